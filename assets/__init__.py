@@ -1,0 +1,1 @@
+"""Lessons, real data sets and the icon; installed as `playground.assets`."""

@@ -1,0 +1,1 @@
+"""Tables, scene files, recovery and exports. No Qt widgets."""
