@@ -1,0 +1,47 @@
+"""What a cell's text means: nothing, a comment, a name, or a name guarded against spreadsheets."""
+
+import re
+import unicodedata
+
+from .numerals import is_number
+
+_ERRORS = ("#N/A", "#NV", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
+NO_LABEL = frozenset({"", "?", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null", *_ERRORS})
+# "-" and "none" are fair names for a class, but never numbers.
+NO_NUMBER = NO_LABEL | {"-", "--", "–", "—", ".", "..", "na", "n.a.", "NAN", "None", "none", "missing", "\\N"}
+
+COMMENT_MARKS = ("#", "%", "//")
+SUMMARY = re.compile(r"(?i)(grand |sub)?(totals?|sum|mean|average|median|count|summe|gesamt|mittelwert):?")
+GUARD = "'"
+_FORMULA_MARKS = ("=", "+", "-", "@")
+
+
+def is_word(cell: str) -> bool:
+    return cell not in NO_NUMBER and not is_number(cell)
+
+
+def needs_guard(text: str) -> bool:
+    """Whether a spreadsheet, or our own reader, would take this name for something else."""
+    core = text.lstrip(GUARD)
+    return bool(core) and (
+        core.startswith(_FORMULA_MARKS + COMMENT_MARKS)
+        or core != _tidy(core)
+        or not is_word(core)
+        or bool(SUMMARY.fullmatch(core))
+    )
+
+
+def name_in(cell: str) -> str:
+    """The column name or class name that a cell spells."""
+    return cell[1:] if cell.startswith(GUARD) and needs_guard(cell) else _tidy(cell)
+
+
+def quoted(text: str) -> str:
+    """Users' text, fit for a one-line message."""
+    line = "".join(letter if letter.isprintable() else " " for letter in text[:41]).strip()
+    return f'"{line[:40]}…"' if len(text) > 40 else f'"{line}"'
+
+
+def _tidy(text: str) -> str:
+    # Names that look alike must be one class, however their accents and spaces are stored.
+    return " ".join(unicodedata.normalize("NFC", text).split())

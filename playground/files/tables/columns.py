@@ -1,0 +1,155 @@
+"""Which columns are x, y and the label."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from playground.limits import MAX_CLASSES, UserError
+
+from .cells import NO_LABEL, name_in, quoted
+from .header import LABEL_NAME
+from .numerals import bare_value
+from .table import JOINT, Table
+
+_ID = re.compile(r"(?i:(.*[ _.-])?id|id[ _.-].*)|.*[a-z](ID|Id)")
+_ROW_NUMBER = re.compile(r"(?i)#|index|idx|n[or]\.?|obs|row[ _.]?(names?|number|no)?|unnamed: 0")
+_AXIS = re.compile(r"(?!X$)[xyXY][_ ]?\d?")  # a lone X is R's name for row numbers read back in
+_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}.*")
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Positions from 0."""
+
+    x: int
+    y: int
+    label: int | None
+
+
+def choose_columns(
+    table: Table,
+    *,
+    x: str | None = None,
+    y: str | None = None,
+    label: str | None = None,
+    labelled: bool = True,
+) -> Columns:
+    """Each choice is a name or a number from 1; what is left open gets a default."""
+    x_at, y_at, label_at = (None if typed is None else _find(table, typed) for typed in (x, y, label))
+    taken = {x_at, y_at, label_at, split_column(table), *table.declared_ignored}
+    free = [column for column in range(len(table.names)) if column not in taken and not _is_id(table, column)]
+    features = _best_features(table, free, [x_at, y_at].count(None), labelled and label is None)
+    x_at = features.pop(0) if x_at is None else x_at
+    y_at = features.pop(0) if y_at is None else y_at
+    if labelled and label is None:
+        label_at = _best_label(table, [column for column in free if column not in (x_at, y_at)])
+    return Columns(x_at, y_at, label_at)
+
+
+def split_column(table: Table) -> int | None:
+    """The column that marks each row as train or test."""
+    for column, name in enumerate(table.names):
+        if name.lower() == "split" and {c.lower() for c in set(table.cells(column))} <= {"train", "test", ""}:
+            return column
+    return None
+
+
+def _find(table: Table, typed: str) -> int:
+    if typed in table.names:
+        return table.names.index(typed)
+    by_number = {str(column + 1): column for column in range(len(table.names))}
+    by_name = {name.casefold(): column for column, name in reversed(list(enumerate(table.names)))}
+    found = (by_number | by_name).get(name_in(typed).casefold())
+    if found is None:
+        listed = ", ".join(map(quoted, table.names[:12])) + (", …" if len(table.names) > 12 else "")
+        raise UserError(
+            f"There is no column {quoted(typed)}. Give 1 to {len(table.names)}, or one of {listed}."
+        )
+    return found
+
+
+def _best_features(table: Table, free: list[int], count: int, needs_label: bool) -> list[int]:
+    """The first numeric columns. Likely row numbers and labels serve only if nothing else is left."""
+    numeric = [column for column in free if table.is_numeric(column)]
+    if len(numeric) < count:
+        raise UserError("x and y need two columns of numbers that are not ids. Choose them (--x, --y).")
+    counters = {column for column in numeric if _counts_rows(table, column)}
+    row_numbers = {column for column in numeric if _named_as_row_number(table, column)}
+    row_numbers |= {column for column in numeric if _ID.fullmatch(table.names[column])}
+    others = [column for column in numeric if column not in counters | row_numbers]
+
+    labels = {table.declared_label, *table.declared_classes}
+    labels |= {c for c in numeric if LABEL_NAME.fullmatch(table.names[c]) and _has_classes(table, c)}
+    if len(others) > 2 and _leads_with_label(table, others):
+        labels.add(others[0])
+    if needs_label and others and _best_label(table, free) == others[-1] == free[-1]:
+        labels.add(others[-1])
+    ranked = sorted(numeric, key=lambda column: (column in row_numbers, column in labels, column in counters))
+    return sorted(ranked[:count])
+
+
+def _leads_with_label(table: Table, numeric: list[int]) -> bool:
+    if table.declared_label is not None or table.names[numeric[0]].lower() in ("x", "x0", "x1"):
+        return False
+    return [_has_classes(table, column) for column in numeric[:3]] == [True, False, False]
+
+
+def _best_label(table: Table, free: list[int]) -> int | None:
+    if table.declared_label in free:
+        return table.declared_label
+    free = [column for column in reversed(free) if not _named_as_row_number(table, column)]
+    for column in free:
+        # Chosen even with too many classes, so that the user hears of the limit.
+        named = LABEL_NAME.fullmatch(table.names[column]) and _distinct(table, column)
+        if named and (table.names[column].lower() != "target" or _has_classes(table, column)):
+            return column
+    candidates = [column for column in free if _has_classes(table, column)]
+    for column in candidates:
+        if 1 < len(_distinct(table, column)) < table.rows and _few_in_all_rows(table, column):
+            return column
+    # Failing that, one class alone, or a handful of rows that each have their own.
+    return next((column for column in candidates if len(_distinct(table, column)) in (1, table.rows)), None)
+
+
+def _distinct(table: Table, column: int) -> set[str]:
+    return set(table.sample[column]) - NO_LABEL
+
+
+def _few_in_all_rows(table: Table, column: int) -> bool:
+    return len(_values(set(table.cells(column)) - NO_LABEL)) <= MAX_CLASSES
+
+
+def _values(cells: set[str]) -> set[str | float]:
+    return {cell if (value := bare_value(cell)) is None else value for cell in cells}
+
+
+def _has_classes(table: Table, column: int) -> bool:
+    cells = _distinct(table, column)
+    filled = sum(cell not in NO_LABEL for cell in table.sample[column])
+    # A column that is nearly empty holds remarks.
+    if len(cells) > 3 * MAX_CLASSES or 4 * filled < len(table.sample[column]) or all(map(_DATE.match, cells)):
+        return False
+    values = _values(cells)
+    if not table.is_numeric(column):
+        return len(values) <= MAX_CLASSES
+    whole = all(isinstance(value, str) or (value.is_integer() and abs(value) < 10) for value in values)
+    return len(values) <= min(MAX_CLASSES, max(3, filled / 2) if whole else filled / 3)
+
+
+def _is_id(table: Table, column: int) -> bool:
+    # "class_id" names classes, which repeat.
+    repeats = len(_distinct(table, column)) < table.rows and _has_classes(table, column)
+    return bool(_ID.fullmatch(table.names[column])) and not (repeats and column > 0)
+
+
+def _named_as_row_number(table: Table, column: int) -> bool:
+    if table.has_header and column == 0 and table.names[0] == "column 1":  # as R and pandas write them
+        return len(_distinct(table, 0)) == len(table.sample[0]) and not any("." in c for c in table.sample[0])
+    return bool(_ROW_NUMBER.fullmatch(table.names[column]))
+
+
+def _counts_rows(table: Table, column: int) -> bool:
+    if table.rows < 3 or _AXIS.fullmatch(table.names[column]) or table.declared_label is not None:
+        return False
+    values = [bare_value(row.split(JOINT, column + 1)[column]) for row in table.packed[:20]]
+    return values[0] in (0, 1) and all(a is not None and b == a + 1 for a, b in pairwise(values))

@@ -1,0 +1,99 @@
+"""Cut lines of text into cells: at tabs, semicolons, bars, commas or runs of spaces."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from playground.limits import UserError
+
+from .cells import COMMENT_MARKS
+from .numerals import is_number
+from .pulse import Pulse
+from .shape import has_two_numbers
+from .table import Row
+
+GAPS = "  "  # aligned text whose cells hold single spaces
+_WORDS = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
+_PHRASES = re.compile(r'"([^"]*)"(?!\S)|(\S+(?: \S+)*)')
+_SEPARATOR_LINE = re.compile(r'(?i)"?sep=(.)"?[,;\t]*\s*')
+
+
+def find_separator(opening: list[str], pulse: Pulse) -> str:
+    """The separator that leaves rows of numbers. Counting marks, as sniffers do, trips on decimal commas."""
+    if declared := _SEPARATOR_LINE.fullmatch(opening[0]):
+        return declared[1] if declared[1] != '"' else ","
+    lines = [line for line in opening if not line.lstrip().startswith(COMMENT_MARKS)]
+    data: dict[str, list[list[str]]] = {}
+    for separator in ("\t", ";", "|", ",", " ", GAPS):
+        data[separator] = []
+        with suppress(UserError):  # a wrong separator may well break the quoting
+            for _, cells in split_rows(lines if any(map(str.strip, lines[1:])) else opening, separator):
+                if has_two_numbers(cells):
+                    data[separator].append(cells)
+                pulse()
+
+    def even(separator: str) -> bool:
+        return len(set(map(len, data[separator]))) == 1
+
+    def numbers(separator: str) -> Iterator[tuple[int, int]]:
+        for cells in data[separator]:
+            pulse()
+            yield sum(map(is_number, cells)), len(cells)
+
+    most = max(map(len, data.values()))
+    for separator in "\t;|":
+        lines_up_with_tabs = separator == "\t" and not even("\t") and even(" ")
+        if 2 * len(data[separator]) > most and not lines_up_with_tabs:
+            return separator
+    # Commas and spaces also occur inside cells, so take the one that leaves the purer numbers.
+    purity = {separator: sum(n / width for n, width in numbers(separator)) for separator in ", "}
+    if purity[","] >= purity[" "] or len(data[","]) > len(data[" "]):
+        return ","
+    fused = any(" " in cell and is_number(cell.split()[0]) for cells in data[GAPS] for cell in cells)
+    if even(GAPS) and len(data[GAPS]) == len(data[" "]) and not fused:
+        same_numbers = [n for n, _ in numbers(GAPS)] == [n for n, _ in numbers(" ")]
+        if not even(" ") or (same_numbers and len(data[GAPS][0]) < len(data[" "][0])):
+            return GAPS
+    return " "
+
+
+def split_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    return _aligned_rows(lines, separator) if separator in (" ", GAPS) else _separated_rows(lines, separator)
+
+
+def _aligned_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    for number, line in enumerate(lines, 1):
+        text = line.strip()
+        if not text.startswith("#"):
+            text = text.partition(" # ")[0]
+        # A header may have names of several words above columns that only one space parts.
+        phrases = separator == GAPS or (GAPS in text and not re.search(r"(?<!\S)[-+.]*\d|^[#%]|: ", text))
+        if phrases or '"' in text:
+            found = (_PHRASES if phrases else _WORDS).findall(text)
+            yield number, [(inside or bare).strip() for inside, bare in found]
+        else:
+            yield number, text.split()
+
+
+def _separated_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    number = 1
+    while True:
+        try:
+            cells = next(reader, None)
+        except csv.Error:
+            raise UserError(
+                f"Line {number} has a cell that never ends. Is a closing quote missing?"
+            ) from None
+        if cells is None:
+            return
+        if reader.line_num > number and _swallowed_a_row(cells, separator):
+            raise UserError(f"Line {number} opens a quote that it does not close.")
+        yield number, list(map(str.strip, cells))
+        number = reader.line_num + 1
+
+
+def _swallowed_a_row(cells: list[str], separator: str) -> bool:
+    further_lines = (line for cell in cells for line in cell.splitlines()[1:])
+    return any(has_two_numbers([part.strip() for part in line.split(separator)]) for line in further_lines)

@@ -1,0 +1,36 @@
+"""The CSV that the program writes."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from functools import cache
+from numbers import Integral
+
+from .cells import GUARD, needs_guard
+from .numerals import bare_value, shortest
+
+
+def csv_text(header: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> str:
+    """Floats keep every digit, None is an empty cell, and text stays text in a spreadsheet."""
+
+    @cache
+    def label(text: str) -> str:
+        value = bare_value(text)
+        return text if value is not None and shortest(value) == text else _guarded(text)
+
+    def spelled(cell: str | float | None) -> str:
+        if isinstance(cell, str):
+            return label(cell)
+        if cell is None:
+            return ""
+        return str(cell) if isinstance(cell, Integral) else repr(float(cell))
+
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(map(_guarded, header))
+    writer.writerows(map(spelled, row) for row in rows)
+    return out.getvalue()
+
+
+def _guarded(text: str) -> str:
+    return GUARD + text if needs_guard(text) else text

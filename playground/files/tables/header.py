@@ -1,0 +1,119 @@
+"""Which of a file's first lines names the columns, and where the data begins."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise, zip_longest
+from typing import NamedTuple
+
+from playground.limits import UserError
+
+from .cells import is_word
+from .numerals import bare_value, is_number
+from .shape import Shape
+from .table import NoTableError, Row
+
+LABEL_NAME = re.compile(r"(?i)(class[ _]?)?labels?|class|target")
+_UNIT = re.compile(r"|[(\[].*[)\]]|[-%°$€£].?|([kcmµn]?(m|g|s|l|L|V|A|W|N|J|Pa|Hz)|K|h|min|deg)[²³]?(/\w+)?")
+
+
+class Header(NamedTuple):
+    names: list[str]  # empty if there is no header
+    used: int  # how many lines it takes up
+    data_start: int
+
+
+def find_header(rows: Sequence[Row], shape: Shape, separator: str | None) -> Header:
+    live = [index for index, (_, cells) in enumerate(rows) if not shape.is_comment(cells)]
+    first = next((index for index in live if shape.is_data(rows[index][1])), None)
+    if first is None:
+        raise NoTableError
+    data = [rows[index][1] for index in live if index >= first]
+    above = [index for index in live if index < first]
+
+    for place in reversed(range(len(above))):
+        line, cells = rows[above[place]]
+        if shape.numbers(cells) or not shape.words(cells):
+            continue
+        upper = rows[above[place - 1]][1] if place else []
+        if _are_units(cells, upper, shape):
+            pairs = zip_longest(upper, (cell.strip("()[]-") for cell in cells), fillvalue="")
+            return Header([f"{name} ({unit})" if unit else name for name, unit in pairs], 2, above[place] + 1)
+        if sum(map(bool, cells)) < 2:
+            continue
+        if names := _aligned((line, cells), data, shape, separator):
+            return Header(names, 1, above[place] + 1)
+        break
+
+    # Rows with gaps or typos may come before the first whole one.
+    start = first
+    for index in reversed(above):
+        cells = rows[index][1]
+        if len(cells) != shape.width or not any(cells[i] and not is_word(cells[i]) for i in shape.numeric):
+            break
+        start = index
+    if _names_are_numbers(rows[start][1], data[1:], shape):
+        return Header(rows[start][1], 1, start + 1)
+    names = _names_in_comments(rows[:start], shape, separator)
+    return Header(names, bool(names), start)
+
+
+def _are_units(cells: list[str], upper: list[str], shape: Shape) -> bool:
+    named = shape.words(upper) >= max(2, len(shape.numeric) - 1) and not shape.numbers(upper)
+    return named and (len(set(upper) - {""}) > sum(map(bool, cells)) or all(map(_UNIT.fullmatch, cells)))
+
+
+def _aligned(row: Row, data: list[list[str]], shape: Shape, separator: str | None) -> list[str]:
+    """The names, one above each column; none if the line cannot be the header."""
+    line, cells = row
+    spare = len(cells) - shape.width
+    if spare == -1 and _are_row_names([values[0] for values in data]):
+        return ["", *cells]  # R and pandas leave the row names without a heading
+    if separator == " ":
+        if spare == 1 and cells[0].endswith(":"):
+            return cells[1:]
+        return [] if spare else cells
+    if spare < 0 and separator == "," and _may_be_split_decimals(data, shape):
+        raise UserError(
+            f"Line {line} names {len(cells)} columns, but the rows have {shape.width} cells. "
+            "If commas also mark the decimals, save the file with semicolons between the cells."
+        )
+    return cells
+
+
+def _may_be_split_decimals(data: list[list[str]], shape: Shape) -> bool:
+    filled = [cells for cells in data if len(cells) == shape.width and cells[-1]]
+    return bool(filled) and len(shape.numeric) > 2 and not any("." in "".join(cells) for cells in filled)
+
+
+def _are_row_names(cells: list[str]) -> bool:
+    if all(cell.isdecimal() and len(cell) < 10 for cell in cells):
+        return int(cells[0]) <= 1 and all(int(a) < int(b) for a, b in pairwise(cells))
+    return len(set(cells)) == len(cells) and not any(map(is_number, cells))
+
+
+def _names_are_numbers(cells: list[str], data: list[list[str]], shape: Shape) -> bool:
+    """A header of years, or pandas' 0, 1, 2, which look like data."""
+    values = [value for cell in cells if (value := bare_value(cell)) is not None]
+    if not data or not values or not all(value.is_integer() for value in values):
+        return False
+    if shape.words(cells):
+        return not any(letter.isdigit() for cell in cells if is_word(cell) for letter in cell)
+    if any(b != a + 1 for a, b in pairwise(values)):
+        return False
+    below = [value for row in data for cell in row if (value := bare_value(cell)) is not None]
+    if 1900 <= values[0] <= 2100:
+        return not any(1800 <= value <= 2200 for value in below[: len(values)])
+    unlike_data = len(values) > 2 and not all(value.is_integer() for value in below)
+    return values[0] == 0 and (unlike_data or not cells[0] or any(map(LABEL_NAME.fullmatch, cells)))
+
+
+def _names_in_comments(rows: Sequence[Row], shape: Shape, separator: str | None) -> list[str]:
+    """NumPy and gnuplot put the header in the last comment above the data."""
+    for _, cells in reversed(rows):
+        names = [cells[0].lstrip("#%/ "), *cells[1:]]
+        if separator == " " and not names[0]:
+            del names[0]
+        if any(names):
+            fits = shape.is_comment(cells) and len(names) == shape.width and not shape.numbers(names)
+            return names if fits else []
+    return []

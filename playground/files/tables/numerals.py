@@ -1,0 +1,81 @@
+"""Numbers as people write them: 1,234.5  1.234,5  1 234  −2  (2)  $3  4 cm."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+# Cells are stripped, so a leading space is free to mark a number that a workbook stored as one.
+STORED = " "
+
+_TYPOGRAPHY = str.maketrans("−–‐－＋．，\u00a0\u202f\u2009’", "----+.,   '")
+_PARTS = re.compile(
+    r"(?P<sign>[-+]?)(?P<currency>[$€£¥₹]?) ?(?P<late_sign>-?)"
+    r"(?P<digits>[.,]?\d(?:[\d.,]|[ ']\d{3})*+)(?:[eEdD](?P<exponent>[-+]?\d+))?(?P<last_sign>-?)"
+    r" ?(?P<unit>(?:[%‰°$€£¥₹]|[^\W\d_])(?:[^\W\d_]|/){0,7})?"
+)
+_DIGITS = {
+    mark: re.compile(rf"(?:\d*|(?!0)\d{{1,3}}(?:[{group} ']\d{{3}})+)(?:[{mark}]\d*)?")
+    for mark, group in (".,", ",.")
+}
+_LONGEST = 400  # every float, written out in full
+
+
+class Numeral(NamedTuple):
+    """A cell's value under each decimal mark; None where that mark makes no sense of it."""
+
+    with_point: float | None
+    with_comma: float | None
+    unit: str = ""
+
+    @property
+    def ambiguous(self) -> bool:
+        return None not in self[:2] and self.with_point != self.with_comma
+
+    def value(self, decimal: str | None = None) -> float:
+        """The only reading there is, or else the one with this decimal mark."""
+        first, second = self[1::-1] if decimal == "," else self[:2]
+        return first if first is not None else second or 0.0
+
+
+def parse(cell: str) -> Numeral | None:
+    if len(cell) > _LONGEST:
+        return None
+    if cell.startswith(STORED) or cell.isdecimal():
+        return Numeral(float(cell), float(cell))
+    bracketed = cell.startswith("(") and cell.endswith(")")  # an accountant's minus
+    parts = _PARTS.fullmatch((cell[1:-1] if bracketed else cell).translate(_TYPOGRAPHY))
+    if not parts:
+        return None
+    sign = "-" * bracketed + parts["sign"] + parts["late_sign"] + parts["last_sign"]
+    if len(sign) > 1:
+        return None
+    digits, exponent = parts["digits"], parts["exponent"]
+
+    def reading(mark: str, group: str) -> float | None:
+        if not _DIGITS[mark].fullmatch(digits) or (exponent and group in digits):
+            return None
+        bare = digits.replace(group, "").replace(" ", "").replace("'", "").replace(mark, ".")
+        return float(f"{sign}{bare}e{exponent or 0}")
+
+    numeral = Numeral(reading(".", ","), reading(",", "."), parts["currency"] + (parts["unit"] or ""))
+    return None if numeral[:2] == (None, None) else numeral
+
+
+def is_number(cell: str) -> bool:
+    return parse(cell) is not None
+
+
+def bare_value(cell: str, decimal: str | None = None) -> float | None:
+    """The value of a number that has no unit beside it."""
+    numeral = parse(cell)
+    return numeral.value(decimal) if numeral and not numeral.unit else None
+
+
+def proven_marks(numerals: Iterable[Numeral | None]) -> set[str]:
+    """The decimal marks that some number needs: 2.5 proves the point, but 2.500 proves nothing."""
+    return {"." if n.with_comma is None else "," for n in numerals if n and None in n[:2]}
+
+
+def shortest(value: float) -> str:
+    """One spelling for each value, so that 1, +1 and 1.0 name the same class."""
+    return repr(value + 0.0).removesuffix(".0")
