@@ -1,0 +1,1 @@
+"""Conjugate priors, updated one observation at a time."""

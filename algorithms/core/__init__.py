@@ -1,0 +1,1 @@
+"""What every learner shares: settings, data, steps and models."""

@@ -1,0 +1,1 @@
+"""Gradient descent, once for every learner that uses it."""

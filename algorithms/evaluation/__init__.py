@@ -1,0 +1,1 @@
+"""Measuring how well a learner does, and how well it will generalise."""

@@ -1,0 +1,90 @@
+"""How common each class is: Beta–Bernoulli for two classes, Dirichlet–Multinomial for more."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from algorithms.bayesian.beliefs import beta_belief
+from algorithms.core.arrays import Array, one_hot
+from algorithms.core.capabilities import Profile
+from algorithms.core.data import Data, per_class
+from algorithms.core.learner import WithCosts
+from algorithms.core.model import Model
+from algorithms.core.settings import Positives, setting
+from algorithms.core.step import Account, Outcome, Step, Steps
+
+
+@dataclass(frozen=True, eq=False)
+class SharePosterior(Model):
+    """Scores are the posterior mean shares, wherever the point is."""
+
+    prior: Array
+    counts: Array
+
+    @property
+    def shares(self) -> Array:
+        return np.asarray((self.prior + self.counts) / (self.prior + self.counts).sum())
+
+    def outputs(self, Z: Array) -> Array:
+        return np.tile(self.shares, (len(Z), 1))
+
+    def beliefs(self) -> list[Profile]:
+        """One share of a Dirichlet has a Beta distribution: that class's count against all the others'."""
+        profiles = []
+        for k in reversed(range(len(self.prior))) if len(self.prior) > 1 else ():
+            prior, seen = (
+                np.array([counts[k], counts.sum() - counts[k]]) for counts in (self.prior, self.counts)
+            )
+            beliefs = {"prior": tuple(prior), "posterior": tuple(prior + seen)}
+            profiles.append(beta_belief(beliefs | ({"likelihood": tuple(seen + 1)} if seen.any() else {}), k))
+        return profiles
+
+    def parameters(self) -> dict[str, Any]:
+        return {"counts": (self.prior + self.counts).tolist(), "shares": self.shares.tolist()}
+
+
+class ClassShares(WithCosts):
+    """The posterior over the classes' shares, from the prior Dirichlet(a): each label adds 1 to its a.
+
+    a, counts: (classes,). The points' places are ignored.
+    """
+
+    key = "class-shares"
+    title = "Class shares"
+    family = "Bayesian"
+    summary = "Ignores where the points are, and learns only how common each class is."
+    main_settings = ("prior_counts",)
+    has_prior = True
+
+    prior_counts: Positives = setting(
+        (),
+        "Prior counts",
+        "Imagined points of each class; 1 each, the default, is a flat prior.",
+        kind="per-class",
+    )
+
+    def steps(self, data: Data, start: Step | None) -> Steps:
+        context, count = data.context, data.class_count
+        if not count:
+            count = len(self.prior_counts) or 2
+            context = replace(context, classes=np.arange(count), costs=self.class_costs(count))
+        prior = per_class(self.prior_counts, count, "prior_counts") if self.prior_counts else np.ones(count)
+        for seen, counts in enumerate(np.vstack([np.zeros(count), one_hot(data.y, count).cumsum(axis=0)])):
+            model = SharePosterior(context, prior, counts)
+            yield Step(model, explain=partial(_account, model, data, seen))
+        return Outcome(
+            "converged", "Every label is counted." if data.n else "This is the prior. Add a point."
+        )
+
+    def formulas(self) -> dict[str, str]:
+        return {
+            "Posterior": r"\pi \sim \mathrm{Dirichlet}(a_1 + n_1, \ldots, a_K + n_K)",
+            "Next label": r"p(k) = \frac{a_k + n_k}{\sum_j (a_j + n_j)}",
+        }
+
+
+def _account(model: SharePosterior, data: Data, seen: int) -> Account:
+    facts = {"a": model.prior, "n": model.counts, "p(k)": model.shares}
+    return Account(facts, data.places([seen - 1]) if seen else None)

@@ -1,0 +1,171 @@
+"""Bayesian linear regression."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from algorithms.bayesian.beliefs import CANVAS_SPAN, gaussian_belief
+from algorithms.core.arrays import Array
+from algorithms.core.capabilities import Profile
+from algorithms.core.data import Data
+from algorithms.core.learner import Learner
+from algorithms.core.model import Model
+from algorithms.core.settings import setting
+from algorithms.core.step import Account, Loss, Outcome, Step, Steps
+from algorithms.descent import losses
+from algorithms.features import FeatureMap, FeatureSettings, with_ones
+from algorithms.linear.model import LinearModel
+
+
+@dataclass(frozen=True, eq=False)
+class WeightPosterior(Model):
+    """θ ~ N(m, S), with the offset last.
+
+    `triangle` is [[R, Rm], [0, r]], where RᵀR = S⁻¹ and r² = β‖y − Φm‖² + α‖m‖².
+    """
+
+    features: FeatureMap
+    triangle: Array
+    alpha: float
+    beta: float
+    seen: int
+    seed: int
+
+    @cached_property
+    def _root(self) -> Array:
+        """R⁻¹, so that S = root · rootᵀ."""
+        return np.asarray(np.linalg.inv(self.triangle[:-1, :-1]))
+
+    @cached_property
+    def mean(self) -> Array:
+        return np.asarray(np.linalg.solve(self.triangle[:-1, :-1], self.triangle[:-1, -1]))
+
+    @property
+    def covariance(self) -> Array:
+        return np.asarray(self._root @ self._root.T)
+
+    @property
+    def mean_model(self) -> LinearModel:
+        return LinearModel(self.context, self.features, self.mean, losses.squared)
+
+    def outputs(self, Z: Array) -> Array:
+        return self.mean_model.outputs(Z)
+
+    def log_evidence(self) -> float:
+        """log p(the targets seen so far), in the target's own units."""
+        diagonal = np.abs(np.diag(self.triangle))
+        noise = self.seen / 2 * np.log(self.beta / (2 * np.pi * self.context.target.scale[0] ** 2))
+        return float(noise - np.log(diagonal[:-1] / np.sqrt(self.alpha)).sum() - diagonal[-1] ** 2 / 2)
+
+    def predictive_spread(self, X: Array) -> Array:
+        """The standard deviation of a new target: √(1/β + φᵀSφ)."""
+        whitened = with_ones(self.features(self.standardised(X))) @ self._root
+        return np.asarray(np.sqrt(1 / self.beta + (whitened**2).sum(axis=1)) * self.context.target.scale)
+
+    def sampled_curves(self, X: Array, count: int) -> Array:
+        draws = self._root @ np.random.default_rng(self.seed).normal(size=(len(self.mean), count))
+        curves = with_ones(self.features(self.standardised(X))) @ (self.mean[:, None] + draws)
+        return self.context.target.undo(curves.T)
+
+    def mean_beliefs(self) -> dict[str, tuple[Array, Array]]:
+        """Over the weights, as training has them. The likelihood is a Gaussian once the points fix θ."""
+        identity, R = np.eye(len(self.mean)), self.triangle[:-1, :-1]
+        beliefs = {"prior": (0 * self.mean, identity / self.alpha), "posterior": (self.mean, self.covariance)}
+        precision = R.T @ R - self.alpha * identity
+        if self.seen >= len(self.mean) and np.linalg.cond(precision) < 1e10:
+            covariance = np.linalg.inv(precision)
+            beliefs["likelihood"] = (covariance @ R.T @ self.triangle[:-1, -1], covariance)
+        return beliefs
+
+    def beliefs(self) -> list[Profile]:
+        beliefs = self.mean_beliefs()
+        return [
+            gaussian_belief(name, beliefs, index) for index, name in enumerate(self.mean_model.vector_names())
+        ]
+
+    def parameters(self) -> dict[str, Any]:
+        found, target = self.mean_model.parameters(), self.context.target
+        to_raw = self.features.in_raw_units(self.context.inputs, self._root)
+        root = (self._root if to_raw is None else to_raw[1]) * target.scale
+        found["weights"] = (np.array(found["weights"]) * target.scale).tolist()
+        found["offset"] = float(target.undo(np.array(found["offset"]))[0])
+        return found | {"covariance": (root @ root.T).tolist(), "log_evidence": self.log_evidence()}
+
+
+class BayesianRegression(FeatureSettings, Learner):
+    """The posterior over θ, from the prior N(0, I/α) and y = θ·φ(x) + θ₀ + noise of precision β.
+
+    Each point adds βφφᵀ to the posterior's precision. Keeping the precision's triangular root instead
+    saves half the digits. The loss is minus the log evidence of the points seen so far.
+
+    design: (n, p + 1), the features and a 1. triangle: (p + 2, p + 2).
+    """
+
+    key = "bayesian-regression"
+    title = "Bayesian regression"
+    family = "Bayesian"
+    task = "regression"
+    summary = "Keeps every plausible curve, and narrows them down with each point."
+    main_settings = ("features", "degree", "alpha", "beta")
+    loss_name = "Negative log evidence"
+    has_prior = True
+    scales_target = True
+
+    alpha: float = setting(
+        1.0,
+        "Prior precision α",
+        "How firmly the weights are believed to be near zero before any point is seen.",
+        ge=1e-12,
+        le=1e12,
+        slider=(1e-3, 1000),
+        log=True,
+    )
+    beta: float = setting(
+        4.0,
+        "Noise precision β",
+        "1 / the variance of the noise: how far a single point is trusted.",
+        ge=1e-12,
+        le=1e12,
+        slider=(0.01, 1000),
+        log=True,
+    )
+
+    def steps(self, data: Data, start: Step | None) -> Steps:
+        # A prior must not depend on the points, so bumps stay put while the points are on the first view.
+        span = 2.0 if self.standardize else CANVAS_SPAN
+        features = self.feature_map(data.X, (-span, span) if (np.abs(data.X) <= 1.5 * span).all() else None)
+        rows = np.sqrt(self.beta) * np.column_stack([with_ones(features(data.X)), data.y])
+        triangle = np.diag([*[np.sqrt(self.alpha)] * (rows.shape[1] - 1), 0.0])
+        for seen in range(data.n + 1):
+            if seen:
+                triangle = np.linalg.qr(np.vstack([triangle, rows[seen - 1]]), mode="r")
+            model = WeightPosterior(data.context, features, triangle, self.alpha, self.beta, seen, self.seed)
+            yield Step(model, partial(_measure, model), partial(_account, model, data))
+        return Outcome(
+            "converged", "Every point is taken in." if data.n else "This is the prior. Add a point."
+        )
+
+    def formulas(self) -> dict[str, str]:
+        return {
+            "Prior": r"\theta \sim N(0,\ I/\alpha)",
+            "Update": r"S^{-1} \leftarrow S^{-1} + \beta\, \phi\, \phi^\top"
+            "\n"
+            r"S^{-1} m \leftarrow S^{-1} m + \beta\, y\, \phi",
+            "Prediction": r"y \sim N(m \cdot \phi,\ 1/\beta + \phi^\top S\, \phi)",
+        }
+
+
+def _measure(model: WeightPosterior) -> Loss:
+    return Loss(-model.log_evidence() + 0.0)
+
+
+def _account(model: WeightPosterior, data: Data) -> Account:
+    facts = {
+        "points seen": model.seen,
+        "m": model.mean,
+        "S": model.covariance,
+        "log evidence": model.log_evidence(),
+    }
+    return Account(facts, data.places([model.seen - 1]) if model.seen else None)

@@ -1,0 +1,171 @@
+"""What some models can show beyond their predictions. Views ask for these, never for a learner's name.
+
+Every array here is in the user's own units unless it says otherwise.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol, Self, runtime_checkable
+
+from algorithms.core.arrays import Array
+from algorithms.core.data import Data
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    name: str
+    xs: Array
+    ys: Array
+    role: Literal["main", "prior", "likelihood", "posterior"] = "main"
+    class_index: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """A small plot that says something about a model. In labels, {0} and {1} stand for the axes' names."""
+
+    title: str
+    x_label: str
+    curves: tuple[Curve, ...]
+    chosen: float | None = None  # the value on the horizontal axis that the model uses
+    bars: bool = False
+    class_index: int | None = None  # the class that the whole plot is about
+
+
+@runtime_checkable
+class HasProfiles(Protocol):
+    def profiles(self) -> list[Profile]:
+        """The most telling one first."""
+
+
+@runtime_checkable
+class HasBeliefs(Protocol):
+    def beliefs(self) -> list[Profile]:
+        """Prior, likelihood and posterior of each unknown."""
+
+
+@runtime_checkable
+class HasVector(Protocol):
+    """Its weights are one flat vector, in the coordinates that training uses."""
+
+    vector: Array
+
+    def vector_names(self) -> list[str]: ...
+
+    def with_vector(self, vector: Array) -> Self: ...
+
+
+@runtime_checkable
+class HasOptimum(Protocol):
+    """A learner that can find its objective's minimum directly."""
+
+    def optimum(self, data: Data) -> Array | None: ...
+
+
+@runtime_checkable
+class HasGuarantee(Protocol):
+    """A learner whose theory promises something about a given data set."""
+
+    def guarantee(self, data: Data) -> dict[str, object]: ...
+
+
+@runtime_checkable
+class HasHeldOutLoss(Protocol):
+    def loss_on(self, X: Array, y: Array) -> float | None:
+        """The data term of its objective on other points; y holds class indices, or targets."""
+
+
+@runtime_checkable
+class HasHyperplanes(Protocol):
+    def hyperplanes(self) -> tuple[Array, Array] | None:
+        """θ (m, d) and θ₀ (m,), with m = 1 for two classes; None if the boundary is not straight."""
+
+
+@runtime_checkable
+class HasMargins(Protocol):
+    def margins(self, X: Array) -> Array | None:
+        """The signed score f(x) of a two-class model, (n,), or None if it has no such thing."""
+
+
+@runtime_checkable
+class HasSupport(Protocol):
+    def support_vectors(self) -> Array | None:
+        """The points on or inside the margin, (s, d), or None if its loss has no margin."""
+
+
+@runtime_checkable
+class HasEmbedding(Protocol):
+    def embeddings(self) -> dict[str, list[str]]:
+        """The spaces that inputs pass through: name → the names of its coordinates."""
+
+    def embed(self, X: Array, space: str) -> Array: ...
+
+    def read_out(self, coordinates: Array, space: str) -> Array | None:
+        """The scores of places in that space, if it is the one in which the model is linear."""
+
+
+@runtime_checkable
+class HasGaussians(Protocol):
+    def gaussians(self) -> tuple[Array, Array]:
+        """Means (k, d) and covariances (k, d, d)."""
+
+
+@runtime_checkable
+class HasMeanBelief(Protocol):
+    def mean_beliefs(self) -> dict[str, tuple[Array, Array]]:
+        """Prior, likelihood and posterior of a point in the plane: role → (mean, covariance)."""
+
+
+@runtime_checkable
+class HasFisherDirection(Protocol):
+    def fisher_direction(self) -> tuple[Array, Array] | None:
+        """The data's centre and the unit direction that best separates the classes."""
+
+
+@runtime_checkable
+class HasSplits(Protocol):
+    def splits(self) -> tuple[Array, Array, Array]:
+        """Each split as a flat box: lower corners (s, d), upper corners (s, d) and depths (s,)."""
+
+
+@runtime_checkable
+class HasNeighbours(Protocol):
+    def neighbours(self, place: Array) -> tuple[Array, Array, Array]:
+        """The points that vote at `place`: their inputs (k, d), classes or targets (k,) and shares (k,)."""
+
+
+@runtime_checkable
+class HasCentres(Protocol):
+    def trail(self) -> Array:
+        """The centres after each move so far, (moves + 1, k, d)."""
+
+
+@runtime_checkable
+class HasMemberships(Protocol):
+    def memberships(self) -> Array | None:
+        """How much each training point belongs to each class or cluster, (n, k), if that is decided."""
+
+
+@runtime_checkable
+class HasDensity(Protocol):
+    def density_grid(self, xs: Array, ys: Array) -> Array: ...
+
+
+@runtime_checkable
+class HasAxes(Protocol):
+    def principal_axes(self) -> tuple[Array, Array, Array]:
+        """The mean (d,), each axis one standard deviation long (d, d), and its share of the variance."""
+
+    def reconstruct(self, X: Array) -> Array: ...
+
+
+@runtime_checkable
+class HasPosteriorCurves(Protocol):
+    def predictive_spread(self, X: Array) -> Array: ...
+
+    def sampled_curves(self, X: Array, count: int) -> Array: ...
+
+
+@runtime_checkable
+class HasCells(Protocol):
+    def cells(self) -> tuple[Array, Array, Array, int]:
+        """Edges along x and y, the count in each cell row by row, and how many cells have been seen."""

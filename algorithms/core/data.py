@@ -1,0 +1,170 @@
+"""Checking, encoding and standardising what a learner is given."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.arrays import Array, one_hot
+
+UNLABELLED = -1
+MAX_CLASSES = 20
+LARGEST_VALUE = 1e100  # sums of squares stay finite
+
+
+@dataclass(frozen=True, eq=False)
+class Scaler:
+    """z = (x − mean) / scale, column by column."""
+
+    mean: Array
+    scale: Array
+
+    @classmethod
+    def identity(cls, columns: int) -> "Scaler":
+        return cls(np.zeros(columns), np.ones(columns))
+
+    @classmethod
+    def fitted(cls, X: Array) -> "Scaler":
+        return cls(X.mean(axis=0), spread(X)) if len(X) else cls.identity(X.shape[1])
+
+    @property
+    def is_identity(self) -> bool:
+        return not self.mean.any() and bool((self.scale == 1).all())
+
+    def apply(self, X: Array) -> Array:
+        return np.asarray((X - self.mean) / self.scale)
+
+    def undo(self, Z: Array) -> Array:
+        return np.asarray(Z * self.scale + self.mean)
+
+    def undo_covariance(self, covariance: Array) -> Array:
+        return np.asarray(covariance * np.outer(self.scale, self.scale))
+
+
+def spread(X: Array) -> Array:
+    """Each column's standard deviation, or 1 where it is constant up to rounding."""
+    size = np.abs(X).max(axis=0)
+    size = np.where(size > 0, size, 1.0)
+    relative = (X / size).std(axis=0)  # dividing first keeps the squares finite
+    return np.where(relative > 1e-13, relative * size, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    """What a model needs in order to speak in the user's labels and units."""
+
+    inputs: Scaler
+    target: Scaler
+    classes: Array | None = None  # None in regression and without labels
+    costs: Array | None = None
+
+    def has_classes(self, classes: Array) -> bool:
+        return classes.tolist() == ([] if self.classes is None else self.classes.tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """Training data as learners see it.
+
+    X: (n, d) inputs, standardised if that was asked for.
+    y: (n,) class indices (UNLABELLED where there is none), or targets.
+    """
+
+    X: Array
+    y: Array
+    context: Context
+
+    @property
+    def n(self) -> int:
+        return len(self.X)
+
+    @property
+    def d(self) -> int:
+        return int(self.X.shape[1])
+
+    @property
+    def class_count(self) -> int:
+        return 0 if self.context.classes is None else len(self.context.classes)
+
+    @property
+    def targets(self) -> Array:
+        """One-hot classes (n, classes), or the regression target as a column (n, 1)."""
+        return one_hot(self.y, self.class_count) if self.class_count else self.y[:, None]
+
+    @property
+    def signs(self) -> Array:
+        """±1 for one class against the rest: (n, classes), or (n, 1) for the later of two."""
+        signs = 2 * self.targets - 1
+        return signs[:, 1:] if self.class_count == 2 else signs
+
+    def places(self, rows: Any) -> Array:
+        """Where these rows are in the user's units; in regression the target is the last column."""
+        inputs = self.context.inputs.undo(self.X[rows])
+        if self.class_count or not len(self.y):
+            return inputs
+        return np.column_stack([inputs, self.context.target.undo(self.y[rows])])
+
+
+def as_numbers(values: Any, name: str) -> Array:
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError
+        numbers = np.array(values, dtype=float)
+    except (TypeError, ValueError):
+        raise ValueError(f"{name} must hold real numbers, in rows of equal length.") from None
+    if not np.isfinite(numbers).all():
+        raise ValueError(f"{name} contains NaN or infinity. Remove those rows or fill them in.")
+    if numbers.size and np.abs(numbers).max() > LARGEST_VALUE:
+        raise ValueError(f"{name} contains a value beyond {LARGEST_VALUE:g}. Rescale it.")
+    return numbers
+
+
+def as_inputs(X: Any, columns: int | None = None) -> Array:
+    """A private (n, d) copy of X."""
+    inputs = as_numbers(X, "X")
+    if inputs.shape == (0,):
+        inputs = inputs.reshape(0, columns or 1)
+    if inputs.ndim != 2 or not inputs.shape[1]:
+        raise ValueError(f"X must have the shape (points, features), not {inputs.shape}.")
+    if columns is not None and inputs.shape[1] != columns:
+        raise ValueError(f"X has {inputs.shape[1]} columns, but the model was trained on {columns}.")
+    return inputs
+
+
+def as_column(y: Any, n: int) -> tuple[Array, Array]:
+    """The known entries of y, and a mask of the n rows that have one. None or a mask marks the others."""
+    if y is None:
+        if n:
+            raise ValueError("This learner needs y: a label or a target for each point.")
+        y = []
+    column = np.asarray(y)
+    if column.dtype.kind == "U" and isinstance(y, list | tuple):
+        column = np.array(y, dtype=object)  # or NumPy would turn 1 and "1" into one label
+    if column.shape not in ((n,), (n, 1)):
+        raise ValueError(f"y must have one entry for each of the {n} points, not the shape {column.shape}.")
+    column = column.reshape(n)
+    known = ~np.ma.getmaskarray(y).reshape(n) if np.ma.isMaskedArray(y) else np.ones(n, bool)
+    if column.dtype == object:
+        known &= np.array([entry is not None for entry in column], bool)
+    return column[known], known
+
+
+def encode_labels(labels: Array) -> tuple[Array, Array]:
+    """The sorted classes, and each label's index among them."""
+    if (labels != labels).any():
+        raise ValueError("y contains NaN. Mark an unlabelled point with None.")
+    try:
+        classes, indices = np.unique(labels, return_inverse=True)
+    except TypeError:
+        raise ValueError("The labels cannot be sorted: do not mix numbers and text.") from None
+    if len(classes) > MAX_CLASSES:
+        raise ValueError(f"There are {len(classes):,} classes, and the limit is {MAX_CLASSES}.")
+    if classes.dtype == object and all(np.isscalar(label) for label in classes):
+        classes = np.array(classes.tolist())
+    return classes, indices
+
+
+def per_class(values: tuple[float, ...], count: int, name: str) -> Array:
+    if len(values) != count:
+        raise ValueError(f"{name} needs one number for each of the {count} classes, not {len(values)}.")
+    return np.array(values)

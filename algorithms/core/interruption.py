@@ -1,0 +1,22 @@
+"""Lets whoever runs a long computation pause or abandon it, without the mathematics knowing how."""
+
+import threading
+from collections.abc import Callable
+
+
+class _Thread(threading.local):
+    hook: Callable[[], None] | None = None
+
+
+_thread = _Thread()
+
+
+def checkpoint() -> None:
+    """Mark a place where long work may be interrupted. It does nothing unless a hook is installed."""
+    if _thread.hook is not None:
+        _thread.hook()
+
+
+def install_hook(hook: Callable[[], None] | None) -> None:
+    """Call `hook` at every checkpoint on this thread. It may wait, or raise to abandon the work."""
+    _thread.hook = hook

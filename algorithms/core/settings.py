@@ -1,0 +1,120 @@
+"""Settings declared as data: the form, the command line, files and the manual all derive from them."""
+
+import difflib
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal, Self, get_args, get_origin
+
+import numpy as np
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+Kind = Literal["number", "integer", "switch", "choice", "layers", "per-class", "terms", "numbers"]
+
+
+@dataclass(frozen=True)
+class Setting:
+    """All that is known about one setting."""
+
+    default: Any
+    label: str
+    help: str
+    limits: dict[str, float] = field(default_factory=dict)
+    slider: tuple[float, float] | None = None  # the useful range; any legal value can still be typed
+    log: bool = False
+    when: Callable[[Any], bool] | None = None  # whether it has any effect, given the other settings
+    restarts: bool = False  # changing it makes the weights learned so far meaningless
+    unset: str | None = None  # what None means, if it is allowed
+    kind: Kind = "number"
+    choices: tuple[str, ...] = ()
+
+
+def setting(
+    default: Any,
+    label: str,
+    help: str,
+    *,
+    slider: tuple[float, float] | None = None,
+    log: bool = False,
+    when: Callable[[Any], bool] | None = None,
+    restarts: bool = False,
+    unset: str | None = None,
+    kind: Kind = "number",
+    **limits: float,
+) -> Any:
+    """Declare a setting. `limits` are pydantic's: ge, gt, le, lt, max_length."""
+    return _field(Setting(default, label, help, limits, slider, log, when, restarts, unset, kind))
+
+
+def inherited(owner: type["Settings"], name: str, **changes: Any) -> Any:
+    """Declare `owner`'s setting again, with another default or help text."""
+    return _field(replace(owner.describe()[name], **changes))
+
+
+def _field(declared: Setting) -> Any:
+    limits: dict[str, Any] = declared.limits
+    info = Field(declared.default, **limits)
+    info.metadata.append(declared)
+    return info
+
+
+def _as_list(value: Any) -> Any:
+    if isinstance(value, str):
+        return [part.strip() for part in value.split(",") if part.strip()]
+    return [] if value is None else np.ravel(np.array(value, dtype=object)).tolist()
+
+
+def _as_optional(value: Any) -> Any:
+    return None if isinstance(value, str) and value.strip().lower() in ("", "none", "all") else value
+
+
+Listed = BeforeValidator(_as_list)
+Numbers = Annotated[tuple[Annotated[float, Field(ge=-1e100, le=1e100)], ...], Listed]
+Positives = Annotated[tuple[Annotated[float, Field(ge=1e-12, le=1e12)], ...], Listed]
+Limit = Annotated[Annotated[int, Field(ge=1, le=1_000_000)] | None, BeforeValidator(_as_optional)]
+
+
+class Settings(BaseModel):
+    """A frozen, validated group of settings."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @classmethod
+    def describe(cls) -> dict[str, Setting]:
+        """Every setting by name, with its kind and choices read from its annotation."""
+        described = {}
+        for name, info in cls.model_fields.items():
+            declared = next(item for item in info.metadata if isinstance(item, Setting))
+            if get_origin(info.annotation) is Literal:
+                declared = replace(declared, kind="choice", choices=get_args(info.annotation))
+            elif info.annotation is bool:
+                declared = replace(declared, kind="switch")
+            elif info.annotation is int or declared.unset:
+                declared = replace(declared, kind="integer")
+            described[name] = declared
+        return described
+
+    @classmethod
+    def checked(cls, values: dict[str, Any]) -> Self:
+        """Build the settings, or raise a one-line ValueError that names the bad one."""
+        for name in values:
+            if name not in cls.model_fields:
+                raise ValueError(f"There is no setting {name!r}. {suggestion(name, list(cls.model_fields))}")
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            name = str(fault["loc"][0])
+            reason = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+            raise ValueError(f"{name} cannot be {repr(values[name])[:60]}: {reason}.") from None
+
+    def changed(self, **values: Any) -> Self:
+        return self.checked({**self.model_dump(), **values})
+
+    def applicable(self) -> dict[str, Setting]:
+        """The settings that have an effect, given the values of the others."""
+        return {name: s for name, s in self.describe().items() if s.when is None or s.when(self)}
+
+
+def suggestion(wrong: str, known: list[str]) -> str:
+    close = difflib.get_close_matches(str(wrong), known, n=1)
+    return f"Did you mean {close[0]!r}?" if close else f"Choose from {', '.join(known)}."

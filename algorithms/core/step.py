@@ -1,0 +1,69 @@
+"""One moment of training."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.model import Model
+
+
+class Loss(NamedTuple):
+    data: float
+    penalty: float = 0.0
+
+    @property
+    def total(self) -> float:
+        return self.data + self.penalty
+
+
+class Outcome(NamedTuple):
+    """How a run ended, and a sentence that says why."""
+
+    status: Literal["converged", "stopped", "diverged"]
+    reason: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Account:
+    """A step's own numbers, for someone who wants to check them by hand."""
+
+    facts: dict[str, Any] = field(default_factory=dict)  # name → text, number, vector or matrix
+    points: Array | None = None  # the points that caused the update, in the user's units
+    rival: Model | None = None  # a model that was tried in this step
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """A model and how it came about. Whatever is costly is a function, called only if someone asks."""
+
+    model: Model
+    measure: Callable[[], Loss] | None = None
+    explain: Callable[[], Account] = Account
+    epoch: int = 0  # the pass over the data in which this update was made, from 1
+    note: str = ""  # something that a student should know about this model
+    surface: Callable[[Array], float] | None = None  # the objective at any other weights
+    state: Any = None  # what the learner needs in order to carry on from here
+    ends_epoch: bool = False
+    outcome: Outcome | None = None  # set on the last step
+
+    @cached_property
+    def loss_parts(self) -> Loss | None:
+        with np.errstate(all="ignore"):
+            return None if self.measure is None else self.measure()
+
+    @property
+    def loss(self) -> float | None:
+        """The objective on all training points, or None where there is none."""
+        return None if self.loss_parts is None else float(self.loss_parts.total)
+
+
+Steps = Generator[Step, None, Outcome]
+
+
+def known_loss(data: float, penalty: float = 0.0) -> Callable[[], Loss]:
+    """A `measure` for a loss that the update has already worked out."""
+    return lambda: Loss(float(data), float(penalty))

@@ -1,0 +1,139 @@
+"""The descent loop."""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.core.arrays import ALL, Array, Rows
+from algorithms.core.step import Account, Outcome, Step, Steps
+from algorithms.descent.objective import Objective
+from algorithms.descent.optimisers import OPTIMISERS, SCHEDULES, Memory
+from algorithms.descent.settings import Descent
+
+BLOW_UP = 1e6  # a loss this many times its start has diverged
+CALM_EPOCHS = 5  # the loss must stay within the tolerance for this long
+HUGE_SQUARED_NORM = 1e12  # with weights this large, the loss may no longer be a finite number
+
+
+class Progress(NamedTuple):
+    """What a descent needs, beside the weights, in order to carry on."""
+
+    optimizer: str
+    memory: Memory
+    updates: int
+    first_loss: float
+
+
+def descend(settings: Descent, objective: Objective, start: Step | None, rows: Array | None = None) -> Steps:
+    """Minimise the objective by one update per batch of `rows` (all points by default)."""
+    theta, progress, epochs_done = _starting_point(settings, objective, start)
+    optimiser, schedule = OPTIMISERS[settings.optimizer], SCHEDULES[settings.schedule]
+    scale = objective.term_scale if settings.balanced else None
+    _, memory, t, first_loss = progress
+    ceiling = BLOW_UP * max(first_loss, objective.value(theta), 1e-300)
+    recent_losses: deque[float] = deque(maxlen=CALM_EPOCHS)
+    rng = settings.rng(1, t)
+
+    def step(theta: Array, epoch: int, explain: "partial[Account]") -> Step:
+        model = objective.model(theta)
+        state = Progress(settings.optimizer, memory, t, first_loss)
+        measure = partial(objective.measure, model, theta)
+        return Step(model, measure, explain, epoch, surface=objective.value, state=state)
+
+    latest = step(theta, epochs_done, partial(Account, {"θ": theta}))
+    yield latest
+    for epoch in range(epochs_done + 1, epochs_done + settings.epochs + 1):
+        for batch in _batches(objective.data.n, rows, settings.batch_size, rng):
+            loss, gradient = objective.gradient(theta, batch, rng)
+            if not loss <= ceiling and not objective.value(theta) <= ceiling:
+                return _diverged(settings)
+            t += 1
+            eta = settings.learning_rate * schedule(t)
+            if scale is None:
+                direction, memory = optimiser.direction(gradient, memory, t, settings)
+            else:
+                gradient = gradient * scale
+                direction, memory = optimiser.direction(gradient, memory, t, settings)
+                direction = direction * scale
+            before, theta = theta, theta - eta * direction
+            if not theta @ theta < HUGE_SQUARED_NORM and not math.isfinite(objective.value(theta)):
+                return _diverged(settings)
+            update = _Update(settings, objective, batch, t, eta, loss, gradient, memory, before, theta)
+            latest = step(theta, epoch, partial(_account, update))
+            yield latest
+
+        recent_losses.append(latest.loss or 0.0)
+        if not recent_losses[-1] <= ceiling:
+            return _diverged(settings)
+        change = max(recent_losses) - min(recent_losses)
+        calm = settings.tolerance * max(recent_losses[-1], 1e-12 * first_loss, 1e-300)
+        if len(recent_losses) == CALM_EPOCHS and change < calm:
+            return Outcome("converged", "The loss has stopped changing.")
+    return out_of_epochs(settings.epochs)
+
+
+def out_of_epochs(epochs: int) -> Outcome:
+    return Outcome("stopped", "Its one epoch is used." if epochs == 1 else f"All {epochs:,} epochs are used.")
+
+
+def _starting_point(
+    settings: Descent, objective: Objective, start: Step | None
+) -> tuple[Array, Progress, int]:
+    zeros = np.zeros_like(objective.initial)
+    fresh = Progress(settings.optimizer, (zeros, zeros), 0, objective.value(objective.initial))
+    theta = None if start is None else objective.adopt(start.model)
+    if start is None or theta is None or not math.isfinite(objective.value(theta)):
+        return objective.initial, fresh, 0
+    same_optimiser = isinstance(start.state, Progress) and start.state.optimizer == settings.optimizer
+    return theta, start.state._replace(first_loss=fresh.first_loss) if same_optimiser else fresh, start.epoch
+
+
+def _batches(n: int, rows: Array | None, size: int, rng: np.random.Generator) -> Iterator[Rows]:
+    """One epoch, freshly shuffled. The last batch may be short."""
+    if rows is None and size >= n:
+        yield ALL
+        return
+    order = rng.permutation(n if rows is None else rows)
+    for first in range(0, len(order), size):
+        yield order[first : first + size]
+
+
+def _diverged(settings: Descent) -> Outcome:
+    if settings.learning_rate * settings.l2 > 1:
+        return Outcome("diverged", "Try a smaller learning rate or a smaller L2 penalty.")
+    advice = "" if settings.standardize else ", or switch Standardise on"
+    return Outcome("diverged", f"Try a smaller learning rate{advice}.")
+
+
+class _Update(NamedTuple):
+    settings: Descent
+    objective: Objective
+    batch: Rows
+    t: int
+    eta: float
+    loss: float
+    gradient: Array
+    memory: Memory
+    before: Array
+    after: Array
+
+
+def _account(update: _Update) -> Account:
+    points = update.objective.data.places(update.batch)
+    names = OPTIMISERS[update.settings.optimizer].memory_names
+    facts = {
+        "t": update.t,
+        "points in the batch": len(points),
+        "mean loss on the batch": update.loss,
+        "η": update.eta,
+        "θ before": update.before,
+        **({"s": update.objective.term_scale} if update.settings.balanced else {}),
+        "g": update.gradient,
+        **{name: values for name, values in zip(names, update.memory, strict=True) if name},
+        "θ after": update.after,
+    }
+    return Account(facts, None if len(points) == update.objective.data.n > 1 else points)

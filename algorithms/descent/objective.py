@@ -1,0 +1,70 @@
+"""What a descent minimises: a mean loss over the points, plus penalties on the weights."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.core.arrays import ALL, Array, Rows
+from algorithms.core.data import Data
+from algorithms.core.model import Model
+from algorithms.core.step import Loss
+
+
+@dataclass(frozen=True, eq=False)
+class Penalty:
+    """(l2 / 2) ‖θ‖² + l1 ‖θ‖₁ over the entries where `mask` is 1. Offsets have a 0 there."""
+
+    mask: Array
+    l2: float
+    l1: float
+
+    def value(self, vector: Array) -> float:
+        weights = vector * self.mask
+        return float(self.l2 / 2 * (weights @ weights) + self.l1 * np.abs(weights).sum())
+
+    def add_gradient(self, gradient: Array, vector: Array) -> Array:
+        if self.l2:
+            gradient = gradient + self.l2 * self.mask * vector
+        if self.l1:
+            gradient = gradient + self.l1 * self.mask * np.sign(vector)
+        return gradient
+
+
+class Objective:
+    """J(θ) = mean loss + penalty, for a flat vector θ. A subclass supplies the model and the loss."""
+
+    data: Data
+    penalty: Penalty
+    initial: Array  # θ before any update
+    term_scale: Array  # for each entry of θ, 1 / the typical size of the feature that it multiplies
+
+    def model(self, vector: Array) -> Model:
+        raise NotImplementedError
+
+    def data_loss(self, model: Model, rows: Rows = ALL) -> float:
+        """The model's mean loss on these rows."""
+        raise NotImplementedError
+
+    def data_gradient(self, vector: Array, rows: Rows, rng: np.random.Generator) -> tuple[float, Array]:
+        """The mean loss on these rows, and its gradient by θ."""
+        raise NotImplementedError
+
+    def adopt(self, model: Model) -> Array | None:
+        """The weights of an earlier model, if they fit this objective."""
+        raise NotImplementedError
+
+    def gradient(self, vector: Array, rows: Rows, rng: np.random.Generator) -> tuple[float, Array]:
+        """The mean loss on these rows, and the gradient of that loss plus the penalty."""
+        loss, gradient = self.data_gradient(vector, rows, rng)
+        return loss, self.penalty.add_gradient(gradient, vector)
+
+    def measure(self, model: Model, vector: Array) -> Loss:
+        return Loss(self.data_loss(model), self.penalty.value(vector))
+
+    def value(self, vector: Array) -> float:
+        return self.measure(self.model(vector), vector).total
+
+
+def term_scale(features: Array) -> Array:
+    """1 / each column's root mean square, but at most 1, so that no term's steps are made larger."""
+    return np.asarray(1 / np.maximum(np.sqrt(np.mean(features**2, axis=0)), 1.0))

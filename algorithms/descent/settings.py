@@ -1,0 +1,147 @@
+"""The settings of every learner that descends."""
+
+from typing import Any, Literal
+
+from algorithms.core.learner import Learner
+from algorithms.core.settings import setting
+from algorithms.descent.optimisers import OPTIMISERS
+from algorithms.features import FeatureSettings
+
+FirstOrder = Literal["gd", "momentum", "rmsprop", "adadelta", "adam"]
+
+
+def optimizer_setting(default: str) -> Any:
+    return setting(
+        default, "Optimiser", "How a gradient becomes a step. What MIT 6.036 calls Adadelta is RMSProp here."
+    )
+
+
+def _first_order(settings: Any) -> bool:
+    return settings.optimizer in OPTIMISERS
+
+
+def _iterative(settings: Any) -> bool:
+    return bool(settings.optimizer != "exact")
+
+
+class Descent(FeatureSettings, Learner):
+    optimizer: str = optimizer_setting("adam")  # each learner lists its own choices
+    learning_rate: float = setting(
+        0.05,
+        "Learning rate η",
+        "The size of a step. Losses here are means: if your notes sum over n points, multiply their η by n.",
+        gt=0,
+        le=1e12,
+        slider=(1e-4, 10),
+        log=True,
+        when=_first_order,
+    )
+    schedule: Literal["constant", "inverse", "inverse-sqrt"] = setting(
+        "constant", "Schedule", "The step size at update t: η, η/t or η/√t.", when=_first_order
+    )
+    batch_size: int = setting(
+        32,
+        "Batch size",
+        "Points per update: 1 is stochastic descent, and n or more is batch descent.",
+        ge=1,
+        slider=(1, 1000),
+        log=True,
+        when=_first_order,
+    )
+    epochs: int = setting(
+        200, "Epochs", "The most passes over the data.", ge=1, slider=(1, 10_000), log=True, when=_iterative
+    )
+    tolerance: float = setting(
+        1e-6,
+        "Tolerance",
+        "Stop once the loss changes by less than this share of itself; 0 runs every epoch.",
+        ge=0,
+        slider=(1e-10, 1e-2),
+        log=True,
+        when=_iterative,
+    )
+    l2: float = setting(
+        0.0,
+        "L2 penalty λ",
+        "Shrinks the weights. Losses here are means: if your notes sum over n points, divide their λ by n.",
+        ge=0,
+        le=1e12,
+        slider=(1e-6, 10),
+        log=True,
+    )
+    l1: float = setting(
+        0.0,
+        "L1 penalty",
+        "Adds this times the sum of the weights' sizes, which pushes weak weights to zero.",
+        ge=0,
+        le=1e12,
+        slider=(1e-5, 10),
+        log=True,
+    )
+    momentum: float = setting(
+        0.9,
+        "Momentum γ",
+        "How much of the running average survives each update.",
+        ge=0,
+        lt=1,
+        slider=(0, 0.99),
+        when=lambda s: s.optimizer in ("momentum", "rmsprop", "adadelta"),
+    )
+    beta1: float = setting(
+        0.9,
+        "β₁",
+        "The decay of Adam's average gradient.",
+        ge=0,
+        lt=1,
+        slider=(0, 0.99),
+        when=lambda s: s.optimizer == "adam",
+    )
+    beta2: float = setting(
+        0.999,
+        "β₂",
+        "The decay of Adam's average squared gradient.",
+        ge=0,
+        lt=1,
+        slider=(0.5, 0.999),
+        when=lambda s: s.optimizer == "adam",
+    )
+    epsilon: float = setting(
+        1e-8,
+        "ε",
+        "Keeps the division finite. Adadelta's first steps are about η√ε long, so give it η near 1.",
+        gt=0,
+        le=1e6,
+        slider=(1e-10, 1e-2),
+        log=True,
+        when=lambda s: s.optimizer in ("rmsprop", "adadelta", "adam"),
+    )
+    balance_terms: bool = setting(
+        True,
+        "Balance terms",
+        "Take smaller steps for large monomials. The objective and its minimum stay the same.",
+        when=lambda s: _first_order(s) and s.features == "poly" and s.degree > 1,
+    )
+
+    @property
+    def iterative(self) -> bool:
+        return _iterative(self)
+
+    @property
+    def descends(self) -> bool:
+        return _iterative(self)
+
+    @property
+    def balanced(self) -> bool:
+        return self.balance_terms and self.features == "poly" and self.degree > 1
+
+    def update_formulas(self) -> dict[str, str]:
+        gradient = r"g = \nabla_\theta J \text{ on the batch}"
+        rule = OPTIMISERS[self.optimizer].formulas
+        if self.balanced:
+            gradient = r"g = s\, \nabla_\theta J \text{ on the batch}"
+            rule = tuple(line.replace(r"- \eta\,", r"- \eta\, s\,") for line in rule)
+        return {"Update": "\n".join([gradient, *rule])}
+
+    def penalty_formula(self, factor: str = r"\frac{\lambda}{2}", weights: str = r"\theta") -> str:
+        l2 = rf" + {factor} \|{weights}\|^2" if self.l2 else ""
+        return l2 + (rf" + \lambda_1 \|{weights}\|_1" if self.l1 else "")

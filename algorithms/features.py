@@ -1,0 +1,180 @@
+"""Feature maps φ(x), which let a linear model draw a curved boundary."""
+
+import math
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations_with_replacement, product
+from typing import Annotated, Literal
+
+import numpy as np
+
+from algorithms.core.arrays import Array, squared_distances
+from algorithms.core.data import Scaler
+from algorithms.core.settings import Listed, Settings, setting, suggestion
+
+Kind = Literal["none", "poly", "rbf", "sine"]
+MAX_TERMS = 1_000
+MAX_ENTRIES = 25_000_000  # 200 MB of features
+
+
+class FeatureSettings(Settings):
+    features: Kind = setting(
+        "none",
+        "Features",
+        "Replace x by φ(x): monomials, Gaussian bumps on a grid, or x with sines and cosines.",
+        restarts=True,
+    )
+    degree: int = setting(
+        2,
+        "Degree",
+        "The highest power or frequency; for bumps, one less than their number along each axis.",
+        ge=1,
+        le=20,
+        slider=(1, 12),
+        when=lambda s: s.features != "none",
+        restarts=True,
+    )
+    omit: Annotated[tuple[str, ...], Listed] = setting(
+        (),
+        "Terms",
+        "Single terms to switch off, written like x1^2, x1*x2 or sin(x1).",
+        kind="terms",
+        when=lambda s: s.features != "rbf",
+        restarts=True,
+    )
+
+    def all_terms(self, d: int) -> list[str]:
+        return FeatureMap(self.features, self.degree, np.zeros(d), np.ones(d)).terms
+
+    def feature_map(self, X: Array, span: tuple[float, float] | None = None) -> "FeatureMap":
+        """The map for these inputs. Bumps cover `span` along each axis, or else the inputs' range."""
+        n, d = X.shape
+        low, high = (X.min(axis=0), X.max(axis=0)) if span is None else np.outer(span, np.ones(d))
+        count = _term_count(self.features, self.degree, d)
+        if self.features != "none" and (count > MAX_TERMS or count * n > MAX_ENTRIES):
+            raise ValueError(f"{count:,} features of {n:,} points are too many. Lower the degree.")
+        if self.features == "poly" and n and np.abs(X).max() > 1e140 ** (1 / self.degree):
+            raise ValueError("These powers of the inputs overflow. Standardise, or lower the degree.")
+        known = self.all_terms(d)
+        for term in self.omit:
+            if term not in known and self.features != "rbf":
+                raise ValueError(f"omit names {term!r}, which is not a term. {suggestion(term, known)}")
+        features = FeatureMap(self.features, self.degree, low, high, self.omit)
+        if not features.terms:
+            raise ValueError("Every term is switched off. Switch at least one on.")
+        return features
+
+
+def _term_count(kind: Kind, degree: int, d: int) -> int:
+    counts = {"poly": math.comb(d + degree, d) - 1, "rbf": (degree + 1) ** d, "sine": d * (1 + 2 * degree)}
+    return int(counts.get(kind, d))
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureMap:
+    """φ: (n, d) inputs → (n, p) features. There is no constant term, since models have an offset."""
+
+    kind: Kind
+    degree: int
+    low: Array
+    high: Array
+    omit: tuple[str, ...] = ()
+
+    def __call__(self, X: Array) -> Array:
+        if self.kind == "rbf":
+            return self._bumps(X)
+        full = self._sines(X) if self.kind == "sine" else self._powers(X)
+        return full[:, self._kept] if self.omit else full
+
+    @cached_property
+    def terms(self) -> list[str]:
+        return [self._names[index] for index in self._kept]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether a model that is linear in these features is linear in the inputs."""
+        return self.kind == "none" or (self.kind == "poly" and self.degree == 1)
+
+    def in_raw_units(self, scaler: Scaler, matrix: Array) -> tuple[list[str], Array] | None:
+        """Rewrite weights on φ(standardised x) as weights on monomials of x, where that is possible.
+
+        `matrix` is (p + 1, m) with the offsets last. Each factor (x − mean) / scale is multiplied out.
+        """
+        if scaler.is_identity:
+            return self.terms, matrix
+        if self.kind in ("rbf", "sine"):
+            return None
+        row = {monomial: index for index, monomial in enumerate([*self._monomials, ()])}
+        raw = np.zeros((len(row), matrix.shape[1]))
+        raw[-1] = matrix[-1]
+        for weights, index in zip(matrix, self._kept, strict=False):
+            powers = [self._monomials[index].count(axis) for axis in range(len(self.low))]
+            for lower in product(*(range(power + 1) for power in powers)):
+                factor = math.prod(
+                    math.comb(power, kept) * (-mean / scale) ** (power - kept) / scale**kept
+                    for power, kept, mean, scale in zip(powers, lower, scaler.mean, scaler.scale, strict=True)
+                )
+                raw[row[tuple(np.repeat(np.arange(len(lower)), lower))]] += factor * weights
+        return self._names, raw
+
+    @cached_property
+    def _kept(self) -> list[int]:
+        return [index for index, name in enumerate(self._names) if name not in self.omit]
+
+    @cached_property
+    def _monomials(self) -> list[tuple[int, ...]]:
+        """Each monomial as its factors' axes, lowest degree first: (0, 0, 1) is x₁²x₂."""
+        degrees = range(1, (self.degree if self.kind == "poly" else 1) + 1)
+        return [m for degree in degrees for m in combinations_with_replacement(range(len(self.low)), degree)]
+
+    @cached_property
+    def _names(self) -> list[str]:
+        d = len(self.low)
+        if self.kind == "rbf":
+            return [f"bump {number + 1}" for number in range(_term_count("rbf", self.degree, d))]
+        names = [
+            "*".join(f"x{a + 1}" + (f"^{m.count(a)}" if m.count(a) > 1 else "") for a in sorted(set(m)))
+            for m in self._monomials
+        ]
+        if self.kind == "sine":
+            for frequency, wave, axis in product(range(1, self.degree + 1), ("sin", "cos"), range(d)):
+                names.append(f"{wave}({f'{frequency}*' if frequency > 1 else ''}x{axis + 1})")
+        return names
+
+    def _powers(self, X: Array) -> Array:
+        if self.is_plain:
+            return X
+        columns: dict[tuple[int, ...], Array] = {}
+        for monomial in self._monomials:
+            columns[monomial] = columns.get(monomial[:-1], 1.0) * X[:, monomial[-1]]
+        return np.column_stack(list(columns.values()))
+
+    def _sines(self, X: Array) -> Array:
+        waves = [wave(frequency * X) for frequency in range(1, self.degree + 1) for wave in (np.sin, np.cos)]
+        return np.hstack([X, *waves])
+
+    def _bumps(self, X: Array) -> Array:
+        """exp(−‖x − centre‖² / 2), with distances measured in spacings of the grid of centres."""
+        spacing = np.where(self.high > self.low, (self.high - self.low) / self.degree, 1.0)
+        centres = np.indices((self.degree + 1,) * len(self.low)).reshape(len(self.low), -1).T
+        return np.exp(-squared_distances((X - self.low) / spacing, centres) / 2)
+
+
+def with_ones(features: Array) -> Array:
+    """Append the constant feature whose weight is the offset."""
+    return np.column_stack([features, np.ones(len(features))])
+
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(_SUBSCRIPTS)
+
+
+def pretty_term(term: str) -> str:
+    """x1^2*x2 → x₁²x₂."""
+    term = re.sub(r"\^(\d+)", lambda match: match[1].translate(_SUPERSCRIPTS), term)
+    return re.sub(r"x([0-9]+)", lambda match: "x" + subscript(int(match[1])), term).replace("*", "")

@@ -1,0 +1,60 @@
+"""What the generative classifiers share: priors, and Bayes' rule."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.capabilities import Profile
+from algorithms.core.data import Data, per_class, spread
+from algorithms.core.learner import OneShot, WithCosts
+from algorithms.core.settings import Positives, setting
+from algorithms.core.step import Account, Step
+from algorithms.generative.gaussians import Gaussians, widened
+
+BAYES_RULE = r"p(k \mid x) = \frac{\pi_k\, p(x \mid k)}{\sum_j \pi_j\, p(x \mid j)}"
+
+
+@dataclass(frozen=True, eq=False)
+class ClassGaussians(Gaussians):
+    def profiles(self) -> list[Profile]:
+        axes = np.eye(self.means.shape[1])
+        return [self.profile_along(direction, f"{{{axis}}}") for axis, direction in enumerate(axes)]
+
+
+class Generative(OneShot, WithCosts):
+    family = "Generative"
+
+    priors: Positives = setting(
+        (),
+        "Priors",
+        "How common each class is believed to be, in any proportion; by default, its share of the points.",
+        kind="per-class",
+    )
+
+    def class_priors(self, data: Data) -> Array:
+        weights = per_class(self.priors, data.class_count, "priors") if self.priors else np.bincount(data.y)
+        return np.asarray(weights / weights.sum())
+
+    def gaussian_step(self, data: Data, means: Array, covariances: Array, kind: type[ClassGaussians]) -> Step:
+        # One point, or points on a line, have no spread across it, and so no density.
+        covariances, flat = widened(covariances, spread(data.X), below=1e-12, to=0.01)
+        model = kind(data.context, self.class_priors(data), means, covariances)
+        note = "A class has no spread in some direction, so it was given a little. Add points to it."
+        return Step(model, explain=partial(_account, model), note=note if flat.any() else "")
+
+
+def class_moments(data: Data) -> tuple[Array, Array]:
+    """Each class's maximum-likelihood mean (classes, d) and covariance (classes, d, d)."""
+    groups = [data.X[data.y == k] for k in range(data.class_count)]
+    means = np.array([group.mean(axis=0) for group in groups])
+    deviations = [group - mean for group, mean in zip(groups, means, strict=True)]
+    return means, np.array([rows.T @ rows / len(rows) for rows in deviations])
+
+
+def _account(model: Gaussians) -> Account:
+    means, covariances = model.gaussians()
+    return Account(
+        {"π": model.priors, "μ": means, **{f"Σ of class {k + 1}": c for k, c in enumerate(covariances)}}
+    )

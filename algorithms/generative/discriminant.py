@@ -1,0 +1,87 @@
+"""Linear and quadratic discriminant analysis."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.capabilities import Profile
+from algorithms.core.data import Data
+from algorithms.core.step import Step
+from algorithms.generative.base import BAYES_RULE, ClassGaussians, Generative, class_moments
+
+
+@dataclass(frozen=True, eq=False)
+class SharedGaussians(ClassGaussians):
+    """With one covariance the quadratic terms cancel, and the boundaries are straight."""
+
+    def hyperplanes(self) -> tuple[Array, Array] | None:
+        means, covariances = self.gaussians()
+        normals = np.linalg.solve(covariances[0], means.T).T
+        offsets = np.log(self.priors) - 0.5 * (normals * means).sum(axis=1)
+        return (np.diff(normals, axis=0), np.diff(offsets)) if len(means) == 2 else (normals, offsets)
+
+    def fisher_direction(self) -> tuple[Array, Array] | None:
+        """The direction w that maximises (wᵀ between w) / (wᵀ within w)."""
+        means, covariances = self.gaussians()
+        centre = self.priors @ means
+        whiten = np.linalg.inv(np.linalg.cholesky(covariances[0]))
+        apart = np.sqrt(self.priors)[:, None] * (means - centre) @ whiten.T
+        if not apart.any():
+            return None
+        direction = np.linalg.svd(apart)[2][0] @ whiten
+        towards_last = -1 if direction @ (means[-1] - means[0]) < 0 else 1
+        return centre, towards_last * direction / np.linalg.norm(direction)
+
+    def profiles(self) -> list[Profile]:
+        fisher = self.fisher_direction()
+        along = [] if fisher is None else [self.profile_along(fisher[1], "along Fisher's direction")]
+        return along + super().profiles()
+
+    def parameters(self) -> dict[str, Any]:
+        found, planes, fisher = super().parameters(), self.hyperplanes(), self.fisher_direction()
+        assert planes is not None
+        only = 0 if len(self.priors) == 2 else slice(None)
+        found |= {"weights": planes[0][only].tolist(), "offset": planes[1][only].tolist()}
+        return found | {"fisher_direction": None if fisher is None else fisher[1].tolist()}
+
+
+class LinearDiscriminant(Generative):
+    """Maximum likelihood for x | k ~ N(μ_k, Σ), with one Σ for all classes.
+
+    means: (classes, d). Σ: (d, d), the classes' covariances averaged by their numbers of points.
+    """
+
+    key = "lda"
+    title = "Linear discriminant (LDA)"
+    summary = "Gives every class the same oval, which makes the boundaries straight."
+    main_settings = ("priors", "costs")
+
+    def solve(self, data: Data) -> Step:
+        means, covariances = class_moments(data)
+        shared = np.average(covariances, axis=0, weights=np.bincount(data.y))
+        return self.gaussian_step(data, means, np.broadcast_to(shared, covariances.shape), SharedGaussians)
+
+    def formulas(self) -> dict[str, str]:
+        shared = r"\Sigma = \frac{1}{n}\sum_i (x_i - \mu_{y_i})(x_i - \mu_{y_i})^\top"
+        return {"Model": r"p(x \mid k) = N(x;\ \mu_k, \Sigma)", "Fit": shared, "Bayes' rule": BAYES_RULE}
+
+
+class QuadraticDiscriminant(Generative):
+    """Maximum likelihood for x | k ~ N(μ_k, Σ_k).
+
+    means: (classes, d). covariances: (classes, d, d).
+    """
+
+    key = "qda"
+    title = "Quadratic discriminant (QDA)"
+    summary = "Gives each class its own tilted oval, which lets the boundaries curve."
+    main_settings = ("priors", "costs")
+
+    def solve(self, data: Data) -> Step:
+        return self.gaussian_step(data, *class_moments(data), ClassGaussians)
+
+    def formulas(self) -> dict[str, str]:
+        own = r"\Sigma_k = \frac{1}{n_k}\sum_{y_i = k} (x_i - \mu_k)(x_i - \mu_k)^\top"
+        return {"Model": r"p(x \mid k) = N(x;\ \mu_k, \Sigma_k)", "Fit": own, "Bayes' rule": BAYES_RULE}

@@ -1,0 +1,76 @@
+"""Gaussian densities, shared by the generative classifiers and the mixture."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.arrays import Array, rows_for, softmax, total
+from algorithms.core.capabilities import Curve, Profile
+from algorithms.core.model import Model
+
+
+def log_densities(X: Array, means: Array, covariances: Array) -> Array:
+    """log N(x; μ_k, Σ_k). X: (n, d). means: (k, d). covariances: (k, d, d). Returns (n, k)."""
+    logs = np.empty((len(X), len(means)))
+    for k, root in enumerate(np.linalg.cholesky(covariances)):
+        whitened = (X - means[k]) @ np.linalg.inv(root).T
+        logs[:, k] = -0.5 * total(whitened * whitened) - np.log(np.diag(root)).sum()
+    return np.asarray(logs - X.shape[1] / 2 * np.log(2 * np.pi))
+
+
+def normal_density(xs: Array, mean: float, variance: float) -> Array:
+    return np.asarray(np.exp(-((xs - mean) ** 2) / (2 * variance)) / np.sqrt(2 * np.pi * variance))
+
+
+def places_for_bells(means: Array, deviations: Array) -> Array:
+    """Places at which to draw several bell curves so that narrow ones are smooth too."""
+    return np.unique(means + np.outer(np.linspace(-4, 4, 81), deviations))
+
+
+def widened(covariances: Array, unit: Array, below: float, to: float) -> tuple[Array, Array]:
+    """Raise every variance that is under `below` to `to`, both measured in `unit`², (d,).
+
+    Returns the covariances and, for each, whether it was changed.
+    """
+    units = np.outer(unit, unit)
+    variances, axes = np.linalg.eigh(covariances / units)
+    flat = variances < below
+    mended = (axes * np.where(flat, to, variances)[:, None, :]) @ axes.transpose(0, 2, 1) * units
+    return np.where(flat.any(axis=1)[:, None, None], mended, covariances), flat.any(axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Gaussians(Model):
+    """p(k | x) ∝ prior_k N(x; μ_k, Σ_k). priors: (k,). means: (k, d). covariances: (k, d, d)."""
+
+    priors: Array
+    means: Array
+    covariances: Array
+
+    @property
+    def rows_at_once(self) -> int:
+        return rows_for(self.means.size)
+
+    def log_joint(self, Z: Array) -> Array:
+        return np.asarray(np.log(self.priors) + log_densities(Z, self.means, self.covariances))
+
+    def outputs(self, Z: Array) -> Array:
+        return softmax(self.log_joint(Z))
+
+    def gaussians(self) -> tuple[Array, Array]:
+        return self.context.inputs.undo(self.means), self.context.inputs.undo_covariance(self.covariances)
+
+    def parameters(self) -> dict[str, Any]:
+        means, covariances = self.gaussians()
+        return {"priors": self.priors.tolist(), "means": means.tolist(), "covariances": covariances.tolist()}
+
+    def profile_along(self, direction: Array, label: str) -> Profile:
+        means, covariances = self.gaussians()
+        centres, variances = means @ direction, direction @ covariances @ direction
+        xs = places_for_bells(centres, np.sqrt(variances))
+        curves = tuple(
+            Curve("", xs, prior * normal_density(xs, centres[k], variances[k]), class_index=k)
+            for k, prior in enumerate(self.priors)
+        )
+        return Profile("Prior × density of each class", label, curves)

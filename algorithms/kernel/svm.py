@@ -1,0 +1,204 @@
+"""The soft-margin support vector machine."""
+
+from collections import deque
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+from typing import Any, Literal
+
+import numpy as np
+
+from algorithms.core.arrays import Array, rows_for
+from algorithms.core.data import Data
+from algorithms.core.learner import Learner
+from algorithms.core.model import Model
+from algorithms.core.settings import setting
+from algorithms.core.step import Account, Loss, Outcome, Step, Steps
+from algorithms.kernel.kernels import Kernel
+from algorithms.kernel.smo import Machine, optimise
+
+MAX_POINTS = 20_000
+CACHE_BYTES = 100_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class KernelModel(Model):
+    """f(x) = Σ_i α_i y_i k(x, x_i) + θ₀, for each machine."""
+
+    data: Data
+    kernel: Kernel
+    C: float
+    machines: tuple[Machine, ...]
+
+    @cached_property
+    def _support(self) -> Array:
+        return np.flatnonzero(np.any([machine.beta for machine in self.machines], axis=0))
+
+    @cached_property
+    def _beta(self) -> Array:
+        """(support vectors, machines)."""
+        return np.column_stack([machine.beta[self._support] for machine in self.machines])
+
+    @cached_property
+    def _offsets(self) -> Array:
+        return np.array([machine.offset(self.C) for machine in self.machines])
+
+    @property
+    def probabilistic(self) -> bool:
+        return False
+
+    @property
+    def rows_at_once(self) -> int:
+        return rows_for(len(self._support))
+
+    def outputs(self, Z: Array) -> Array:
+        return _column_per_class(self.kernel(Z, self.data.X[self._support]) @ self._beta + self._offsets)
+
+    def mesh_outputs(self, xs: Array, ys: Array) -> Array:
+        points = self.data.X[self._support]
+        sums = [self.kernel.sum_on_mesh(points[beta != 0], beta[beta != 0], xs, ys) for beta in self._beta.T]
+        return _column_per_class(np.stack(sums, axis=-1) + self._offsets)
+
+    def measure(self) -> Loss:
+        return Loss(sum(machine.dual() for machine in self.machines))
+
+    def support_vectors(self) -> Array | None:
+        return self.data.places(self._support)
+
+    def margins(self, X: Array) -> Array | None:
+        return self.scores(X)[:, 1] if len(self.classes) == 2 else None
+
+    def hyperplanes(self) -> tuple[Array, Array] | None:
+        if self.kernel.kind != "linear":
+            return None
+        normals = self._beta.T @ self.data.X[self._support] / self.context.inputs.scale
+        return normals, self._offsets - normals @ self.context.inputs.mean
+
+    def parameters(self) -> dict[str, Any]:
+        only = 0 if len(self.machines) == 1 else slice(None)
+        found = {
+            "support_vectors": self.data.places(self._support).tolist(),
+            "dual_coefficients": self._beta.T[only].tolist(),
+            "offset": self._offsets[only].tolist(),
+        }
+        if (planes := self.hyperplanes()) is not None:
+            found |= {"weights": planes[0][only].tolist(), "offset": planes[1][only].tolist()}
+        return found
+
+
+def _column_per_class(margins: Array) -> Array:
+    return np.concatenate([-margins, margins], axis=-1) if margins.shape[-1] == 1 else margins
+
+
+class SupportVectorMachine(Learner):
+    """Minimise the dual ½ Σ_ij α_i α_j y_i y_j k(x_i, x_j) − Σ α_i, with 0 ≤ α ≤ C and Σ α_i y_i = 0.
+
+    With more than two classes the machines, one per class against the rest, take turns.
+
+    X: (n, d). signs: (n, machines), ±1. Each machine's α: (n,).
+    """
+
+    key = "svm"
+    title = "Support vector machine"
+    family = "Kernel"
+    summary = "Finds the widest street between the classes; a kernel lets the street bend."
+    main_settings = ("kernel", "C", "gamma", "degree")
+    loss_name = "Dual objective"
+
+    kernel: Literal["linear", "poly", "rbf"] = setting(
+        "rbf", "Kernel", "How alike two points are: a·b, (γ a·b + c)^degree, or exp(−γ‖a − b‖²)."
+    )
+    C: float = setting(
+        1.0,
+        "Cost C",
+        "The price of a point inside the margin: a large C makes the margin hard.",
+        gt=0,
+        le=1e12,
+        slider=(0.01, 1000),
+        log=True,
+    )
+    gamma: float = setting(
+        0.5,
+        "Gamma γ",
+        "The kernel's scale: with a large γ each point reaches only its near surroundings.",
+        gt=0,
+        le=1e12,
+        slider=(0.01, 100),
+        log=True,
+        when=lambda s: s.kernel != "linear",
+    )
+    degree: int = setting(
+        3, "Degree", "The polynomial's degree.", ge=1, le=20, slider=(1, 8), when=lambda s: s.kernel == "poly"
+    )
+    coef0: float = setting(
+        1.0,
+        "Constant c",
+        "The polynomial kernel's constant: with 0 only the highest powers remain.",
+        ge=-1e6,
+        le=1e6,
+        slider=(0, 5),
+        when=lambda s: s.kernel == "poly",
+    )
+    tolerance: float = setting(
+        0.001,
+        "Tolerance",
+        "Stop when no pair violates the optimality conditions by this much.",
+        gt=0,
+        slider=(1e-6, 1),
+        log=True,
+    )
+    max_steps: int = setting(
+        1_000_000, "Most steps", "The most pairs to optimise.", ge=1, slider=(10, 10_000_000), log=True
+    )
+
+    def steps(self, data: Data, start: Step | None) -> Steps:
+        if data.n > MAX_POINTS:
+            raise ValueError(f"A kernel SVM takes at most {MAX_POINTS:,} points, and there are {data.n:,}.")
+        kernel = Kernel(self.kernel, self.gamma, self.degree, self.coef0)
+        diagonal = kernel.diagonal(data.X)
+        if not np.abs(diagonal).max() < 1e250:
+            raise ValueError("The kernel overflows on these inputs. Standardise, or lower the degree.")
+        by_column = np.asfortranarray(data.X)
+
+        @lru_cache(maxsize=CACHE_BYTES // (8 * data.n))
+        def column(i: int) -> Array:
+            return np.asarray(kernel(data.X[i : i + 1], by_column)[0])
+
+        machines = [Machine(signs, np.zeros(data.n), signs) for signs in data.signs.T.copy()]
+        model = KernelModel(data.context, data, kernel, self.C, tuple(machines))
+        yield Step(model, model.measure)
+
+        turns = deque(enumerate(optimise(m, column, diagonal, self.C, self.tolerance) for m in machines))
+        updates = 0
+        while turns:
+            index, solver = turns.popleft()
+            if (improved := next(solver, None)) is None:
+                continue
+            if updates == self.max_steps:
+                return Outcome("stopped", "Its steps are used up. A smaller C, or Standardise, needs fewer.")
+            machines[index], updates = improved, updates + 1
+            turns.append((index, solver))
+            model = KernelModel(data.context, data, kernel, self.C, tuple(machines))
+            yield Step(model, model.measure, partial(_account, model, improved))
+        return Outcome("converged", "No pair of points can improve the margin.")
+
+    def formulas(self) -> dict[str, str]:
+        return {
+            "Objective": r"\frac{1}{2}\sum_{i,j} \alpha_i \alpha_j y_i y_j k_{ij} - \sum_i \alpha_i"
+            "\n"
+            r"0 \le \alpha_i \le C,\quad \sum_i \alpha_i y_i = 0",
+            "Update": r"\alpha_i \leftarrow \alpha_i + y_i \delta,\quad \alpha_j \leftarrow \alpha_j - y_j \delta",
+        }
+
+
+def _account(model: KernelModel, machine: Machine) -> Account:
+    pair = list(machine.pair or ())
+    alpha, signs = np.abs(machine.beta[pair]), machine.signs[pair]
+    facts = {
+        "y of i, j": signs,
+        "α before": np.round(alpha - signs * [machine.moved, -machine.moved], 14),
+        "δ": machine.moved,
+        "α after": alpha,
+        "largest violation before": machine.violation,
+        "support vectors": int(np.count_nonzero(machine.beta)),
+    }
+    return Account(facts, model.data.places(pair))

@@ -1,0 +1,84 @@
+"""One exact fit of a linear model, shared by regression and the least-squares classifier."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.data import Scaler
+from algorithms.core.step import Account, Loss, Step
+from algorithms.descent import losses
+from algorithms.linear.model import LinearModel, LinearObjective
+from algorithms.linear.solvers import least_absolute, least_squares
+
+
+@dataclass(frozen=True, eq=False)
+class CentredPolynomial(LinearModel):
+    """A polynomial that predicts through powers of centred inputs.
+
+    Far from the origin, high powers of the raw inputs nearly cancel, and most digits are lost.
+    """
+
+    centring: Scaler
+    centred: Array
+
+    def linear_scores(self, Z: Array) -> Array:
+        return np.asarray(self.features(self.centring.apply(Z)) @ self.centred[:-1] + self.centred[-1])
+
+    def with_vector(self, vector: Array) -> LinearModel:  # type: ignore[override]
+        return LinearModel(self.context, self.features, vector, self.loss)
+
+
+def fit_exactly(objective: LinearObjective) -> Step:
+    data, features, penalty = objective.data, objective.features, objective.penalty
+    l2 = penalty.l2 / 2  # the solvers' penalty has no ½
+
+    def solve(columns: Array) -> Array:
+        if objective.loss is losses.absolute:
+            return least_absolute(columns, objective.targets, l2, penalty.l1, objective.has_offset)
+        shares = np.full(data.n, 1 / data.n)
+        return least_squares(columns, objective.targets, l2, penalty.l1, objective.has_offset, shares)
+
+    model: LinearModel
+    if features.kind == "poly" and objective.has_offset and not (features.omit or l2 or penalty.l1):
+        # A full polynomial without a penalty is the same curve in any shifted and scaled inputs.
+        centring = Scaler.fitted(data.X)
+        centred = solve(features(centring.apply(data.X)))
+        raw = features.in_raw_units(centring, centred)
+        assert raw is not None
+        model = CentredPolynomial(data.context, features, raw[1].ravel(), objective.loss, centring, centred)
+    else:
+        model = objective.model(solve(objective.design[:, :-1]).ravel())
+
+    def measure() -> Loss:
+        loss = objective.loss(model.linear_scores(data.X), objective.targets)[0] / data.n
+        return Loss(loss, penalty.value(model.vector))
+
+    free = len(features.terms) + objective.has_offset
+    loose = data.n < free and not (l2 or penalty.l1)
+    note = f"There are {free} weights and fewer points, so this is one of many equally good fits." * loose
+    return Step(
+        model, measure, partial(_normal_equations, objective, model), note=note, surface=objective.value
+    )
+
+
+def _normal_equations(objective: LinearObjective, model: LinearModel) -> Account:
+    """The textbook's equations, for checking by hand. The fit itself does not use them."""
+    used = slice(None) if objective.has_offset else slice(-1)
+    solution = {"θ, θ₀" if objective.has_offset else "θ": model.matrix[used].squeeze()}
+    if objective.loss is not losses.squared or objective.penalty.l1:
+        return Account(solution)
+    design, n = objective.design[:, used], objective.data.n
+    ridge = n * objective.penalty.l2 / 2 * np.diag(objective.penalty.mask.reshape(objective.shape)[used, 0])
+    left = "ΦᵀΦ + nλI" if objective.penalty.l2 else "ΦᵀΦ"
+    return Account(
+        {left: design.T @ design + ridge, "Φᵀy": (design.T @ objective.targets).squeeze(), **solution}
+    )
+
+
+NORMAL_EQUATIONS = {
+    "Normal equations": r"(\Phi^\top \Phi + n \lambda I)\, \theta = \Phi^\top y"
+    "\n"
+    r"\text{the last column of } \Phi \text{ is 1, and has no } \lambda"
+}

@@ -1,0 +1,153 @@
+"""The linear model f(x) = θ·φ(x) + θ₀, and its objective under any loss."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from algorithms.core.arrays import ALL, Array, Rows, one_hot, rows_for, softmax
+from algorithms.core.data import Data
+from algorithms.core.model import Model
+from algorithms.descent import losses
+from algorithms.descent.objective import Objective, Penalty, term_scale
+from algorithms.features import FeatureMap, pretty_term, subscript, with_ones
+
+
+@dataclass(frozen=True, eq=False)
+class LinearModel(Model):
+    """`vector` is the (p + 1, m) matrix of θ over θ₀, flattened.
+
+    m is 1 in regression and for two classes; otherwise each class has its own column.
+    """
+
+    features: FeatureMap
+    vector: Array
+    loss: losses.LossFunction
+
+    @property
+    def matrix(self) -> Array:
+        return self.vector.reshape(len(self.features.terms) + 1, -1)
+
+    @property
+    def probabilistic(self) -> bool:
+        return self.loss in (losses.log_loss, losses.softmax_loss)
+
+    @property
+    def rows_at_once(self) -> int:
+        return rows_for(len(self.vector))
+
+    def linear_scores(self, Z: Array) -> Array:
+        return np.asarray(self.features(Z) @ self.matrix[:-1] + self.matrix[-1])
+
+    def outputs(self, Z: Array) -> Array:
+        return self._class_scores(self.linear_scores(Z))
+
+    def _class_scores(self, scores: Array) -> Array:
+        if len(self.classes) == 2 and scores.shape[1] == 1:
+            # A sigmoid of f is a softmax of (0, f).
+            scores = np.hstack([np.zeros_like(scores) if self.probabilistic else -scores, scores])
+        return softmax(scores) if self.probabilistic else scores
+
+    def loss_on(self, X: Array, y: Array) -> float | None:
+        if self.loss is losses.mistakes:
+            return None  # counts over sets of different sizes cannot be compared
+        targets = one_hot(y, len(self.classes)) if len(self.classes) else y[:, None]
+        if self.loss in (losses.hinge, losses.log_loss):
+            targets = (2 * targets - 1)[:, -self.matrix.shape[1] :]
+        return self.loss(self.linear_scores(self.standardised(X)), targets)[0] / len(X)
+
+    def raw_weights(self) -> tuple[list[str], Array] | None:
+        """The terms and the matrix in the user's units, with a single column for two classes."""
+        return self.features.in_raw_units(self.context.inputs, self._one_column_for_two(self.matrix))
+
+    def parameters(self) -> dict[str, Any]:
+        raw = self.raw_weights()
+        terms, matrix = raw or (self.features.terms, self._one_column_for_two(self.matrix))
+        columns = matrix[:, 0] if matrix.shape[1] == 1 else matrix
+        found = {"weights": columns[:-1].T.tolist(), "offset": columns[-1].tolist(), "terms": terms}
+        if raw is None:  # waves and bumps of standardised inputs have no form in the raw ones
+            scaler = self.context.inputs
+            found["standardization"] = {"mean": scaler.mean.tolist(), "scale": scaler.scale.tolist()}
+        return found
+
+    def hyperplanes(self) -> tuple[Array, Array] | None:
+        raw = self.raw_weights() if self.features.is_plain and len(self.classes) else None
+        if raw is None:
+            return None
+        terms, matrix = raw
+        normals = np.zeros((matrix.shape[1], len(self.features.low)))
+        normals[:, [int(term[1:]) - 1 for term in terms]] = matrix[:-1].T
+        return normals, matrix[-1]
+
+    def margins(self, X: Array) -> Array | None:
+        if len(self.classes) != 2:
+            return None
+        return self._one_column_for_two(self.linear_scores(self.standardised(X)))[:, 0]
+
+    def vector_names(self) -> list[str]:
+        names = [f"θ{subscript(row + 1)}" for row in range(len(self.features.terms))]
+        if self.features.kind in ("poly", "sine"):
+            names = [f"{name} [{pretty_term(t)}]" for name, t in zip(names, self.features.terms, strict=True)]
+        columns = self.matrix.shape[1]
+        suffixes = [""] if columns == 1 else [f", class {column + 1}" for column in range(columns)]
+        return [name + suffix for name in [*names, "θ₀"] for suffix in suffixes]
+
+    def with_vector(self, vector: Array) -> Self:
+        return replace(self, vector=vector)
+
+    def embeddings(self) -> dict[str, list[str]]:
+        return {} if self.features.is_plain else {"Features": [pretty_term(t) for t in self.features.terms]}
+
+    def embed(self, X: Array, space: str) -> Array:
+        return self.features(self.standardised(X))
+
+    def read_out(self, coordinates: Array, space: str) -> Array | None:
+        return self._class_scores(coordinates @ self.matrix[:-1] + self.matrix[-1])
+
+    def _one_column_for_two(self, columns: Array) -> Array:
+        return columns[:, 1:] - columns[:, :1] if columns.shape[1] == 2 else columns
+
+
+class LinearObjective(Objective):
+    """The mean of loss(Φθ, targets) plus a penalty. Φ is (n, p + 1), its last column the offset's."""
+
+    def __init__(
+        self,
+        data: Data,
+        features: FeatureMap,
+        loss: losses.LossFunction,
+        targets: Array,
+        l2: float = 0.0,
+        l1: float = 0.0,
+        offset: bool = True,
+    ) -> None:
+        self.data, self.features, self.loss, self.targets = data, features, loss, targets
+        self.design = with_ones(features(data.X))
+        self.design[:, -1] = offset  # without an offset, θ₀ has no effect and no gradient
+        self.shape = (self.design.shape[1], targets.shape[1])
+        self.initial = np.zeros(self.shape).ravel()
+        mask = np.ones(self.shape)
+        mask[-1] = 0
+        self.penalty = Penalty(mask.ravel(), l2, l1)
+        self.term_scale = np.repeat(term_scale(self.design), self.shape[1])
+        self.has_offset = offset
+
+    def model(self, vector: Array) -> LinearModel:
+        return LinearModel(self.data.context, self.features, vector, self.loss)
+
+    def data_loss(self, model: Model, rows: Rows = ALL) -> float:
+        assert isinstance(model, LinearModel)
+        design = self.design[rows]
+        return self.loss(design @ model.matrix, self.targets[rows])[0] / len(design)
+
+    def data_gradient(self, vector: Array, rows: Rows, rng: np.random.Generator) -> tuple[float, Array]:
+        design = self.design[rows]
+        loss, slopes = self.loss(design @ vector.reshape(self.shape), self.targets[rows])
+        return loss / len(design), (design.T @ slopes).ravel() / len(design)
+
+    def adopt(self, model: Model) -> Array | None:
+        if not isinstance(model, LinearModel) or model.features.terms != self.features.terms:
+            return None
+        if model.matrix.shape != self.shape or not self.data.context.has_classes(model.classes):
+            return None
+        return model.vector if self.has_offset else model.vector * self.penalty.mask

@@ -1,0 +1,151 @@
+"""The perceptron."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, pairwise
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.data import Data
+from algorithms.core.learner import Learner
+from algorithms.core.settings import setting
+from algorithms.core.step import Account, Loss, Outcome, Step, Steps
+from algorithms.descent import losses
+from algorithms.features import FeatureSettings
+from algorithms.linear.model import LinearObjective
+from algorithms.linear.separability import mistake_bound
+
+LOOK_AHEAD = 128  # points checked at once in the search for the next mistake
+
+
+class Mistake(NamedTuple):
+    visit: int  # how many visits to points came before this one
+    point: int
+    before: Array
+    after: Array
+
+
+class Perceptron(FeatureSettings, Learner):
+    """Visit the points in order; whenever y(θ·x + θ₀) ≤ 0, add yx to θ and y to θ₀.
+
+    The loss is the number of points with y(θ·x + θ₀) ≤ 0. With more than two classes there is one
+    perceptron per class, against the rest.
+
+    design: (n, p + 1), the features and a 1. signs: (n, m), ±1. theta: (p + 1, m), θ over θ₀.
+    """
+
+    key = "perceptron"
+    title = "Perceptron"
+    family = "Linear"
+    summary = "Nudges a line towards each point that it gets wrong, until none is left."
+    main_settings = ("variant", "features", "degree", "offset")
+    loss_name = "Points on the wrong side"
+
+    offset: bool = setting(True, "Offset θ₀", "Without an offset the boundary passes through the origin.")
+    variant: Literal["plain", "averaged", "pocket"] = setting(
+        "plain",
+        "Variant",
+        "Predict with the latest weights, their average over all visits, or the best so far.",
+    )
+    shuffle: bool = setting(False, "Shuffle", "Visit the points in a new random order in each epoch.")
+    epochs: int = setting(100, "Epochs", "The most passes over the data.", ge=1, slider=(1, 10_000), log=True)
+
+    def steps(self, data: Data, start: Step | None) -> Steps:
+        objective = self._objective(data)
+
+        def count_wrong(vector: Array) -> float:
+            return losses.mistakes(objective.design @ vector.reshape(objective.shape), objective.targets)[0]
+
+        def step(theta: Array, epoch: int, explain: "partial[Account]") -> Step:
+            vector = theta.ravel()
+            model = objective.model(vector)
+            return Step(model, lambda: Loss(count_wrong(vector)), explain, epoch, surface=count_wrong)
+
+        adopted = None if start is None else objective.adopt(start.model)
+        theta = (objective.initial if adopted is None else adopted).reshape(objective.shape)
+        yield step(theta, 0, partial(Account, _weights(theta, "")))
+
+        kept, fewest, summed = theta, count_wrong(theta), None
+        mistakes = chain(self._mistakes(objective.design, objective.targets, theta), [None])
+        for count, (mistake, following) in enumerate(pairwise(mistakes), 1):
+            assert mistake is not None
+            theta = mistake.after
+            if self.variant == "plain":
+                kept = theta
+            elif self.variant == "averaged":
+                # These weights last until the next mistake, or to the end of the last epoch.
+                until = self.epochs * data.n if following is None else following.visit
+                summed = mistake.before * mistake.visit if summed is None else summed
+                summed = summed + theta * (until - mistake.visit)
+                kept = summed / until
+            elif (wrong := count_wrong(theta)) < fewest:
+                kept, fewest = theta, wrong
+            yield step(
+                kept, mistake.visit // data.n + 1, partial(self._account, objective, mistake, count, kept)
+            )
+
+        if count_wrong(theta) == 0:
+            return Outcome("converged", "A whole pass now makes no mistake.")
+        return Outcome(
+            "stopped", f"It still makes mistakes after {self.epochs:,} epochs; perhaps no line fits."
+        )
+
+    def _mistakes(self, design: Array, signs: Array, theta: Array) -> Iterator[Mistake]:
+        n = len(design)
+        rng = self.rng()
+        for epoch in range(self.epochs):
+            order = rng.permutation(n) if self.shuffle else np.arange(n)
+            x, y = design[order], signs[order]
+            position, clean = 0, True
+            while position < n:
+                ahead = slice(position, position + LOOK_AHEAD)
+                wrong = y[ahead] * (x[ahead] @ theta) <= 0
+                first = int(wrong.argmax()) // y.shape[1]
+                if not wrong[first].any():
+                    position += LOOK_AHEAD
+                    continue
+                i = position + first
+                before, theta = theta, theta + x[i, :, None] * (y[i] * wrong[first])
+                yield Mistake(epoch * n + i, int(order[i]), before, theta)
+                position, clean = i + 1, False
+            if clean:
+                return
+
+    def _objective(self, data: Data) -> LinearObjective:
+        return LinearObjective(
+            data, self.feature_map(data.X), losses.mistakes, data.signs, offset=self.offset
+        )
+
+    def _account(self, objective: LinearObjective, mistake: Mistake, count: int, kept: Array) -> Account:
+        x, y = objective.design[mistake.point], objective.targets[mistake.point]
+        facts = {
+            "mistakes so far": count,
+            "x" if self.features == "none" else "φ(x)": x[:-1],
+            "y": y.squeeze(),
+            **_weights(mistake.before, " before"),
+            "y(θ·x + θ₀)": (y * (x @ mistake.before)).squeeze(),
+            **_weights(mistake.after, " after"),
+            **({} if self.variant == "plain" else _weights(kept, f" {self.variant}")),
+        }
+        return Account(facts, objective.data.places([mistake.point]))
+
+    def guarantee(self, data: Data) -> dict[str, object]:
+        objective = self._objective(data)
+        return mistake_bound(objective.design, objective.targets)
+
+    def formulas(self) -> dict[str, str]:
+        update = r"\theta \leftarrow \theta + y\,x" + (
+            r",\quad \theta_0 \leftarrow \theta_0 + y" * self.offset
+        )
+        return {
+            "A mistake": r"y\,(\theta \cdot x + \theta_0) \le 0",
+            "Update": update,
+            "Bound": r"\text{mistakes} \le (R/\gamma)^2",
+        }
+
+
+def _weights(theta: Array, suffix: str) -> dict[str, Array]:
+    columns = theta[:, 0] if theta.shape[1] == 1 else theta
+    return {f"θ{suffix}": columns[:-1].T, f"θ₀{suffix}": columns[-1]}

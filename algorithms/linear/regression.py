@@ -1,0 +1,66 @@
+"""Linear regression: plain, ridge, lasso or robust; exact or by descent."""
+
+from typing import Literal
+
+from algorithms.core.arrays import Array
+from algorithms.core.data import Data
+from algorithms.core.settings import inherited, setting
+from algorithms.core.step import Outcome, Step, Steps
+from algorithms.descent import losses
+from algorithms.descent.loop import descend
+from algorithms.descent.settings import Descent, FirstOrder, optimizer_setting
+from algorithms.linear.exact import NORMAL_EQUATIONS, fit_exactly
+from algorithms.linear.model import LinearModel, LinearObjective
+
+
+class LinearRegression(Descent):
+    """Minimise (1/n) Σ (θ·φ(x) + θ₀ − y)² + λ‖θ‖² + λ₁‖θ‖₁, or the same with the absolute loss.
+
+    The squared loss is maximum likelihood under Gaussian noise, whose variance is then the mean squared
+    error. The absolute loss assumes heavier tails, so outliers pull less.
+
+    targets: (n, 1). θ over θ₀: (p + 1, 1).
+    """
+
+    key = "linear-regression"
+    title = "Linear regression"
+    family = "Linear"
+    task = "regression"
+    summary = "Fits the line, or the curve of chosen features, that misses the points least."
+    main_settings = ("features", "degree", "l2", "optimizer", "learning_rate")
+
+    optimizer: Literal["exact", FirstOrder] = optimizer_setting("exact")
+    learning_rate: float = inherited(Descent, "learning_rate", default=0.02)
+    loss: Literal["squared", "absolute"] = setting(
+        "squared", "Loss", "The absolute loss fits the median, so outliers pull it less."
+    )
+    offset: bool = setting(True, "Offset θ₀", "Without an offset a line passes through the origin.")
+
+    def objective(self, data: Data) -> LinearObjective:
+        loss = losses.squared if self.loss == "squared" else losses.absolute
+        # Regression's penalty is λ‖θ‖², without the classifiers' ½.
+        return LinearObjective(
+            data, self.feature_map(data.X), loss, data.targets, 2 * self.l2, self.l1, self.offset
+        )
+
+    def steps(self, data: Data, start: Step | None) -> Steps:
+        objective = self.objective(data)
+        if self.optimizer != "exact":
+            return (yield from descend(self, objective, start))
+        zero = objective.model(objective.initial)
+        yield Step(zero, lambda: objective.measure(zero, zero.vector), surface=objective.value)
+        yield fit_exactly(objective)
+        return Outcome("converged")
+
+    def optimum(self, data: Data) -> Array | None:
+        model = fit_exactly(self.objective(data)).model
+        assert isinstance(model, LinearModel)
+        return model.vector
+
+    def formulas(self) -> dict[str, str]:
+        residual = r"\theta \cdot \phi(x_i) + \theta_0 - y_i"
+        loss = rf"({residual})^2" if self.loss == "squared" else f"|{residual}|"
+        objective = {"Objective": rf"J = \frac{{1}}{{n}}\sum_i {loss}" + self.penalty_formula(r"\lambda")}
+        if self.optimizer != "exact":
+            return objective | self.update_formulas()
+        return objective | (NORMAL_EQUATIONS if self.loss == "squared" and not self.l1 else {})

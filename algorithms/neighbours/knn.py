@@ -1,0 +1,157 @@
+"""k nearest neighbours, as a classifier and as a regressor."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+
+from algorithms.core.arrays import Array, in_chunks, rows_for
+from algorithms.core.capabilities import Curve, Profile
+from algorithms.core.data import Data
+from algorithms.core.learner import OneShot, WithCosts
+from algorithms.core.model import Model
+from algorithms.core.settings import setting
+from algorithms.core.step import Account, Step
+from algorithms.neighbours.search import Metric, NeighbourSearch, others_among
+from algorithms.neighbours.tiles import MOST_CANDIDATES, votes_by_tile
+
+PROFILE_K = 30
+PROFILE_POINTS = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Vote(Model):
+    """The weighted mean of the k nearest points' `values`, (n, m): one-hot classes, or targets."""
+
+    search: NeighbourSearch
+    values: Array
+    k: int
+    by_distance: bool
+
+    @property
+    def rows_at_once(self) -> int:
+        return rows_for(self.k * (40 + self.values.shape[1]))
+
+    def weights(self, distances: Array) -> Array:
+        """1 each, or 1 / distance, in which case points at the very place outweigh all others."""
+        if not self.by_distance:
+            return np.ones_like(distances)
+        touching = distances < 1e-300
+        return np.where(touching[:, :1], touching, 1 / np.where(touching, 1, distances))
+
+    def outputs(self, Z: Array) -> Array:
+        distances, found = self.search.nearest(Z, self.k)
+        weights = self.weights(distances)
+        return np.asarray((weights[:, None] @ self.values[found])[:, 0] / weights.sum(axis=1, keepdims=True))
+
+    def mesh_outputs(self, xs: Array, ys: Array) -> Array:
+        tiles_help = self.k < min(MOST_CANDIDATES // 2, len(self.search.rows))
+        if self.by_distance or self.search.metric != "euclidean" or not tiles_help:
+            return super().mesh_outputs(xs, ys)
+        votes = votes_by_tile(self.search, self.values, self.k, xs, ys)
+        rows, columns = np.nonzero(np.isnan(votes[..., 0]))
+        votes[rows, columns] = self._outputs_in_chunks(np.column_stack([xs[columns], ys[rows]]))
+        return votes
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours(Vote):
+    data: Data
+
+    def neighbours(self, place: Array) -> tuple[Array, Array, Array]:
+        distances, found = self.search.nearest(self.standardised(place[None]), self.k)
+        weights = self.weights(distances)[0]
+        return self.context.inputs.undo(self.data.X[found[0]]), self.data.y[found[0]], weights / weights.sum()
+
+    def leave_one_out(self, most: int, rows: Array) -> Array:
+        """The error on `rows` for each k from 1 to `most`, when a point may not vote for itself."""
+
+        def errors(rows: Array) -> Array:
+            distances, found = self.search.nearest(self.data.X[rows], most + 1)
+            others = others_among(found, rows)
+            weights = self.weights(distances[others].reshape(-1, most))[..., None]
+            votes = (weights * self.values[found[others].reshape(-1, most)]).cumsum(axis=1)
+            if len(self.classes):
+                return np.asarray(self.merits(votes).argmax(axis=-1) != self.data.y[rows, None])
+            return np.asarray(((votes / weights.cumsum(axis=1))[..., 0] - self.data.y[rows, None]) ** 2)
+
+        return np.asarray(in_chunks(errors, rows, rows_for(40 * most)).mean(axis=0))
+
+    def profiles(self) -> list[Profile]:
+        n, most = self.data.n, min(max(PROFILE_K, self.k), self.data.n - 1)
+        if most < 1:
+            return []
+        rows = (
+            np.arange(n) if n <= PROFILE_POINTS else np.random.default_rng(0).choice(n, PROFILE_POINTS, False)
+        )
+        errors = self.leave_one_out(most, rows)
+        title = "Leave-one-out error, %" if len(self.classes) else "Leave-one-out squared error"
+        if len(rows) < n:
+            title += f" ({PROFILE_POINTS:,} points)"
+        curve = Curve("", np.arange(1, most + 1), 100 * errors if len(self.classes) else errors)
+        return [Profile(title, "k", (curve,), chosen=min(self.k, most))]
+
+    def parameters(self) -> dict[str, Any]:
+        return {"k": self.k, "stored_points": self.data.n}
+
+
+class NearestNeighbours(OneShot):
+    """Store the points, and answer with the mean over the k nearest. Nothing is minimised.
+
+    Of equally distant points the earlier one is nearer, and a tied vote goes to the earlier class.
+
+    X: (n, d). values: (n, classes) one-hot, or (n, 1) targets.
+    """
+
+    title = "k nearest neighbours"
+    family = "Neighbours"
+    main_settings = ("k", "weights", "metric")
+
+    k: int = setting(
+        5,
+        "Neighbours k",
+        "How many points vote. Ties go to the earlier point, then to the earlier class.",
+        ge=1,
+        slider=(1, 100),
+        log=True,
+    )
+    weights: Literal["uniform", "distance"] = setting(
+        "uniform", "Weights", "Every neighbour counts the same, or by 1 / its distance."
+    )
+    metric: Metric = setting(
+        "euclidean", "Distance", "As the crow flies, along the axes, or the larger of the two differences."
+    )
+
+    def solve(self, data: Data) -> Step:
+        k = min(self.k, data.n)
+        search = NeighbourSearch(data.X, self.metric, max(k, PROFILE_K) + 1)
+        model = Neighbours(data.context, search, data.targets, k, self.weights == "distance", data)
+        note = (
+            f"k is {self.k}, but there are only {data.n} points, so all of them vote." if k < self.k else ""
+        )
+        return Step(model, explain=partial(Account, {"points stored": data.n, "k": k}), note=note)
+
+    def formulas(self) -> dict[str, str]:
+        value = r"[\,y_i = c\,]" if self.task == "classification" else "y_i"
+        answer = r"p(c \mid x)" if self.task == "classification" else "f(x)"
+        weight = "w_i = 1" if self.weights == "uniform" else r"w_i = 1 / \mathrm{distance}(x, x_i)"
+        return {
+            "Over the k nearest": rf"{answer} = \frac{{\sum_i w_i\, {value}}}{{\sum_i w_i}}",
+            "Weights": weight,
+        }
+
+
+class NeighboursClassifier(NearestNeighbours, WithCosts):
+    """Scores are the classes' shares of the vote, (n, classes)."""
+
+    key = "knn"
+    summary = "Lets the k closest points vote on the class of every place."
+
+
+class NeighboursRegressor(NearestNeighbours):
+    """The prediction is the neighbours' mean target, (n, 1)."""
+
+    key = "knn-regression"
+    task = "regression"
+    summary = "Averages the heights of the k points that are closest along the input."

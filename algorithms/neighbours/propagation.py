@@ -1,0 +1,102 @@
+"""Label propagation: a few labels spread along the shape of the data."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.arrays import Array, total
+from algorithms.core.data import UNLABELLED, Data
+from algorithms.core.learner import WithCosts
+from algorithms.core.settings import setting
+from algorithms.core.step import Account, Loss, Outcome, Step, Steps
+from algorithms.neighbours.knn import Vote
+from algorithms.neighbours.search import NeighbourSearch, others_among
+
+
+@dataclass(frozen=True, eq=False)
+class Propagated(Vote):
+    """A new place takes the labels of the points around it."""
+
+    reached: Array  # (n, classes), the label mass that has arrived at each point
+
+    def memberships(self) -> Array | None:
+        return np.where(total(self.reached)[:, None] > 0, self.values, 0.0)
+
+    def parameters(self) -> dict[str, Any]:
+        return {"label_distributions": self.values.tolist()}
+
+
+class LabelPropagation(WithCosts):
+    """Minimise Σ over edges of ‖F_i − F_j‖², with F fixed to one-hot at the labelled points.
+
+    Two points share an edge if either is among the other's k nearest. Each sweep sets every unlabelled
+    row to the mean of its neighbours' rows.
+
+    F: (n, classes). edges: sparse (n, n).
+    """
+
+    key = "label-propagation"
+    title = "Label propagation"
+    family = "Neighbours"
+    summary = "Lets a few labels flow to the unlabelled points, from neighbour to neighbour."
+    main_settings = ("k",)
+    loss_name = "Disagreement along edges"
+    uses_unlabelled = True
+
+    k: int = setting(
+        7, "Neighbours k", "How many nearest points each point is joined to.", ge=1, le=100, slider=(1, 30)
+    )
+    max_steps: int = setting(5_000, "Most sweeps", "The most sweeps.", ge=1, slider=(1, 10_000), log=True)
+    tolerance: float = setting(
+        1e-5,
+        "Tolerance",
+        "Stop when no label changes by this much in a sweep.",
+        ge=0,
+        slider=(1e-8, 0.1),
+        log=True,
+    )
+
+    def steps(self, data: Data, start: Step | None) -> Steps:
+        from scipy.sparse import csr_array
+
+        k, rows = min(self.k, data.n - 1), np.arange(data.n)
+        search = NeighbourSearch(data.X, "euclidean", k + 1)
+        found = search.nearest(data.X, k + 1)[1]
+        pairs = np.repeat(rows, k), found[others_among(found, rows)]
+        edges = csr_array((np.ones(data.n * k), pairs), shape=(data.n, data.n))
+        edges = edges.maximum(edges.T)
+        degrees = edges.sum(axis=1)[:, None]
+        labelled = (data.y != UNLABELLED)[:, None]
+
+        def step(F: Array, change: float, note: str = "") -> Step:
+            mass = total(F)[:, None]
+            shares = np.where(mass > 0, F / mass, 1 / data.class_count)
+            facts = {"points reached": int((mass > 0).sum()), "of": data.n, "largest change": change}
+            return Step(
+                Propagated(data.context, search, shares, k, True, F),
+                lambda: Loss(float(np.vdot(F, degrees * F - edges @ F))),
+                partial(Account, facts),
+                note=note,
+            )
+
+        F = data.targets * labelled
+        yield step(
+            F, 0.0, "Every point has a label. Hide most of them to see labels spread." * bool(labelled.all())
+        )
+        for _ in range(0 if labelled.all() else self.max_steps):
+            before, F = F, np.where(labelled, F, edges @ F / degrees)
+            change = float(np.abs(F - before).max())
+            yield step(F, change)
+            if change < self.tolerance:
+                cut_off = int((total(F) == 0).sum())
+                reason = f"{cut_off:,} points have no path to a label; raise k to reach them."
+                return Outcome("converged", reason if cut_off else "The labels have settled.")
+        return Outcome("converged") if labelled.all() else Outcome("stopped", "All its sweeps are used.")
+
+    def formulas(self) -> dict[str, str]:
+        return {
+            "Objective": r"\sum_{i \sim j} \|F_i - F_j\|^2",
+            "Update, if unlabelled": r"F_i \leftarrow \text{mean of } F_j \text{ over } j \sim i",
+        }

@@ -1,0 +1,62 @@
+"""Finding the nearest points. Of equally distant points, the earlier in the data counts as nearer."""
+
+from typing import Literal
+
+import numpy as np
+
+from algorithms.core.arrays import Array, in_chunks, rows_for
+
+Metric = Literal["euclidean", "manhattan", "chebyshev"]
+MINKOWSKI_POWER = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": np.inf}
+MOST_TIED = 256  # beyond this many at one distance, the k-d tree's own fixed order decides
+
+
+class NeighbourSearch:
+    """A k-d tree over X, (n, d), that answers queries for up to `most` neighbours."""
+
+    def __init__(self, X: Array, metric: Metric, most: int) -> None:
+        from scipy.spatial import cKDTree
+
+        self.metric = metric
+        self.rows = _first_copies(X, most)
+        self.points = X[self.rows]
+        self.tree = cKDTree(self.points)
+
+    def nearest(self, places: Array, k: int) -> tuple[Array, Array]:
+        """Distances and row numbers of each place's k nearest points, nearest first: (m, k) each."""
+        both = in_chunks(lambda part: self._nearest(part, k), places, rows_for(40 * k))
+        return both[..., 0], self.rows[both[..., 1].astype(np.intp)]
+
+    def query(self, places: Array, k: int) -> tuple[Array, Array]:
+        """The tree's own answer, as positions in `points`, with ties in no stated order."""
+        distances, found = self.tree.query(places, k, p=MINKOWSKI_POWER[self.metric])
+        return distances.reshape(len(places), k), found.reshape(len(places), k)
+
+    def _nearest(self, places: Array, k: int, spare: int = 1) -> Array:
+        asked = min(k + spare, len(self.rows))
+        distances, found = self.query(places, asked)
+        tied = np.flatnonzero((distances[:, 1:] == distances[:, :-1]).any(axis=1))
+        order = np.lexsort((found[tied], distances[tied]))
+        found[tied] = np.take_along_axis(found[tied], order, axis=1)
+        answer = np.stack([distances[:, :k], found[:, :k]], axis=-1)
+        # If the tie for the last place reaches the end of what was asked for, it may go on beyond.
+        unsettled = distances[:, k - 1] == distances[:, -1]
+        if unsettled.any() and asked < len(self.rows) and spare < MOST_TIED:
+            answer[unsettled] = self._nearest(places[unsettled], k, spare * 16)
+        return answer
+
+
+def _first_copies(X: Array, most: int) -> Array:
+    """The rows that can ever be a neighbour: of identical points, only the first `most`."""
+    order = np.lexsort(X.T)
+    is_new = np.append(True, (X[order[1:]] != X[order[:-1]]).any(axis=1))
+    positions = np.arange(len(X))
+    copy_number = positions - np.maximum.accumulate(np.where(is_new, positions, 0))
+    return np.sort(order[copy_number < most])
+
+
+def others_among(found: Array, rows: Array) -> Array:
+    """For the neighbours (m, k + 1) of training `rows`, a mask that keeps the k that are not the row."""
+    own = found == rows[:, None]
+    own[~own.any(axis=1), -1] = True  # it was crowded out by its own duplicates
+    return np.asarray(~own)

@@ -1,0 +1,35 @@
+"""Looking inside a network: what its units respond to, and how gradients flow through it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.network.activations import ACTIVATIONS
+from algorithms.network.model import Network
+
+
+class Flow(NamedTuple):
+    """One pass forward and back, as in prediction. Lists have an entry per layer unless noted."""
+
+    activations: list[Array]  # (n, units), for the inputs too
+    deltas: list[Array]  # ∂loss/∂z of each point's own loss, (n, units)
+    gradient_sizes: list[float]  # root mean square of ∂(mean loss)/∂W
+    dead: list[Array]  # hidden layers: the units that pass no gradient back for any point
+
+
+def responses(network: Network, X: Array) -> list[Array]:
+    """What every unit outputs at X: the features, each hidden layer, then the predictions; (n, units)."""
+    traces = network.trace(network.standardised(X))
+    return [*(trace.inputs for trace in traces), network.scores(X)]
+
+
+def flow(network: Network, X: Array, y: Array) -> Flow:
+    """y holds class indices, or targets."""
+    architecture, traces = network.architecture, network.trace(network.standardised(X))
+    slopes = network.loss(traces[-1].z, network.targets_for(y))[1]
+    gradient, deltas = architecture.backward(network.layers, traces, slopes, batch_statistics=False)
+    sizes = [float(np.sqrt(np.mean(layer.W**2))) for layer in architecture.layers(gradient / len(X))]
+    slope_of = ACTIVATIONS[architecture.activation].slope
+    dead = [~(np.abs(slope_of(trace.z, trace.a)) > 1e-6).any(axis=0) for trace in traces[:-1]]
+    return Flow([*(trace.inputs for trace in traces), network.scores(X)], deltas, sizes, dead)

@@ -1,0 +1,160 @@
+"""The multi-layer perceptron, as a classifier and as a regressor."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from algorithms.core.data import Data
+from algorithms.core.learner import WithCosts
+from algorithms.core.settings import Listed, inherited, setting
+from algorithms.core.step import Step, Steps
+from algorithms.descent.early_stopping import stop_early
+from algorithms.descent.loop import descend
+from algorithms.descent.settings import Descent, FirstOrder, optimizer_setting
+from algorithms.network.layers import Architecture
+from algorithms.network.objective import MAX_BATCH_ACTIVATIONS, Init, NetworkObjective
+
+MAX_LAYERS = 8
+MAX_UNITS = 256
+
+
+class NetworkLearner(Descent):
+    """Minimise the mean loss + (λ/2)‖W‖² by back-propagation.
+
+    Layer l computes a_l = f(a_{l−1} W_l + b_l), from a_0 = φ(x); the last layer has no f.
+
+    a_l: (n, units_l). W_l: (units_{l−1}, units_l). b_l: (units_l,).
+    """
+
+    family = "Neural network"
+    main_settings = ("hidden", "activation", "learning_rate")
+
+    optimizer: FirstOrder = optimizer_setting("adam")
+    learning_rate: float = inherited(Descent, "learning_rate", default=0.01)
+    epochs: int = inherited(Descent, "epochs", default=300)
+    l2: float = inherited(Descent, "l2", default=0.0001, label="Weight decay λ")
+    hidden: Annotated[tuple[Annotated[int, Field(ge=1, le=MAX_UNITS)], ...], Listed] = setting(
+        (16, 16),
+        "Hidden layers",
+        f"The units in each hidden layer: up to {MAX_LAYERS} layers of {MAX_UNITS}, or none.",
+        kind="layers",
+        max_length=MAX_LAYERS,
+        restarts=True,
+    )
+    activation: Literal["tanh", "relu", "sigmoid", "softplus", "identity", "step"] = setting(
+        "tanh",
+        "Activation",
+        "The bend in each hidden unit. Identity and step are here to show why they fail.",
+        when=lambda s: bool(s.hidden),
+        restarts=True,
+    )
+    init: Init = setting(
+        "fan-in",
+        "Starting weights",
+        "Random with variance 1/fan-in, or 2/fan-in (He). From zeros, the units never come to differ.",
+        restarts=True,
+    )
+    dropout: float = setting(
+        0.0,
+        "Dropout",
+        "The chance that a hidden unit is silenced for a point during training.",
+        ge=0,
+        lt=1,
+        slider=(0, 0.8),
+        when=lambda s: bool(s.hidden),
+    )
+    batch_norm: bool = setting(
+        False,
+        "Batch normalisation",
+        "Standardise each hidden unit's input over the batch; predictions use running averages.",
+        when=lambda s: bool(s.hidden),
+        restarts=True,
+    )
+    input_noise: float = setting(
+        0.0,
+        "Input noise",
+        "Shake each input by this standard deviation in training.",
+        ge=0,
+        le=1e6,
+        slider=(0, 1),
+    )
+    early_stopping: bool = setting(
+        False, "Early stopping", "Hold out some training points, and keep the weights that do best on them."
+    )
+    validation_share: float = setting(
+        0.2,
+        "Validation share",
+        "The share of the training points that early stopping holds out.",
+        gt=0,
+        lt=1,
+        slider=(0.05, 0.5),
+        when=lambda s: s.early_stopping,
+    )
+    patience: int = setting(
+        20,
+        "Patience",
+        "Stop after this many epochs without a better validation loss.",
+        ge=1,
+        slider=(1, 100),
+        when=lambda s: s.early_stopping,
+    )
+
+    def objective(self, data: Data) -> NetworkObjective:
+        features = self.feature_map(data.X)
+        sizes = (len(features.terms), *self.hidden, data.class_count or 1)
+        architecture = Architecture(sizes, self.activation, self.batch_norm)
+        objective = NetworkObjective(
+            data, features, architecture, self.l2, self.l1, self.dropout, self.input_noise
+        )
+        objective.initialise(self.init, self.balanced, self.rng())
+        return objective
+
+    def steps(self, data: Data, start: Step | None) -> Steps:
+        if self.batch_norm and self.hidden:
+            batch = min(self.batch_size, data.n)
+            if batch < 2:
+                raise ValueError("Batch normalisation needs at least 2 points in a batch.")
+            if batch * sum(self.hidden) > MAX_BATCH_ACTIVATIONS:
+                raise ValueError("These batches are too large to normalise at once. Lower the batch size.")
+        objective = self.objective(data)
+        if not self.early_stopping:
+            return descend(self, objective, start)
+        if data.n < 2:
+            raise ValueError("Early stopping needs at least 2 points, so that one can be held out.")
+        order = self.rng(2).permutation(data.n)
+        held = min(max(1, round(self.validation_share * data.n)), data.n - 1)
+        steps = descend(self, objective, start, rows=order[held:])
+        return stop_early(steps, lambda model: objective.data_loss(model, order[:held]), self.patience)
+
+    def formulas(self) -> dict[str, str]:
+        classifies = self.task == "classification"
+        loss = (
+            r"-\frac{1}{n}\sum_i \log p(y_i \mid x_i)"
+            if classifies
+            else r"\frac{1}{n}\sum_i (f(x_i) - y_i)^2"
+        )
+        return {
+            "Objective": f"J = {loss}" + self.penalty_formula(weights="W"),
+            "Back-propagation": r"\delta_l = (\delta_{l+1} W_{l+1}^\top)\, f'(z_l)",
+            **self.update_formulas(),
+        }
+
+
+class NetworkClassifier(NetworkLearner, WithCosts):
+    """The loss is the negative log-likelihood under a softmax of the scores, (n, classes)."""
+
+    key = "mlp"
+    title = "Neural network"
+    summary = "Layers of simple units bend the plane until a line can split the classes."
+    loss_name = "Log loss"
+
+
+class NetworkRegressor(NetworkLearner):
+    """The loss is the squared error of the one output, (n, 1). `standardize` rescales the target too."""
+
+    key = "mlp-regression"
+    title = "Neural network"
+    task = "regression"
+    summary = "Adds up the bends of its hidden units to follow any curve."
+    loss_name = "Squared error"
+    scales_target = True

@@ -1,0 +1,123 @@
+"""A network with given weights."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from algorithms.core.arrays import Array, in_chunks, mesh, one_hot, rows_for, softmax
+from algorithms.core.model import Model
+from algorithms.descent import losses
+from algorithms.features import FeatureMap, pretty_term
+from algorithms.network.activations import ACTIVATIONS
+from algorithms.network.layers import NORM_EPSILON, Architecture, Layer, Statistics, Trace
+
+SINGLE_PRECISION_LIMIT = 300.0  # beyond this, inputs or weights lose visible digits in float32
+
+
+@dataclass(frozen=True, eq=False)
+class Network(Model):
+    features: FeatureMap
+    architecture: Architecture
+    vector: Array
+    running: Statistics
+
+    @cached_property
+    def layers(self) -> list[Layer]:
+        return self.architecture.layers(self.vector)
+
+    @property
+    def loss(self) -> losses.LossFunction:
+        return losses.softmax_loss if len(self.classes) else losses.squared
+
+    @property
+    def rows_at_once(self) -> int:
+        return rows_for(2 * sum(self.architecture.sizes))
+
+    def trace(self, Z: Array) -> list[Trace]:
+        return self.architecture.forward(self.layers, self.features(Z), self.running)
+
+    def last_scores(self, Z: Array) -> Array:
+        return in_chunks(lambda rows: self.trace(rows)[-1].z, Z, self.rows_at_once)
+
+    def outputs(self, Z: Array) -> Array:
+        return self._linked(self.last_scores(Z))
+
+    def mesh_outputs(self, xs: Array, ys: Array) -> Array:
+        """The same pass in single precision with a row per unit, which is several times faster."""
+        layers = [self._folded(depth) for depth in range(len(self.layers))]
+        largest = max(np.abs(part).max() for part in (xs, ys, *(W for W, _ in layers)))
+        if not self.features.is_plain or not largest < SINGLE_PRECISION_LIMIT:
+            return super().mesh_outputs(xs, ys)
+        single = [(W.T.astype(np.float32), b.astype(np.float32)[:, None]) for W, b in layers]
+        activate = ACTIVATIONS[self.architecture.activation].apply
+
+        def scores(inputs: Array) -> Array:
+            a = inputs.T
+            for depth, (W, b) in enumerate(single):
+                a = W @ (activate(a) if depth else a)
+                a += b
+            return a.T
+
+        inputs = self.features(mesh(xs, ys)).astype(np.float32)
+        flat = in_chunks(scores, inputs, 2 * self.rows_at_once).astype(float)
+        return self._linked(flat).reshape(len(ys), len(xs), -1)
+
+    def _folded(self, depth: int) -> tuple[Array, Array]:
+        """In prediction batch normalisation is affine, so it folds into W and b."""
+        W, b, gain = self.layers[depth]
+        if gain is None:
+            return W, b
+        mean, variance = self.running[depth]
+        factor = gain / np.sqrt(variance + NORM_EPSILON)
+        return W * factor, b - mean * factor
+
+    def _linked(self, scores: Array) -> Array:
+        return softmax(scores) if len(self.classes) else scores
+
+    def targets_for(self, y: Array) -> Array:
+        return one_hot(y, len(self.classes)) if len(self.classes) else self.context.target.apply(y[:, None])
+
+    def loss_on(self, X: Array, y: Array) -> float | None:
+        return self.loss(self.last_scores(self.standardised(X)), self.targets_for(y))[0] / len(X)
+
+    def margins(self, X: Array) -> Array | None:
+        return self.last_scores(self.standardised(X)) @ [-1.0, 1.0] if len(self.classes) == 2 else None
+
+    def parameters(self) -> dict[str, Any]:
+        layers = [self._folded(depth) for depth in range(len(self.layers))]
+        found: dict[str, Any] = {"activation": self.architecture.activation, "terms": self.features.terms}
+        inputs, target = self.context.inputs, self.context.target
+        if (raw := self.features.in_raw_units(inputs, np.vstack(layers[0]))) is not None:
+            found["terms"], layers[0] = raw[0], (raw[1][:-1], raw[1][-1])
+        else:
+            found["standardization"] = {"mean": inputs.mean.tolist(), "scale": inputs.scale.tolist()}
+        layers[-1] = layers[-1][0] * target.scale, target.undo(layers[-1][1])
+        return found | {"layers": [{"weights": W.tolist(), "offset": b.tolist()} for W, b in layers]}
+
+    def vector_names(self) -> list[str]:
+        names = []
+        for depth, (W, b, gain) in enumerate(self.layers, 1):
+            names += [f"W{depth}[{i + 1}→{j + 1}]" for i, j in np.ndindex(W.shape)]
+            for letter in ("b",) if gain is None else ("b", "gain"):
+                names += [f"{letter}{depth}[{j + 1}]" for j in range(len(b))]
+        return names
+
+    def with_vector(self, vector: Array) -> Self:
+        return replace(self, vector=vector)
+
+    def embeddings(self) -> dict[str, list[str]]:
+        spaces = {} if self.features.is_plain else {"Features": [pretty_term(t) for t in self.features.terms]}
+        for depth, units in enumerate(self.architecture.sizes[1:-1], 1):
+            spaces[f"Hidden layer {depth}"] = [f"unit {unit + 1}" for unit in range(units)]
+        return spaces
+
+    def embed(self, X: Array, space: str) -> Array:
+        depth = 0 if space == "Features" else int(space.split()[-1])
+        return in_chunks(lambda Z: self.trace(Z)[depth].inputs, self.standardised(X), self.rows_at_once)
+
+    def read_out(self, coordinates: Array, space: str) -> Array | None:
+        if space != list(self.embeddings())[-1]:
+            return None
+        return self._linked(coordinates @ self.layers[-1].W + self.layers[-1].b)

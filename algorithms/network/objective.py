@@ -1,0 +1,101 @@
+"""A network's objective, with its gradient by back-propagation."""
+
+from typing import Literal
+
+import numpy as np
+
+from algorithms.core.arrays import ALL, Array, Rows, rows_for
+from algorithms.core.data import Data
+from algorithms.core.interruption import checkpoint
+from algorithms.core.model import Model
+from algorithms.descent.objective import Objective, Penalty, term_scale
+from algorithms.features import FeatureMap
+from algorithms.network.layers import Architecture, Statistics
+from algorithms.network.model import Network
+
+Init = Literal["fan-in", "he", "zeros"]
+VARIANCE_TIMES_FAN_IN = {"fan-in": 1.0, "he": 2.0, "zeros": 0.0}
+RUNNING_SHARE = 0.1  # of each batch in the running statistics
+MAX_BATCH_ACTIVATIONS = 10_000_000
+
+
+class NetworkObjective(Objective):
+    def __init__(
+        self,
+        data: Data,
+        features: FeatureMap,
+        architecture: Architecture,
+        l2: float,
+        l1: float,
+        dropout: float,
+        input_noise: float,
+    ) -> None:
+        self.data, self.features, self.architecture = data, features, architecture
+        self.dropout, self.input_noise = dropout, input_noise
+        self.inputs, self.targets = features(data.X), data.targets
+        mask, self.term_scale = np.zeros(architecture.weight_count), np.ones(architecture.weight_count)
+        for layer in architecture.layers(mask):
+            layer.W[:] = 1
+        if features.kind == "poly":
+            architecture.layers(self.term_scale)[0].W[:] = term_scale(self.inputs)[:, None]
+        self.penalty = Penalty(mask, l2, l1)
+        hidden = architecture.sizes[1:-1] if architecture.batch_norm else ()
+        self.running: Statistics = tuple((np.zeros(units), np.ones(units)) for units in hidden)
+        self.loss = self.model(mask).loss
+        # Batch normalisation needs the whole batch at once; otherwise a large one goes in parts.
+        self.rows_at_once = data.n if hidden else max(256, rows_for(sum(architecture.sizes)))
+
+    def initialise(self, init: Init, balanced: bool, rng: np.random.Generator) -> None:
+        """Random weights break the symmetry between units; their variance keeps z near size 1."""
+        vector = np.zeros(self.architecture.weight_count)
+        for W, _, gain in self.architecture.layers(vector):
+            W[:] = rng.normal(size=W.shape) * np.sqrt(VARIANCE_TIMES_FAN_IN[init] / len(W))
+            if gain is not None:
+                gain[:] = 1
+        self.initial = vector * self.term_scale if balanced else vector
+
+    def model(self, vector: Array) -> Network:
+        return Network(self.data.context, self.features, self.architecture, vector, self.running)
+
+    def data_loss(self, model: Model, rows: Rows = ALL) -> float:
+        assert isinstance(model, Network)
+        scores = model.last_scores(self.data.X[rows])
+        return self.loss(scores, self.targets[rows])[0] / len(scores)
+
+    def data_gradient(self, vector: Array, rows: Rows, rng: np.random.Generator) -> tuple[float, Array]:
+        inputs, targets = self.inputs[rows], self.targets[rows]
+        n = len(inputs)
+        if self.input_noise:
+            inputs = self.features(self.data.X[rows] + rng.normal(0, self.input_noise, (n, self.data.d)))
+        if n <= self.rows_at_once:
+            loss, gradient = self._back_propagate(vector, inputs, targets, rng)
+            return loss / n, gradient / n
+        loss, gradient = 0.0, np.zeros_like(vector)
+        for first in range(0, n, self.rows_at_once):
+            checkpoint()
+            part = slice(first, first + self.rows_at_once)
+            part_loss, part_gradient = self._back_propagate(vector, inputs[part], targets[part], rng)
+            loss, gradient = loss + part_loss, gradient + part_gradient
+        return loss / n, gradient / n
+
+    def _back_propagate(
+        self, vector: Array, inputs: Array, targets: Array, rng: np.random.Generator
+    ) -> tuple[float, Array]:
+        layers = self.architecture.layers(vector)
+        traces = self.architecture.forward(layers, inputs, None, self.dropout, rng)
+        loss, slopes = self.loss(traces[-1].z, targets)
+        if self.running and len(inputs) > 1:  # one point says nothing about a variance
+            latest = (trace.statistics for trace in traces if trace.statistics is not None)
+            self.running = tuple(
+                (mean + RUNNING_SHARE * (new[0] - mean), variance + RUNNING_SHARE * (new[1] - variance))
+                for (mean, variance), new in zip(self.running, latest, strict=True)
+            )
+        return loss, self.architecture.backward(layers, traces, slopes)[0]
+
+    def adopt(self, model: Model) -> Array | None:
+        if not isinstance(model, Network) or model.architecture != self.architecture:
+            return None
+        if model.features.terms != self.features.terms or not self.data.context.has_classes(model.classes):
+            return None
+        self.running = model.running
+        return model.vector

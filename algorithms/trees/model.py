@@ -1,0 +1,110 @@
+"""A tree at one stage of its growth."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.arrays import Array, one_hot
+from algorithms.core.model import Model
+from algorithms.trees.growing import NO_CHILD, Criterion, Nodes
+
+NEVER = np.iinfo(np.int64).max
+SHARE_DECIMALS = 12  # class shares are rounded to this, so that the order of a sum cannot break a tie
+
+
+@dataclass(frozen=True, eq=False)
+class Tree(Model):
+    """All stages share the full tree. A node is split from step `split_at` until step `pruned_at`."""
+
+    nodes: Nodes
+    criterion: Criterion
+    split_at: Array
+    pruned_at: Array
+    stage: int
+
+    def is_split(self, nodes: Any = slice(None)) -> Array:
+        return np.asarray((self.split_at[nodes] <= self.stage) & (self.stage < self.pruned_at[nodes]))
+
+    def leaves(self) -> Array:
+        is_split = self.is_split()
+        children = self.nodes.left[is_split]
+        present = np.concatenate([[0], children, children + 1])
+        return np.asarray(present[~is_split[present]])
+
+    def outputs(self, Z: Array) -> Array:
+        node, moving = np.zeros(len(Z), np.intp), np.arange(len(Z))
+        while len(moving := moving[self.is_split(node[moving])]):
+            at = node[moving]
+            node[moving] = self.nodes.left[at] + (
+                Z[moving, self.nodes.feature[at]] > self.nodes.threshold[at]
+            )
+        return np.asarray(self.nodes.value[node])
+
+    def boxes(self) -> tuple[Array, Array, Array]:
+        """The leaves' lower corners, upper corners and values."""
+        leaves = self.leaves()
+        return self.nodes.lower[leaves], self.nodes.upper[leaves], self.nodes.value[leaves]
+
+    def mesh_outputs(self, xs: Array, ys: Array) -> Array:
+        painted = paint_boxes(*self.boxes(), xs, ys)
+        return painted.round(SHARE_DECIMALS) + 0.0 if len(self.classes) else painted
+
+    def loss_on(self, X: Array, y: Array) -> float | None:
+        if self.criterion == "entropy":
+            return None  # one mistake in a pure leaf makes it infinite
+        targets = one_hot(y, len(self.classes)) if len(self.classes) else y[:, None]
+        return float(((self.scores(X) - targets) ** 2).sum() / len(X))
+
+    def region(self, node: Any) -> tuple[Array, Array]:
+        return self.context.inputs.undo(self.nodes.lower[node]), self.context.inputs.undo(
+            self.nodes.upper[node]
+        )
+
+    def threshold(self, node: Any) -> Array:
+        feature, scaler = self.nodes.feature[node], self.context.inputs
+        return np.asarray(self.nodes.threshold[node] * scaler.scale[feature] + scaler.mean[feature])
+
+    def splits(self) -> tuple[Array, Array, Array]:
+        split = np.flatnonzero(self.is_split())
+        lower, upper = self.region(split)
+        along = np.arange(len(split)), self.nodes.feature[split]
+        lower[along] = upper[along] = self.threshold(split)
+        return lower, upper, self.nodes.depth[split]
+
+    def parameters(self) -> dict[str, Any]:
+        is_split = self.is_split()
+        present = np.union1d(np.flatnonzero(is_split), self.leaves())
+        listed = []
+        for node in present:
+            entry = {"points": int(self.nodes.count[node]), "value": self.nodes.value[node].tolist()}
+            if is_split[node]:
+                left = int(np.searchsorted(present, self.nodes.left[node]))
+                test = {"feature": int(self.nodes.feature[node]), "threshold": float(self.threshold(node))}
+                entry |= {**test, "left": left, "right": left + 1}
+            listed.append(entry)
+        return {"leaves": len(self.leaves()), "depth": int(self.nodes.depth[present].max()), "nodes": listed}
+
+
+def paint_boxes(lower: Array, upper: Array, values: Array, xs: Array, ys: Array) -> Array:
+    """The sum of the values of the boxes that hold each cell: (len(ys), len(xs), m).
+
+    Adding a value at two opposite corners of its box and subtracting it at the other two makes the
+    running sum along both axes equal to the value inside the box, and to zero outside.
+    """
+    left, right = (np.searchsorted(xs, edge[:, 0], "right") for edge in (lower, upper))
+    bottom, top = (np.searchsorted(ys, edge[:, 1], "right") * (len(xs) + 1) for edge in (lower, upper))
+    corners = np.concatenate([bottom + left, top + right, bottom + right, top + left])
+    shape = (len(ys) + 1, len(xs) + 1)
+    tables = [np.bincount(corners, np.concatenate([v, v, -v, -v]), shape[0] * shape[1]) for v in values.T]
+    return np.stack(tables, axis=-1).reshape(*shape, -1).cumsum(axis=0).cumsum(axis=1)[:-1, :-1]
+
+
+def inherit_pruning(nodes: Nodes, pruned_at: Array) -> Array:
+    """A node goes when any of its ancestors is pruned."""
+    pruned_at = pruned_at.copy()
+    for level in np.split(np.arange(len(nodes.left)), np.flatnonzero(np.diff(nodes.depth)) + 1):
+        parents = level[nodes.left[level] != NO_CHILD]
+        for children in (nodes.left[parents], nodes.left[parents] + 1):
+            pruned_at[children] = np.minimum(pruned_at[children], pruned_at[parents])
+    return pruned_at

@@ -1,0 +1,139 @@
+"""The decision tree, as a classifier and as a regressor."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Literal
+
+import numpy as np
+
+from algorithms.core.arrays import ALL, Rows
+from algorithms.core.data import Data
+from algorithms.core.learner import Learner, WithCosts
+from algorithms.core.settings import Limit, setting
+from algorithms.core.step import Account, Loss, Outcome, Step, Steps
+from algorithms.features import subscript
+from algorithms.trees.growing import Criterion, grow
+from algorithms.trees.model import NEVER, Tree, inherit_pruning
+from algorithms.trees.ordering import best_first, gains, weakest_links
+
+Change = tuple[int, float, int]  # the node, the change in count × impurity, and the change in leaves
+
+
+class TreeSettings(Learner):
+    family = "Trees"
+
+    max_depth: Limit = setting(
+        None, "Depth", "The most questions on the way to a leaf.", slider=(1, 15), unset="no limit"
+    )
+    min_leaf: int = setting(
+        1, "Smallest leaf", "The fewest points in a leaf.", ge=1, slider=(1, 50), log=True
+    )
+    prune: float = setting(
+        0.0,
+        "Pruning α",
+        "The price of a leaf: branches that lower the impurity by less per leaf are cut off.",
+        ge=0,
+        le=1e200,
+        slider=(1e-4, 0.3),
+        log=True,
+    )
+
+    @property
+    def impurity(self) -> Criterion:
+        return "squared"
+
+    def plan(
+        self, data: Data, rng: np.random.Generator, rows: Rows = ALL, max_features: int | None = None
+    ) -> tuple[Tree, list[Change]]:
+        """The finished tree, and the splits and prunings that lead to it."""
+        nodes = grow(
+            data.X[rows], data.targets[rows], self.impurity, self.max_depth, self.min_leaf, max_features, rng
+        )
+        order, gain = best_first(nodes), gains(nodes).tolist()
+        changes = [(node, -gain[node], 1) for node in order]
+        split_at, pruned_at = np.full(len(gain), NEVER), np.full(len(gain), NEVER)
+        split_at[order] = np.arange(1, len(order) + 1)
+        if self.prune:
+            for node, lost, saved in weakest_links(nodes, self.prune * nodes.count[0]):
+                changes.append((node, lost, -saved))
+                pruned_at[node] = len(changes)
+            pruned_at = inherit_pruning(nodes, pruned_at)
+        return Tree(data.context, nodes, self.impurity, split_at, pruned_at, len(changes)), changes
+
+
+class ClassImpurity(TreeSettings, WithCosts):
+    criterion: Literal["gini", "entropy"] = setting(
+        "gini", "Impurity", "How mixed a leaf is: 1 − Σ p², or −Σ p log₂ p."
+    )
+
+    @property
+    def impurity(self) -> Criterion:
+        return self.criterion
+
+
+class DecisionTree(TreeSettings):
+    """Minimise Σ over leaves of (n_leaf / n) · impurity, plus α · leaves.
+
+    Greedily: always make the split that lowers the impurity most, then prune the weakest branches.
+
+    X: (n, d). targets: (n, classes) one-hot, or (n, 1).
+    """
+
+    title = "Decision tree"
+    main_settings = ("max_depth", "min_leaf", "prune")
+
+    def steps(self, data: Data, start: Step | None) -> Steps:
+        finished, changes = self.plan(data, self.rng())
+        for stage in range(len(changes) + 1):
+            tree = replace(finished, stage=stage)
+            explain = partial(_account, tree, changes[stage - 1]) if stage else partial(Account)
+            yield Step(tree, partial(self._measure, tree), explain)
+        leaves = len(finished.leaves())
+        return Outcome("converged", f"The tree has {leaves:,} {'leaf' if leaves == 1 else 'leaves'}.")
+
+    def _measure(self, tree: Tree) -> Loss:
+        leaves = tree.leaves()
+        return Loss(float(tree.nodes.cost[leaves].sum() / tree.nodes.count[0]), self.prune * len(leaves))
+
+    def formulas(self) -> dict[str, str]:
+        impurity = {
+            "gini": r"I = 1 - \sum_k p_k^2",
+            "entropy": r"I = -\sum_k p_k \log_2 p_k",
+            "squared": r"I = \text{mean of } (y - \bar{y})^2",
+        }
+        objective = r"J = \sum_{\text{leaves}} \frac{n_{\text{leaf}}}{n}\, I + \alpha \cdot \text{leaves}"
+        return {"Objective": objective, "Impurity": impurity[self.impurity]}
+
+
+def _account(tree: Tree, change: Change) -> Account:
+    node, cost, leaves = change
+    nodes = tree.nodes
+    facts: dict[str, object] = {
+        "split"
+        if leaves > 0
+        else "pruned": f"x{subscript(nodes.feature[node] + 1)} ≤ {tree.threshold(node):.4g}",
+        "points in the node": int(nodes.count[node]),
+        "its impurity": nodes.cost[node] / nodes.count[node],
+    }
+    if leaves > 0:
+        children = [nodes.left[node], nodes.left[node] + 1]
+        facts["points left, right"] = nodes.count[children]
+        facts["their impurities"] = nodes.cost[children] / nodes.count[children]
+    return Account(facts | {"change in mean impurity": cost / nodes.count[0], "change in leaves": leaves})
+
+
+class TreeClassifier(DecisionTree, ClassImpurity):
+    """A leaf's scores are its class shares, (n, classes)."""
+
+    key = "tree"
+    summary = "Cuts the plane into boxes, always making the most useful cut first."
+    loss_name = "Impurity"
+
+
+class TreeRegressor(DecisionTree):
+    """A leaf predicts its mean target, (n, 1), and its impurity is the targets' variance."""
+
+    key = "tree-regression"
+    task = "regression"
+    summary = "Cuts the input into intervals and predicts the mean of each."
+    loss_name = "Squared error"

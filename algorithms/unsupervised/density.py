@@ -1,0 +1,110 @@
+"""Kernel density estimation."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.arrays import Array, in_chunks, squared_distances
+from algorithms.core.capabilities import Curve, Profile
+from algorithms.core.data import Data
+from algorithms.core.learner import OneShot
+from algorithms.core.model import Model
+from algorithms.core.settings import setting
+from algorithms.core.step import Account, Step
+from algorithms.kernel.kernels import Kernel
+
+PROFILE_PAIRS = 400_000
+
+
+@dataclass(frozen=True, eq=False)
+class Density(Model):
+    """Its one score, and its prediction, is the density per unit of the user's own axes."""
+
+    points: Array
+    bandwidth: float
+
+    @property
+    def rows_at_once(self) -> int:
+        return max(1, 200_000 // len(self.points))
+
+    @property
+    def _kernel(self) -> Kernel:
+        return Kernel("rbf", 1 / (2 * self.bandwidth**2))
+
+    def _height(self, bandwidth: float, count: int) -> float:
+        """The peak of one of `count` bumps."""
+        return float(1 / (count * np.prod(np.sqrt(2 * np.pi) * bandwidth * self.context.inputs.scale)))
+
+    def outputs(self, Z: Array) -> Array:
+        bumps = self._kernel(Z, self.points).sum(axis=1, keepdims=True)
+        return np.asarray(bumps * self._height(self.bandwidth, len(self.points)))
+
+    def mesh_outputs(self, xs: Array, ys: Array) -> Array:
+        heights = np.full(len(self.points), self._height(self.bandwidth, len(self.points)))
+        return self._kernel.sum_on_mesh(self.points, heights, xs, ys)[..., None]
+
+    def density_grid(self, xs: Array, ys: Array) -> Array:
+        return self.grid(xs, ys)[..., 0]
+
+    def leave_one_out(self, bandwidths: Array, rows: Array) -> Array:
+        """For each bandwidth, the mean log density that the other points give to `rows`."""
+        squares = squared_distances(self.points[rows], self.points)
+        squares[np.arange(len(rows)), rows] = np.inf
+        nearest = squares.min(axis=1)
+
+        def score(bandwidths: Array) -> Array:
+            gamma = 1 / (2 * bandwidths[0] ** 2)
+            sums = np.exp(-gamma * (squares - nearest[:, None])).sum(axis=1)
+            height = self._height(bandwidths[0], len(self.points) - 1)
+            return np.array([np.mean(np.log(sums * height) - gamma * nearest)])
+
+        return in_chunks(score, bandwidths, 1)
+
+    def profiles(self) -> list[Profile]:
+        n = len(self.points)
+        if n < 2:
+            return []
+        rows = np.random.default_rng(0).permutation(n)[: max(20, PROFILE_PAIRS // n)]
+        bandwidths = self.bandwidth * np.geomspace(1 / 3, 3, 21)
+        title = "Leave-one-out log density" + (f" ({len(rows):,} points)" if len(rows) < n else "")
+        curve = Curve("", bandwidths, self.leave_one_out(bandwidths, rows))
+        return [Profile(title, "bandwidth", (curve,), chosen=self.bandwidth)]
+
+    def parameters(self) -> dict[str, Any]:
+        return {
+            "bandwidth": (self.bandwidth * self.context.inputs.scale).tolist(),
+            "stored_points": len(self.points),
+        }
+
+
+class KernelDensity(OneShot):
+    """p(x) = (1/n) Σ N(x; x_i, h² I): a Gaussian bump on every point. Nothing is minimised.
+
+    points: (n, d).
+    """
+
+    key = "kde"
+    title = "Kernel density"
+    family = "Density"
+    task = "unsupervised"
+    summary = "Puts a small hill on every point and adds them up."
+    main_settings = ("bandwidth",)
+
+    bandwidth: float = setting(
+        0.5,
+        "Bandwidth h",
+        "The standard deviation of each hill.",
+        ge=1e-12,
+        le=1e12,
+        slider=(0.03, 5),
+        log=True,
+    )
+
+    def solve(self, data: Data) -> Step:
+        facts = {"points": data.n, "h": self.bandwidth}
+        return Step(Density(data.context, data.X, self.bandwidth), explain=partial(Account, facts))
+
+    def formulas(self) -> dict[str, str]:
+        return {"Model": r"p(x) = \frac{1}{n}\sum_i N(x;\ x_i,\ h^2 I)"}

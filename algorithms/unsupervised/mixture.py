@@ -1,0 +1,127 @@
+"""The Gaussian mixture, by expectation–maximisation."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal
+
+import numpy as np
+
+from algorithms.core.arrays import Array, in_chunks, log_sum_exp
+from algorithms.core.data import Data, spread
+from algorithms.core.settings import setting
+from algorithms.core.step import Account, Outcome, Step, Steps, known_loss
+from algorithms.generative.gaussians import Gaussians, widened
+from algorithms.unsupervised.starts import Clustering
+
+VARIANCE_FLOOR = 1e-6  # as a share of the data's variance
+COLLAPSED = (
+    "A component has collapsed onto a point or a line. Its likelihood would grow without bound, "
+    "so its variance is held at a floor."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture(Gaussians):
+    history: tuple[Array, ...]  # the means at the start and after each M step
+    responsibilities: Array | None
+
+    @property
+    def classes(self) -> Array:
+        return np.arange(len(self.priors))
+
+    def trail(self) -> Array:
+        return self.context.inputs.undo(np.array(self.history))
+
+    def memberships(self) -> Array | None:
+        return self.responsibilities
+
+
+class GaussianMixture(Clustering):
+    """Minimise −(1/n) Σ_i log Σ_k π_k N(x_i; μ_k, Σ_k) by turns: share each point among the components
+    (E), then refit each component to its shares (M). Neither half can make the loss larger.
+
+    responsibilities r: (n, k). π: (k,). μ: (k, d). Σ: (k, d, d).
+    """
+
+    key = "gmm"
+    title = "Gaussian mixture"
+    summary = "Shares each point among soft ovals, refits the ovals, and repeats."
+    main_settings = ("k", "covariance", "restarts")
+    loss_name = "Negative log-likelihood"
+
+    covariance: Literal["full", "diagonal", "spherical"] = setting(
+        "full", "Covariance", "Each component is a tilted oval, an upright oval, or a circle."
+    )
+    tolerance: float = setting(
+        1e-7, "Tolerance", "Stop when a round gains less than this.", ge=0, slider=(1e-10, 0.01), log=True
+    )
+
+    def steps(self, data: Data, start: Step | None) -> Steps:
+        if (
+            start is not None
+            and isinstance(start.model, Mixture)
+            and start.model.means.shape == (self.k, data.d)
+        ):
+            scaler, (means, covariances) = data.context.inputs, start.model.gaussians()
+            covariances = covariances / np.outer(scaler.scale, scaler.scale)
+            return self._em(data, scaler.apply(means), covariances, start.model.priors)
+        return self.best_run(data, partial(self._em, data))
+
+    def _em(
+        self, data: Data, means: Array, covariances: Array | None = None, priors: Array | None = None
+    ) -> Steps:
+        X, unit = data.X, spread(data.X)
+        if covariances is None:
+            covariances = np.tile(np.diag(unit**2) / self.k**2, (self.k, 1, 1))
+        priors = np.full(self.k, 1 / self.k) if priors is None else priors
+        model = Mixture(data.context, priors, means, self._restricted(covariances, unit)[0], (means,), None)
+        half_steps, previous, note = 0, np.inf, ""
+        while True:
+            log_joint = in_chunks(model.log_joint, X, model.rows_at_once)
+            log_density = log_sum_exp(log_joint)
+            loss = -float(log_density.mean())
+            yield _step(model, loss, half_steps, note)
+            if self.tolerance and previous - loss < self.tolerance:
+                return Outcome("converged", "The likelihood has stopped rising.")
+            if half_steps + 2 > self.max_steps:
+                return Outcome("stopped", "All its steps are used.")
+
+            r = np.exp(log_joint - log_density[:, None])
+            yield _step(replace(model, responsibilities=r), loss, half_steps + 1, note)
+
+            mass = r.sum(axis=0)
+            alive = mass > 1e-200  # a component that no point belongs to stays where it is
+            means, covariances = model.means.copy(), model.covariances.copy()
+            for k in np.flatnonzero(alive):
+                means[k] = r[:, k] @ X / mass[k]
+                covariances[k] = ((X - means[k]).T * r[:, k]) @ (X - means[k]) / mass[k]
+            covariances, collapsed = self._restricted(covariances, unit)
+            priors = np.maximum(mass / data.n, 1e-300)
+            model = Mixture(data.context, priors, means, covariances, (*model.history, means), r)
+            half_steps, previous, note = half_steps + 2, loss, COLLAPSED if collapsed.any() else ""
+
+    def _restricted(self, covariances: Array, unit: Array) -> tuple[Array, Array]:
+        identity = np.eye(len(unit))
+        if self.covariance == "diagonal":
+            covariances = covariances * identity
+        elif self.covariance == "spherical":
+            covariances = np.trace(covariances, axis1=1, axis2=2)[:, None, None] / len(unit) * identity
+            unit = np.full(len(unit), np.sqrt(np.mean(unit**2)))
+        return widened(covariances, unit, VARIANCE_FLOOR, VARIANCE_FLOOR)
+
+    def formulas(self) -> dict[str, str]:
+        return {
+            "Objective": r"J = -\frac{1}{n}\sum_i \log \sum_k \pi_k\, N(x_i;\ \mu_k, \Sigma_k)",
+            "E step": r"r_{ik} \propto \pi_k\, N(x_i;\ \mu_k, \Sigma_k)",
+            "M step": r"\pi_k = \frac{\sum_i r_{ik}}{n},\quad \mu_k = \frac{\sum_i r_{ik}\, x_i}{\sum_i r_{ik}}",
+        }
+
+
+def _step(model: Mixture, loss: float, half_steps: int, note: str) -> Step:
+    def explain() -> Account:
+        half = "the start" if not half_steps else "E: share the points" if half_steps % 2 else "M: refit"
+        means, covariances = model.gaussians()
+        shapes = {f"Σ of component {k + 1}": covariance for k, covariance in enumerate(covariances)}
+        return Account({"this step": half, "π": model.priors, "μ": means, **shapes})
+
+    return Step(model, known_loss(loss), explain, (half_steps + 1) // 2, note)

@@ -1,0 +1,99 @@
+"""Principal component analysis."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.capabilities import Curve, Profile
+from algorithms.core.data import Data
+from algorithms.core.learner import OneShot
+from algorithms.core.model import Model
+from algorithms.core.settings import setting
+from algorithms.core.step import Account, Step, known_loss
+
+
+@dataclass(frozen=True, eq=False)
+class Projection(Model):
+    """Scores are the coordinates along the kept axes, (n, components); `predict` gives the first."""
+
+    mean: Array
+    axes: Array  # (d, d), a unit vector in each row
+    variances: Array
+    components: int
+
+    def outputs(self, Z: Array) -> Array:
+        return np.asarray((Z - self.mean) @ self.axes[: self.components].T)
+
+    def reconstruct(self, X: Array) -> Array:
+        return self.context.inputs.undo(self.mean + self.scores(X) @ self.axes[: self.components])
+
+    @property
+    def shares(self) -> Array:
+        return np.asarray(self.variances / (self.variances.sum() or 1.0))
+
+    def principal_axes(self) -> tuple[Array, Array, Array]:
+        scaler = self.context.inputs
+        return (
+            scaler.undo(self.mean),
+            np.sqrt(self.variances)[:, None] * self.axes * scaler.scale,
+            self.shares,
+        )
+
+    def profiles(self) -> list[Profile]:
+        curve = Curve("", np.arange(1, len(self.axes) + 1), 100 * self.shares)
+        return [Profile("Variance explained, %", "component", (curve,), bars=True)]
+
+    def parameters(self) -> dict[str, Any]:
+        kept = slice(self.components)
+        directions = self.axes[kept] * self.context.inputs.scale
+        return {
+            "mean": self.context.inputs.undo(self.mean).tolist(),
+            "components": (directions / np.linalg.norm(directions, axis=1, keepdims=True)).tolist(),
+            "variances": self.variances[kept].tolist(),
+            "variance_explained": self.shares[kept].tolist(),
+        }
+
+
+class PrincipalComponents(OneShot):
+    """Minimise (1/n) Σ ‖x_i − its projection‖² over subspaces through the mean.
+
+    The best axes are the right singular vectors of the centred points, and the error is the variance
+    along the axes that are left out.
+
+    X: (n, d). axes: (d, d). variances: (d,), dividing by n.
+    """
+
+    key = "pca"
+    title = "Principal components"
+    family = "Projection"
+    task = "unsupervised"
+    summary = "Finds the directions along which the points vary most."
+    main_settings = ("components",)
+    loss_name = "Reconstruction error"
+
+    components: int = setting(1, "Components", "How many axes to keep.", ge=1, slider=(1, 2))
+
+    def solve(self, data: Data) -> Step:
+        if self.components > data.d:
+            raise ValueError(
+                f"components is {self.components}, but the points have only {data.d} coordinates."
+            )
+        mean = data.X.mean(axis=0)
+        padded = np.vstack([data.X - mean, np.zeros((data.d, data.d))])  # d axes even for fewer points
+        _, singular_values, axes = np.linalg.svd(padded, full_matrices=False)
+        axes *= np.sign(axes[np.arange(data.d), np.abs(axes).argmax(axis=1)])[:, None]
+        model = Projection(data.context, mean, axes, singular_values**2 / data.n, self.components)
+        facts = {"mean": mean, "axes": axes, "variances": model.variances, "shares": model.shares}
+        note = "" if model.variances.any() else "The points are all in one place, so no direction stands out."
+        return Step(
+            model, known_loss(model.variances[self.components :].sum()), partial(Account, facts), note=note
+        )
+
+    def formulas(self) -> dict[str, str]:
+        return {
+            "Objective": r"J = \frac{1}{n}\sum_i \|(x_i - \mu) - U U^\top (x_i - \mu)\|^2",
+            "Solution": r"\Sigma\, u_k = \lambda_k u_k",
+        }

@@ -1,0 +1,72 @@
+"""Where clustering starts, and how it chooses among several starts."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+
+from algorithms.core.arrays import Array, squared_distances
+from algorithms.core.data import MAX_CLASSES, Data
+from algorithms.core.interruption import checkpoint
+from algorithms.core.learner import Learner
+from algorithms.core.settings import Numbers, setting
+from algorithms.core.step import Steps
+
+
+class Clustering(Learner):
+    family = "Clustering"
+    task = "unsupervised"
+
+    k: int = setting(3, "Clusters k", "How many clusters to look for.", ge=1, le=MAX_CLASSES, slider=(1, 12))
+    init: Literal["plusplus", "random", "placed"] = setting(
+        "plusplus",
+        "Start",
+        "Centres start at points that are far apart, at any points, or where you put them.",
+    )
+    centres: Numbers = setting(
+        (),
+        "Placed centres",
+        "The starting centres' coordinates, one centre after another; k-means++ chooses any that are missing.",
+        kind="numbers",
+        when=lambda s: s.init == "placed",
+    )
+    restarts: int = setting(
+        1, "Restarts", "Try this many starts, and show the run that ends best.", ge=1, le=1000, slider=(1, 30)
+    )
+    max_steps: int = setting(1000, "Most steps", "The most half-steps.", ge=1, slider=(2, 10_000), log=True)
+
+    def best_run(self, data: Data, run_from: Callable[[Array], Steps]) -> Steps:
+        distinct = np.unique(data.X, axis=0)
+        if len(distinct) < self.k:
+            raise ValueError(
+                f"{self.k} clusters need {self.k} different points, but there are {len(distinct)}."
+            )
+        starts = [self._centres(data, distinct, self.rng(attempt)) for attempt in range(self.restarts)]
+
+        def final_loss(centres: Array) -> float:
+            for step in run_from(centres):  # noqa: B007
+                checkpoint()
+            return step.loss or 0.0
+
+        return run_from(starts[0] if len(starts) == 1 else min(starts, key=final_loss))
+
+    def _centres(self, data: Data, distinct: Array, rng: np.random.Generator) -> Array:
+        if self.init == "random":
+            return rng.choice(distinct, self.k, replace=False)
+        given = self.centres if self.init == "placed" else ()
+        if len(given) % data.d:
+            raise ValueError(
+                f"centres needs {data.d} coordinates for each centre, but has {len(given)} numbers."
+            )
+        centres = data.context.inputs.apply(np.reshape(given, (-1, data.d))[: self.k])
+        if not len(centres):
+            centres = data.X[rng.integers(data.n, size=1)]
+        # k-means++: draw each further centre with a chance that grows as its squared distance.
+        nearest = squared_distances(data.X, centres).min(axis=1)
+        while len(centres) < self.k:
+            chosen = data.X[rng.choice(data.n, 1, p=nearest / nearest.sum() if nearest.any() else None)]
+            centres, nearest = (
+                np.vstack([centres, chosen]),
+                np.minimum(nearest, squared_distances(data.X, chosen)[:, 0]),
+            )
+        return centres
