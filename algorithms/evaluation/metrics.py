@@ -1,0 +1,19 @@
+"""How far predictions are from the truth."""
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.model import Model
+
+
+def point_errors(model: Model, X: Array, y: Array) -> Array:
+    """For each point, 1 if its label is missed and 0 if not; in regression, the squared error."""
+    predicted = model.predict(X)
+    with np.errstate(all="ignore"):
+        return np.asarray(predicted != y if len(model.classes) else (predicted - y) ** 2, dtype=float)
+
+
+def prediction_error(model: Model, X: Array, y: Array) -> float:
+    """The share misclassified, or the mean squared error."""
+    with np.errstate(all="ignore"):
+        return float(point_errors(model, X, y).mean())

@@ -1,0 +1,68 @@
+"""Undo and redo over whole scenes."""
+
+from collections import deque
+from dataclasses import replace
+from typing import NamedTuple
+
+from playground.scene.scene import Scene
+
+MAX_BYTES = 150_000_000
+SCENE_BYTES = 2_000  # besides its points
+
+
+class _Record(NamedTuple):
+    scene: Scene
+    label: str  # of the edit that leads away from the scene
+    moved_view: bool
+    size: int
+
+
+class History:
+    def __init__(self, scene: Scene, max_bytes: int = MAX_BYTES) -> None:
+        self.scene = scene
+        self._max_bytes, self._bytes = max_bytes, 0
+        self._past: deque[_Record] = deque()
+        self._future: list[_Record] = []
+        self._gesture: object = None
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._past[-1].label if self._past else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._future[-1].label if self._future else None
+
+    def commit(self, scene: Scene, label: str, gesture: object = None) -> None:
+        """Make `scene` current. Consecutive commits with the same `gesture` are undone together."""
+        if gesture is None or gesture is not self._gesture:
+            self._remember(self.scene, label, scene.view != self.scene.view, scene)
+        self._future.clear()
+        self.scene, self._gesture = scene, gesture
+
+    def undo(self) -> None:
+        if self._past:
+            record = self._past.pop()
+            self._bytes -= record.size
+            self._future.append(record._replace(scene=self.scene))
+            self._restore(record)
+
+    def redo(self) -> None:
+        if self._future:
+            record = self._future.pop()
+            self._remember(self.scene, record.label, record.moved_view, record.scene)
+            self._restore(record)
+
+    def _restore(self, record: _Record) -> None:
+        # Zoom and pan are not edits, so the view goes back only if the edit itself had moved it.
+        self.scene = record.scene if record.moved_view else replace(record.scene, view=self.scene.view)
+        self._gesture = None
+
+    def _remember(self, scene: Scene, label: str, moved_view: bool, successor: Scene) -> None:
+        shared = {id(array) for array in successor.points.arrays}
+        own = [array for array in scene.points.arrays if id(array) not in shared]
+        size = SCENE_BYTES + sum(array.nbytes for array in own) + len(scene.points) * bool(own)
+        self._past.append(_Record(scene, label, moved_view, size))
+        self._bytes += size
+        while self._bytes > self._max_bytes and len(self._past) > 1:
+            self._bytes -= self._past.popleft().size

@@ -1,0 +1,117 @@
+"""Edits to a scene's models."""
+
+from dataclasses import replace
+from typing import Any
+
+from algorithms.catalogue import CATALOGUE, create
+from algorithms.core.learner import Learner
+from algorithms.features import FeatureSettings
+from playground.limits import MAX_MODELS, UserError
+from playground.scene.scene import Entry, Scene
+
+
+def set_entry(scene: Scene, index: int, entry: Entry) -> Scene:
+    return replace(scene, models=(*scene.models[:index], entry, *scene.models[index + 1 :]))
+
+
+def with_models(scene: Scene, learners: list[Learner]) -> Scene:
+    """These learners in place of all others, which may change the task."""
+    if len(learners) > MAX_MODELS:
+        raise UserError(f"At most {MAX_MODELS} models can be compared at once.")
+    pins = scene.pins if learners[0].task == scene.task else ()
+    return replace(scene, models=tuple(Entry(learner) for learner in learners), pins=pins)
+
+
+def change_settings(scene: Scene, index: int, **values: Any) -> Scene:
+    entry = scene.models[index]
+    try:
+        learner = entry.learner.changed(**values)
+    except ValueError as error:
+        raise UserError(str(error)) from None
+    if isinstance(learner, FeatureSettings) and "omit" not in values:
+        terms = learner.all_terms(1 if scene.task == "regression" else 2)
+        kept = [term for term in learner.omit if term in terms]
+        learner = learner.changed(omit=kept if len(kept) < len(terms) else [])
+    return set_entry(
+        scene, index, Entry(learner, entry.start if keeps_weights(entry.learner, learner) else None)
+    )
+
+
+def set_everywhere(scene: Scene, **values: Any) -> Scene:
+    for index in range(len(scene.models)):
+        scene = change_settings(scene, index, **values)
+    return scene
+
+
+def add_model(scene: Scene, entry: Entry) -> Scene:
+    if len(scene.models) >= MAX_MODELS:
+        raise UserError(f"At most {MAX_MODELS} models can be compared at once.")
+    return replace(scene, models=(*scene.models, entry))
+
+
+def remove_model(scene: Scene, index: int) -> Scene:
+    return replace(scene, models=(*scene.models[:index], *scene.models[index + 1 :]) or scene.models)
+
+
+def keeps_weights(before: Learner, after: Learner) -> bool:
+    """Whether weights learned under the old settings still mean the same under the new."""
+    return type(before) is type(after) and all(
+        getattr(before, name) == getattr(after, name) for name, s in before.describe().items() if s.restarts
+    )
+
+
+def all_families(scene: Scene) -> Scene:
+    keys = {
+        "classification": ("knn", "logistic", "svm", "qda", "mlp", "forest"),
+        "regression": tuple(key for key, learner in CATALOGUE.items() if learner.task == "regression"),
+        "unsupervised": ("kmeans", "gmm", "kde", "pca"),
+    }[scene.task]
+    standardize = scene.models[0].learner.standardize
+    return with_models(scene, [create(key, standardize=standardize) for key in keys[:MAX_MODELS]])
+
+
+def optimiser_race(scene: Scene, index: int) -> Scene:
+    """The model under each optimiser, from the same starting weights and with the same batches."""
+    entry = scene.models[index]
+    if scene.task == "unsupervised":
+        raise UserError("An optimiser race needs classification or regression.")
+    if "learning_rate" not in entry.learner.describe():
+        network = "mlp" if scene.task == "classification" else "mlp-regression"
+        entry = Entry(create(network, standardize=entry.learner.standardize))
+    racers = [entry.learner.changed(optimizer=name) for name in ("gd", "momentum", "rmsprop", "adam")]
+    # Adadelta sets its own step size, so its η is 1.
+    racers.append(entry.learner.changed(optimizer="adadelta", learning_rate=1.0, epsilon=1e-6))
+    return replace(scene, models=tuple(Entry(learner, entry.start) for learner in racers))
+
+
+def model_titles(scene: Scene) -> list[str]:
+    """Each model's title, with the settings that tell it from others of its kind."""
+    titles = []
+    for entry in scene.models:
+        learner = entry.learner
+        kin = [other.learner for other in scene.models if type(other.learner) is type(learner)]
+        differing = [
+            (len(values), name, described)
+            for name, described in learner.applicable().items()
+            if len(values := {getattr(other, name) for other in kin}) > 1
+        ]
+        differing.sort(key=lambda found: -found[0])
+        telling = differing[: 1 if differing and differing[0][0] == len(kin) else 2]
+        details = [setting_text(learner, name) for _, name, _ in telling]
+        titles.append(
+            ", ".join(details)
+            if len(kin) == len(scene.models) and details
+            else ", ".join([learner.title, *details])
+        )
+    return titles
+
+
+def setting_text(learner: Learner, name: str) -> str:
+    described, value = learner.describe()[name], getattr(learner, name)
+    if described.kind == "switch":
+        value = "on" if value else "off"
+    elif isinstance(value, tuple):
+        value = "-".join(f"{part:g}" if isinstance(part, float) else str(part) for part in value) or "none"
+    elif isinstance(value, float):
+        value = f"{value:g}"
+    return f"{described.label} {described.unset if value is None else value}"

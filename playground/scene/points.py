@@ -1,0 +1,69 @@
+"""The points on the canvas."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.data import UNLABELLED
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Read-only arrays with a row per point. An edit shares the arrays that it does not change."""
+
+    xy: Array  # (n, 2)
+    labels: Array  # an index into the scene's class names, or UNLABELLED
+    test: Array  # held out from training
+    drawn: Array  # placed or changed by the user, so that it outlives changes to the sample
+    hidden: Array  # it has a label, but learners are not told
+
+    def __post_init__(self) -> None:
+        for array in self.arrays:
+            array.flags.writeable = False
+
+    @classmethod
+    def of(
+        cls, xy: Any, labels: Any = 0, test: Any = False, drawn: Any = True, hidden: Any = False
+    ) -> "Points":
+        """Copy the coordinates; each other argument is one value for all points, or one per point."""
+        places = np.array(xy, dtype=float).reshape(-1, 2)
+        flags = (np.full(len(places), flag, bool) for flag in (test, drawn, hidden))
+        return cls(places, np.full(len(places), labels, np.int8), *flags)
+
+    @property
+    def arrays(self) -> list[Array]:
+        return [getattr(self, field.name) for field in fields(self)]
+
+    def __len__(self) -> int:
+        return len(self.xy)
+
+    def __getitem__(self, rows: Any) -> "Points":
+        return Points(*(array[rows] for array in self.arrays))
+
+    def __add__(self, other: "Points") -> "Points":
+        return Points(*(np.concatenate(pair) for pair in zip(self.arrays, other.arrays, strict=True)))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Points) and all(
+            mine is theirs or np.array_equal(mine, theirs)
+            for mine, theirs in zip(self.arrays, other.arrays, strict=True)
+        )
+
+    def updated(self, rows: Any, **values: Any) -> "Points":
+        """The same points, with these rows of the named arrays set to new values."""
+        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        for name, value in values.items():
+            arrays[name] = arrays[name].copy()
+            arrays[name][rows] = value
+        return Points(**arrays)
+
+    @cached_property
+    def shown_labels(self) -> Array:
+        """The labels as learners and the canvas see them."""
+        return np.where(self.hidden, UNLABELLED, self.labels)
+
+
+NO_POINTS = Points.of([])
