@@ -69,7 +69,7 @@ def _values(line: str) -> list[str]:
     fields = _fields(line)
     if len(fields) == 1 and fields[0]:  # Weka also takes spaces and tabs between the values
         return fields[0]
-    return [" ".join(tokens) for tokens in fields]
+    return [" ".join(tokens).strip() for tokens in fields]
 
 
 def _sparse(line: str, absent: list[str], number: int) -> list[str]:
@@ -77,7 +77,7 @@ def _sparse(line: str, absent: list[str], number: int) -> list[str]:
     for index, *value in filter(None, _fields(line[1:])):
         if not (value and index.isdecimal() and len(index) < 10 and int(index) < len(cells)):
             raise UserError(f"Line {number}: {quoted(index)} is not an attribute's number with a value.")
-        cells[int(index)] = " ".join(value)
+        cells[int(index)] = " ".join(value).strip()
     return cells
 
 

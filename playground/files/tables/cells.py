@@ -11,7 +11,9 @@ NO_LABEL = frozenset({"", "?", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NULL",
 NO_NUMBER = NO_LABEL | {"-", "--", "–", "—", ".", "..", "na", "n.a.", "NAN", "None", "none", "missing", "\\N"}
 
 COMMENT_MARKS = ("#", "%", "//")
-SUMMARY = re.compile(r"(?i)(grand |sub)?(totals?|sum|mean|average|median|count|summe|gesamt|mittelwert):?")
+SUMMARY = re.compile(
+    r"(?i)((grand |sub)?totals?|sum|mean|average|median|count|sd|std|stdev|min|max|summe|gesamt|mittelwert):?"
+)
 GUARD = "'"
 _FORMULA_MARKS = ("=", "+", "-", "@")
 

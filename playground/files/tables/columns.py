@@ -14,6 +14,7 @@ from .table import JOINT, Table
 _ID = re.compile(r"(?i:(.*[ _.-])?id|id[ _.-].*)|.*[a-z](ID|Id)")
 _ROW_NUMBER = re.compile(r"(?i)#|index|idx|n[or]\.?|obs|row[ _.]?(names?|number|no)?|unnamed: 0")
 _AXIS = re.compile(r"(?!X$)[xyXY][_ ]?\d?")  # a lone X is R's name for row numbers read back in
+_HANDFUL = 5
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}.*")
 
 
@@ -36,6 +37,8 @@ def choose_columns(
 ) -> Columns:
     """Each choice is a name or a number from 1; what is left open gets a default."""
     x_at, y_at, label_at = (None if typed is None else _find(table, typed) for typed in (x, y, label))
+    if table.names[2:] == ("label", "split") and x is None and y is None:
+        x_at, y_at = 0, 1  # our own export, whatever its axes are called
     taken = {x_at, y_at, label_at, split_column(table), *table.declared_ignored}
     free = [column for column in range(len(table.names)) if column not in taken and not _is_id(table, column)]
     features = _best_features(table, free, [x_at, y_at].count(None), labelled and label is None)
@@ -80,24 +83,29 @@ def _best_features(table: Table, free: list[int], count: int, needs_label: bool)
 
     labels = {table.declared_label, *table.declared_classes}
     labels |= {c for c in numeric if LABEL_NAME.fullmatch(table.names[c]) and _has_classes(table, c)}
-    if len(others) > 2 and _leads_with_label(table, others):
+    likely_label = _best_label(table, free)
+    if len(others) > 2 and likely_label == others[0] and _leads_with_label(table, others):
         labels.add(others[0])
-    if needs_label and others and _best_label(table, free) == others[-1] == free[-1]:
+    if needs_label and others and likely_label == others[-1] == free[-1]:
         labels.add(others[-1])
     ranked = sorted(numeric, key=lambda column: (column in row_numbers, column in labels, column in counters))
     return sorted(ranked[:count])
 
 
 def _leads_with_label(table: Table, numeric: list[int]) -> bool:
-    if table.declared_label is not None or table.names[numeric[0]].lower() in ("x", "x0", "x1"):
+    """Class numbers such as 0 and 1, ahead of two columns of measurements."""
+    first = numeric[0]
+    if _AXIS.fullmatch(table.names[first]) or not _are_digits(_values(_distinct(table, first))):
         return False
-    return [_has_classes(table, column) for column in numeric[:3]] == [True, False, False]
+    return not any(_has_classes(table, column) for column in numeric[1:3])
 
 
 def _best_label(table: Table, free: list[int]) -> int | None:
     if table.declared_label in free:
         return table.declared_label
     free = [column for column in reversed(free) if not _named_as_row_number(table, column)]
+    if 0 in free and _counts_rows(table, 0) and not LABEL_NAME.fullmatch(table.names[0]):
+        free.remove(0)
     for column in free:
         # Chosen even with too many classes, so that the user hears of the limit.
         named = LABEL_NAME.fullmatch(table.names[column]) and _distinct(table, column)
@@ -108,7 +116,7 @@ def _best_label(table: Table, free: list[int]) -> int | None:
         if 1 < len(_distinct(table, column)) < table.rows and _few_in_all_rows(table, column):
             return column
     # Failing that, one class alone, or a handful of rows that each have their own.
-    return next((column for column in candidates if len(_distinct(table, column)) in (1, table.rows)), None)
+    return next((column for column in candidates if len(_distinct(table, column)) <= _HANDFUL), None)
 
 
 def _distinct(table: Table, column: int) -> set[str]:
@@ -132,8 +140,11 @@ def _has_classes(table: Table, column: int) -> bool:
     values = _values(cells)
     if not table.is_numeric(column):
         return len(values) <= MAX_CLASSES
-    whole = all(isinstance(value, str) or (value.is_integer() and abs(value) < 10) for value in values)
-    return len(values) <= min(MAX_CLASSES, max(3, filled / 2) if whole else filled / 3)
+    return len(values) <= min(MAX_CLASSES, max(3, filled / 2) if _are_digits(values) else filled / 3)
+
+
+def _are_digits(values: set[str | float]) -> bool:
+    return all(isinstance(value, str) or (value.is_integer() and abs(value) < 10) for value in values)
 
 
 def _is_id(table: Table, column: int) -> bool:

@@ -16,6 +16,7 @@ from .table import Row
 GAPS = "  "  # aligned text whose cells hold single spaces
 _WORDS = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
 _PHRASES = re.compile(r'"([^"]*)"(?!\S)|(\S+(?: \S+)*)')
+_HALVES = re.compile(r"\d+\s+[-+−]?\d")  # what commas leave in the middle of "1,5 2,5"
 _SEPARATOR_LINE = re.compile(r'(?i)"?sep=(.)"?[,;\t]*\s*')
 
 
@@ -42,13 +43,18 @@ def find_separator(opening: list[str], pulse: Pulse) -> str:
             yield sum(map(is_number, cells)), len(cells)
 
     most = max(map(len, data.values()))
-    for separator in "\t;|":
-        lines_up_with_tabs = separator == "\t" and not even("\t") and even(" ")
-        if 2 * len(data[separator]) > most and not lines_up_with_tabs:
+    # Runs of tabs that line up the columns are no empty cells.
+    top = next((line.strip() for line in lines if "\t" in line), "")
+    padded_header = "\t\t" in top and not has_two_numbers(top.split())
+    padded = even(" ") and (not even("\t") or (padded_header and len(top.split()) == len(data[" "][0])))
+    for separator in ";|" if padded else "\t;|":
+        if 2 * len(data[separator]) > most:
             return separator
     # Commas and spaces also occur inside cells, so take the one that leaves the purer numbers.
     purity = {separator: sum(n / width for n, width in numbers(separator)) for separator in ", "}
-    if purity[","] >= purity[" "] or len(data[","]) > len(data[" "]):
+    cut_decimals = sum(any(map(_HALVES.match, cells)) for cells in data[","])
+    commas_are_purer = purity[","] >= purity[" "] and 2 * cut_decimals <= len(data[","])
+    if commas_are_purer or len(data[","]) > len(data[" "]):
         return ","
     fused = any(" " in cell and is_number(cell.split()[0]) for cells in data[GAPS] for cell in cells)
     if even(GAPS) and len(data[GAPS]) == len(data[" "]) and not fused:

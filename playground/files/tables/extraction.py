@@ -10,7 +10,7 @@ from playground.limits import MAX_CLASSES, MAX_COORDINATE, UserError
 
 from .cells import NO_LABEL, NO_NUMBER, name_in, quoted
 from .columns import Columns, split_column
-from .numerals import Numeral, bare_value, parse, proven_marks, shortest
+from .numerals import STORED, Numeral, bare_value, parse, proven_marks, shortest
 from .table import Table
 
 _PLAIN = re.compile(r"(?:[-+]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+\n)*+")
@@ -69,10 +69,12 @@ def _axis(table: Table, column: int) -> tuple[NDArray[np.float64], str]:
 def _numbers(table: Table, column: int, rows: list[int], cells: list[str]) -> tuple[list[float], str]:
     # The usual column needs no second look, and float() is twenty times faster than parse().
     joined = "\n".join([*cells, ""])
-    stored = joined.count("\n ") + joined.startswith(" ") == len(cells)
-    plain = (table.decimal or _sole(table.marks)) == "." and _PLAIN.fullmatch(joined)
-    if (stored or plain) and joined.count("\n") == len(cells):
-        return list(map(float, cells)), ""
+    mark = table.decimal or _sole(table.marks)
+    stored = all(cell.startswith(STORED) for cell in cells)
+    plain = ("." not in joined or mark == ".") and ("," not in joined or mark == ",")
+    joined = joined.replace(",", ".")
+    if stored or (plain and _PLAIN.fullmatch(joined) and joined.count("\n") == len(cells)):
+        return list(map(float, joined.split())), ""
 
     known = {cell: parse(cell) for cell in set(cells)}
     numerals: list[Numeral] = []

@@ -13,6 +13,7 @@ from .shape import Shape
 from .table import NoTableError, Row
 
 LABEL_NAME = re.compile(r"(?i)(class[ _]?)?labels?|class|target")
+_SPLIT_NUMBER = re.compile(r"(?:^|,)[-+]?\d+,(?:\d+(?:,|$)|\d{3}\.)")
 _UNIT = re.compile(r"|[(\[].*[)\]]|[-%°$€£].?|([kcmµn]?(m|g|s|l|L|V|A|W|N|J|Pa|Hz)|K|h|min|deg)[²³]?(/\w+)?")
 
 
@@ -51,7 +52,7 @@ def find_header(rows: Sequence[Row], shape: Shape, separator: str | None) -> Hea
         if len(cells) != shape.width or not any(cells[i] and not is_word(cells[i]) for i in shape.numeric):
             break
         start = index
-    if _names_are_numbers(rows[start][1], data[1:], shape):
+    if _names_are_numbers(rows[start][1], data[start == first :], shape):
         return Header(rows[start][1], 1, start + 1)
     names = _names_in_comments(rows[:start], shape, separator)
     return Header(names, bool(names), start)
@@ -66,41 +67,45 @@ def _aligned(row: Row, data: list[list[str]], shape: Shape, separator: str | Non
     """The names, one above each column; none if the line cannot be the header."""
     line, cells = row
     spare = len(cells) - shape.width
-    if spare == -1 and _are_row_names([values[0] for values in data]):
+    if spare == -1 and len(shape.numeric - {0}) >= 2 and _are_row_names([c[0] for c in data], separator):
         return ["", *cells]  # R and pandas leave the row names without a heading
     if separator == " ":
         if spare == 1 and cells[0].endswith(":"):
             return cells[1:]
         return [] if spare else cells
-    if spare < 0 and separator == "," and _may_be_split_decimals(data, shape):
+    if spare < 0 and separator == "," and _may_be_split_numbers(data, shape):
         raise UserError(
             f"Line {line} names {len(cells)} columns, but the rows have {shape.width} cells. "
-            "If commas also mark the decimals, save the file with semicolons between the cells."
+            "If the numbers contain commas, save the file with semicolons between the cells."
         )
     return cells
 
 
-def _may_be_split_decimals(data: list[list[str]], shape: Shape) -> bool:
-    filled = [cells for cells in data if len(cells) == shape.width and cells[-1]]
-    return bool(filled) and len(shape.numeric) > 2 and not any("." in "".join(cells) for cells in filled)
+def _may_be_split_numbers(data: list[list[str]], shape: Shape) -> bool:
+    filled = [",".join(cells) for cells in data if len(cells) == shape.width and cells[-1]]
+    return bool(filled) and len(shape.numeric) > 2 and all(map(_SPLIT_NUMBER.search, filled))
 
 
-def _are_row_names(cells: list[str]) -> bool:
+def _are_row_names(cells: list[str], separator: str | None) -> bool:
     if all(cell.isdecimal() and len(cell) < 10 for cell in cells):
-        return int(cells[0]) <= 1 and all(int(a) < int(b) for a, b in pairwise(cells))
+        steps = {int(b) - int(a) for a, b in pairwise(cells)}
+        # A printed selection of rows keeps its old numbers.
+        return min(steps, default=1) > 0 if separator == " " else int(cells[0]) <= 1 and steps == {1}
     return len(set(cells)) == len(cells) and not any(map(is_number, cells))
 
 
 def _names_are_numbers(cells: list[str], data: list[list[str]], shape: Shape) -> bool:
-    """A header of years, or pandas' 0, 1, 2, which look like data."""
+    """A header that looks like data: years, "1st" and "2nd", or pandas' 0, 1, 2."""
     values = [value for cell in cells if (value := bare_value(cell)) is not None]
-    if not data or not values or not all(value.is_integer() for value in values):
+    below = [value for row in data[:20] for cell in row if (value := bare_value(cell)) is not None]
+    if not below or not all(value.is_integer() for value in values):
         return False
+    if not values:
+        return any(map(is_number, cells))
     if shape.words(cells):
         return not any(letter.isdigit() for cell in cells if is_word(cell) for letter in cell)
     if any(b != a + 1 for a, b in pairwise(values)):
         return False
-    below = [value for row in data for cell in row if (value := bare_value(cell)) is not None]
     if 1900 <= values[0] <= 2100:
         return not any(1800 <= value <= 2200 for value in below[: len(values)])
     unlike_data = len(values) > 2 and not all(value.is_integer() for value in below)

@@ -12,7 +12,7 @@ from .table import Row, Table
 
 _TYPE = re.compile(r"|[cdst]|continuous|discrete|string|time|text|numeric|categorical|\S+( \S+)+")
 _ROLE = re.compile(r"|[cmiw]|class|meta|ignore|weight|\S+=.*")
-_PREFIXED = re.compile(r"(?=[^#])([cmi]?)([CDST]?)#(.+)")
+_PREFIXED = re.compile(r"(?=[^#])([cmi]?)([CDST]?)#\s*(.+)")
 
 
 def find_annotated_table(rows: Iterator[Row], separator: str, pulse: Pulse) -> Table:

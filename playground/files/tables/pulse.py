@@ -1,7 +1,11 @@
 """Progress reports at a steady pace."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from time import monotonic
+from typing import TypeVar
+
+T = TypeVar("T")
 
 _INTERVAL = 0.01
 
@@ -19,3 +23,16 @@ class Pulse:
             self._share = max(self._share, share)
             self._progress(self._share)
             self._due = monotonic() + _INTERVAL
+
+    def during(self, work: Callable[[], T]) -> T:
+        """Keep reporting, and so stay cancellable, through one long call into a library."""
+        if not self._progress:
+            return work()
+        helper = ThreadPoolExecutor(1)
+        result = helper.submit(work)
+        try:
+            while not wait([result], _INTERVAL).done:
+                self()
+        finally:
+            helper.shutdown(wait=result.done())
+        return result.result()

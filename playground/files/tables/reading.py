@@ -43,7 +43,7 @@ def read_table(
     data = _contents(path)
     if data.startswith(WORKBOOK_SIGNATURES):
         return _with_decimal(read_workbook(data, sheet, pulse), decimal)
-    encoding = encoding or _detect_encoding(data)
+    encoding = encoding or pulse.during(lambda: _detect_encoding(data))
     return _with_decimal(replace(_read_text(data, encoding, pulse), encoding=encoding), decimal)
 
 
@@ -80,7 +80,7 @@ def _detect_encoding(data: bytes) -> str:
     # Without its first word, or chardet takes a header that begins with "BMI" for a bitmap's signature.
     found = chardet.detect(
         data.lstrip(string.ascii_letters.encode()),
-        include_encodings=("utf-8", "utf-8-sig", "utf-16", "cp1252"),
+        include_encodings=("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"),
         max_bytes=len(data) + 1,
     )["encoding"]
     if found is None:

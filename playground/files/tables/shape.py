@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 
 from .cells import COMMENT_MARKS, NO_NUMBER, is_word
-from .numerals import is_number, parse
+from .numerals import bare_value, is_number, parse
 from .pulse import Pulse
 from .table import NoTableError, holds_numbers
 
-_RULE = re.compile(r"[-=_:+| ]{3,}|```\w*")
+_RULE = re.compile(r"-|[-=_:+| ]{3,}|```\w*")
 
 
 def has_two_numbers(cells: Sequence[str]) -> bool:
@@ -64,6 +64,8 @@ class Shape:
 
     def is_footer(self, cells: Sequence[str]) -> bool:
         filled = [index for index, cell in enumerate(cells) if cell]
+        if len(filled) == 1:
+            return cells[filled[0]] not in NO_NUMBER and bare_value(cells[filled[0]]) is None
         if not self.numbers(cells):
-            return self.words(cells) > 0 or (len(filled) == 1 and is_word(cells[filled[0]]))
+            return self.words(cells) > 0
         return filled[0] in self.numeric and is_word(cells[filled[0]]) and len(filled) != self.width

@@ -1,10 +1,10 @@
 """Excel and OpenDocument workbooks."""
 
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
 from playground.limits import UserError
 
@@ -18,6 +18,9 @@ from .workbook_size import DAMAGED, check_unpacked_size
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
+A = TypeVar("A")
+T = TypeVar("T")
+
 _ZIP = b"PK\x03\x04"
 WORKBOOK_SIGNATURES = (_ZIP, b"\xd0\xcf\x11\xe0")
 
@@ -28,14 +31,12 @@ def read_workbook(data: bytes, sheet: str | None, pulse: Pulse) -> Table:
 
     if data.startswith(_ZIP):
         check_unpacked_size(data, pulse)
-    with _refusing_damage():
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    book = pulse.during(partial(_guarded, CalamineWorkbook.from_filelike, io.BytesIO(data)))
     worksheets = [entry for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
     sheets = tuple(entry.name for entry in worksheets)
     visible = [entry.name for entry in worksheets if entry.visible == SheetVisibleEnum.Visible]
     for name in visible if sheet is None else [_find_sheet(sheets, sheet)]:
-        with _refusing_damage():
-            content = book.get_sheet_by_name(name)
+        content = pulse.during(partial(_guarded, book.get_sheet_by_name, name))
         try:
             return replace(find_table(_rows(content, pulse), None, pulse), sheets=sheets, sheet=name)
         except NoTableError:
@@ -43,12 +44,11 @@ def read_workbook(data: bytes, sheet: str | None, pulse: Pulse) -> Table:
     raise NoTableError
 
 
-@contextmanager
-def _refusing_damage() -> Iterator[None]:
+def _guarded(call: Callable[[A], T], argument: A) -> T:
     from python_calamine import PasswordError
 
     try:
-        yield
+        return call(argument)
     except PasswordError:
         raise UserError("The workbook is protected by a password. Save a copy without one.") from None
     except (KeyboardInterrupt, SystemExit):
@@ -73,10 +73,8 @@ def _rows(content: "CalamineSheet", pulse: Pulse) -> Iterator[Row]:
     height = content.end[0] + 1
     values = content.iter_rows()
     for number in range(1, height + 1):
-        with _refusing_damage():
-            cells = [_text(value) for value in next(values, [])]
-        pulse(number / height)
-        yield number, cells
+        pulse(0.5 + 0.5 * number / height)
+        yield number, list(map(_text, _guarded(lambda rows: next(rows, []), values)))
 
 
 def _text(value: object) -> str:

@@ -18,7 +18,7 @@ DAMAGED = "The file is damaged, or is not a workbook. Save it again as .xlsx, .o
 MAX_UNPACKED_BYTES = 2 * MAX_FILE_BYTES
 MAX_CELLS = 10_000_000
 
-_CHUNK = 200_000
+_CHUNK = 100_000
 _EXCEL_CELL = re.compile(rb'[<:]c [^<>]*?\br="([A-Z]{1,7})(\d{1,10})"[^<>]*(?<!/)>')
 _OPEN_TAG = re.compile(rb"<table:(table-row|(?:covered-)?table-cell|table)([ /][^<>]*)?>")
 _REPEATS = re.compile(rb'-repeated="(\d{1,18})')
@@ -51,11 +51,11 @@ def check_unpacked_size(data: bytes, pulse: Pulse) -> None:
 
 def _chunks(archive: zipfile.ZipFile, name: str, pulse: Pulse) -> Iterator[bytes]:
     rest = b""
-    for chunk in _unpacked(archive, name):
+    for count, chunk in enumerate(_unpacked(archive, name)):
         whole, bracket, part = chunk.rpartition(b"<")  # never cut a tag in two
         yield rest + whole
         rest = bracket + part
-        pulse()
+        pulse(0.3 * count * _CHUNK / archive.getinfo(name).file_size)
     yield rest
 
 
