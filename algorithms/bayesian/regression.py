@@ -140,7 +140,7 @@ class BayesianRegression(FeatureSettings, Learner):
         triangle = np.diag([*[np.sqrt(self.alpha)] * (rows.shape[1] - 1), 0.0])
         for seen in range(data.n + 1):
             if seen:
-                triangle = np.linalg.qr(np.vstack([triangle, rows[seen - 1]]), mode="r")
+                triangle = np.asarray(np.linalg.qr(np.vstack([triangle, rows[seen - 1]]), mode="r"))
             model = WeightPosterior(data.context, features, triangle, self.alpha, self.beta, seen, self.seed)
             yield Step(model, partial(_measure, model), partial(_account, model, data))
         return Outcome(

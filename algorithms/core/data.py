@@ -59,7 +59,7 @@ class Context:
     costs: Array | None = None
 
     def has_classes(self, classes: Array) -> bool:
-        return classes.tolist() == ([] if self.classes is None else self.classes.tolist())
+        return bool(classes.tolist() == ([] if self.classes is None else self.classes.tolist()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +94,7 @@ class Data:
     @property
     def signs(self) -> Array:
         """±1 for one class against the rest: (n, classes), or (n, 1) for the later of two."""
-        signs = 2 * self.targets - 1
+        signs: Array = 2 * self.targets - 1
         return signs[:, 1:] if self.class_count == 2 else signs
 
     def places(self, rows: Any) -> Array:

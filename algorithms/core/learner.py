@@ -89,7 +89,8 @@ class Learner(Settings):
         inputs = as_inputs(X, None if np.size(X) or self.task == "regression" or np.ndim(X) == 2 else 2)
         if not len(inputs) and not self.has_prior:
             raise ValueError("There are no points to learn from.")
-        column, target = np.zeros(0), Scaler.identity(1)
+        column: Array = np.zeros(0)
+        target = Scaler.identity(1)
         if self.task != "unsupervised":
             column, known = as_column(y, len(inputs))
             if not known.any() and not self.has_prior:

@@ -16,7 +16,7 @@ class GradientCheck(NamedTuple):
 
     @property
     def relative_error(self) -> float:
-        size = np.linalg.norm(self.analytic) + np.linalg.norm(self.numeric)
+        size = float(np.linalg.norm(self.analytic) + np.linalg.norm(self.numeric))
         return float(np.linalg.norm(self.analytic - self.numeric) / max(size, 1e-8))
 
 

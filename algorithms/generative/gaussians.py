@@ -37,7 +37,8 @@ def widened(covariances: Array, unit: Array, below: float, to: float) -> tuple[A
     variances, axes = np.linalg.eigh(covariances / units)
     flat = variances < below
     mended = (axes * np.where(flat, to, variances)[:, None, :]) @ axes.transpose(0, 2, 1) * units
-    return np.where(flat.any(axis=1)[:, None, None], mended, covariances), flat.any(axis=1)
+    changed = np.asarray(flat.any(axis=1))
+    return np.where(changed[:, None, None], mended, covariances), changed
 
 
 @dataclass(frozen=True, eq=False)

@@ -42,7 +42,7 @@ class Kernel:
         """
         if self.kind == "linear":
             theta = weights @ points
-            return np.add.outer(theta[1] * ys, theta[0] * xs)
+            return np.asarray(np.add.outer(theta[1] * ys, theta[0] * xs))
 
         def partial_sum(rows: slice) -> Array:
             a, b = points[rows].T

@@ -31,5 +31,5 @@ def flow(network: Network, X: Array, y: Array) -> Flow:
     gradient, deltas = architecture.backward(network.layers, traces, slopes, batch_statistics=False)
     sizes = [float(np.sqrt(np.mean(layer.W**2))) for layer in architecture.layers(gradient / len(X))]
     slope_of = ACTIVATIONS[architecture.activation].slope
-    dead = [~(np.abs(slope_of(trace.z, trace.a)) > 1e-6).any(axis=0) for trace in traces[:-1]]
+    dead = [np.abs(slope_of(trace.z, trace.a)).max(axis=0) <= 1e-6 for trace in traces[:-1]]
     return Flow([*(trace.inputs for trace in traces), network.scores(X)], deltas, sizes, dead)

@@ -113,7 +113,8 @@ class GaussianMixture(Clustering):
         return {
             "Objective": r"J = -\frac{1}{n}\sum_i \log \sum_k \pi_k\, N(x_i;\ \mu_k, \Sigma_k)",
             "E step": r"r_{ik} \propto \pi_k\, N(x_i;\ \mu_k, \Sigma_k)",
-            "M step": r"\pi_k = \frac{\sum_i r_{ik}}{n},\quad \mu_k = \frac{\sum_i r_{ik}\, x_i}{\sum_i r_{ik}}",
+            "M step": r"\pi_k = \frac{\sum_i r_{ik}}{n},\quad "
+            r"\mu_k = \frac{\sum_i r_{ik}\, x_i}{\sum_i r_{ik}}",
         }
 
 

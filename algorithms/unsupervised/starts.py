@@ -26,7 +26,7 @@ class Clustering(Learner):
     centres: Numbers = setting(
         (),
         "Placed centres",
-        "The starting centres' coordinates, one centre after another; k-means++ chooses any that are missing.",
+        "The starting centres' coordinates, one centre after another; k-means++ adds any that are missing.",
         kind="numbers",
         when=lambda s: s.init == "placed",
     )
