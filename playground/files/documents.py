@@ -1,0 +1,120 @@
+"""JSON files with a format number: what scenes and lessons share."""
+
+import json
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from playground.limits import MAX_FILE_BYTES, UserError
+
+MAX_VALUES = 10_000_000  # parsed, each takes many times its size in the file
+_VALUES_AT_ONCE = 5_000  # the encoder holds the GIL, for a few milliseconds on this many
+
+
+class Section(BaseModel):
+    """A part of a document. Misspelt names and values of the wrong type are refused, not guessed at."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, defer_build=True)
+
+
+def read_json(path: Path, kind: str, newest_format: int) -> dict[str, Any]:
+    """The file's object. `kind` is what messages call it, such as "scene"."""
+    name = repr(path.name)
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise UserError(f"Cannot open {name}: {getattr(error, 'strerror', None) or error}.") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise UserError(f"{name} is larger than {MAX_FILE_BYTES // 10**6} MB, which is the limit.")
+    if sum(map(data.count, b",[{")) > MAX_VALUES:
+        raise UserError(f"{name} holds more than {MAX_VALUES:,} values, which is the limit.")
+    try:
+        value = json.loads(data.decode("utf-8-sig"), parse_constant=_refuse_constant)
+    except UnicodeError:
+        raise UserError(f"{name} is not a {kind} file: it is not UTF-8 text.") from None
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise UserError(f"{name} is damaged or not a {kind} file: its JSON breaks at {place}.") from None
+    except ValueError:
+        raise UserError(f"{name} is damaged: it holds NaN, infinity or an endless number.") from None
+    except RecursionError:
+        raise UserError(f"{name} is not a {kind} file: it is nested too deeply.") from None
+    check_format(value.get("format") if isinstance(value, dict) else None, name, kind, newest_format)
+    return dict(value)
+
+
+def check_format(number: object, name: str, kind: str, newest_format: int) -> None:
+    if type(number) is not int or not 0 < number < 10**9:
+        raise UserError(f'{name} is not a {kind} file: it has no "format" number.')
+    if number > newest_format:
+        raise UserError(
+            f"{name} has {kind} format {number}, and this version reads up to format {newest_format}. "
+            "Update ML Playground to open it."
+        )
+
+
+def refusal(error: ValidationError, kind: str) -> UserError:
+    """The first fault, with its place: "The scene is not valid at points.x[3]: …"."""
+    fault = error.errors(include_url=False, include_input=False)[0]
+    place = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in fault["loc"])
+    reason = {
+        "missing": "it is missing",
+        "extra_forbidden": "there is no such field",
+        "model_type": "it should be an object",
+    }.get(fault["type"], fault["msg"].removeprefix("Value error, ").replace("Input should", "it should"))
+    where = f" at {place.removeprefix('.')[:80]}" if place else ""
+    return UserError(one_line(f"The {kind} is not valid{where}: {reason[:300].rstrip('.')}."))
+
+
+def one_line(text: str) -> str:
+    """Without line breaks, or anything else that a terminal would act on."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def json_bytes(value: Any) -> bytes:
+    """Strict UTF-8 JSON with a field a line, made in pieces so that other threads get their turn."""
+    return b"".join(piece.encode(errors="replace") for piece in _pieces(value, "\n")) + b"\n"
+
+
+def plain(value: Any) -> Any:
+    """The value in JSON's own types, with None for a number that is not finite."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {str(name): plain(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _pieces(value: Any, line_start: str) -> Iterator[str]:
+    inner = line_start + "  "
+    if isinstance(value, dict) and value:
+        for index, (name, item) in enumerate(value.items()):
+            yield f"{',' if index else '{'}{inner}{_dumps(name)}: "
+            yield from _pieces(item, inner)
+        yield line_start + "}"
+    elif isinstance(value, list) and value and isinstance(value[0], dict):
+        for index, item in enumerate(value):
+            yield ("," if index else "[") + inner
+            yield from _pieces(item, inner)
+        yield line_start + "]"
+    elif isinstance(value, list) and value:
+        for first in range(0, len(value), _VALUES_AT_ONCE):
+            yield (", " if first else "[") + _dumps(value[first : first + _VALUES_AT_ONCE])[1:-1]
+        yield "]"
+    else:
+        yield _dumps(value)
+
+
+def _dumps(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, allow_nan=False)
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(name)

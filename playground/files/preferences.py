@@ -1,0 +1,32 @@
+"""What the program remembers between launches, apart from the user's work."""
+
+import json
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from playground.files.atomic import make_folder, write_atomically
+
+_FILE_NAME = "preferences.json"
+
+
+class Preferences(BaseModel):
+    theme: Literal["system", "light", "dark"] = "system"
+    recent: list[Path] = Field(default_factory=list)
+    switches: dict[str, bool] = Field(default_factory=dict)
+
+
+def load_preferences(folder: Path) -> Preferences:
+    """A missing or damaged file gives the defaults."""
+    try:
+        return Preferences.model_validate(json.loads((folder / _FILE_NAME).read_bytes()))
+    except (OSError, ValueError, RecursionError):
+        return Preferences()
+
+
+def save_preferences(preferences: Preferences, folder: Path) -> None:
+    make_folder(folder)
+    # Unlike pydantic's, this encoder can write a path that is not valid Unicode.
+    text = json.dumps(preferences.model_dump(), default=str, indent=2)
+    write_atomically(folder / _FILE_NAME, text.encode())

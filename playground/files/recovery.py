@@ -1,0 +1,189 @@
+"""Unsaved work, kept where it survives a crash, a restart and other windows.
+
+Each piece of work is a file of the bytes that were given, beside a `.note` with its title and state. A
+window writes only to an autosave of its own, and holds a `.lock` on it for as long as it runs.
+"""
+
+import hashlib
+import re
+import secrets
+import threading
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from pydantic import BaseModel, Field
+from PySide6.QtCore import QLockFile
+
+from playground.files.atomic import TEMPORARY_FILES, make_folder, write_atomically
+from playground.files.documents import json_bytes
+from playground.files.scene_file import SCENE_SUFFIX
+from playground.limits import UserError
+
+MAX_KEPT = 200
+MAX_KEPT_BYTES = 1_000_000_000
+_ABANDONED_SECONDS = 3_600  # no save takes this long
+
+
+@dataclass(frozen=True)
+class Recovered:
+    path: Path
+    title: str
+    time: datetime  # local
+    clean: bool  # False if its window was killed or crashed
+    precious: bool  # False if it is only a stock sample, or is saved elsewhere
+
+
+class _Note(BaseModel):
+    """The defaults are for work whose note is lost, and so assume the worst."""
+
+    time: float = Field(ge=0, lt=1e10)
+    title: str = "Recovered work"
+    clean: bool = False
+    precious: bool = True
+
+
+class Recovery:
+    """One window's part in a folder that all windows share. Any thread may call it."""
+
+    def __init__(self, folder: Path, suffix: str = SCENE_SUFFIX) -> None:
+        self._folder, self._suffix = folder, suffix
+        self._own = folder / f"autosave-{secrets.token_hex(16)}{suffix}"
+        self._lock = _lock_on(self._own)
+        self._note: _Note | None = None
+        self._closed = False
+        self._turn = threading.Lock()
+        self._tidy()
+
+    def autosave(self, data: bytes, title: str, precious: bool) -> None:
+        """Replace this window's autosave."""
+        with self._turn:
+            make_folder(self._folder)
+            if not (self._closed or self._lock.isLocked() or self._lock.tryLock(0)):
+                raise UserError(f"Cannot write to the recovery folder {str(self._folder)!r}.")
+            note = _Note(time=time.time(), title=title, clean=self._closed, precious=precious)
+            _store(self._own, data, note)
+            self._note = note
+
+    def archive(self, data: bytes, title: str) -> None:
+        """Keep unsaved work that is about to be replaced."""
+        make_folder(self._folder)
+        path = self._folder / f"archive-{hashlib.sha256(data).hexdigest()[:32]}{self._suffix}"
+        _store(path, data, _Note(time=time.time(), title=title, clean=True))
+        self._tidy()
+
+    def close(self) -> None:
+        """Mark a clean exit, and hand the autosave over to later windows."""
+        with self._turn:
+            self._closed = True
+            if self._note is not None:
+                with suppress(UserError):
+                    _write_note(self._own, self._note.model_copy(update={"clean": True}))
+            self._lock.unlock()
+
+    def last(self) -> Recovered | None:
+        """The newest autosave of a window that is no longer running."""
+        return _newest_autosave(self._finished())
+
+    def entries(self) -> list[Recovered]:
+        """All unsaved work that no running window holds, newest first and each content once."""
+        return _worth_keeping(self._finished())
+
+    def _finished(self) -> list[Recovered]:
+        ours = re.compile(rf"(autosave|archive)-[0-9a-f]{{32}}{re.escape(self._suffix)}")
+        found = []
+        with suppress(OSError):
+            for path in list(self._folder.iterdir()):
+                with suppress(OSError):  # another window may be tidying
+                    if ours.fullmatch(path.name) and path.is_file() and not _is_held(path):
+                        found.append(_recovered(path))
+        return sorted(found, key=lambda work: work.time.timestamp(), reverse=True)
+
+    def _tidy(self) -> None:
+        """Remove what `last` and `entries` would not offer, and then the oldest work beyond the bounds."""
+        finished = self._finished()
+        kept, total = {_newest_autosave(finished)}, 0
+        for work in _worth_keeping(finished)[:MAX_KEPT]:
+            total += _size(work.path)
+            if total <= MAX_KEPT_BYTES:
+                kept.add(work)
+        for work in set(finished) - kept:
+            with suppress(OSError):
+                work.path.unlink()
+                _note_path(work.path).unlink()
+        with suppress(OSError):
+            for path in self._folder.glob(TEMPORARY_FILES):  # left by a process that was killed in mid-save
+                if time.time() - path.stat().st_mtime > _ABANDONED_SECONDS:
+                    path.unlink()
+
+
+def _store(path: Path, data: bytes, note: _Note) -> None:
+    # In this order, a kill between the two writes never leaves precious work marked as dispensable.
+    if note.precious:
+        _write_note(path, note)
+    write_atomically(path, data)
+    if not note.precious:
+        _write_note(path, note)
+
+
+def _write_note(path: Path, note: _Note) -> None:
+    write_atomically(_note_path(path), json_bytes(note.model_dump()))
+
+
+def _note_path(path: Path) -> Path:
+    return path.with_name(path.name + ".note")
+
+
+def _recovered(path: Path) -> Recovered:
+    try:
+        note = _Note.model_validate_json(_note_path(path).read_bytes())
+    except (OSError, ValueError):
+        note = _Note(time=min(max(path.stat().st_mtime, 0), time.time()))
+    return Recovered(path, note.title, datetime.fromtimestamp(note.time), note.clean, note.precious)
+
+
+def _lock_on(path: Path) -> QLockFile:
+    lock = QLockFile(f"{path}.lock")
+    lock.setStaleLockTime(0)  # stale only once its process is gone, however old it is
+    return lock
+
+
+def _is_held(path: Path) -> bool:
+    if not Path(f"{path}.lock").exists():
+        return False
+    lock = _lock_on(path)
+    held = not lock.tryLock(0)
+    lock.unlock()
+    return held
+
+
+def _newest_autosave(finished: list[Recovered]) -> Recovered | None:
+    return next((work for work in finished if work.path.name.startswith("autosave")), None)
+
+
+def _worth_keeping(finished: list[Recovered]) -> list[Recovered]:
+    """The precious ones, without older copies. Only files of equal size need to be read."""
+    sizes = {work: _size(work.path) for work in finished if work.precious}
+    counts = Counter(sizes.values())
+    newest: dict[object, Recovered] = {}
+    for work, size in sizes.items():
+        newest.setdefault(_digest(work.path) if counts[size] > 1 else work.path, work)
+    return list(newest.values())
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0
+
+
+def _digest(path: Path) -> object:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").digest()
+    except OSError:
+        return path  # equal to no other, so it is kept
