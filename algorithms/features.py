@@ -9,8 +9,9 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from algorithms.core.arrays import Array, squared_distances
+from algorithms.core.arrays import Array
 from algorithms.core.data import Scaler
+from algorithms.core.interruption import checkpoint
 from algorithms.core.settings import Listed, Settings, setting, suggestion
 
 Kind = Literal["none", "poly", "rbf", "sine"]
@@ -28,7 +29,7 @@ class FeatureSettings(Settings):
     degree: int = setting(
         2,
         "Degree",
-        "The highest power or frequency; for bumps, one less than their number along each axis.",
+        "The highest power or frequency; for bumps, how many lie on each side of the middle one.",
         ge=1,
         le=20,
         slider=(1, 12),
@@ -67,7 +68,8 @@ class FeatureSettings(Settings):
 
 
 def _term_count(kind: Kind, degree: int, d: int) -> int:
-    counts = {"poly": math.comb(d + degree, d) - 1, "rbf": (degree + 1) ** d, "sine": d * (1 + 2 * degree)}
+    per_axis = 2 * degree + 1
+    counts = {"poly": math.comb(d + degree, d) - 1, "rbf": per_axis**d, "sine": per_axis * d}
     return int(counts.get(kind, d))
 
 
@@ -96,6 +98,7 @@ class FeatureMap:
         """Whether a model that is linear in these features is linear in the inputs."""
         return self.kind == "none" or (self.kind == "poly" and self.degree == 1)
 
+    @np.errstate(all="ignore")
     def in_raw_units(self, scaler: Scaler, matrix: Array) -> tuple[list[str], Array] | None:
         """Rewrite weights on φ(standardised x) as weights on monomials of x, where that is possible.
 
@@ -109,6 +112,7 @@ class FeatureMap:
         raw = np.zeros((len(row), matrix.shape[1]))
         raw[-1] = matrix[-1]
         for weights, index in zip(matrix, self._kept, strict=False):
+            checkpoint()
             powers = [self._monomials[index].count(axis) for axis in range(len(self.low))]
             for lower in product(*(range(power + 1) for power in powers)):
                 factor = math.prod(
@@ -116,7 +120,7 @@ class FeatureMap:
                     for power, kept, mean, scale in zip(powers, lower, scaler.mean, scaler.scale, strict=True)
                 )
                 raw[row[tuple(np.repeat(np.arange(len(lower)), lower))]] += factor * weights
-        return self._names, raw
+        return (self._names, raw) if np.abs(raw).max() < 1e150 else None
 
     @cached_property
     def _kept(self) -> list[int]:
@@ -156,9 +160,13 @@ class FeatureMap:
 
     def _bumps(self, X: Array) -> Array:
         """exp(−‖x − centre‖² / 2), with distances measured in spacings of the grid of centres."""
-        spacing = np.where(self.high > self.low, (self.high - self.low) / self.degree, 1.0)
-        centres = np.indices((self.degree + 1,) * len(self.low)).reshape(len(self.low), -1).T
-        return np.exp(-squared_distances((X - self.low) / spacing, centres) / 2)
+        spacing = np.where(self.high > self.low, (self.high - self.low) / (2 * self.degree), 1.0)
+        bumps = np.ones((len(X), 1))
+        for column in ((X - self.low) / spacing).T:  # a bump is a product of one bell along each axis
+            bells = np.exp(-(np.subtract.outer(column, np.arange(2 * self.degree + 1)) ** 2) / 2)
+            bells[bells < 1e-30] = 0  # products would be subnormal, which processors are very slow at
+            bumps = (bumps[:, :, None] * bells[:, None]).reshape(len(X), bumps.shape[1] * bells.shape[1])
+        return bumps
 
 
 def with_ones(features: Array) -> Array:

@@ -1,6 +1,7 @@
 """Array types and the few array idioms that several learners share."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ ALL = slice(None)
 
 def one_hot(indices: Array, columns: int) -> Array:
     """(n,) indices → (n, columns), with a 1 in each row's own column."""
-    return np.eye(columns)[indices]
+    return np.eye(columns).take(indices, axis=0)
 
 
 def softmax(scores: Array) -> Array:
@@ -40,7 +41,37 @@ def largest(values: Array) -> Array:
 
 def total(values: Array) -> Array:
     """The sum over a short last axis; a product is many times faster than `sum`."""
-    return np.asarray(values @ np.ones(values.shape[-1], values.dtype))
+    return np.asarray(values.dot(_ones(values.shape[-1])))
+
+
+@cache
+def _ones(count: int) -> Array:
+    return np.ones(count)
+
+
+def take(values: Array, rows: Rows) -> Array:
+    """values[rows], which for a few row numbers is several times faster this way."""
+    return values[rows] if isinstance(rows, slice) else values.take(rows, axis=0)
+
+
+def centre(X: Array) -> Array:
+    """Each column's mean. Measuring from the first row makes it exact for a constant column."""
+    return np.asarray(X[0] + (X - X[0]).mean(axis=0))
+
+
+def copy_numbers(X: Array) -> Array:
+    """For each row, how many earlier rows are the same."""
+    copies = np.zeros(len(X), np.intp)
+    # Only rows that share their first coordinate need the slower sort by every coordinate.
+    order = X[:, 0].argsort()
+    shared = X[order[1:], 0] == X[order[:-1], 0]
+    order = np.sort(order[np.append(shared, False) | np.append(False, shared)])
+    checkpoint()
+    order = order[np.lexsort(X[order].T)]
+    is_new = np.append(True, (X[order[1:]] != X[order[:-1]]).any(axis=1))
+    positions = np.arange(len(order))
+    copies[order] = positions - np.maximum.accumulate(np.where(is_new, positions, 0))
+    return copies
 
 
 def squared_distances(A: Array, B: Array) -> Array:
@@ -69,4 +100,4 @@ def in_chunks(function: Callable[[Array], Array], rows: Array, size: int) -> Arr
 
 def rows_for(work_per_row: int) -> int:
     """How many rows make a chunk that fits the processor's cache and takes about a millisecond."""
-    return max(16, 200_000 // max(work_per_row, 1))
+    return max(1, 200_000 // max(work_per_row, 1))

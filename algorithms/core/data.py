@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Array, one_hot
+from algorithms.core.arrays import Array, centre, one_hot
 
 UNLABELLED = -1
 MAX_CLASSES = 20
 LARGEST_VALUE = 1e100  # sums of squares stay finite
+SMALLEST_SPREAD = 1e-100  # and variances do not round to zero
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +26,7 @@ class Scaler:
 
     @classmethod
     def fitted(cls, X: Array) -> "Scaler":
-        return cls(X.mean(axis=0), spread(X)) if len(X) else cls.identity(X.shape[1])
+        return cls(centre(X), spread(X)) if len(X) else cls.identity(X.shape[1])
 
     @property
     def is_identity(self) -> bool:
@@ -46,7 +47,7 @@ def spread(X: Array) -> Array:
     size = np.abs(X).max(axis=0)
     size = np.where(size > 0, size, 1.0)
     relative = (X / size).std(axis=0)  # dividing first keeps the squares finite
-    return np.where(relative > 1e-13, relative * size, 1.0)
+    return np.where((relative > 1e-13) & (relative * size > SMALLEST_SPREAD), relative * size, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,11 +120,11 @@ def as_numbers(values: Any, name: str) -> Array:
     return numbers
 
 
-def as_inputs(X: Any, columns: int | None = None) -> Array:
+def as_inputs(X: Any, columns: int | None = None, columns_if_empty: int = 1) -> Array:
     """A private (n, d) copy of X."""
     inputs = as_numbers(X, "X")
     if inputs.shape == (0,):
-        inputs = inputs.reshape(0, columns or 1)
+        inputs = inputs.reshape(0, columns or columns_if_empty)
     if inputs.ndim != 2 or not inputs.shape[1]:
         raise ValueError(f"X must have the shape (points, features), not {inputs.shape}.")
     if columns is not None and inputs.shape[1] != columns:
@@ -137,9 +138,10 @@ def as_column(y: Any, n: int) -> tuple[Array, Array]:
         if n:
             raise ValueError("This learner needs y: a label or a target for each point.")
         y = []
-    column = np.asarray(y)
-    if column.dtype.kind == "U" and isinstance(y, list | tuple):
-        column = np.array(y, dtype=object)  # or NumPy would turn 1 and "1" into one label
+    if isinstance(y, list | tuple) and not any(isinstance(entry, list | np.ndarray) for entry in y):
+        column = np.fromiter(y, object, len(y))  # or NumPy would merge 1 with "1", and unpack tuples
+    else:
+        column = np.asarray(y, dtype=object if isinstance(y, list) else None)
     if column.shape not in ((n,), (n, 1)):
         raise ValueError(f"y must have one entry for each of the {n} points, not the shape {column.shape}.")
     column = column.reshape(n)
@@ -160,7 +162,8 @@ def encode_labels(labels: Array) -> tuple[Array, Array]:
     if len(classes) > MAX_CLASSES:
         raise ValueError(f"There are {len(classes):,} classes, and the limit is {MAX_CLASSES}.")
     if classes.dtype == object and all(np.isscalar(label) for label in classes):
-        classes = np.array(classes.tolist())
+        typed = np.array(classes.tolist())
+        classes = typed if typed.tolist() == classes.tolist() else classes
     return classes, indices
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import (
+    SMALLEST_SPREAD,
     UNLABELLED,
     Context,
     Data,
@@ -86,7 +87,9 @@ class Learner(Settings):
 
     def prepare(self, X: Any, y: Any = None, classes: Array | None = None) -> Data:
         """Check, encode and standardise. `classes` may name classes that have no points yet."""
-        inputs = as_inputs(X, None if np.size(X) or self.task == "regression" or np.ndim(X) == 2 else 2)
+        inputs = as_inputs(X, columns_if_empty=1 if self.task == "regression" else 2)
+        if 0 < np.abs(inputs).max(initial=0) < SMALLEST_SPREAD:
+            raise ValueError(f"Every value of X is smaller than {SMALLEST_SPREAD:g}. Rescale it.")
         if not len(inputs) and not self.has_prior:
             raise ValueError("There are no points to learn from.")
         column: Array = np.zeros(0)

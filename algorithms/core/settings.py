@@ -94,13 +94,18 @@ class Settings(BaseModel):
         return described
 
     @classmethod
+    def dependent_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """The defaults that depend on other settings, given those."""
+        return {}
+
+    @classmethod
     def checked(cls, values: dict[str, Any]) -> Self:
         """Build the settings, or raise a one-line ValueError that names the bad one."""
         for name in values:
             if name not in cls.model_fields:
                 raise ValueError(f"There is no setting {name!r}. {suggestion(name, list(cls.model_fields))}")
         try:
-            return cls.model_validate(values)
+            return cls.model_validate(cls.dependent_defaults(values) | values)
         except ValidationError as error:
             fault = error.errors()[0]
             name = str(fault["loc"][0])
@@ -108,11 +113,19 @@ class Settings(BaseModel):
             raise ValueError(f"{name} cannot be {repr(values[name])[:60]}: {reason}.") from None
 
     def changed(self, **values: Any) -> Self:
-        return self.checked({**self.model_dump(), **values})
+        """A setting that is still at a dependent default follows the settings that it depends on."""
+        current = self.model_dump()
+        following = [
+            name for name, usual in self.dependent_defaults(current).items() if current[name] == usual
+        ]
+        return self.checked({name: current[name] for name in current if name not in following} | values)
 
     def applicable(self) -> dict[str, Setting]:
-        """The settings that have an effect, given the values of the others."""
-        return {name: s for name, s in self.describe().items() if s.when is None or s.when(self)}
+        """The settings that have an effect, and their defaults, given the values of the others."""
+        described = self.describe()
+        for name, usual in self.dependent_defaults(self.model_dump()).items():
+            described[name] = replace(described[name], default=usual)
+        return {name: s for name, s in described.items() if s.when is None or s.when(self)}
 
 
 def suggestion(wrong: str, known: list[str]) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -50,10 +49,13 @@ class Step:
     ends_epoch: bool = False
     outcome: Outcome | None = None  # set on the last step
 
-    @cached_property
+    @property
     def loss_parts(self) -> Loss | None:
-        with np.errstate(all="ignore"):
-            return None if self.measure is None else self.measure()
+        # In Python 3.11 `cached_property` holds one lock for all steps, and a measure may be paused.
+        if self.measure is not None and "_measured" not in vars(self):
+            with np.errstate(all="ignore"):
+                vars(self)["_measured"] = self.measure()
+        return vars(self).get("_measured")
 
     @property
     def loss(self) -> float | None:

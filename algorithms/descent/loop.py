@@ -34,7 +34,8 @@ def descend(settings: Descent, objective: Objective, start: Step | None, rows: A
     optimiser, schedule = OPTIMISERS[settings.optimizer], SCHEDULES[settings.schedule]
     scale = objective.term_scale if settings.balanced else None
     _, memory, t, first_loss = progress
-    ceiling = BLOW_UP * max(first_loss, objective.value(theta), 1e-300)
+    n = objective.data.n if rows is None else len(rows)
+    ceiling = BLOW_UP * max(first_loss, 0.0 if start is None else objective.value(theta), 1e-300)
     recent_losses: deque[float] = deque(maxlen=CALM_EPOCHS)
     rng = settings.rng(1, t)
 
@@ -44,11 +45,12 @@ def descend(settings: Descent, objective: Objective, start: Step | None, rows: A
         measure = partial(objective.measure, model, theta)
         return Step(model, measure, explain, epoch, surface=objective.value, state=state)
 
-    latest = step(theta, epochs_done, partial(Account, {"θ": theta}))
-    yield latest
+    yield step(theta, epochs_done, partial(Account, {"θ": theta}))
     for epoch in range(epochs_done + 1, epochs_done + settings.epochs + 1):
+        summed_loss = 0.0
         for batch in _batches(objective.data.n, rows, settings.batch_size, rng):
             loss, gradient = objective.gradient(theta, batch, rng)
+            summed_loss += loss * (n if isinstance(batch, slice) else len(batch))
             if not loss <= ceiling and not objective.value(theta) <= ceiling:
                 return _diverged(settings)
             t += 1
@@ -60,20 +62,20 @@ def descend(settings: Descent, objective: Objective, start: Step | None, rows: A
                 direction, memory = optimiser.direction(gradient, memory, t, settings)
                 direction = direction * scale
             before, theta = theta, theta - eta * direction
-            if not theta @ theta < HUGE_SQUARED_NORM and not math.isfinite(objective.value(theta)):
+            if not theta.dot(theta) < HUGE_SQUARED_NORM and not math.isfinite(objective.value(theta)):
                 return _diverged(settings)
-            update = _Update(settings, objective, batch, t, eta, loss, gradient, memory, before, theta)
-            latest = step(theta, epoch, partial(_account, update))
-            yield latest
+            update = batch, t, eta, loss, gradient, memory, before, theta
+            yield step(theta, epoch, partial(_account, settings, objective, *update))
 
-        recent_losses.append(latest.loss or 0.0)
-        if not recent_losses[-1] <= ceiling:
+        # The batches' own losses tell how the epoch went, without another pass over the points.
+        recent_losses.append(summed_loss / n + objective.penalty.value(theta))
+        if not recent_losses[-1] <= ceiling and not objective.value(theta) <= ceiling:
             return _diverged(settings)
         change = max(recent_losses) - min(recent_losses)
         calm = settings.tolerance * max(recent_losses[-1], 1e-12 * first_loss, 1e-300)
         if len(recent_losses) == CALM_EPOCHS and change < calm:
             return Outcome("converged", "The loss has stopped changing.")
-    return out_of_epochs(settings.epochs)
+    return out_of_epochs(settings.epochs) if objective.value(theta) <= ceiling else _diverged(settings)
 
 
 def out_of_epochs(epochs: int) -> Outcome:
@@ -109,31 +111,29 @@ def _diverged(settings: Descent) -> Outcome:
     return Outcome("diverged", f"Try a smaller learning rate{advice}.")
 
 
-class _Update(NamedTuple):
-    settings: Descent
-    objective: Objective
-    batch: Rows
-    t: int
-    eta: float
-    loss: float
-    gradient: Array
-    memory: Memory
-    before: Array
-    after: Array
-
-
-def _account(update: _Update) -> Account:
-    points = update.objective.data.places(update.batch)
-    names = OPTIMISERS[update.settings.optimizer].memory_names
+def _account(
+    settings: Descent,
+    objective: Objective,
+    batch: Rows,
+    t: int,
+    eta: float,
+    loss: float,
+    gradient: Array,
+    memory: Memory,
+    before: Array,
+    after: Array,
+) -> Account:
+    points = objective.data.places(batch)
+    names = OPTIMISERS[settings.optimizer].memory_names
     facts = {
-        "t": update.t,
+        "t": t,
         "points in the batch": len(points),
-        "mean loss on the batch": update.loss,
-        "η": update.eta,
-        "θ before": update.before,
-        **({"s": update.objective.term_scale} if update.settings.balanced else {}),
-        "g": update.gradient,
-        **{name: values for name, values in zip(names, update.memory, strict=True) if name},
-        "θ after": update.after,
+        "mean loss on the batch": loss,
+        "η": eta,
+        "θ before": before,
+        **({"s": objective.term_scale} if settings.balanced else {}),
+        "g": gradient,
+        **{name: values for name, values in zip(names, memory, strict=True) if name},
+        "θ after": after,
     }
-    return Account(facts, None if len(points) == update.objective.data.n > 1 else points)
+    return Account(facts, None if len(points) == objective.data.n > 1 else points)

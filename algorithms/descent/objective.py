@@ -1,6 +1,7 @@
 """What a descent minimises: a mean loss over the points, plus penalties on the weights."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,13 +19,17 @@ class Penalty:
     l2: float
     l1: float
 
+    @cached_property
+    def _decay(self) -> Array:
+        return self.l2 * self.mask
+
     def value(self, vector: Array) -> float:
         weights = vector * self.mask
         return float(self.l2 / 2 * (weights @ weights) + self.l1 * np.abs(weights).sum())
 
     def add_gradient(self, gradient: Array, vector: Array) -> Array:
         if self.l2:
-            gradient = gradient + self.l2 * self.mask * vector
+            gradient = gradient + self._decay * vector
         if self.l1:
             gradient = gradient + self.l1 * self.mask * np.sign(vector)
         return gradient

@@ -49,7 +49,8 @@ def adam(g: Array, memory: Memory, t: int, c: Constants) -> tuple[Array, Memory]
     mean = c.beta1 * memory[0] + (1 - c.beta1) * g
     square = c.beta2 * memory[1] + (1 - c.beta2) * g * g
     # Both averages start at zero; dividing by 1 − βᵗ removes that bias.
-    direction = mean / (1 - c.beta1**t) / (np.sqrt(square / (1 - c.beta2**t)) + c.epsilon)
+    mean_share, root_share = 1 - c.beta1**t, (1 - c.beta2**t) ** 0.5
+    direction = mean / (np.sqrt(square) + c.epsilon * root_share) * (root_share / mean_share)
     return direction, (mean, square)
 
 

@@ -1,6 +1,6 @@
 """The settings of every learner that descends."""
 
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from algorithms.core.learner import Learner
 from algorithms.core.settings import setting
@@ -12,7 +12,9 @@ FirstOrder = Literal["gd", "momentum", "rmsprop", "adadelta", "adam"]
 
 def optimizer_setting(default: str) -> Any:
     return setting(
-        default, "Optimiser", "How a gradient becomes a step. What MIT 6.036 calls Adadelta is RMSProp here."
+        default,
+        "Optimiser",
+        "How a gradient becomes a step; each has its own default η. MIT 6.036's Adadelta is RMSProp here.",
     )
 
 
@@ -25,6 +27,9 @@ def _iterative(settings: Any) -> bool:
 
 
 class Descent(FeatureSettings, Learner):
+    # No one η suits every optimiser. Adam's is the default of `learning_rate`, and Adadelta needs none.
+    usual_rates: ClassVar[dict[str, float]] = {"gd": 0.3, "momentum": 0.03, "rmsprop": 0.02}
+
     optimizer: str = optimizer_setting("adam")  # each learner lists its own choices
     learning_rate: float = setting(
         0.05,
@@ -108,7 +113,7 @@ class Descent(FeatureSettings, Learner):
     epsilon: float = setting(
         1e-8,
         "ε",
-        "Keeps the division finite. Adadelta's first steps are about η√ε long, so give it η near 1.",
+        "Keeps the division finite. It also sets the length of Adadelta's first steps, about η√ε.",
         gt=0,
         le=1e6,
         slider=(1e-10, 1e-2),
@@ -121,6 +126,14 @@ class Descent(FeatureSettings, Learner):
         "Take smaller steps for large monomials. The objective and its minimum stay the same.",
         when=lambda s: _first_order(s) and s.features == "poly" and s.degree > 1,
     )
+
+    @classmethod
+    def dependent_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
+        optimizer = str(values.get("optimizer"))
+        if optimizer == "adadelta":
+            return {"learning_rate": 1.0, "epsilon": 1e-4}
+        rate, epsilon = (cls.model_fields[name].default for name in ("learning_rate", "epsilon"))
+        return {"learning_rate": cls.usual_rates.get(optimizer, rate), "epsilon": epsilon}
 
     @property
     def iterative(self) -> bool:

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, centre
 from algorithms.core.capabilities import Profile
 from algorithms.core.data import Data, per_class, spread
 from algorithms.core.learner import OneShot, WithCosts
@@ -48,7 +48,7 @@ class Generative(OneShot, WithCosts):
 def class_moments(data: Data) -> tuple[Array, Array]:
     """Each class's maximum-likelihood mean (classes, d) and covariance (classes, d, d)."""
     groups = [data.X[data.y == k] for k in range(data.class_count)]
-    means = np.array([group.mean(axis=0) for group in groups])
+    means = np.array([centre(group) for group in groups])
     deviations = [group - mean for group, mean in zip(groups, means, strict=True)]
     return means, np.array([rows.T @ rows / len(rows) for rows in deviations])
 

@@ -46,7 +46,8 @@ def fit_exactly(objective: LinearObjective) -> Step:
         centring = Scaler.fitted(data.X)
         centred = solve(features(centring.apply(data.X)))
         raw = features.in_raw_units(centring, centred)
-        assert raw is not None
+        if raw is None:
+            raise ValueError("The weights of these powers overflow. Standardise, or lower the degree.")
         model = CentredPolynomial(data.context, features, raw[1].ravel(), objective.loss, centring, centred)
     else:
         model = objective.model(solve(objective.design[:, :-1]).ravel())

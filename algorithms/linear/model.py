@@ -5,8 +5,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from algorithms.core.arrays import ALL, Array, Rows, one_hot, rows_for, softmax
+from algorithms.core.arrays import ALL, Array, Rows, one_hot, rows_for, softmax, take
 from algorithms.core.data import Data
+from algorithms.core.interruption import checkpoint
 from algorithms.core.model import Model
 from algorithms.descent import losses
 from algorithms.descent.objective import Objective, Penalty, term_scale
@@ -65,7 +66,7 @@ class LinearModel(Model):
         terms, matrix = raw or (self.features.terms, self._one_column_for_two(self.matrix))
         columns = matrix[:, 0] if matrix.shape[1] == 1 else matrix
         found = {"weights": columns[:-1].T.tolist(), "offset": columns[-1].tolist(), "terms": terms}
-        if raw is None:  # waves and bumps of standardised inputs have no form in the raw ones
+        if raw is None:  # these weights have no form in the raw inputs
             scaler = self.context.inputs
             found["standardization"] = {"mean": scaler.mean.tolist(), "scale": scaler.scale.tolist()}
         return found
@@ -137,12 +138,13 @@ class LinearObjective(Objective):
 
     def data_loss(self, model: Model, rows: Rows = ALL) -> float:
         assert isinstance(model, LinearModel)
+        checkpoint()
         design = self.design[rows]
         return self.loss(design @ model.matrix, self.targets[rows])[0] / len(design)
 
     def data_gradient(self, vector: Array, rows: Rows, rng: np.random.Generator) -> tuple[float, Array]:
-        design = self.design[rows]
-        loss, slopes = self.loss(design @ vector.reshape(self.shape), self.targets[rows])
+        design = take(self.design, rows)
+        loss, slopes = self.loss(design @ vector.reshape(self.shape), take(self.targets, rows))
         return loss / len(design), (design.T @ slopes).ravel() / len(design)
 
     def adopt(self, model: Model) -> Array | None:

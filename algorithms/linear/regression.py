@@ -1,10 +1,10 @@
 """Linear regression: plain, ridge, lasso or robust; exact or by descent."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
-from algorithms.core.settings import inherited, setting
+from algorithms.core.settings import setting
 from algorithms.core.step import Outcome, Step, Steps
 from algorithms.descent import losses
 from algorithms.descent.loop import descend
@@ -28,9 +28,9 @@ class LinearRegression(Descent):
     task = "regression"
     summary = "Fits the line, or the curve of chosen features, that misses the points least."
     main_settings = ("features", "degree", "l2", "optimizer", "learning_rate")
+    usual_rates: ClassVar[dict[str, float]] = {"gd": 0.04, "momentum": 0.01, "rmsprop": 0.03}
 
     optimizer: Literal["exact", FirstOrder] = optimizer_setting("exact")
-    learning_rate: float = inherited(Descent, "learning_rate", default=0.02)
     loss: Literal["squared", "absolute"] = setting(
         "squared", "Loss", "The absolute loss fits the median, so outliers pull it less."
     )

@@ -6,9 +6,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from algorithms.core.arrays import Array, in_chunks, rows_for
+from algorithms.core.arrays import Array, rows_for
 from algorithms.core.capabilities import Curve, Profile
 from algorithms.core.data import Data
+from algorithms.core.interruption import checkpoint
 from algorithms.core.learner import OneShot, WithCosts
 from algorithms.core.model import Model
 from algorithms.core.settings import setting
@@ -73,10 +74,16 @@ class Neighbours(Vote):
             weights = self.weights(distances[others].reshape(-1, most))[..., None]
             votes = (weights * self.values[found[others].reshape(-1, most)]).cumsum(axis=1)
             if len(self.classes):
-                return np.asarray(self.merits(votes).argmax(axis=-1) != self.data.y[rows, None])
-            return np.asarray(((votes / weights.cumsum(axis=1))[..., 0] - self.data.y[rows, None]) ** 2)
+                missed = self.merits(votes).argmax(axis=-1) != self.data.y[rows, None]
+            else:
+                missed = ((votes / weights.cumsum(axis=1))[..., 0] - self.data.y[rows, None]) ** 2
+            return np.asarray(missed.sum(axis=0))
 
-        return np.asarray(in_chunks(errors, rows, rows_for(40 * most)).mean(axis=0))
+        summed, size = np.zeros(most), rows_for(40 * most)
+        for first in range(0, len(rows), size):
+            checkpoint()
+            summed += errors(rows[first : first + size])
+        return summed / len(rows)
 
     def profiles(self) -> list[Profile]:
         n, most = self.data.n, min(max(PROFILE_K, self.k), self.data.n - 1)

@@ -4,7 +4,8 @@ from typing import Literal
 
 import numpy as np
 
-from algorithms.core.arrays import Array, in_chunks, rows_for
+from algorithms.core.arrays import Array, copy_numbers, in_chunks, rows_for
+from algorithms.core.interruption import checkpoint
 
 Metric = Literal["euclidean", "manhattan", "chebyshev"]
 MINKOWSKI_POWER = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": np.inf}
@@ -18,8 +19,9 @@ class NeighbourSearch:
         from scipy.spatial import cKDTree
 
         self.metric = metric
-        self.rows = _first_copies(X, most)
+        self.rows = np.flatnonzero(copy_numbers(X) < most)  # later copies can never be neighbours
         self.points = X[self.rows]
+        checkpoint()
         self.tree = cKDTree(self.points)
 
     def nearest(self, places: Array, k: int) -> tuple[Array, Array]:
@@ -44,15 +46,6 @@ class NeighbourSearch:
         if unsettled.any() and asked < len(self.rows) and spare < MOST_TIED:
             answer[unsettled] = self._nearest(places[unsettled], k, spare * 16)
         return answer
-
-
-def _first_copies(X: Array, most: int) -> Array:
-    """The rows that can ever be a neighbour: of identical points, only the first `most`."""
-    order = np.lexsort(X.T)
-    is_new = np.append(True, (X[order[1:]] != X[order[:-1]]).any(axis=1))
-    positions = np.arange(len(X))
-    copy_number = positions - np.maximum.accumulate(np.where(is_new, positions, 0))
-    return np.sort(order[copy_number < most])
 
 
 def others_among(found: Array, rows: Array) -> Array:

@@ -24,7 +24,7 @@ def softplus(z: Array) -> Array:
 
 
 ACTIVATIONS = {
-    "tanh": Activation(np.tanh, lambda z, a: 1 - a * a),
+    "tanh": Activation(np.tanh, lambda z, a: 1.0 - a * a),
     "relu": Activation(lambda z: np.maximum(z, 0), lambda z, a: z > 0),
     "sigmoid": Activation(sigmoid, lambda z, a: a * (1 - a)),
     "softplus": Activation(softplus, lambda z, a: sigmoid(z)),

@@ -1,6 +1,6 @@
 """The multi-layer perceptron, as a classifier and as a regressor."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -147,6 +147,7 @@ class NetworkClassifier(NetworkLearner, WithCosts):
     title = "Neural network"
     summary = "Layers of simple units bend the plane until a line can split the classes."
     loss_name = "Log loss"
+    usual_rates: ClassVar[dict[str, float]] = {"gd": 0.3, "momentum": 0.03, "rmsprop": 0.01}
 
 
 class NetworkRegressor(NetworkLearner):
@@ -158,3 +159,4 @@ class NetworkRegressor(NetworkLearner):
     summary = "Adds up the bends of its hidden units to follow any curve."
     loss_name = "Squared error"
     scales_target = True
+    usual_rates: ClassVar[dict[str, float]] = {"gd": 0.02, "momentum": 0.005, "rmsprop": 0.005}

@@ -33,7 +33,7 @@ class Network(Model):
 
     @property
     def rows_at_once(self) -> int:
-        return rows_for(2 * sum(self.architecture.sizes))
+        return max(64, rows_for(2 * sum(self.architecture.sizes)))
 
     def trace(self, Z: Array) -> list[Trace]:
         return self.architecture.forward(self.layers, self.features(Z), self.running)

@@ -1,15 +1,17 @@
 """A network's objective, with its gradient by back-propagation."""
 
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
 
-from algorithms.core.arrays import ALL, Array, Rows, rows_for
+from algorithms.core.arrays import ALL, Array, Rows, rows_for, take
 from algorithms.core.data import Data
 from algorithms.core.interruption import checkpoint
 from algorithms.core.model import Model
 from algorithms.descent.objective import Objective, Penalty, term_scale
 from algorithms.features import FeatureMap
+from algorithms.network.fused import FusedPass
 from algorithms.network.layers import Architecture, Statistics
 from algorithms.network.model import Network
 
@@ -44,6 +46,8 @@ class NetworkObjective(Objective):
         self.loss = self.model(mask).loss
         # Batch normalisation needs the whole batch at once; otherwise a large one goes in parts.
         self.rows_at_once = data.n if hidden else max(256, rows_for(sum(architecture.sizes)))
+        self.fused = not (dropout or architecture.batch_norm)
+        self._fused_pass = cache(partial(FusedPass, architecture, self.loss))
 
     def initialise(self, init: Init, balanced: bool, rng: np.random.Generator) -> None:
         """Random weights break the symmetry between units; their variance keeps z near size 1."""
@@ -63,7 +67,7 @@ class NetworkObjective(Objective):
         return self.loss(scores, self.targets[rows])[0] / len(scores)
 
     def data_gradient(self, vector: Array, rows: Rows, rng: np.random.Generator) -> tuple[float, Array]:
-        inputs, targets = self.inputs[rows], self.targets[rows]
+        inputs, targets = take(self.inputs, rows), take(self.targets, rows)
         n = len(inputs)
         if self.input_noise:
             inputs = self.features(self.data.X[rows] + rng.normal(0, self.input_noise, (n, self.data.d)))
@@ -81,6 +85,8 @@ class NetworkObjective(Objective):
     def _back_propagate(
         self, vector: Array, inputs: Array, targets: Array, rng: np.random.Generator
     ) -> tuple[float, Array]:
+        if self.fused:
+            return self._fused_pass(len(inputs))(vector, inputs, targets)
         layers = self.architecture.layers(vector)
         traces = self.architecture.forward(layers, inputs, None, self.dropout, rng)
         loss, slopes = self.loss(traces[-1].z, targets)

@@ -6,16 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, in_chunks
 from algorithms.core.data import Data
 from algorithms.core.interruption import checkpoint
 from algorithms.core.model import Blank, Model
 from algorithms.core.settings import Limit, setting
 from algorithms.core.step import Account, Outcome, Step, Steps, known_loss
-from algorithms.trees.model import SHARE_DECIMALS, Tree, paint_boxes
+from algorithms.trees.growing import NO_CHILD
+from algorithms.trees.model import Tree
+from algorithms.trees.painting import Boxes, paint_mean, round_shares
 from algorithms.trees.tree import ClassImpurity, TreeSettings
 
-MAX_NODES = 4_000_000  # about 500 MB for two classes
+MAX_BYTES = 400_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +25,7 @@ class Forest(Model):
     """The mean of its trees. `boxes` holds each tree's leaves, ready for drawing."""
 
     trees: tuple[Tree, ...]
-    boxes: tuple[tuple[Array, Array, Array], ...]
+    boxes: tuple[Boxes, ...]
     out_of_bag_error: float | None
 
     def outputs(self, Z: Array) -> Array:
@@ -31,15 +33,11 @@ class Forest(Model):
         for tree in self.trees[1:]:
             checkpoint()
             summed += tree.outputs(Z)
-        return self._mean(summed)
+        summed /= len(self.trees)
+        return round_shares(summed) if len(self.classes) else summed
 
     def mesh_outputs(self, xs: Array, ys: Array) -> Array:
-        lower, upper, values = (np.concatenate(part) for part in zip(*self.boxes, strict=True))
-        return self._mean(paint_boxes(lower, upper, values, xs, ys))
-
-    def _mean(self, summed: Array) -> Array:
-        mean = summed / len(self.trees)
-        return mean.round(SHARE_DECIMALS) + 0.0 if len(self.classes) else mean
+        return paint_mean(self.boxes, xs, ys, shares=bool(len(self.classes)))
 
     def parameters(self) -> dict[str, Any]:
         leaves = [len(values) for _, _, values in self.boxes]
@@ -70,20 +68,21 @@ class RandomForest(TreeSettings):
     def steps(self, data: Data, start: Step | None) -> Steps:
         yield Step(Blank(data.context))
         forest, rng = Forest(data.context, (), (), None), self.rng()
-        votes, judges, nodes = np.zeros_like(data.targets), np.zeros(data.n), 0
+        votes, judges, size = np.zeros_like(data.targets), np.zeros(data.n), 0
         for _ in range(self.trees):
             bag = rng.integers(data.n, size=data.n)
-            tree = self.plan(data, rng, bag, self.max_features)[0]
+            nodes = self.grown(data, rng, bag, self.max_features)
+            tree = self.staged(data, nodes, np.flatnonzero(nodes.left != NO_CHILD), self.prunings(nodes))
             unseen = np.bincount(bag, minlength=data.n) == 0
-            votes[unseen] += tree.outputs(data.X[unseen])
+            votes[unseen] += in_chunks(tree.outputs, data.X[unseen], tree.rows_at_once)
             judges += unseen
             error = _error(tree, votes[judges > 0] / judges[judges > 0, None], data.y[judges > 0])
             forest = Forest(data.context, (*forest.trees, tree), (*forest.boxes, tree.boxes()), error)
             facts = {"trees": len(forest.trees), "points out of this bag": int(unseen.sum())}
             account = partial(Account, facts | {"this tree's leaves": len(forest.boxes[-1][2])}, rival=tree)
             yield Step(forest, None if error is None else known_loss(error), account)
-            nodes += len(tree.nodes.left) * (12 + data.class_count) // 14
-            if nodes > MAX_NODES:
+            size += sum(part.nbytes for part in (*vars(nodes).values(), tree.split_at, *forest.boxes[-1]))
+            if size > MAX_BYTES and len(forest.trees) < self.trees:
                 return Outcome(
                     "stopped", "More trees of this size would not fit in memory. Limit their depth."
                 )

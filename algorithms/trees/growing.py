@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from algorithms.core.arrays import Array, total
+from algorithms.core.arrays import Array, centre, take, total
 from algorithms.core.interruption import checkpoint
 
 Criterion = Literal["gini", "entropy", "squared"]
@@ -41,7 +41,7 @@ def grow(
 ) -> Nodes:
     """X: (n, d). targets: (n, m), one-hot classes or one column of numbers."""
     n, d = X.shape
-    shift = targets.mean(axis=0) if criterion == "squared" else 0.0  # centring keeps the squares accurate
+    shift = centre(targets) if criterion == "squared" else 0.0  # centring keeps the squares accurate
     Y, labels = targets - shift, targets @ np.arange(1.0, targets.shape[1] + 1)
     squares = total(Y * Y)
     # For each feature, the points of this depth: grouped by node, and sorted within each node.
@@ -53,14 +53,14 @@ def grow(
     while len(counts):
         checkpoint()
         starts, node = np.cumsum(counts) - counts, np.repeat(np.arange(len(counts)), counts)
-        sums = np.add.reduceat(Y[orders[0]], starts)
+        sums = np.add.reduceat(take(Y, orders[0]), starts)
         here = labels[orders[0]]
         mixed = np.minimum.reduceat(here, starts) < np.maximum.reduceat(here, starts)
         base = 0.0 if criterion == "entropy" else np.add.reduceat(squares[orders[0]], starts)
         cost = np.where(mixed, np.maximum(base - _purity(sums, counts, criterion), 0), 0.0)
 
         cuts = [
-            _best_cuts(X[order, feature], Y[order], starts, counts, node, sums, criterion, min_leaf)
+            _best_cuts(X[:, feature][order], take(Y, order), starts, counts, node, sums, criterion, min_leaf)
             for feature, order in enumerate(orders)
         ]
         merits, thresholds, sizes = (np.array(part) for part in zip(*cuts, strict=True))
@@ -113,13 +113,13 @@ def _best_cuts(
     min_leaf: int,
 ) -> tuple[Array, Array, Array]:
     """For each node, its best cut along x: the purity after it, the threshold, and the points on its left."""
+    checkpoint()
     running = Y.cumsum(axis=0)
-    left_sums = running - (running[starts] - Y[starts])[node]
+    left_sums = running - take(take(running, starts) - take(Y, starts), node)
     on_left = np.arange(1, len(x) + 1) - starts[node]
     on_right, following = counts[node] - on_left, np.append(x[1:], np.inf)
-    merit = _purity(left_sums, on_left, criterion) + _purity(
-        sums[node] - left_sums, np.maximum(on_right, 1), criterion
-    )
+    merit = _purity(left_sums, on_left, criterion)
+    merit += _purity(take(sums, node) - left_sums, np.maximum(on_right, 1), criterion)
     merit[(on_left < min_leaf) | (on_right < min_leaf) | (x == following)] = -np.inf
     best = np.maximum.reduceat(merit, starts)
     at = np.minimum.reduceat(np.where(merit == best[node], np.arange(len(x)), len(x)), starts)

@@ -8,9 +8,9 @@ import numpy as np
 from algorithms.core.arrays import Array, one_hot
 from algorithms.core.model import Model
 from algorithms.trees.growing import NO_CHILD, Criterion, Nodes
+from algorithms.trees.painting import Boxes, paint_mean
 
 NEVER = np.iinfo(np.int64).max
-SHARE_DECIMALS = 12  # class shares are rounded to this, so that the order of a sum cannot break a tie
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,19 +36,17 @@ class Tree(Model):
         node, moving = np.zeros(len(Z), np.intp), np.arange(len(Z))
         while len(moving := moving[self.is_split(node[moving])]):
             at = node[moving]
-            node[moving] = self.nodes.left[at] + (
-                Z[moving, self.nodes.feature[at]] > self.nodes.threshold[at]
-            )
+            goes_right = Z[moving, self.nodes.feature[at]] > self.nodes.threshold[at]
+            node[moving] = self.nodes.left[at] + goes_right
         return np.asarray(self.nodes.value[node])
 
-    def boxes(self) -> tuple[Array, Array, Array]:
+    def boxes(self) -> Boxes:
         """The leaves' lower corners, upper corners and values."""
         leaves = self.leaves()
         return self.nodes.lower[leaves], self.nodes.upper[leaves], self.nodes.value[leaves]
 
     def mesh_outputs(self, xs: Array, ys: Array) -> Array:
-        painted = paint_boxes(*self.boxes(), xs, ys)
-        return painted.round(SHARE_DECIMALS) + 0.0 if len(self.classes) else painted
+        return paint_mean([self.boxes()], xs, ys, shares=bool(len(self.classes)))
 
     def loss_on(self, X: Array, y: Array) -> float | None:
         if self.criterion == "entropy":
@@ -57,9 +55,8 @@ class Tree(Model):
         return float(((self.scores(X) - targets) ** 2).sum() / len(X))
 
     def region(self, node: Any) -> tuple[Array, Array]:
-        return self.context.inputs.undo(self.nodes.lower[node]), self.context.inputs.undo(
-            self.nodes.upper[node]
-        )
+        undo = self.context.inputs.undo
+        return undo(self.nodes.lower[node]), undo(self.nodes.upper[node])
 
     def threshold(self, node: Any) -> Array:
         feature, scaler = self.nodes.feature[node], self.context.inputs
@@ -84,20 +81,6 @@ class Tree(Model):
                 entry |= {**test, "left": left, "right": left + 1}
             listed.append(entry)
         return {"leaves": len(self.leaves()), "depth": int(self.nodes.depth[present].max()), "nodes": listed}
-
-
-def paint_boxes(lower: Array, upper: Array, values: Array, xs: Array, ys: Array) -> Array:
-    """The sum of the values of the boxes that hold each cell: (len(ys), len(xs), m).
-
-    Adding a value at two opposite corners of its box and subtracting it at the other two makes the
-    running sum along both axes equal to the value inside the box, and to zero outside.
-    """
-    left, right = (np.searchsorted(xs, edge[:, 0], "right") for edge in (lower, upper))
-    bottom, top = (np.searchsorted(ys, edge[:, 1], "right") * (len(xs) + 1) for edge in (lower, upper))
-    corners = np.concatenate([bottom + left, top + right, bottom + right, top + left])
-    shape = (len(ys) + 1, len(xs) + 1)
-    tables = [np.bincount(corners, np.concatenate([v, v, -v, -v]), shape[0] * shape[1]) for v in values.T]
-    return np.stack(tables, axis=-1).reshape(*shape, -1).cumsum(axis=0).cumsum(axis=1)[:-1, :-1]
 
 
 def inherit_pruning(nodes: Nodes, pruned_at: Array) -> Array:

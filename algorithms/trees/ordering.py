@@ -16,17 +16,18 @@ def gains(nodes: Nodes) -> Array:
     return np.where(nodes.left == NO_CHILD, 0.0, np.maximum(gain, 0))
 
 
-def best_first(nodes: Nodes) -> list[int]:
+def best_first(nodes: Nodes) -> Array:
     """Always split the leaf that gains most. A leaf's best split does not depend on any other leaf."""
     gain, left = gains(nodes).tolist(), nodes.left.tolist()
     frontier, order = [(0.0, 0)] if left[0] != NO_CHILD else [], []
     while frontier:
+        checkpoint()
         node = heapq.heappop(frontier)[1]
         order.append(node)
         for child in (left[node], left[node] + 1):
             if left[child] != NO_CHILD:
                 heapq.heappush(frontier, (-gain[child], child))
-    return order
+    return np.array(order, np.intp)
 
 
 def weakest_links(nodes: Nodes, price: float) -> Iterator[tuple[int, float, int]]:
@@ -37,14 +38,14 @@ def weakest_links(nodes: Nodes, price: float) -> Iterator[tuple[int, float, int]
     gain, left = gains(nodes).tolist(), nodes.left.tolist()
     extra_leaves, parent = [int(child != NO_CHILD) for child in left], [NO_CHILD] * len(left)
     for node in reversed(range(len(left))):
+        checkpoint()
         for child in (left[node], left[node] + 1) if left[node] != NO_CHILD else ():
-            gain[node], extra_leaves[node] = (
-                gain[node] + gain[child],
-                extra_leaves[node] + extra_leaves[child],
-            )
+            gain[node] += gain[child]
+            extra_leaves[node] += extra_leaves[child]
             parent[child] = node
 
-    links = sorted((gain[node] / extra, node) for node, extra in enumerate(extra_leaves) if extra)
+    links = [(gain[node] / extra, node) for node, extra in enumerate(extra_leaves) if extra]
+    heapq.heapify(links)
     while links and links[0][0] <= price:
         checkpoint()
         recorded, node = heapq.heappop(links)

@@ -2,17 +2,18 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Literal
 
 import numpy as np
 
-from algorithms.core.arrays import ALL, Rows
+from algorithms.core.arrays import ALL, Array, Rows, take
 from algorithms.core.data import Data
 from algorithms.core.learner import Learner, WithCosts
 from algorithms.core.settings import Limit, setting
 from algorithms.core.step import Account, Loss, Outcome, Step, Steps
 from algorithms.features import subscript
-from algorithms.trees.growing import Criterion, grow
+from algorithms.trees.growing import Criterion, Nodes, grow
 from algorithms.trees.model import NEVER, Tree, inherit_pruning
 from algorithms.trees.ordering import best_first, gains, weakest_links
 
@@ -42,23 +43,22 @@ class TreeSettings(Learner):
     def impurity(self) -> Criterion:
         return "squared"
 
-    def plan(
-        self, data: Data, rng: np.random.Generator, rows: Rows = ALL, max_features: int | None = None
-    ) -> tuple[Tree, list[Change]]:
-        """The finished tree, and the splits and prunings that lead to it."""
-        nodes = grow(
-            data.X[rows], data.targets[rows], self.impurity, self.max_depth, self.min_leaf, max_features, rng
-        )
-        order, gain = best_first(nodes), gains(nodes).tolist()
-        changes = [(node, -gain[node], 1) for node in order]
-        split_at, pruned_at = np.full(len(gain), NEVER), np.full(len(gain), NEVER)
-        split_at[order] = np.arange(1, len(order) + 1)
-        if self.prune:
-            for node, lost, saved in weakest_links(nodes, self.prune * nodes.count[0]):
-                changes.append((node, lost, -saved))
-                pruned_at[node] = len(changes)
+    def grown(self, data: Data, rng: np.random.Generator, rows: Rows, max_features: int | None) -> Nodes:
+        X, targets = take(data.X, rows), take(data.targets, rows)
+        return grow(X, targets, self.impurity, self.max_depth, self.min_leaf, max_features, rng)
+
+    def prunings(self, nodes: Nodes) -> list[Change]:
+        links = weakest_links(nodes, self.prune * nodes.count[0]) if self.prune else ()
+        return [(node, lost, -saved) for node, lost, saved in links]
+
+    def staged(self, data: Data, nodes: Nodes, splits: Array, prunings: list[Change]) -> Tree:
+        """The tree after these nodes are split in this order, and then these prunings are made."""
+        split_at, pruned_at = np.full((2, len(nodes.left)), NEVER)
+        split_at[splits] = np.arange(1, len(splits) + 1)
+        if prunings:
+            pruned_at[[node for node, _, _ in prunings]] = len(splits) + np.arange(1, len(prunings) + 1)
             pruned_at = inherit_pruning(nodes, pruned_at)
-        return Tree(data.context, nodes, self.impurity, split_at, pruned_at, len(changes)), changes
+        return Tree(data.context, nodes, self.impurity, split_at, pruned_at, len(splits) + len(prunings))
 
 
 class ClassImpurity(TreeSettings, WithCosts):
@@ -83,10 +83,13 @@ class DecisionTree(TreeSettings):
     main_settings = ("max_depth", "min_leaf", "prune")
 
     def steps(self, data: Data, start: Step | None) -> Steps:
-        finished, changes = self.plan(data, self.rng())
-        for stage in range(len(changes) + 1):
+        nodes = self.grown(data, self.rng(), ALL, None)
+        splits, gain, prunings = best_first(nodes), gains(nodes), self.prunings(nodes)
+        finished = self.staged(data, nodes, splits, prunings)
+        changes = chain([None], ((node, -gain[node], 1) for node in splits), prunings)
+        for stage, change in enumerate(changes):
             tree = replace(finished, stage=stage)
-            explain = partial(_account, tree, changes[stage - 1]) if stage else partial(Account)
+            explain = partial(Account) if change is None else partial(_account, tree, change)
             yield Step(tree, partial(self._measure, tree), explain)
         leaves = len(finished.leaves())
         return Outcome("converged", f"The tree has {leaves:,} {'leaf' if leaves == 1 else 'leaves'}.")
@@ -108,10 +111,9 @@ class DecisionTree(TreeSettings):
 def _account(tree: Tree, change: Change) -> Account:
     node, cost, leaves = change
     nodes = tree.nodes
+    question = f"x{subscript(nodes.feature[node] + 1)} ≤ {tree.threshold(node):.4g}"
     facts: dict[str, object] = {
-        "split"
-        if leaves > 0
-        else "pruned": f"x{subscript(nodes.feature[node] + 1)} ≤ {tree.threshold(node):.4g}",
+        "split" if leaves > 0 else "pruned": question,
         "points in the node": int(nodes.count[node]),
         "its impurity": nodes.cost[node] / nodes.count[node],
     }

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Array, in_chunks, squared_distances
+from algorithms.core.arrays import Array, in_chunks, rows_for, squared_distances
 from algorithms.core.capabilities import Curve, Profile
 from algorithms.core.data import Data
 from algorithms.core.learner import OneShot
@@ -27,7 +27,7 @@ class Density(Model):
 
     @property
     def rows_at_once(self) -> int:
-        return max(1, 200_000 // len(self.points))
+        return rows_for(len(self.points))
 
     @property
     def _kernel(self) -> Kernel:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, centre
 from algorithms.core.capabilities import Curve, Profile
 from algorithms.core.data import Data
 from algorithms.core.learner import OneShot
@@ -81,7 +81,7 @@ class PrincipalComponents(OneShot):
             raise ValueError(
                 f"components is {self.components}, but the points have only {data.d} coordinates."
             )
-        mean = data.X.mean(axis=0)
+        mean = centre(data.X)
         padded = np.vstack([data.X - mean, np.zeros((data.d, data.d))])  # d axes even for fewer points
         _, singular_values, axes = np.linalg.svd(padded, full_matrices=False)
         axes *= np.sign(axes[np.arange(data.d), np.abs(axes).argmax(axis=1)])[:, None]

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from algorithms.core.arrays import Array, squared_distances
+from algorithms.core.arrays import Array, copy_numbers, squared_distances
 from algorithms.core.data import MAX_CLASSES, Data
 from algorithms.core.interruption import checkpoint
 from algorithms.core.learner import Learner
@@ -36,7 +36,7 @@ class Clustering(Learner):
     max_steps: int = setting(1000, "Most steps", "The most half-steps.", ge=1, slider=(2, 10_000), log=True)
 
     def best_run(self, data: Data, run_from: Callable[[Array], Steps]) -> Steps:
-        distinct = np.unique(data.X, axis=0)
+        distinct = data.X[copy_numbers(data.X) == 0]
         if len(distinct) < self.k:
             raise ValueError(
                 f"{self.k} clusters need {self.k} different points, but there are {len(distinct)}."
@@ -64,6 +64,7 @@ class Clustering(Learner):
         # k-means++: draw each further centre with a chance that grows as its squared distance.
         nearest = squared_distances(data.X, centres).min(axis=1)
         while len(centres) < self.k:
+            checkpoint()
             chosen = data.X[rng.choice(data.n, 1, p=nearest / nearest.sum() if nearest.any() else None)]
             centres, nearest = (
                 np.vstack([centres, chosen]),

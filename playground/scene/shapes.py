@@ -82,9 +82,9 @@ def stretched(n: int, noise: float, rng: Generator) -> Drawn:
 
 
 def uneven(n: int, noise: float, rng: Generator) -> Drawn:
-    labels = np.array([0, 0, 1, 0, 0, 2, 0, 0])[np.arange(n) % 8]
+    labels = np.array([0, 0, 1, 0, 0, 2])[np.arange(n) % 6]
     spread = noise * np.array([3.0, 0.7, 0.7])[labels, None]
-    return np.array([[-1.4, 0.0], [3.4, 1.3], [3.4, -1.3]])[labels] + spread * rng.normal(size=(n, 2)), labels
+    return np.array([[0.0, -0.3], [-2.5, 2.7], [2.5, 2.7]])[labels] + spread * rng.normal(size=(n, 2)), labels
 
 
 class Truth(NamedTuple):

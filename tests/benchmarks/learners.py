@@ -1,0 +1,183 @@
+"""The learners' speed against scikit-learn, and how it scales: `python -m tests.benchmarks.learners`.
+
+Everything runs on one thread and is timed in processor time, so other programs disturb it little.
+"""
+
+import time
+import tracemalloc
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neural_network import MLPClassifier
+from sklearn.svm import SVC
+from threadpoolctl import threadpool_limits
+
+from algorithms.catalogue import CATALOGUE, create
+from algorithms.core.arrays import Array, mesh
+from algorithms.core.interruption import install_hook
+from algorithms.core.learner import Learner, last
+from algorithms.kernel import svm
+from playground.scene.shapes import SINE, spirals
+
+SIZES = (1_000, 10_000, 100_000)
+AXIS = np.linspace(-5.5, 5.5, 256)
+NOISE = 0.4  # the arms overlap a little
+
+# Small budgets, the same at every size. Learners whose step is one point or one split run to the end.
+BUDGETS = {"epochs": 2, "trees": 3, "tries": 20, "max_steps": 20}
+SVM_STEPS = 1_000
+
+
+class Scaling(NamedTuple):
+    key: str
+    points: int
+    seconds: float  # to train, and to compute the last step's loss
+    peak_megabytes: float  # allocated by that, beyond the data
+    longest_gap: float  # seconds between two chances to pause, a 256 × 256 grid included
+
+
+def two_spirals(n: int) -> tuple[Array, Array]:
+    return spirals(n, NOISE, np.random.default_rng(0))
+
+
+def ratios() -> list[tuple[str, float, float]]:
+    """(name, scikit-learn's time / ours, the target) on 2,000 points of two noisy spirals."""
+    X, y = two_spirals(2_000)
+    epochs = 20
+    machines = create("svm", kernel="rbf", gamma=0.5, C=1), SVC(kernel="rbf", gamma=0.5, C=1)
+    forests = create("forest", trees=100, max_features=1), RandomForestClassifier(100, random_state=0)
+    neighbours = create("knn", k=5), KNeighborsClassifier(5)
+    networks = (
+        create("mlp", hidden=(32, 32), optimizer="adam", batch_size=32, epochs=epochs, tolerance=0),
+        MLPClassifier(
+            (32, 32),
+            activation="tanh",
+            batch_size=32,
+            learning_rate_init=0.01,
+            max_iter=epochs,
+            n_iter_no_change=epochs,
+            random_state=0,
+        ),
+    )
+    cells = mesh(AXIS, AXIS)
+
+    def grid(ours: Learner, theirs) -> float:
+        scores = getattr(theirs.fit(X, y), "predict_proba", None) or theirs.decision_function
+        model = ours.fit(X, y)
+        # A copy has cached nothing, like the model of each new frame.
+        return _ratio(partial(scores, cells), lambda: replace(model).grid(AXIS, AXIS))
+
+    def training(ours: Learner, theirs) -> float:
+        return _ratio(partial(theirs.fit, X, y), partial(ours.fit, X, y))
+
+    with threadpool_limits(1), warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        return [
+            ("256×256 grid, RBF SVM", grid(*machines), 100.0),
+            ("256×256 grid, forest of 100 trees", grid(*forests), 25.0),
+            ("256×256 grid, 5-NN", grid(*neighbours), 2.0),
+            ("256×256 grid, 32-32 network", grid(*networks), 2.0),
+            ("Training a 32-32 network", training(*networks), 3.0),
+            ("Training an RBF SVM", training(*machines), 0.25),
+        ]
+
+
+def small_fits() -> list[tuple[str, float]]:
+    """(key, seconds) to fit 500 points, for the learners whose boundary follows a dragged point."""
+    X, y = two_spirals(500)
+    with threadpool_limits(1):
+        return [
+            (key, min(_seconds(partial(create(key).fit, X, y)) for _ in range(7)))
+            for key in ("knn", "naive-bayes", "svm", "tree")
+        ]
+
+
+def scaling(sizes: tuple[int, ...] = SIZES, keys: tuple[str, ...] = tuple(CATALOGUE)) -> list[Scaling]:
+    """Each learner at each size within its limit."""
+    rows = []
+    with threadpool_limits(1):
+        for key in keys:
+            learner = _on_a_budget(key)
+            learner.fit(*_problem(learner, 100))  # imports are not part of the measurement
+            rows += [_measured(learner, n) for n in sizes if key != "svm" or n <= svm.MAX_POINTS]
+    return rows
+
+
+def _on_a_budget(key: str) -> Learner:
+    budgets = BUDGETS | ({"max_steps": SVM_STEPS} if key == "svm" else {})
+    return create(key, **{name: budgets[name] for name in budgets.keys() & CATALOGUE[key].describe()})
+
+
+def _problem(learner: Learner, n: int) -> tuple[Array, Array | None]:
+    if learner.task == "regression":
+        places = SINE(n, 0.6, np.random.default_rng(0))[0]
+        return places[:, :1], places[:, 1]
+    X, y = two_spirals(n)
+    if learner.uses_unlabelled:
+        y = np.ma.masked_array(y, np.arange(n) % 50 > 1)
+    return X, None if learner.task == "unsupervised" else y
+
+
+def _measured(learner: Learner, n: int) -> Scaling:
+    X, y = _problem(learner, n)
+    with _checkpoint_times() as times:
+        final = last(learner.train(X, y))
+        _ = final.loss
+        seconds = time.process_time() - times[0]
+        if X.shape[1] == 2:
+            final.model.grid(AXIS, AXIS)
+    longest_gap = max(after - before for before, after in pairwise(times))
+
+    tracemalloc.start()  # in a run of its own, since tracing is slow; later steps only repeat these
+    _ = last(islice(learner.train(X, y), 3_000)).loss
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return Scaling(learner.key, n, seconds, peak / 1e6, longest_gap)
+
+
+@contextmanager
+def _checkpoint_times() -> Iterator[list[float]]:
+    times = [time.process_time()]
+    install_hook(lambda: times.append(time.process_time()))
+    try:
+        yield times
+    finally:
+        install_hook(None)
+        times.append(time.process_time())
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def _ratio(theirs: Callable[[], object], ours: Callable[[], object]) -> float:
+    """The best of five each, taken in turns so that both meet the same conditions."""
+    best = np.min([(_seconds(theirs), _seconds(ours)) for _ in range(5)], axis=0)
+    return float(best[0] / best[1])
+
+
+def main() -> None:
+    print(f"{'Against scikit-learn':36}{'ratio':>9}{'target':>9}")
+    for name, ratio, target in ratios():
+        print(f"{name:36}{ratio:9.2f}{target:9.2f}{'' if ratio >= target else '  missed'}")
+    print(f"\n{'Fitting 500 points':36}{'ms':>9}")
+    for key, seconds in small_fits():
+        print(f"{key:36}{1000 * seconds:9.1f}")
+    print(f"\n{'Scaling':27}{'points':>9}{'ms':>9}{'peak MB':>9}{'gap ms':>9}")
+    for key, points, seconds, megabytes, gap in scaling():
+        print(f"{key:27}{points:9,}{1000 * seconds:9.1f}{megabytes:9.1f}{1000 * gap:9.1f}")
+
+
+if __name__ == "__main__":
+    main()
