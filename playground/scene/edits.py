@@ -63,6 +63,13 @@ def snapped(xy: Any, spacing: tuple[float, float]) -> Array:
     )
 
 
+def sprayed(path: Array, radii: Array, per_dab: int, rng: np.random.Generator) -> Array:
+    """Random places in a disc around each place of the path, denser in the middle."""
+    centres = np.repeat(path, per_dab, axis=0)
+    angles, distances = rng.uniform(0, 2 * np.pi, len(centres)), rng.random((len(centres), 1)) ** 0.7
+    return np.asarray(centres + radii * distances * np.column_stack([np.cos(angles), np.sin(angles)]))
+
+
 def hide_labels(scene: Scene, keep_per_class: int, rng: np.random.Generator) -> Scene:
     """Hide the labels of all training points but a few of each class."""
     points = scene.points

@@ -3,11 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from algorithms.catalogue import CATALOGUE, create
+from algorithms.core.arrays import Array
 from algorithms.core.learner import Learner
 from algorithms.features import FeatureSettings
 from playground.limits import MAX_MODELS, UserError
-from playground.scene.scene import Entry, Scene
+from playground.scene.scene import Entry, Pin, Scene
 
 
 def set_entry(scene: Scene, index: int, entry: Entry) -> Scene:
@@ -51,6 +54,30 @@ def add_model(scene: Scene, entry: Entry) -> Scene:
 
 def remove_model(scene: Scene, index: int) -> Scene:
     return replace(scene, models=(*scene.models[:index], *scene.models[index + 1 :]) or scene.models)
+
+
+def per_class_values(scene: Scene, name: str, values: tuple[float, ...]) -> list[float]:
+    """A per-class setting as it is in force for each of the scene's classes."""
+    count = len(scene.class_names)
+    if values or name != "priors":
+        return [*values, *[1.0] * count][:count]
+    sizes = np.bincount(scene.points.labels[scene.scored_rows(test=False)], minlength=count)
+    return [max(size / max(sum(sizes), 1), 0.001) for size in sizes.tolist()]
+
+
+def takes_centres(learner: Learner) -> bool:
+    return "centres" in learner.describe()
+
+
+def placed_centres(learner: Learner) -> Array:
+    """The centres placed so far, (m, 2). Once all k are placed, placing begins again."""
+    values = learner.model_dump()
+    placed = values["centres"] if values["init"] == "placed" and len(values["centres"]) % 2 == 0 else ()
+    return np.reshape(placed if len(placed) < 2 * values["k"] else (), (-1, 2))
+
+
+def place_centres(scene: Scene, index: int, centres: Array) -> Scene:
+    return change_settings(scene, index, init="placed", centres=centres, restarts=1)
 
 
 def keeps_weights(before: Learner, after: Learner) -> bool:
@@ -104,6 +131,27 @@ def model_titles(scene: Scene) -> list[str]:
             else ", ".join([learner.title, *details])
         )
     return titles
+
+
+def pin_label(learner: Learner, step: int) -> str:
+    """The model's title, with the settings that differ from their defaults, or else its main one."""
+    applicable = learner.applicable()
+    changed = [
+        name
+        for name, s in applicable.items()
+        if getattr(learner, name) != s.default and name != "standardize"
+    ]
+    telling = changed or [
+        name for name in learner.main_settings[:1] if name in applicable and getattr(learner, name) != ()
+    ]
+    details = [setting_text(learner, name) for name in telling[:2]]
+    return ", ".join([learner.title, *details, *[f"step {step:,}"] * learner.iterative])
+
+
+def add_pin(scene: Scene, pin: Pin) -> Scene:
+    if len(scene.pins) >= MAX_MODELS:
+        raise UserError(f"At most {MAX_MODELS} boundaries can be pinned. Remove the pins first.")
+    return replace(scene, pins=(*scene.pins, pin))
 
 
 def setting_text(learner: Learner, name: str) -> str:

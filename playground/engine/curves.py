@@ -1,0 +1,66 @@
+"""Numbers sampled along a run, such as its loss."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.step import Step
+
+MAX_SAMPLES = 2_000
+Sampler = Callable[[Step], tuple[float, ...]]
+
+
+class Curves(NamedTuple):
+    rows: Array  # the step's number, then what the sampler gave
+    edits: tuple[int, ...]  # the steps at which the points or settings changed
+
+
+NO_CURVES = Curves(np.zeros((0, 1)), ())
+
+
+class CurveRecorder:
+    """Samples every step at first and then ever fewer, so that sampling never outweighs training."""
+
+    def __init__(self) -> None:
+        self._curves = NO_CURVES
+        self._fresh: list[tuple[float, ...]] = []
+        self._waiting: deque[tuple[int, Step, Sampler]] = deque()
+        self._origin = self._next = 0
+
+    @property
+    def is_behind(self) -> bool:
+        return bool(self._waiting)
+
+    def branch(self, number: int, mark: bool) -> None:
+        rows, edits = self.snapshot()
+        self._waiting = deque(entry for entry in self._waiting if entry[0] < number)
+        kept = rows[rows[:, 0] <= number][: np.searchsorted(rows[:, 0], number) + 1]
+        self._curves = Curves(kept, (*(edit for edit in edits[-200:] if edit < number), *[number] * mark))
+        self._origin = self._next = number
+
+    def offer(self, number: int, step: Step, sampler: Sampler, sparseness: float) -> None:
+        if number >= self._next or step.outcome is not None:
+            self._waiting.append((number, step, sampler))
+            self._next = number + 1 + int((number - self._origin) * sparseness)
+
+    def sample_one(self) -> None:
+        number, step, sampler = self._waiting[0]
+        self._fresh.append((number, *sampler(step)))
+        self._waiting.popleft()
+
+    def snapshot(self) -> Curves:
+        """The same object for as long as nothing has changed."""
+        if self._fresh:
+            rows = (
+                np.vstack([self._curves.rows, self._fresh])
+                if len(self._curves.rows)
+                else np.array(self._fresh)
+            )
+            if len(rows) > MAX_SAMPLES:
+                evenly = np.searchsorted(rows[:, 0], np.linspace(0, rows[-1, 0], MAX_SAMPLES // 2))
+                rows = rows[np.union1d(evenly, [len(rows) - 1])]
+            self._curves, self._fresh = self._curves._replace(rows=rows), []
+        return self._curves

@@ -1,0 +1,46 @@
+"""Settings of the Python interpreter that let workers and the GUI share it."""
+
+import gc
+import sys
+from contextlib import ExitStack
+
+from threadpoolctl import threadpool_limits
+
+SWITCH_INTERVAL = 0.0005  # seconds; painting needs the GIL many times a frame, and waits this long each time
+
+
+class SharedInterpreter:
+    """In force while any window is open, and undone afterwards, since we may be a guest in a notebook."""
+
+    def __init__(self) -> None:
+        self._users = 0
+        self._undo = ExitStack()
+
+    def enter(self) -> None:
+        self._users += 1
+        if self._users == 1:
+            self._undo.callback(sys.setswitchinterval, sys.getswitchinterval())
+            sys.setswitchinterval(SWITCH_INTERVAL)
+            self._undo.enter_context(threadpool_limits(1))
+            # The cycle collector may destroy Qt objects, which is safe only on the GUI thread.
+            if gc.isenabled():
+                self._undo.callback(gc.enable)
+            gc.disable()
+            # Without this, a full collection walks every imported module and stalls the window.
+            gc.freeze()
+            self._undo.callback(gc.unfreeze)
+
+    def leave(self) -> None:
+        self._users -= 1
+        if not self._users:
+            self._undo.close()
+
+
+INTERPRETER = SharedInterpreter()
+
+
+def collect_garbage() -> None:
+    """Do the collector's work if it is due. Call this on the GUI thread whenever a worker has been busy."""
+    young, middle, old = gc.get_count()
+    if not gc.isenabled() and young > 2_000:
+        gc.collect(2 if old > 30 else 1 if middle > 10 else 0)

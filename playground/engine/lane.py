@@ -1,0 +1,86 @@
+"""A worker thread that takes turns with the others, and can be interrupted at any checkpoint."""
+
+import logging
+import threading
+import time
+
+import numpy as np
+from PySide6.QtCore import QObject, QThread
+
+from algorithms.core.interruption import install_hook
+from playground.engine.baton import BATON
+
+TURN = 0.002  # seconds of work before the next lane's turn
+
+log = logging.getLogger("playground")
+
+
+class Interrupted(BaseException):
+    """The work in hand is no longer wanted. No `except Exception` may swallow this."""
+
+
+class Lane(QThread):
+    """A subclass writes `work`, which is called again and again until `stop`."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._bell = threading.Event()
+        self._stopping = False
+        self._ticket = threading.Event()
+        self._turn_ends = 0.0
+
+    def work(self) -> float | None:
+        """Do what there is to do. Return the seconds to rest, or None to rest until `wake`."""
+        raise NotImplementedError
+
+    def is_superseded(self) -> bool:
+        return False
+
+    def wake(self) -> None:
+        if not self._stopping and not self.isRunning():
+            self.start()
+        self._bell.set()
+
+    def ask_to_stop(self) -> None:
+        self._stopping = True
+        self._bell.set()
+
+    def stop(self) -> None:
+        self.ask_to_stop()
+        self.wait()
+
+    def run(self) -> None:
+        install_hook(self._checkpoint)
+        np.seterr(all="ignore")  # per thread; diverged models overflow, and that is shown, not warned about
+        while True:
+            self._bell.clear()
+            if self._stopping:
+                return
+            self._take_turn()
+            try:
+                rest = self.work()
+            except Interrupted:
+                rest = 0.0
+            finally:
+                BATON.give(self._ticket)
+            if rest is None or rest > 0:
+                self._bell.wait(rest)
+
+    def _take_turn(self) -> None:
+        self._ticket = BATON.take()
+        self._turn_ends = time.perf_counter() + TURN
+
+    def _checkpoint(self) -> None:
+        if self._stopping or self.is_superseded():
+            raise Interrupted
+        if BATON.is_wanted and time.perf_counter() > self._turn_ends:
+            BATON.give(self._ticket)
+            self._take_turn()
+
+
+def explain(error: Exception) -> str:
+    """A sentence for the user. A ValueError is one already; anything else is our fault, and is logged."""
+    if isinstance(error, ValueError) and type(error) is not np.linalg.LinAlgError:
+        return str(error)
+    log.error("Unexpected error", exc_info=error)
+    return f"Something went wrong ({type(error).__name__}: {str(error)[:120]}). Your points are safe."

@@ -1,0 +1,124 @@
+"""From a step to its picture and its numbers."""
+
+import math
+import time
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.capabilities import HasCentres, HasHeldOutLoss
+from algorithms.core.learner import Learner
+from algorithms.core.step import Step
+from algorithms.evaluation.metrics import prediction_error
+from playground.pictures.marks import Chart, Line, Mark
+from playground.pictures.overlays import DEFAULT_OVERLAYS, OVERLAYS
+from playground.pictures.profiles import stand_in_chart
+from playground.pictures.subject import Subject
+from playground.pictures.viewport import Viewport
+from playground.scene.scene import Scene
+
+FULL_CELLS = 360
+DRAFT_CELLS = (56, 200)
+READING_SHARE = 0.08  # of the time, at most, goes on errors and charts while a run is moving
+READING_INTERVAL = 0.08  # seconds; numbers that change more often cannot be read
+LOSS_COLUMNS = ("step", "loss", "data loss", "penalty", "test loss")
+
+
+class Readings(NamedTuple):
+    train_error: float | None = None
+    test_error: float | None = None
+    loss: float | None = None
+    chart: Chart | None = None  # in place of the loss curves
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    marks: tuple[Mark, ...]
+    outline: Array  # the boundary, or the fitted curve
+    readings: Readings
+    offered: tuple[str, ...]  # the overlays that apply
+    centres: Array | None  # which the user may drag
+
+
+@dataclass
+class Effort:
+    """How fine a draft this run can afford. It outlives each painter, and only the worker touches it."""
+
+    seconds_per_node: float = 2e-7
+
+    def cells(self, budget: float | None) -> int:
+        if budget is None:
+            return FULL_CELLS
+        # In coarse stages, so that the picture does not shimmer from frame to frame.
+        return int(np.clip(math.sqrt(budget / self.seconds_per_node) // 8 * 8, *DRAFT_CELLS))
+
+    def record(self, cells: int, seconds: float) -> None:
+        self.seconds_per_node += 0.3 * (max(seconds, 1e-5) / cells**2 - self.seconds_per_node)
+
+
+@dataclass(eq=False)
+class ScenePainter:
+    scene: Scene
+    learner: Learner
+    viewport: Viewport
+    overlays: frozenset[str] = DEFAULT_OVERLAYS
+    effort: Effort = field(default_factory=Effort)
+    _readings: Readings = field(default_factory=Readings, init=False)
+    _read_step: Step | None = field(default=None, init=False)
+    _read_again: float = field(default=0.0, init=False)
+    _offered: dict[type, tuple[str, ...]] = field(default_factory=dict, init=False)
+
+    def paint(self, step: Step, budget: float | None = None) -> Picture:
+        started = time.thread_time()
+        model = step.model
+        subject = Subject(self.scene, model, self.viewport, self.effort.cells(budget))
+        if type(model) not in self._offered:
+            self._offered[type(model)] = tuple(
+                overlay.key for overlay in OVERLAYS if overlay.applies(subject)
+            )
+        offered = self._offered[type(model)]
+        regression = self.scene.task == "regression"
+        marks: list[Mark] = [
+            Line(subject.outline, "accent" if regression else "ink", 2.6 if regression else 1.8)
+        ]
+        for overlay in OVERLAYS:
+            if overlay.key in offered and overlay.key in self.overlays:
+                marks += overlay.draw(subject)
+        if budget is not None:
+            self.effort.record(subject.cells, time.thread_time() - started)
+        centres = model.trail()[-1] if isinstance(model, HasCentres) else None
+        return Picture(tuple(marks), subject.outline, self._read(step, budget is None), offered, centres)
+
+    def _read(self, step: Step, exact: bool) -> Readings:
+        """A moving run's numbers are a few frames old; those of a step at rest are its own."""
+        started = time.perf_counter()
+        if step is not self._read_step and (exact or started >= self._read_again or step.outcome is not None):
+            errors = (None if not len(X) else prediction_error(step.model, X, y) for X, y in self._scored)
+            has_no_curve = not self.learner.iterative or (step.measure is None and self.learner.has_prior)
+            chart = stand_in_chart(self.scene, step.model) if has_no_curve else None
+            self._readings, self._read_step = Readings(next(errors), next(errors), step.loss, chart), step
+            self._read_again = started + max(
+                READING_INTERVAL, (time.perf_counter() - started) / READING_SHARE
+            )
+        return self._readings
+
+    @cached_property
+    def _scored(self) -> list[tuple[Array, Array]]:
+        """The training and the test points that have an answer."""
+        problems = (self.scene.problem(self.scene.scored_rows(test)) for test in (False, True))
+        return [(X, np.zeros(0) if y is None else np.ma.getdata(y)) for X, y in problems]
+
+    def sample_losses(self, step: Step) -> tuple[float, ...]:
+        """A row of LOSS_COLUMNS, without the step's number. NaN stands for a loss that does not exist."""
+        model, parts, (X, y) = step.model, step.loss_parts, self._scored[1]
+        held_out = None
+        if isinstance(model, HasHeldOutLoss) and len(X):
+            if not len(model.classes):
+                held_out = model.loss_on(X, y)
+            elif np.isin(y, model.classes).all():  # a class that training never saw has no score
+                held_out = model.loss_on(X, np.searchsorted(model.classes, y))
+        training = (math.nan,) * 3 if parts is None else (parts.total, parts.data, parts.penalty)
+        return (*training, math.nan if held_out is None else held_out)

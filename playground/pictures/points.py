@@ -1,0 +1,76 @@
+"""The scene's own marks: its points, its pins, and the flags of points out of view."""
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from playground.pictures.marks import Dots, Label, Line, Mark, Tint, joined
+from playground.pictures.viewport import Viewport
+from playground.scene.scene import Scene
+
+PIN_TINTS: tuple[Tint, ...] = (7, 4, 2, 9, 10, 8)
+PILES = 6  # a crowd is drawn in this many rounds, so that no class ends up on top of all the others
+
+
+def point_size(count: int) -> float:
+    return float(np.clip(np.round(12 - 1.6 * np.log10(max(count, 1)) - (count > 3000)), 4, 11))
+
+
+def class_dots(xy: Array, labels: Array, test: Array, size: float, plain: Tint = "muted") -> list[Mark]:
+    """A class has its colour and shape, test points are hollow, and the unlabelled are `plain` discs."""
+    piles = np.arange(len(xy)) * PILES // max(len(xy), 1) if len(xy) > 2000 else 0
+    groups = (piles * 2 + test) * 32 + labels.astype(np.intp) + 1
+    marks: list[Mark] = []
+    for group in np.flatnonzero(np.bincount(groups)).tolist():
+        label, hollow = group % 32 - 1, bool(group // 32 % 2)
+        scale = 0.75 if label < 0 and labels.max() >= 0 else 1
+        marks.append(
+            Dots(xy[groups == group], plain if label < 0 else label, size * scale, max(label, 0), hollow)
+        )
+    return marks
+
+
+def point_marks(scene: Scene, viewport: Viewport, shrink: float = 1.0) -> list[Mark]:
+    points = scene.points
+    rows = viewport.thinned(points.xy, 1.5 if len(points) < 20_000 else 2.5)
+    labels = points.shown_labels[rows] if scene.task == "classification" else np.full(len(rows), -1)
+    test = points.test[rows] & (scene.task != "unsupervised")
+    size = max(4.0, round(point_size(len(points)) * shrink))
+    return class_dots(
+        points.xy[rows], labels, test, size, (31, 131, 198) if scene.task == "regression" else "muted"
+    )
+
+
+def backdrop(scene: Scene, viewport: Viewport, grid: bool) -> list[Mark]:
+    """The axes through the origin, the grid that points snap to, and the pinned boundaries."""
+    left, right, bottom, top = viewport.view
+    xs, ys = [0.0] * (left < 0 < right), [0.0] * (bottom < 0 < top)
+    if grid:
+        across, up = viewport.grid_spacing()
+        xs = (np.arange(np.ceil(left / across), right / across) * across).tolist()
+        ys = (np.arange(np.ceil(bottom / up), top / up) * up).tolist()
+    lines = [*([[x, bottom], [x, top]] for x in xs), *([[left, y], [right, y]] for y in ys)]
+    marks: list[Mark] = [Line(joined(lines), "muted", 1, opacity=0.22)]
+    for number, pin in enumerate(scene.pins):
+        tint = PIN_TINTS[number % len(PIN_TINTS)]
+        x, y = np.array([right, top]) - [8, 8 + 24 * number] * viewport.pixel
+        marks.append(Line(viewport.clipped(pin.boundary), tint, 1.8, dashed=True))
+        marks.append(Label(x, y, f"╌ {pin.label}", tint, (1, 0), plate=True))
+    return marks
+
+
+def out_of_view(scene: Scene, viewport: Viewport) -> tuple[int, list[Mark]]:
+    """How many points are out of view, and an arrow with a count on each side that has some."""
+    (x, y), (left, right, bottom, top) = scene.points.xy.T, viewport.view
+    across, (middle_x, middle_y) = (left <= x) & (x <= right), viewport.centre
+    sides = (
+        (x < left, left, middle_y, "◂ {}", (-0.1, 0.5)),
+        (x > right, right, middle_y, "{} ▸", (1.1, 0.5)),
+        (across & (y < bottom), middle_x, bottom, "▾ {}", (0.5, 1.1)),
+        (across & (y > top), middle_x, top, "▴ {}", (0.5, -0.1)),
+    )
+    counts = [int(np.count_nonzero(side[0])) for side in sides]
+    return sum(counts), [
+        Label(at_x, at_y, text.format(f"{count:,}"), "warning", anchor, plate=True)
+        for count, (_, at_x, at_y, text, anchor) in zip(counts, sides, strict=True)
+        if count
+    ]

@@ -1,0 +1,57 @@
+"""What a model says about the place under the pointer."""
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.capabilities import HasDensity, HasNeighbours, HasPosteriorCurves
+from algorithms.core.model import Model
+from playground.pictures.marks import Dots, Label, Line, Mark, curve, segments
+from playground.pictures.viewport import Viewport
+from playground.pictures.wording import number_text, percent_text
+from playground.scene.scene import Scene
+
+MOST_LISTED = 4  # classes
+MOST_LINKED = 300  # neighbours
+
+
+def probe(scene: Scene, model: Model | None, viewport: Viewport, place: Array) -> list[Mark]:
+    """A card in the canvas's corner, and lines to the neighbours that vote."""
+    lines = [f"({number_text(place[0], 3)}, {number_text(place[1], 3)})"]
+    marks: list[Mark] = []
+    if model is not None:
+        inputs = place[None, :1] if scene.task == "regression" else place[None]
+        scores = model.scores(inputs)[0]
+        voters = None
+        if isinstance(model, HasNeighbours):
+            where, voters, _ = model.neighbours(inputs[0])
+            where = (curve(where[:, 0], voters) if scene.task == "regression" else where)[:MOST_LINKED]
+            hub = np.array([place[0], scores[0]]) if scene.task == "regression" else place
+            marks += [
+                Line(segments(np.broadcast_to(hub, where.shape), where), "ink", 1),
+                Dots(where, "ink", 17, "ring"),
+            ]
+        if scene.task == "regression":
+            spread = model.predictive_spread(inputs)[0] if isinstance(model, HasPosteriorCurves) else None
+            lines.append(
+                f"predicted {number_text(scores[0], 3)}" + (f" ± {number_text(spread, 2)}" if spread else "")
+            )
+            marks.append(Dots(curve([place[0]], scores), "accent", 10))
+        elif len(model.classes):
+            lines += _class_lines(scene, model, scores, voters)
+        elif isinstance(model, HasDensity):
+            lines.append(f"density {number_text(scores[0], 3)}")
+    x, y = np.array([viewport.view.left, viewport.view.bottom]) + 8 * viewport.pixel
+    return [*marks, Label(x, y, "\n".join(lines), anchor=(0, 1), plate=True)]
+
+
+def _class_lines(scene: Scene, model: Model, scores: Array, voters: Array | None) -> list[str]:
+    lines = []
+    for column in np.argsort(-model.merits(scores), kind="stable")[:MOST_LISTED]:
+        label, score = model.classes[column], scores[column]
+        if scene.task == "classification":
+            name, value = scene.class_names[label], f"score {number_text(score, 3)}"
+        else:
+            name, value = f"cluster {label + 1}", f"distance {number_text(np.sqrt(abs(score)), 3)}"
+        votes = "" if voters is None else f", {np.count_nonzero(voters == column)} of {len(voters)} votes"
+        lines.append(f"{name[:24]}: {percent_text(score) if model.probabilistic else value}{votes}")
+    return lines

@@ -1,0 +1,53 @@
+"""What is happening, in a sentence."""
+
+from typing import Protocol
+
+from algorithms.core.learner import Learner
+from algorithms.core.step import Step
+from playground.pictures.wording import counted, outcome_text
+from playground.scene.scene import Scene
+
+
+class Progress(Protocol):
+    @property
+    def number(self) -> int: ...
+    @property
+    def last_number(self) -> int: ...
+    @property
+    def problem(self) -> str: ...
+    @property
+    def step(self) -> Step | None: ...
+
+
+def banner(scene: Scene, progress: Progress) -> tuple[str, bool]:
+    """What to say on the canvas itself, if anything, and whether it is trouble."""
+    step = progress.step
+    if step is None and not len(scene.points):
+        second = "\nShift-click adds one of the other class." if scene.task == "classification" else ""
+        return f"Click anywhere to add a point, or pick a sample.{second}", False
+    if step is None:
+        return progress.problem, True
+    if step.outcome is not None and step.outcome.status == "diverged":
+        return outcome_text(step.outcome, progress.number, iterative=True), True
+    return step.note, False
+
+
+def status_text(scene: Scene, learner: Learner, progress: Progress, playing: bool) -> str:
+    step = progress.step
+    if step is None:
+        return progress.problem if len(scene.points) else "The canvas is empty. Click on it to add points."
+    points = counted(len(scene.training_rows), "point")
+    if step.outcome is not None and progress.number == progress.last_number:
+        if not progress.number and step.note:
+            return step.note
+        if not learner.iterative:
+            return f"Fitted to {points}. {step.note}".strip()
+        more = " Play trains on." if step.outcome.status == "stopped" and learner.descends else ""
+        return outcome_text(step.outcome, progress.number, learner.iterative) + more
+    if not playing:
+        return f"Paused at step {progress.number:,}. Space plays, and the arrow keys step."
+    return (
+        f"Replaying the run on {points}."
+        if progress.number < progress.last_number
+        else f"Training on {points}."
+    )

@@ -1,0 +1,73 @@
+"""A model's scores on a mesh, and the regions and lines that they make."""
+
+from functools import cached_property
+
+import numpy as np
+from contourpy import contour_generator
+
+from algorithms.core.arrays import Array, largest, total
+from algorithms.core.capabilities import HasSupport
+from algorithms.core.model import Model
+from playground.pictures.colours import region_image
+from playground.pictures.marks import BREAK, Shade
+from playground.scene.scene import View
+
+NO_LINE = np.zeros((0, 2))
+
+
+def contour(xs: Array, ys: Array, heights: Array, *levels: float) -> Array:
+    generator = contour_generator(xs, ys, heights, line_type="ChunkCombinedNan")
+    lines = [generator.lines(level)[0][0] for level in levels]
+    return np.vstack([NO_LINE, *(part for line in lines if line is not None for part in (line, BREAK))])
+
+
+def shade(rgba: Array, xs: Array, ys: Array) -> Shade:
+    """An image whose pixels are centred on the mesh's nodes."""
+    across, up = (xs[1] - xs[0]) / 2, (ys[1] - ys[0]) / 2
+    return Shade(rgba, View(xs[0] - across, xs[-1] + across, ys[0] - up, ys[-1] + up))
+
+
+class Surface:
+    """Which class wins at each node, and by how much. `scores` replaces the model's own grid."""
+
+    def __init__(self, model: Model, xs: Array, ys: Array, scores: Array | None = None) -> None:
+        self.model, self.xs, self.ys = model, xs, ys
+        self.scores = model.grid(xs, ys) if scores is None else scores
+        if not np.isfinite(self.scores.sum()):
+            self.scores = np.nan_to_num(self.scores, posinf=1e300, neginf=-1e300)
+        merits = model.merits(self.scores)
+        self._merits = merits if merits is self.scores else merits / total(merits)[..., None]
+
+    @cached_property
+    def _ranking(self) -> tuple[Array, Array, Array]:
+        """The winner's column, its merit, and the runner-up's merit. A tie goes to the earlier class."""
+        merits = self._merits
+        if merits.shape[-1] == 2:
+            return (merits[..., 1] > merits[..., 0]).astype(np.intp), largest(merits), -largest(-merits)
+        winner, best = np.zeros(merits.shape[:2], np.intp), merits[..., 0]
+        second = np.full(best.shape, -np.inf if merits.shape[-1] > 1 else 0.0)
+        for column in range(1, merits.shape[-1]):
+            merit = merits[..., column]
+            winner[merit > best] = column
+            best, second = np.maximum(best, merit), np.maximum(second, np.minimum(best, merit))
+        return winner, best, second
+
+    def regions(self) -> Shade:
+        winner, best, second = self._ranking
+        lead = best - second
+        if not self.model.probabilistic:
+            # Margins have a unit only where the loss gives them one.
+            lead = np.tanh(lead / (2.0 if isinstance(self.model, HasSupport) else lead.max() / 3 or 1.0))
+        return shade(region_image(self.model.classes[winner], lead), self.xs, self.ys)
+
+    def boundary(self) -> Array:
+        """Around each class, the line where its lead over all the others is zero."""
+        winner, best, second = self._ranking
+        present = np.flatnonzero(np.bincount(winner.ravel()))
+        lines = []
+        for column in present[1:]:  # the first class's border is the others' borders
+            lead = np.where(
+                winner == column, np.maximum(best - second, 1e-300), self._merits[..., column] - best
+            )
+            lines.append(contour(self.xs, self.ys, lead, 0.0))
+        return np.vstack([NO_LINE, *lines])

@@ -1,0 +1,40 @@
+"""Numbers and states in words."""
+
+import math
+
+from algorithms.core.learner import Task
+from algorithms.core.step import Outcome
+
+
+def number_text(value: float, digits: int = 4) -> str:
+    """Whole numbers in full, and others to `digits` significant digits."""
+    if not math.isfinite(value):
+        return "–" if math.isnan(value) else "∞" if value > 0 else "−∞"
+    if abs(value) < 1e9 and (value == round(value) or abs(value) >= 10**digits):
+        return f"{round(value):,}".replace("-", "−")
+    mantissa, _, exponent = f"{value:.{digits}g}".partition("e")
+    return (mantissa + (f"e{int(exponent)}" if exponent else "")).replace("-", "−")
+
+
+def percent_text(share: float) -> str:
+    """Never 0% or 100% for a share that is not exactly that."""
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= share < 1 else f"{100 * share:.1f}".removesuffix(".0") + "%"
+
+
+def error_text(error: float | None, task: Task) -> str:
+    if error is None:
+        return "–"
+    return percent_text(error) if task == "classification" else number_text(error, 3)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def outcome_text(outcome: Outcome, number: int, iterative: bool) -> str:
+    if not iterative or (not number and outcome.status != "diverged"):
+        return outcome.reason or "Fitted."
+    opening = {"converged": "Finished", "stopped": "Stopped", "diverged": "The loss blew up"}[outcome.status]
+    return f"{opening} at step {number:,}. {outcome.reason}".strip()

@@ -1,0 +1,53 @@
+"""The theme in force, and the icons that follow it."""
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QAction, QGuiApplication, QIcon
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
+
+from playground.ui.theme import DARK, LIGHT, Theme
+
+ICON_PROPERTY = "themed_icon"
+
+
+class Appearance(QObject):
+    changed = Signal()
+
+    def __init__(self, window: QWidget, choice: str = "system") -> None:
+        super().__init__(window)
+        self._window = window
+        self.choice = choice
+        self.theme: Theme = LIGHT
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        self._apply(1.0)
+
+    def choose(self, choice: str) -> None:
+        self.choice = choice
+        self._apply(self.theme.scale)
+
+    def set_scale(self, scale: float) -> None:
+        self._apply(scale)
+
+    def set_icon(self, target: QAction | QAbstractButton, name: str, tint: str = "ink") -> None:
+        """`name` is a Material Design icon's; `tint` is a token, or "white"."""
+        import qtawesome
+
+        colour = getattr(self.theme, tint, tint)
+        icon: QIcon = qtawesome.icon(
+            f"mdi6.{name}", color=colour, color_disabled=self.theme.colour("muted", 0.45)
+        )
+        target.setProperty(ICON_PROPERTY, f"{name} {tint}")
+        target.setIcon(icon)
+
+    def _follow_system(self) -> None:
+        self._apply(self.theme.scale)
+
+    def _apply(self, scale: float) -> None:
+        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        dark = self.choice == "dark" or (self.choice == "system" and system_is_dark)
+        self.theme = (DARK if dark else LIGHT).scaled(scale)
+        QApplication.setPalette(self.theme.palette())
+        self._window.setStyleSheet(self.theme.stylesheet())
+        for target in (*self._window.findChildren(QAction), *self._window.findChildren(QAbstractButton)):
+            if described := target.property(ICON_PROPERTY):
+                self.set_icon(target, *described.split())
+        self.changed.emit()

@@ -1,0 +1,82 @@
+"""Where the window's parts go, and which of them are visible."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QSplitter, QWidget
+
+from playground.ui.panels.drawer import Drawer
+from playground.ui.widgets import Card, column, holder, named, row
+from playground.ui.workspace import Workspace
+
+GAP = 8
+DATA_WIDTH, MODEL_WIDTH = 218, 316
+DRAWER_SHARE = 0.42  # of the height, when it first opens
+UNLIMITED = 16_777_215  # Qt's own largest size
+
+
+class Arrangement(QWidget):
+    """Lessons and presenter mode limit the controls by name: "data", "tools", "transport", "results",
+    "picker", "compare", "settings" or single ones as "setting:k", and "inspectors" or "inspector:network"."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        data: QWidget,
+        tools: QWidget,
+        stage: QWidget,
+        transport: QWidget,
+        model: QWidget,
+        results: QWidget,
+        drawer: Drawer,
+    ) -> None:
+        super().__init__()
+        self._workspace, self._drawer = workspace, drawer
+        self._parts = {"data": data, "tools": tools, "transport": transport, "results": results}
+        self._model = model
+        centre = Card("stage")
+        centre.setLayout(column(tools, stage, transport, margin=GAP, spacing=4))
+        self._side = holder(column(model, results, spacing=GAP))
+        self._splitter = named(
+            QSplitter(Qt.Orientation.Vertical), "drawer_splitter", "Height of the inspectors"
+        )
+        self._splitter.setHandleWidth(GAP)
+        self._splitter.setChildrenCollapsible(False)
+        self._splitter.addWidget(holder(row(centre, self._side, spacing=GAP)))
+        self._splitter.addWidget(drawer)
+        self._splitter.setStretchFactor(0, 1)
+        self._columns = row(data, self._splitter, spacing=GAP)
+        self._columns.setContentsMargins(GAP, 2, GAP, 0)
+        self.setLayout(self._columns)
+        drawer.folded_changed.connect(self._size_parts)
+        workspace.appearance.changed.connect(self._size_parts)
+        workspace.controls_limited.connect(self._limit)
+        self._was_open = False
+        self._size_parts()
+
+    def add_left_panel(self, panel: QWidget) -> None:
+        self._columns.insertWidget(0, panel)
+
+    def _limit(self, controls: frozenset[str] | None) -> None:
+        def shows(*prefixes: str) -> bool:
+            return controls is None or any(name.startswith(prefixes) for name in controls)
+
+        for name, part in self._parts.items():
+            part.setVisible(shows(name))
+        self._model.setVisible(shows("picker", "setting", "compare"))
+        self._side.setVisible(shows("picker", "setting", "compare", "results"))
+        self._drawer.setVisible(shows("inspector"))
+
+    def _size_parts(self) -> None:
+        theme, drawer = self._workspace.appearance.theme, self._drawer
+        self._parts["data"].setFixedWidth(theme.px(DATA_WIDTH))
+        self._side.setFixedWidth(theme.px(MODEL_WIDTH))
+        side = self._side.layout()
+        assert isinstance(side, QBoxLayout)
+        side.setStretch(0, 4)
+        side.setStretch(1, 3)
+        folded = max(drawer.tabs.sizeHint().height(), 29) + 8
+        drawer.setMinimumHeight(theme.px(170) if drawer.is_open else folded)
+        drawer.setMaximumHeight(UNLIMITED if drawer.is_open else folded)
+        if drawer.is_open != self._was_open:
+            self._was_open, height = drawer.is_open, self._splitter.height()
+            lower = round(height * DRAWER_SHARE) if drawer.is_open else folded
+            self._splitter.setSizes([height - lower, lower])

@@ -1,0 +1,139 @@
+"""The canvas: turns the mouse into gestures, and shows one model's frames."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
+from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QWheelEvent
+
+from playground.pictures.marks import Dots, Mark
+from playground.pictures.points import point_size
+from playground.pictures.viewport import Viewport, zoomed
+from playground.scene.model_edits import takes_centres
+from playground.ui.canvas import tools
+from playground.ui.canvas.scene_view import SceneView
+from playground.ui.canvas.tools import TOOLS, Gesture, Hand, Press
+from playground.ui.document import Change
+from playground.ui.widgets import named
+from playground.ui.workspace import Workspace
+
+ZOOM_PER_NOTCH = 1.2
+
+
+class Canvas(SceneView):
+    def __init__(self, workspace: Workspace, hand: Hand, index: int) -> None:
+        super().__init__(workspace.appearance.theme)
+        named(self, "canvas" if index == 0 else f"canvas_{index + 1}", f"Canvas of model {index + 1}")
+        self.index, self._workspace, self._hand = index, workspace, hand
+        self._gesture: Gesture | None = None
+        self._moving = False
+        self._position = QPointF()
+        # A fast mouse sends hundreds of moves a second; only the newest is acted on.
+        self._mover = QTimer(self, singleShot=True, interval=0)
+        self._mover.timeout.connect(self._move)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMinimumSize(140, 90)
+        workspace.document.changed.connect(self._drop_overtaken_gesture)
+
+    def show_selection(self) -> None:
+        document = self._workspace.document
+        xy = document.scene.points.xy[document.selection]
+        size = point_size(len(document.scene.points)) + 7
+        self.show_marks(
+            "selection", [Dots(xy[self.shown.thinned(xy, 8)], "accent", size, "ring")] * bool(len(xy))
+        )
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        place = self.place_at(event.position())
+        if self._gesture is not None or not self.shown.view.holds(place):
+            return
+        workspace = self._workspace
+        workspace.document.activate(self.index)
+        frame = workspace.conductor.frame(self.index)
+        movable = (
+            frame is not None and frame.picture is not None and takes_centres(workspace.document.learner)
+        )
+        centres = frame.picture.centres if frame is not None and movable else None
+        shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        press = Press(
+            workspace.document, self._hand, self.shown, place, shifted, workspace.options["snap"], centres
+        )
+        if (kind := self._gesture_for(event.button(), press)) is not None:
+            self._button, self._corner = event.button(), self.position_of(place)
+            workspace.hovered.emit(None)
+            self._gesture = kind(press)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._position = event.position()
+        self._mover.start()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._gesture is not None and event.button() == self._button:
+            self._position = event.position()
+            self._move()
+            gesture, self._gesture = self._gesture, None
+            if gesture is not None:
+                gesture.end()
+            self._show_pointer()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if self._gesture is None:
+            self._mover.stop()
+            self.show_marks("pointer", ())
+            self._workspace.hovered.emit(None)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._zoom(event.position(), ZOOM_PER_NOTCH ** (-event.angleDelta().y() / 120))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QNativeGestureEvent)
+            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        ):
+            self._zoom(event.position(), 1 / (1 + max(event.value(), -0.5)))
+            return True
+        return bool(super().viewportEvent(event))
+
+    def _gesture_for(self, button: Qt.MouseButton, press: Press) -> type[Gesture] | None:
+        if button != Qt.MouseButton.LeftButton:
+            return {Qt.MouseButton.RightButton: tools.Remove, Qt.MouseButton.MiddleButton: tools.Pan}.get(
+                button
+            )
+        if self._hand.tool == "point" and tools.centre_under(press) is not None:
+            return tools.MoveCentre
+        if self._hand.tool == "centre" and not takes_centres(press.document.learner):
+            return tools.AddOrMove
+        return TOOLS[self._hand.tool].gesture
+
+    def _move(self) -> None:
+        self._mover.stop()
+        if (gesture := self._gesture) is not None:
+            # In the view as it was at the press, since panning changes the view under the pointer.
+            moved = self._position - self._corner
+            self._moving = True
+            gesture.move(gesture.press.place + np.array([moved.x(), -moved.y()]) * gesture.viewport.pixel)
+            self._moving = False
+        elif self.index == self._workspace.document.active:
+            place = self.place_at(self._position)
+            self._workspace.hovered.emit(place if self.shown.view.holds(place) else None)
+        self._show_pointer()
+
+    def _show_pointer(self) -> None:
+        marks: list[Mark] = self._gesture.marks() if self._gesture else []
+        if issubclass(TOOLS[self._hand.tool].gesture, tools.Stroke):
+            diameter = 2 * self._hand.radius / self.theme.scale
+            marks.append(Dots(self.place_at(self._position)[None], "muted", diameter, "ring"))
+        self.show_marks("pointer", marks)
+        panning = self._hand.tool == "pan" or isinstance(self._gesture, tools.Pan)
+        self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if panning else Qt.CursorShape.CrossCursor)
+
+    def _zoom(self, position: QPointF, factor: float) -> None:
+        if self._gesture is None:
+            shown: Viewport = self.shown
+            self._workspace.document.set_view(zoomed(shown.view, self.place_at(position), factor))
+
+    def _drop_overtaken_gesture(self, change: Change) -> None:
+        """An undo or a key in mid-drag may remove the very point that is held."""
+        if self._gesture is not None and not self._moving:
+            self._gesture = None

@@ -1,0 +1,49 @@
+"""Asks the model about the place under the pointer."""
+
+from PySide6.QtCore import QObject
+
+from algorithms.core.arrays import Array
+from playground.engine.worker import Worker
+from playground.pictures.marks import Mark
+from playground.pictures.probe import probe
+from playground.ui.workspace import Workspace
+
+
+class Probe(QObject):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        self._place: Array | None = None
+        self._outdated = False
+        self._worker = Worker(self)
+        self._worker.succeeded.connect(self._show)
+        workspace.hovered.connect(self._hover)
+        workspace.conductor.framed.connect(self._follow_frame)
+        workspace.document.changed.connect(self._clear)
+
+    def _hover(self, place: Array | None) -> None:
+        self._place = place if self._workspace.options["probe"] else None
+        if self._place is None:
+            self._clear()
+        self._ask()
+
+    def _clear(self) -> None:
+        self._worker.cancel()
+        self._workspace.annotate("probe", ())
+
+    def _follow_frame(self, index: int) -> None:
+        if index == self._workspace.document.active:
+            self._ask()
+
+    def _ask(self) -> None:
+        self._outdated = self._worker.busy
+        if (place := self._place) is not None and not self._worker.busy:
+            conductor, scene = self._workspace.conductor, self._workspace.document.scene
+            frame, viewport = conductor.current_frame(), conductor.viewport
+            model = frame.step.model if frame is not None and frame.step is not None else None
+            self._worker.submit(lambda _: probe(scene, model, viewport, place))
+
+    def _show(self, marks: list[Mark]) -> None:
+        self._workspace.annotate("probe", marks)
+        if self._outdated:
+            self._ask()

@@ -1,0 +1,40 @@
+"""A plot of a scene with one model's picture. It takes no input, so exports use it too."""
+
+from playground.pictures.points import backdrop, out_of_view, point_marks
+from playground.scene.scene import Scene
+from playground.ui.plots.plot_view import PlotView
+from playground.ui.theme import Theme
+
+
+class SceneView(PlotView):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.shown_scene: Scene | None = None
+        self._grid = False
+        self._drawn: tuple[object, ...] = ()
+        self.show_marks("backdrop", ())
+        self.show_marks("points", (), still=True)
+        self.show_marks("model", ())
+        self.box.setBorder(theme.colour("faint"))
+        self.viewport_changed.connect(self._draw_scene)
+
+    def set_theme(self, theme: Theme) -> None:
+        super().set_theme(theme)
+        self.box.setBorder(theme.colour("faint"))
+
+    def show_scene(self, scene: Scene, grid: bool = False, compact: bool = False) -> None:
+        self.shown_scene, self._grid = scene, grid
+        self.show_axes(("", "") if compact else scene.axis_titles)
+        self.show_view(scene.view, scene.equal_scales)
+        self._draw_scene()
+
+    def _draw_scene(self) -> None:
+        scene, shown = self.shown_scene, self.shown
+        if scene is None or self._drawn == (
+            drawn := (id(scene.points), scene.task, id(scene.pins), shown, self._grid, self.theme)
+        ):
+            return
+        self._drawn, self._drawn_scene = drawn, scene  # holding the scene keeps those ids its own
+        shrink = 1.0 if min(shown.width, shown.height) > 300 * self.theme.scale else 0.75
+        self.show_marks("backdrop", backdrop(scene, shown, self._grid) + out_of_view(scene, shown)[1])
+        self.show_marks("points", point_marks(scene, shown, shrink))

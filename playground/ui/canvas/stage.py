@@ -1,0 +1,153 @@
+"""One canvas for each of the scene's models, all showing the same points and view."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
+
+from playground.pictures.losses import MODEL_TINTS
+from playground.pictures.marks import Label, Mark
+from playground.pictures.status import banner
+from playground.scene import model_edits
+from playground.ui.canvas.canvas import Canvas
+from playground.ui.canvas.tools import TOOLS, Hand
+from playground.ui.document import Change
+from playground.ui.plots.symbols import dot_icon
+from playground.ui.widgets import column, control, holder, plain_caption, plain_tip, row
+from playground.ui.workspace import Workspace
+
+
+class _Cell(QWidget):
+    """A canvas under a header that names its model; the header shows only side by side."""
+
+    def __init__(self, workspace: Workspace, hand: Hand, index: int) -> None:
+        super().__init__()
+        document = workspace.document
+        self.canvas = Canvas(workspace, hand, index)
+        self.title = control(QToolButton(), f"model_{index + 1}_title", f"Edit model {index + 1}")
+        self.title.setCheckable(True)
+        self.title.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.title.clicked.connect(lambda: (document.activate(index), self.title.setChecked(True)))
+        close = control(QToolButton(), f"model_{index + 1}_close", "Remove this model", "Remove this model")
+        workspace.appearance.set_icon(close, "close", "muted")
+        close.clicked.connect(
+            lambda: document.apply("Remove model", lambda s: model_edits.remove_model(s, index))
+        )
+        self.header = holder(row(self.title, close, spacing=0))
+        self.setLayout(column(self.header, self.canvas, spacing=0))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+
+class Stage(QWidget):
+    def __init__(self, workspace: Workspace, hand: Hand) -> None:
+        super().__init__()
+        self._workspace, self._document, self._hand = workspace, workspace.document, hand
+        self._cells: list[_Cell] = []
+        self._arrangement = (0, 0)
+        self._annotations: dict[str, tuple[Mark, ...]] = {}
+        self._banners: dict[int, object] = {}
+        self.hint = TOOLS["point"].hint  # until the first edit
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(4)
+        self.setMinimumSize(320, 160)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self._show_scene()
+        self.canvases[0].viewport_changed.connect(self._viewport_changed)
+        self._document.changed.connect(self._follow_edit)
+        self._document.view_changed.connect(self._show_scene)
+        self._document.active_changed.connect(self._show_active)
+        self._document.selection_changed.connect(self._show_selection)
+        workspace.options.changed.connect(self._show_scene)
+        workspace.conductor.framed.connect(self._show_frame)
+        workspace.annotated.connect(self._annotate)
+        workspace.appearance.changed.connect(self._follow_theme)
+        workspace.controls_limited.connect(self._drop_hint)
+
+    @property
+    def canvases(self) -> list[Canvas]:
+        return [cell.canvas for cell in self._cells[: len(self._document.scene.models)]]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _follow_edit(self, change: Change) -> None:
+        self.hint = ""
+        self._show_scene()
+        if len(change.before.models) != len(change.after.models):
+            for index in range(len(change.after.models)):
+                self._show_frame(index)
+
+    def _drop_hint(self, controls: object) -> None:
+        self.hint = ""
+
+    def _arrange(self) -> None:
+        """In the number of columns that makes the canvases largest."""
+        count = len(self._document.scene.models)
+        columns = max(
+            range(1, count + 1), key=lambda c: min(self.width() / c, self.height() / -(-count // c))
+        )
+        if (count, columns) == self._arrangement:
+            return
+        self._arrangement = count, columns
+        while len(self._cells) < count:
+            self._cells.append(_Cell(self._workspace, self._hand, len(self._cells)))
+        for index, cell in enumerate(self._cells):
+            self._grid.removeWidget(cell)
+            if index < count:
+                self._grid.addWidget(cell, *divmod(index, columns))
+            cell.header.setVisible(count > 1)
+            cell.setVisible(index < count)
+
+    def _show_scene(self) -> None:
+        self._arrange()
+        scene, theme = self._document.scene, self._workspace.appearance.theme
+        compared = len(scene.models) > 1
+        for index, title in enumerate(model_edits.model_titles(scene) if compared else ()):
+            button = self._cells[index].title
+            if button.text() != plain_caption(title):
+                button.setText(plain_caption(title))
+                button.setToolTip(plain_tip(title))
+                button.setIcon(dot_icon(theme, MODEL_TINTS[index]))
+        for canvas in self.canvases:
+            canvas.show_scene(scene, self._workspace.options["snap"], compact=compared)
+        self._show_selection()
+        self._show_active()
+
+    def _show_active(self) -> None:
+        for index, canvas in enumerate(self.canvases):
+            active = index == self._document.active
+            self._cells[index].title.setChecked(active)
+            for layer, marks in self._annotations.items():
+                if layer not in canvas.layers or canvas.layers[layer].marks is not marks or not active:
+                    canvas.show_marks(layer, marks if active else ())
+
+    def _show_selection(self) -> None:
+        for canvas in self.canvases:
+            canvas.show_selection()
+
+    def _annotate(self, layer: str, marks: tuple[Mark, ...]) -> None:
+        self._annotations[layer] = marks
+        self.canvases[self._document.active].show_marks(layer, marks)
+
+    def _viewport_changed(self) -> None:
+        self._workspace.conductor.set_viewport(self.canvases[0].shown)
+
+    def _show_frame(self, index: int) -> None:
+        frame, canvas = self._workspace.conductor.frame(index), self._cells[index].canvas
+        canvas.show_marks("model", () if frame is None or frame.picture is None else frame.picture.marks)
+        text, is_trouble = ("", False) if frame is None else banner(self._document.scene, frame)
+        text = text or (self.hint if len(self.canvases) == 1 else "")
+        if self._banners.get(index) != (shown := (text, canvas.shown)):
+            self._banners[index] = shown
+            is_blank = not len(self._document.scene.points) and (frame is None or frame.step is None)
+            x, y = canvas.shown.centre[0], canvas.shown.view.top - 8 * canvas.shown.pixel[1]
+            label = Label(x, y, text, "warning" if is_trouble else "ink", (0.5, 0), plate=True)
+            if is_blank:
+                label = Label(x, canvas.shown.centre[1], text, "muted", plate=True)
+            canvas.show_marks("banner", [label] * bool(text))
+
+    def _follow_theme(self) -> None:
+        for cell in self._cells:
+            cell.canvas.set_theme(self._workspace.appearance.theme)
+        self._show_scene()

@@ -1,0 +1,201 @@
+"""Keeps one run going for each of the scene's models, and passes the transport's commands to all."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from algorithms.core.arrays import Array
+from algorithms.core.step import Step
+from playground.engine.run import Approach, Job, Run
+from playground.engine.timeline import HISTORY_BYTES
+from playground.engine.trainer import FRAME_INTERVAL, Frame, Trainer
+from playground.pictures.painter import Effort, ScenePainter
+from playground.pictures.viewport import Viewport
+from playground.scene.model_edits import keeps_weights
+from playground.scene.scene import Entry, Scene
+from playground.scene.training import train, with_weights
+from playground.ui.document import Change, Document
+from playground.ui.options import Options
+
+
+@dataclass(eq=False)
+class _Track:
+    trainer: Trainer
+    entry: Entry
+    effort: Effort = field(default_factory=Effort)
+    frame: Frame | None = None
+    version: int = 0
+    oldest_shown: int = 0  # frames of earlier versions are stale
+
+
+class Conductor(QObject):
+    framed = Signal(int)  # the index of the model that has a new frame
+    state_changed = Signal()  # playing, or the speed
+
+    def __init__(self, parent: QObject, document: Document, options: Options) -> None:
+        super().__init__(parent)
+        self._document, self._options = document, options
+        self._tracks: list[_Track] = []
+        self.viewport = Viewport()
+        self.playing = True  # what the user wants; it stays so when a run ends, so that edits take effect
+        self.speed: float | None = None
+        document.changed.connect(self._follow)
+        options.changed.connect(self._look_again)
+
+    def frame(self, index: int | None = None) -> Frame | None:
+        """The newest frame of a model, by default the active one. It may be from before the last edit."""
+        index = self._document.active if index is None else index
+        return self._tracks[index].frame if index < len(self._tracks) else None
+
+    def current_frame(self, index: int | None = None) -> Frame | None:
+        """The same, but None unless it belongs to the scene as it is now."""
+        index = self._document.active if index is None else index
+        frame = self.frame(index)
+        return frame if frame is not None and frame.version == self._tracks[index].version else None
+
+    @property
+    def running(self) -> bool:
+        return self.playing and any(track.frame is None or not track.frame.finished for track in self._tracks)
+
+    @property
+    def at_rest(self) -> bool:
+        """Whether every model shows its final picture of the current scene, and nothing will change it."""
+        frames = [self.current_frame(index) for index in range(len(self._document.scene.models))]
+        idle = all(track.trainer.has_answered(track.frame) for track in self._tracks)
+        return idle and not self.running and all(frame is not None and frame.settled for frame in frames)
+
+    def start(self) -> None:
+        scene = self._document.scene
+        self._follow(Change(scene, scene, afresh=True))
+
+    def set_viewport(self, viewport: Viewport) -> None:
+        if viewport != self.viewport:
+            self.viewport = viewport
+            self._look_again()
+
+    def play(self, playing: bool) -> None:
+        self._command(lambda run: run.play(playing, time.perf_counter()), playing)
+
+    def toggle(self) -> None:
+        """Pause; or play on; or, once all have ended, give a descent more epochs and run the others again."""
+        ended = all(track.frame is not None and track.frame.finished for track in self._tracks)
+        self.play(not self.running)
+        for track in self._tracks if ended else ():
+            step = track.frame.step if track.frame else None
+            spent = step is not None and step.outcome is not None and step.outcome.status == "stopped"
+            self._load(
+                track, Approach.CARRY_ON if spent and track.entry.learner.descends else Approach.ANIMATE
+            )
+
+    def restart(self) -> None:
+        for track in self._tracks:
+            self._load(track, Approach.ANIMATE)
+
+    def step(self, forwards: bool, whole_epoch: bool = False) -> None:
+        self._command(lambda run: run.step(forwards, whole_epoch), playing=False)
+
+    def seek(self, number: int) -> None:
+        self._command(lambda run: run.seek(number), playing=False)
+
+    def set_speed(self, speed: float | None) -> None:
+        self.speed = speed
+        self._command(lambda run: setattr(run.pace, "speed", speed), self.playing)
+
+    def set_weights(self, vector: Array) -> None:
+        """Give the active model these weights as one more step, which stepping back undoes."""
+        frame = self.current_frame()
+        if frame is not None and frame.step is not None and (step := with_weights(frame.step, vector)):
+            self._load(self._tracks[self._document.active], Approach.CARRY_ON, replacement=step)
+
+    def _command(self, command: Callable[[Run], object], playing: bool) -> None:
+        self.playing = playing
+        for track in self._tracks:
+            track.trainer.tell(command)
+        self.state_changed.emit()
+
+    def _follow(self, change: Change) -> None:
+        before, scene = change.before, change.after
+        same_data = before.points is scene.points and len(before.class_names) == len(scene.class_names)
+        # A model that only changed its place keeps its run; the others take over the runs that are left.
+        spare = list(self._tracks)
+        kept = [_take(spare, entry) for entry in scene.models]
+        self._tracks = [
+            track or (spare.pop(0) if spare else self._new_track(e))
+            for track, e in zip(kept, scene.models, strict=True)
+        ]
+        for track in spare:
+            track.trainer.finished.connect(track.trainer.deleteLater)
+            track.trainer.ask_to_stop()
+        for track, entry in zip(self._tracks, scene.models, strict=True):
+            old, track.entry = track.entry, entry
+            track.trainer.share(
+                FRAME_INTERVAL * max(1, len(self._tracks) / 3), HISTORY_BYTES // len(self._tracks)
+            )
+            if change.afresh or not track.version or type(old.learner) is not type(entry.learner):
+                self._load(track, Approach.ANIMATE)
+            elif same_data and old == entry:
+                track.trainer.look(self._painter(track))
+            else:
+                self._load(track, _approach(old, entry), change.continues_gesture)
+
+    def _new_track(self, entry: Entry) -> _Track:
+        track = _Track(Trainer(self), entry)
+        track.trainer.framed.connect(self._receive)
+        playing, speed = self.playing, self.speed
+        track.trainer.tell(lambda run: (run.play(playing, 0.0), setattr(run.pace, "speed", speed)))
+        return track
+
+    def _load(
+        self,
+        track: _Track,
+        approach: Approach,
+        continues_gesture: bool = False,
+        replacement: Step | None = None,
+    ) -> None:
+        scene: Scene = self._document.scene
+        track.version += 1
+        if not continues_gesture:  # within a drag, a frame that is one move behind is still progress
+            track.oldest_shown = track.version
+        painter = self._painter(track)
+        job = Job(
+            track.version,
+            partial(train, scene, track.entry),
+            painter.sample_losses,
+            approach if track.entry.learner.iterative else Approach.INSTANT,
+            sparseness=min(0.2, 0.01 * max(1, len(scene.points) / 2000)),
+            continues_gesture=continues_gesture,
+            replacement=replacement,
+        )
+        track.trainer.load(job, painter)
+
+    def _painter(self, track: _Track) -> ScenePainter:
+        overlays = self._options.overlays
+        return ScenePainter(self._document.scene, track.entry.learner, self.viewport, overlays, track.effort)
+
+    def _look_again(self) -> None:
+        for track in self._tracks:
+            track.trainer.look(self._painter(track))
+
+    def _receive(self, frame: Frame) -> None:
+        for index, track in enumerate(self._tracks):
+            if track.trainer is self.sender() and frame.version >= track.oldest_shown:
+                track.frame = frame
+                self.framed.emit(index)
+
+
+def _take(tracks: list[_Track], entry: Entry) -> _Track | None:
+    for track in tracks:
+        if track.entry is entry:
+            tracks.remove(track)
+            return track
+    return None
+
+
+def _approach(old: Entry, new: Entry) -> Approach:
+    if not new.learner.descends:
+        return Approach.SOLVE
+    carries = old.learner.descends and old.start == new.start and keeps_weights(old.learner, new.learner)
+    return Approach.CARRY_ON if carries else Approach.ANIMATE

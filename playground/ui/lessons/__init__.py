@@ -1,0 +1,2 @@
+def install(*parts: object) -> None:
+    pass

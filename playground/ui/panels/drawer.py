@@ -1,0 +1,127 @@
+"""The tabs under the canvas. It folds away, and a page is built when it is first opened."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
+
+from playground.ui.widgets import Card, action_button, column, control, row, set_role
+from playground.ui.workspace import Workspace
+
+
+@dataclass
+class _Page:
+    key: str
+    make: Callable[[], QWidget]
+    applies: Callable[[], bool]
+    widget: QWidget | None = None
+
+
+class Drawer(Card):
+    """A page should do its work only while `isVisible`."""
+
+    folded_changed = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("drawer")
+        self._workspace = workspace
+        self._pages: list[_Page] = []
+        self._allowed: frozenset[str] | None = None
+        self._model_seen: object = None
+        self.is_open = False
+        self.tabs = control(QTabBar(), "inspector_tabs", "Inspectors")
+        self.tabs.setExpanding(False)
+        self.tabs.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.tabs.tabBarClicked.connect(self._clicked)
+        self.tabs.currentChanged.connect(self._show_page)
+        self._stack = QStackedWidget()
+        self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._stack.hide()
+        self._toggle = workspace.commands.add(
+            "View",
+            "inspectors",
+            "Inspectors",
+            lambda: self.set_open(not self.is_open),
+            ["I"],
+            "chevron-up",
+            "Open or fold the inspectors",
+        )
+        header = row(self.tabs, action_button(self._toggle))
+        header.setStretch(0, 1)
+        layout = column(header, self._stack, spacing=4)
+        layout.setContentsMargins(8, 2, 8, 4)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        workspace.document.changed.connect(self._offer)
+        workspace.document.active_changed.connect(self._offer)
+        workspace.conductor.framed.connect(self._follow_frame)
+        workspace.controls_limited.connect(self._limit)
+
+    @property
+    def current_key(self) -> str | None:
+        return self._pages[self.tabs.currentIndex()].key if self.is_open else None
+
+    @property
+    def offered(self) -> list[str]:
+        return [page.key for index, page in enumerate(self._pages) if self.tabs.isTabVisible(index)]
+
+    def add_page(
+        self, key: str, title: str, make: Callable[[], QWidget], applies: Callable[[], bool] = lambda: True
+    ) -> None:
+        """`applies` is asked again after each edit, and when the active run has a new kind of model."""
+        self._pages.append(_Page(key, make, applies))
+        self.tabs.setTabVisible(self.tabs.addTab(title), applies())
+
+    def open_page(self, key: str) -> None:
+        """If the page does not apply yet, it opens as soon as it does."""
+        self._wanted = key
+        self._offer()
+        self.set_open(True)
+
+    def set_open(self, is_open: bool) -> None:
+        self.is_open = is_open
+        self._show_page()
+        self._stack.setVisible(is_open)
+        set_role(self.tabs, "open" if is_open else "")
+        self._workspace.appearance.set_icon(self._toggle, "chevron-down" if is_open else "chevron-up")
+        self.folded_changed.emit()
+
+    _wanted: str | None = None
+
+    def _clicked(self, index: int) -> None:
+        if index >= 0:
+            folding = self.is_open and index == self.tabs.currentIndex()
+            self._wanted = self._pages[index].key
+            self.tabs.setCurrentIndex(index)
+            self.set_open(not folding)
+
+    def _show_page(self) -> None:
+        if self.is_open and self.tabs.currentIndex() >= 0:
+            page = self._pages[self.tabs.currentIndex()]
+            if page.widget is None:
+                page.widget = page.make()
+                self._stack.addWidget(page.widget)
+            self._stack.setCurrentWidget(page.widget)
+            if self.tabs.hasFocus():
+                self._wanted = page.key
+
+    def _limit(self, controls: frozenset[str] | None) -> None:
+        self._allowed = None if controls is None or "inspectors" in controls else controls
+        self._offer()
+
+    def _follow_frame(self, index: int) -> None:
+        frame = self._workspace.conductor.frame()
+        seen = frame and frame.step and (frame.version, type(frame.step.model))
+        if seen != self._model_seen:
+            self._model_seen = seen
+            self._offer()
+
+    def _offer(self) -> None:
+        """Only the pages that apply; the one that the user chose comes back when it applies again."""
+        for index, page in enumerate(self._pages):
+            visible = page.applies() and (self._allowed is None or f"inspector:{page.key}" in self._allowed)
+            if visible != self.tabs.isTabVisible(index):
+                self.tabs.setTabVisible(index, visible)
+            if visible and page.key == self._wanted:
+                self.tabs.setCurrentIndex(index)

@@ -1,0 +1,262 @@
+"""An editor for each kind of setting. Each shows its value from the scene, and commits what the user enters."""
+
+import re
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
+
+from algorithms.core.settings import Setting
+from algorithms.features import FeatureSettings, pretty_term
+from playground.pictures.wording import number_text
+from playground.scene import model_edits
+from playground.ui.panels.number_field import NumberField, TextField, parse_number
+from playground.ui.plots.symbols import class_icon
+from playground.ui.widgets import (
+    STRETCH,
+    Choice,
+    ShortLabel,
+    control,
+    empty_out,
+    holder,
+    label,
+    row,
+    switch,
+)
+from playground.ui.workspace import Workspace
+
+MOST_TERMS_SHOWN = 28
+
+
+class Editor(QWidget):
+    wide = False  # it goes under its label, across the form
+    labelled = True
+
+    def __init__(self, workspace: Workspace, name: str, setting: Setting) -> None:
+        super().__init__()
+        self.workspace, self.name, self.setting = workspace, name, setting
+        self.key = f"setting_{name}"
+        self.build()
+
+    def build(self) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    @property
+    def value(self) -> Any:
+        return getattr(self.workspace.document.learner, self.name)
+
+    def commit(self, value: object, gesture: object = None) -> bool:
+        document = self.workspace.document
+        change = partial(model_edits.change_settings, index=document.active, **{self.name: value})
+        accepted = document.apply(f"Change {self.setting.label}", change, gesture)
+        self.refresh()
+        return accepted
+
+
+class NumberEditor(Editor):
+    def build(self) -> None:
+        self._field = NumberField(self.key, self.setting, self.commit, self.workspace.warn)
+        self.setLayout(row(self._field))
+
+    def refresh(self) -> None:
+        self._field.show_value(self.value)
+
+
+class ChoiceEditor(Editor):
+    def build(self) -> None:
+        options = ((choice, choice) for choice in self.setting.choices)
+        self._choice = Choice(self.key, self.setting.label, options).shrinkable()
+        self._choice.on_choice(self.commit)
+        self.setLayout(row(self._choice))
+
+    def refresh(self) -> None:
+        self._choice.show_value(self.value)
+
+
+class SwitchEditor(Editor):
+    wide, labelled = True, False
+
+    def build(self) -> None:
+        self._switch = switch(self.setting.label, self.key, self.commit)
+        self.setLayout(row(self._switch))
+
+    def refresh(self) -> None:
+        self._switch.setChecked(self.value)
+
+
+class NumbersEditor(Editor):
+    def build(self) -> None:
+        self._text = TextField(self.key, self.setting.label, self._typed, self.workspace.warn)
+        self.setLayout(row(self._text))
+
+    def refresh(self) -> None:
+        self._text.show_text(", ".join(number_text(number, 6).replace(",", "") for number in self.value))
+
+    def _typed(self, text: str) -> bool:
+        parts = re.split(r";|,?\s+" if re.search(r"[;\s]", text.strip()) else ",", text.strip())
+        return self.commit([parse_number(part) for part in parts if part.strip()])
+
+
+class Rebuilt(Editor):
+    """An editor whose controls depend on the scene. They are made again when `shape` changes."""
+
+    wide = True
+
+    def build(self) -> None:
+        self.grid = QGridLayout(self)
+        self.grid.setContentsMargins(0, 0, 0, 0)
+        self.grid.setSpacing(3)
+        self._shape: object = None
+
+    def needs_controls(self, shape: object) -> bool:
+        if shape == self._shape:
+            return False
+        self._shape = shape
+        empty_out(self.grid)
+        return True
+
+    def small_button(self, icon: str, name: str, spoken: str, slot: Any) -> QToolButton:
+        made = control(QToolButton(), f"{self.key}_{name}", spoken, spoken, "chip")
+        self.workspace.appearance.set_icon(made, icon)
+        made.clicked.connect(lambda: slot())
+        return made
+
+
+class LayersEditor(Rebuilt):
+    """A number of units for each layer, with buttons to add and remove units and layers."""
+
+    labelled = False
+
+    def refresh(self) -> None:
+        layers = self.value
+        if self.needs_controls(len(layers)):
+            fewer = self.small_button(
+                "minus", "remove_layer", "Remove a layer", lambda: self.commit(self.value[:-1])
+            )
+            more = self.small_button(
+                "plus", "add_layer", "Add a layer", lambda: self.commit((*self.value, (8, *self.value)[-1]))
+            )
+            fewer.setEnabled(bool(layers))
+            more.setEnabled(len(layers) < self.setting.limits["max_length"])
+            header = row(
+                label(self.setting.label), STRETCH, fewer, label(f" {len(layers)} "), more, spacing=3
+            )
+            self.grid.addWidget(holder(header), 0, 0, 1, 2)
+            self._fields = [self._layer(index) for index in range(len(layers))]
+            for side in (0, 1):
+                self.grid.setColumnStretch(side, 1)
+        for field, units in zip(self._fields, layers, strict=True):
+            field.show_text(str(units))
+
+    def _layer(self, index: int) -> TextField:
+        def resize(units: float) -> bool:
+            return self.commit((*self.value[:index], units, *self.value[index + 1 :]))
+
+        where = f"layer {index + 1}"
+        field = TextField(
+            f"{self.key}_{index + 1}",
+            f"Units in {where}",
+            lambda text: resize(parse_number(text, True)),
+            self.workspace.warn,
+        )
+        field.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        fewer = self.small_button(
+            "minus",
+            f"fewer_{index + 1}",
+            f"Remove a unit from {where}",
+            lambda: resize(max(1, self.value[index] - 1)),
+        )
+        more = self.small_button(
+            "plus", f"more_{index + 1}", f"Add a unit to {where}", lambda: resize(self.value[index] + 1)
+        )
+        self.grid.addWidget(
+            holder(row(label(f"{index + 1}", "small"), fewer, field, more, spacing=3)),
+            1 + index // 2,
+            index % 2,
+        )
+        return field
+
+
+class PerClassEditor(Rebuilt):
+    """A number for each class. Until one is set they all stand at their default."""
+
+    def refresh(self) -> None:
+        names, theme = self.workspace.document.scene.class_names, self.workspace.appearance.theme
+        if self.needs_controls((names, theme)):
+            each = replace(self.setting, kind="number", slider=(0.01, 100), log=True, limits={}, unset=None)
+            self._fields = []
+            for index, name in enumerate(names):
+                icon, title = label(), ShortLabel()
+                icon.setPixmap(class_icon(theme, index).pixmap(theme.px(16)))
+                title.setText(name)
+                each = replace(each, label=f"{self.setting.label}: {name}")
+                self._fields.append(
+                    NumberField(
+                        f"{self.key}_{index + 1}", each, partial(self._set, index), self.workspace.warn
+                    )
+                )
+                for place, widget in enumerate((icon, title, self._fields[-1])):
+                    self.grid.addWidget(widget, index, place)
+            self._reset = control(
+                QToolButton(), f"{self.key}_reset", f"Reset {self.setting.label}", role="link"
+            )
+            self._reset.setText("Back to the default")
+            self._reset.clicked.connect(lambda: self.commit(()))
+            self.grid.addWidget(self._reset, len(names), 0, 1, 3)
+            self.grid.setColumnStretch(1, 1)
+            self.grid.setColumnStretch(2, 2)
+        self._reset.setVisible(bool(self.value))
+        for field, number in zip(self._fields, self._numbers(), strict=True):
+            field.show_value(number if self.value else float(f"{number:.3g}"))
+
+    def _numbers(self) -> list[float]:
+        return model_edits.per_class_values(self.workspace.document.scene, self.name, self.value)
+
+    def _set(self, index: int, number: Any, gesture: object) -> bool:
+        numbers = [each if self.value else float(f"{each:.3g}") for each in self._numbers()]
+        return self.commit([*numbers[:index], number, *numbers[index + 1 :]], gesture)
+
+
+class TermsEditor(Rebuilt):
+    """A button for each term of the feature map."""
+
+    def refresh(self) -> None:
+        document = self.workspace.document
+        assert isinstance(document.learner, FeatureSettings)
+        terms = document.learner.all_terms(1 if document.scene.task == "regression" else 2)
+        shown = [term for at, term in enumerate(terms) if at < MOST_TERMS_SHOWN or term in self.value]
+        if self.needs_controls(shown):
+            self._chips = {}
+            columns = 4 if any("(" in term for term in terms) else 5
+            for place, term in enumerate(shown):
+                chip = self._chips[term] = control(QToolButton(), f"term_{term}", f"Use {term}", role="chip")
+                chip.setText(pretty_term(term))
+                chip.setCheckable(True)
+                chip.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+                chip.clicked.connect(
+                    lambda: self.commit([t for t, c in self._chips.items() if not c.isChecked()])
+                )
+                self.grid.addWidget(chip, *divmod(place, columns))
+            if len(terms) > len(shown):
+                self.grid.addWidget(
+                    label(f"and {len(terms) - len(shown)} more", "small"), len(shown), 0, 1, columns
+                )
+        for term, chip in self._chips.items():
+            chip.setChecked(term not in self.value)
+
+
+EDITORS: dict[str, type[Editor]] = {
+    "number": NumberEditor,
+    "integer": NumberEditor,
+    "choice": ChoiceEditor,
+    "switch": SwitchEditor,
+    "numbers": NumbersEditor,
+    "layers": LayersEditor,
+    "per-class": PerClassEditor,
+    "terms": TermsEditor,
+}

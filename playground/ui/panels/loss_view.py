@@ -1,0 +1,72 @@
+"""The loss curves, on which the user can read a step's values or click to go there."""
+
+from algorithms.core.arrays import Array
+from playground.pictures.losses import Series, values_at
+from playground.pictures.marks import Label, Line, Mark, curve
+from playground.pictures.results import RunSummary, results_chart
+from playground.ui.plots.chart_view import ChartView
+from playground.ui.workspace import Workspace
+
+
+def run_summaries(workspace: Workspace) -> list[RunSummary | None]:
+    frames = (workspace.conductor.frame(index) for index in range(len(workspace.document.scene.models)))
+    return [
+        None
+        if frame is None or frame.picture is None
+        else RunSummary(*frame.curves, frame.picture.readings.chart)
+        for frame in frames
+    ]
+
+
+class LossView(ChartView):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace.appearance, "loss_plot", "Loss curves")
+        self._workspace = workspace
+        self.series: list[Series] = []
+        self._sources: list[object] = []
+        self._cursor: object = None
+        self.plot.pressed.connect(self._seek)
+        self.plot.dragged.connect(self._seek)
+        self.plot.hovered.connect(self._read_out)
+
+    def refresh(self) -> None:
+        workspace, options = self._workspace, self._workspace.options
+        scene, runs = workspace.document.scene, run_summaries(workspace)
+        sources = [
+            scene.models,
+            scene.pins,
+            workspace.document.active,
+            options.values,
+            *(part for run in runs for part in run or ()),
+        ]
+        if len(sources) != len(self._sources) or any(
+            a is not b for a, b in zip(sources, self._sources, strict=True)
+        ):
+            self._sources = sources
+            chart, self.series = results_chart(
+                scene, workspace.document.active, runs, options["log-loss"], options["loss-parts"]
+            )
+            self.show_chart(chart)
+        frame = workspace.conductor.frame()
+        rewound = frame is not None and self.series and frame.number < frame.last_number
+        if self._cursor != (cursor := (frame.number, self.plot.shown) if frame and rewound else None):
+            self._cursor = cursor
+            self.plot.show_marks("cursor", [self._rule(cursor[0], "ink")] if cursor else [])
+
+    def _rule(self, step: float, tint: str) -> Line:
+        return Line(curve([step, step], self.plot.shown.view[2:]), tint, 1)
+
+    def _seek(self, place: Array) -> None:
+        if self.series:
+            self._workspace.conductor.seek(max(0, round(place[0])))
+
+    def _read_out(self, place: Array | None) -> None:
+        marks: list[Mark] = []
+        if place is not None and (found := values_at(self.series, place[0])) is not None:
+            step, text = found
+            side = 1.05 if step > self.plot.shown.centre[0] else -0.05
+            marks = [
+                self._rule(step, "muted"),
+                Label(step, self.plot.shown.view.top, text, anchor=(side, 0), plate=True),
+            ]
+        self.plot.show_marks("read-out", marks)

@@ -1,0 +1,140 @@
+"""Typing a number, and a slider that goes with it."""
+
+import math
+import re
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
+
+from algorithms.core.settings import Setting
+from playground.limits import UserError
+from playground.ui.widgets import Slider, named, row, set_role
+
+POSITIONS = 100
+Commit = Callable[[object, object], bool]  # (value, gesture) → whether it was accepted
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,]\d{3})+")
+
+
+def parse_number(text: str, whole: bool = False) -> float:
+    """Either decimal mark and exponents are understood. In a whole number, 10,000 is ten thousand."""
+    cleaned = "".join(text.split()).replace("−", "-")
+    if whole and _GROUPED.fullmatch(cleaned):
+        cleaned = cleaned.replace(",", "").replace(".", "")
+    elif "," in cleaned and _GROUPED.fullmatch(cleaned):
+        either = cleaned.replace(",", ""), cleaned.replace(",", ".", 1).rstrip("0").rstrip(".")
+        raise UserError(f"{text.strip()} could mean {either[0]} or {either[1]}. Type one of those.")
+    try:
+        number = float(cleaned.replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number) or (whole and number != int(number)):
+        raise UserError(f"“{text.strip()[:30]}” is not a {'whole ' * whole}number.")
+    return int(number) if whole else number
+
+
+def field_text(number: float) -> str:
+    mantissa, _, exponent = f"{number:.10g}".partition("e")
+    return mantissa + (f"e{int(exponent)}" if exponent else "")
+
+
+class TextField(QLineEdit):
+    """Hands over its text when it has been edited. `accept` raises UserError, or returns False, to refuse."""
+
+    def __init__(
+        self, name: str, spoken: str, accept: Callable[[str], bool], warn: Callable[[str], object]
+    ) -> None:
+        super().__init__()
+        named(self, name, spoken)
+        self._accept, self._warn, self._shown = accept, warn, ""
+        self.editingFinished.connect(self._finish)
+        self.returnPressed.connect(self._let_go)
+        self._clicked_into = False
+
+    def show_text(self, text: str) -> None:
+        if text != self._shown or not self.hasFocus():
+            self._shown = text
+            self.setText(text)
+            self.setCursorPosition(0)
+            set_role(self, "")
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._clicked_into = event.reason() == Qt.FocusReason.MouseFocusReason
+        QTimer.singleShot(0, self, self.selectAll)
+
+    def _let_go(self) -> None:
+        """Someone who came with the mouse gets Space and the arrows back for the run."""
+        if self._clicked_into:
+            self.clearFocus()
+
+    def _finish(self) -> None:
+        if (text := self.text()) == self._shown:
+            return
+        try:
+            accepted = self._accept(text)
+        except UserError as error:
+            accepted = False
+            self._warn(str(error))
+        self.setText(self._shown)
+        set_role(self, "" if accepted else "invalid")
+
+
+class NumberField(QWidget):
+    """The slider covers the setting's useful range. Its far left is 0 where that is legal on a logarithmic
+    scale, and its far right is "no limit" where that is."""
+
+    def __init__(self, name: str, setting: Setting, commit: Commit, warn: Callable[[str], object]) -> None:
+        super().__init__()
+        self._setting, self._commit = setting, commit
+        self._gesture: object = None
+        self._stops = _stops(setting)
+        self.text = TextField(name, setting.label, self._typed, warn)
+        self.text.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.slider = Slider(f"{name}_slider", setting.label, max(len(self._stops) - 1, 0))
+        self.slider.setPageStep(max(1, len(self._stops) // 10))
+        self.slider.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.slider.sliderPressed.connect(lambda: setattr(self, "_gesture", object()))
+        self.slider.valueChanged.connect(self._slid)
+        layout = row(self.slider, self.text)
+        layout.setStretch(0, 5)
+        layout.setStretch(1, 4)
+        self.setLayout(layout)
+        self.slider.setVisible(bool(self._stops))
+
+    def show_value(self, value: float | None) -> None:
+        self.text.show_text((self._setting.unset or "") if value is None else field_text(value))
+        size = math.inf if value is None else value
+        below = [at for at, stop in enumerate(self._stops) if (math.inf if stop is None else stop) <= size]
+        self.slider.show_value(below[-1] if below else 0)
+
+    def _typed(self, text: str) -> bool:
+        if self._setting.unset and text.strip().lower() in ("", "none", self._setting.unset):
+            return self._commit(None, None)
+        return self._commit(parse_number(text, self._setting.kind == "integer"), None)
+
+    def _slid(self, position: int) -> None:
+        self._commit(self._stops[position], self._gesture if self.slider.isSliderDown() else None)
+
+
+def _stops(setting: Setting) -> list[float | None]:
+    """The round values that a slider stops at."""
+    if setting.slider is None:
+        return []
+    (low, high), whole = setting.slider, setting.kind == "integer"
+    if setting.log:
+        factors = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9)
+        decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+        values = [float(f"{factor}e{decade}") for decade in decades for factor in factors]
+    else:
+        step = 1 if whole else 10.0 ** math.floor(math.log10((high - low) / (POSITIONS / 5)))
+        values = [round(low + step * at, 10) for at in range(round((high - low) / step) + 1)]
+    stops: list[float | None] = [
+        int(value) if whole else value
+        for value in values
+        if low <= value <= high and not (whole and value % 1)
+    ]
+    zero: list[float | None] = [0] if setting.log and setting.limits.get("ge") == 0 else []
+    return zero + stops + [None] * bool(setting.unset)

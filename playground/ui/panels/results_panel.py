@@ -1,0 +1,130 @@
+"""How well the models do: errors, and the loss curves."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLabel
+
+from playground.limits import MAX_MODELS
+from playground.pictures.losses import MODEL_TINTS
+from playground.pictures.painter import Readings
+from playground.pictures.wording import error_text, number_text
+from playground.scene.model_edits import model_titles
+from playground.ui.panels.loss_view import LossView
+from playground.ui.plots.symbols import dot_icon
+from playground.ui.throttle import Throttle
+from playground.ui.widgets import STRETCH, Card, ShortLabel, action_button, column, holder, label, named, row
+from playground.ui.workspace import Workspace
+
+TABLE_HEADINGS = ("", "", "Train", "Test", "Steps", "Time")
+
+
+class ResultsPanel(Card):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("results_panel")
+        self._workspace = workspace
+        self._figures: dict[str, tuple[QLabel, QLabel]] = {}
+        for name in ("train_error", "test_error", "loss"):
+            self._figures[name] = (
+                ShortLabel("small"),
+                named(ShortLabel("figure"), name, name.replace("_", " ")),
+            )
+        self._headline = holder(row(*(column(*pair, spacing=0) for pair in self._figures.values())))
+        self._grid = QGridLayout()
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(2)
+        self._table = named(holder(self._grid), "comparison_table", "Comparison of the models")
+        self._cells: list[list[QLabel]] = []
+        self.losses = LossView(workspace)
+        actions = workspace.commands.actions
+        self._switches = holder(
+            column(
+                *(action_button(actions[name]) for name in ("log_loss", "loss_parts", "pin")),
+                STRETCH,
+                spacing=1,
+            )
+        )
+        layout = column(
+            self._headline, self._table, row(self.losses, self._switches, spacing=0), margin=10, spacing=5
+        )
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+        self._throttle = Throttle(self, self._refresh)
+        for signal in (
+            workspace.conductor.framed,
+            workspace.document.changed,
+            workspace.document.active_changed,
+            workspace.options.changed,
+        ):
+            signal.connect(self._throttle.request)
+        self._refresh()
+
+    def _readings(self, index: int) -> Readings:
+        frame = self._workspace.conductor.frame(index)
+        return Readings() if frame is None or frame.picture is None else frame.picture.readings
+
+    def _refresh(self) -> None:
+        document = self._workspace.document
+        compared = len(document.scene.models) > 1
+        self._headline.setVisible(not compared)
+        self._table.setVisible(compared)
+        if compared:
+            self._fill_table()
+        else:
+            self._fill_headline()
+        self.losses.refresh()
+        actions = self._workspace.commands.actions
+        for name in ("log_loss", "loss_parts"):
+            actions[name].setEnabled(bool(self.losses.series) and not (compared and name == "loss_parts"))
+
+    def _fill_headline(self) -> None:
+        task, readings = self._workspace.document.scene.task, self._readings(0)
+        kind = "MSE" if task == "regression" else "error"
+        texts = {
+            "train_error": (f"Training {kind}", error_text(readings.train_error, task)),
+            "test_error": (f"Test {kind}", error_text(readings.test_error, task)),
+            "loss": (
+                "Loss",
+                "–"
+                if readings.loss is None
+                else number_text(readings.loss, 4 if task == "unsupervised" else 3),
+            ),
+        }
+        for name, widgets in self._figures.items():
+            for widget, text in zip(widgets, texts[name], strict=True):
+                widget.setText(text)
+                widget.setVisible(readings.loss is not None if name == "loss" else task != "unsupervised")
+
+    def _fill_table(self) -> None:
+        scene, theme = self._workspace.document.scene, self._workspace.appearance.theme
+        if not self._cells:
+            self._build_table()
+        titles = model_titles(scene)
+        self._cells[0][2].setText("Loss" if scene.task == "unsupervised" else "Train")
+        for index, cells in enumerate(self._cells[1:]):
+            for cell in cells:
+                cell.setVisible(index < len(titles))
+            if index < len(titles):
+                frame, readings = self._workspace.conductor.frame(index), self._readings(index)
+                first = readings.loss if scene.task == "unsupervised" else readings.train_error
+                errors = error_text(first, scene.task), error_text(readings.test_error, scene.task)
+                effort = ("–", "–") if frame is None else (f"{frame.number:,}", _duration(frame.seconds))
+                for cell, text in zip(
+                    cells[1:], (f"{index + 1} {titles[index]}", *errors, *effort), strict=True
+                ):
+                    cell.setText(text)
+                if cells[0].pixmap().isNull():
+                    cells[0].setPixmap(dot_icon(theme, MODEL_TINTS[index]).pixmap(12))
+
+    def _build_table(self) -> None:
+        for line in range(MAX_MODELS + 1):
+            self._cells.append(
+                [label(), *(ShortLabel("cell" if line else "small") for _ in TABLE_HEADINGS[1:])]
+            )
+            for place, (cell, heading) in enumerate(zip(self._cells[-1], TABLE_HEADINGS, strict=True)):
+                cell.setText("" if line else heading)
+                cell.setAlignment(Qt.AlignmentFlag.AlignRight if place > 1 else Qt.AlignmentFlag.AlignLeft)
+                self._grid.addWidget(cell, line, place)
+                self._grid.setColumnStretch(place, (0, 9, 4, 4, 4, 4)[place])
+
+
+def _duration(seconds: float) -> str:
+    return f"{1000 * seconds:.0f} ms" if seconds < 0.0995 else f"{seconds:.1f} s"

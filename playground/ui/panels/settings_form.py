@@ -1,0 +1,88 @@
+"""The active learner's settings, generated from their declarations."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QToolButton, QWidget
+
+from algorithms.core.learner import Learner
+from algorithms.core.settings import Setting
+from playground.ui.panels.editors import EDITORS, Editor
+from playground.ui.widgets import STRETCH, column, control, empty_out, holder, label, plain_tip, row
+from playground.ui.workspace import Workspace
+
+LAST = ("standardize", "seed")
+
+
+class SettingsForm(QWidget):
+    """A row is built when it is first shown. A setting that differs from its default is never folded away."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._kind: type[Learner] | None = None
+        self._rows: dict[str, tuple[QWidget, Editor]] = {}
+        self._allowed: set[str] | None = None
+        self._main, self._rest = column(spacing=7), column(spacing=7)
+        self._more = control(QToolButton(), "more_settings", "More settings", role="link")
+        self._more.setCheckable(True)
+        self._more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._more.toggled.connect(self.refresh)
+        layout = column(self._main, self._more, self._rest, STRETCH, spacing=7)
+        layout.setContentsMargins(0, 0, 4, 0)
+        self.setLayout(layout)
+        workspace.controls_limited.connect(self._limit)
+        workspace.appearance.changed.connect(self.refresh)
+
+    def _limit(self, controls: frozenset[str] | None) -> None:
+        everything = controls is None or "settings" in controls
+        self._allowed = None if everything else {name.removeprefix("setting:") for name in controls or ()}
+        self._kind = None
+        self.refresh()
+
+    def refresh(self) -> None:
+        learner = self._workspace.document.learner
+        if type(learner) is not self._kind:
+            self._kind, self._rows, self._described = type(learner), {}, learner.describe()
+            self._promoted: set[str] = set()
+            empty_out(self._main)
+            empty_out(self._rest)
+        described = self._described
+        main = [name for name in learner.main_settings if name in described]
+        order = [*main, *(name for name in described if name not in (*main, *LAST)), *LAST]
+        applicable = [name for name in order if (when := described[name].when) is None or when(learner)]
+        if self._allowed is not None:
+            main = applicable = [name for name in applicable if name in self._allowed]
+        expanded = self._more.isChecked()
+        # Once in view, a setting stays there while the model does, or it would vanish under the pointer.
+        self._promoted |= {name for name in applicable if getattr(learner, name) != described[name].default}
+        shown = [name for name in applicable if expanded or name in main or name in self._promoted]
+        for name in shown:
+            if name not in self._rows:
+                self._add_row(name, described[name], self._main if name in main else self._rest, order)
+        for name, (widget, editor) in self._rows.items():
+            widget.setVisible(name in shown)
+            if name in shown:
+                editor.refresh()
+        self._more.setVisible(self._allowed is None)
+        if self._more.text() != (text := "Fewer settings" if expanded else "More settings"):
+            self._more.setText(text)
+            self._workspace.appearance.set_icon(
+                self._more, "chevron-down" if expanded else "chevron-right", "accent"
+            )
+
+    def _add_row(self, name: str, setting: Setting, layout: QBoxLayout, order: list[str]) -> None:
+        editor = EDITORS[setting.kind](self._workspace, name, setting)
+        title = [label(setting.label, wrap=True)] * editor.labelled
+        if editor.wide:
+            arranged = column(*title, editor, spacing=3)
+        else:
+            arranged = row(*title, editor)
+            title[0].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            arranged.setStretch(0, 8)
+            arranged.setStretch(1, 11)
+        widget = holder(arranged)
+        widget.setToolTip(plain_tip(f"{setting.help} [{name}]"))
+        widget.setAccessibleDescription(setting.help)
+        earlier = [other for other in order[: order.index(name)] if other in self._rows]
+        layout.insertWidget(sum(layout.indexOf(self._rows[other][0]) >= 0 for other in earlier), widget)
+        self._rows[name] = widget, editor

@@ -1,0 +1,47 @@
+"""The status bar: what is happening, or the latest message."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QStatusBar
+
+from playground.pictures.status import status_text
+from playground.ui.throttle import Throttle
+from playground.ui.widgets import ShortLabel, named, plain_tip, set_role
+from playground.ui.workspace import Workspace
+
+MESSAGE_SECONDS = {False: 5, True: 15}  # by whether it is a warning
+
+
+class StatusLine(QStatusBar):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.setSizeGripEnabled(False)
+        self.setContentsMargins(10, 0, 10, 2)
+        self.sentence = named(ShortLabel("muted"), "status", "Status")
+        self.addPermanentWidget(self.sentence, 1)
+        self._message = QTimer(self, singleShot=True)
+        self._message.timeout.connect(self._describe)
+        throttle = Throttle(self, self._describe, 100)
+        workspace.said.connect(self._say)
+        workspace.document.changed.connect(self._message.stop)
+        for signal in (
+            workspace.conductor.framed,
+            workspace.conductor.state_changed,
+            workspace.document.active_changed,
+        ):
+            signal.connect(throttle.request)
+
+    def _say(self, sentence: str, is_warning: bool) -> None:
+        self._show(sentence, "warning" if is_warning else "")
+        self._message.start(1000 * MESSAGE_SECONDS[is_warning])
+
+    def _describe(self) -> None:
+        document, conductor = self._workspace.document, self._workspace.conductor
+        if not self._message.isActive() and (frame := conductor.current_frame()) is not None:
+            self._show(status_text(document.scene, document.learner, frame, conductor.playing), "muted")
+
+    def _show(self, sentence: str, role: str) -> None:
+        set_role(self.sentence, role)
+        if sentence != self.sentence.text():
+            self.sentence.setText(sentence)
+            self.sentence.setToolTip(plain_tip(sentence))

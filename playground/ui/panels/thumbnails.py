@@ -1,0 +1,73 @@
+"""The samples, as small pictures to click."""
+
+from PySide6.QtCore import QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap
+from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
+
+from algorithms.core.learner import Task
+from playground.scene.samples import Sample, generate, samples_for
+from playground.scene.scene import View
+from playground.ui.appearance import Appearance
+from playground.ui.theme import Theme
+from playground.ui.widgets import control, empty_out
+
+COLUMNS = 3
+SIDE = QSize(54, 46)
+DENSITY = 2
+
+
+class Thumbnails(QWidget):
+    chosen = Signal(object)  # Sample
+
+    def __init__(self, appearance: Appearance) -> None:
+        super().__init__()
+        self._appearance = appearance
+        self._built: object = None
+        self._buttons: dict[str, QToolButton] = {}
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(4)
+
+    def show_samples(self, task: Task, current: str) -> None:
+        theme = self._appearance.theme
+        if self._built != (task, theme):
+            self._built, self._buttons = (task, theme), {}
+            empty_out(self._grid)
+            for place, sample in enumerate(samples_for(task)):
+                tip = f"{sample.title}. Real data: {sample.credit}" if sample.credit else sample.title
+                button = control(QToolButton(), f"sample_{sample.key}", sample.title, tip, "thumbnail")
+                button.setCheckable(True)
+                button.setIcon(_picture(sample, theme))
+                button.setIconSize(SIDE * theme.scale)
+                button.clicked.connect(lambda _=False, sample=sample: self.chosen.emit(sample))
+                self._grid.addWidget(button, *divmod(place, COLUMNS))
+                self._buttons[sample.key] = button
+        for key, button in self._buttons.items():
+            button.setChecked(key == current)
+
+
+def _picture(sample: Sample, theme: Theme) -> QIcon:
+    points = generate(sample.recipe)
+    points = points[:: 1 + 2 * (len(points) // 330)]
+    view = View(-5.2, 5.2, -5.2, 5.2) if sample.shape else View.around(points.xy)
+    width, height = SIDE.width(), SIDE.height()
+    caption = sample.title.split()[-1].capitalize() if sample.credit or not len(points) else ""
+    picture = QPixmap(SIDE * DENSITY * theme.scale)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(DENSITY * theme.scale, DENSITY * theme.scale)
+        size = (width, height - 11) if caption else (height, height)
+        pixels = (points.xy - [view.left, view.top]) / [view.width, -view.height] * size + [
+            (width - size[0]) / 2,
+            0,
+        ]
+        for label in range(3):
+            colour = theme.colour("muted" if sample.task == "unsupervised" else label)
+            painter.setPen(QPen(colour, 2.2, c=Qt.PenCapStyle.RoundCap))
+            painter.drawPoints([QPointF(x, y) for x, y in pixels[points.labels == label].tolist()])
+        painter.setFont(theme.scaled(1).font(10))
+        painter.setPen(theme.colour("muted"))
+        where = Qt.AlignmentFlag.AlignBottom if len(points) else Qt.AlignmentFlag.AlignVCenter
+        painter.drawText(0, 0, width, height, where | Qt.AlignmentFlag.AlignHCenter, caption)
+    return QIcon(picture)

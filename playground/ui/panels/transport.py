@@ -1,0 +1,118 @@
+"""Play, pause, step, scrub and speed."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from playground.engine.pace import MAX_SPEED
+from playground.scene import model_edits
+from playground.ui.throttle import Throttle
+from playground.ui.widgets import Choice, ShortLabel, Slider, action_button, label, row
+from playground.ui.workspace import Workspace
+
+SPEEDS = (None, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000, MAX_SPEED)
+SLIDER_LIMIT = 2**31 - 1
+
+
+class Transport(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._conductor = workspace, workspace.conductor
+        conductor, add = self._conductor, partial(workspace.commands.add, "Train")
+        self._play = add("play", "Play", conductor.toggle, ["Space"], tip="Play or pause")
+        self._play.setIconVisibleInMenu(False)
+        restart = add(
+            "restart", "Restart", conductor.restart, ["R"], "restart", "Train afresh on these points"
+        )
+        add("new_seed", "New Seed", self._new_seed, ["N"], tip="Train afresh with other random choices")
+        workspace.commands.separate("Train")
+        forward = add("step_forward", "Step Forward", partial(self._step, True), ["Right"], "step-forward")
+        back = add("step_back", "Step Back", partial(self._step, False), ["Left"], "step-backward")
+        add("epoch_forward", "Epoch Forward", lambda: conductor.step(True, True), ["Shift+Right"])
+        add("epoch_back", "Epoch Back", lambda: conductor.step(False, True), ["Shift+Left"])
+        add("first_step", "First Step", lambda: conductor.seek(0), ["Home"])
+        add("latest_step", "Latest Step", lambda: conductor.seek(SLIDER_LIMIT), ["End"])
+        workspace.commands.separate("Train")
+        self._speed = Slider(
+            "speed", "Speed", len(SPEEDS) - 1, "Steps a second (, and .). Auto starts slowly and speeds up."
+        )
+        self._speed.setFixedWidth(72)
+        self._speed.setPageStep(1)
+        self._speed.valueChanged.connect(lambda position: conductor.set_speed(SPEEDS[position]))
+        add("slower", "Slower", lambda: self._speed.setValue(self._speed.value() - 1), [","])
+        add("faster", "Faster", lambda: self._speed.setValue(self._speed.value() + 1), ["."])
+        workspace.commands.separate("Train")
+
+        self._unit = Choice("step_unit", "Step by", (("update", False), ("epoch", True)), "What one step is")
+        self._scrubber = Slider("timeline", "Timeline", 0, "Go back to any step")
+        self._scrubber.valueChanged.connect(conductor.seek)
+        self._position, self._speed_text = ShortLabel("muted"), ShortLabel("muted")
+        self._position.setObjectName("step_label")
+        buttons = (
+            action_button(restart),
+            action_button(back),
+            action_button(self._play, role="primary"),
+            action_button(forward),
+        )
+        layout = row(
+            *buttons,
+            self._unit,
+            self._scrubber,
+            self._position,
+            label("Speed", "muted"),
+            self._speed,
+            self._speed_text,
+            spacing=5,
+        )
+        layout.setStretchFactor(self._scrubber, 1)
+        self.setLayout(layout)
+        self._shown_running: bool | None = None
+        self._refresh = Throttle(self, self._show_state)
+        conductor.framed.connect(self._refresh.request)
+        conductor.state_changed.connect(self._show_state)
+        workspace.document.active_changed.connect(self._show_state)
+        workspace.appearance.changed.connect(self._show_state)
+        self._show_state()
+
+    def _step(self, forwards: bool) -> None:
+        self._conductor.step(forwards, self._unit.isEnabled() and self._unit.currentData())
+
+    def _new_seed(self) -> None:
+        document = self._workspace.document
+        seed = document.learner.seed + 1
+        document.apply("New seed", lambda scene: model_edits.set_everywhere(scene, seed=seed), afresh=True)
+
+    def _show_state(self) -> None:
+        conductor, theme = self._conductor, self._workspace.appearance.theme
+        if (running := conductor.running) != self._shown_running:
+            self._shown_running = running
+            self._play.setText("Pause" if running else "Play")
+            self._workspace.appearance.set_icon(self._play, "pause" if running else "play", "white")
+        frame = conductor.frame()
+        frames = (conductor.frame(index) for index in range(len(self._workspace.document.scene.models)))
+        last = max((each.last_number for each in frames if each is not None), default=0)
+        if not self._scrubber.isSliderDown():
+            blocked = self._scrubber.blockSignals(True)
+            self._scrubber.setMaximum(min(last, SLIDER_LIMIT))
+            self._scrubber.setPageStep(max(1, last // 10))
+            self._scrubber.blockSignals(blocked)
+        step = None if frame is None else frame.step
+        furthest = max(
+            (
+                f.number
+                for i in range(len(self._workspace.document.scene.models))
+                if (f := conductor.frame(i))
+            ),
+            default=0,
+        )
+        self._scrubber.show_value(min(furthest, SLIDER_LIMIT))
+        epoch = f", epoch {step.epoch:,}" if step is not None and step.epoch else ""
+        self._position.setText(f"step {0 if frame is None else frame.number:,}{epoch}")
+        self._unit.setEnabled(bool(epoch) or frame is None or not frame.number)
+        speed = conductor.speed
+        self._speed_text.setText("Auto" if speed is None else "Max" if speed == MAX_SPEED else f"{speed:g}/s")
+        self._speed.show_value(
+            0 if speed is None else max(at for at, s in enumerate(SPEEDS) if at <= 1 or (s or 0) <= speed)
+        )
+        self._position.setFixedWidth(theme.px(158))
+        self._speed_text.setFixedWidth(theme.px(46))

@@ -1,0 +1,1 @@
+"""Drawing marks and charts with pyqtgraph."""

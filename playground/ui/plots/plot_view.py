@@ -1,0 +1,140 @@
+"""A themed pyqtgraph plot that shows named layers of marks."""
+
+import html
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsItem
+
+from algorithms.core.arrays import Array
+from playground.pictures.marks import Mark
+from playground.pictures.viewport import Viewport
+from playground.pictures.wording import number_text
+from playground.scene.scene import View
+from playground.ui.plots.layer import Layer, rectangle
+from playground.ui.theme import Theme
+
+Ticks = Sequence[tuple[float, str]] | None
+
+
+class _Axis(pg.AxisItem):
+    """Few, round ticks, labelled as the rest of the program writes numbers."""
+
+    def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
+        gap = (62 if self.orientation == "bottom" else 34) * self.style["tickFont"].pixelSize() / 11
+        least = abs(high - low) * min(gap / max(size, 1), 0.5)
+        if not 0 < least < np.inf:
+            return []
+        unit = 10.0 ** np.floor(np.log10(least))
+        return [(next(unit * factor for factor in (1, 2, 5, 10.0) if unit * factor >= least * 0.999), 0)]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        largest = max((abs(value) for value in values), default=0)
+        digits = max(int(np.log10(max(largest / spacing, 1))) + 2, 3)
+        if largest >= 1e4 and spacing >= 1e3 and largest < 1e9:
+            unit, suffix = (1e6, "M") if spacing >= 1e6 else (1e3, "k")
+            return [number_text(value / unit) + suffix * bool(value) for value in values]
+        return [number_text(0 if abs(value) < spacing * 1e-6 else value, digits) for value in values]
+
+
+class PlotView(pg.PlotWidget):
+    """pyqtgraph's own mouse handling and menus are off: subclasses read the widget's events."""
+
+    viewport_changed = Signal()
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(enableMenu=False, axisItems={side: _Axis(side) for side in ("left", "bottom")})
+        self.box = self.getPlotItem().getViewBox()
+        self.box.setMouseEnabled(False, False)
+        self.box.disableAutoRange()
+        self.getPlotItem().hideButtons()
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAcceptDrops(False)  # files dropped here go to the window
+        self.theme, self.shown = theme, Viewport()
+        self.layers: dict[str, Layer] = {}
+        self._wanted, self._equal_scales = View(), False
+        self._titles: tuple[str, str] = ("", "")
+        self._ticks: tuple[Ticks, Ticks] = (None, None)
+        for axis in self._axes:
+            axis.enableAutoSIPrefix(False)
+            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.box.sigResized.connect(self._refit)
+        PlotView.set_theme(self, theme)
+
+    @property
+    def _axes(self) -> tuple[_Axis, _Axis]:
+        return self.getPlotItem().getAxis("bottom"), self.getPlotItem().getAxis("left")
+
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
+        self.setBackground(theme.panel)
+        for axis in self._axes:
+            axis.setStyle(tickFont=theme.font(11), tickLength=3, tickTextOffset=3, tickAlpha=255)
+            axis.setPen(theme.colour("faint"))
+            axis.setTextPen(theme.colour("muted"))
+        self._label_axes()
+        for layer in self.layers.values():
+            layer.show(layer.marks, theme)
+
+    def show_marks(self, name: str, marks: Sequence[Mark], still: bool = False) -> None:
+        if name not in self.layers:
+            self.layers[name] = Layer(self.box, len(self.layers), still)
+            self.layers[name].spots.set_bounds(rectangle(self.shown.view))
+        self.layers[name].show(marks, self.theme)
+
+    def show_view(self, view: View, equal_scales: bool = False) -> None:
+        self._wanted, self._equal_scales = view, equal_scales
+        self._refit()
+
+    def show_axes(self, titles: tuple[str, str], ticks: tuple[Ticks, Ticks] = (None, None)) -> None:
+        if ticks != self._ticks:
+            for axis, marks in zip(self._axes, ticks, strict=True):
+                axis.setTicks(None if marks is None else [list(marks)])
+        if (titles, ticks) != (self._titles, self._ticks):
+            self._titles, self._ticks = titles, ticks
+            self._label_axes()
+
+    def place_at(self, position: QPointF) -> Array:
+        """The data coordinates of a position in the widget."""
+        corner, view = self.box.mapToScene(QPointF()), self.shown.view
+        offset = np.array([position.x() - corner.x(), corner.y() - position.y()])
+        return np.asarray([view.left, view.top] + offset * self.shown.pixel)
+
+    def position_of(self, place: Sequence[float] | Array) -> QPointF:
+        across, up = (np.asarray(place) - [self.shown.view.left, self.shown.view.top]) / self.shown.pixel
+        return QPointF(self.box.mapToScene(QPointF()) + QPointF(across, -up))
+
+    def _label_axes(self) -> None:
+        theme, (bottom, left) = self.theme, self._axes
+        style = {"color": theme.muted, "font-size": f"{theme.px(12)}px"}
+        for axis, title in zip(self._axes, self._titles, strict=True):
+            axis.setLabel(html.escape(title[:80]), **style)
+            axis.showLabel(bool(title))
+        bottom.setHeight(theme.px(19 + 15 * bool(self._titles[0])))
+        self._size_left_axis()
+
+    def _size_left_axis(self) -> None:
+        """By the data, and not by the drawn labels, whose width would feed back into the view."""
+        left, wanted = self._axes[1], self._wanted
+        spacing = left.tickSpacing(wanted.bottom, wanted.top, 200 * self.theme.scale)
+        values = [round(edge / spacing[0][0]) * spacing[0][0] for edge in wanted[2:]] if spacing else []
+        texts = left.tickStrings([*values, values[1] - spacing[0][0]], 1, spacing[0][0]) if spacing else []
+        texts = texts if self._ticks[1] is None else [text for _, text in self._ticks[1]]
+        characters = min(max([3, *map(len, texts)]) + (self._ticks[1] is None), 14)
+        width = self.theme.px(6 + 7 * characters + 15 * bool(self._titles[1]))
+        if width != left.fixedWidth:
+            left.setWidth(width)
+
+    def _refit(self) -> None:
+        self._size_left_axis()
+        shown = Viewport.showing(self._wanted, self.box.width(), self.box.height(), self._equal_scales)
+        if shown != self.shown:
+            self.shown = shown
+            self.box.setRange(xRange=shown.view[:2], yRange=shown.view[2:], padding=0)
+            for layer in self.layers.values():
+                layer.spots.set_bounds(rectangle(shown.view))
+            self.viewport_changed.emit()

@@ -1,0 +1,88 @@
+"""A plot item for the marks that keep their size in pixels: dots and labels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyqtgraph as pg
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPaintEngine, QPainter, QPen, QPixmap, QTransform
+
+from playground.pictures.marks import Dots, Label
+from playground.ui.plots.symbols import draw_symbol, sprite
+from playground.ui.theme import LIGHT, Theme
+
+
+class SpotsItem(pg.GraphicsObject):
+    """pyqtgraph's own scatter looks up a style for each point in Python, which a brush stroke cannot afford."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.marks: Sequence[Dots | Label] = ()
+        self._theme = LIGHT
+        self._bounds = QRectF()
+        self._fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+
+    def show_marks(self, marks: Sequence[Dots | Label], theme: Theme) -> None:
+        self.marks, self._theme = marks, theme
+        self.setVisible(bool(marks))
+        self.update()
+
+    def set_bounds(self, bounds: QRectF) -> None:
+        self.prepareGeometryChange()
+        self._bounds = bounds
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        to_pixels = painter.transform()
+        painter.resetTransform()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for mark in self.marks:
+            if isinstance(mark, Dots):
+                self._draw_dots(painter, mark, to_pixels)
+            else:
+                self._draw_label(painter, mark, to_pixels)
+
+    def _draw_dots(self, painter: QPainter, dots: Dots, to_pixels: QTransform) -> None:
+        with np.errstate(all="ignore"):
+            pixels = dots.xy * [to_pixels.m11(), to_pixels.m22()] + [to_pixels.dx(), to_pixels.dy()]
+        pixels = pixels[(np.abs(pixels) < 2e4).all(axis=1)]
+        style = self._theme, dots.tint, dots.size, dots.shape, dots.hollow
+        if len(pixels) < 4 or painter.paintEngine().type() != QPaintEngine.Type.Raster:
+            for x, y in pixels.tolist():
+                draw_symbol(painter, QPointF(x, y), *style)
+            return
+        density = painter.device().devicePixelRatioF()
+        image = QPixmap.fromImage(sprite(*style, density))
+        self._fragments.resize(len(pixels))
+        fragments = self._fragments.ndarray()
+        fragments[:, :2] = np.round(pixels * density) / density
+        fragments[:, 2:] = 0, 0, image.width(), image.height(), 1 / density, 1 / density, 0, 1
+        painter.drawPixmapFragments(*self._fragments.drawargs(), image)
+
+    def _draw_label(self, painter: QPainter, label: Label, to_pixels: QTransform) -> None:
+        theme, at = self._theme, to_pixels.map(QPointF(label.x, label.y))
+        if not at.manhattanLength() < 1e5:
+            return
+        frame = to_pixels.mapRect(self._bounds)
+        painter.setFont(theme.font(12.5 if label.plate else 13))
+        centred = label.anchor[0] == 0.5
+        flags = Qt.TextFlag.TextWordWrap | (
+            Qt.AlignmentFlag.AlignHCenter if centred else Qt.AlignmentFlag.AlignLeft
+        )
+        text = painter.boundingRect(QRectF(0, 0, max(frame.width() - 40, 60), 0), flags, label.text)
+        across, up = (theme.px(7), theme.px(3)) if label.plate else (3, 1)
+        plate = text.adjusted(-across, -up, across, up)
+        plate.moveTopLeft(at - QPointF(plate.width() * label.anchor[0], plate.height() * label.anchor[1]))
+        if label.plate:
+            if frame.contains(at):  # then the whole plate stays in view
+                plate.moveLeft(max(min(plate.left(), frame.right() - plate.width()), frame.left()))
+                plate.moveTop(max(min(plate.top(), frame.bottom() - plate.height()), frame.top()))
+            painter.setPen(QPen(theme.colour("faint"), 1))
+            painter.setBrush(theme.colour("panel", 0.93))
+            painter.drawRoundedRect(plate, 5, 5)
+        painter.setPen(theme.colour(label.tint))
+        painter.drawText(plate.adjusted(across - centred, up, 1 - across, 0), flags, label.text)

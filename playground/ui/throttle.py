@@ -1,0 +1,26 @@
+"""Doing something at once, but no more often than a given rate."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QTimer
+
+
+class Throttle(QObject):
+    """The last request is always honoured, and nothing runs while there are no requests."""
+
+    def __init__(self, parent: QObject, action: Callable[[], object], milliseconds: int = 66) -> None:
+        super().__init__(parent)
+        self._action, self._wanted = action, False
+        self._timer = QTimer(self, singleShot=True, interval=milliseconds)
+        self._timer.timeout.connect(self._run_if_wanted)
+
+    def request(self) -> None:
+        self._wanted = True
+        if not self._timer.isActive():
+            self._run_if_wanted()
+
+    def _run_if_wanted(self) -> None:
+        if self._wanted:
+            self._wanted = False
+            self._timer.start()
+            self._action()

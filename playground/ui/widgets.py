@@ -1,0 +1,210 @@
+"""Small factories, so that every control is named, accessible and styled alike."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QSlider,
+    QStyledItemDelegate,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+W = TypeVar("W", bound=QWidget)
+STRETCH = None  # in `row` and `column`
+Item = QWidget | QLayout | None
+
+
+def named(widget: W, name: str, spoken: str, tip: str = "", role: str = "") -> W:
+    widget.setObjectName(name)
+    widget.setAccessibleName(spoken)
+    if tip:
+        widget.setToolTip(plain_tip(tip))
+    if role:
+        widget.setProperty("role", role)
+    return widget
+
+
+def control(widget: W, name: str, spoken: str, tip: str = "", role: str = "") -> W:
+    """A click leaves the focus on the canvas, so that Space and the arrows keep driving the run."""
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return named(widget, name, spoken, tip, role)
+
+
+def plain_tip(text: str) -> str:
+    """Tooltips guess whether text is HTML, so say that it is, and escape it. That also wraps long ones."""
+    wrapping = "normal" if len(text) > 60 else "pre"
+    return f"<p style='white-space:{wrapping}'>{html.escape(text)}</p>"
+
+
+def plain_caption(text: str) -> str:
+    """In a button, menu or tab, & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    if (widget.property("role") or "") != role:
+        widget.setProperty("role", role)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+        widget.update()
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    made = QLabel(text)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setProperty("role", role)
+    made.setWordWrap(wrap)
+    return made
+
+
+class ShortLabel(QLabel):
+    """One line that never asks for room, so that changing it often costs no layout. It elides."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), shown)
+
+
+class Choice(QComboBox):
+    def __init__(
+        self, name: str, spoken: str, options: Iterable[tuple[str, Any]] = (), tip: str = ""
+    ) -> None:
+        super().__init__()
+        control(self, name, spoken, tip)
+        self.setItemDelegate(QStyledItemDelegate(self))
+        self.setMaxVisibleItems(24)
+        self.set_options(options)
+
+    def set_options(self, options: Iterable[tuple[str, Any]], current: Any = None) -> None:
+        """Like `show_value`, this emits nothing."""
+        blocked = self.blockSignals(True)
+        self.clear()
+        for text, value in options:
+            self.addItem(text, value)
+        self.setCurrentIndex(max(self.findData(current), 0))
+        self.blockSignals(blocked)
+
+    def show_value(self, value: Any) -> None:
+        blocked = self.blockSignals(True)
+        self.setCurrentIndex(self.findData(value))
+        self.blockSignals(blocked)
+
+    def on_choice(self, slot: Callable[[Any], object]) -> None:
+        self.currentIndexChanged.connect(lambda _: slot(self.currentData()))
+
+    def shrinkable(self, characters: int = 6) -> "Choice":
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(characters)
+        return self
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a panel must not change what passes under the pointer
+
+
+class Slider(QSlider):
+    def __init__(self, name: str, spoken: str, maximum: int, tip: str = "") -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        control(self, name, spoken, tip)
+        self.setRange(0, maximum)
+
+    def show_value(self, value: int) -> None:
+        if not self.isSliderDown():
+            blocked = self.blockSignals(True)
+            self.setValue(value)
+            self.blockSignals(blocked)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+def button(text: str, name: str, slot: Callable[[], object], tip: str = "", role: str = "") -> QPushButton:
+    made = control(QPushButton(text), name, text, tip, role)
+    made.clicked.connect(lambda: slot())
+    return made
+
+
+def switch(text: str, name: str, slot: Callable[[bool], object], tip: str = "") -> QCheckBox:
+    """`slot` hears only the user's clicks, not `setChecked`."""
+    made = control(QCheckBox(text), name, text, tip)
+    made.clicked.connect(lambda: slot(made.isChecked()))
+    return made
+
+
+def action_button(action: QAction, with_text: bool = False, role: str = "") -> QToolButton:
+    made = control(QToolButton(), f"{action.objectName()}_button", action.iconText(), role=role)
+    made.setDefaultAction(action)
+    made.setIconSize(QSize(19, 19))
+    if with_text:
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made
+
+
+def row(*items: Item, spacing: int = 6, margin: int = 0) -> QBoxLayout:
+    return _filled(QHBoxLayout(), items, spacing, margin)
+
+
+def column(*items: Item, spacing: int = 6, margin: int = 0) -> QBoxLayout:
+    return _filled(QVBoxLayout(), items, spacing, margin)
+
+
+def _filled(layout: QBoxLayout, items: tuple[Item, ...], spacing: int, margin: int) -> QBoxLayout:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return layout
+
+
+def holder(layout: QLayout) -> QWidget:
+    made = QWidget()
+    made.setLayout(layout)
+    return made
+
+
+def empty_out(layout: QLayout) -> None:
+    while (item := layout.takeAt(0)) is not None:
+        if (widget := item.widget()) is not None:
+            widget.hide()
+            widget.deleteLater()
+
+
+def scrolling(content: QWidget, name: str) -> QScrollArea:
+    area = named(QScrollArea(), name, name.replace("_", " "))
+    area.setWidgetResizable(True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(content)
+    return area
+
+
+class Card(QFrame):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        named(self, name, name.replace("_", " "), role="card")

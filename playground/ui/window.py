@@ -1,0 +1,72 @@
+"""The main window, which only wires its parts together."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QCloseEvent, QIcon, QShowEvent
+from PySide6.QtWidgets import QMainWindow
+
+from playground.engine.interpreter import INTERPRETER
+from playground.engine.lane import Lane
+from playground.files.preferences import load_preferences
+from playground.scene.scene import Scene
+from playground.ui import inspectors, lessons, studies
+from playground.ui.arrangement import Arrangement
+from playground.ui.canvas.probe import Probe
+from playground.ui.canvas.stage import Stage
+from playground.ui.canvas.toolbar import Toolbar
+from playground.ui.canvas.tools import Hand
+from playground.ui.menus import add_compare_commands, add_edit_commands, add_view_commands
+from playground.ui.panels.data_panel import DataPanel
+from playground.ui.panels.drawer import Drawer
+from playground.ui.panels.model_panel import ModelPanel
+from playground.ui.panels.results_panel import ResultsPanel
+from playground.ui.panels.status_line import StatusLine
+from playground.ui.panels.transport import Transport
+from playground.ui.theme import asset_path
+from playground.ui.workspace import Workspace
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, scene: Scene, home: Path) -> None:
+        super().__init__()
+        self.setObjectName("main_window")
+        self.setWindowIcon(QIcon(asset_path("icon.svg")))
+        self._running = False
+        self.workspace = workspace = Workspace(self, scene, home, load_preferences(home))
+        workspace.commands.add("File", "open", "Open…", lambda: None, icon="folder-open-outline")
+        add_edit_commands(workspace)
+        add_view_commands(workspace)
+        add_compare_commands(workspace)
+        hand = Hand()
+        self.stage, self.drawer = Stage(workspace, hand), Drawer(workspace)
+        transport = Transport(workspace)
+        parts = DataPanel(workspace), Toolbar(workspace, hand), self.stage, transport
+        self.arrangement = Arrangement(
+            workspace, *parts, ModelPanel(workspace), ResultsPanel(workspace), self.drawer
+        )
+        self.setCentralWidget(self.arrangement)
+        self.setStatusBar(StatusLine(workspace))
+        Probe(workspace)
+        inspectors.install(workspace, self.drawer)
+        studies.install(workspace, self.drawer)
+        self.lessons = lessons.install(workspace, self.arrangement, self.drawer)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 880)))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self._running:
+            self._running = True
+            INTERPRETER.enter()
+            self.stage.canvases[0].setFocus()
+            self.workspace.conductor.start()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        lanes = self.findChildren(Lane)
+        for lane in lanes:
+            lane.ask_to_stop()
+        for lane in lanes:
+            lane.wait()
+        if self._running:
+            self._running = False
+            self.workspace.closing.emit()
+            INTERPRETER.leave()

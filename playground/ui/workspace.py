@@ -1,0 +1,44 @@
+"""What the window's parts share, so that none of them needs to know another."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QMainWindow
+
+from playground.files.preferences import Preferences
+from playground.pictures.marks import Mark
+from playground.scene.scene import Scene
+from playground.ui.appearance import Appearance
+from playground.ui.commands import Commands
+from playground.ui.conductor import Conductor
+from playground.ui.document import Document
+from playground.ui.options import Options
+
+
+class Workspace(QObject):
+    said = Signal(str, bool)  # a sentence for the status bar, and whether it is a warning
+    annotated = Signal(str, object)  # a layer's name, and its marks for the active canvas
+    hovered = Signal(object)  # the place under the pointer, or None
+    controls_limited = Signal(object)  # the names of the controls to leave visible, or None for all
+    closing = Signal()  # the last chance to save; the workers have stopped
+
+    def __init__(self, window: QMainWindow, scene: Scene, home: Path, preferences: Preferences) -> None:
+        super().__init__(window)
+        self.window, self.home, self.preferences = window, home, preferences
+        self.appearance = Appearance(window, preferences.theme)
+        self.commands = Commands(window, self.appearance)
+        self.options = Options(self, preferences.switches)
+        self.document = Document(self, scene)
+        self.conductor = Conductor(self, self.document, self.options)
+        self.document.refused.connect(self.warn)
+
+    def say(self, sentence: str) -> None:
+        self.said.emit(sentence, False)
+
+    def warn(self, sentence: str) -> None:
+        self.said.emit(sentence, True)
+
+    def annotate(self, layer: str, marks: Sequence[Mark]) -> None:
+        """Draw marks over the active canvas, in place of that layer's earlier ones."""
+        self.annotated.emit(layer, tuple(marks))
