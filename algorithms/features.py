@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, rows_for
 from algorithms.core.data import Scaler
 from algorithms.core.interruption import checkpoint
 from algorithms.core.settings import Listed, Settings, setting, suggestion
@@ -88,6 +88,14 @@ class FeatureMap:
             return self._bumps(X)
         full = self._sines(X) if self.kind == "sine" else self._powers(X)
         return full[:, self._kept] if self.omit else full
+
+    def design(self, X: Array) -> Array:
+        """Φ, (n, p + 1): the features and a 1. Going in parts bounds memory, and can be interrupted."""
+        design, size = np.empty((len(X), len(self.terms) + 1)), rows_for(len(self.terms))
+        for first in range(0, len(X), size):
+            checkpoint()
+            design[first : first + size] = with_ones(self(X[first : first + size]))
+        return design
 
     @cached_property
     def terms(self) -> list[str]:

@@ -88,7 +88,9 @@ class PointRate(Learner):
     def _edges(self, column: Array) -> Array:
         if (np.abs(column) <= CANVAS_SPAN).all():
             return np.linspace(-CANVAS_SPAN, CANVAS_SPAN, self.cells + 1)
-        return np.histogram_bin_edges(column, self.cells)
+        low, high = column.min(), column.max()
+        room = 0.0 if high - low > 1e-9 * abs(high) else abs(high) / 10  # for points on one line
+        return np.linspace(low - room, high + room, self.cells + 1)
 
     def formulas(self) -> dict[str, str]:
         return {

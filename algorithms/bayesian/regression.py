@@ -15,7 +15,7 @@ from algorithms.core.model import Model
 from algorithms.core.settings import setting
 from algorithms.core.step import Account, Loss, Outcome, Step, Steps
 from algorithms.descent import losses
-from algorithms.features import FeatureMap, FeatureSettings, with_ones
+from algorithms.features import FeatureMap, FeatureSettings
 from algorithms.linear.model import LinearModel
 
 
@@ -61,12 +61,12 @@ class WeightPosterior(Model):
 
     def predictive_spread(self, X: Array) -> Array:
         """The standard deviation of a new target: √(1/β + φᵀSφ)."""
-        whitened = with_ones(self.features(self.standardised(X))) @ self._root
+        whitened = self.features.design(self.standardised(X)) @ self._root
         return np.asarray(np.sqrt(1 / self.beta + (whitened**2).sum(axis=1)) * self.context.target.scale)
 
     def sampled_curves(self, X: Array, count: int) -> Array:
         draws = self._root @ np.random.default_rng(self.seed).normal(size=(len(self.mean), count))
-        curves = with_ones(self.features(self.standardised(X))) @ (self.mean[:, None] + draws)
+        curves = self.features.design(self.standardised(X)) @ (self.mean[:, None] + draws)
         return self.context.target.undo(curves.T)
 
     def mean_beliefs(self) -> dict[str, tuple[Array, Array]]:
@@ -136,11 +136,12 @@ class BayesianRegression(FeatureSettings, Learner):
         # A prior must not depend on the points, so bumps stay put while the points are on the first view.
         span = 2.0 if self.standardize else CANVAS_SPAN
         features = self.feature_map(data.X, (-span, span) if (np.abs(data.X) <= 1.5 * span).all() else None)
-        rows = np.sqrt(self.beta) * np.column_stack([with_ones(features(data.X)), data.y])
-        triangle = np.diag([*[np.sqrt(self.alpha)] * (rows.shape[1] - 1), 0.0])
+        design = features.design(data.X)
+        triangle = np.diag([*[np.sqrt(self.alpha)] * design.shape[1], 0.0])
         for seen in range(data.n + 1):
             if seen:
-                triangle = np.asarray(np.linalg.qr(np.vstack([triangle, rows[seen - 1]]), mode="r"))
+                row = np.sqrt(self.beta) * np.append(design[seen - 1], data.y[seen - 1])
+                triangle = np.asarray(np.linalg.qr(np.vstack([triangle, row]), mode="r"))
             model = WeightPosterior(data.context, features, triangle, self.alpha, self.beta, seen, self.seed)
             yield Step(model, partial(_measure, model), partial(_account, model, data))
         return Outcome(

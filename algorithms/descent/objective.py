@@ -72,4 +72,5 @@ class Objective:
 
 def term_scale(features: Array) -> Array:
     """1 / each column's root mean square, but at most 1, so that no term's steps are made larger."""
-    return np.asarray(1 / np.maximum(np.sqrt(np.mean(features**2, axis=0)), 1.0))
+    mean_squares = np.einsum("ij,ij->j", features, features) / len(features)
+    return np.asarray(1 / np.maximum(np.sqrt(mean_squares), 1.0))

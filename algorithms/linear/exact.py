@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, in_chunks
 from algorithms.core.data import Scaler
 from algorithms.core.step import Account, Loss, Step
 from algorithms.descent import losses
@@ -44,7 +44,7 @@ def fit_exactly(objective: LinearObjective) -> Step:
     if features.kind == "poly" and objective.has_offset and not (features.omit or l2 or penalty.l1):
         # A full polynomial without a penalty is the same curve in any shifted and scaled inputs.
         centring = Scaler.fitted(data.X)
-        centred = solve(features(centring.apply(data.X)))
+        centred = solve(features.design(centring.apply(data.X))[:, :-1])
         raw = features.in_raw_units(centring, centred)
         if raw is None:
             raise ValueError("The weights of these powers overflow. Standardise, or lower the degree.")
@@ -53,8 +53,8 @@ def fit_exactly(objective: LinearObjective) -> Step:
         model = objective.model(solve(objective.design[:, :-1]).ravel())
 
     def measure() -> Loss:
-        loss = objective.loss(model.linear_scores(data.X), objective.targets)[0] / data.n
-        return Loss(loss, penalty.value(model.vector))
+        scores = in_chunks(model.linear_scores, data.X, model.rows_at_once)
+        return Loss(objective.loss(scores, objective.targets)[0] / data.n, penalty.value(model.vector))
 
     free = len(features.terms) + objective.has_offset
     loose = data.n < free and not (l2 or penalty.l1)

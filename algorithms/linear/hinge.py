@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, in_chunks
 from algorithms.core.data import Data
 from algorithms.core.settings import inherited
 from algorithms.core.step import Step, Steps
@@ -17,7 +17,8 @@ class HingeModel(LinearModel):
     data: Data
 
     def support_vectors(self) -> Array | None:
-        return self.data.places((self.data.signs * self.linear_scores(self.data.X) <= 1).any(axis=1))
+        scores = in_chunks(self.linear_scores, self.data.X, self.rows_at_once)
+        return self.data.places((self.data.signs * scores <= 1).any(axis=1))
 
 
 class HingeObjective(LinearObjective):

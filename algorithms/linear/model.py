@@ -5,13 +5,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from algorithms.core.arrays import ALL, Array, Rows, one_hot, rows_for, softmax, take
+from algorithms.core.arrays import ALL, Array, Rows, in_chunks, one_hot, rows_for, softmax, take
 from algorithms.core.data import Data
 from algorithms.core.interruption import checkpoint
 from algorithms.core.model import Model
 from algorithms.descent import losses
 from algorithms.descent.objective import Objective, Penalty, term_scale
-from algorithms.features import FeatureMap, pretty_term, subscript, with_ones
+from algorithms.features import FeatureMap, pretty_term, subscript
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +40,9 @@ class LinearModel(Model):
     def linear_scores(self, Z: Array) -> Array:
         return np.asarray(self.features(Z) @ self.matrix[:-1] + self.matrix[-1])
 
+    def _linear_scores_of(self, X: Array) -> Array:
+        return in_chunks(self.linear_scores, self.standardised(X), self.rows_at_once)
+
     def outputs(self, Z: Array) -> Array:
         return self._class_scores(self.linear_scores(Z))
 
@@ -55,7 +58,7 @@ class LinearModel(Model):
         targets = one_hot(y, len(self.classes)) if len(self.classes) else y[:, None]
         if self.loss in (losses.hinge, losses.log_loss):
             targets = (2 * targets - 1)[:, -self.matrix.shape[1] :]
-        return self.loss(self.linear_scores(self.standardised(X)), targets)[0] / len(X)
+        return self.loss(self._linear_scores_of(X), targets)[0] / len(X)
 
     def raw_weights(self) -> tuple[list[str], Array] | None:
         """The terms and the matrix in the user's units, with a single column for two classes."""
@@ -83,7 +86,7 @@ class LinearModel(Model):
     def margins(self, X: Array) -> Array | None:
         if len(self.classes) != 2:
             return None
-        return self._one_column_for_two(self.linear_scores(self.standardised(X)))[:, 0]
+        return self._one_column_for_two(self._linear_scores_of(X))[:, 0]
 
     def vector_names(self) -> list[str]:
         names = [f"θ{subscript(row + 1)}" for row in range(len(self.features.terms))]
@@ -123,7 +126,7 @@ class LinearObjective(Objective):
         offset: bool = True,
     ) -> None:
         self.data, self.features, self.loss, self.targets = data, features, loss, targets
-        self.design = with_ones(features(data.X))
+        self.design = features.design(data.X)
         self.design[:, -1] = offset  # without an offset, θ₀ has no effect and no gradient
         self.shape = (self.design.shape[1], targets.shape[1])
         self.initial = np.zeros(self.shape).ravel()

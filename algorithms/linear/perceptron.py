@@ -97,7 +97,7 @@ class Perceptron(FeatureSettings, Learner):
         rng = self.rng()
         for epoch in range(self.epochs):
             order = rng.permutation(n) if self.shuffle else np.arange(n)
-            x, y = design[order], signs[order]
+            x, y = (design[order], signs[order]) if self.shuffle else (design, signs)
             position, clean = 0, True
             while position < n:
                 ahead = slice(position, position + LOOK_AHEAD)

@@ -34,7 +34,7 @@ class RandomLinear(FeatureSettings, Learner):
         objective = LinearObjective(data, self.feature_map(data.X), losses.mistakes, data.signs)
         design, positive = objective.design, objective.targets > 0
         features = design[:, :-1]
-        sizes, rng = spread(features)[:, None], self.rng()
+        sizes, rng = spread(features[:: 1 + data.n // 2000])[:, None], self.rng()  # a sample will do
         best, least = np.zeros(objective.shape), positive.mean(axis=0)
         yield Step(objective.model(best.ravel()), known_loss(least.mean()))
 

@@ -3,6 +3,9 @@
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.core.interruption import checkpoint
+
+POINTS_AT_ONCE = 300
 
 
 def widest_margin(design: Array, signs: Array) -> float:
@@ -11,23 +14,38 @@ def widest_margin(design: Array, signs: Array) -> float:
     design: (n, p). signs: (n,), ±1.
 
     γ is also the distance from the origin to the convex hull of the points y_i x_i. Its nearest point
-    comes from one non-negative least squares problem.
+    comes from a non-negative least squares problem.
     """
     from scipy.optimize import nnls
 
-    radius = np.linalg.norm(design, axis=1).max()
+    radius = _radius(design)
     if radius == 0:
         return 0.0
-    points = design * signs[:, None] / radius
-    system = np.vstack([points.T, np.ones(len(points))])
-    shares, _ = nnls(system, np.eye(len(system))[-1], maxiter=50 * max(system.shape))
-    distance = np.linalg.norm(shares @ points / shares.sum())
-    return float(distance * radius) if distance > 1e-10 else 0.0
+    rows = np.arange(0, len(design), 1 + len(design) // POINTS_AT_ONCE)
+    while True:
+        checkpoint()
+        points = design[rows] * signs[rows, None] / radius
+        system = np.vstack([points.T, np.ones(len(points))])
+        shares, _ = nnls(system, np.eye(len(system))[-1], maxiter=50 * max(system.shape))
+        nearest = shares @ points / shares.sum()
+        distance = float(np.linalg.norm(nearest))
+        if distance <= 1e-10:
+            return 0.0
+        # Few points decide the margin, so start from a sample and add those that fall inside its margin.
+        margins = signs * (design @ nearest) / (radius * distance)
+        inside = np.setdiff1d(np.flatnonzero(margins < distance * (1 - 1e-9)), rows, assume_unique=True)
+        if not len(inside):
+            return distance * radius
+        rows = np.append(rows, inside[margins[inside].argsort()[:POINTS_AT_ONCE]])
+
+
+def _radius(design: Array) -> float:
+    return float(np.sqrt(np.einsum("ij,ij->i", design, design).max()))
 
 
 def mistake_bound(design: Array, signs: Array) -> dict[str, object]:
     """R, γ and (R/γ)². With an offset they are measured on the points (x, 1), as `design` holds them."""
-    radius = float(np.linalg.norm(design, axis=1).max())
+    radius = _radius(design)
     margins = np.array([widest_margin(design, column) for column in signs.T])
     facts: dict[str, object] = {
         "separable": "yes" if margins.all() else "no, so there is no bound",

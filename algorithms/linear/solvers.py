@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, rows_for
 from algorithms.core.interruption import checkpoint
-
-ROWS_AT_ONCE = 8192
 
 
 def least_squares(
@@ -15,18 +13,24 @@ def least_squares(
 
     features: (n, p). targets: (n, m). shares: (n,). Returns θ over θ₀: (p + 1, m).
     """
-    p = features.shape[1]
-    both = np.hstack([features, targets])
-    # The best θ₀ puts the fit through the mean, so centring takes it out of the problem.
-    mean = both[0] + shares @ (both - both[0]) / shares.sum() if offset else np.zeros(both.shape[1])
-    # The ridge penalty is p more rows that ask each weight to be zero.
-    triangle = np.sqrt(l2) * np.eye(p, both.shape[1])
-    for first in range(0, len(both), ROWS_AT_ONCE):
+    (n, p), m = features.shape, targets.shape[1]
+    size = max(p, rows_for(4 * (p + m)))
+    parts = [slice(first, first + size) for first in range(0, n, size)]
+
+    def both(rows: slice) -> Array:
         checkpoint()
-        rows = slice(first, first + ROWS_AT_ONCE)
-        triangle = np.linalg.qr(
-            np.vstack([(both[rows] - mean) * np.sqrt(shares[rows, None]), triangle]), mode="r"
-        )
+        return np.hstack([features[rows], targets[rows]])
+
+    # The best θ₀ puts the fit through the mean, so centring takes it out of the problem.
+    mean = np.zeros(p + m)
+    if offset:
+        anchor = both(slice(1))[0]  # which makes the mean of a constant column exact
+        mean = anchor + sum(shares[rows] @ (both(rows) - anchor) for rows in parts) / shares.sum()
+    # The ridge penalty is p more rows that ask each weight to be zero.
+    triangle = np.sqrt(l2) * np.eye(p, p + m)
+    for rows in parts:
+        weighted = (both(rows) - mean) * np.sqrt(shares[rows, None])
+        triangle = np.linalg.qr(np.vstack([weighted, triangle]), mode="r")
     R, rotated = triangle[:p, :p], triangle[:p, p:]
     if l1:
         theta = np.column_stack([lasso(R, column, np.full(p, l1)) for column in rotated.T])
@@ -80,21 +84,35 @@ def lasso(R: Array, target: Array, l1: Array) -> Array:
 
 
 def least_absolute(features: Array, targets: Array, l2: float, l1: float, offset: bool) -> Array:
-    """Minimise the mean of |θ·φ + θ₀ − y| plus the penalties, by reweighted least squares.
+    """Minimise the mean of |y − θ·φ − θ₀| plus the penalties, by an interior-point method.
 
-    |r| ≤ r² / 2|r₀| + |r₀| / 2 with equality at the current residual r₀, so each solve lowers the loss.
+    Write each residual as above − below, both positive, and let u in (−1, 1) be the loss's slope there.
+    At the minimum above · (1 − u) = below · (1 + u) = 0. Newton's method for making those products a
+    shrinking μ is one weighted least squares problem per round.
     """
-    n = len(features)
-    shares, previous = np.full(n, 1 / n), np.inf
-    floor = 1e-10 * max(
-        float(np.abs(targets - np.median(targets)).max()), float(np.abs(targets).max()) * 1e-3, 1e-100
-    )
-    for _ in range(1000):
-        matrix = least_squares(features, targets, l2, l1, offset, shares)
-        theta = matrix[:-1]
-        residuals = np.abs(features @ theta + matrix[-1] - targets)[:, 0]
-        loss = residuals.mean() + l2 * (theta**2).sum() + l1 * np.abs(theta).sum()
-        if previous - loss <= 1e-11 * loss:
+    n, y = len(features), targets[:, 0]
+
+    def solve(goals: Array, shares: Array) -> tuple[float, Array, Array]:
+        matrix = least_squares(features, goals[:, None], l2, l1, offset, shares)
+        theta = matrix[:-1, 0]
+        fitted = features @ theta + matrix[-1, 0]
+        return np.abs(y - fitted).mean() + l2 * theta @ theta + l1 * np.abs(theta).sum(), matrix, fitted
+
+    least, best, fitted = solve(y, np.full(n, 1 / n))
+    above, below, u = np.maximum(y - fitted, 0) + least, np.maximum(fitted - y, 0) + least, np.zeros(n)
+    for _ in range(100):
+        gap = np.mean(above * (1 - u) + below * (1 + u))
+        if not gap > 1e-11 * least + 1e-15 * np.abs(y).max():
             break
-        shares, previous = 1 / (2 * n * np.maximum(residuals, floor)), loss
-    return matrix
+        mu, softness = 0.1 * gap, above / (1 - u) + below / (1 + u)
+        aim = y - mu / (1 - u) + mu / (1 + u)
+        loss, matrix, fitted = solve(aim + softness * u, 1 / (2 * n * softness))
+        if loss < least:
+            least, best = loss, matrix
+        du = (aim - fitted) / softness
+        d_above, d_below = (mu + above * du) / (1 - u) - above, (mu - below * du) / (1 + u) - below
+        # Go most of the way to where the first of the four factors would reach zero.
+        fastest = np.max([-d_above / above, -d_below / below, du / (1 - u), -du / (1 + u)])
+        step = 0.95 / max(fastest, 0.95)
+        above, below, u = above + step * d_above, below + step * d_below, u + step * du
+    return best

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Array, total
+from algorithms.core.arrays import Array, in_chunks, rows_for, total
 from algorithms.core.data import UNLABELLED, Data
+from algorithms.core.interruption import checkpoint
 from algorithms.core.learner import WithCosts
 from algorithms.core.settings import setting
 from algorithms.core.step import Account, Loss, Outcome, Step, Steps
@@ -59,14 +60,9 @@ class LabelPropagation(WithCosts):
     )
 
     def steps(self, data: Data, start: Step | None) -> Steps:
-        from scipy.sparse import csr_array
-
-        k, rows = min(self.k, data.n - 1), np.arange(data.n)
+        k = min(self.k, data.n - 1)
         search = NeighbourSearch(data.X, "euclidean", k + 1)
-        found = search.nearest(data.X, k + 1)[1]
-        pairs = np.repeat(rows, k), found[others_among(found, rows)]
-        edges = csr_array((np.ones(data.n * k), pairs), shape=(data.n, data.n))
-        edges = edges.maximum(edges.T)
+        edges = _neighbour_graph(data.X, search, k)
         degrees = edges.sum(axis=1)[:, None]
         labelled = (data.y != UNLABELLED)[:, None]
 
@@ -100,3 +96,21 @@ class LabelPropagation(WithCosts):
             "Objective": r"\sum_{i \sim j} \|F_i - F_j\|^2",
             "Update, if unlabelled": r"F_i \leftarrow \text{mean of } F_j \text{ over } j \sim i",
         }
+
+
+def _neighbour_graph(X: Array, search: NeighbourSearch, k: int) -> Any:
+    """Sparse (n, n), with a 1 where either point is among the other's k nearest."""
+    from scipy.sparse import csr_array
+
+    def others(rows: Array) -> Array:
+        found = search.nearest(X[rows], k + 1)[1]
+        return np.sort(found[others_among(found, rows)].reshape(-1, k)).astype(np.int32).ravel()
+
+    n = len(X)
+    columns, starts = in_chunks(others, np.arange(n), rows_for(40 * k)), k * np.arange(n + 1, dtype=np.int32)
+    edges = csr_array((np.ones(n * k, np.int8), columns, starts), shape=(n, n))
+    backwards = edges.T.tocsr()
+    checkpoint()
+    edges = edges.maximum(backwards)
+    checkpoint()
+    return edges.astype(float)

@@ -34,12 +34,12 @@ class NetworkObjective(Objective):
     ) -> None:
         self.data, self.features, self.architecture = data, features, architecture
         self.dropout, self.input_noise = dropout, input_noise
-        self.inputs, self.targets = features(data.X), data.targets
+        self.design, self.targets = features.design(data.X), data.targets
         mask, self.term_scale = np.zeros(architecture.weight_count), np.ones(architecture.weight_count)
         for layer in architecture.layers(mask):
             layer.W[:] = 1
         if features.kind == "poly":
-            architecture.layers(self.term_scale)[0].W[:] = term_scale(self.inputs)[:, None]
+            architecture.layers(self.term_scale)[0].W[:] = term_scale(self.design)[:-1, None]
         self.penalty = Penalty(mask, l2, l1)
         hidden = architecture.sizes[1:-1] if architecture.batch_norm else ()
         self.running: Statistics = tuple((np.zeros(units), np.ones(units)) for units in hidden)
@@ -67,7 +67,7 @@ class NetworkObjective(Objective):
         return self.loss(scores, self.targets[rows])[0] / len(scores)
 
     def data_gradient(self, vector: Array, rows: Rows, rng: np.random.Generator) -> tuple[float, Array]:
-        inputs, targets = take(self.inputs, rows), take(self.targets, rows)
+        inputs, targets = take(self.design, rows)[:, :-1], take(self.targets, rows)
         n = len(inputs)
         if self.input_noise:
             inputs = self.features(self.data.X[rows] + rng.normal(0, self.input_noise, (n, self.data.d)))

@@ -81,7 +81,8 @@ class RandomForest(TreeSettings):
             facts = {"trees": len(forest.trees), "points out of this bag": int(unseen.sum())}
             account = partial(Account, facts | {"this tree's leaves": len(forest.boxes[-1][2])}, rival=tree)
             yield Step(forest, None if error is None else known_loss(error), account)
-            size += sum(part.nbytes for part in (*vars(nodes).values(), tree.split_at, *forest.boxes[-1]))
+            arrays = (*vars(nodes).values(), tree.split_at, tree.pruned_at, *forest.boxes[-1])
+            size += sum(array.nbytes for array in arrays)
             if size > MAX_BYTES and len(forest.trees) < self.trees:
                 return Outcome(
                     "stopped", "More trees of this size would not fit in memory. Limit their depth."
