@@ -76,9 +76,9 @@ def copy_numbers(X: Array) -> Array:
 
 def squared_distances(A: Array, B: Array) -> Array:
     """(n, d), (m, d) → (n, m). Subtracting first stays exact far from the origin."""
-    squares = np.zeros((len(A), len(B)))
-    for axis in range(A.shape[1]):
-        squares += np.subtract.outer(A[:, axis], B[:, axis]) ** 2
+    squares: Array = np.square(A[:, :1] - B[:, 0])
+    for axis in range(1, A.shape[1]):
+        squares += np.square(A[:, axis, None] - B[:, axis])
     return squares
 
 

@@ -50,12 +50,12 @@ def optimise(
     while True:
         i = int((residuals + cannot_rise).argmax())
         gaps = residuals[i] - residuals + cannot_fall
-        violation = float(gaps.max())
+        violation = float(gaps[gaps.argmax()])
         if not violation >= tolerance or cannot_rise[i]:
             return
         # Second-order choice: moving the pair (i, j) freely would gain gap² / (2 · curvature).
         k_i = column(i)
-        curvatures = np.maximum(diagonal[i] + diagonal - 2 * k_i, 1e-12)
+        curvatures = np.maximum(diagonal[i] + diagonal - 2.0 * k_i, 1e-12)
         j = int((gaps * np.abs(gaps) / curvatures).argmax())
         room_i, room_j = high[i] - beta[i], beta[j] - low[j]
         moved = min(gaps[j] / curvatures[j], room_i, room_j)

@@ -150,6 +150,11 @@ class SupportVectorMachine(Learner):
         1_000_000, "Most steps", "The most pairs to optimise.", ge=1, slider=(10, 10_000_000), log=True
     )
 
+    @classmethod
+    def dependent_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
+        # Across the canvas a·b reaches 50, and a steep polynomial can need far more steps.
+        return {"gamma": 0.15 if str(values.get("kernel")) == "poly" else cls.model_fields["gamma"].default}
+
     def steps(self, data: Data, start: Step | None) -> Steps:
         if data.n > MAX_POINTS:
             raise ValueError(f"A kernel SVM takes at most {MAX_POINTS:,} points, and there are {data.n:,}.")

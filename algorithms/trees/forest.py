@@ -40,7 +40,7 @@ class Forest(Model):
         return paint_mean(self.boxes, xs, ys, shares=bool(len(self.classes)))
 
     def parameters(self) -> dict[str, Any]:
-        leaves = [len(values) for _, _, values in self.boxes]
+        leaves = [len(tree.leaves()) for tree in self.trees]
         return {"trees": len(self.trees), "leaves": leaves, "out_of_bag_error": self.out_of_bag_error}
 
 
@@ -79,7 +79,7 @@ class RandomForest(TreeSettings):
             error = _error(tree, votes[judges > 0] / judges[judges > 0, None], data.y[judges > 0])
             forest = Forest(data.context, (*forest.trees, tree), (*forest.boxes, tree.boxes()), error)
             facts = {"trees": len(forest.trees), "points out of this bag": int(unseen.sum())}
-            account = partial(Account, facts | {"this tree's leaves": len(forest.boxes[-1][2])}, rival=tree)
+            account = partial(Account, facts | {"this tree's leaves": len(tree.leaves())}, rival=tree)
             yield Step(forest, None if error is None else known_loss(error), account)
             arrays = (*vars(nodes).values(), tree.split_at, tree.pruned_at, *forest.boxes[-1])
             size += sum(array.nbytes for array in arrays)

@@ -41,8 +41,10 @@ class Tree(Model):
         return np.asarray(self.nodes.value[node])
 
     def boxes(self) -> Boxes:
-        """The leaves' lower corners, upper corners and values."""
+        """The lower corners, upper corners and values of the leaves that need painting."""
         leaves = self.leaves()
+        if len(self.classes):
+            leaves = leaves[self.nodes.value[leaves, 0] < 1]
         return self.nodes.lower[leaves], self.nodes.upper[leaves], self.nodes.value[leaves]
 
     def mesh_outputs(self, xs: Array, ys: Array) -> Array:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from algorithms.core.arrays import Array, take
+from algorithms.core.arrays import Array
 from algorithms.core.interruption import checkpoint
 
 Boxes = tuple[Array, Array, Array]  # lower corners (boxes, 2), upper corners (boxes, 2), values (boxes, m)
@@ -16,21 +16,18 @@ def paint_mean(trees: Sequence[Boxes], xs: Array, ys: Array, shares: bool) -> Ar
     """The mean over the trees of the value of the box that holds each cell: (len(ys), len(xs), m).
 
     Adding a value at two opposite corners of its box and subtracting it at the other two makes the
-    running sum along both axes equal to the value inside the box, and to zero outside.
+    running sum along both axes equal to the value inside the box, and to zero outside. If the values are
+    class `shares`, the first class gets what the others leave, so its pure leaves may be left out.
     """
     tables = np.zeros((trees[0][2].shape[1], len(ys) + 1, len(xs) + 1))
-    # Of class shares, the first is what the others leave, so its pure leaves need no painting.
     painted = slice(1 if shares else 0, None)
-    group = max(1, BOXES_AT_ONCE // len(trees[0][2]))
+    group = max(1, BOXES_AT_ONCE // (len(trees[0][2]) + 1))
     for first in range(0, len(trees), group):
         checkpoint()
         lower, upper, values = map(np.concatenate, zip(*trees[first : first + group], strict=True))
-        if shares:
-            kept = np.flatnonzero(values[:, 0] < 1)
-            lower, upper, values = take(lower, kept), take(upper, kept), take(values, kept)
         edges = np.concatenate([lower, upper])
-        left, right = _cells_up_to(xs, edges[:, 0].copy()).reshape(2, -1)
-        bottom, top = _cells_up_to(ys, edges[:, 1].copy()).reshape(2, -1) * (len(xs) + 1)
+        left, right = _cells_up_to(xs, edges[:, 0].copy()).reshape(2, len(values))
+        bottom, top = _cells_up_to(ys, edges[:, 1].copy()).reshape(2, len(values)) * (len(xs) + 1)
         corners = np.concatenate([bottom + left, top + right, bottom + right, top + left])
         for table, v in zip(tables[painted], values.T[painted] / len(trees), strict=True):
             np.add.at(table.ravel(), corners, np.concatenate([v, v, -v, -v]))

@@ -66,6 +66,7 @@ def test_every_optimiser_fits(sample, key, settings, most, optimizer):
         ("checkerboard", "mlp", {}, 0.03),
         ("spirals", "svm", {}, 0.02),
         ("checkerboard", "svm", {}, 0.02),
+        ("moons", "svm", {"kernel": "poly"}, 0.04),
         ("xor", "perceptron", {"features": "poly"}, 0),
         ("circles", "perceptron", {"features": "poly"}, 0),
         ("moons", "perceptron", {"features": "rbf"}, 0),

@@ -57,6 +57,12 @@ def test_painting_is_exact_on_the_thresholds_themselves(key, monkeypatch):
     )
 
 
+def test_a_tree_with_nothing_to_paint():
+    model = create("forest", trees=20).fit([[0, 0], [1, 1]], [0, 1])
+    assert any(not len(values) for _, _, values in model.boxes)  # it drew only the first class
+    assert_allclose(model.grid([0, 1], [0, 1]).reshape(4, 2), model.scores(mesh([0, 1], [0, 1])))
+
+
 def test_the_out_of_bag_error_is_not_the_training_error():
     X, y = blobs(noise=100)  # the labels are as good as random
     step = final("forest", X, y, trees=30)

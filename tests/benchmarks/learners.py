@@ -3,6 +3,7 @@
 Everything runs on one thread and is timed in processor time, so other programs disturb it little.
 """
 
+import gc
 import time
 import tracemalloc
 import warnings
@@ -146,6 +147,7 @@ def _measured(learner: Learner, n: int) -> Scaling:
 
 @contextmanager
 def _checkpoint_times() -> Iterator[list[float]]:
+    gc.freeze()  # or a collection that walks all of scikit-learn's objects is charged to the learner
     times = [time.process_time()]
     install_hook(lambda: times.append(time.process_time()))
     try:
@@ -153,6 +155,7 @@ def _checkpoint_times() -> Iterator[list[float]]:
     finally:
         install_hook(None)
         times.append(time.process_time())
+        gc.unfreeze()
 
 
 def _seconds(work: Callable[[], object]) -> float:
