@@ -1,1 +1,5 @@
-"""Measuring how well a learner does, and how well it will generalise."""
+"""Measuring how well a learner does, and how well it will generalise.
+
+Throughout, X is (n, d) and y is (n,): targets, or class indices that are masked where a point has no label.
+Entry k of a per-class setting belongs to class k. Whatever trains many models is a generator of results.
+"""

@@ -1,0 +1,48 @@
+"""Where a regression's error comes from, when the truth is known.
+
+With y = f(x) + noise, and h the fit to a random data set, whose mean over all data sets is h̄:
+
+    E (h(x) − y)²  =  (h̄(x) − f(x))²  +  E (h(x) − h̄(x))²  +  Var y
+    expected error        bias²              variance          noise
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.learner import Learner
+from algorithms.evaluation.refits import Draw, Refits, refit
+
+
+class Decomposition(NamedTuple):
+    """The numbers are means over the places; NaN until there is a fit."""
+
+    refits: Refits
+    mean: Array  # h̄ at each place
+    bias_squared: float
+    variance: float
+    noise: float
+    expected_error: float
+
+
+def bias_variance(
+    learner: Learner,
+    draw: Draw,
+    true_mean: Callable[[Array], Array],
+    true_variance: Callable[[Array], Array],
+    places: Array,
+    count: int = 50,
+    seed: int = 0,
+) -> Iterator[Decomposition]:
+    """The estimate after each fit. Both callables take `places`, (p, d), and give a number for each."""
+    truth, noise = np.ravel(true_mean(places)), float(np.mean(true_variance(places)))
+    for refits in refit(learner, draw, places, count, seed):
+        fits = refits.predictions if len(refits.predictions) else np.full((1, len(places)), np.nan)
+        with np.errstate(all="ignore"):
+            mean = fits.mean(axis=0)
+            bias_squared = float(np.mean((mean - truth) ** 2))
+            variance = float(np.mean((fits - mean) ** 2))
+            expected_error = float(np.mean((fits - truth) ** 2)) + noise
+        yield Decomposition(refits, mean, bias_squared, variance, noise, expected_error)

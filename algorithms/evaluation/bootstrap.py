@@ -1,0 +1,56 @@
+"""How much a fit depends on its points, when they are all there is.
+
+Drawing n of the n points with replacement imitates drawing new data. That shows variance; bias and noise
+would take the truth.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.learner import Learner
+from algorithms.evaluation.fitting import labelled
+from algorithms.evaluation.refits import Refits, refit
+
+
+class Variation(NamedTuple):
+    """NaN until there is a fit."""
+
+    refits: Refits
+    consensus: Array  # at each place, the mean prediction or the class that most fits choose
+    variances: Array  # at each place, the variance or the share of fits that choose another class
+
+    @property
+    def variance(self) -> float:
+        with np.errstate(all="ignore"):
+            return float(self.variances.mean())
+
+
+def bootstrap(
+    learner: Learner, X: Array, y: Array, places: Array, count: int = 50, seed: int = 0
+) -> Iterator[Variation]:
+    """The estimate at `places`, (p, d), after each fit."""
+    known, unlabelled = np.flatnonzero(labelled(y)), np.flatnonzero(~labelled(y))
+
+    def resample(rng: np.random.Generator) -> tuple[Array, Array]:
+        rows = np.concatenate([rng.choice(known, len(known)), unlabelled])
+        return X[rows], y[rows]
+
+    compare = _disagreement if learner.task == "classification" else _scatter
+    for refits in refit(learner, resample, places, count, seed):
+        if len(refits.predictions):
+            yield Variation(refits, *compare(refits.predictions))
+        else:
+            yield Variation(refits, *np.full((2, len(places)), np.nan))
+
+
+def _scatter(fits: Array) -> tuple[Array, Array]:
+    with np.errstate(all="ignore"):
+        return fits.mean(axis=0), fits.var(axis=0)
+
+
+def _disagreement(fits: Array) -> tuple[Array, Array]:
+    votes = np.array([(fits == label).mean(axis=0) for label in range(fits.max(initial=0) + 1)])
+    return votes.argmax(axis=0), 1 - votes.max(axis=0)

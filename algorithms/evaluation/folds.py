@@ -1,0 +1,37 @@
+"""Dividing points into folds. The result gives each point the number of the fold that holds it out."""
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.evaluation.fitting import labelled
+
+NEVER_HELD_OUT = -1  # an unlabelled point cannot be scored, so every fold trains on it
+
+
+def k_fold(y: Array, k: int, *, stratified: bool, seed: int = 0) -> Array:
+    """Deal the shuffled points out like cards; class by class, so that each fold gets its share of each."""
+    rows = np.random.default_rng(seed).permutation(np.flatnonzero(labelled(y)))
+    if k < 2:
+        raise ValueError("Cross-validation needs at least 2 folds.")
+    if len(rows) < k:
+        raise ValueError(f"{k:,} folds need at least {k:,} points to score, and there are {len(rows):,}.")
+    if stratified:
+        rows = rows[np.argsort(np.ma.getdata(y)[rows], kind="stable")]
+    return _dealt(len(y), rows, k)
+
+
+def leave_one_out(y: Array) -> Array:
+    rows = np.flatnonzero(labelled(y))
+    if len(rows) < 2:
+        raise ValueError("Leaving one out needs at least 2 points to score.")
+    return _dealt(len(y), rows, len(rows))
+
+
+def fold_count(folds: Array) -> int:
+    return int(folds.max()) + 1
+
+
+def _dealt(n: int, rows: Array, k: int) -> Array:
+    folds = np.full(n, NEVER_HELD_OUT)
+    folds[rows] = np.arange(len(rows)) % k
+    return folds

@@ -1,0 +1,50 @@
+"""How the errors change as there are more points to learn from."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.learner import Learner
+from algorithms.evaluation.cross_validation import FoldResult, Summary, summarise, validate
+from algorithms.evaluation.folds import NEVER_HELD_OUT, fold_count
+
+
+class CurvePoint(NamedTuple):
+    size: int  # the labelled points trained on
+    errors: Summary
+
+
+def sizes_for(folds: Array, count: int = 10) -> list[int]:
+    """From a handful up to as many points as every fold can train on, closer together at the start."""
+    fold_sizes = np.bincount(folds[folds != NEVER_HELD_OUT])
+    most = int(fold_sizes.sum() - fold_sizes.max())
+    return sorted({round(size) for size in np.geomspace(min(4, most), most, count).tolist()})
+
+
+def learning_curve(
+    learner: Learner, X: Array, y: Array, sizes: Iterable[int], folds: Array, seed: int = 0
+) -> Iterator[CurvePoint]:
+    """Cross-validate with only `size` of each fold's training points. A larger size adds to a smaller."""
+
+    def result(fold: int, size: int) -> FoldResult:
+        rows = np.flatnonzero((folds != fold) & (folds != NEVER_HELD_OUT))
+        rows = np.random.default_rng([seed, fold]).permutation(rows)
+        if learner.task == "classification":
+            rows = rows[_in_proportion(np.ma.getdata(y)[rows])]
+        train = folds == NEVER_HELD_OUT
+        train[rows[:size]] = True
+        return validate(learner, X, y, fold, train, held_out=folds == fold)
+
+    for size in sizes:
+        yield CurvePoint(size, summarise(result(fold, size) for fold in range(fold_count(folds))))
+
+
+def _in_proportion(labels: Array) -> Array:
+    """An order that begins with a point of each class, and goes on in the classes' proportions."""
+    progress = np.zeros(len(labels))
+    for label in np.unique(labels):
+        members = labels == label
+        progress[members] = np.linspace(0, 1, members.sum(), endpoint=False)
+    return np.argsort(progress, kind="stable")

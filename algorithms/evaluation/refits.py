@@ -1,0 +1,34 @@
+"""The same learner on one data set after another."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.learner import Learner
+from algorithms.evaluation.fitting import final_step
+
+Draw = Callable[[np.random.Generator], tuple[Array, Array]]  # gives a fresh X and y
+
+
+class Refits(NamedTuple):
+    predictions: Array  # (fits so far, places)
+    failed: int  # data sets that gave no fit
+    reason: str  # of the latest of them
+
+
+def refit(learner: Learner, draw: Draw, places: Array, count: int, seed: int) -> Iterator[Refits]:
+    """After each of `count` data sets, what all the fits so far predict at `places`, (p, d)."""
+    predictions = np.zeros((count, len(places)), np.intp if learner.task == "classification" else float)
+    fits, reason = 0, ""
+    for attempt in range(count):
+        X, y = draw(np.random.default_rng([seed, attempt]))
+        try:
+            predictions[fits] = final_step(learner, X, y).model.predict(places)
+            if not np.isfinite(predictions[fits]).all():
+                raise ValueError("The predictions are too large to measure.")
+            fits += 1
+        except ValueError as error:
+            reason = str(error)
+        yield Refits(predictions[:fits], attempt + 1 - fits, reason)
