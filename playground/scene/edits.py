@@ -1,4 +1,4 @@
-"""Edits to a scene's points and classes. Each returns a new scene, or raises UserError and changes nothing."""
+"""Edits to a scene's points and classes. Each returns a new scene, or raises UserError."""
 
 from dataclasses import replace
 from string import ascii_uppercase
@@ -55,12 +55,8 @@ def snapped(xy: Any, spacing: tuple[float, float]) -> Array:
     """The nearest grid places, as the short decimals that a person would write."""
     steps = np.round(np.asarray(xy) / spacing)
     # Dividing by 10 gives the float that is written 0.3; multiplying by 0.1 does not.
-    return (
-        np.where(
-            np.less(spacing, 1), steps / np.round(np.reciprocal(np.minimum(spacing, 1))), steps * spacing
-        )
-        + 0.0
-    )
+    per_unit = np.round(np.reciprocal(np.minimum(spacing, 1)))
+    return np.asarray(np.where(per_unit > 1, steps / per_unit, steps * spacing) + 0.0)
 
 
 def sprayed(path: Array, radii: Array, per_dab: int, rng: np.random.Generator) -> Array:

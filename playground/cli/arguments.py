@@ -1,0 +1,107 @@
+"""The commands and their options."""
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import NoReturn
+
+from playground.limits import MAX_POINTS, UserError
+
+_OTHER_COMMANDS = """commands that need no display:
+  ml-playground fit FILE --model KEY    train a model and print the result (see fit --help)
+  ml-playground list                    show the models with their settings, the samples and the lessons
+"""
+
+
+class _Parser(ArgumentParser):
+    def __init__(self, prog: str, description: str, epilog: str | None = None) -> None:
+        # An abbreviation that works today would break when a later option begins alike.
+        super().__init__(
+            prog, None, description, epilog, formatter_class=RawDescriptionHelpFormatter, allow_abbrev=False
+        )
+
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message[0].upper()}{message[1:].rstrip('.')}. See {self.prog} --help.")
+
+
+def parse(argv: Sequence[str]) -> tuple[str, Namespace]:
+    """The command, which is "fit", "list" or "window", and its arguments."""
+    commands = {"fit": _fit, "list": _list}
+    if argv and argv[0] in commands:
+        return argv[0], commands[argv[0]]().parse_args(argv[1:])
+    return "window", _window().parse_args(argv)
+
+
+def _window() -> _Parser:
+    parser = _Parser("ml-playground", "Click points, pick an algorithm and watch it learn.", _OTHER_COMMANDS)
+    _add_experiment(parser, "a table, a scene or a lesson; by default the last scene is restored")
+    parser.add_argument("--speed", type=_speed, metavar="N|max", help="steps a second")
+    parser.add_argument("--lesson", metavar="NAME", help="open a built-in lesson")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('ml-playground')}")
+    return parser
+
+
+def _fit() -> _Parser:
+    parser = _Parser("ml-playground fit", "Train a model without a window, and print the result.")
+    _add_experiment(parser, "a table or a scene")
+    parser.add_argument("--test", type=Path, metavar="FILE", help="a table of test points")
+    parser.add_argument("--folds", type=int, metavar="K", help="also cross-validate, with K folds")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser.add_argument("--png", type=Path, metavar="OUT", help="save a picture of the result")
+    tables = parser.add_argument_group("tables", "A column is a name, or a number from 1.")
+    tables.add_argument("--x", metavar="COL", help="the horizontal axis")
+    tables.add_argument("--y", metavar="COL", help="the vertical axis; in regression, the target")
+    tables.add_argument("--label", metavar="COL", help="the classes")
+    tables.add_argument("--sheet", metavar="NAME", help="a workbook's sheet")
+    tables.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
+    tables.add_argument("--decimal", choices=(".", ","), metavar="MARK", help='"." or ","')
+    return parser
+
+
+def _list() -> _Parser:
+    parser = _Parser(
+        "ml-playground list", "Show the models with their settings, the samples and the lessons."
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    return parser
+
+
+def _add_experiment(parser: _Parser, file_help: str) -> None:
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=file_help)
+    parser.add_argument("--sample", metavar="NAME", help="a built-in data set, in place of FILE")
+    parser.add_argument("--points", type=_points, metavar="N", help="the sample's size")
+    parser.add_argument("--model", metavar="KEY", help="the learner; `ml-playground list` shows them")
+    parser.add_argument(
+        "--set",
+        type=_assignment,
+        action="append",
+        default=[],
+        dest="settings",
+        metavar="NAME=VALUE",
+        help="one of the model's settings; a list is separated by commas",
+    )
+
+
+def _assignment(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals or not name.strip():
+        raise ArgumentTypeError(f"write NAME=VALUE, not {text!r}")
+    return name.strip(), value.strip()
+
+
+def _points(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 10 and int(text) <= MAX_POINTS):
+        raise ArgumentTypeError(f"give a whole number from 0 to {MAX_POINTS:,}, not {text!r}")
+    return int(text)
+
+
+def _speed(text: str) -> float:
+    try:
+        speed = math.inf if text.lower() == "max" else float(text)
+    except ValueError:
+        speed = math.nan
+    if not speed > 0:
+        raise ArgumentTypeError(f"give a positive number or max, not {text!r}")
+    return speed

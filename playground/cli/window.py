@@ -1,0 +1,55 @@
+"""The command that opens the window."""
+
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from playground.cli import choices
+from playground.files import tables
+from playground.files.scene_file import read_scene
+from playground.launch import Launch
+from playground.limits import UserError
+from playground.scene import sources
+from playground.scene.scene import Entry, Scene
+
+
+def run(arguments: Namespace) -> int:
+    request = replace(_request(arguments), speed=arguments.speed)
+
+    from playground.ui.app import launch  # after every check, so that a mistake is told at once
+
+    return launch(request)
+
+
+def _request(arguments: Namespace) -> Launch:
+    path, model, settings = arguments.file, arguments.model, dict(arguments.settings)
+    chosen = bool(settings) or any(v is not None for v in (arguments.sample, arguments.points, model))
+    if arguments.lesson is not None or (path is not None and path.suffix.lower() == ".lesson"):
+        if chosen or (arguments.lesson is not None and path is not None):
+            raise UserError("A lesson brings its own points and models, so give it alone.")
+        return Launch(lesson=arguments.lesson if path is None else str(path))
+    choices.check_one_source(arguments)
+    if path is None and not chosen:
+        return Launch()
+    if path is None:
+        sample = choices.sample_scene(arguments.sample, arguments.points, model)
+        return Launch(choices.with_choices(sample, None, settings))
+    if choices.is_scene_file(path):
+        return Launch(choices.with_choices(read_scene(path), model, settings), path)
+    return _table_request(path, model, settings)
+
+
+def _table_request(path: Path, model: str | None, settings: dict[str, str]) -> Launch:
+    learner = None if model is None else choices.learner_for(model, settings)
+    table = tables.read_table(path)
+    try:
+        columns = tables.choose_columns(table, labelled=learner is None or learner.task != "regression")
+        rows = tables.extract(table, columns, keep_unlabelled=True)
+    except UserError:  # another column or decimal mark may mend it
+        return Launch(table=path, model=model, settings=settings)
+    if learner is None:
+        empty = Scene.empty("classification" if rows.class_names else "regression")
+    else:
+        empty = Scene((Entry(learner),))
+    scene = sources.load_table(empty, rows.xy, rows.labels, rows.class_names, rows.axis_names, rows.test)
+    return Launch(choices.with_choices(scene, None, settings))
