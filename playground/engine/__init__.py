@@ -1,1 +1,1 @@
-"""Runs, their timelines and the threads that drive them. It knows steps and frames, but not what is in them."""
+"""Runs, their timelines and the threads that drive them. It does not know what a frame shows."""

@@ -49,6 +49,13 @@ class Lane(QThread):
         self.ask_to_stop()
         self.wait()
 
+    def retire(self) -> None:
+        """Stop, and be deleted then, without making anyone wait."""
+        self.finished.connect(self.deleteLater)
+        self.ask_to_stop()
+        if not self.isRunning():
+            self.deleteLater()
+
     def run(self) -> None:
         install_hook(self._checkpoint)
         np.seterr(all="ignore")  # per thread; diverged models overflow, and that is shown, not warned about
@@ -82,5 +89,9 @@ def explain(error: Exception) -> str:
     """A sentence for the user. A ValueError is one already; anything else is our fault, and is logged."""
     if isinstance(error, ValueError) and type(error) is not np.linalg.LinAlgError:
         return str(error)
+    return unexpected(error)
+
+
+def unexpected(error: Exception) -> str:
     log.error("Unexpected error", exc_info=error)
     return f"Something went wrong ({type(error).__name__}: {str(error)[:120]}). Your points are safe."

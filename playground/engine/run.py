@@ -1,5 +1,6 @@
 """One run: its steps so far, the one in view, and where it is heading. No Qt, and no threads."""
 
+import sys
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -66,10 +67,13 @@ class Run:
         if origin is None:
             self.timeline, self.curves = Timeline(self.timeline.max_bytes), CurveRecorder()
             self.current, self.seconds = None, 0.0
-        started = time.thread_time()
+        start = None if origin is None else job.replacement or origin.step
         try:
-            steps = job.begin(None if origin is None else job.replacement or origin.step)
-            first = next(steps)
+            modules = None
+            while modules != len(sys.modules):  # a library's first import is no part of the training time
+                modules, started = len(sys.modules), time.thread_time()
+                steps = job.begin(start)
+                first = next(steps)
         except ValueError as error:
             self.fail(str(error))
             return

@@ -11,6 +11,7 @@ from playground.engine.footprint import footprint
 
 HISTORY_BYTES = 120_000_000  # for all runs together; with the allocator's overhead it stays under 200 MB
 MAX_STEPS = 8_000
+PATH_STEPS = 240
 
 
 @dataclass(eq=False)
@@ -37,6 +38,13 @@ class Timeline:
     def position(self, number: int) -> int:
         """The place in `moments` of the last kept step at or before this number."""
         return max(bisect_right(self.moments, number, key=lambda moment: moment.number) - 1, 0)
+
+    def path_to(self, number: int) -> tuple[Moment, ...]:
+        """The first steps in full, and then a stride that stays the same until it doubles."""
+        end = self.position(number)
+        stride = 1 << (end // PATH_STEPS).bit_length()
+        first = min(end, PATH_STEPS // 4)
+        return (*self.moments[:first], *self.moments[first:end:stride], self.moments[end])
 
     def branch(self, number: int, step: Step) -> None:
         """Make `step` the one with this number, and forget whatever came from there on."""

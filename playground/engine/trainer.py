@@ -13,6 +13,7 @@ from playground.engine.curves import Curves
 from playground.engine.interpreter import collect_garbage
 from playground.engine.lane import Interrupted, Lane, explain
 from playground.engine.run import Approach, Job, Run
+from playground.engine.timeline import Moment
 
 FRAME_INTERVAL = 1 / 62  # a little quicker than a 60 Hz screen, so that no tick goes without
 SOLVE_PATIENCE = 0.1  # seconds of solving before an unfinished result is shown
@@ -40,8 +41,17 @@ class Frame:
     problem: str
     step: Step | None
     before: Step | None  # the step before, if it is still kept
+    moments: tuple[Moment, ...]  # a few hundred of the steps so far, ending with `step`
     picture: Any
     commands_obeyed: int
+
+    @property
+    def path(self) -> tuple[Step, ...]:
+        return tuple(moment.step for moment in self.moments)
+
+    def moment_at(self, number: int) -> Moment | None:
+        """The last of `moments` at or before this step."""
+        return next((moment for moment in reversed(self.moments) if moment.number <= number), None)
 
 
 class Trainer(Lane):
@@ -209,6 +219,7 @@ class Trainer(Lane):
                 run.problem,
                 step,
                 before,
+                () if step is None else run.timeline.path_to(number),
                 picture,
                 self._obeyed - run.hurrying,
             )

@@ -36,7 +36,7 @@ class Worker(Lane):
         return self._wanted is not None
 
     def submit(self, function: Callable[[Report], Any]) -> None:
-        """Call `function(report)`. It may report its progress as often as it likes; some reports are dropped."""
+        """Call `function(report)`. Reports of progress that come too quickly are dropped."""
         self._wanted = _Request(function)
         self.wake()
 

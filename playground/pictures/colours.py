@@ -23,7 +23,7 @@ def _shades(colours: Array, palest: float, deepest: float) -> Array:
     return table.view(np.uint32).ravel()
 
 
-_REGIONS = _shades(CLASS_RGB, 0.07, 0.30)
+_REGIONS = _shades(CLASS_RGB, 0.06, 0.26)
 _SIGNED = _shades(CLASS_RGB[:2], 0.0, 0.95)
 _HEAT = _shades(np.array([HEAT_RGB]), 0.0, 0.7)
 

@@ -1,6 +1,7 @@
 """The loss curves of one or several runs, as a chart."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +32,13 @@ def one_run(rows: Array, parts: bool) -> list[Series]:
     has_test, penalised = np.isfinite(test).any(), bool((penalty > 0).any())
     series = [
         Series(
-            "train + penalty" if penalised and not parts else "total" if parts else "train",
+            "train + penalty"
+            if penalised and has_test and not parts
+            else "total"
+            if parts
+            else "train"
+            if has_test
+            else "loss",
             steps,
             loss,
             "accent",
@@ -43,12 +50,17 @@ def one_run(rows: Array, parts: bool) -> list[Series]:
 
 
 def pinned(pins: Sequence[Pin]) -> list[Series]:
-    return [Series("", *pin.losses.T, PIN_TINTS[at % len(PIN_TINTS)], True) for at, pin in enumerate(pins)]
+    return [
+        Series("", pin.losses[:, 0], pin.losses[:, 1], PIN_TINTS[at % len(PIN_TINTS)], True)
+        for at, pin in enumerate(pins)
+    ]
 
 
-def loss_chart(title: str, series: list[Series], edits: Sequence[int], log: bool) -> Chart:
+def loss_chart(
+    title: str, series: list[Series], edits: Sequence[int], log: bool, rescale: bool = False
+) -> Chart:
     """The axes grow in stages, since a picture whose frame keeps moving is hard to read and slow to draw."""
-    heights = [_heights(entry.values, log) for entry in series]
+    heights = [_heights(_from_0_to_1(entry.values) if rescale else entry.values, log) for entry in series]
     known = np.concatenate([[], *(height[np.isfinite(height)] for height in heights)])
     low, high = (known.min(), known.max()) if len(known) else (0.0, 1.0)
     if log:
@@ -59,7 +71,9 @@ def loss_chart(title: str, series: list[Series], edits: Sequence[int], log: bool
     else:
         low, high = -_stage(-low) if low < 0 else 0.0, _stage(high) if high > 0 else float(low >= 0)
     right = _stage(max([4, *(entry.steps[-1] for entry in series if len(entry.steps))]))
-    view = View(0.0, right * 1.03, float(low - (high - low) * 0.03), float(high + (high - low) * 0.03))
+    view = View(
+        -right * 0.02, right * 1.03, float(low - (high - low) * 0.03), float(high + (high - low) * 0.03)
+    )
     marks: list[Mark] = [Line(joined([curve([at, at], view[2:]) for at in edits]), "muted", 1, True)]
     for entry, height in zip(series, heights, strict=True):
         marks.append(
@@ -68,12 +82,20 @@ def loss_chart(title: str, series: list[Series], edits: Sequence[int], log: bool
                 entry.tint,
                 1.2 if entry.dashed else 1.6,
                 entry.dashed,
-                name=entry.name,
+                name=entry.name * (len(series) > 1),
             )
         )
     decades = np.arange(low, high + 1, np.ceil((high - low) / 4)) if log else ()
     ticks = tuple((float(decade), number_text(10.0**decade)) for decade in decades) or None
     return Chart(title, tuple(marks), "step", view=view, y_ticks=ticks)
+
+
+def up_to(chart: Chart | None, step: int) -> Chart | None:
+    """A loss chart as it stood at an earlier step, on the same axes."""
+    if chart is None or chart.x_label != "step":
+        return chart
+    lines = (mark for mark in chart.marks if isinstance(mark, Line))
+    return replace(chart, marks=tuple(replace(line, xy=line.xy[~(line.xy[:, 0] > step)]) for line in lines))
 
 
 def values_at(series: list[Series], step: float) -> tuple[int, str] | None:
@@ -89,6 +111,11 @@ def values_at(series: list[Series], step: float) -> tuple[int, str] | None:
         if (entry.steps == nearest).any()
     ]
     return int(nearest), "\n".join([f"step {int(nearest):,}", *values])
+
+
+def _from_0_to_1(values: Array) -> Array:
+    known = np.clip(values[np.isfinite(values)], -1e100, 1e100)
+    return np.asarray((values - known.min()) / (np.ptp(known) or 1.0)) if len(known) else values
 
 
 def _heights(values: Array, log: bool) -> Array:

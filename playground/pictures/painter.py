@@ -2,7 +2,7 @@
 
 import math
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,9 +11,10 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.capabilities import HasCentres, HasHeldOutLoss
 from algorithms.core.learner import Learner
+from algorithms.core.model import Model
 from algorithms.core.step import Step
 from algorithms.evaluation.metrics import prediction_error
-from playground.pictures.marks import Chart, Line, Mark
+from playground.pictures.marks import Chart, Dots, Line, Mark
 from playground.pictures.overlays import DEFAULT_OVERLAYS, OVERLAYS
 from playground.pictures.profiles import stand_in_chart
 from playground.pictures.subject import Subject
@@ -87,6 +88,8 @@ class ScenePainter:
         for overlay in OVERLAYS:
             if overlay.key in offered and overlay.key in self.overlays:
                 marks += overlay.draw(subject)
+        if (shrink := self.viewport.shrink) < 1:
+            marks = [replace(m, size=round(m.size * shrink)) if isinstance(m, Dots) else m for m in marks]
         if budget is not None:
             self.effort.record(subject.cells, time.thread_time() - started)
         centres = model.trail()[-1] if isinstance(model, HasCentres) else None
@@ -96,7 +99,7 @@ class ScenePainter:
         """A moving run's numbers are a few frames old; those of a step at rest are its own."""
         started = time.perf_counter()
         if step is not self._read_step and (exact or started >= self._read_again or step.outcome is not None):
-            errors = (None if not len(X) else prediction_error(step.model, X, y) for X, y in self._scored)
+            errors = (_error(step.model, X, y) for X, y in self._scored)
             has_no_curve = not self.learner.iterative or (step.measure is None and self.learner.has_prior)
             chart = stand_in_chart(self.scene, step.model) if has_no_curve else None
             self._readings, self._read_step = Readings(next(errors), next(errors), step.loss, chart), step
@@ -122,3 +125,10 @@ class ScenePainter:
                 held_out = model.loss_on(X, np.searchsorted(model.classes, y))
         training = (math.nan,) * 3 if parts is None else (parts.total, parts.data, parts.penalty)
         return (*training, math.nan if held_out is None else held_out)
+
+
+def _error(model: Model, X: Array, y: Array) -> float | None:
+    if not len(X):
+        return None
+    error = prediction_error(model, X, y)
+    return 0.0 if error < (1e-13 * np.abs(y).max()) ** 2 else error  # what rounding leaves of an exact fit

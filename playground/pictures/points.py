@@ -12,7 +12,7 @@ PILES = 6  # a crowd is drawn in this many rounds, so that no class ends up on t
 
 
 def point_size(count: int) -> float:
-    return float(np.clip(np.round(12 - 1.6 * np.log10(max(count, 1)) - (count > 3000)), 4, 11))
+    return float(np.clip(np.round(14 - 2.1 * np.log10(max(count, 1)) - (count > 3000)), 4, 12))
 
 
 def class_dots(xy: Array, labels: Array, test: Array, size: float, plain: Tint = "muted") -> list[Mark]:
@@ -29,12 +29,12 @@ def class_dots(xy: Array, labels: Array, test: Array, size: float, plain: Tint =
     return marks
 
 
-def point_marks(scene: Scene, viewport: Viewport, shrink: float = 1.0) -> list[Mark]:
+def point_marks(scene: Scene, viewport: Viewport) -> list[Mark]:
     points = scene.points
     rows = viewport.thinned(points.xy, 1.5 if len(points) < 20_000 else 2.5)
     labels = points.shown_labels[rows] if scene.task == "classification" else np.full(len(rows), -1)
     test = points.test[rows] & (scene.task != "unsupervised")
-    size = max(4.0, round(point_size(len(points)) * shrink))
+    size = max(4.0, round(point_size(len(points)) * viewport.shrink))
     return class_dots(
         points.xy[rows], labels, test, size, (31, 131, 198) if scene.task == "regression" else "muted"
     )
@@ -58,8 +58,8 @@ def backdrop(scene: Scene, viewport: Viewport, grid: bool) -> list[Mark]:
     return marks
 
 
-def out_of_view(scene: Scene, viewport: Viewport) -> tuple[int, list[Mark]]:
-    """How many points are out of view, and an arrow with a count on each side that has some."""
+def out_of_view(scene: Scene, viewport: Viewport) -> list[Mark]:
+    """An arrow with a count on each side beyond which there are points."""
     (x, y), (left, right, bottom, top) = scene.points.xy.T, viewport.view
     across, (middle_x, middle_y) = (left <= x) & (x <= right), viewport.centre
     sides = (
@@ -69,7 +69,7 @@ def out_of_view(scene: Scene, viewport: Viewport) -> tuple[int, list[Mark]]:
         (across & (y > top), middle_x, top, "▴ {}", (0.5, -0.1)),
     )
     counts = [int(np.count_nonzero(side[0])) for side in sides]
-    return sum(counts), [
+    return [
         Label(at_x, at_y, text.format(f"{count:,}"), "warning", anchor, plate=True)
         for count, (_, at_x, at_y, text, anchor) in zip(counts, sides, strict=True)
         if count

@@ -32,6 +32,7 @@ def results_chart(
     else:
         series = [Series(str(at + 1), run.rows[:, 0], run.rows[:, 1], MODEL_TINTS[at]) for at, run in drawn]
     names = {learners[at].loss_name for at, _ in drawn}
-    title = names.pop() if len(names) == 1 else "Each model's own loss"
+    unlike = len(names) > 1  # different objectives have no common scale
+    title = "Loss, rescaled" if unlike else names.pop()
     series = pinned(scene.pins) + series
-    return loss_chart(title, series, () if own is None else own.edits, log), series
+    return loss_chart(title, series, () if own is None else own.edits, log, unlike), series

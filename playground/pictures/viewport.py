@@ -31,7 +31,12 @@ class Viewport(NamedTuple):
 
     @property
     def centre(self) -> Array:
-        return np.array([self.view.left + self.view.right, self.view.bottom + self.view.top]) / 2
+        return np.array([(self.view.left + self.view.right) / 2, (self.view.bottom + self.view.top) / 2])
+
+    @property
+    def shrink(self) -> float:
+        """What dots are scaled by, so that they do not smother a small canvas."""
+        return 1.0 if min(self.width, self.height) > 280 else 0.72
 
     def axes(self, cells: int) -> tuple[Array, Array]:
         """The places of a mesh of about cells² nodes that reaches the view's edges."""

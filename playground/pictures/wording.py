@@ -29,6 +29,14 @@ def error_text(error: float | None, task: Task) -> str:
     return percent_text(error) if task == "classification" else number_text(error, 3)
 
 
+def scores_text(train_error: float | None, test_error: float | None, loss: float | None, task: Task) -> str:
+    if task == "unsupervised":
+        return "" if loss is None else f"loss {number_text(loss)}"
+    kind = "MSE" if task == "regression" else "error"
+    test = "" if test_error is None else f", test {error_text(test_error, task)}"
+    return f"training {kind} {error_text(train_error, task)}{test}"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
 

@@ -1,7 +1,8 @@
 """Undo and redo over whole scenes."""
 
 from collections import deque
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NamedTuple
 
 from playground.scene.scene import Scene
@@ -10,16 +11,25 @@ MAX_BYTES = 150_000_000
 SCENE_BYTES = 2_000  # besides its points
 
 
+@dataclass
+class Origin:
+    """The file that a line of edits belongs to. Opening or replacing the data begins a new line."""
+
+    path: Path | None = None
+    saved: Scene | None = None
+
+
 class _Record(NamedTuple):
     scene: Scene
     label: str  # of the edit that leads away from the scene
     moved_view: bool
     size: int
+    origin: Origin
 
 
 class History:
     def __init__(self, scene: Scene, max_bytes: int = MAX_BYTES) -> None:
-        self.scene = scene
+        self.scene, self.origin = scene, Origin()
         self._max_bytes, self._bytes = max_bytes, 0
         self._past: deque[_Record] = deque()
         self._future: list[_Record] = []
@@ -44,7 +54,7 @@ class History:
         if self._past:
             record = self._past.pop()
             self._bytes -= record.size
-            self._future.append(record._replace(scene=self.scene))
+            self._future.append(record._replace(scene=self.scene, origin=self.origin))
             self._restore(record)
 
     def redo(self) -> None:
@@ -56,13 +66,13 @@ class History:
     def _restore(self, record: _Record) -> None:
         # Zoom and pan are not edits, so the view goes back only if the edit itself had moved it.
         self.scene = record.scene if record.moved_view else replace(record.scene, view=self.scene.view)
-        self._gesture = None
+        self.origin, self._gesture = record.origin, None
 
     def _remember(self, scene: Scene, label: str, moved_view: bool, successor: Scene) -> None:
         shared = {id(array) for array in successor.points.arrays}
         own = [array for array in scene.points.arrays if id(array) not in shared]
         size = SCENE_BYTES + sum(array.nbytes for array in own) + len(scene.points) * bool(own)
-        self._past.append(_Record(scene, label, moved_view, size))
+        self._past.append(_Record(scene, label, moved_view, size, self.origin))
         self._bytes += size
         while self._bytes > self._max_bytes and len(self._past) > 1:
             self._bytes -= self._past.popleft().size

@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.catalogue import CATALOGUE, create
 from algorithms.core.arrays import Array
 from algorithms.core.learner import Learner
+from algorithms.descent.optimisers import OPTIMISERS
 from algorithms.features import FeatureSettings
 from playground.limits import MAX_MODELS, UserError
 from playground.scene.scene import Entry, Pin, Scene
@@ -105,9 +106,7 @@ def optimiser_race(scene: Scene, index: int) -> Scene:
     if "learning_rate" not in entry.learner.describe():
         network = "mlp" if scene.task == "classification" else "mlp-regression"
         entry = Entry(create(network, standardize=entry.learner.standardize))
-    racers = [entry.learner.changed(optimizer=name) for name in ("gd", "momentum", "rmsprop", "adam")]
-    # Adadelta sets its own step size, so its η is 1.
-    racers.append(entry.learner.changed(optimizer="adadelta", learning_rate=1.0, epsilon=1e-6))
+    racers = [entry.learner.changed(optimizer=name) for name in OPTIMISERS]
     return replace(scene, models=tuple(Entry(learner, entry.start) for learner in racers))
 
 

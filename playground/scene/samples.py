@@ -51,7 +51,7 @@ _SAMPLES = (
     Sample(
         "three-blobs", "Three blobs", _CLASSES, shapes.blobs_at((-2.5, -1.6), (2.5, -1.6), (0, 2.4)), 0.85
     ),
-    Sample("moons", "Moons", _CLASSES, shapes.moons, 0.4),
+    Sample("moons", "Moons", _CLASSES, shapes.moons, 0.32),
     Sample("circles", "Circles", _CLASSES, shapes.rings_of((3.3, 4.3), (0, 1.8)), 0.25),
     Sample("xor", "XOR", _CLASSES, shapes.xor, 0.15),
     Sample("spirals", "Spirals", _CLASSES, shapes.spirals, 0.15, 300),
@@ -104,6 +104,8 @@ def measurements(key: str) -> Measurements:
     text = files("playground.assets").joinpath("data", f"{key}.csv").read_text(encoding="utf-8-sig")
     header, *rows = csv.reader(text.splitlines())
     rows = [row for row in rows if not {row[0], row[1]} & {"", "NA"}]
+    # The files are sorted by class, which is the worst order for a learner that takes points in turn.
+    rows = [rows[at] for at in np.random.default_rng(0).permutation(len(rows))]
     names, labels = np.unique([row[-1] for row in rows], return_inverse=True)
     xy = np.array([row[:2] for row in rows], dtype=float)
     return Measurements(xy, labels, tuple(names.tolist()), (header[0], header[1]))

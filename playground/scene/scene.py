@@ -1,6 +1,6 @@
 """The scene: everything that fixes what Restart shows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -95,7 +95,7 @@ class Problem(NamedTuple):
 @dataclass(frozen=True)
 class Scene:
     models: tuple[Entry, ...]  # all of one task
-    points: Points = NO_POINTS
+    points: Points = field(default_factory=lambda: NO_POINTS)
     class_names: tuple[str, ...] = ("A", "B")
     axis_names: tuple[str, str] = PLAIN_AXES
     recipe: Recipe = Recipe()  # noqa: RUF009

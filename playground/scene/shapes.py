@@ -5,7 +5,7 @@ and labels (n,).
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
@@ -87,7 +87,8 @@ def uneven(n: int, noise: float, rng: Generator) -> Drawn:
     return np.array([[0.0, -0.3], [-2.5, 2.7], [2.5, 2.7]])[labels] + spread * rng.normal(size=(n, 2)), labels
 
 
-class Truth(NamedTuple):
+@dataclass(frozen=True)
+class Truth:
     """A known curve, and the size of the noise around it in units of the sample's noise setting."""
 
     curve: Callable[[Array], Array]
@@ -118,5 +119,5 @@ class Truth(NamedTuple):
 LINE = Truth(lambda x: 0.7 * x + 0.5)
 SINE = Truth(lambda x: 3 * np.sin(np.pi * x / INPUT_RANGE[1]))
 STEP = Truth(lambda x: np.where(x > 0.5, 2.0, -2.0))
-LINE_WITH_OUTLIERS = LINE._replace(outlier_share=0.15)
+LINE_WITH_OUTLIERS = replace(LINE, outlier_share=0.15)
 UNEVEN_NOISE = Truth(lambda x: 0.3 * x, lambda x: 0.2 + (x - INPUT_RANGE[0]).clip(0) / 4)

@@ -26,7 +26,9 @@ def load_sample(scene: Scene, recipe: Recipe) -> Scene:
         return replace(loaded, points=generate(recipe), recipe=recipe)
     if has_own_units(scene):  # Standardise came with the table, so it goes with it
         scene = model_edits.set_everywhere(scene, standardize=False)
-    return edits.with_points(Scene(scene.models, recipe=recipe), generate(recipe))
+    points = generate(recipe)
+    view = View.around(points.xy) if len(points) >= 50 else View()  # a few points say little about the rest
+    return edits.with_points(Scene(scene.models, recipe=recipe, view=view), points)
 
 
 def load_table(

@@ -47,7 +47,8 @@ class Appearance(QObject):
         self.theme = (DARK if dark else LIGHT).scaled(scale)
         QApplication.setPalette(self.theme.palette())
         self._window.setStyleSheet(self.theme.stylesheet())
-        for target in (*self._window.findChildren(QAction), *self._window.findChildren(QAbstractButton)):
+        targets: list[QAction | QAbstractButton] = list(self._window.findChildren(QAction))
+        for target in targets + list(self._window.findChildren(QAbstractButton)):
             if described := target.property(ICON_PROPERTY):
                 self.set_icon(target, *described.split())
         self.changed.emit()

@@ -8,7 +8,7 @@ from playground.ui.widgets import Card, column, holder, named, row
 from playground.ui.workspace import Workspace
 
 GAP = 8
-DATA_WIDTH, MODEL_WIDTH = 218, 316
+DATA_WIDTH, MODEL_WIDTH = 222, 316
 DRAWER_SHARE = 0.42  # of the height, when it first opens
 UNLIMITED = 16_777_215  # Qt's own largest size
 
@@ -48,6 +48,7 @@ class Arrangement(QWidget):
         self.setLayout(self._columns)
         drawer.folded_changed.connect(self._size_parts)
         workspace.appearance.changed.connect(self._size_parts)
+        workspace.document.changed.connect(self._share_side)
         workspace.controls_limited.connect(self._limit)
         self._was_open = False
         self._size_parts()
@@ -69,10 +70,7 @@ class Arrangement(QWidget):
         theme, drawer = self._workspace.appearance.theme, self._drawer
         self._parts["data"].setFixedWidth(theme.px(DATA_WIDTH))
         self._side.setFixedWidth(theme.px(MODEL_WIDTH))
-        side = self._side.layout()
-        assert isinstance(side, QBoxLayout)
-        side.setStretch(0, 4)
-        side.setStretch(1, 3)
+        self._share_side()
         folded = max(drawer.tabs.sizeHint().height(), 29) + 8
         drawer.setMinimumHeight(theme.px(170) if drawer.is_open else folded)
         drawer.setMaximumHeight(UNLIMITED if drawer.is_open else folded)
@@ -80,3 +78,10 @@ class Arrangement(QWidget):
             self._was_open, height = drawer.is_open, self._splitter.height()
             lower = round(height * DRAWER_SHARE) if drawer.is_open else folded
             self._splitter.setSizes([height - lower, lower])
+
+    def _share_side(self) -> None:
+        side = self._side.layout()
+        assert isinstance(side, QBoxLayout)
+        compared = len(self._workspace.document.scene.models) > 1
+        side.setStretch(0, 5)
+        side.setStretch(1, 6 if compared else 4)

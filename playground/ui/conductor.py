@@ -57,6 +57,10 @@ class Conductor(QObject):
         return frame if frame is not None and frame.version == self._tracks[index].version else None
 
     @property
+    def frames(self) -> list[Frame | None]:
+        return [self.frame(index) for index in range(len(self._document.scene.models))]
+
+    @property
     def running(self) -> bool:
         return self.playing and any(track.frame is None or not track.frame.finished for track in self._tracks)
 
@@ -127,8 +131,7 @@ class Conductor(QObject):
             for track, e in zip(kept, scene.models, strict=True)
         ]
         for track in spare:
-            track.trainer.finished.connect(track.trainer.deleteLater)
-            track.trainer.ask_to_stop()
+            track.trainer.retire()
         for track, entry in zip(self._tracks, scene.models, strict=True):
             old, track.entry = track.entry, entry
             track.trainer.share(
@@ -145,7 +148,8 @@ class Conductor(QObject):
         track = _Track(Trainer(self), entry)
         track.trainer.framed.connect(self._receive)
         playing, speed = self.playing, self.speed
-        track.trainer.tell(lambda run: (run.play(playing, 0.0), setattr(run.pace, "speed", speed)))
+        track.trainer.tell(lambda run: run.play(playing, 0.0))
+        track.trainer.tell(lambda run: setattr(run.pace, "speed", speed))
         return track
 
     def _load(

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from algorithms.core.arrays import Array
 from algorithms.core.learner import Learner
 from playground.limits import UserError
-from playground.scene.history import History
+from playground.scene.history import History, Origin
 from playground.scene.scene import Entry, Scene, View
 
 Edit = Callable[[Scene], Scene]
@@ -53,7 +53,14 @@ class Document(QObject):
     def learner(self) -> Learner:
         return self.entry.learner
 
-    def apply(self, label: str, edit: Edit, gesture: object = None, afresh: bool = False) -> bool:
+    def apply(
+        self,
+        label: str,
+        edit: Edit,
+        gesture: object = None,
+        afresh: bool = False,
+        origin: Origin | None = None,
+    ) -> bool:
         """Make an undoable edit; those that share a `gesture` are undone together. False if it is refused."""
         before = self.scene
         try:
@@ -63,14 +70,15 @@ class Document(QObject):
             return False
         if after is not before and (afresh or after.points is not before.points or after != before):
             self.history.commit(after, label, gesture)
+            self.history.origin = origin or self.history.origin
             continues, self._gesture = gesture is not None and gesture is self._gesture, gesture
             self._announce(Change(before, after, continues, afresh))
         return True
 
-    def replace(self, label: str, edit: Edit) -> bool:
+    def replace(self, label: str, edit: Edit, origin: Origin | None = None) -> bool:
         """An edit that puts other data in the place of the user's."""
         self.replacing.emit()
-        return self.apply(label, edit, afresh=True)
+        return self.apply(label, edit, afresh=True, origin=origin or Origin())
 
     def undo(self) -> None:
         self._travel(self.history.undo)
@@ -98,11 +106,11 @@ class Document(QObject):
             self.selection_changed.emit()
 
     def _travel(self, move: Callable[[], None]) -> None:
-        before = self.scene
+        before, origin = self.scene, self.history.origin
         move()
         if (after := self.scene) is not before:
             self._gesture = None
-            self._announce(Change(before, after, afresh=after.recipe.sample != before.recipe.sample))
+            self._announce(Change(before, after, afresh=self.history.origin is not origin))
 
     def _announce(self, change: Change) -> None:
         scene = change.after

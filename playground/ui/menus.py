@@ -109,7 +109,7 @@ def add_view_commands(workspace: Workspace) -> None:
     equal = add(
         "equal_scales",
         "Equal Scales",
-        lambda: document.set_view(document.scene.view, equal.isChecked()),
+        lambda: document.set_view(document.scene.view, not document.scene.equal_scales),
         checked=True,
     )
     commands.menus["View"].aboutToShow.connect(lambda: equal.setChecked(document.scene.equal_scales))
@@ -122,7 +122,12 @@ def add_view_commands(workspace: Workspace) -> None:
             ("loss-parts", "Data Loss and Penalty Apart", [], "call-split"),
         )
     }
-    options.changed.connect(lambda: [action.setChecked(options[key]) for key, action in switches.items()])
+
+    def show_switches() -> None:
+        for key, action in switches.items():
+            action.setChecked(options[key])
+
+    options.changed.connect(show_switches)
     themes, group = commands.menus["View"].addMenu("Theme"), QActionGroup(workspace)
     for choice in ("system", "light", "dark"):
         choose, chosen = partial(workspace.appearance.choose, choice), choice == workspace.appearance.choice

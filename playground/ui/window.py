@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QCloseEvent, QIcon, QShowEvent
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QMainWindow
 
 from playground.engine.interpreter import INTERPRETER
@@ -16,10 +16,13 @@ from playground.ui.canvas.probe import Probe
 from playground.ui.canvas.stage import Stage
 from playground.ui.canvas.toolbar import Toolbar
 from playground.ui.canvas.tools import Hand
+from playground.ui.files.commands import FileCommands
+from playground.ui.help import add_help_commands
 from playground.ui.menus import add_compare_commands, add_edit_commands, add_view_commands
 from playground.ui.panels.data_panel import DataPanel
 from playground.ui.panels.drawer import Drawer
 from playground.ui.panels.model_panel import ModelPanel
+from playground.ui.panels.points_page import add_points_page
 from playground.ui.panels.results_panel import ResultsPanel
 from playground.ui.panels.status_line import StatusLine
 from playground.ui.panels.transport import Transport
@@ -28,13 +31,16 @@ from playground.ui.workspace import Workspace
 
 
 class MainWindow(QMainWindow):
+    closed = Signal()
+
     def __init__(self, scene: Scene, home: Path) -> None:
         super().__init__()
         self.setObjectName("main_window")
         self.setWindowIcon(QIcon(asset_path("icon.svg")))
         self._running = False
         self.workspace = workspace = Workspace(self, scene, home, load_preferences(home))
-        workspace.commands.add("File", "open", "Open…", lambda: None, icon="folder-open-outline")
+        self.status = StatusLine(workspace)
+        self.files = FileCommands(workspace, self.status.errand)
         add_edit_commands(workspace)
         add_view_commands(workspace)
         add_compare_commands(workspace)
@@ -46,11 +52,15 @@ class MainWindow(QMainWindow):
             workspace, *parts, ModelPanel(workspace), ResultsPanel(workspace), self.drawer
         )
         self.setCentralWidget(self.arrangement)
-        self.setStatusBar(StatusLine(workspace))
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
         Probe(workspace)
+        add_points_page(workspace, self.drawer, self.files)
         inspectors.install(workspace, self.drawer)
         studies.install(workspace, self.drawer)
         self.lessons = lessons.install(workspace, self.arrangement, self.drawer)
+        self.files.lesson_chosen.connect(lambda path: self.lessons.open(str(path)))
+        add_help_commands(workspace)
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 880)))
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -59,6 +69,13 @@ class MainWindow(QMainWindow):
             INTERPRETER.enter()
             self.stage.canvases[0].setFocus()
             self.workspace.conductor.start()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.files.receive(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         lanes = self.findChildren(Lane)
@@ -69,4 +86,6 @@ class MainWindow(QMainWindow):
         if self._running:
             self._running = False
             self.workspace.closing.emit()
+            self.workspace.store_preferences()
             INTERPRETER.leave()
+            self.closed.emit()

@@ -1,12 +1,14 @@
 """What the window's parts share, so that none of them needs to know another."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow
 
-from playground.files.preferences import Preferences
+from playground.files.preferences import Preferences, save_preferences
+from playground.limits import UserError
 from playground.pictures.marks import Mark
 from playground.scene.scene import Scene
 from playground.ui.appearance import Appearance
@@ -31,6 +33,7 @@ class Workspace(QObject):
         self.options = Options(self, preferences.switches)
         self.document = Document(self, scene)
         self.conductor = Conductor(self, self.document, self.options)
+        self.borrowed: Scene | None = None  # the user's own scene, while a lesson has the canvas
         self.document.refused.connect(self.warn)
 
     def say(self, sentence: str) -> None:
@@ -38,6 +41,13 @@ class Workspace(QObject):
 
     def warn(self, sentence: str) -> None:
         self.said.emit(sentence, True)
+
+    def store_preferences(self) -> None:
+        self.preferences = self.preferences.model_copy(
+            update={"theme": self.appearance.choice, "switches": self.options.values}
+        )
+        with suppress(UserError):  # not worth interrupting anyone for
+            save_preferences(self.preferences, self.home)
 
     def annotate(self, layer: str, marks: Sequence[Mark]) -> None:
         """Draw marks over the active canvas, in place of that layer's earlier ones."""

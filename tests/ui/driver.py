@@ -72,12 +72,16 @@ class Driver:
     def rest(self):
         """Wait until the runs and every worker have nothing left to do, and the panels have caught up."""
         for _ in range(2):
-            until(lambda: self.conductor.at_rest and not any(w.busy for w in self.window.findChildren(Worker)))
+            until(
+                lambda: self.conductor.at_rest and not any(w.busy for w in self.window.findChildren(Worker))
+            )
             pause(0.075)
 
     def use(self, sample, key, **settings):
         learners = [algorithms.create(key, **settings)]
-        self.document.replace("Load", lambda _: model_edits.with_models(sources.sample_scene(sample), learners))
+        self.document.replace(
+            "Load", lambda _: model_edits.with_models(sources.sample_scene(sample), learners)
+        )
 
     def act(self, name):
         self.workspace.commands.actions[name].trigger()

@@ -126,7 +126,7 @@ def _splits(subject: Subject) -> list[Mark]:
     ends = subject.viewport.clipped(np.stack([lower, upper], axis=1))
     return [
         Line(joined(ends[depths < 2]), "muted", 1.5),
-        Line(joined(ends[depths >= 2]), "muted", 1, opacity=0.55),
+        Line(joined(ends[depths >= 2]), "muted", 1, opacity=0.4),
     ]
 
 

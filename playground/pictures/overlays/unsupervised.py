@@ -104,9 +104,10 @@ def _cells(subject: Subject) -> list[Mark]:
     ]
     marks.append(Area(joined([box(cell) for cell in cells[:seen]]), opacity=0.08))
     marks.append(Line(joined([box(cell) for cell in cells[:seen][-1:]]), "accent", 2))
-    if len(cells) <= 144:
+    if len(cells) <= 100:
         marks += [
-            Label(c.left, c.top, str(n), "accent", (0, 0)) for c, n in zip(cells[:seen], counts, strict=False)
+            Label((c.left + c.right) / 2, (c.bottom + c.top) / 2, str(n), "accent", plate=True)
+            for c, n in zip(cells[:seen], counts, strict=False)
         ]
     return marks
 

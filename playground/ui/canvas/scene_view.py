@@ -35,6 +35,5 @@ class SceneView(PlotView):
         ):
             return
         self._drawn, self._drawn_scene = drawn, scene  # holding the scene keeps those ids its own
-        shrink = 1.0 if min(shown.width, shown.height) > 300 * self.theme.scale else 0.75
-        self.show_marks("backdrop", backdrop(scene, shown, self._grid) + out_of_view(scene, shown)[1])
-        self.show_marks("points", point_marks(scene, shown, shrink))
+        self.show_marks("backdrop", backdrop(scene, shown, self._grid) + out_of_view(scene, shown))
+        self.show_marks("points", point_marks(scene, shown))

@@ -27,7 +27,8 @@ class _Cell(QWidget):
         self.title.setCheckable(True)
         self.title.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.title.clicked.connect(lambda: (document.activate(index), self.title.setChecked(True)))
+        self.title.clicked.connect(lambda: document.activate(index))
+        self.title.clicked.connect(lambda: self.title.setChecked(True))
         close = control(QToolButton(), f"model_{index + 1}_close", "Remove this model", "Remove this model")
         workspace.appearance.set_icon(close, "close", "muted")
         close.clicked.connect(

@@ -92,8 +92,7 @@ class Toolbar(QWidget):
         }
 
         def offer() -> None:
-            conductor, scene = self._workspace.conductor, self._workspace.document.scene
-            frames = (conductor.frame(index) for index in range(len(scene.models)))
+            frames = self._workspace.conductor.frames
             offered = {"probe"}.union(*(frame.picture.offered for frame in frames if frame and frame.picture))
             for key, action in actions.items():
                 action.setVisible(key in offered)

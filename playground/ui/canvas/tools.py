@@ -73,7 +73,7 @@ class Gesture:
 
 
 class AddOrMove(Gesture):
-    """A press on empty canvas adds a point. A press on a point moves it, or adds another if it stays a click."""
+    """A click adds a point, also on top of another. Dragging a point moves it."""
 
     def begin(self) -> None:
         self.row = self.point_under(self.press.place)
@@ -174,7 +174,7 @@ class Select(Gesture):
         )
 
     def _box(self) -> View:
-        (left, bottom), (right, top) = np.sort([self.press.place, self.corner], axis=0)  # type: ignore[arg-type]
+        (left, bottom), (right, top) = np.sort([self.press.place, self.corner], axis=0)
         return View(left, right, bottom, top)
 
 

@@ -154,6 +154,4 @@ class DataPanel(Card):
             "Change task", lambda scene: model_edits.with_models(scene, learners), afresh=True
         )
         if len(scene.points):
-            self._workspace.say(
-                f"Your points are kept. The samples on the left are now those for {task}{' learning' * (task == 'unsupervised')}."
-            )
+            self._workspace.say("Your points are kept. The samples on the left now suit this task.")

@@ -29,6 +29,7 @@ class Drawer(Card):
         self._pages: list[_Page] = []
         self._allowed: frozenset[str] | None = None
         self._model_seen: object = None
+        self._wanted: str | None = None
         self.is_open = False
         self.tabs = control(QTabBar(), "inspector_tabs", "Inspectors")
         self.tabs.setExpanding(False)
@@ -73,6 +74,13 @@ class Drawer(Card):
         self._pages.append(_Page(key, make, applies))
         self.tabs.setTabVisible(self.tabs.addTab(title), applies())
 
+    def page(self, key: str) -> QWidget:
+        page = next(page for page in self._pages if page.key == key)
+        if page.widget is None:
+            page.widget = page.make()
+            self._stack.addWidget(page.widget)
+        return page.widget
+
     def open_page(self, key: str) -> None:
         """If the page does not apply yet, it opens as soon as it does."""
         self._wanted = key
@@ -87,8 +95,6 @@ class Drawer(Card):
         self._workspace.appearance.set_icon(self._toggle, "chevron-down" if is_open else "chevron-up")
         self.folded_changed.emit()
 
-    _wanted: str | None = None
-
     def _clicked(self, index: int) -> None:
         if index >= 0:
             folding = self.is_open and index == self.tabs.currentIndex()
@@ -99,10 +105,7 @@ class Drawer(Card):
     def _show_page(self) -> None:
         if self.is_open and self.tabs.currentIndex() >= 0:
             page = self._pages[self.tabs.currentIndex()]
-            if page.widget is None:
-                page.widget = page.make()
-                self._stack.addWidget(page.widget)
-            self._stack.setCurrentWidget(page.widget)
+            self._stack.setCurrentWidget(self.page(page.key))
             if self.tabs.hasFocus():
                 self._wanted = page.key
 

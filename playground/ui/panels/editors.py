@@ -1,4 +1,4 @@
-"""An editor for each kind of setting. Each shows its value from the scene, and commits what the user enters."""
+"""An editor for each kind of setting. It shows the scene's value, and commits what the user enters."""
 
 import re
 from dataclasses import replace
@@ -52,8 +52,12 @@ class Editor(QWidget):
 
     def commit(self, value: object, gesture: object = None) -> bool:
         document = self.workspace.document
-        change = partial(model_edits.change_settings, index=document.active, **{self.name: value})
-        accepted = document.apply(f"Change {self.setting.label}", change, gesture)
+        index, values = document.active, {self.name: value}
+        accepted = document.apply(
+            f"Change {self.setting.label}",
+            lambda scene: model_edits.change_settings(scene, index, **values),
+            gesture,
+        )
         self.refresh()
         return accepted
 
@@ -174,11 +178,9 @@ class LayersEditor(Rebuilt):
         more = self.small_button(
             "plus", f"more_{index + 1}", f"Add a unit to {where}", lambda: resize(self.value[index] + 1)
         )
-        self.grid.addWidget(
-            holder(row(label(f"{index + 1}", "small"), fewer, field, more, spacing=3)),
-            1 + index // 2,
-            index % 2,
-        )
+        field.setToolTip(f"Units in {where}")
+        self.grid.addWidget(holder(row(fewer, field, more, spacing=2)), 1 + index // 2, index % 2)
+        self.grid.setHorizontalSpacing(14)
         return field
 
 

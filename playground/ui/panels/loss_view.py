@@ -1,5 +1,9 @@
 """The loss curves, on which the user can read a step's values or click to go there."""
 
+from dataclasses import replace
+
+from PySide6.QtGui import QResizeEvent
+
 from algorithms.core.arrays import Array
 from playground.pictures.losses import Series, values_at
 from playground.pictures.marks import Label, Line, Mark, curve
@@ -9,12 +13,11 @@ from playground.ui.workspace import Workspace
 
 
 def run_summaries(workspace: Workspace) -> list[RunSummary | None]:
-    frames = (workspace.conductor.frame(index) for index in range(len(workspace.document.scene.models)))
     return [
         None
         if frame is None or frame.picture is None
         else RunSummary(*frame.curves, frame.picture.readings.chart)
-        for frame in frames
+        for frame in workspace.conductor.frames
     ]
 
 
@@ -32,7 +35,9 @@ class LossView(ChartView):
     def refresh(self) -> None:
         workspace, options = self._workspace, self._workspace.options
         scene, runs = workspace.document.scene, run_summaries(workspace)
-        sources = [
+        is_low = self.height() < self.plot.theme.px(150)
+        sources: list[object] = [
+            is_low,
             scene.models,
             scene.pins,
             workspace.document.active,
@@ -46,12 +51,16 @@ class LossView(ChartView):
             chart, self.series = results_chart(
                 scene, workspace.document.active, runs, options["log-loss"], options["loss-parts"]
             )
-            self.show_chart(chart)
+            # In a low panel, every pixel goes to the curves.
+            self.show_chart(replace(chart, x_label="") if chart and self.series and is_low else chart)
         frame = workspace.conductor.frame()
         rewound = frame is not None and self.series and frame.number < frame.last_number
         if self._cursor != (cursor := (frame.number, self.plot.shown) if frame and rewound else None):
             self._cursor = cursor
             self.plot.show_marks("cursor", [self._rule(cursor[0], "ink")] if cursor else [])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
 
     def _rule(self, step: float, tint: str) -> Line:
         return Line(curve([step, step], self.plot.shown.view[2:]), tint, 1)

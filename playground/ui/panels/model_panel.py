@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QToolButton
 
 from algorithms.catalogue import create
@@ -42,6 +43,9 @@ class ModelPanel(Card):
         self._document.active_changed.connect(self._refresh)
         workspace.controls_limited.connect(self._limit)
         self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._summary.setVisible(self.height() > 15 * self.fontMetrics().height())
 
     def _limit(self, controls: frozenset[str] | None) -> None:
         self._picker.setEnabled(controls is None or "picker" in controls)

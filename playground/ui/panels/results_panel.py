@@ -1,6 +1,7 @@
 """How well the models do: errors, and the loss curves."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLabel
 
 from playground.limits import MAX_MODELS
@@ -42,9 +43,9 @@ class ResultsPanel(Card):
                 spacing=1,
             )
         )
-        layout = column(
-            self._headline, self._table, row(self.losses, self._switches, spacing=0), margin=10, spacing=5
-        )
+        curves = row(self.losses, self._switches, spacing=0)
+        curves.setStretch(0, 1)
+        layout = column(self._headline, self._table, curves, margin=10, spacing=5)
         layout.setStretch(2, 1)
         self.setLayout(layout)
         self._throttle = Throttle(self, self._refresh)
@@ -56,6 +57,9 @@ class ResultsPanel(Card):
         ):
             signal.connect(self._throttle.request)
         self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._throttle.request()
 
     def _readings(self, index: int) -> Readings:
         frame = self._workspace.conductor.frame(index)
@@ -70,6 +74,10 @@ class ResultsPanel(Card):
             self._fill_table()
         else:
             self._fill_headline()
+        # With no room for both, the table matters more than the curves.
+        has_room = not compared or self.height() - self._table.sizeHint().height() > 110
+        for part in (self.losses, self._switches):
+            part.setVisible(has_room)
         self.losses.refresh()
         actions = self._workspace.commands.actions
         for name in ("log_loss", "loss_parts"):

@@ -41,14 +41,14 @@ class SettingsForm(QWidget):
     def refresh(self) -> None:
         learner = self._workspace.document.learner
         if type(learner) is not self._kind:
-            self._kind, self._rows, self._described = type(learner), {}, learner.describe()
+            self._kind, self._rows, self._declared = type(learner), {}, list(learner.describe())
             self._promoted: set[str] = set()
             empty_out(self._main)
             empty_out(self._rest)
-        described = self._described
-        main = [name for name in learner.main_settings if name in described]
-        order = [*main, *(name for name in described if name not in (*main, *LAST)), *LAST]
-        applicable = [name for name in order if (when := described[name].when) is None or when(learner)]
+        described = learner.applicable()
+        main = [name for name in learner.main_settings if name in self._declared]
+        order = [*main, *(name for name in self._declared if name not in (*main, *LAST)), *LAST]
+        applicable = [name for name in order if name in described]
         if self._allowed is not None:
             main = applicable = [name for name in applicable if name in self._allowed]
         expanded = self._more.isChecked()

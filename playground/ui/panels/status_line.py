@@ -4,6 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar
 
 from playground.pictures.status import status_text
+from playground.ui.panels.errand import Errand
 from playground.ui.throttle import Throttle
 from playground.ui.widgets import ShortLabel, named, plain_tip, set_role
 from playground.ui.workspace import Workspace
@@ -19,6 +20,9 @@ class StatusLine(QStatusBar):
         self.setContentsMargins(10, 0, 10, 2)
         self.sentence = named(ShortLabel("muted"), "status", "Status")
         self.addPermanentWidget(self.sentence, 1)
+        self.errand = Errand(workspace)
+        self.addPermanentWidget(self.errand)
+        self.errand.hide()
         self._message = QTimer(self, singleShot=True)
         self._message.timeout.connect(self._describe)
         throttle = Throttle(self, self._describe, 100)

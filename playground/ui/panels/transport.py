@@ -89,22 +89,15 @@ class Transport(QWidget):
             self._play.setText("Pause" if running else "Play")
             self._workspace.appearance.set_icon(self._play, "pause" if running else "play", "white")
         frame = conductor.frame()
-        frames = (conductor.frame(index) for index in range(len(self._workspace.document.scene.models)))
-        last = max((each.last_number for each in frames if each is not None), default=0)
+        frames = [each for each in conductor.frames if each is not None]
+        last = max((each.last_number for each in frames), default=0)
         if not self._scrubber.isSliderDown():
             blocked = self._scrubber.blockSignals(True)
             self._scrubber.setMaximum(min(last, SLIDER_LIMIT))
             self._scrubber.setPageStep(max(1, last // 10))
             self._scrubber.blockSignals(blocked)
         step = None if frame is None else frame.step
-        furthest = max(
-            (
-                f.number
-                for i in range(len(self._workspace.document.scene.models))
-                if (f := conductor.frame(i))
-            ),
-            default=0,
-        )
+        furthest = max((each.number for each in frames), default=0)
         self._scrubber.show_value(min(furthest, SLIDER_LIMIT))
         epoch = f", epoch {step.epoch:,}" if step is not None and step.epoch else ""
         self._position.setText(f"step {0 if frame is None else frame.number:,}{epoch}")
@@ -114,5 +107,5 @@ class Transport(QWidget):
         self._speed.show_value(
             0 if speed is None else max(at for at, s in enumerate(SPEEDS) if at <= 1 or (s or 0) <= speed)
         )
-        self._position.setFixedWidth(theme.px(158))
-        self._speed_text.setFixedWidth(theme.px(46))
+        self._position.set_width(theme.px(158))
+        self._speed_text.set_width(theme.px(46))

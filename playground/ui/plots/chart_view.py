@@ -72,25 +72,30 @@ class Caption(QWidget):
         for name, _, _ in self.keys:
             length = QFontMetrics(theme.font(11.5)).horizontalAdvance(name) + theme.px(18)
             left, top = places[-1].right() + theme.px(9), places[-1].top()
-            places.append(QRectF(*((left, top) if left + length <= width else (0, top + line)), length, line))
+            if left + length > width:
+                left, top = 0, top + line
+            places.append(QRectF(left, top, length, line))
         return places
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, (title, *places) = self.theme, self._places(self.width())
-        middle = Qt.AlignmentFlag.AlignVCenter
         with QPainter(self) as painter:
-            painter.setFont(theme.font(12, bold=True))
-            painter.setPen(theme.colour("ink"))
-            elided = painter.fontMetrics().elidedText(self.title, Qt.TextElideMode.ElideRight, self.width())
-            painter.drawText(title, middle, elided)
-            painter.setFont(theme.font(11.5))
-            for (name, tint, dashed), place in zip(self.keys, places, strict=True):
-                style = Qt.PenStyle.DotLine if dashed else Qt.PenStyle.SolidLine
-                painter.setPen(QPen(theme.colour(tint), 2 * theme.scale, style))
-                start = QPointF(place.left() + 1, place.center().y())
-                painter.drawLine(start, start + QPointF(theme.px(10), 0))
-                painter.setPen(theme.colour("muted"))
-                painter.drawText(place.adjusted(theme.px(16), 0, 0, 0), middle, name)
+            self.draw(painter, self.width())
+
+    def draw(self, painter: QPainter, width: int) -> None:
+        theme, (title, *places) = self.theme, self._places(width)
+        middle = Qt.AlignmentFlag.AlignVCenter
+        painter.setFont(theme.font(12, bold=True))
+        painter.setPen(theme.colour("ink"))
+        elided = painter.fontMetrics().elidedText(self.title, Qt.TextElideMode.ElideRight, width)
+        painter.drawText(title, middle, elided)
+        painter.setFont(theme.font(11.5))
+        for (name, tint, dashed), place in zip(self.keys, places, strict=True):
+            style = Qt.PenStyle.DotLine if dashed else Qt.PenStyle.SolidLine
+            painter.setPen(QPen(theme.colour(tint), 2 * theme.scale, style))
+            start = QPointF(place.left() + 1, place.center().y())
+            painter.drawLine(start, start + QPointF(theme.px(10), 0))
+            painter.setPen(theme.colour("muted"))
+            painter.drawText(place.adjusted(theme.px(16), 0, 0, 0), middle, name)
 
 
 class ChartView(QWidget):

@@ -24,7 +24,7 @@ class _Axis(pg.AxisItem):
     """Few, round ticks, labelled as the rest of the program writes numbers."""
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        gap = (62 if self.orientation == "bottom" else 34) * self.style["tickFont"].pixelSize() / 11
+        gap = (48 if self.orientation == "bottom" else 34) * self.style["tickFont"].pixelSize() / 11
         least = abs(high - low) * min(gap / max(size, 1), 0.5)
         if not 0 < least < np.inf:
             return []
@@ -109,11 +109,12 @@ class PlotView(pg.PlotWidget):
         return QPointF(self.box.mapToScene(QPointF()) + QPointF(across, -up))
 
     def _label_axes(self) -> None:
-        theme, (bottom, left) = self.theme, self._axes
+        theme, bottom = self.theme, self._axes[0]
         style = {"color": theme.muted, "font-size": f"{theme.px(12)}px"}
         for axis, title in zip(self._axes, self._titles, strict=True):
             axis.setLabel(html.escape(title[:80]), **style)
             axis.showLabel(bool(title))
+            axis.resizeEvent()  # which centres the new text
         bottom.setHeight(theme.px(19 + 15 * bool(self._titles[0])))
         self._size_left_axis()
 

@@ -14,7 +14,7 @@ from playground.ui.theme import LIGHT, Theme
 
 
 class SpotsItem(pg.GraphicsObject):
-    """pyqtgraph's own scatter looks up a style for each point in Python, which a brush stroke cannot afford."""
+    """pyqtgraph's scatter looks up each point's style in Python, which is too slow for a brush."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -61,7 +61,8 @@ class SpotsItem(pg.GraphicsObject):
         fragments = self._fragments.ndarray()
         fragments[:, :2] = np.round(pixels * density) / density
         fragments[:, 2:] = 0, 0, image.width(), image.height(), 1 / density, 1 / density, 0, 1
-        painter.drawPixmapFragments(*self._fragments.drawargs(), image)
+        arguments = (*self._fragments.drawargs(), image)
+        painter.drawPixmapFragments(*arguments)
 
     def _draw_label(self, painter: QPainter, label: Label, to_pixels: QTransform) -> None:
         theme, at = self._theme, to_pixels.map(QPointF(label.x, label.y))

@@ -1,0 +1,21 @@
+"""The base of the program's dialogs, none of which blocks the event loop."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from playground.engine.lane import Lane
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, name: str, title: str) -> None:
+        super().__init__(parent)
+        self.setObjectName(name)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def done(self, result: int) -> None:
+        # A worker may be deep in one long call, so the window takes it over and nobody waits.
+        for lane in self.findChildren(Lane):
+            lane.setParent(self.parent())
+            lane.retire()
+        super().done(result)

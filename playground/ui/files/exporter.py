@@ -1,0 +1,188 @@
+"""The Export menu."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSize
+from PySide6.QtGui import QGuiApplication, QImage
+
+from algorithms.core.step import Step
+from playground.engine.trainer import Frame
+from playground.files import exports
+from playground.files.animation import chosen_frames, gif_bytes
+from playground.files.atomic import write_atomically
+from playground.pictures.losses import up_to
+from playground.pictures.marks import Chart, Mark
+from playground.pictures.painter import LOSS_COLUMNS, Picture, ScenePainter
+from playground.pictures.results import results_chart
+from playground.scene.model_edits import model_titles
+from playground.ui.files.figure import SLIDE, Figure, png_bytes
+from playground.ui.files.save_dialog import ask_where_to_save
+from playground.ui.panels.errand import Errand
+from playground.ui.panels.loss_view import run_summaries
+from playground.ui.workspace import Workspace
+
+ANIMATION = QSize(960, 540)
+FLEETING_LAYERS = ("probe",)
+
+
+class Exporter(QObject):
+    def __init__(self, workspace: Workspace, errand: Errand) -> None:
+        super().__init__(workspace)
+        self._workspace, self._document, self._errand = workspace, workspace.document, errand
+        self._figure: Figure | None = None
+        self._annotations: dict[str, Sequence[Mark]] = {}
+        workspace.annotated.connect(self._note_annotation)
+        menu = workspace.commands.menus["File"].addMenu("Export")
+        for name, title, suffix, export in (
+            ("png", "Picture as PNG", ".png", self.png),
+            ("svg", "Picture as SVG", ".svg", self.svg),
+            ("gif", "Training Run as GIF", ".gif", self.gif),
+            ("points", "Points as CSV", ".csv", self.points),
+            ("losses", "Loss History as CSV", ".csv", self.losses),
+            ("parameters", "Parameters as JSON", ".json", self.parameters),
+            ("script", "Python Script", ".py", self.script),
+        ):
+            ending = "" if name == suffix[1:] else f"-{name}"
+            workspace.commands.add(
+                menu, f"export_{name}", f"{title}…", partial(self._ask, title, suffix, ending, export)
+            )
+        menu.addSeparator()
+        workspace.commands.add(menu, "copy_picture", "Picture to the Clipboard", self.copy, ["Ctrl+Shift+C"])
+
+    def png(self, path: Path) -> None:
+        self._draw(lambda figure: self._write(path, partial(png_bytes, figure.image())))
+
+    def svg(self, path: Path) -> None:
+        self._draw(lambda figure: self._write(path, partial(bytes, figure.svg())))
+
+    def copy(self) -> None:
+        def put_on_clipboard(figure: Figure) -> None:
+            QGuiApplication.clipboard().setImage(figure.image())
+            self._workspace.say("The picture is on the clipboard.")
+
+        self._draw(put_on_clipboard)
+
+    def points(self, path: Path) -> None:
+        scene = self._document.scene
+        self._write(path, lambda: exports.points_csv(scene).encode("utf-8-sig"))
+
+    def losses(self, path: Path) -> None:
+        frames, titles = self._workspace.conductor.frames, model_titles(self._document.scene)
+        columns = {
+            (f"{at + 1} {titles[at]}: {name}" if len(frames) > 1 else name): values
+            for at, frame in enumerate(frames)
+            if frame is not None and len(frame.curves.rows)
+            for name, values in zip(LOSS_COLUMNS, frame.curves.rows.T, strict=True)
+        }
+        if columns:
+            self._write(path, lambda: exports.losses_csv(columns).encode("utf-8-sig"))
+        else:
+            self._workspace.warn("This model has no loss history.")
+
+    def parameters(self, path: Path) -> None:
+        scene, entry, frame = (
+            self._document.scene,
+            self._document.entry,
+            self._workspace.conductor.current_frame(),
+        )
+        if frame is None or (step := frame.step) is None:
+            self._workspace.warn("There is no trained model yet.")
+        else:
+            self._write(path, lambda: exports.parameters_json(scene, entry, step).encode())
+
+    def script(self, path: Path) -> None:
+        scene, entry = self._document.scene, self._document.entry
+        self._write(path, lambda: exports.script_for(scene, entry).encode())
+
+    def gif(self, path: Path) -> None:
+        """The runs up to the step in view: the worker paints each frame, and the figure then draws it."""
+        frames = self._workspace.conductor.frames
+        numbers = chosen_frames(max((frame.number for frame in frames if frame), default=0))
+        if len(numbers) < 2:
+            self._workspace.warn("There is nothing to animate yet. Let the model train first.")
+            return
+        chart = self._chart()
+        figure, painters = self._set_up(ANIMATION, chart)
+        images: list[QImage] = []
+
+        def next_frame() -> None:
+            number = numbers[len(images)]
+            moments = [None if frame is None else frame.moment_at(number) for frame in frames]
+            steps = [None if moment is None else moment.step for moment in moments]
+
+            def draw(pictures: list[Picture | None]) -> None:
+                figure.fill(
+                    pictures, [moment.number if moment else 0 for moment in moments], up_to(chart, number)
+                )
+                images.append(figure.image())
+                if len(images) < len(numbers):
+                    next_frame()
+                else:
+                    self._write(
+                        path,
+                        lambda: gif_bytes([bytes(i.constBits()) for i in images], ANIMATION.toTuple()),
+                        0.85,
+                    )
+
+            self._errand.run(
+                "Animating", lambda _: _painted(painters, steps), draw, 0.85 * len(images) / len(numbers)
+            )
+
+        next_frame()
+
+    def _ask(self, kind: str, suffix: str, ending: str, export: Callable[[Path], None]) -> None:
+        if path := ask_where_to_save(self._workspace, kind, suffix, ending):
+            export(path)
+
+    def _write(self, path: Path, make: Callable[[], bytes], done: float = 0.5) -> None:
+        self._errand.run(
+            "Exporting",
+            lambda _: write_atomically(path, make()),
+            lambda _: self._workspace.say(f"Exported {path.name}."),
+            done,
+        )
+
+    def _note_annotation(self, layer: str, marks: Sequence[Mark]) -> None:
+        if layer not in FLEETING_LAYERS:
+            self._annotations[layer] = marks
+
+    def _chart(self) -> Chart | None:
+        options, runs = self._workspace.options, run_summaries(self._workspace)
+        return results_chart(
+            self._document.scene, self._document.active, runs, options["log-loss"], options["loss-parts"]
+        )[0]
+
+    def _set_up(self, size: QSize, chart: Chart | None) -> tuple[Figure, list[ScenePainter]]:
+        scene, workspace = self._document.scene, self._workspace
+        if self._figure is not None and not self._errand.isVisible():
+            self._figure.deleteLater()
+        self._figure = figure = Figure(
+            workspace.window, scene, workspace.appearance.theme, size, chart is not None
+        )
+        return figure, [
+            ScenePainter(scene, entry.learner, figure.viewport, workspace.options.overlays)
+            for entry in scene.models
+        ]
+
+    def _draw(self, then: Callable[[Figure], object]) -> None:
+        conductor, chart = self._workspace.conductor, self._chart()
+        frames: list[Frame | None] = [conductor.current_frame(at) for at in range(len(conductor.frames))]
+        figure, painters = self._set_up(SLIDE, chart)
+        annotations = [mark for marks in self._annotations.values() for mark in marks]
+        extra = [annotations if at == self._document.active else [] for at in range(len(frames))]
+
+        def draw(pictures: list[Picture | None]) -> None:
+            figure.fill(pictures, [frame.number if frame else 0 for frame in frames], chart, extra)
+            then(figure)
+
+        self._errand.run(
+            "Drawing", lambda _: _painted(painters, [frame.step if frame else None for frame in frames]), draw
+        )
+
+
+def _painted(painters: list[ScenePainter], steps: list[Step | None]) -> list[Picture | None]:
+    return [
+        None if step is None else painter.paint(step) for painter, step in zip(painters, steps, strict=True)
+    ]

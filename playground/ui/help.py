@@ -1,0 +1,100 @@
+"""The Help menu: the shortcut sheet and the About box."""
+
+from collections.abc import Iterator
+from importlib.metadata import version
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QGridLayout, QMenu
+
+from playground.scene.samples import SAMPLES
+from playground.ui.commands import Commands
+from playground.ui.dialog import Dialog
+from playground.ui.widgets import STRETCH, button, column, holder, label, row, scrolling
+from playground.ui.workspace import Workspace
+
+MOUSE = (
+    ("Add a point", "Click"),
+    ("Add one of the next class", "Shift-click"),
+    ("Move a point", "Drag it"),
+    ("Remove a point", "Right-click"),
+    ("Zoom", "Wheel or pinch"),
+    ("Pan", "Middle button"),
+    ("Pick a class", "1 to 9"),
+)
+COLUMNS = (("Canvas", "File", "Lessons", "Help"), ("Edit",), ("Train", "Compare"), ("View",))
+
+
+def add_help_commands(workspace: Workspace) -> None:
+    workspace.commands.add(
+        "Help", "shortcuts", "Shortcuts", lambda: _shortcut_sheet(workspace).show(), ["F1", "?"]
+    )
+    workspace.commands.add("Help", "about", "About ML Playground", lambda: _about_box(workspace).open())
+
+
+def shortcuts(commands: Commands) -> dict[str, list[tuple[str, str]]]:
+    """By menu, each command that has a key, with that key as this platform writes it."""
+    found = {"Canvas": list(MOUSE)}
+    for title, menu in commands.menus.items():
+        keyed = ((action, commands.keys.get(action.objectName())) for action in _actions(menu))
+        found[title] = [
+            (_title(action), keys[0].toString(QKeySequence.SequenceFormat.NativeText))
+            for action, keys in keyed
+            if keys and not action.objectName().startswith("class_")
+        ]
+    return found
+
+
+def _title(action: QAction) -> str:
+    fixed = {"undo": "Undo", "redo": "Redo", "play": "Play or Pause", "copy": "Copy"}
+    return fixed.get(
+        action.objectName(), action.iconText().rstrip("…") + " tool" * action.objectName().endswith("_tool")
+    )
+
+
+def _actions(menu: QMenu) -> Iterator[QAction]:
+    for owner in (menu, *menu.findChildren(QMenu)):
+        yield from owner.actions()
+
+
+def _shortcut_sheet(workspace: Workspace) -> Dialog:
+    sheet, listed = Dialog(workspace.window, "shortcut_sheet", "Shortcuts"), shortcuts(workspace.commands)
+    columns = []
+    for titles in COLUMNS:
+        grid = QGridLayout()
+        grid.setVerticalSpacing(3)
+        for title in filter(listed.get, titles):
+            heading = label(title.upper(), "heading")
+            heading.setContentsMargins(0, 10, 0, 2)
+            grid.addWidget(heading, grid.rowCount(), 0)
+            for name, keys in listed[title]:
+                grid.addWidget(label(name), line := grid.rowCount(), 0)
+                grid.addWidget(label(keys, "muted"), line, 1, Qt.AlignmentFlag.AlignRight)
+        columns.append(column(grid, STRETCH))
+    content = holder(row(*columns, spacing=30, margin=6))
+    close = row(STRETCH, button("Close", "shortcuts_close", sheet.accept))
+    sheet.setLayout(column(scrolling(content, "shortcuts"), close, margin=12))
+    sheet.resize(
+        content.sizeHint().width() + 44, min(content.sizeHint().height() + 70, workspace.window.height() - 40)
+    )
+    return sheet
+
+
+def _about_box(workspace: Workspace) -> Dialog:
+    box, icon = Dialog(workspace.window, "about_box", "About ML Playground"), label()
+    icon.setPixmap(workspace.window.windowIcon().pixmap(72))
+    credits = "\n".join(f"{sample.title}: {sample.credit}" for sample in SAMPLES.values() if sample.credit)
+    text = column(
+        label("ML Playground", "figure"),
+        label(f"Version {version('ml-playground')}", "muted"),
+        label("Click points, pick a learning algorithm and watch it learn."),
+        label(
+            "Built on Qt for Python, pyqtgraph, NumPy and SciPy.\nIcons from Material Design Icons.", "muted"
+        ),
+        label("REAL DATA", "heading"),
+        label(credits, "muted"),
+        row(STRETCH, button("Close", "about_close", box.accept)),
+        spacing=9,
+    )
+    box.setLayout(row(column(icon, STRETCH), text, margin=20, spacing=20))
+    return box

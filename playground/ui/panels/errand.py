@@ -1,0 +1,69 @@
+"""One piece of long work at a time, off the GUI thread, with its progress and a way to cancel it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtWidgets import QProgressBar, QToolButton, QWidget
+
+from playground.engine.worker import Report, Worker
+from playground.ui.widgets import control, label, named, row
+from playground.ui.workspace import Workspace
+
+
+class Errand(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._then: Callable[[Any], object] = _ignore
+        self._title = label(role="muted")
+        self._bar = named(QProgressBar(), "progress", "Progress")
+        self._bar.setTextVisible(False)
+        self._bar.setFixedWidth(140)
+        cancel = control(QToolButton(), "cancel", "Cancel", role="link")
+        cancel.setText("Cancel")
+        cancel.clicked.connect(self.cancel)
+        self.setLayout(row(self._title, self._bar, cancel))
+        self._worker = Worker(self)
+        self._worker.progressed.connect(self._show_progress)
+        self._worker.succeeded.connect(self._finish)
+        self._worker.failed.connect(self._fail)
+
+    def run(
+        self, title: str, work: Callable[[Report], Any], then: Callable[[Any], object], done: float = 0.0
+    ) -> None:
+        """Call `work` on the worker and `then` with its result, which may run a further stage."""
+        if self._worker.busy:
+            self._workspace.warn(f"Still busy: {self._title.text().lower()}. Wait for it, or cancel it.")
+            return
+        self._then = then
+        self._title.setText(title)
+        self._show_progress(done)
+        self.show()
+        self._worker.submit(work)
+
+    def cancel(self) -> None:
+        self._worker.cancel()
+        self._end()
+        self._workspace.say("Cancelled.")
+
+    def _show_progress(self, share: float) -> None:
+        self._bar.setValue(round(100 * share))
+
+    def _finish(self, result: Any) -> None:
+        try:
+            self._then(result)
+        finally:
+            if not self._worker.busy:
+                self._end()
+
+    def _fail(self, reason: str) -> None:
+        self._end()
+        self._workspace.warn(reason)
+
+    def _end(self) -> None:
+        self._then = _ignore  # which lets go of whatever the work was holding
+        self.hide()
+
+
+def _ignore(result: Any) -> None:
+    pass

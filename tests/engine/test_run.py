@@ -1,0 +1,131 @@
+import tracemalloc
+from functools import partial
+
+import numpy as np
+import pytest
+
+import algorithms
+from playground.engine.pace import MAX_SPEED, Pace
+from playground.engine.run import Approach, Job, Run
+from playground.engine.timeline import Timeline
+from playground.scene import edits
+from playground.scene.scene import Entry
+from playground.scene.sources import sample_scene
+from playground.scene.training import train
+
+MOONS = sample_scene("moons")
+
+
+def job(approach, key="logistic", scene=MOONS, **settings):
+    begin = partial(train, scene, Entry(algorithms.create(key, **settings)))
+    return Job(1, begin, lambda step: (step.loss,), approach)
+
+
+def loaded(*arguments, speed=MAX_SPEED, playing=True, **settings):
+    run = Run()
+    run.pace.speed, run.playing = speed, playing
+    run.load(job(*arguments, **settings), now=0.0)
+    return run
+
+
+def finish(run):
+    run.advance(0.0, lambda: False)
+    while run.curves.is_behind:
+        run.curves.sample_one()
+    return run
+
+
+def test_a_set_speed_is_kept():
+    run = loaded(Approach.ANIMATE, speed=20)
+    for tick in range(1, 121):
+        run.advance(tick / 60, lambda: False)
+    assert run.current.number in (39, 40)
+
+
+@pytest.mark.parametrize(("steps", "least", "most"), [(5, 0.5, 2), (100, 2, 5), (100_000, 5, 12)])
+def test_the_automatic_pace_makes_any_run_last_a_few_seconds(steps, least, most):
+    pace, now, taken = Pace(), 0.0, 0
+    while taken < steps:
+        now += 1 / 60
+        due = int(pace.earned(now))
+        pace.spend(due)
+        taken += due
+    assert least < now < most
+
+
+def test_solving_ignores_the_pace_unless_paused():
+    assert finish(loaded(Approach.SOLVE, "svm", speed=1)).finished
+    assert finish(loaded(Approach.SOLVE, "svm", playing=False)).current.number == 0
+    assert finish(loaded(Approach.INSTANT, "qda", playing=False)).current.number == 1
+
+
+def test_going_back_and_playing_replays_the_same_steps():
+    run = finish(loaded(Approach.ANIMATE, epochs=4))
+    steps = [moment.step for moment in run.timeline.moments]
+    run.seek(3)
+    assert run.current.step is steps[3]
+    run.play(True, 0.0)
+    assert finish(run).current.step is steps[-1]
+
+
+def test_stepping_by_epochs_stops_at_their_ends():
+    run, visited = loaded(Approach.ANIMATE, playing=False, batch_size=50), []
+    for forwards in (True, True, True, False, False, False, False):
+        run.step(forwards, whole_epoch=True)
+        visited.append(finish(run).current.number)
+    assert visited == [4, 8, 12, 8, 4, 0, 0]  # 160 points make four batches
+
+
+def test_an_edit_in_the_past_branches_from_that_model():
+    run = finish(loaded(Approach.ANIMATE, epochs=10))
+    run.seek(7)
+    weights = run.current.step.model.vector
+    run.load(job(Approach.CARRY_ON, scene=edits.add_points(MOONS, [0, 0], 1)), 0.0)
+    assert (run.current.number, run.last_number) == (7, 7)
+    assert np.array_equal(run.current.step.model.vector, weights)
+    curves = finish(run).curves.snapshot()
+    assert curves.edits == (7,)
+    assert curves.rows[:, 0].tolist() == [*range(8), 7]
+
+
+def test_the_edit_after_a_divergence_starts_afresh():
+    wild = {"key": "linear-regression", "scene": sample_scene("line"), "optimizer": "gd"}
+    run = finish(loaded(Approach.ANIMATE, **wild, learning_rate=5))
+    assert run.current.step.outcome.status == "diverged"
+    run.load(job(Approach.CARRY_ON, **wild, learning_rate=0.01), 0.0)
+    assert run.current.number == 0
+    assert not run.current.step.model.vector.any()
+
+
+def test_data_that_cannot_be_learned_from_leaves_a_reason_and_no_steps():
+    run = finish(loaded(Approach.ANIMATE, epochs=1))
+    run.load(job(Approach.CARRY_ON, scene=sample_scene("empty")), 0.0)
+    assert (run.problem, run.current, run.finished) == ("There are no points to learn from.", None, True)
+
+
+def test_history_keeps_the_start_and_the_recent_steps_within_its_budget():
+    budget = 20_000_000
+    steps = train(MOONS, Entry(algorithms.create("mlp", hidden=(64, 64), epochs=200, tolerance=0)))
+    tracemalloc.start()
+    timeline = Timeline(budget)
+    timeline.branch(0, next(steps))
+    for step in steps:
+        timeline.append(step)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    numbers = [moment.number for moment in timeline.moments]
+    assert peak < 1.5 * budget  # the 1,000 steps would take seven times the budget
+    assert numbers[0] == 0
+    assert numbers[-30:] == list(range(971, 1001))
+    assert sum(number < 500 for number in numbers) >= 5
+
+
+def test_history_counts_the_data_that_each_edit_keeps_alive():
+    scene = edits.add_points(MOONS, np.random.default_rng(0).normal(size=(20_000, 2)), 0)
+    run = loaded(Approach.ANIMATE, scene=scene, playing=False)
+    run.timeline.max_bytes = 10_000_000
+    for _ in range(40):
+        run.step(True, whole_epoch=False)
+        run.load(job(Approach.CARRY_ON, scene=scene), 0.0)
+    assert run.current.number == 40
+    assert len(run.timeline.moments) < 12  # each holds about a megabyte of features

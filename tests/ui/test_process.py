@@ -1,0 +1,91 @@
+"""The whole program, in a process of its own."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+import playground
+from playground.launch import Launch
+from playground.ui.app import open_window
+from playground.ui.files.keeper import last_scene
+from playground.ui.window import MainWindow
+
+PROGRAM = [sys.executable, "-m", "playground"]
+ENDLESS = ["--sample", "spirals", "--points", "77", "--set", "epochs=100000000", "--speed", "max"]
+NO_DISPLAY = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals or display variables")
+
+
+def without_display(*arguments, **variables):
+    environment = {name: value for name, value in os.environ.items() if name not in NO_DISPLAY} | variables
+    return subprocess.run([*PROGRAM, *arguments], env=environment, capture_output=True, text=True)
+
+
+@on_linux
+@pytest.mark.parametrize("variables", [{}, {"QT_QPA_PLATFORM": "no-such-platform"}])
+def test_without_a_display_it_points_to_fit(variables):
+    done = without_display(**variables)
+    assert done.returncode == 2
+    assert len(done.stderr.splitlines()) == 1
+    assert "ml-playground fit" in done.stderr
+
+
+def test_fit_draws_a_picture_without_a_display(tmp_path):
+    done = without_display("fit", "--sample", "moons", "--model", "svm", "--png", str(tmp_path / "a.png"))
+    assert (done.returncode, done.stderr) == (0, "")
+    with Image.open(tmp_path / "a.png") as picture:
+        assert (31, 131, 198) in {colour for _, colour in picture.getcolors(10**6)}
+
+
+@on_linux
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_a_signal_in_mid_run_keeps_the_work(home, name, qtbot):
+    with subprocess.Popen([*PROGRAM, *ENDLESS], stderr=subprocess.PIPE, text=True) as process:
+        while not list(home.glob("recovery/autosave-*.note")) and process.poll() is None:
+            time.sleep(0.05)
+        process.send_signal(getattr(signal, name))
+        errors = process.communicate(timeout=60)[1]
+    clean = name != "SIGKILL"
+    assert process.returncode == (0 if clean else -signal.SIGKILL)
+    assert "Traceback" not in errors
+    assert last_scene(home)[1] == clean
+    window = open_window(Launch(), home)
+    qtbot.addWidget(window)
+    assert (len(window.workspace.document.scene.points), window.workspace.conductor.playing) == (77, clean)
+
+
+def test_damaged_recovery_and_settings_files_do_not_stop_the_launch(home, qtbot):
+    open_window(Launch(), home).close()
+    for path in home.rglob("*.*"):
+        path.write_bytes(b"\xff{")
+    window = open_window(Launch(), home)
+    qtbot.addWidget(window)
+    assert window.workspace.document.scene.recipe.sample == "moons"
+
+
+def test_show_opens_the_arrays_survives_an_error_in_a_view_and_returns_on_close(qapp, home):
+    seen = []
+
+    def look_and_close():
+        window = next(
+            w for w in QApplication.topLevelWidgets() if isinstance(w, MainWindow) and w.isVisible()
+        )
+        seen.extend([window.workspace.document.scene, window.status.sentence.text()])
+        window.close()
+
+    hook = sys.excepthook
+    QTimer.singleShot(0, lambda: 1 / 0)
+    QTimer.singleShot(0, look_and_close)
+    playground.show(np.array([[0, 0], [1, 1], [2, 0]]), ["no", "yes", None], model="knn")
+    assert (seen[0].class_names, seen[0].points.labels.tolist()) == (("no", "yes"), [0, 1, -1])
+    assert "ZeroDivisionError" in seen[1]
+    assert "ZeroDivisionError" in (home / "errors.log").read_text()
+    assert sys.excepthook is hook

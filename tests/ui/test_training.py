@@ -1,0 +1,316 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QWidget
+
+from algorithms.catalogue import CATALOGUE
+from algorithms.core.learner import TASKS, last
+from algorithms.kernel.svm import SupportVectorMachine
+from playground.limits import UserError
+from playground.pictures.marks import Label, Line
+from playground.scene.sources import sample_scene
+from playground.scene.training import train
+from playground.ui.panels.number_field import parse_number
+from tests.ui.driver import LEFT, SHIFT, pause, until
+
+SAMPLE_OF = {"classification": "three-blobs", "regression": "sine", "unsupervised": "round"}
+
+
+def vector(user):
+    return user.frame.step.model.vector
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_every_model_shows_what_training_without_a_window_gives(open_window, task):
+    user = open_window(sample_scene(SAMPLE_OF[task]))
+    user.press("more_settings")
+    for key in (key for key, learner in CATALOGUE.items() if learner.task == task):
+        user.choose("model_picker", key)
+        user.rest()
+        X = user.scene.problem(user.scene.training_rows).X
+        expected = last(train(user.scene, user.document.entry))
+        assert np.array_equal(user.frame.step.model.scores(X), expected.model.scores(X)), key
+        assert user.marks("chart", plot=user.find("loss_plot")), key
+        for name in user.document.learner.applicable():
+            assert any(
+                w.isVisible()
+                for w in user.window.findChildren(QWidget)
+                if w.objectName().startswith((f"setting_{name}", "term_" * (name == "omit") or "?"))
+            ), (key, name)
+
+
+def test_two_clicked_classes_get_a_boundary_that_follows_a_dragged_point(user):
+    user.choose("model_picker", "svm")
+    user.click((-2, 0))
+    user.rest()
+    assert "only one class" in user.status
+    user.click((2, 0), modifier=SHIFT)
+    user.drag((2, 0), (0, 0))
+    user.rest()
+    boundary = user.marks("model", Line)[0].xy
+    assert boundary[np.abs(boundary[:, 1]) < 1, 0] == pytest.approx(-1, abs=0.05)
+    assert user.find("train_error").text() == "0%"
+
+
+def test_keys_pause_step_and_restart_and_stepping_back_restores_the_picture(open_window):
+    user = open_window(sample_scene("moons"), speed=None)
+    user.key("Space")
+    user.key("R")
+    for _ in range(3):
+        user.key("Right")
+    user.rest()
+    picture = user.canvas.grab().toImage()
+    assert (user.frame.number, user.find("step_label").text()) == (3, "step 3, epoch 1")
+    user.key("Shift+Right")
+    user.rest()
+    assert user.frame.number == 5
+    assert user.canvas.grab().toImage() != picture
+    user.key("Left")
+    user.key("Left")
+    user.rest()
+    assert user.canvas.grab().toImage() == picture
+
+
+def test_a_click_on_the_loss_curve_goes_to_that_step_and_hovering_reads_it(user):
+    user.use("moons", "logistic", epochs=4)
+    user.rest()
+    plot = user.find("loss_plot")
+    user.click((7, 0.3), plot=plot)
+    user.rest()
+    assert (user.frame.number, user.frame.last_number) == (7, 20)
+    user.hover((7.1, 0.3), plot)
+    assert user.marks("read-out", Label, plot)[0].text.startswith(f"step 7\ntrain {user.frame.step.loss:.4g}")
+
+
+def test_a_paused_descent_keeps_its_weights_and_a_paused_solver_goes_back(user):
+    user.use("moons", "mlp", epochs=3)
+    user.rest()
+    user.conductor.seek(9)
+    user.rest()
+    weights = vector(user)
+    user.click((0, 3))
+    user.type("setting_learning_rate", "1e-3")
+    user.rest()
+    assert (user.frame.number, user.frame.curves.edits) == (9, (9,))
+    assert np.array_equal(vector(user), weights)
+    user.choose("model_picker", "svm")
+    user.key("Right")
+    user.click((1, 3))
+    user.rest()
+    assert (user.frame.number, user.conductor.playing) == (0, False)
+
+
+def test_play_gives_a_finished_descent_more_epochs_and_restart_repeats_the_run(user):
+    user.use("moons", "mlp", epochs=2)
+    user.rest()
+    first = vector(user)
+    user.key("Space")
+    user.rest()
+    assert user.frame.number == 20
+    user.key("R")
+    user.rest()
+    assert np.array_equal(vector(user), first)
+    user.key("N")
+    user.rest()
+    assert not np.array_equal(vector(user), first)
+
+
+def test_a_diverged_network_is_explained_rewound_and_recovered(user):
+    user.use("sine", "mlp-regression", activation="relu", optimizer="gd", learning_rate=2, epochs=30)
+    user.rest()
+    assert (
+        f"The loss blew up at step {user.frame.number}. Try a smaller learning rate"
+        in user.marks("banner", Label)[0].text
+    )
+    user.key("Home")
+    user.type("setting_learning_rate", "0.01")
+    user.key("Space")
+    user.rest()
+    assert user.frame.step.outcome.status == "stopped"
+    assert user.frame.step.loss < user.frame.curves.rows[0, 1] / 2
+
+
+def test_no_frame_of_a_replaced_model_is_shown(user):
+    user.use("spirals", "mlp", epochs=10**6, tolerance=0)
+    until(lambda: user.frame is not None and user.frame.number > 10)
+    shown = []
+    user.conductor.framed.connect(lambda _: shown.append(type(user.frame.step.model).__name__))
+    user.choose("model_picker", "tree")
+    user.rest()
+    assert set(shown) == {"Tree"}
+
+
+def test_an_endless_solve_gives_way_to_the_next_edit_and_to_closing(user):
+    user.use("spirals", "svm", kernel="linear", C=1e9, tolerance=1e-12, max_steps=10**12)
+    until(lambda: user.frame is not None and user.frame.number > 10)
+    user.type("setting_C", "0.01")
+    user.choose("model_picker", "lda")
+    user.rest()
+    assert user.status == "Fitted to 240 points."
+    user.use("spirals", "mlp", hidden=(256,) * 8, epochs=10**6)
+    until(lambda: user.conductor.current_frame() is not None)
+
+
+def test_an_error_in_a_learner_is_shown_in_place_and_the_program_carries_on(user, monkeypatch, caplog):
+    monkeypatch.setattr(SupportVectorMachine, "steps", lambda *_: 1 / 0)
+    user.use("moons", "svm")
+    user.rest()
+    assert "ZeroDivisionError" in user.marks("banner", Label)[0].text
+    assert caplog.records[0].exc_info[0] is ZeroDivisionError
+    caplog.clear()
+    user.choose("model_picker", "qda")
+    user.rest()
+    assert user.status == "Fitted to 160 points."
+
+
+def test_a_bad_setting_is_refused_in_words_and_changes_nothing(user):
+    user.use("moons", "knn")
+    for text, reason in (("0", "k cannot be 0"), ("2.5", "is not a whole number"), ("many", "is not a")):
+        user.type("setting_k", text)
+        assert reason in user.status
+        assert (user.document.learner.k, user.find("setting_k").text()) == (5, "5")
+
+
+@pytest.mark.parametrize(
+    ("text", "whole", "number"),
+    [
+        ("0,5", False, 0.5),
+        ("0,001", False, 0.001),
+        ("1e-3", False, 0.001),
+        ("−2", False, -2),
+        ("10,000", True, 10_000),
+    ],
+)
+def test_numbers_are_read_as_people_type_them(text, whole, number):
+    assert parse_number(text, whole) == number
+
+
+def test_an_ambiguous_number_is_not_guessed():
+    with pytest.raises(UserError, match=r"1,500 could mean 1500 or 1\.5"):
+        parse_number("1,500")
+
+
+def test_buttons_edit_layers_and_terms_and_a_slider_drag_is_one_undo_step(user):
+    user.use("xor", "mlp", epochs=1)
+    for name in ("add_layer", "more_3", "fewer_1"):
+        user.press(f"setting_hidden_{name}")
+    assert user.document.learner.hidden == (15, 16, 17)
+    user.press("more_settings")
+    user.choose("setting_features", "poly")
+    user.press("term_x1*x2")
+    assert user.document.learner.omit == ("x1*x2",)
+    user.choose("setting_features", "sine")
+    assert user.document.learner.omit == ()
+    slider = user.find("setting_learning_rate_slider")
+    slider.setSliderDown(True)
+    for position in (5, 6, 7):
+        slider.setValue(position)
+    slider.setSliderDown(False)
+    assert user.document.learner.learning_rate == 0.0005
+    user.key("Ctrl+Z")
+    assert user.document.learner.learning_rate == 0.01
+
+
+def test_models_side_by_side_share_edits_and_keep_their_own_runs(user):
+    user.use("moons", "mlp", epochs=2)
+    user.act("optimiser_race")
+    user.conductor.seek(0)
+    user.rest()
+    assert len({frame.step.model.vector.tobytes() for frame in user.conductor.frames}) == 1
+    user.key("Space")
+    user.click((0, 3), plot=user.window.stage.canvases[3])
+    user.rest()
+    assert user.document.active == 3
+    assert {
+        sum(len(dots.xy) for dots in user.marks("points", plot=c)) for c in user.window.stage.canvases
+    } == {201}
+    assert len([line for line in user.marks("chart", Line, user.find("loss_plot")) if line.name]) == 5
+    steps = [frame.step for frame in user.conductor.frames]
+    user.press("model_2_close")
+    user.rest()
+    assert [frame.step for frame in user.conductor.frames] == [steps[0], *steps[2:]]
+
+
+def test_a_slow_model_does_not_hold_up_the_others(user):
+    user.use("moons", "mlp", hidden=(256,) * 8, epochs=10**6, tolerance=0)
+    user.act("add_model")
+    user.choose("model_picker", "logistic")
+    until(lambda: (frame := user.conductor.current_frame(1)) is not None and frame.finished)
+    assert user.conductor.running
+
+
+def test_a_pin_keeps_the_old_boundary_and_curve(user):
+    user.use("moons", "svm", gamma=2)
+    user.rest()
+    outline = user.frame.picture.outline
+    user.key("K")
+    user.type("setting_gamma", "0.05")
+    user.rest()
+    ghost = next(line for line in user.marks("backdrop", Line) if line.dashed)
+    assert np.array_equal(ghost.xy, outline, equal_nan=True)
+    assert "Gamma γ 2" in user.marks("backdrop", Label)[0].text
+    assert any(
+        line.dashed and len(line.xy) > 10 for line in user.marks("chart", Line, user.find("loss_plot"))
+    )
+
+
+def test_view_options_never_change_the_run(user):
+    user.use("moons", "svm-gd", epochs=3)
+    user.rest()
+    step, marks = user.frame.step, len(user.frame.picture.marks)
+    for name in ("show_mistakes", "show_slack", "log_loss", "loss_parts", "theme_dark"):
+        user.act(name)
+    user.rest()
+    assert (user.frame.step, len(user.frame.picture.marks)) == (step, marks + 2)
+    assert {"data", "penalty"} < {line.name for line in user.marks("chart", Line, user.find("loss_plot"))}
+
+
+def test_an_idle_window_neither_repaints_nor_polls(user):
+    user.use("moons", "mlp", epochs=2)
+    user.rest()
+    until(lambda: not any(timer.isActive() for timer in user.window.findChildren(QTimer)))
+    paints = []
+
+    class Spy(QObject):
+        def eventFilter(self, watched, event):
+            paints.extend([watched] * (event.type() == QEvent.Type.Paint))
+            return False
+
+    pause(0.1)
+    spy = Spy(user.window)
+    for widget in user.window.findChildren(QWidget):
+        widget.installEventFilter(spy)
+    pause(0.3)
+    assert paints == []
+
+
+def test_a_focused_control_gets_the_space_bar_and_the_arrows(user):
+    user.use("moons", "knn")
+    user.find("setting_k_slider").setFocus()
+    user.key("Right")
+    assert (user.document.learner.k, user.conductor.playing) == (6, True)
+    QTest.mouseClick(user.canvas.viewport(), LEFT)
+    user.canvas.setFocus()
+    user.key("Left")
+    assert not user.conductor.playing
+
+
+def test_every_control_is_named_and_no_key_is_bound_twice(user):
+    user.use("moons", "mlp", epochs=1)
+    user.press("more_settings")
+    for key in user.window.drawer.offered:
+        user.window.drawer.open_page(key)
+        pause(0.01)
+        for kind in (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit):
+            controls = [
+                w for w in user.window.findChildren(kind) if w.isVisible() and not w.inherits("QScrollBar")
+            ]
+            ours = [
+                w
+                for w in controls
+                if not w.inherits("QTableCornerButton") and not w.objectName().startswith("Scroll")
+            ]
+            assert [w for w in ours if not (w.objectName() and w.accessibleName())] == []
+    keys = [key.toString() for bound in user.workspace.commands.keys.values() for key in bound]
+    assert len(keys) == len(set(keys))
