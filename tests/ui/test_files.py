@@ -15,7 +15,8 @@ from playground.ui.files.keeper import last_scene
 from playground.ui.help import shortcuts
 from tests.ui.driver import LEFT, PLAIN, SHIFT, until
 
-FRUIT = "Fruit survey\r\nid;Größe (cm);Gewicht;Art\r\n1;7,5;150;Apfel\r\n2;NA;120;Birne\r\n3;9,25;180;Birne\r\n4;6;110;Apfel\r\n"
+FRUIT = "Fruit survey\r\nid;Größe (cm);Gewicht;Art\r\n"
+FRUIT += "1;7,5;150;Apfel\r\n2;NA;120;Birne\r\n3;9,25;180;Birne\r\n4;6;110;Apfel\r\n"
 
 
 @pytest.fixture
