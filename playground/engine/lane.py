@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QThread
 from algorithms.core.interruption import install_hook
 from playground.engine.baton import BATON
 
-TURN = 0.002  # seconds of work before the next lane's turn
+TURN = 0.003  # seconds of work before the next lane's turn
 
 log = logging.getLogger("playground")
 

@@ -12,10 +12,12 @@ from algorithms.core.step import Step
 from playground.engine.curves import Curves
 from playground.engine.interpreter import collect_garbage
 from playground.engine.lane import Interrupted, Lane, explain
+from playground.engine.pace import MAX_SPEED
 from playground.engine.run import Approach, Job, Run
 from playground.engine.timeline import Moment
 
 FRAME_INTERVAL = 1 / 62  # a little quicker than a 60 Hz screen, so that no tick goes without
+FLAT_OUT_INTERVAL = 1 / 30  # at Max speed, since every frame is taken from training
 SOLVE_PATIENCE = 0.1  # seconds of solving before an unfinished result is shown
 DRAG_PATIENCE = 0.25  # work younger than this is finished in spite of a drag, or nothing would ever show
 SETTLE_TIME = 0.07  # of quiet, before a draft is drawn again in full
@@ -125,7 +127,7 @@ class Trainer(Lane):
             deadline = clock() + SOLVE_PATIENCE
             run.advance(clock(), lambda: clock() > deadline)
         elif not (self._dirty and run.current is not None and run.current.number == 0):
-            deadline = max(self._next_frame, clock() + 0.001)
+            deadline = max(self._next_frame, clock() + 0.0003)
             run.advance(clock(), lambda: clock() > deadline or bool(self._commands))
         self._dirty |= run.current is not shown
         if not was_solving or run.solving:  # a solved model is shown first, and its curve after
@@ -136,7 +138,8 @@ class Trainer(Lane):
         if not self._in_flight and clock() >= self._next_frame - (0 if moving else FRAME_INTERVAL / 2):
             if self._dirty:
                 quick = not moving and self._full_cost < QUICK_ENOUGH and not was_solving
-                self._publish(MOVING_BUDGET if moving else None if quick else EDIT_BUDGET)
+                share = FRAME_INTERVAL / self._frame_interval
+                self._publish(MOVING_BUDGET * share if moving else None if quick else EDIT_BUDGET)
             elif self._is_draft and not moving and not run.curves.is_behind:
                 if (left := self._shown_at + SETTLE_TIME - clock()) > 0:
                     return left
@@ -189,7 +192,7 @@ class Trainer(Lane):
             self._refining = False
 
     def _publish(self, budget: float | None) -> None:
-        run, started = self._run, time.perf_counter()
+        run, started, busy_before = self._run, time.perf_counter(), time.thread_time()
         assert run.job is not None and self._painter is not None
         number, step, before, picture = 0, None, None, None
         if run.current is not None:
@@ -198,14 +201,15 @@ class Trainer(Lane):
             before = earlier.step if earlier.number == number - 1 else None
             picture = self._painter.paint(step, budget)
         self._shown_at = time.perf_counter()
+        cost = time.thread_time() - busy_before
         if budget is None:
-            self._full_cost = self._shown_at - started
+            self._full_cost = cost
         self._is_draft = step is not None and (budget is not None or run.curves.is_behind)
         # Keep to the clock while we can; after a slow picture, leave training at least as long.
-        on_time = max(self._next_frame + self._frame_interval, started + self._frame_interval / 2)
-        self._next_frame = max(
-            on_time, self._shown_at + min(self._shown_at - started, 0.1) * (budget == MOVING_BUDGET)
-        )
+        flat_out = run.pace.speed == MAX_SPEED and run.playing and not (run.finished or run.solving)
+        interval = max(self._frame_interval, FLAT_OUT_INTERVAL * flat_out)
+        on_time = max(self._next_frame + interval, started + interval / 4)
+        self._next_frame = max(on_time, self._shown_at + min(cost, 0.1) * (not run.finished))
         self._dirty, self._in_flight = False, True
         self._sent.emit(
             Frame(

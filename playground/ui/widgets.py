@@ -196,6 +196,8 @@ def empty_out(layout: QLayout) -> None:
     while (item := layout.takeAt(0)) is not None:
         if (widget := item.widget()) is not None:
             widget.hide()
+            for part in (widget, *widget.findChildren(QWidget)):
+                part.setObjectName("")  # its successor has the name now
             widget.deleteLater()
 
 

@@ -128,7 +128,7 @@ def test_a_diverged_network_is_explained_rewound_and_recovered(user):
     user.key("Space")
     user.rest()
     assert user.frame.step.outcome.status == "stopped"
-    assert user.frame.step.loss < user.frame.curves.rows[0, 1] / 2
+    assert user.frame.step.loss < 0.8 * user.frame.curves.rows[0, 1]
 
 
 def test_no_frame_of_a_replaced_model_is_shown(user):

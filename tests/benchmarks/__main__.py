@@ -1,0 +1,40 @@
+"""Print every speed figure beside its target: python -m tests.benchmarks [learners] [window] [scaling]"""
+
+import operator
+import sys
+
+from threadpoolctl import threadpool_limits
+
+COMPARISONS = {">=": operator.ge, "<=": operator.le, "<": operator.lt}
+
+
+def show(rows):
+    for name, value, comparison, target in rows:
+        verdict = "" if COMPARISONS[comparison](value, target) else "  MISSED"
+        print(f"{name:62}{value:9.3g}   {comparison} {target:g}{verdict}", flush=True)
+
+
+def main(parts):
+    # The window goes first, since scikit-learn's presence would slow it down.
+    if "window" in parts:
+        from tests.benchmarks import window
+
+        with threadpool_limits(1):
+            show(window.figures())
+    from tests.benchmarks import learners
+
+    if "learners" in parts:
+        show(
+            (f"{name}, against scikit-learn", ratio, ">=", target)
+            for name, ratio, target in learners.ratios()
+        )
+    if "scaling" in parts:
+        print(f"\n{'Learner':22}{'Points':>9}{'Seconds':>10}{'Peak MB':>10}{'Longest gap, ms':>18}")
+        for row in learners.scaling():
+            print(
+                f"{row.key:22}{row.points:9,}{row.seconds:10.3f}{row.peak_megabytes:10.1f}{1000 * row.longest_gap:18.1f}"
+            )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or ["window", "learners", "scaling"])

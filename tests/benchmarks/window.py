@@ -1,0 +1,229 @@
+"""How alive the real window is. Every figure is counted against a 60 Hz clock or a baseline from this run."""
+
+import gc
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from itertools import islice, pairwise
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
+
+import algorithms
+from playground.engine.pace import MAX_SPEED
+from playground.scene import model_edits, sources
+from playground.scene.training import train
+from playground.ui.application import application
+from tests.ui.driver import LEFT, PLAIN, Driver, pause, until
+
+TICK = 1 / 60
+SECONDS = 4
+ENDLESS = {"epochs": 10**9, "tolerance": 0}
+
+
+def spirals(points, *learners):
+    scene = sources.sample_scene("spirals")
+    scene = sources.change_recipe(scene, scene.recipe._replace(size=points, test_share=0))
+    return model_edits.with_models(scene, list(learners))
+
+
+def network(**settings):
+    return algorithms.create("mlp", hidden=(16, 16), **ENDLESS, **settings)
+
+
+@contextmanager
+def window(scene, speed=5000):
+    with tempfile.TemporaryDirectory() as home:
+        user = Driver(Path(home), scene, (1280, 800), speed)
+        until(lambda: all(user.conductor.frames))
+        yield user
+        user.close()
+        pause(0.05)
+        gc.collect()
+
+
+def paint_times(canvas):
+    """A list that grows by the time of each repaint that shows a new picture or new points."""
+    times, shown, paint = [], [None], canvas.paintEvent
+
+    def timed(event):
+        paint(event)
+        marks = canvas.layers["model"].marks, canvas.layers["points"].marks
+        if shown[0] is None or any(now is not before for now, before in zip(marks, shown[0], strict=True)):
+            times.append(time.perf_counter())
+        shown[0] = marks
+
+    canvas.paintEvent = timed
+    return times
+
+
+def watch(user, seconds=SECONDS, every_tick=None):
+    """The share of ticks with a repaint on the least lucky canvas, the longest stall in ticks, and steps a second."""
+    paints, beats = [paint_times(canvas) for canvas in user.window.stage.canvases], []
+    clock = QTimer(user.window, interval=16, timerType=Qt.TimerType.PreciseTimer)
+    clock.timeout.connect(lambda: beats.append(time.perf_counter()))
+    if every_tick:
+        clock.timeout.connect(every_tick)
+    pause(0.7)
+    first_step, started = user.frame.number, time.perf_counter()
+    clock.start()
+    pause(seconds)
+    clock.stop()
+    elapsed = time.perf_counter() - started
+    share = (
+        min(len({int((t - started) / TICK) for t in times if t >= started}) for times in paints)
+        * TICK
+        / elapsed
+    )
+    stall = max(later - earlier for earlier, later in pairwise(beats)) / TICK
+    return min(share, 1.0), stall, (user.frame.number - first_step) / elapsed
+
+
+def steps_without_a_window(scene):
+    steps, count, started = train(scene, scene.models[0]), 0, time.perf_counter()
+    while time.perf_counter() - started < 2:
+        count += len(list(islice(steps, 100)))
+    return count / (time.perf_counter() - started)
+
+
+def liveliness():
+    def rows(name, target, share, stall, *_):
+        return [
+            (f"Repaints per tick, {name}", share, ">=", target),
+            (f"Longest stall in ticks, {name}", stall, "<", 6),
+        ]
+
+    scene = spirals(500, network())
+    with window(scene) as user:
+        yield from rows("500 points", 0.9, *watch(user))
+    alone = steps_without_a_window(scene)
+    with window(scene, MAX_SPEED) as user:
+        rate = watch(user)[2]
+    yield (
+        "Steps a second at Max, against no window",
+        rate / statistics.mean([alone, steps_without_a_window(scene)]),
+        ">=",
+        0.45,
+    )
+    with window(spirals(100_000, network())) as user:
+        yield from rows("100,000 points", 0.5, *watch(user))
+    with window(scene) as user:
+        user.window.drawer.open_page("network")
+        yield from rows("network diagram open", 0.75, *watch(user))
+    with window(spirals(500, *(network(seed=seed) for seed in range(6)))) as user:
+        yield from rows("six networks", 0.4, *watch(user))
+    with window(spirals(5000, network())) as user:
+        user.act("brush_tool")
+        yield from rows("brushing over 5,000 points", 0.5, *stroke(user))
+    for key in ("knn", "svm", "naive-bayes"):
+        with window(spirals(500, algorithms.create(key)), speed=MAX_SPEED) as user:
+            user.rest()
+            yield f"Longest stall in ticks, dragging a point: {key}", stroke(user)[1], "<", 6
+
+
+def stroke(user):
+    def position():
+        angle = 2 * time.perf_counter()
+        return user.canvas.position_of((3 * np.cos(angle), 3 * np.sin(angle))).toPoint()
+
+    viewport = user.canvas.viewport()
+    QTest.mousePress(viewport, LEFT, PLAIN, position())
+    measured = watch(user, 2, lambda: QTest.mouseMove(viewport, position()))
+    QTest.mouseRelease(viewport, LEFT, PLAIN, position())
+    return measured
+
+
+def click_latencies():
+    rng = np.random.default_rng(0)
+    for key in ("knn", "naive-bayes", "svm", "tree"):
+        with window(spirals(500, algorithms.create(key))) as user:
+            paints, ticks = paint_times(user.canvas), []
+            for place in rng.uniform(-4, 4, (11, 2)):
+                user.rest()
+                clicked = time.perf_counter()
+                user.click(place)
+                ticks.append((_new_boundary_painted(user, paints) - clicked) / TICK)
+            yield f"Ticks from a click to the new boundary: {key}", statistics.median(ticks), "<=", 3
+
+
+def _new_boundary_painted(user, paints):
+    arrivals = []
+
+    def note_arrival():
+        if (frame := user.conductor.current_frame()) is not None and frame.finished:
+            arrivals.append(time.perf_counter())
+
+    user.conductor.framed.connect(note_arrival)
+    until(lambda: arrivals and paints[-1] > arrivals[0])
+    user.conductor.framed.disconnect(note_arrival)
+    return next(painted for painted in paints if painted > arrivals[0])
+
+
+def idleness():
+    with window(spirals(500, network())) as user:
+        user.conductor.play(False)
+        user.rest()
+        pause(1.5)
+        paints, paint = [], user.canvas.paintEvent
+        user.canvas.paintEvent = lambda event: paints.append(paint(event))
+        started = time.process_time()
+        pause(2)
+        yield "Repaints while paused", len(paints), "<=", 0
+        yield "Share of a core while paused", (time.process_time() - started) / 2, "<", 0.01
+
+
+BARE = """
+import os, PySide6, pyqtgraph
+class Plot(pyqtgraph.PlotWidget):
+    def paintEvent(self, event):
+        super().paintEvent(event)
+        os._exit(0)
+app = pyqtgraph.mkQApp()
+plot = Plot()
+plot.plot([0, 1])
+plot.show()
+app.exec()
+"""
+OURS = """
+import os
+from playground.cli import main
+from playground.ui.canvas.canvas import Canvas
+paint = Canvas.paintEvent
+def first_frame(self, event):
+    paint(self, event)
+    if self.layers["model"].marks:
+        os._exit(0)
+Canvas.paintEvent = first_frame
+main([])
+"""
+
+
+def launch_time():
+    def seconds(program):
+        with tempfile.TemporaryDirectory() as home:
+            started = time.perf_counter()
+            subprocess.run(
+                [sys.executable, "-c", program], env=os.environ | {"ML_PLAYGROUND_HOME": home}, check=True
+            )
+            return time.perf_counter() - started
+
+    bare, ours = zip(*((seconds(BARE), seconds(OURS)) for _ in range(7)), strict=True)
+    yield (
+        "Launch to first frame, against bare pyqtgraph",
+        statistics.median(ours) / statistics.median(bare),
+        "<=",
+        1.75,
+    )
+
+
+def figures():
+    """Rows of name, measured value, comparison and target."""
+    application()
+    for measure in (liveliness, click_latencies, idleness, launch_time):
+        yield from measure()
