@@ -97,8 +97,8 @@ class Trainer(Lane):
         self.tell(lambda run: setattr(run.timeline, "max_bytes", history_bytes))
 
     def has_answered(self, frame: Frame | None) -> bool:
-        """Whether `frame` shows the result of every command so far."""
-        return frame is not None and frame.commands_obeyed == self._told
+        """Whether `frame` is the final picture after every command so far."""
+        return frame is not None and frame.settled and frame.commands_obeyed == self._told
 
     def is_superseded(self) -> bool:
         if not self._commands:

@@ -42,13 +42,14 @@ class Conductor(QObject):
         self.viewport = Viewport()
         self.playing = True  # what the user wants; it stays so when a run ends, so that edits take effect
         self.speed: float | None = None
+        self._veiled = False
         document.changed.connect(self._follow)
         options.changed.connect(self._look_again)
 
     def frame(self, index: int | None = None) -> Frame | None:
         """The newest frame of a model, by default the active one. It may be from before the last edit."""
         index = self._document.active if index is None else index
-        return self._tracks[index].frame if index < len(self._tracks) else None
+        return self._tracks[index].frame if index < len(self._tracks) and not self._veiled else None
 
     def current_frame(self, index: int | None = None) -> Frame | None:
         """The same, but None unless it belongs to the scene as it is now."""
@@ -67,13 +68,17 @@ class Conductor(QObject):
     @property
     def at_rest(self) -> bool:
         """Whether every model shows its final picture of the current scene, and nothing will change it."""
-        frames = [self.current_frame(index) for index in range(len(self._document.scene.models))]
-        idle = all(track.trainer.has_answered(track.frame) for track in self._tracks)
-        return idle and not self.running and all(frame is not None and frame.settled for frame in frames)
+        return not self.running and all(track.trainer.has_answered(track.frame) for track in self._tracks)
 
     def start(self) -> None:
         scene = self._document.scene
         self._follow(Change(scene, scene, afresh=True))
+
+    def veil(self, veiled: bool) -> None:
+        """While veiled there are no frames, so that no view can give a result away."""
+        self._veiled = veiled
+        for index in range(len(self._tracks)):
+            self.framed.emit(index)
 
     def set_viewport(self, viewport: Viewport) -> None:
         if viewport != self.viewport:

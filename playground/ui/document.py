@@ -80,6 +80,12 @@ class Document(QObject):
         self.replacing.emit()
         return self.apply(label, edit, afresh=True, origin=origin or Origin())
 
+    def switch_to(self, history: History) -> None:
+        """Work on another scene, with its own undo history. The present one is left as it is."""
+        before, self.history = self.scene, history
+        self.active, self._gesture = 0, None
+        self._announce(Change(before, self.scene, afresh=True))
+
     def undo(self) -> None:
         self._travel(self.history.undo)
 

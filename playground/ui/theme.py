@@ -69,6 +69,7 @@ class Theme:
         sizes = {
             "text": self.px(FONT_PIXELS),
             "small": self.px(11.5),
+            "title": self.px(16.5),
             "large": self.px(19),
             "box": self.px(14),
         }

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -156,10 +156,9 @@ def switch(text: str, name: str, slot: Callable[[bool], object], tip: str = "") 
     return made
 
 
-def action_button(action: QAction, with_text: bool = False, role: str = "") -> QToolButton:
+def action_button(action: QAction, with_text: bool = False, role: str = "command") -> QToolButton:
     made = control(QToolButton(), f"{action.objectName()}_button", action.iconText(), role=role)
     made.setDefaultAction(action)
-    made.setIconSize(QSize(19, 19))
     if with_text:
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return made

@@ -10,7 +10,7 @@ from playground.engine.interpreter import INTERPRETER
 from playground.engine.lane import Lane
 from playground.files.preferences import load_preferences
 from playground.scene.scene import Scene
-from playground.ui import inspectors, lessons, studies
+from playground.ui import inspectors, studies
 from playground.ui.arrangement import Arrangement
 from playground.ui.canvas.probe import Probe
 from playground.ui.canvas.stage import Stage
@@ -18,6 +18,7 @@ from playground.ui.canvas.toolbar import Toolbar
 from playground.ui.canvas.tools import Hand
 from playground.ui.files.commands import FileCommands
 from playground.ui.help import add_help_commands
+from playground.ui.lessons.menu import Lessons
 from playground.ui.menus import add_compare_commands, add_edit_commands, add_view_commands
 from playground.ui.panels.data_panel import DataPanel
 from playground.ui.panels.drawer import Drawer
@@ -58,7 +59,7 @@ class MainWindow(QMainWindow):
         add_points_page(workspace, self.drawer, self.files)
         inspectors.install(workspace, self.drawer)
         studies.install(workspace, self.drawer)
-        self.lessons = lessons.install(workspace, self.arrangement, self.drawer)
+        self.lessons = Lessons(workspace, self.arrangement, self.drawer, self.status.errand)
         self.files.lesson_chosen.connect(lambda path: self.lessons.open(str(path)))
         add_help_commands(workspace)
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 880)))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow
 from playground.files.preferences import Preferences, save_preferences
 from playground.limits import UserError
 from playground.pictures.marks import Mark
+from playground.scene.history import History
 from playground.scene.scene import Scene
 from playground.ui.appearance import Appearance
 from playground.ui.commands import Commands
@@ -23,6 +24,7 @@ class Workspace(QObject):
     annotated = Signal(str, object)  # a layer's name, and its marks for the active canvas
     hovered = Signal(object)  # the place under the pointer, or None
     controls_limited = Signal(object)  # the names of the controls to leave visible, or None for all
+    opening = Signal()  # a file of the user's is about to take the canvas
     closing = Signal()  # the last chance to save; the workers have stopped
 
     def __init__(self, window: QMainWindow, scene: Scene, home: Path, preferences: Preferences) -> None:
@@ -33,7 +35,7 @@ class Workspace(QObject):
         self.options = Options(self, preferences.switches)
         self.document = Document(self, scene)
         self.conductor = Conductor(self, self.document, self.options)
-        self.borrowed: Scene | None = None  # the user's own scene, while a lesson has the canvas
+        self.borrowed: History | None = None  # the user's own work, while a lesson has the canvas
         self.document.refused.connect(self.warn)
 
     def say(self, sentence: str) -> None:

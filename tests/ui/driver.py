@@ -12,6 +12,7 @@ import algorithms
 from playground.engine.pace import MAX_SPEED
 from playground.engine.worker import Worker
 from playground.scene import model_edits, sources
+from playground.ui.files.writer import Writer
 from playground.ui.window import MainWindow
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
@@ -75,7 +76,10 @@ class Driver:
         """Wait until the runs and every worker have nothing left to do, and the panels have caught up."""
         for _ in range(2):
             until(
-                lambda: self.conductor.at_rest and not any(w.busy for w in self.window.findChildren(Worker))
+                lambda: (
+                    self.conductor.at_rest
+                    and not any(w.busy for kind in (Worker, Writer) for w in self.window.findChildren(kind))
+                )
             )
             pause(0.075)
 

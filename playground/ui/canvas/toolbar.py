@@ -50,9 +50,10 @@ class Toolbar(QWidget):
 
         self._classes = ClassBar(workspace)
         self._overlays = self._overlay_menu()
-        show = control(QToolButton(), "overlays_button", "Overlays", "Choose what is drawn over the points")
+        show = control(
+            QToolButton(), "overlays_button", "Overlays", "Choose what is drawn over the points", "command"
+        )
         workspace.appearance.set_icon(show, "layers-outline")
-        show.setIconSize(self._tools["point"].iconSize())
         show.setMenu(self._overlays)
         show.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         views = (action_button(commands.actions[name]) for name in ("snap", "fit_view"))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from playground.files.scene_file import SCENE_SUFFIX, read_scene
 from playground.files.tables import TABLE_SUFFIXES
+from playground.lessons.lesson_file import LESSON_SUFFIX
 from playground.scene.history import Origin
 from playground.scene.scene import Scene
 from playground.ui.files.exporter import Exporter
@@ -22,7 +23,6 @@ from playground.ui.widgets import plain_caption
 from playground.ui.workspace import Workspace
 
 MOST_RECENT = 10
-LESSON_SUFFIX = ".lesson"
 Key = QKeySequence.StandardKey
 
 
@@ -96,6 +96,7 @@ class FileCommands(QObject):
             self.open(Path(name))
 
     def _show_scene(self, path: Path | None, scene: Scene) -> None:
+        self._workspace.opening.emit()
         self._document.replace("Open", lambda _: scene, Origin(path, scene if path else None))
         if path is not None:
             self.remember(path)
@@ -120,9 +121,4 @@ class FileCommands(QObject):
         def recover(path: Path) -> None:
             self._errand.run("Recovering", lambda _: read_scene(path), partial(self._show_scene, None))
 
-        window = self._workspace.window
-        self._errand.run(
-            "Looking",
-            lambda _: self.keeper.entries(),
-            lambda found: RecoverDialog(window, found, recover).open(),
-        )
+        self.keeper.list_earlier(lambda found: RecoverDialog(self._workspace.window, found, recover).open())

@@ -209,6 +209,7 @@ class ImportDialog(Dialog):
     def _accept(self) -> None:
         document, rows = self._workspace.document, self._rows
         assert rows is not None
+        self._workspace.opening.emit()
         if self._append.isChecked():
             done = document.apply(
                 "Import", lambda s: edits.add_rows(s, rows.xy, rows.labels, rows.class_names, rows.test)

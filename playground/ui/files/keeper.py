@@ -1,13 +1,11 @@
 """Keeps the user's work safe: saves it in the background, and archives it before it is replaced."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from playground.engine.lane import explain
 from playground.files.recovery import Recovered, Recovery
 from playground.files.scene_file import read_scene, scene_bytes, write_scene
 from playground.limits import UserError
@@ -15,7 +13,7 @@ from playground.pictures.wording import counted
 from playground.scene import sources
 from playground.scene.history import Origin
 from playground.scene.scene import Scene
-from playground.ui.document import Change
+from playground.ui.files.writer import Writer
 from playground.ui.workspace import Workspace
 
 FOLDER = "recovery"
@@ -32,24 +30,18 @@ def last_scene(home: Path) -> tuple[Scene | None, bool]:
 
 
 class Keeper(QObject):
-    """Writes go to one thread in order. Unlike a worker's, they are never cancelled, even by closing."""
-
     saved = Signal(object)  # Path
-    _written = Signal(object)
-    _failed = Signal(str)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._workspace, self._document = workspace, workspace.document
-        self.recovery = Recovery(workspace.home / FOLDER)
-        self._writer = ThreadPoolExecutor(1, "keeper")
-        self._autosaving = self._closed = self._autosave_has_failed = False
-        self._own: tuple[Scene, Origin] | None = None  # the last of the user's that was replaced
+        self._recovery = Recovery(workspace.home / FOLDER)
+        self._autosave_has_failed = False
+        self.writer = Writer(self)
+        self.writer.failed.connect(workspace.warn)
         self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_MILLISECONDS)
         self._timer.timeout.connect(self._autosave_when_free)
-        self._written.connect(self._note_saved)
-        self._failed.connect(workspace.warn)
-        self._document.changed.connect(self._follow)
+        self._document.changed.connect(self._schedule)
         self._document.view_changed.connect(self._schedule)
         self._document.replacing.connect(self._archive)
         workspace.closing.connect(self._close)
@@ -58,84 +50,57 @@ class Keeper(QObject):
     def save(self, path: Path) -> None:
         scene, origin = self._document.scene, self._document.history.origin
 
-        def write() -> None:
-            write_scene(scene, path)
+        def note_saved(_: None) -> None:
             origin.path, origin.saved = path, scene
-            self._written.emit(path)
+            self._schedule()
+            self.saved.emit(path)
 
-        self._later(write)
+        self.writer.submit(lambda: write_scene(scene, path), note_saved)
 
-    def entries(self) -> list[Recovered]:
-        """What can be recovered, once the writes so far are done. It waits, so call it on a worker."""
-        return self._writer.submit(self.recovery.entries).result()
-
-    def _note_saved(self, path: Path) -> None:
-        self._schedule()
-        self.saved.emit(path)
-
-    def _follow(self, change: Change) -> None:
-        if self._own is not None and change.after is self._own[0]:  # back from a lesson
-            self._document.history.origin = self._own[1]
-        self._schedule()
+    def list_earlier(self, then: Callable[[list[Recovered]], object]) -> None:
+        self.writer.submit(self._recovery.entries, then)
 
     def _schedule(self) -> None:
-        if (
-            not self._timer.isActive() and not self._closed
-        ):  # not restarted, or a long stroke would put it off
+        # The timer is not restarted, or a long stroke would put the save off.
+        if not self._timer.isActive() and not self.writer.closed:
             self._timer.start()
 
     def _autosave_when_free(self) -> None:
-        if self._autosaving:
+        if self.writer.busy:
             self._schedule()
         else:
             self._autosave()
 
     def _autosave(self) -> None:
-        borrowed = self._workspace.borrowed
-        scene, origin = self._document.scene, self._document.history.origin
-        if borrowed is not None:
-            scene, origin = borrowed, self._own[1] if self._own else Origin()
+        history = self._workspace.borrowed or self._document.history
+        scene, origin = history.scene, history.origin
 
         def write() -> None:
             try:
-                self.recovery.autosave(scene_bytes(scene), _title(scene, origin), _is_precious(scene, origin))
+                self._recovery.autosave(
+                    scene_bytes(scene), _title(scene, origin), _is_precious(scene, origin)
+                )
             except UserError as error:
-                if not self._autosave_has_failed:
-                    self._failed.emit(f"Your work is not being saved in the background. {error}")
-                self._autosave_has_failed = True
-            finally:
-                self._autosaving = False
+                if not self._autosave_has_failed:  # once is enough
+                    self._autosave_has_failed = True
+                    raise UserError(f"Your work is not being saved in the background. {error}") from None
 
-        self._autosaving = True
-        self._later(write)
+        self.writer.submit(write)
 
     def _archive(self) -> None:
-        if self._workspace.borrowed is not None:
-            return
-        scene, origin = self._own = self._document.scene, self._document.history.origin
+        scene, origin = self._document.scene, self._document.history.origin
 
         def write() -> None:
             if _is_precious(scene, origin):
-                self.recovery.archive(scene_bytes(scene), _title(scene, origin))
+                self._recovery.archive(scene_bytes(scene), _title(scene, origin))
 
-        self._later(write)
-
-    def _later(self, write: Callable[[], None]) -> None:
-        def guarded() -> None:
-            try:
-                write()
-            except Exception as error:
-                self._failed.emit(explain(error))
-
-        if not self._closed:
-            self._writer.submit(guarded)
+        self.writer.submit(write)
 
     def _close(self) -> None:
         self._timer.stop()
         self._autosave()
-        self._closed = True
-        self._writer.shutdown()
-        self.recovery.close()
+        self.writer.close()
+        self._recovery.close()
 
 
 def is_saved(scene: Scene, origin: Origin) -> bool:

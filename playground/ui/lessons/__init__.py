@@ -1,2 +1,1 @@
-def install(*parts: object) -> None:
-    pass
+"""Playing, writing and presenting lessons."""

@@ -64,6 +64,10 @@ class Drawer(Card):
         return self._pages[self.tabs.currentIndex()].key if self.is_open else None
 
     @property
+    def keys(self) -> list[str]:
+        return [page.key for page in self._pages]
+
+    @property
     def offered(self) -> list[str]:
         return [page.key for index, page in enumerate(self._pages) if self.tabs.isTabVisible(index)]
 

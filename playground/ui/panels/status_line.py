@@ -41,8 +41,12 @@ class StatusLine(QStatusBar):
 
     def _describe(self) -> None:
         document, conductor = self._workspace.document, self._workspace.conductor
-        if not self._message.isActive() and (frame := conductor.current_frame()) is not None:
+        if self._message.isActive():
+            return
+        if (frame := conductor.current_frame()) is not None:
             self._show(status_text(document.scene, document.learner, frame, conductor.playing), "muted")
+        elif conductor.frame() is None:
+            self._show("", "muted")
 
     def _show(self, sentence: str, role: str) -> None:
         set_role(self.sentence, role)

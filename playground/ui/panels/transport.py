@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.engine.pace import MAX_SPEED
 from playground.scene import model_edits
@@ -47,6 +48,8 @@ class Transport(QWidget):
         self._scrubber = Slider("timeline", "Timeline", 0, "Go back to any step")
         self._scrubber.valueChanged.connect(conductor.seek)
         self._position, self._speed_text = ShortLabel("muted"), ShortLabel("muted")
+        self._speed_title = label("Speed", "muted")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._position.setObjectName("step_label")
         buttons = (
             action_button(restart),
@@ -59,7 +62,7 @@ class Transport(QWidget):
             self._unit,
             self._scrubber,
             self._position,
-            label("Speed", "muted"),
+            self._speed_title,
             self._speed,
             self._speed_text,
             spacing=5,
@@ -72,6 +75,9 @@ class Transport(QWidget):
         conductor.state_changed.connect(self._show_state)
         workspace.document.active_changed.connect(self._show_state)
         workspace.appearance.changed.connect(self._show_state)
+        self._show_state()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
         self._show_state()
 
     def _step(self, forwards: bool) -> None:
@@ -100,12 +106,15 @@ class Transport(QWidget):
         furthest = max((each.number for each in frames), default=0)
         self._scrubber.show_value(min(furthest, SLIDER_LIMIT))
         epoch = f", epoch {step.epoch:,}" if step is not None and step.epoch else ""
-        self._position.setText(f"step {0 if frame is None else frame.number:,}{epoch}")
+        room = self.width() / theme.scale
+        self._position.setText(f"step {0 if frame is None else frame.number:,}{epoch * (room > 560)}")
+        self._speed_title.setVisible(room > 660)
+        self._unit.setVisible(room > 480)
         self._unit.setEnabled(bool(epoch) or frame is None or not frame.number)
         speed = conductor.speed
         self._speed_text.setText("Auto" if speed is None else "Max" if speed == MAX_SPEED else f"{speed:g}/s")
         self._speed.show_value(
             0 if speed is None else max(at for at, s in enumerate(SPEEDS) if at <= 1 or (s or 0) <= speed)
         )
-        self._position.set_width(theme.px(158))
+        self._position.set_width(theme.px(172 if room > 560 else 88))
         self._speed_text.set_width(theme.px(46))

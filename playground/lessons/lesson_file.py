@@ -1,0 +1,58 @@
+"""A lesson to JSON and back. docs/teaching.md describes the format."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, ValidationError
+
+from algorithms.core.interruption import checkpoint
+from playground.files.documents import Section, json_bytes, read_json, refusal
+from playground.files.scene_file import scene_from_json, scene_to_json
+from playground.lessons.lesson import MAX_PAGES, Lesson, Line, Page, Script
+from playground.limits import MAX_FILE_BYTES, MAX_POINTS, UserError
+
+LESSON_SUFFIX = ".lesson"
+FORMAT = 1
+MAX_LESSON_POINTS = 5 * MAX_POINTS
+
+
+class _PageSection(Script):
+    scene: dict[str, Any]
+
+
+class _LessonDocument(Section):
+    format: int
+    title: Line = ""
+    pages: Annotated[list[_PageSection], Field(max_length=MAX_PAGES)]
+
+
+def read_lesson(path: Path) -> Lesson:
+    try:
+        document = _LessonDocument.model_validate(read_json(path, "lesson", FORMAT))
+    except ValidationError as error:
+        raise refusal(error, "lesson") from None
+    pages: list[Page] = []
+    for number, section in enumerate(document.pages, 1):
+        checkpoint()
+        try:
+            scene = scene_from_json(section.scene)
+        except UserError as error:
+            raise UserError(f"Page {number} of {path.name!r} is broken. {error}") from None
+        pages.append(Page(Script(**{name: getattr(section, name) for name in Script.model_fields}), scene))
+        _check_size(pages)
+    return Lesson(document.title, tuple(pages))
+
+
+def lesson_bytes(lesson: Lesson) -> bytes:
+    """Refuses to make a file that could not be read back."""
+    _check_size(list(lesson.pages))
+    pages = [{**page.script.model_dump(), "scene": scene_to_json(page.scene)} for page in lesson.pages]
+    data = json_bytes({"format": FORMAT, "title": lesson.title, "pages": pages})
+    if len(data) > MAX_FILE_BYTES:
+        raise UserError(f"The lesson is larger than {MAX_FILE_BYTES // 10**6} MB, which is the limit.")
+    return data
+
+
+def _check_size(pages: list[Page]) -> None:
+    if sum(len(page.scene.points) for page in pages) > MAX_LESSON_POINTS:
+        raise UserError(f"A lesson holds at most {MAX_LESSON_POINTS:,} points over all its pages.")

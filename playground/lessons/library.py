@@ -1,0 +1,41 @@
+"""The lessons that come with the program. Their files are named NN-key.lesson, in teaching order."""
+
+import json
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+from algorithms.core.settings import suggestion
+from playground.lessons.lesson import Lesson
+from playground.lessons.lesson_file import LESSON_SUFFIX, read_lesson
+from playground.limits import UserError
+
+
+class BuiltIn(NamedTuple):
+    key: str
+    title: str
+    path: Path
+
+
+@cache
+def built_in_lessons() -> list[BuiltIn]:
+    paths = sorted(Path(str(entry)) for entry in files("playground.assets").joinpath("lessons").iterdir())
+    return [
+        BuiltIn(path.stem.partition("-")[2], json.loads(path.read_bytes())["title"], path)
+        for path in paths
+        if path.suffix == LESSON_SUFFIX
+    ]
+
+
+def find_lesson(name: str) -> Lesson:
+    """A lesson that can be played, by its key, its number or the path of its file."""
+    known = {lesson.key: lesson.path for lesson in built_in_lessons()}
+    numbered = {str(number): path for number, path in enumerate(known.values(), 1)}
+    path = Path(name) if name.lower().endswith(LESSON_SUFFIX) else (known | numbered).get(name)
+    if path is None:
+        raise UserError(f"There is no lesson {name!r}. {suggestion(name, list(known))}")
+    lesson = read_lesson(path)
+    if not lesson.pages:
+        raise UserError(f"{path.name!r} has no pages.")
+    return lesson

@@ -1,0 +1,80 @@
+"""Typesetting LaTeX. It is slow the first time, so call it on a worker."""
+
+import re
+import threading
+from functools import lru_cache
+from itertools import accumulate
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from playground.ui.theme import Theme
+
+# Formulas come from lesson files too. These limits keep typesetting quick and its picture small.
+MAX_LETTERS, MAX_NESTING, MAX_PIXELS = 500, 6, 3_000
+_MACROS = re.compile(r"\\(newcommand|renewcommand|newenvironment|def|let|DeclareMathOperator)(?![a-zA-Z])")
+MATH_AXIS = 0.27  # the height of a minus sign above the baseline, in ems
+_TYPESETTER = threading.Lock()
+
+
+@lru_cache(maxsize=512)
+def formula_image(
+    latex: str, theme: Theme, pixels: float = 15, inline: bool = False, density: float = 2.0
+) -> QImage:
+    """What cannot be typeset is drawn as it was typed. An inline formula is centred on its axis."""
+    size = pixels * theme.scale
+    renderer = QSvgRenderer()
+    if svg := _svg(latex, theme.ink, size, inline):
+        renderer.load(svg.encode())
+    box = renderer.viewBoxF()
+    if not renderer.isValid() or not 0 < max(box.width(), box.height()) < MAX_PIXELS:
+        return _as_typed(latex[:80], theme, density)
+    axis = -MATH_AXIS * size
+    half = max(axis - box.top(), box.bottom() - axis)
+    top, height = (axis - half, 2 * half) if inline else (box.top(), box.height())
+    image = _blank(box.width(), height, density)
+    with QPainter(image) as painter:
+        renderer.render(painter, QRectF(0, box.top() - top, box.width(), box.height()))
+    return image
+
+
+def _svg(latex: str, colour: str, size: float, inline: bool) -> str:
+    depths = accumulate(
+        (token in ("{", r"\left")) - (token in ("}", r"\right"))
+        for token in re.findall(r"[{}]|\\left\b|\\right\b", latex)
+    )
+    unbraced_nesting = len(re.findall(r"\\(?:sqrt|[dt]?frac)(?!\s*[{\[])", latex))
+    if (
+        len(latex) > MAX_LETTERS
+        or max(depths, default=0) + unbraced_nesting > MAX_NESTING
+        or _MACROS.search(latex)
+    ):
+        return ""
+    import ziamath
+
+    with _TYPESETTER:
+        ziamath.config.svg2 = False  # or Qt draws a blank
+        try:
+            return str(ziamath.Latex(latex, size=size, color=colour, inline=inline).svg())
+        except Exception:  # it raises many kinds on what it cannot parse
+            return ""
+
+
+def _as_typed(text: str, theme: Theme, density: float) -> QImage:
+    metrics = QFontMetricsF(theme.font())
+    image = _blank(metrics.horizontalAdvance(text), metrics.height(), density)
+    with QPainter(image) as painter:
+        painter.setFont(theme.font())
+        painter.setPen(theme.colour("warning"))
+        painter.drawText(0, round(metrics.ascent()), text)
+    return image
+
+
+def _blank(width: float, height: float, density: float) -> QImage:
+    image = QImage(
+        int(width * density) + 2, int(height * density) + 2, QImage.Format.Format_ARGB32_Premultiplied
+    )
+    image.setDevicePixelRatio(density)
+    image.fill(Qt.GlobalColor.transparent)
+    return image

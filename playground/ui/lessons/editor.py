@@ -1,0 +1,165 @@
+"""The window in which a lecturer writes a lesson, beside the main one where its scenes are made."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QListWidget, QPushButton
+
+from playground.lessons.lesson import MAX_LINE, MAX_PAGES, Page, Script
+from playground.lessons.lesson_file import LESSON_SUFFIX
+from playground.ui.files.recover_dialog import RecoverDialog
+from playground.ui.files.save_dialog import ask_where_to_save, starting_folder
+from playground.ui.lessons.draft import BLANK, Draft
+from playground.ui.lessons.page_form import PageForm
+from playground.ui.lessons.player import Player
+from playground.ui.options import DEFAULTS
+from playground.ui.panels.drawer import Drawer
+from playground.ui.widgets import STRETCH, button, column, holder, label, named, row, set_role
+from playground.ui.workspace import Workspace
+
+
+class Editor(QDialog):
+    def __init__(self, workspace: Workspace, player: Player, drawer: Drawer) -> None:
+        super().__init__(workspace.window)
+        self.setObjectName("lesson_editor")
+        self.setWindowTitle("Write a Lesson")
+        self._workspace, self._player, self._drawer = workspace, player, drawer
+        self.draft = Draft(workspace)
+        self._title = named(
+            QLineEdit(maxLength=MAX_LINE, placeholderText="The lesson's title"), "lesson_title", "Title"
+        )
+        self._title.textEdited.connect(
+            lambda title: self.draft.change(self.draft.lesson._replace(title=title))
+        )
+        self._list = named(QListWidget(), "lesson_pages", "Pages")
+        self._list.currentRowChanged.connect(self._show_page)
+        self._message = named(label(wrap=True), "editor_message", "Message")
+        self._form = PageForm(workspace, lambda sentence: self._say(sentence, True))
+        self._form.edited.connect(self._edit)
+        add = button("Add the current scene as a page", "add_page", self._add, role="primary")
+        self._page_buttons = [
+            button("Up", "page_up", lambda: self._move(-1)),
+            button("Down", "page_down", lambda: self._move(1)),
+            button("Delete", "delete_page", self._delete),
+            button(
+                "Put on canvas", "load_page", self._load, "Put this page's scene on the canvas, to change it"
+            ),
+            button("Take from canvas", "update_page", self._update, "Give this page the current scene"),
+            button("Try it", "try_lesson", lambda: player.play(self.draft.lesson, self._list.currentRow())),
+            button("Save As…", "save_lesson", self._save, role="primary"),
+        ]
+        moves, scenes, finish = self._page_buttons[:3], self._page_buttons[3:5], self._page_buttons[5:]
+        pages = holder(column(self._title, add, self._list, row(*moves), row(*scenes)))
+        pages.setFixedWidth(max(280, pages.minimumSizeHint().width()))
+        files = (
+            button("New", "new_lesson", lambda: self.draft.replace(BLANK, saved=True)),
+            button("Open…", "edit_lesson", self._open),
+            button("Recover…", "recover_lesson", self._recover),
+        )
+        self.setLayout(
+            column(
+                row(pages, self._form, spacing=14), self._message, row(*files, STRETCH, *finish), margin=14
+            )
+        )
+        for each in self.findChildren(QPushButton):
+            each.setAutoDefault(False)  # Enter in a field must not add a page
+        self.resize(880, 600)
+        self.draft.replaced.connect(self._show_lesson)
+        self.draft.said.connect(self._say)
+        workspace.closing.connect(self.close)
+        self._show_lesson()
+
+    @property
+    def _pages(self) -> list[Page]:
+        return list(self.draft.lesson.pages)
+
+    def _set_pages(self, pages: list[Page], current: int) -> None:
+        self.draft.change(self.draft.lesson._replace(pages=tuple(pages)))
+        self._show_lesson(current)
+
+    def _show_lesson(self, current: int = 0) -> None:
+        self._title.setText(self.draft.lesson.title)
+        self._list.clear()
+        self._list.addItems([_entry(at, page) for at, page in enumerate(self._pages)])
+        self._list.setCurrentRow(min(current, self._list.count() - 1))
+        self._show_page()
+
+    def _show_page(self) -> None:
+        at, pages = self._list.currentRow(), self._pages
+        self._form.show_page(pages[at] if 0 <= at < len(pages) else None)
+        for each in self._page_buttons:
+            each.setEnabled(at >= 0)
+
+    def _edit(self, script: Script) -> None:
+        at, pages = self._list.currentRow(), self._pages
+        pages[at] = Page(script, pages[at].scene)
+        self.draft.change(self.draft.lesson._replace(pages=tuple(pages)))
+        self._list.item(at).setText(_entry(at, pages[at]))
+
+    def _captured(self, script: Script) -> Page:
+        """The scene, with the overlays, the inspector and the speed as they are now."""
+        workspace, speed = self._workspace, self._workspace.conductor.speed
+        show = {key: value for key, value in workspace.options.values.items() if value != DEFAULTS[key]}
+        seen = {
+            "show": show,
+            "inspector": self._drawer.current_key or "",
+            "speed": speed and min(max(speed, 0.1), 1e9),
+        }
+        return Page(script.model_copy(update=seen), workspace.document.scene)
+
+    def _add(self) -> None:
+        if len(self._pages) == MAX_PAGES:
+            self._say(f"A lesson has at most {MAX_PAGES} pages.", True)
+            return
+        learner = self._workspace.document.learner
+        controls = ["transport", "results", *(f"setting:{name}" for name in learner.main_settings)]
+        page = self._captured(Script(title=learner.title, controls=controls))
+        self._set_pages([*self._pages, page], len(self._pages))
+
+    def _update(self) -> None:
+        self.draft.archive()
+        at, pages = self._list.currentRow(), self._pages
+        pages[at] = self._captured(pages[at].script)
+        self._set_pages(pages, at)
+        self._say(f"Page {at + 1} now has the scene that is on the canvas.", False)
+
+    def _load(self) -> None:
+        page = self._pages[self._list.currentRow()]
+        self._player.leave()
+        self._workspace.document.replace("Load the page", lambda _: page.scene)
+        self._workspace.options.update(
+            {key: page.script.show.get(key, usual) for key, usual in DEFAULTS.items()}
+        )
+
+    def _move(self, by: int) -> None:
+        at, pages = self._list.currentRow(), self._pages
+        if 0 <= at + by < len(pages):
+            pages.insert(at + by, pages.pop(at))
+            self._set_pages(pages, at + by)
+
+    def _delete(self) -> None:
+        self.draft.archive()
+        at, pages = self._list.currentRow(), self._pages
+        self._set_pages(pages[:at] + pages[at + 1 :], at)
+        self._say("The page is deleted. Recover… has the lesson as it was before.", False)
+
+    def _open(self) -> None:
+        folder, kinds = str(starting_folder(self._workspace)), f"Lessons (*{LESSON_SUFFIX})"
+        if name := QFileDialog.getOpenFileName(self, "Open a Lesson to Edit", folder, kinds)[0]:
+            self.draft.open(Path(name))
+
+    def _save(self) -> None:
+        if path := ask_where_to_save(self._workspace, "Lesson", LESSON_SUFFIX):
+            self.draft.save(path)
+
+    def _recover(self) -> None:
+        self.draft.list_earlier(
+            lambda found: RecoverDialog(self, found, lambda path: self.draft.open(path, saved=False)).open()
+        )
+
+    def _say(self, sentence: str, is_warning: bool) -> None:
+        self._message.setText(sentence)
+        set_role(self._message, "warning" if is_warning else "muted")
+
+
+def _entry(at: int, page: Page) -> str:
+    return f"{at + 1}. {page.script.title or 'Untitled'}"

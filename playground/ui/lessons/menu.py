@@ -1,0 +1,48 @@
+"""The Lessons menu."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from playground.lessons.library import built_in_lessons, find_lesson
+from playground.ui.arrangement import Arrangement
+from playground.ui.lessons.editor import Editor
+from playground.ui.lessons.player import Player
+from playground.ui.lessons.presenter import Presenter
+from playground.ui.panels.drawer import Drawer
+from playground.ui.panels.errand import Errand
+from playground.ui.widgets import plain_caption
+from playground.ui.workspace import Workspace
+
+
+class Lessons(QObject):
+    def __init__(
+        self, workspace: Workspace, arrangement: Arrangement, drawer: Drawer, errand: Errand
+    ) -> None:
+        super().__init__(workspace)
+        self._workspace, self._drawer, self._errand = workspace, drawer, errand
+        self.editor: Editor | None = None
+        commands = workspace.commands
+        self._list = commands.menus["Lessons"].addMenu("Start a Lesson")
+        self._list.aboutToShow.connect(self._fill)
+        commands.add("Lessons", "write_lesson", "Write a Lesson…", self._write)
+        commands.separate("Lessons")
+        self.player = Player(workspace, arrangement, drawer)
+        commands.separate("Lessons")
+        Presenter(workspace, self.player, drawer)
+
+    def open(self, name: str) -> None:
+        """A built-in lesson's key, or the path of a lesson file."""
+        self._errand.run("Opening", lambda _: find_lesson(name), self.player.play)
+
+    def _fill(self) -> None:
+        if self._list.isEmpty():
+            for number, lesson in enumerate(built_in_lessons(), 1):
+                self._list.addAction(
+                    f"{number}. {plain_caption(lesson.title)}", partial(self.open, lesson.key)
+                )
+
+    def _write(self) -> None:
+        self.editor = self.editor or Editor(self._workspace, self.player, self._drawer)
+        self.editor.show()
+        self.editor.raise_()
