@@ -31,9 +31,8 @@ def main(parts):
     if "scaling" in parts:
         print(f"\n{'Learner':22}{'Points':>9}{'Seconds':>10}{'Peak MB':>10}{'Longest gap, ms':>18}")
         for row in learners.scaling():
-            print(
-                f"{row.key:22}{row.points:9,}{row.seconds:10.3f}{row.peak_megabytes:10.1f}{1000 * row.longest_gap:18.1f}"
-            )
+            costs = f"{row.seconds:10.3f}{row.peak_megabytes:10.1f}{1000 * row.longest_gap:18.1f}"
+            print(f"{row.key:22}{row.points:9,}{costs}")
 
 
 if __name__ == "__main__":

@@ -64,7 +64,7 @@ def paint_times(canvas):
 
 
 def watch(user, seconds=SECONDS, every_tick=None):
-    """The share of ticks with a repaint on the least lucky canvas, the longest stall in ticks, and steps a second."""
+    """The worst canvas's share of ticks with a repaint, the longest stall in ticks, and steps a second."""
     paints, beats = [paint_times(canvas) for canvas in user.window.stage.canvases], []
     clock = QTimer(user.window, interval=16, timerType=Qt.TimerType.PreciseTimer)
     clock.timeout.connect(lambda: beats.append(time.perf_counter()))

@@ -1,6 +1,7 @@
 """A plot item for the marks that keep their size in pixels: dots and labels."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -61,7 +62,7 @@ class SpotsItem(pg.GraphicsObject):
         fragments = self._fragments.ndarray()
         fragments[:, :2] = np.round(pixels * density) / density
         fragments[:, 2:] = 0, 0, image.width(), image.height(), 1 / density, 1 / density, 0, 1
-        arguments = (*self._fragments.drawargs(), image)
+        arguments: list[Any] = [*self._fragments.drawargs(), image]
         painter.drawPixmapFragments(*arguments)
 
     def _draw_label(self, painter: QPainter, label: Label, to_pixels: QTransform) -> None:
