@@ -5,29 +5,34 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.core.learner import Learner
+from algorithms.core.step import Step
+from algorithms.features import FeatureSettings
 from playground.lessons.lesson import Challenge, Condition, Measure
 from playground.pictures.wording import error_text, number_text
 from playground.scene.scene import Scene
+from playground.scene.training import error_on
 
 MEASURE_TITLES: dict[Measure, str] = {
     "train_error": "Training error",
     "test_error": "Test error",
+    "false_negatives": "Misses",
+    "false_positives": "False alarms",
     "loss": "Loss",
     "steps": "Steps",
     "hidden_units": "Hidden units",
+    "terms": "Terms",
     "points": "Points",
-    "labels": "Labelled training points",
+    "labels": "Labels",
     "setting": "Setting",
 }
+ROUNDING = 1e-12  # relative; an error of 3 in 20 must meet a bound of 0.15 however it was summed
 
 
-class Result(NamedTuple):
-    """Of a run that has ended."""
+class Ending(NamedTuple):
+    """The last step of a run."""
 
-    train_error: float | None
-    test_error: float | None
-    loss: float | None
-    steps: int
+    number: int
+    step: Step
 
 
 class Check(NamedTuple):
@@ -36,45 +41,90 @@ class Check(NamedTuple):
 
 
 def checks(
-    challenge: Challenge, original: Scene, scene: Scene, learner: Learner, result: Result | None
+    challenge: Challenge, original: Scene, scene: Scene, learner: Learner, ending: Ending | None
 ) -> list[Check]:
     """A line for each condition, and one more if the points were changed in a way that is not allowed."""
-    found = [_check(condition, scene, learner, result) for condition in challenge.conditions]
-    kept = scene.points[: len(original.points)] if challenge.points == "add" else scene.points
-    same = all(
-        np.array_equal(getattr(kept, name), getattr(original.points, name))
-        for name in ("xy", "labels", "test")
-    )
-    if challenge.points != "free" and not (same and scene.points.test.sum() == original.points.test.sum()):
-        found.append(Check("Leave the given points as they were (undo, or reset the page)", False))
+    found = [
+        _check(condition, _measured(condition, scene, learner, ending), scene, learner)
+        for condition in challenge.conditions
+    ]
+    if challenge.points != "free" and not _keeps_points(original, scene, may_add=challenge.points == "add"):
+        found.append(Check("Leave the given points as they were: undo, or reset the page", False))
     return found
 
 
-def _check(condition: Condition, scene: Scene, learner: Learner, result: Result | None) -> Check:
-    def text(value: float) -> str:
-        return error_text(value, scene.task) if condition.measure.endswith("error") else number_text(value)
+def is_solved(found: list[Check]) -> bool:
+    return bool(found) and all(check.met for check in found)
 
-    value = _measured(condition, scene, learner, result)
+
+def _keeps_points(original: Scene, scene: Scene, may_add: bool) -> bool:
+    given = original.points
+    kept = scene.points[: len(given)] if may_add else scene.points
+    same = all(np.array_equal(getattr(kept, name), getattr(given, name)) for name in ("xy", "labels", "test"))
+    return same and bool(scene.points.test.sum() == given.test.sum())
+
+
+def _check(condition: Condition, value: float | None, scene: Scene, learner: Learner) -> Check:
+    is_error = condition.measure.endswith("error")
+
+    def text(number: float) -> str:
+        return error_text(number, scene.task) if is_error else number_text(number, 3)
+
+    title = MEASURE_TITLES[condition.measure]
+    if condition.measure == "setting":
+        described = learner.describe().get(condition.setting)
+        title = described.label if described else condition.setting
+    elif is_error and scene.task == "regression":
+        title = title.replace("error", "MSE")
     low, high = condition.at_least, condition.at_most
-    described = learner.describe().get(condition.setting) if condition.measure == "setting" else None
     bounds = [
-        f"{words} {text(bound)}"
+        f"{words} {text(bound)}" if bound or words == "at least" else text(bound)
         for words, bound in (("at least", low), ("at most", high))
         if bound is not None
     ]
-    goal = f"{described.label if described else condition.setting or MEASURE_TITLES[condition.measure]} {' and '.join(bounds)}"
-    met = value is not None and (low is None or value >= low) and (high is None or value <= high)
-    return Check(goal if value is None else f"{goal}: now {text(value)}", met)
+    goal = f"(goal: {' and '.join(bounds)})"
+    if value is None:
+        return Check(f"{title} {goal}", False)
+    slack = ROUNDING * abs(value)
+    met = (low is None or value + slack >= low) and (high is None or value - slack <= high)
+    return Check(f"{title}: {text(value)} {goal}", met)
 
 
-def _measured(condition: Condition, scene: Scene, learner: Learner, result: Result | None) -> float | None:
+def _measured(condition: Condition, scene: Scene, learner: Learner, ending: Ending | None) -> float | None:
+    """None for what this model lacks, or what is not known until its run has ended."""
     settings = learner.model_dump()
-    known = {
-        **(result._asdict() if result else {}),
-        "hidden_units": sum(settings["hidden"]) if "hidden" in settings else None,
-        "points": len(scene.points),
-        "labels": len(scene.scored_rows(test=False)),
-        "setting": settings.get(condition.setting),
-    }
-    value = known.get(condition.measure)
-    return float(value) if isinstance(value, int | float) else None
+    match condition.measure:
+        case "points":
+            return len(scene.points)
+        case "labels":
+            return len(scene.scored_rows(test=False))
+        case "hidden_units":
+            return sum(settings["hidden"]) if "hidden" in settings else None
+        case "terms":
+            return _term_count(scene, learner) if isinstance(learner, FeatureSettings) else None
+        case "setting":
+            value = settings.get(condition.setting)
+            return float(value) if isinstance(value, int | float) else None
+    return None if ending is None else _result(condition.measure, scene, ending)
+
+
+def _term_count(scene: Scene, features: FeatureSettings) -> int:
+    return len(set(features.all_terms(1 if scene.task == "regression" else 2)) - set(features.omit))
+
+
+def _result(measure: Measure, scene: Scene, ending: Ending) -> float | None:
+    if measure == "steps":
+        return ending.number
+    if measure == "loss":
+        return ending.step.loss
+    rows, model = scene.scored_rows(test=measure == "test_error"), ending.step.model
+    if measure in ("train_error", "test_error"):
+        return error_on(scene, model, rows)
+    if scene.task != "classification" or not len(rows):
+        return None
+    positive = len(scene.class_names) - 1
+    actual, predicted = (
+        scene.points.labels[rows] == positive,
+        model.predict(scene.points.xy[rows]) == positive,
+    )
+    return int((actual & ~predicted if measure == "false_negatives" else predicted & ~actual).sum())

@@ -11,7 +11,19 @@ MAX_PAGES, MAX_OPTIONS, MAX_CONDITIONS = 100, 6, 6
 MAX_LINE, MAX_PROSE = 300, 10_000  # letters
 Line = Annotated[str, Field(max_length=MAX_LINE)]
 Prose = Annotated[str, Field(max_length=MAX_PROSE)]
-Measure = Literal["train_error", "test_error", "loss", "steps", "hidden_units", "points", "labels", "setting"]
+Measure = Literal[
+    "train_error",
+    "test_error",
+    "false_negatives",  # these two count training points, with the last class as the positive one
+    "false_positives",
+    "loss",
+    "steps",
+    "hidden_units",
+    "terms",
+    "points",
+    "labels",
+    "setting",
+]
 
 
 class Prediction(Section):
@@ -57,7 +69,7 @@ class Script(Section):
 
     @property
     def asks(self) -> bool:
-        return self.prediction is not None and len(self.prediction.options) > 1
+        return self.prediction is not None
 
 
 class Page(NamedTuple):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from algorithms.core.settings import suggestion
+from playground.lessons.faults import lesson_fault
 from playground.lessons.lesson import Lesson
 from playground.lessons.lesson_file import LESSON_SUFFIX, read_lesson
 from playground.limits import UserError
@@ -36,6 +37,6 @@ def find_lesson(name: str) -> Lesson:
     if path is None:
         raise UserError(f"There is no lesson {name!r}. {suggestion(name, list(known))}")
     lesson = read_lesson(path)
-    if not lesson.pages:
-        raise UserError(f"{path.name!r} has no pages.")
+    if fault := lesson_fault(lesson):
+        raise UserError(f"{path.name!r} cannot be played. {fault}")
     return lesson

@@ -3,7 +3,9 @@
 import html
 import re
 
-_PIECES = re.compile(r"(\\\$|\$\$[^$]+\$\$|\$[^$\s](?:[^$]*[^$\s])?\$(?!\d))")
+_DISPLAYED = re.compile(r"(?<!\\)\$\$([^$]+)\$\$")
+# A price such as "$5 or $6" is no formula: no space may touch the inside of either sign.
+_INLINE = re.compile(r"(\\\$|\$[^$\s](?:[^$]*[^$\s])?\$(?!\d))")
 _EMPHASIS = (
     (re.compile(r"\*\*(?=\S)([^*]+?)(?<=\S)\*\*"), r"<b>\1</b>"),
     (re.compile(r"(?<![\w*])\*(?=\S)([^*]+?)(?<=\S)\*(?![\w*])"), r"<i>\1</i>"),
@@ -12,22 +14,30 @@ Formula = tuple[str, bool]  # the LaTeX, and whether it stands within a line
 
 
 def to_html(text: str, formulas: list[Formula]) -> str:
-    """Blank lines part paragraphs. Each formula is appended to `formulas`, and shown as the image `formula:N`."""
+    """Blank lines part paragraphs. Each formula joins `formulas`, and is shown as the image `formula:N`."""
     paragraphs = []
-    for paragraph in filter(str.strip, re.split(r"\n\s*\n", text)):
-        parts = []
-        for position, piece in enumerate(_PIECES.split(paragraph.strip())):
-            if position % 2 == 0 or piece == r"\$":
-                parts.append("$" if position % 2 else html.escape(piece).replace("\n", "<br>"))
-            else:
-                inline = not piece.startswith("$$")
-                image = f'<img src="formula:{len(formulas)}" style="vertical-align: middle">'
-                parts.append(image if inline else f'</p><p align="center">{image}</p><p>')
-                formulas.append((piece.strip("$").strip(), inline))
-        joined = "".join(parts)
-        for pattern, tags in _EMPHASIS:
-            joined = pattern.sub(tags, joined)
-        paragraphs.append(f"<p>{joined}</p>")
-    return re.sub(
-        r"<p>(?:<br>|\s)*(</p>)?", lambda found: "" if found[1] else "<p>", "".join(paragraphs)
-    ).replace("<br></p>", "</p>")
+    for paragraph in re.split(r"\n\s*\n", text):
+        for position, piece in enumerate(_DISPLAYED.split(paragraph)):
+            if position % 2:
+                paragraphs.append(f'<p align="center">{_image(piece, False, formulas)}</p>')
+            elif piece.strip():
+                paragraphs.append(f"<p>{_running_text(piece.strip(), formulas)}</p>")
+    return "".join(paragraphs)
+
+
+def _running_text(text: str, formulas: list[Formula]) -> str:
+    parts = []
+    for position, piece in enumerate(_INLINE.split(text)):
+        if position % 2 == 0:
+            parts.append(html.escape(piece).replace("\n", "<br>"))
+        else:
+            parts.append("$" if piece == r"\$" else _image(piece[1:-1], True, formulas))
+    joined = "".join(parts)
+    for pattern, tags in _EMPHASIS:
+        joined = pattern.sub(tags, joined)
+    return joined
+
+
+def _image(latex: str, inline: bool, formulas: list[Formula]) -> str:
+    formulas.append((latex.strip(), inline))
+    return f'<img src="formula:{len(formulas) - 1}" style="vertical-align: middle">'

@@ -1,4 +1,4 @@
-"""The lesson being written. Like a scene, it is saved in the background and archived before it is replaced."""
+"""The lesson being written. It is saved in the background, and archived before it is replaced."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from playground.files.atomic import write_atomically
 from playground.files.recovery import Recovered, Recovery
+from playground.lessons.faults import lesson_fault
 from playground.lessons.lesson import Lesson
 from playground.lessons.lesson_file import LESSON_SUFFIX, lesson_bytes, read_lesson
 from playground.pictures.wording import counted
@@ -35,7 +36,7 @@ class Draft(QObject):
             last = self._recovery.last()
             return read_lesson(last.path) if last is not None and last.precious else BLANK
 
-        self.writer.submit(last_draft, lambda last: self.lesson is BLANK and self.replace(last, saved=False))
+        self.writer.submit(last_draft, self._resume)
 
     def change(self, lesson: Lesson) -> None:
         self.lesson = lesson
@@ -61,12 +62,20 @@ class Draft(QObject):
         def note_saved(_: None) -> None:
             self._saved = lesson
             self.change(self.lesson)
-            self.said.emit(f"Saved {path.name}. That one file is all that students need.", False)
+            if fault := lesson_fault(lesson):
+                self.said.emit(f"Saved {path.name}, but it cannot be played yet. {fault}", True)
+            else:
+                self.said.emit(f"Saved {path.name}. That one file is all that students need.", False)
 
         self.writer.submit(lambda: write_atomically(path, lesson_bytes(lesson)), note_saved)
 
     def list_earlier(self, then: Callable[[list[Recovered]], object]) -> None:
         self.writer.submit(self._recovery.entries, then)
+
+    def _resume(self, last: Lesson) -> None:
+        if self.lesson is BLANK and last.pages:
+            self.replace(last, saved=False)
+            self.said.emit("This is the draft that you were writing last time.", False)
 
     def _is_precious(self, lesson: Lesson) -> bool:
         return bool(lesson.pages) and lesson is not self._saved

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QListWidget, QPushButton
 
+from playground.lessons.faults import lesson_fault
 from playground.lessons.lesson import MAX_LINE, MAX_PAGES, Page, Script
 from playground.lessons.lesson_file import LESSON_SUFFIX
 from playground.ui.files.recover_dialog import RecoverDialog
@@ -44,7 +45,7 @@ class Editor(QDialog):
                 "Put on canvas", "load_page", self._load, "Put this page's scene on the canvas, to change it"
             ),
             button("Take from canvas", "update_page", self._update, "Give this page the current scene"),
-            button("Try it", "try_lesson", lambda: player.play(self.draft.lesson, self._list.currentRow())),
+            button("Try it", "try_lesson", self._try, "Play the lesson from this page"),
             button("Save As…", "save_lesson", self._save, role="primary"),
         ]
         moves, scenes, finish = self._page_buttons[:3], self._page_buttons[3:5], self._page_buttons[5:]
@@ -129,6 +130,13 @@ class Editor(QDialog):
         self._workspace.options.update(
             {key: page.script.show.get(key, usual) for key, usual in DEFAULTS.items()}
         )
+
+    def _try(self) -> None:
+        fault = lesson_fault(self.draft.lesson)
+        self._say(fault, True)
+        if not fault:
+            self._player.play(self.draft.lesson, self._list.currentRow())
+            self._workspace.window.activateWindow()
 
     def _move(self, by: int) -> None:
         at, pages = self._list.currentRow(), self._pages

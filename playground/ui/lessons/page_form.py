@@ -62,7 +62,7 @@ class PageForm(QTabWidget):
         self._page: Page | None = None
         self._title, self._text = self._line("title", "Title"), self._prose("text", "Text")
         self._text.setPlaceholderText(
-            "A blank line starts a paragraph. **bold**, *italic*, $\\theta \\cdot x$, and $$…$$ on its own line."
+            "A blank line starts a paragraph. Write **bold**, *italic*, $\\theta x$ or $$y = \\theta x$$."
         )
         self._preview = RichText(workspace.appearance, "page_preview")
         self._add("Text", column(self._title, self._text, label("PREVIEW", "heading"), self._preview))
@@ -144,10 +144,8 @@ class PageForm(QTabWidget):
                 "" if condition is None else ":".join(filter(None, (condition.measure, condition.setting)))
             )
             measure.set_options([*measures, *numeric], chosen)
-            for line, bound in (
-                (low, condition and condition.at_least),
-                (high, condition and condition.at_most),
-            ):
+            bounds = (None, None) if condition is None else (condition.at_least, condition.at_most)
+            for line, bound in zip((low, high), bounds, strict=True):
                 line.setText("" if bound is None else field_text(bound))
         self._preview.show_blocks([("", script.text)])
         self._page = page

@@ -1,11 +1,13 @@
 """The panel that shows a lesson's page: its text, its question and how its challenge stands."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QPushButton, QSizePolicy
 
-from playground.lessons.challenges import Check
-from playground.lessons.lesson import MAX_OPTIONS, Lesson
+from playground.lessons.challenges import Check, is_solved
+from playground.lessons.lesson import MAX_OPTIONS, Lesson, Prediction
 from playground.ui.lessons.rich_text import Block, RichText
 from playground.ui.widgets import (
     STRETCH,
@@ -14,82 +16,100 @@ from playground.ui.widgets import (
     action_button,
     button,
     column,
+    control,
     label,
     named,
-    plain_caption,
-    plain_tip,
     row,
+    set_role,
 )
 from playground.ui.workspace import Workspace
 
-WIDTH = 330
+WIDTH, MARGIN = 340, 12
+
+
+class _Option(QPushButton):
+    """A button whose caption wraps."""
+
+    def __init__(self, number: int, choose: Callable[[], object]) -> None:
+        super().__init__()
+        control(self, f"option_{number}", f"Option {number}", role="option")
+        self._caption = label(wrap=True)
+        self._caption.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._lines = row(self._caption)
+        self._lines.setContentsMargins(10, 6, 10, 6)
+        self.setLayout(self._lines)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
+        self.clicked.connect(lambda: choose())
+
+    def show_caption(self, caption: str | None) -> None:
+        self._caption.setText(caption or "")
+        self.setAccessibleName(caption or "")
+        self.setVisible(caption is not None)
+
+    def sizeHint(self) -> QSize:
+        return self._lines.minimumSize()
 
 
 class LessonPanel(Card):
-    def __init__(self, workspace: Workspace, answer: Callable[[int], object]) -> None:
+    def __init__(
+        self, workspace: Workspace, answer: Callable[[int], object], go_on: Callable[[], object]
+    ) -> None:
         super().__init__("lesson_panel")
         self._appearance, actions = workspace.appearance, workspace.commands.actions
-        self._lesson_title, self._position = ShortLabel("heading"), label(role="muted")
+        self._lesson_title = ShortLabel("heading")
+        self._position = named(label(role="muted"), "page_number", "The page's number")
         self._title = named(label(role="title", wrap=True), "page_title", "The page's title")
         self._text = RichText(workspace.appearance, "lesson_text")
-        self._options = [
-            button("", f"option_{at + 1}", lambda at=at: answer(at), role="option")
-            for at in range(MAX_OPTIONS)
-        ]  # type: ignore[misc]
-        for option in self._options:
-            option.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._text.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self._options = [_Option(at + 1, partial(answer, at)) for at in range(MAX_OPTIONS)]
         self._checks = named(label(wrap=True), "challenge_checks", "How the challenge stands")
-        header = row(
-            self._lesson_title,
-            action_button(actions["reset_page"]),
-            action_button(actions["leave_lesson"]),
-            spacing=0,
-        )
+        tools = (action_button(actions[name]) for name in ("reset_page", "leave_lesson"))
+        header = row(self._lesson_title, *tools, spacing=0)
         header.setStretch(0, 1)
         self._back = button("Back", "previous_page_button", actions["previous_page"].trigger, "Page Up")
-        self._next = button("Next", "next_page_button", actions["next_page"].trigger, "Page Down", "primary")
+        self._next = button("Next", "next_page_button", go_on, "Page Down", "primary")
         footer = row(self._back, STRETCH, self._position, STRETCH, self._next)
-        self.setLayout(
-            column(header, self._title, self._text, *self._options, self._checks, footer, margin=12)
-        )
+        page = self._title, self._text, *self._options, self._checks
+        self.setLayout(column(header, *page, STRETCH, footer, margin=MARGIN))
         workspace.appearance.changed.connect(self._size)
         self._size()
 
     def show_page(
-        self, lesson: Lesson, index: int, hidden: bool, chosen: int | None, checks: Sequence[Check]
+        self, lesson: Lesson, index: int, hidden: bool, chosen: int | None, checks: list[Check]
     ) -> None:
         script = lesson.pages[index].script
-        prediction, challenge = (
-            script.prediction if script.asks else None,
-            None if hidden else script.challenge,
-        )
-        solved = bool(checks) and all(check.met for check in checks)
+        prediction = script.prediction if script.asks else None
+        challenge = None if hidden else script.challenge
+        solved = is_solved(checks)
         blocks: list[Block] = [("", script.text)]
-        if prediction is not None and hidden:
-            blocks.append(("Predict", prediction.question))
-        elif prediction is not None:
-            verdict = (
-                "The answer" if chosen is None else "Right" if chosen == prediction.answer else "Not quite"
-            )
-            right = "".join(f"**{option}.** " for option in prediction.options[prediction.answer :][:1])
-            blocks += [("", prediction.question), (verdict, right + prediction.explanation)]
+        if prediction is not None:
+            blocks.append(("Predict", prediction.question) if hidden else _verdict(prediction, chosen))
         if challenge is not None:
-            blocks += [("Challenge", challenge.task), *[("Solved", challenge.success)] * solved]
+            blocks.append(("Solved", challenge.success) if solved else ("Challenge", challenge.task))
         self._text.show_blocks(blocks, to_end=solved or (prediction is not None and not hidden))
-        options = prediction.options if prediction is not None and hidden else []
-        for at, option in enumerate(self._options):
-            option.setVisible(at < len(options))
-            if at < len(options):
-                option.setText(plain_caption(options[at]))
-                option.setAccessibleName(options[at])
-                option.setToolTip(plain_tip(options[at]))
-        self._checks.setText("\n".join(f"{'✓' if check.met else '○'} {check.sentence}" for check in checks))
+        self._show_options(prediction.options if prediction is not None and hidden else [])
+        self._checks.setText("\n".join(f"{'✓' if check.met else '○'}  {check.sentence}" for check in checks))
         self._checks.setVisible(challenge is not None)
+        set_role(self._checks, "strong" if solved else "")
         self._lesson_title.setText(lesson.title)
         self._title.setText(script.title)
+        self._title.setVisible(bool(script.title))
         self._position.setText(f"{index + 1} of {len(lesson.pages)}")
         self._back.setEnabled(index > 0)
         self._next.setText("Reveal" if hidden else "Next" if index + 1 < len(lesson.pages) else "Finish")
+        self._next.setAccessibleName(self._next.text())
+
+    def _show_options(self, captions: list[str]) -> None:
+        if not captions and any(option.hasFocus() for option in self._options):
+            self._next.setFocus()
+        for at, option in enumerate(self._options):
+            option.show_caption(captions[at] if at < len(captions) else None)
 
     def _size(self) -> None:
         self.setFixedWidth(self._appearance.theme.px(WIDTH))
+
+
+def _verdict(prediction: Prediction, chosen: int | None) -> Block:
+    heading = "The answer" if chosen is None else "Right" if chosen == prediction.answer else "Not quite"
+    right = prediction.options[prediction.answer].rstrip(".").replace("$", r"\$").replace("*", "∗")
+    return heading, f"{prediction.question} **{right}.**\n\n{prediction.explanation}"

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from playground.lessons.challenges import Check, Result, checks
+from playground.engine.worker import Worker
+from playground.lessons.challenges import Check, Ending, checks
 from playground.lessons.lesson import Lesson, Page
 from playground.scene.history import History
 from playground.ui.arrangement import Arrangement
@@ -19,6 +20,7 @@ class _Own(NamedTuple):
     """What the user had before the lesson."""
 
     history: History
+    active: int
     options: dict[str, bool]
     speed: float | None
     playing: bool
@@ -34,20 +36,15 @@ class Player(QObject):
         self.lesson: Lesson | None = None
         self.index = 0
         self.hidden = False  # the result waits for a prediction
-        self._chosen: int | None = None
+        self.checks: list[Check] = []
+        self._answers: dict[int, int | None] = {}  # by page; None if it was revealed without a guess
         self._own: _Own | None = None
         self._panel: LessonPanel | None = None
         add = workspace.commands.add
         self._actions = [
-            add("Lessons", "next_page", "Next Page", self.forward, ["PgDown"]),
+            add("Lessons", "next_page", "Next Page", self._forward, ["PgDown"]),
             add("Lessons", "previous_page", "Previous Page", lambda: self.turn_to(self.index - 1), ["PgUp"]),
-            add(
-                "Lessons",
-                "reset_page",
-                "Reset This Page",
-                lambda: self.turn_to(self.index),
-                icon="backup-restore",
-            ),
+            add("Lessons", "reset_page", "Reset This Page", self._reset, icon="backup-restore"),
             add(
                 "Lessons",
                 "leave_lesson",
@@ -58,9 +55,12 @@ class Player(QObject):
             ),
         ]
         self._enable(False)
-        self._throttle = Throttle(self, self._refresh, 100)
+        self._judge = Worker(self)
+        self._judge.succeeded.connect(self._show_checks)
+        self._throttle = Throttle(self, self._check, 100)
         workspace.conductor.framed.connect(self._follow)
         workspace.document.changed.connect(self._follow)
+        workspace.document.active_changed.connect(self._follow)
         workspace.opening.connect(self.leave)
         workspace.closing.connect(self._restore_options)
 
@@ -73,12 +73,11 @@ class Player(QObject):
         if self.page is None:
             return None
         script = self.page.script
-        return frozenset(
-            [
-                *script.controls,
-                *[f"inspector:{script.inspector}"] * bool(script.inspector and not self.hidden),
-            ]
-        )
+        controls = {*script.controls, *[f"inspector:{script.inspector}"] * bool(script.inspector)}
+        if "results" in controls:
+            controls.add("setting:")  # the model's name, even if none of its settings is shown
+        # A study trains models of its own, so it would give the result away.
+        return frozenset(name for name in controls if not (self.hidden and name.startswith("inspector")))
 
     def play(self, lesson: Lesson, index: int = 0) -> None:
         workspace, conductor = self._workspace, self._workspace.conductor
@@ -86,6 +85,7 @@ class Player(QObject):
             history = workspace.document.history
             self._own = _Own(
                 history,
+                workspace.document.active,
                 workspace.options.values,
                 conductor.speed,
                 conductor.playing,
@@ -93,9 +93,11 @@ class Player(QObject):
             )
             workspace.borrowed = history
         if self._panel is None:
-            self._panel = LessonPanel(workspace, self.reveal)
+            self._panel = LessonPanel(workspace, self.reveal, self._go_on)
             self._arrangement.add_left_panel(self._panel)
-        self.lesson = lesson
+        if not (point_tool := workspace.commands.actions["point_tool"]).isChecked():
+            point_tool.trigger()  # a page may hide the tools, and must not be left with the eraser
+        self.lesson, self._answers = lesson, {}
         self._enable(True)
         self.turn_to(index)
         self._panel.show()
@@ -104,30 +106,23 @@ class Player(QObject):
         if self.lesson is None or not 0 <= index < len(self.lesson.pages):
             return
         workspace, (script, scene) = self._workspace, self.lesson.pages[index]
-        self.index, self.hidden, self._chosen = index, script.asks, None
+        self.index, self.hidden = index, script.asks and index not in self._answers
         self._drawer.set_open(False)
         workspace.conductor.veil(self.hidden)
         workspace.conductor.set_speed(script.speed)
         workspace.conductor.play(not (script.paused or self.hidden))
         workspace.options.update({key: script.show.get(key, default) for key, default in DEFAULTS.items()})
         workspace.document.switch_to(History(scene))
+        workspace.document.choose_class(0)
         self._show()
 
     def reveal(self, chosen: int | None = None) -> None:
         if self.page is not None and self.hidden:
-            self.hidden, self._chosen = False, chosen
+            self.hidden, self._answers[self.index] = False, chosen
             self._workspace.conductor.veil(False)
             self._workspace.conductor.play(not self.page.script.paused)
             self._workspace.conductor.restart()
             self._show()
-
-    def forward(self) -> None:
-        if self.hidden:
-            self.reveal()
-        elif self.lesson is not None and self.index + 1 == len(self.lesson.pages):
-            self.leave()
-        else:
-            self.turn_to(self.index + 1)
 
     def leave(self) -> None:
         if (own := self._own) is None:
@@ -136,27 +131,41 @@ class Player(QObject):
         workspace = self._workspace
         self._restore_options()
         self.lesson, self._own, self.hidden = None, None, False
+        self._judge.cancel()
         self._panel.hide()
         self._enable(False)
         workspace.conductor.veil(False)
         workspace.conductor.set_speed(own.speed)
         workspace.conductor.play(own.playing)
         workspace.document.switch_to(own.history)
+        workspace.document.activate(own.active)
         workspace.borrowed = None
         self.page_shown.emit()
         self._drawer.set_open(False)
         if own.inspector:
             self._drawer.open_page(own.inspector)
 
-    def checks(self) -> list[Check]:
-        page, document = self.page, self._workspace.document
-        if page is None or page.script.challenge is None or self.hidden:
-            return []
-        frame, result = self._workspace.conductor.current_frame(), None
-        if frame is not None and frame.finished and frame.picture is not None:
-            readings = frame.picture.readings
-            result = Result(readings.train_error, readings.test_error, readings.loss, frame.number)
-        return checks(page.script.challenge, page.scene, document.scene, document.learner, result)
+    @property
+    def _at_end(self) -> bool:
+        return self.lesson is not None and self.index + 1 == len(self.lesson.pages) and not self.hidden
+
+    def _forward(self) -> None:
+        if self.hidden:
+            self.reveal()
+        elif self._at_end:  # one click too many on a clicker must not close the lesson
+            self._workspace.say("This is the last page. Finish goes back to your own scene.")
+        else:
+            self.turn_to(self.index + 1)
+
+    def _go_on(self) -> None:
+        if self._at_end:
+            self.leave()
+        else:
+            self._forward()
+
+    def _reset(self) -> None:
+        self._answers.pop(self.index, None)
+        self.turn_to(self.index)
 
     def _show(self) -> None:
         assert self.page is not None
@@ -166,15 +175,26 @@ class Player(QObject):
             self._drawer.open_page(script.inspector)
             if script.study is not None and hasattr(page := self._drawer.page(script.inspector), "run_with"):
                 page.run_with(script.study)
-        self._refresh()
+        self._judge.cancel()
+        self._show_checks([])
+        self._check()
 
     def _follow(self) -> None:
         if self.page is not None and self.page.script.challenge is not None:
             self._throttle.request()
 
-    def _refresh(self) -> None:
+    def _check(self) -> None:
+        page, document = self.page, self._workspace.document
+        if page is None or (challenge := page.script.challenge) is None or self.hidden:
+            return
+        frame, scene, learner = self._workspace.conductor.current_frame(), document.scene, document.learner
+        ending = Ending(frame.number, frame.step) if frame and frame.finished and frame.step else None
+        self._judge.submit(lambda _: checks(challenge, page.scene, scene, learner, ending))
+
+    def _show_checks(self, found: list[Check]) -> None:
+        self.checks = found
         if self.lesson is not None and self._panel is not None:
-            self._panel.show_page(self.lesson, self.index, self.hidden, self._chosen, self.checks())
+            self._panel.show_page(self.lesson, self.index, self.hidden, self._answers.get(self.index), found)
 
     def _restore_options(self) -> None:
         if self._own is not None:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtGui import QImage, QResizeEvent
 from PySide6.QtWidgets import QFrame, QTextEdit
 
 from algorithms.core.interruption import checkpoint
@@ -15,17 +15,25 @@ from playground.ui.formulas import formula_image
 from playground.ui.theme import Theme
 from playground.ui.widgets import control
 
-TEXT_PIXELS = 14
+TEXT_PIXELS = 15
+BOX_PADDING = 9
+SCROLL_BAR_ROOM = 10
 Block = tuple[str, str]  # a heading of ours, which sets the text apart in a box, and the lesson's text
 
 
 class RichText(QTextEdit):
+    """It asks for the height of its text, and scrolls if it gets less."""
+
     def __init__(self, appearance: Appearance, name: str) -> None:
         super().__init__()
         control(self, name, "The page's text")
         self.setReadOnly(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.document().setDocumentMargin(0)
+        self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
+        self.verticalScrollBar().rangeChanged.connect(self._keep_end_in_view)
         self._appearance = appearance
         self._blocks: Sequence[Block] = ()
         self._to_end = False
@@ -39,35 +47,62 @@ class RichText(QTextEdit):
             self._blocks, self._to_end = blocks, to_end
             self._typeset()
 
+    def sizeHint(self) -> QSize:
+        return QSize(200, round(self.document().size().height()) + 2)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._images and self.width() != self._typeset_width:
+            self._typeset()
+
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         """Our own formulas, and never a file or an address."""
-        number = QUrl(name).path()
-        return self._images[int(number)] if number.isdigit() and int(number) < len(self._images) else QImage()
+        scheme, _, number = QUrl(name).toString().partition(":")
+        is_ours = scheme == "formula" and number.isdecimal() and int(number) < len(self._images)
+        return self._images[int(number)] if is_ours else QImage()
 
     def _typeset(self) -> None:
         blocks, theme, density = self._blocks, self._appearance.theme, self.devicePixelRatioF()
-        self._worker.submit(lambda _: _typeset(blocks, theme, density))
+        self._typeset_width = width = self.width()
+        self._worker.submit(lambda _: _typeset(blocks, theme, density, width - SCROLL_BAR_ROOM))
 
     def _show(self, typeset: tuple[str, list[QImage]]) -> None:
-        self._images = typeset[1]
-        self.document().clear()
-        self.setHtml(typeset[0])
+        markup, self._images = typeset
+        self.document().clear()  # which forgets the last page's images
+        self.setHtml(markup)
+        self._keep_end_in_view()
+        if self._images and self.width() != self._typeset_width:
+            self._typeset()
+
+    def _keep_end_in_view(self) -> None:
         if self._to_end:
             self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
 
 
-def _typeset(blocks: Sequence[Block], theme: Theme, density: float) -> tuple[str, list[QImage]]:
+def _typeset(blocks: Sequence[Block], theme: Theme, density: float, width: int) -> tuple[str, list[QImage]]:
+    size, gap, padding = theme.px(TEXT_PIXELS), theme.px(8), theme.px(BOX_PADDING)
+    parts = [f"<style>p {{ font-size: {size}px; margin: 0 0 {gap}px 0; }}</style>"]
     formulas: list[Formula] = []
-    parts = [f"<style>p {{ font-size: {theme.px(TEXT_PIXELS)}px; margin: 0 0 {theme.px(8)}px 0; }}</style>"]
+    images: list[QImage] = []
     for heading, text in blocks:
         body = to_html(text, formulas)
+        for formula in formulas[len(images) :]:
+            checkpoint()
+            images.append(_fitted(formula, theme, density, width - 2 * padding * bool(heading)))
         if heading:
-            title = f'<div style="color: {theme.accent}; font-weight: 600">{heading}</div>'
-            cell = f'<td bgcolor="{theme.accent_wash}" style="padding: 7px 9px 2px 9px">{title}{body}</td>'
-            body = f'<table width="100%" cellspacing="0" style="margin-bottom: 8px"><tr>{cell}</tr></table>'
+            title = f'<p style="color: {theme.accent}; font-weight: 600; margin-bottom: 2px">{heading}</p>'
+            cell = (
+                f'<td bgcolor="{theme.accent_wash}" style="padding: {gap}px {padding}px">{title}{body}</td>'
+            )
+            body = f'<table width="100%" cellspacing="0" style="margin-top: 4px"><tr>{cell}</tr></table>'
         parts.append(body)
-    images = []
-    for latex, inline in formulas:
-        checkpoint()
-        images.append(formula_image(latex, theme, TEXT_PIXELS + 1.5, inline, density))
     return "".join(parts), images
+
+
+def _fitted(formula: Formula, theme: Theme, density: float, width: int) -> QImage:
+    """A formula cannot be wrapped, so one that is too wide is set smaller."""
+    latex, inline = formula
+    size = TEXT_PIXELS + (1.5 if inline else 2.5)
+    image = formula_image(latex, theme, size, inline, density)
+    share = max(width, 100) / image.deviceIndependentSize().width()
+    return image if share >= 1 else formula_image(latex, theme, size * share * 0.98, inline, density)

@@ -1,0 +1,139 @@
+"""Plays a built-in page without a window, using only the controls that the page leaves visible."""
+
+from dataclasses import replace
+from functools import cache, cached_property
+
+import numpy as np
+
+from algorithms import create
+from algorithms.evaluation.confusion import confusion_matrix
+from algorithms.evaluation.cross_validation import cross_validate
+from algorithms.evaluation.folds import k_fold, leave_one_out
+from playground.lessons.challenges import Ending, checks, is_solved
+from playground.lessons.library import built_in_lessons, find_lesson
+from playground.pictures.wording import error_text
+from playground.scene import edits, model_edits
+from playground.scene.points import Points
+from playground.scene.training import error_on, prepare, train
+
+LESSONS = {lesson.key: find_lesson(lesson.key) for lesson in built_in_lessons()}
+PAGES = [(key, number) for key, lesson in LESSONS.items() for number in range(1, len(lesson.pages) + 1)]
+GRID = np.stack(np.meshgrid(*[np.linspace(-4, 4, 21)] * 2), axis=-1).reshape(-1, 2)
+
+
+@cache
+def play(key, number):
+    page = LESSONS[key].pages[number - 1]
+    return Played(page, page.scene)
+
+
+class Played:
+    def __init__(self, page, scene, index=0):
+        self.page, self.script, self.scene, self.index = page, page.script, scene, index
+        self.learner, self.points = scene.models[index].learner, scene.points
+
+    @cached_property
+    def steps(self):
+        return list(train(self.scene, self.scene.models[self.index]))
+
+    @property
+    def model(self):
+        return self.steps[-1].model
+
+    @property
+    def updates(self):
+        return len(self.steps) - 1
+
+    @property
+    def status(self):
+        return self.steps[-1].outcome.status
+
+    @property
+    def loss(self):
+        return self.steps[-1].loss
+
+    @property
+    def losses(self):
+        return np.array([step.loss for step in self.steps])
+
+    @property
+    def train_error(self):
+        return error_on(self.scene, self.model, self.scene.scored_rows(test=False))
+
+    @property
+    def test_error(self):
+        return error_on(self.scene, self.model, self.scene.scored_rows(test=True))
+
+    @property
+    def training(self):
+        return self.scene.problem(self.scene.training_rows)
+
+    @property
+    def line(self):
+        """θ and θ₀ as one vector."""
+        return np.append(*self.model.hyperplanes())
+
+    @property
+    def confusion(self):
+        labels = self.points.labels
+        return confusion_matrix(labels, self.model.predict(self.points.xy), labels.max() + 1)
+
+    @property
+    def guarantee(self):
+        learner, data = prepare(self.scene, self.learner)
+        return learner.guarantee(data)
+
+    @property
+    def solved(self):
+        ending = Ending(self.updates, self.steps[-1])
+        return is_solved(checks(self.script.challenge, self.page.scene, self.scene, self.learner, ending))
+
+    def folds(self):
+        """The folds that the page's study deals."""
+        y, count = self.training.y, self.script.study["folds"]
+        stratified = self.scene.task == "classification"
+        return leave_one_out(y) if count == "loo" else k_fold(y, count, stratified=stratified, seed=0)
+
+    def fold_results(self):
+        return list(cross_validate(self.learner, *self.training, self.folds()))
+
+    def says(self, *phrases):
+        """Each phrase is on the page. A number stands for an error, as the window writes it."""
+        prediction, challenge = self.script.prediction, self.script.challenge
+        texts = [self.script.text]
+        texts += [prediction.question, prediction.explanation] if prediction else []
+        texts += [challenge.task, challenge.success] if challenge else []
+        for phrase in phrases:
+            wanted = phrase if isinstance(phrase, str) else " " + error_text(phrase, self.scene.task)
+            assert wanted in " ".join(texts)
+
+    def answers(self, option):
+        assert self.script.prediction.options[self.script.prediction.answer] == option
+
+    def beside(self, index):
+        return Played(self.page, self.scene, index)
+
+    def on(self, scene):
+        return Played(self.page, scene, self.index)
+
+    def supposing(self, **settings):
+        return self.on(model_edits.change_settings(self.scene, self.index, **settings))
+
+    def set(self, **settings):
+        swept = (self.script.study or {}).get("setting")
+        for name in settings:
+            assert f"setting:{name}" in self.script.controls or name == swept, f"{name} is not on the page"
+        return self.supposing(**settings)
+
+    def instead(self, key):
+        return self.on(model_edits.with_models(self.scene, [create(key)]))
+
+    def pick(self, key):
+        assert "picker" in self.script.controls
+        return self.instead(key)
+
+    def add(self, xy, labels=0):
+        return self.on(edits.with_points(self.scene, self.points + Points.of(xy, labels)))
+
+    def only(self, rows):
+        return self.on(replace(self.scene, points=self.points[rows]))

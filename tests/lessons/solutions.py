@@ -1,0 +1,41 @@
+"""A way to solve each built-in challenge."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.evaluation.active import least_sure
+
+
+def ask_for_labels(page, count):
+    assert page.script.inspector == "labels"
+    for _ in range(count):
+        row = least_sure(page.model, page.points.xy, np.flatnonzero(page.points.hidden))
+        page = page.on(replace(page.scene, points=page.points.updated([row], hidden=False)))
+    return page
+
+
+SOLUTIONS = {
+    ("neighbours", 3): lambda page: page.set(k=9),
+    ("neighbours", 5): lambda page: page.set(standardize=True),
+    ("perceptron", 4): lambda page: page.add([(1.4, -2.2), (1.9, -2.1)], [0, 1]),
+    ("perceptron", 5): lambda page: page.set(variant="pocket"),
+    ("features", 3): lambda page: page.set(omit=["x1", "x2", "x1*x2"]),
+    ("features", 4): lambda page: page.set(degree=6),
+    ("least-squares", 4): lambda page: page.set(features="poly"),
+    ("margins", 5): lambda page: page.set(C=1.0),
+    ("kernels", 4): lambda page: page.set(gamma=1.0),
+    ("logistic", 4): lambda page: page.set(costs=[1.0, 50.0]),
+    ("generative", 4): lambda page: page.pick("logistic"),
+    ("regression", 4): lambda page: page.set(loss="absolute"),
+    ("overfitting", 5): lambda page: page.set(l2=0.001),
+    ("cross-validation", 4): lambda page: page.set(degree=3),
+    ("descent", 3): lambda page: page.set(learning_rate=0.1),
+    ("networks", 5): lambda page: page.set(hidden=[4]),
+    ("regularisation", 5): lambda page: page.set(l2=0.05),
+    ("trees", 3): lambda page: page.set(prune=0.02),
+    ("clusters", 2): lambda page: page.set(init="plusplus"),
+    ("bayes", 5): lambda page: page.set(degree=3),
+    ("few-labels", 3): lambda page: page.set(k=10),
+    ("few-labels", 5): lambda page: ask_for_labels(page, 8),
+}

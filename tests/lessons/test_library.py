@@ -1,0 +1,32 @@
+import pytest
+
+from playground.lessons.library import built_in_lessons, find_lesson
+from playground.limits import UserError
+from tests.lessons.playing import LESSONS, PAGES, play
+from tests.lessons.solutions import SOLUTIONS
+
+CHALLENGES = [page for page in PAGES if play(*page).script.challenge]
+
+
+@pytest.mark.parametrize(("key", "number"), CHALLENGES)
+def test_a_challenge_starts_unsolved_and_can_be_solved(key, number):
+    page = play(key, number)
+    assert not page.solved
+    assert SOLUTIONS[key, number](page).solved
+
+
+def test_there_are_eighteen_short_lessons():
+    assert [lesson.path.name[:2] for lesson in built_in_lessons()] == [f"{n:02}" for n in range(1, 19)]
+    assert all(3 <= len(lesson.pages) <= 5 for lesson in LESSONS.values())
+
+
+def test_no_position_gives_the_answers_away():
+    answers = [prediction.answer for page in PAGES if (prediction := play(*page).script.prediction)]
+    assert max(map(answers.count, answers)) < 0.45 * len(answers)
+
+
+def test_a_lesson_is_found_by_key_number_or_path():
+    second = built_in_lessons()[1]
+    assert find_lesson("perceptron") == find_lesson("2") == find_lesson(str(second.path))
+    with pytest.raises(UserError, match=r"There is no lesson 'perceptrom'.*perceptron"):
+        find_lesson("perceptrom")
