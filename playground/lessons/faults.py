@@ -38,7 +38,7 @@ def _challenge_fault(challenge: Challenge, page: Page) -> str:
             return f"condition {number} has its bounds the wrong way round"
         if condition.measure == "setting" and condition.setting not in settings:
             return f"condition {number} names a setting that the model does not have"
-        if condition.measure.endswith("error") and page.scene.task == "classification":
-            if max(low or 0, high or 0) > 1:
-                return f"condition {number} has an error above 100%; five percent is 0.05"
+        is_share = condition.measure.endswith("error") and page.scene.task == "classification"
+        if is_share and max(low or 0, high or 0) > 1:
+            return f"condition {number} has an error above 100%; five percent is 0.05"
     return ""

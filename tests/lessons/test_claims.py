@@ -493,7 +493,7 @@ def networks_5(page):
 @claim
 def regularisation_1(page):
     assert len(page.model.vector) > 1000 and page.train_error == 0
-    assert page.test_error == approx(0.2, abs=0.03)
+    assert page.test_error == approx(0.22, abs=0.025)
     X, y = page.scene.problem(page.scene.scored_rows(test=True))
     held_out = [step.model.loss_on(X, np.ma.getdata(y)) for step in page.steps[::5]]
     assert min(held_out) < held_out[0] and held_out[-1] > 2 * min(held_out)

@@ -161,7 +161,7 @@ class PageForm(QTabWidget):
             or max(map(len, options), default=0) > MAX_LINE
         ):
             self._warn(
-                f"Only {MAX_PROSE:,} letters of a text are kept, and {MAX_OPTIONS} options of {MAX_LINE} letters."
+                f"A page keeps {MAX_PROSE:,} letters of each text, and {MAX_OPTIONS} options of {MAX_LINE}."
             )
         prose = {field: text[:MAX_PROSE] for field, text in prose.items()}
         prediction = Prediction(

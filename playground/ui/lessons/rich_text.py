@@ -15,7 +15,7 @@ from playground.ui.formulas import formula_image
 from playground.ui.theme import Theme
 from playground.ui.widgets import control
 
-TEXT_PIXELS = 15
+TEXT_PIXELS, LINE_PIXELS = 15, 23
 BOX_PADDING = 9
 SCROLL_BAR_ROOM = 10
 Block = tuple[str, str]  # a heading of ours, which sets the text apart in a box, and the lesson's text
@@ -81,7 +81,10 @@ class RichText(QTextEdit):
 
 def _typeset(blocks: Sequence[Block], theme: Theme, density: float, width: int) -> tuple[str, list[QImage]]:
     size, gap, padding = theme.px(TEXT_PIXELS), theme.px(8), theme.px(BOX_PADDING)
-    parts = [f"<style>p {{ font-size: {size}px; margin: 0 0 {gap}px 0; }}</style>"]
+    # Lines as tall as those that hold a small formula, so that a paragraph is evenly spaced.
+    spacing = f"line-height: {theme.px(LINE_PIXELS)}px; -qt-line-height-type: minimum"
+    parts = [f"<style>p {{ font-size: {size}px; margin: 0 0 {gap}px 0; {spacing}; }}</style>"]
+    above = f"margin-top: {theme.px(12)}px"
     formulas: list[Formula] = []
     images: list[QImage] = []
     for heading, text in blocks:
@@ -94,7 +97,7 @@ def _typeset(blocks: Sequence[Block], theme: Theme, density: float, width: int) 
             cell = (
                 f'<td bgcolor="{theme.accent_wash}" style="padding: {gap}px {padding}px">{title}{body}</td>'
             )
-            body = f'<table width="100%" cellspacing="0" style="margin-top: 4px"><tr>{cell}</tr></table>'
+            body = f'<table width="100%" cellspacing="0" style="{above}"><tr>{cell}</tr></table>'
         parts.append(body)
     return "".join(parts), images
 
