@@ -102,6 +102,9 @@ class HasEmbedding(Protocol):
     def read_out(self, coordinates: Array, space: str) -> Array | None:
         """The scores of places in that space, if it is the one in which the model is linear."""
 
+    def read_out_weights(self, space: str) -> Array | None:
+        """That linear map, (coordinates + 1, columns), with the offsets last."""
+
 
 @runtime_checkable
 class HasGaussians(Protocol):
@@ -112,7 +115,7 @@ class HasGaussians(Protocol):
 @runtime_checkable
 class HasMeanBelief(Protocol):
     def mean_beliefs(self) -> dict[str, tuple[Array, Array]]:
-        """Prior, likelihood and posterior of a point in the plane: role → (mean, covariance)."""
+        """Of a point in the plane, or in regression of the weights: role → (mean, covariance)."""
 
 
 @runtime_checkable

@@ -108,6 +108,9 @@ class LinearModel(Model):
     def read_out(self, coordinates: Array, space: str) -> Array | None:
         return self._class_scores(coordinates @ self.matrix[:-1] + self.matrix[-1])
 
+    def read_out_weights(self, space: str) -> Array | None:
+        return self.matrix
+
     def _one_column_for_two(self, columns: Array) -> Array:
         return columns[:, 1:] - columns[:, :1] if columns.shape[1] == 2 else columns
 

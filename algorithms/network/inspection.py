@@ -14,8 +14,13 @@ class Flow(NamedTuple):
 
     activations: list[Array]  # (n, units), for the inputs too
     deltas: list[Array]  # ∂loss/∂z of each point's own loss, (n, units)
-    gradient_sizes: list[float]  # root mean square of ∂(mean loss)/∂W
+    weight_gradients: list[Array]  # ∂(mean loss)/∂W
     dead: list[Array]  # hidden layers: the units that pass no gradient back for any point
+
+    @property
+    def gradient_sizes(self) -> list[float]:
+        """The root mean square of each layer's gradient."""
+        return [float(np.sqrt(np.mean(gradient**2))) for gradient in self.weight_gradients]
 
 
 def responses(network: Network, X: Array) -> list[Array]:
@@ -29,7 +34,7 @@ def flow(network: Network, X: Array, y: Array) -> Flow:
     architecture, traces = network.architecture, network.trace(network.standardised(X))
     slopes = network.loss(traces[-1].z, network.targets_for(y))[1]
     gradient, deltas = architecture.backward(network.layers, traces, slopes, batch_statistics=False)
-    sizes = [float(np.sqrt(np.mean(layer.W**2))) for layer in architecture.layers(gradient / len(X))]
+    gradients = [layer.W for layer in architecture.layers(gradient / len(X))]
     slope_of = ACTIVATIONS[architecture.activation].slope
     dead = [np.abs(slope_of(trace.z, trace.a)).max(axis=0) <= 1e-6 for trace in traces[:-1]]
-    return Flow([*(trace.inputs for trace in traces), network.scores(X)], deltas, sizes, dead)
+    return Flow([*(trace.inputs for trace in traces), network.scores(X)], deltas, gradients, dead)

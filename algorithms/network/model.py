@@ -118,6 +118,8 @@ class Network(Model):
         return in_chunks(lambda Z: self.trace(Z)[depth].inputs, self.standardised(X), self.rows_at_once)
 
     def read_out(self, coordinates: Array, space: str) -> Array | None:
-        if space != list(self.embeddings())[-1]:
-            return None
-        return self._linked(coordinates @ self.layers[-1].W + self.layers[-1].b)
+        weights = self.read_out_weights(space)
+        return None if weights is None else self._linked(coordinates @ weights[:-1] + weights[-1])
+
+    def read_out_weights(self, space: str) -> Array | None:
+        return np.vstack(self.layers[-1][:2]) if space == list(self.embeddings())[-1] else None

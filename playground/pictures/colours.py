@@ -24,7 +24,7 @@ def _shades(colours: Array, palest: float, deepest: float) -> Array:
 
 
 _REGIONS = _shades(CLASS_RGB, 0.06, 0.26)
-_SIGNED = _shades(CLASS_RGB[:2], 0.0, 0.95)
+_STRONG = _shades(CLASS_RGB, 0.0, 0.95)
 _HEAT = _shades(np.array([HEAT_RGB]), 0.0, 0.7)
 
 
@@ -40,7 +40,12 @@ def region_image(classes: Array, confidence: Array) -> Array:
 
 def signed_image(values: Array) -> Array:
     """−1 in the first class's colour, 0 clear, and +1 in the second's."""
-    return _looked_up(_SIGNED, (values > 0).astype(np.intp), np.abs(values))
+    return class_image((values > 0).astype(np.intp), np.abs(values))
+
+
+def class_image(classes: Array | int, values: Array) -> Array:
+    """0 clear, and 1 in the class's full colour."""
+    return _looked_up(_STRONG, classes, values)
 
 
 def heat_image(values: Array) -> Array:

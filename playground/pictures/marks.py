@@ -44,6 +44,7 @@ class Area:
 class Shade:
     rgba: Array  # (rows, columns, 4) bytes, the bottom row first
     view: View
+    covers: bool = False  # it hides the shades and lines of earlier layers
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,7 @@ class Label:
     tint: Tint = "ink"
     anchor: tuple[float, float] = (0.5, 0.5)  # the place within the text's box, from its top left
     plate: bool = False  # on a background, to be legible over anything
+    small: bool = False
 
 
 Mark = Line | Dots | Area | Shade | Label
@@ -71,6 +73,7 @@ class Chart:
     x_ticks: tuple[tuple[float, str], ...] | None = None  # by default, round numbers
     y_ticks: tuple[tuple[float, str], ...] | None = None
     equal_scales: bool = False
+    bare: bool = False  # a diagram, without axes
 
 
 BREAK = np.full((1, 2), np.nan)

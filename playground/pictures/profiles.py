@@ -52,8 +52,9 @@ def bars(xs: Array, heights: Array, width: float, tint: Tint, opacity: float = 0
     return Area(joined(boxes), tint, opacity)
 
 
-def residual_chart(scene: Scene, model: Model) -> Chart:
-    points = scene.points[:: len(scene.points) // MOST_PLOTTED + 1]
+def residual_chart(scene: Scene, model: Model, rows: Array | None = None) -> Chart:
+    points = scene.points if rows is None else scene.points[rows]
+    points = points[:: len(points) // MOST_PLOTTED + 1]
     x = points.xy[:, 0]
     residuals = curve(x, points.xy[:, 1] - model.predict(x[:, None]))
     zero = Line(curve([x.min(), x.max()], [0, 0]), "muted", 1)

@@ -88,6 +88,23 @@ def keeps_weights(before: Learner, after: Learner) -> bool:
     )
 
 
+def sharing_weights(scene: Scene, index: int) -> list[int]:
+    """This model, and then the others whose weights mean the same and start alike, as in a race."""
+    own = scene.models[index]
+    alike = (
+        at
+        for at, e in enumerate(scene.models)
+        if e.start == own.start and keeps_weights(own.learner, e.learner)
+    )
+    return sorted(alike, key=lambda at: at != index)
+
+
+def set_start(scene: Scene, index: int, weights: tuple[float, ...] | None) -> Scene:
+    for at in sharing_weights(scene, index):
+        scene = set_entry(scene, at, Entry(scene.models[at].learner, weights))
+    return scene
+
+
 def all_families(scene: Scene) -> Scene:
     keys = {
         "classification": ("knn", "logistic", "svm", "qda", "mlp", "forest"),

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QFrame,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -183,6 +184,33 @@ def _filled(layout: QBoxLayout, items: tuple[Item, ...], spacing: int, margin: i
         else:
             layout.addWidget(item)
     return layout
+
+
+def shares(*parts: tuple[QWidget | QLayout, int], spacing: int = 12) -> QBoxLayout:
+    """A row whose items divide its width in these proportions."""
+    layout = row(*(item for item, _ in parts), spacing=spacing)
+    for at, (_, share) in enumerate(parts):
+        layout.setStretch(at, share)
+    return layout
+
+
+def captioned(*lines: tuple[str, QWidget | QLayout]) -> QLayout:
+    grid = QGridLayout()
+    grid.setContentsMargins(0, 0, 0, 0)
+    grid.setHorizontalSpacing(8)
+    grid.setVerticalSpacing(4)
+    grid.setColumnStretch(1, 1)
+    for at, (caption, item) in enumerate(lines):
+        grid.addWidget(label(caption, "muted"), at, 0)
+        grid.addLayout(row(item), at, 1)
+    return grid
+
+
+def notice(name: str) -> QLabel:
+    """A sentence in the middle of a space that has nothing else to show."""
+    made = named(label(role="muted", wrap=True), name, "Message")
+    made.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return made
 
 
 def holder(layout: QLayout) -> QWidget:

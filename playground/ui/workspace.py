@@ -21,7 +21,7 @@ from playground.ui.options import Options
 
 class Workspace(QObject):
     said = Signal(str, bool)  # a sentence for the status bar, and whether it is a warning
-    annotated = Signal(str, object)  # a layer's name, and its marks for the active canvas
+    annotated = Signal(str, object)  # a layer's name, and its marks by model; None stands for the active one
     hovered = Signal(object)  # the place under the pointer, or None
     controls_limited = Signal(object)  # the names of the controls to leave visible, or None for all
     opening = Signal()  # a file of the user's is about to take the canvas
@@ -53,4 +53,8 @@ class Workspace(QObject):
 
     def annotate(self, layer: str, marks: Sequence[Mark]) -> None:
         """Draw marks over the active canvas, in place of that layer's earlier ones."""
-        self.annotated.emit(layer, tuple(marks))
+        self.annotated.emit(layer, {None: tuple(marks)})
+
+    def annotate_each(self, layer: str, marks: Sequence[Sequence[Mark]]) -> None:
+        """The same, with marks for each model's own canvas."""
+        self.annotated.emit(layer, dict(enumerate(marks)))

@@ -1,5 +1,7 @@
 """One canvas for each of the scene's models, all showing the same points and view."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
@@ -14,6 +16,8 @@ from playground.ui.document import Change
 from playground.ui.plots.symbols import dot_icon
 from playground.ui.widgets import column, control, holder, plain_caption, plain_tip, row
 from playground.ui.workspace import Workspace
+
+Annotation = dict[int | None, Sequence[Mark]]
 
 
 class _Cell(QWidget):
@@ -45,7 +49,7 @@ class Stage(QWidget):
         self._workspace, self._document, self._hand = workspace, workspace.document, hand
         self._cells: list[_Cell] = []
         self._arrangement = (0, 0)
-        self._annotations: dict[str, tuple[Mark, ...]] = {}
+        self._annotations: dict[str, Annotation] = {}
         self._banners: dict[int, object] = {}
         self.hint = TOOLS["point"].hint  # until the first edit
         self._grid = QGridLayout(self)
@@ -116,20 +120,21 @@ class Stage(QWidget):
         self._show_active()
 
     def _show_active(self) -> None:
-        for index, canvas in enumerate(self.canvases):
-            active = index == self._document.active
-            self._cells[index].title.setChecked(active)
-            for layer, marks in self._annotations.items():
-                if layer not in canvas.layers or canvas.layers[layer].marks is not marks or not active:
-                    canvas.show_marks(layer, marks if active else ())
+        for index, cell in enumerate(self._cells):
+            cell.title.setChecked(index == self._document.active)
+        for layer, annotation in self._annotations.items():
+            self._annotate(layer, annotation)
 
     def _show_selection(self) -> None:
         for canvas in self.canvases:
             canvas.show_selection()
 
-    def _annotate(self, layer: str, marks: tuple[Mark, ...]) -> None:
-        self._annotations[layer] = marks
-        self.canvases[self._document.active].show_marks(layer, marks)
+    def _annotate(self, layer: str, annotation: Annotation) -> None:
+        self._annotations[layer] = annotation
+        for index, canvas in enumerate(self.canvases):
+            marks = annotation.get(index, annotation.get(None, ()) if index == self._document.active else ())
+            if marks is not (canvas.layers[layer].marks if layer in canvas.layers else ()):
+                canvas.show_marks(layer, marks)
 
     def _viewport_changed(self) -> None:
         self._workspace.conductor.set_viewport(self.canvases[0].shown)

@@ -34,6 +34,16 @@ def parse_number(text: str, whole: bool = False) -> float:
     return int(number) if whole else number
 
 
+def parse_numbers(text: str, count: int | None = None) -> tuple[float, ...]:
+    """Parted by spaces, semicolons or commas. A comma is a decimal mark if that gives the right count."""
+    text = text.strip().strip("()[]")
+    for separator in (r",?[;\s]+", r"[,;\s]+"):
+        parts = [part for part in re.split(separator, text) if part]
+        if len(parts) == count or (count is None and (len(parts) > 1 or "," not in "".join(parts))):
+            return tuple(parse_number(part) for part in parts)
+    raise UserError(f"Type {count} numbers, with a comma and a space between them.")
+
+
 def field_text(number: float) -> str:
     mantissa, _, exponent = f"{number:.10g}".partition("e")
     return mantissa + (f"e{int(exponent)}" if exponent else "")

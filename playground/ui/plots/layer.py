@@ -5,7 +5,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
 from playground.pictures.marks import Area, Dots, Label, Line, Mark, Shade
@@ -21,6 +21,8 @@ def rectangle(view: View) -> QRectF:
 
 
 class ShadeItem(pg.ImageItem):
+    background: QColor | None = None
+
     def render(self) -> None:
         super().render()
         # Qt scales this format several times faster than the one that the bytes come in.
@@ -28,6 +30,8 @@ class ShadeItem(pg.ImageItem):
 
     def paint(self, painter: QPainter, *arguments: object) -> None:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        if self.background is not None:
+            painter.fillRect(self.boundingRect(), self.background)
         super().paint(painter, *arguments)
 
 
@@ -54,7 +58,8 @@ class Layer:
         for shade, item in self._items(Shade, lambda: ShadeItem(axisOrder="row-major")):
             item.setImage(shade.rgba, autoLevels=False)
             item.setRect(rectangle(shade.view))
-            item.setZValue(SHADE_Z + self._order)
+            item.background = theme.colour("plot") if shade.covers else None
+            item.setZValue((LINE_Z - 0.5 if shade.covers else SHADE_Z) + self._order)
         for area, item in self._items(Area, QGraphicsPathItem):
             item.setPath(pg.arrayToQPath(*area.xy.T, connect="finite"))
             item.setPen(QPen(Qt.PenStyle.NoPen))

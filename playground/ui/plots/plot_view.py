@@ -51,6 +51,7 @@ class PlotView(pg.PlotWidget):
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
         self.getPlotItem().hideButtons()
+        self.getPlotItem().layout.setContentsMargins(1, 5, 4, 1)  # for the outermost ticks' labels
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAcceptDrops(False)  # files dropped here go to the window
@@ -97,6 +98,17 @@ class PlotView(pg.PlotWidget):
         if (titles, ticks) != (self._titles, self._ticks):
             self._titles, self._ticks = titles, ticks
             self._label_axes()
+
+    def set_bare(self, bare: bool) -> None:
+        for side in ("left", "bottom"):
+            if self.getPlotItem().getAxis(side).isVisible() == bare:
+                self.getPlotItem().showAxis(side, not bare)
+
+    @property
+    def room(self) -> tuple[float, float]:
+        """For a diagram that is laid out in pixels: the plot's size before scaling."""
+        scale = self.theme.scale
+        return max(self.box.width() / scale, 160.0), max(self.box.height() / scale, 70.0)
 
     def place_at(self, position: QPointF) -> Array:
         """The data coordinates of a position in the widget."""

@@ -70,13 +70,13 @@ class SpotsItem(pg.GraphicsObject):
         if not at.manhattanLength() < 1e5:
             return
         frame = to_pixels.mapRect(self._bounds)
-        painter.setFont(theme.font(12.5 if label.plate else 13))
+        painter.setFont(theme.font(11 if label.small else 12.5 if label.plate else 13))
         centred = label.anchor[0] == 0.5
         flags = Qt.TextFlag.TextWordWrap | (
             Qt.AlignmentFlag.AlignHCenter if centred else Qt.AlignmentFlag.AlignLeft
         )
         text = painter.boundingRect(QRectF(0, 0, max(frame.width() - 40, 60), 0), flags, label.text)
-        across, up = (theme.px(7), theme.px(3)) if label.plate else (3, 1)
+        across, up = (theme.px(7), theme.px(3)) if label.plate and not label.small else (3, 1)
         plate = text.adjusted(-across, -up, across, up)
         plate.moveTopLeft(at - QPointF(plate.width() * label.anchor[0], plate.height() * label.anchor[1]))
         if label.plate:

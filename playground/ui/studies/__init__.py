@@ -1,2 +1,50 @@
-def install(*parts: object) -> None:
-    pass
+"""The studies: pages of the drawer that train many models to answer one question."""
+
+from functools import partial
+
+from algorithms.core.learner import Task
+from playground.pictures.studies.sweep import choices_for
+from playground.ui.panels.drawer import Drawer
+from playground.ui.studies.folds import FoldsPage
+from playground.ui.studies.labels import LabelsPage
+from playground.ui.studies.page import StudyPage
+from playground.ui.studies.sweep import SweepPage
+from playground.ui.studies.variance import VariancePage
+from playground.ui.workspace import Workspace
+
+
+def install(workspace: Workspace, drawer: Drawer) -> None:
+    document, commands = workspace.document, workspace.commands
+
+    def task_is(*tasks: Task) -> bool:
+        return document.scene.task in tasks
+
+    supervised = partial(task_is, "classification", "regression")
+    drawer.add_page("folds", "Cross-validation", partial(FoldsPage, workspace), supervised)
+    drawer.add_page(
+        "sweep",
+        "Sweep",
+        partial(SweepPage, workspace),
+        lambda: supervised() or bool(choices_for(document.learner)),
+    )
+    drawer.add_page("bias", "Bias and variance", partial(VariancePage, workspace), supervised)
+    drawer.add_page(
+        "labels", "Few labels", partial(LabelsPage, workspace), partial(task_is, "classification")
+    )
+
+    def start(key: str, method: str) -> None:
+        if key not in drawer.offered:
+            workspace.warn("That is not available for this task, or on this page.")
+            return
+        drawer.open_page(key)
+        getattr(drawer.page(key), method)()
+
+    commands.separate("Compare")
+    for name, text, key, method in (
+        ("cross_validate", "Cross-Validate", "folds", "run"),
+        ("sweep", "Sweep a Setting", "sweep", "follow"),
+        ("bias_variance", "Bias and Variance", "bias", "run"),
+        ("hide_most_labels", "Hide Most Labels", "labels", "hide_labels"),
+        ("ask_least_sure", "Ask Me for a Label", "labels", "start_asking"),
+    ):
+        commands.add("Compare", name, text, partial(start, key, method))

@@ -1,0 +1,322 @@
+"""Each inspector's numbers, against calculations that share no code with it."""
+
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+import pytest
+from sklearn import metrics
+
+import algorithms
+from algorithms.catalogue import CATALOGUE
+from algorithms.core.capabilities import HasBeliefs, HasProfiles
+from playground.pictures.facts import fact
+from playground.pictures.inspectors import beliefs, features, margins, network, scores, tree, weights
+from playground.pictures.inspectors.network_layout import Layout
+from playground.pictures.inspectors.specimen import Specimen
+from playground.pictures.inspectors.step import inspect_step
+from playground.pictures.marks import Dots, Line, Shade
+from playground.scene import edits, model_edits, sources
+from playground.scene.training import train
+
+SIZE = (620, 220)
+SAMPLE_OF = {"classification": "moons", "regression": "sine", "unsupervised": "round"}
+
+
+def specimen_of(scene, key, steps=None, **settings):
+    scene = sources.sample_scene(scene) if isinstance(scene, str) else scene
+    scene = model_edits.with_models(scene, [algorithms.create(key, **settings)])
+    path = list(islice(train(scene, scene.models[0]), None if steps is None else steps + 1))
+    before = path[-2] if len(path) > 1 else None
+    return Specimen(scene, scene.models[0].learner, path[-1], len(path) - 1, before)
+
+
+def drawn(xy, labels=0):
+    return edits.add_points(sources.sample_scene("empty"), xy, labels)
+
+
+def numbers(findings):
+    def parsed(text):
+        try:
+            return float(text.replace("−", "-").replace(",", "").removesuffix("%"))
+        except ValueError:
+            return text
+
+    return {
+        f.name: np.array([[parsed(text) for text in row] for row in f.rows]).squeeze() for f in findings.facts
+    }
+
+
+def about(expected):
+    return pytest.approx(np.asarray(expected), rel=6e-4, abs=1e-9)
+
+
+def weights_of(specimen, pair=(0, 1)):
+    return weights.inspect_weights(specimen, pair, [weights.Path("", "ink", [specimen.step])])
+
+
+def test_every_perceptron_step_shows_the_numbers_of_a_calculation_by_hand():
+    X, y = np.array([[1.0, 2], [2, -1], [-1, 1], [-2, -2]]), np.array([1, -1, 1, -1])
+    scene, theta, offset, count = drawn(X, (y > 0).astype(int)), np.zeros(2), 0, 0
+    for x, sign in zip(np.tile(X, (5, 1)), np.tile(y, 5), strict=True):
+        if (agreement := sign * (theta @ x + offset)) > 0:
+            continue
+        count += 1
+        findings = inspect_step(specimen_of(scene, "perceptron", count))
+        shown = numbers(findings)
+        assert (shown["mistakes so far"], shown["y"], shown["y(θ·x + θ₀)"]) == (count, sign, agreement)
+        assert (*shown["θ before"], shown["θ₀ before"]) == (*theta, offset)
+        theta, offset = theta + sign * x, offset + sign
+        assert (*shown["θ after"], shown["θ₀ after"]) == (*theta, offset)
+        assert shown["loss"] == np.sum(y * (X @ theta + offset) <= 0)
+        assert [mark.xy.tolist() for mark in findings.on_canvas if isinstance(mark, Dots)][0] == [x.tolist()]
+    assert count >= 2
+    directions = np.random.default_rng(0).normal(size=(400_000, 3))
+    directions /= np.linalg.norm(directions, axis=1, keepdims=True)
+    gamma = (directions @ (np.column_stack([X, np.ones(4)]) * y[:, None]).T).min(axis=1).max()
+    assert (shown["separable"], shown["R"]) == ("yes", 3)
+    assert shown["γ"] == pytest.approx(gamma, rel=0.01)
+    assert shown["bound (R/γ)², from θ = 0"] == pytest.approx((3 / gamma) ** 2, rel=0.02)
+
+
+def test_xor_is_said_not_to_be_separable():
+    assert str(numbers(inspect_step(specimen_of("xor", "perceptron", 3)))["separable"]).startswith("no")
+
+
+def test_the_ghost_is_the_boundary_of_the_step_before():
+    specimen = specimen_of("blobs", "logistic", 3, optimizer="gd")
+    ghost = next(mark for mark in inspect_step(specimen).on_canvas if isinstance(mark, Line)).xy
+    *theta, offset = specimen.before.model.vector
+    assert np.nanmax(np.abs(ghost @ theta + offset)) < 0.01
+
+
+def test_the_normal_equations_hold_the_datas_sums():
+    shown = numbers(inspect_step(specimen_of(drawn([[0, 1], [1, 3], [2, 4]]), "linear-regression")))
+    assert shown["ΦᵀΦ"].tolist() == [[5, 3], [3, 3]]
+    assert shown["Φᵀy"].tolist() == [11, 8]
+    assert shown["θ, θ₀"] == about([1.5, 7 / 6])
+
+
+def test_a_large_array_is_cut_and_says_its_size():
+    shown = fact("g", np.arange(354.0))
+    assert (shown.name, shown.text) == ("g (354)", "0, 1, 2, 3, …")
+
+
+def test_the_loss_surface_is_the_mean_squared_error_and_the_optimum_is_the_fit():
+    specimen = specimen_of("line", "linear-regression", 5, optimizer="gd")
+    findings = weights_of(specimen)
+    x, y = specimen.scene.points.xy[specimen.scene.training_rows].T
+    shown = findings.detail
+    slopes, offsets = np.meshgrid(shown.xs, shown.ys)
+    assert shown.losses == pytest.approx(((slopes[..., None] * x + offsets[..., None] - y) ** 2).mean(axis=2))
+    assert numbers(findings)["optimum"] == about(np.polyfit(x, y, 1))
+    assert findings.charts[0].view.holds(np.array([np.polyfit(x, y, 1), shown.vector])).all()
+
+
+@pytest.mark.parametrize(
+    ("sample", "key", "settings"),
+    [
+        ("circles", "logistic", {"features": "poly"}),
+        ("xor", "perceptron", {"features": "poly"}),
+        ("moons", "mlp", {"hidden": (5, 2)}),
+        ("moons", "mlp", {}),
+        ("three-blobs", "mlp", {"hidden": (7,)}),
+    ],
+)
+def test_in_feature_space_each_point_lies_in_the_region_that_the_model_predicts(sample, key, settings):
+    specimen = specimen_of(sample, key, 300, **settings)
+    findings = features.inspect_features(specimen, "", None)
+    marks, link = findings.charts[0].marks, findings.detail.link
+    regions = next(mark for mark in marks if isinstance(mark, Shade))
+    view, (rows, columns, _) = regions.view, regions.rgba.shape
+    across, up = (
+        ((link.in_chart - [view.left, view.bottom]) / [view.width, view.height] * [columns, rows])
+        .astype(int)
+        .T
+    )
+    colours = regions.rgba[up, across, :3].sum(axis=1)
+    predicted = specimen.model.predict(link.on_canvas)
+    usual = np.array([np.median(colours[predicted == label]) for label in specimen.model.classes])
+    assert len(set(usual)) == len(usual)
+    assert np.mean(colours == usual[predicted]) > 0.95  # all but those within a pixel of the boundary
+    if len(usual) == 2:
+        boundary = next(mark for mark in marks if isinstance(mark, Line) and mark.tint == "ink").xy
+        spread = np.linalg.svd(boundary[:-1] - boundary[:-1].mean(axis=0), compute_uv=False)
+        assert spread[1] < 0.01 * spread[0]
+
+
+def test_chosen_coordinates_are_the_features_themselves():
+    findings = features.inspect_features(specimen_of("circles", "logistic", 5, features="poly"), "", (2, 4))
+    assert findings.detail.link.in_chart == pytest.approx(findings.detail.link.on_canvas**2)
+    assert not [mark for mark in findings.charts[0].marks if isinstance(mark, Shade)]
+
+
+def test_a_regression_curve_is_straight_along_its_weights():
+    specimen = specimen_of("sine", "linear-regression", features="poly", degree=3)
+    link = features.inspect_features(specimen, "", None).detail.link
+    predicted = specimen.model.predict(link.on_canvas[:, :1])
+    assert np.corrcoef(link.in_chart[:, 0], predicted)[0, 1] == pytest.approx(1)
+
+
+def test_mean_losses_agree_with_scikit_learn():
+    specimen = specimen_of("moons", "logistic", 40, standardize=True)
+    X, y = specimen.answers(specimen.scene.training_rows)
+    found = specimen.model.parameters()
+    f, shown = X @ found["weights"] + found["offset"], numbers(margins.inspect_margins(specimen))
+    assert shown["mean 0–1 loss"] == about(metrics.zero_one_loss(y, f > 0))
+    assert shown["mean hinge loss"] == about(metrics.hinge_loss(y, f))
+    assert shown["mean log loss"] == about(metrics.log_loss(y, 1 / (1 + np.exp(-f))))
+    assert shown["mean squared loss"] == about(metrics.mean_squared_error(2 * y - 1, f))
+
+
+@pytest.mark.parametrize("test", [True, False])
+def test_class_scores_agree_with_scikit_learn(test):
+    specimen = specimen_of("wine", "lda")
+    X, y = specimen.answers(specimen.scene.scored_rows(test))
+    findings, predicted = scores.inspect_scores(specimen, scores.Choices(test, 1)), specimen.model.predict(X)
+    counts = [int(mark.text) for mark in findings.charts[0].marks if hasattr(mark, "text")]
+    assert counts == metrics.confusion_matrix(y, predicted).ravel().tolist()
+    table = np.array([[float(text[:-1]) for text in row[1:]] for row in findings.facts[0].rows[1:]])
+    assert pytest.approx(
+        np.array(metrics.precision_recall_fscore_support(y, predicted)[:2]), abs=6e-4
+    ) == table.T / 100
+    area = metrics.roc_auc_score(y == 1, specimen.model.scores(X)[:, 1])
+    assert findings.charts[1].title == f"ROC, area {area:.3g}"
+
+
+def test_a_threshold_taken_from_the_roc_curve_gives_that_corner():
+    specimen = specimen_of("moons", "logistic", 50)
+    roc = scores.inspect_scores(specimen, scores.Choices()).detail.roc
+    for corner in np.column_stack(roc[:2]):
+        choices = scores.Choices(threshold=scores.threshold_near(roc, corner))
+        shown = numbers(scores.inspect_scores(specimen, choices))
+        assert [shown["false positives"], shown["true positives"]] == pytest.approx(100 * corner, abs=0.06)
+
+
+def test_regression_scores_agree_with_scikit_learn():
+    specimen = specimen_of("sine", "knn-regression")
+    X, y = specimen.answers(specimen.scene.scored_rows(True))
+    shown, predicted = numbers(scores.inspect_scores(specimen, scores.Choices())), specimen.model.predict(X)
+    assert shown["RMSE"] == about(metrics.root_mean_squared_error(y, predicted))
+    assert shown["R²"] == about(metrics.r2_score(y, predicted))
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_each_node_of_the_tree_holds_the_points_of_its_region(standardize):
+    specimen = specimen_of("spirals", "tree", standardize=standardize)
+    diagram = tree.inspect_tree(specimen, 0, (900, 600)).detail
+    X, y = specimen.answers(specimen.scene.training_rows)
+    assert len(diagram.nodes) == 2 * len(specimen.model.leaves()) - 1
+    for at in range(len(diagram.nodes)):
+        corners = diagram.region_marks(at, specimen.scene.view)[0].xy
+        inside = ((corners.min(axis=0) < X) & (corners.max(axis=0) >= X)).all(axis=1)
+        shown = {f.name: f.text for f in diagram.facts(at)}
+        assert int(shown["points"]) == inside.sum()
+        assert float(shown["impurity"]) == about(2 * y[inside].mean() * (1 - y[inside].mean()))
+    assert [diagram.title(diagram.holding(x)) for x in X] == ["AB"[label] for label in y]
+    assert len(np.unique(diagram.places, axis=0)) == len(diagram.nodes)
+
+
+def test_a_tree_too_large_to_draw_can_be_opened_lower_down():
+    specimen = specimen_of("checkerboard", "tree")
+    top = tree.inspect_tree(specimen, 0, (300, 120))
+    assert "hollow" in top.charts[0].title
+    node = next(node for node in top.detail.nodes[::-1] if specimen.model.is_split(node))
+    assert tree.inspect_tree(specimen, node, (300, 120)).detail.nodes[0] == node
+
+
+def test_one_points_flow_matches_a_forward_pass_and_finite_differences():
+    specimen = specimen_of("three-blobs", "mlp", 10, hidden=(3,))
+    model, (x, label) = specimen.model, (specimen.scene.points.xy[7], specimen.scene.points.labels[7])
+
+    def passed(vector):
+        hidden = np.tanh(x @ vector[:6].reshape(2, 3) + vector[6:9])
+        odds = np.exp(hidden @ vector[9:18].reshape(3, 3) + vector[18:])
+        return hidden, odds / odds.sum()
+
+    forward = network.inspect_network(specimen, network.Choices("forward", 7), SIZE).detail
+    assert np.concatenate(forward.unit_values) == pytest.approx(np.concatenate([x, *passed(model.vector)]))
+    backward = network.inspect_network(specimen, network.Choices("backward", 7), SIZE).detail
+    nudges = 1e-6 * np.eye(len(model.vector))
+    slopes = np.array(
+        [
+            np.log(passed(model.vector - h)[1][label] / passed(model.vector + h)[1][label]) / 2e-6
+            for h in nudges
+        ]
+    )
+    assert backward.edge_values == pytest.approx(slopes[backward.edge_entries], abs=1e-7)
+    assert np.concatenate(backward.unit_values[1:]) == pytest.approx(
+        np.r_[slopes[6:9], slopes[18:]], abs=1e-7
+    )
+    assert all(model.vector_names()[entry] == name for entry, name in backward.names.items())
+
+
+def test_dead_units_are_counted_and_a_deep_sigmoid_networks_gradients_vanish():
+    specimen = specimen_of("moons", "mlp", 0, hidden=(4,), activation="relu")
+    vector = specimen.model.vector.copy()
+    vector[8:10] = -100  # two biases
+    dead = replace(specimen, step=replace(specimen.step, model=specimen.model.with_vector(vector)))
+    assert network.inspect_network(dead, network.Choices(), SIZE).charts[1].title == "Gradient size, 2 dead"
+    deep = specimen_of("moons", "mlp", 0, hidden=(6,) * 7, activation="sigmoid")
+    heights = network.inspect_network(deep, network.Choices(), SIZE).charts[1].marks[0].xy[2::6, 1]
+    assert heights[-1] - heights[0] > 3  # decades
+
+
+@pytest.mark.parametrize("settings", [{}, {"activation": "relu"}, {"dropout": 0.3, "batch_norm": True}])
+def test_the_gradient_check_agrees(settings):
+    assert network.gradient_verdict(specimen_of("moons", "mlp", 20, **settings)).startswith("They agree")
+
+
+@pytest.mark.parametrize("sizes", [(2, 2), (2, 16, 16, 2), (2, *[256] * 8, 20), (90, 3, 1), (1, 4, 1)])
+@pytest.mark.parametrize("size", [SIZE, (1100, 420), (300, 120)])
+def test_tiles_are_legible_apart_and_in_view(sizes, size):
+    layout = Layout(sizes, *size)
+    centres = np.vstack(layout.centres)
+    assert layout.tile >= 18
+    assert (centres >= layout.tile / 2).all() and (centres <= np.array(size) - layout.tile / 2).all()
+    apart = np.abs(centres[:, None] - centres).max(axis=2) + 99 * np.eye(len(centres))
+    assert apart.min() >= layout.tile
+    assert [units[-1] + 1 for units in Layout(sizes, *size, scroll=1).shown] == list(sizes)
+
+
+def everything_that_applies(specimen):
+    model = specimen.model
+    yield inspect_step(specimen)
+    if weights.has_surface(specimen.step):
+        yield weights_of(replace(specimen, moving=True))
+    if features.has_spaces(model):
+        yield features.inspect_features(specimen, "", None)
+    if margins.has_margins(model):
+        yield margins.inspect_margins(specimen)
+    if isinstance(model, network.Network):
+        for mode in network.TITLES:
+            yield network.inspect_network(specimen, network.Choices(mode, 0, (1, 0)), SIZE)
+    if isinstance(model, tree.Tree):
+        yield tree.inspect_tree(specimen, 0, SIZE)
+    if specimen.scene.task != "unsupervised":
+        yield scores.inspect_scores(specimen, scores.Choices())
+    if isinstance(model, HasBeliefs) or (isinstance(model, HasProfiles) and model.profiles()):
+        yield beliefs.inspect_profiles(specimen, 0)
+
+
+@pytest.mark.parametrize("key", CATALOGUE)
+@pytest.mark.parametrize(
+    "scene",
+    [
+        None,
+        drawn([[1, 1]]),
+        drawn([[1, 1], [1, 1]], [0, 1]),
+        drawn([[0, 0], [1, 1], [2, 2], [3, 3]], [0, 2, 2, 3]),
+    ],
+    ids=["sample", "one point", "duplicates", "collinear, with a class missing"],
+)
+def test_every_inspector_gives_finite_views_of_every_learner(key, scene):
+    extra = {"features": "poly"} if "features" in CATALOGUE[key].describe() else {}
+    extra |= {"k": 1} if scene is not None and key in ("kmeans", "gmm") else {}
+    for steps in (0, 4):
+        specimen = specimen_of(scene or SAMPLE_OF[CATALOGUE[key].task], key, steps, **extra)
+        with np.errstate(all="ignore"):
+            found = list(everything_that_applies(specimen))
+        assert found[0].facts or not specimen.learner.iterative
+        for view in (chart.view for findings in found for chart in findings.charts if chart.view):
+            assert np.isfinite(view).all() and view.width > 0 and view.height > 0
