@@ -15,7 +15,7 @@ from playground.pictures.inspectors import beliefs, features, margins, network, 
 from playground.pictures.inspectors.network_layout import Layout
 from playground.pictures.inspectors.specimen import Specimen
 from playground.pictures.inspectors.step import inspect_step
-from playground.pictures.marks import Dots, Line, Shade
+from playground.pictures.marks import Line, Shade
 from playground.scene import edits, model_edits, sources
 from playground.scene.training import train
 
@@ -69,7 +69,7 @@ def test_every_perceptron_step_shows_the_numbers_of_a_calculation_by_hand():
         theta, offset = theta + sign * x, offset + sign
         assert (*shown["θ after"], shown["θ₀ after"]) == (*theta, offset)
         assert shown["loss"] == np.sum(y * (X @ theta + offset) <= 0)
-        assert [mark.xy.tolist() for mark in findings.on_canvas if isinstance(mark, Dots)][0] == [x.tolist()]
+        assert findings.on_canvas[-1].xy.tolist() == [x.tolist()]
     assert count >= 2
     directions = np.random.default_rng(0).normal(size=(400_000, 3))
     directions /= np.linalg.norm(directions, axis=1, keepdims=True)
@@ -177,9 +177,10 @@ def test_class_scores_agree_with_scikit_learn(test):
     counts = [int(mark.text) for mark in findings.charts[0].marks if hasattr(mark, "text")]
     assert counts == metrics.confusion_matrix(y, predicted).ravel().tolist()
     table = np.array([[float(text[:-1]) for text in row[1:]] for row in findings.facts[0].rows[1:]])
-    assert pytest.approx(
-        np.array(metrics.precision_recall_fscore_support(y, predicted)[:2]), abs=6e-4
-    ) == table.T / 100
+    assert (
+        pytest.approx(np.array(metrics.precision_recall_fscore_support(y, predicted)[:2]), abs=6e-4)
+        == table.T / 100
+    )
     area = metrics.roc_auc_score(y == 1, specimen.model.scores(X)[:, 1])
     assert findings.charts[1].title == f"ROC, area {area:.3g}"
 

@@ -7,7 +7,6 @@ from playground.pictures.studies.sweep import choices_for
 from playground.ui.panels.drawer import Drawer
 from playground.ui.studies.folds import FoldsPage
 from playground.ui.studies.labels import LabelsPage
-from playground.ui.studies.page import StudyPage
 from playground.ui.studies.sweep import SweepPage
 from playground.ui.studies.variance import VariancePage
 from playground.ui.workspace import Workspace

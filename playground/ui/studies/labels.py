@@ -66,7 +66,8 @@ class LabelsPage(StudyPage):
     def holds_for(self, studied: Scene, scene: Scene) -> bool:
         """The curve asks its own questions, so hiding and revealing labels does not spoil it."""
         same = all(
-            getattr(studied.points, name) is getattr(scene.points, name) for name in ("xy", "labels", "test")
+            np.array_equal(getattr(studied.points, name), getattr(scene.points, name))
+            for name in ("xy", "labels", "test")
         )
         return same and self.studied_learner == self.workspace.document.learner
 

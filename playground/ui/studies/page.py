@@ -71,7 +71,7 @@ class StudyPage(QWidget):
         same_learners = [entry.learner for entry in studied.models] == [
             entry.learner for entry in scene.models
         ]
-        return same_learners and studied.points is scene.points
+        return same_learners and studied.points == scene.points
 
     @property
     def is_stale(self) -> bool:

@@ -75,7 +75,7 @@ class SweepPage(StudyPage):
             if isinstance(self.report, SweepReport)
             else learner == self.studied_learner
         )
-        return studied.points is scene.points and alike
+        return studied.points == scene.points and alike
 
     def follow(self) -> None:
         if self.isVisible():
