@@ -5,7 +5,7 @@ import re
 
 _DISPLAYED = re.compile(r"(?<!\\)\$\$([^$]+)\$\$")
 # A price such as "$5 or $6" is no formula: no space may touch the inside of either sign.
-_INLINE = re.compile(r"(\\\$|\$[^$\s](?:[^$]*[^$\s])?\$(?!\d))")
+_INLINE = re.compile(r"(\\\$|\$[^$\s](?:[^$]*[^$\s\\])?\$(?!\d))")
 _EMPHASIS = (
     (re.compile(r"\*\*(?=\S)([^*]+?)(?<=\S)\*\*"), r"<b>\1</b>"),
     (re.compile(r"(?<![\w*])\*(?=\S)([^*]+?)(?<=\S)\*(?![\w*])"), r"<i>\1</i>"),

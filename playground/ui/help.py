@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from importlib.metadata import version
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QGridLayout, QMenu
+from PySide6.QtWidgets import QGridLayout, QLayout, QMenu
 
 from playground.scene.samples import SAMPLES
 from playground.ui.commands import Commands
@@ -22,7 +22,7 @@ MOUSE = (
     ("Pan", "Middle button"),
     ("Pick a class", "1 to 9"),
 )
-COLUMNS = (("Canvas", "File", "Lessons", "Help"), ("Edit",), ("Train", "Compare"), ("View",))
+COLUMNS = (("Canvas", "File", "Help"), ("Edit",), ("Train", "Compare"), ("View", "Lessons"))
 
 
 def add_help_commands(workspace: Workspace) -> None:
@@ -63,6 +63,7 @@ def _shortcut_sheet(workspace: Workspace) -> Dialog:
     for titles in COLUMNS:
         grid = QGridLayout()
         grid.setVerticalSpacing(3)
+        grid.setHorizontalSpacing(12)
         for title in filter(listed.get, titles):
             heading = label(title.upper(), "heading")
             heading.setContentsMargins(0, 10, 0, 2)
@@ -73,10 +74,15 @@ def _shortcut_sheet(workspace: Workspace) -> Dialog:
         columns.append(column(grid, STRETCH))
     content = holder(row(*columns, spacing=30, margin=6))
     close = row(STRETCH, button("Close", "shortcuts_close", sheet.accept))
-    sheet.setLayout(column(scrolling(content, "shortcuts"), close, margin=12))
-    sheet.resize(
-        content.sizeHint().width() + 44, min(content.sizeHint().height() + 70, workspace.window.height() - 40)
-    )
+    area = scrolling(content, "shortcuts")
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+    area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    sheet.setLayout(column(area, close, margin=12))
+    sheet.ensurePolished()  # the style sheet's font decides the size
+    for layout in content.findChildren(QLayout):
+        layout.invalidate()
+    wanted = content.sizeHint() + QSize(48, close.sizeHint().height() + 40)
+    sheet.resize(wanted.boundedTo(workspace.window.size() - QSize(20, 40)))
     return sheet
 
 

@@ -1,8 +1,10 @@
+from pathlib import Path
+
 import pytest
 
 from playground.lessons.library import built_in_lessons, find_lesson
 from playground.limits import UserError
-from tests.lessons.playing import LESSONS, PAGES, play
+from tests.lessons.playing import LESSONS, PAGES, Played, play
 from tests.lessons.solutions import SOLUTIONS
 
 CHALLENGES = [page for page in PAGES if play(*page).script.challenge]
@@ -30,3 +32,12 @@ def test_a_lesson_is_found_by_key_number_or_path():
     assert find_lesson("perceptron") == find_lesson("2") == find_lesson(str(second.path))
     with pytest.raises(UserError, match=r"There is no lesson 'perceptrom'.*perceptron"):
         find_lesson("perceptrom")
+
+
+def test_the_manual_lists_every_lesson_and_its_example_can_be_solved(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
+    assert all(f"| {number} | `{key}` |" in manual for number, key in enumerate(LESSONS, 1))
+    path = tmp_path / "example.lesson"
+    path.write_text(manual.partition("```json")[2].partition("```")[0], encoding="utf-8")
+    (page,) = find_lesson(str(path)).pages
+    assert not Played(page, page.scene).solved and Played(page, page.scene).set(k=5).solved

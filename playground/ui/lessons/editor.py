@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QListWidget, QPushButton
 
 from playground.lessons.faults import lesson_fault
@@ -14,8 +15,11 @@ from playground.ui.lessons.page_form import PageForm
 from playground.ui.lessons.player import Player
 from playground.ui.options import DEFAULTS
 from playground.ui.panels.drawer import Drawer
+from playground.ui.studies.page import StudyPage
 from playground.ui.widgets import STRETCH, button, column, holder, label, named, row, set_role
 from playground.ui.workspace import Workspace
+
+INVITATION = "Set up the points and the model in the main window, then add that scene as the first page."
 
 
 class Editor(QDialog):
@@ -48,6 +52,7 @@ class Editor(QDialog):
             button("Try it", "try_lesson", self._try, "Play the lesson from this page"),
             button("Save As…", "save_lesson", self._save, role="primary"),
         ]
+        self._page_buttons[-1].setShortcut(QKeySequence.StandardKey.Save)
         moves, scenes, finish = self._page_buttons[:3], self._page_buttons[3:5], self._page_buttons[5:]
         pages = holder(column(self._title, add, self._list, row(*moves), row(*scenes)))
         pages.setFixedWidth(max(280, pages.minimumSizeHint().width()))
@@ -79,6 +84,7 @@ class Editor(QDialog):
 
     def _show_lesson(self, current: int = 0) -> None:
         self._title.setText(self.draft.lesson.title)
+        self._say("" if self._pages else INVITATION, False)
         self._list.clear()
         self._list.addItems([_entry(at, page) for at, page in enumerate(self._pages)])
         self._list.setCurrentRow(min(current, self._list.count() - 1))
@@ -100,9 +106,14 @@ class Editor(QDialog):
         """The scene, with the overlays, the inspector and the speed as they are now."""
         workspace, speed = self._workspace, self._workspace.conductor.speed
         show = {key: value for key, value in workspace.options.values.items() if value != DEFAULTS[key]}
+        inspector = self._drawer.current_key or ""
+        shown = self._drawer.page(inspector) if inspector else None
+        has_results = isinstance(shown, StudyPage) and shown.report is not None and not shown.is_stale
+        options = script.study if inspector == script.inspector else None
         seen = {
             "show": show,
-            "inspector": self._drawer.current_key or "",
+            "inspector": inspector,
+            "study": (options or {}) if has_results else options,
             "speed": speed and min(max(speed, 0.1), 1e9),
         }
         return Page(script.model_copy(update=seen), workspace.document.scene)
@@ -115,6 +126,7 @@ class Editor(QDialog):
         controls = ["transport", "results", *(f"setting:{name}" for name in learner.main_settings)]
         page = self._captured(Script(title=learner.title, controls=controls))
         self._set_pages([*self._pages, page], len(self._pages))
+        self._form.start_typing()
 
     def _update(self) -> None:
         self.draft.archive()
@@ -130,6 +142,11 @@ class Editor(QDialog):
         self._workspace.options.update(
             {key: page.script.show.get(key, usual) for key, usual in DEFAULTS.items()}
         )
+        self._workspace.conductor.set_speed(page.script.speed)
+        self._drawer.set_open(False)
+        if page.script.inspector in self._drawer.keys:
+            self._drawer.open_page(page.script.inspector)
+        self._say("Change the scene in the main window, then press Take from canvas.", False)
 
     def _try(self) -> None:
         fault = lesson_fault(self.draft.lesson)

@@ -46,3 +46,4 @@ class Lessons(QObject):
         self.editor = self.editor or Editor(self._workspace, self.player, self._drawer)
         self.editor.show()
         self.editor.raise_()
+        self.editor.activateWindow()

@@ -150,6 +150,10 @@ class PageForm(QTabWidget):
         self._preview.show_blocks([("", script.text)])
         self._page = page
 
+    def start_typing(self) -> None:
+        self.setCurrentIndex(0)
+        self._text.setFocus()
+
     def _collect(self) -> None:
         if self._page is None:
             return

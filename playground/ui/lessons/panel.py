@@ -24,7 +24,7 @@ from playground.ui.widgets import (
 )
 from playground.ui.workspace import Workspace
 
-WIDTH, MARGIN = 340, 12
+WIDTH, LEAST_WIDTH, MARGIN = 340, 240, 12
 
 
 class _Option(QPushButton):
@@ -71,6 +71,9 @@ class LessonPanel(Card):
         footer = row(self._back, STRETCH, self._position, STRETCH, self._next)
         page = self._title, self._text, *self._options, self._checks
         self.setLayout(column(header, *page, STRETCH, footer, margin=MARGIN))
+        policy = self.sizePolicy()
+        policy.setHorizontalStretch(255)
+        self.setSizePolicy(policy)
         workspace.appearance.changed.connect(self._size)
         self._size()
 
@@ -106,7 +109,9 @@ class LessonPanel(Card):
             option.show_caption(captions[at] if at < len(captions) else None)
 
     def _size(self) -> None:
-        self.setFixedWidth(self._appearance.theme.px(WIDTH))
+        """Its full width, unless that would push the window beyond the screen."""
+        self.setMinimumWidth(self._appearance.theme.px(LEAST_WIDTH))
+        self.setMaximumWidth(self._appearance.theme.px(WIDTH))
 
 
 def _verdict(prediction: Prediction, chosen: int | None) -> Block:

@@ -12,6 +12,7 @@ from playground.ui.arrangement import Arrangement
 from playground.ui.lessons.panel import LessonPanel
 from playground.ui.options import DEFAULTS
 from playground.ui.panels.drawer import Drawer
+from playground.ui.studies.page import StudyPage
 from playground.ui.throttle import Throttle
 from playground.ui.workspace import Workspace
 
@@ -173,7 +174,8 @@ class Player(QObject):
         self.page_shown.emit()
         if not self.hidden and script.inspector in self._drawer.keys:
             self._drawer.open_page(script.inspector)
-            if script.study is not None and hasattr(page := self._drawer.page(script.inspector), "run_with"):
+            page = self._drawer.page(script.inspector)
+            if script.study is not None and isinstance(page, StudyPage):
                 page.run_with(script.study)
         self._judge.cancel()
         self._show_checks([])

@@ -6,8 +6,9 @@ from playground.ui.lessons.player import Player
 from playground.ui.panels.drawer import Drawer
 from playground.ui.workspace import Workspace
 
-LARGE = 1.5
-FULL_WIDTH = 1200  # pixels that a lesson or the panels need at ordinary size
+FULL_WIDTH, FULL_HEIGHT = 1200, 680  # pixels that a lesson or the panels need at ordinary size
+BARE_ZOOM = 1.4  # how much larger again everything can be when only the canvas is shown
+PANELS = frozenset({"tools", "transport", "picker", "settings", "results", "inspectors"})
 
 
 class Presenter(QObject):
@@ -22,7 +23,9 @@ class Presenter(QObject):
         self._panels = add(
             "Lessons", "present_panels", "Panels While Presenting", self._arrange, ["O"], checked=False
         )
-        self._leave = add(None, "stop_presenting", "Leave Presenter Mode", self._presenting.trigger, ["Esc"])
+        self._leave = add(
+            "Lessons", "stop_presenting", "Leave Presenter Mode", self._presenting.trigger, ["Esc"]
+        )
         for action in (self._panels, self._leave):
             action.setEnabled(False)
         player.page_shown.connect(self._arrange)
@@ -31,7 +34,6 @@ class Presenter(QObject):
         window, presenting = self._workspace.window, self._presenting.isChecked()
         for action in (self._panels, self._leave):
             action.setEnabled(presenting)
-        window.menuBar().setVisible(not presenting)
         if presenting:
             self._state_before = window.windowState()
             window.showFullScreen()
@@ -42,20 +44,17 @@ class Presenter(QObject):
 
     def _arrange(self) -> None:
         workspace, controls, scale = self._workspace, self._player.controls, 1.0
-        if self._presenting.isChecked():
-            scale = min(LARGE, max(1.0, workspace.window.screen().size().width() / FULL_WIDTH))
-            if self._panels.isChecked():
-                controls = (
-                    None
-                    if controls is None
-                    else controls | {"tools", "picker", "settings", "results", "inspectors"}
-                )
-            elif controls is None:
+        presenting, with_panels = self._presenting.isChecked(), self._panels.isChecked()
+        if presenting:
+            screen = workspace.window.screen().size()
+            scale = max(1.0, min(screen.width() / FULL_WIDTH, screen.height() / FULL_HEIGHT))
+            if controls is None and not with_panels:
                 inspector = self._drawer.current_key
-                controls, scale = (
-                    frozenset(["tools", "transport", *[f"inspector:{inspector}"] * bool(inspector)]),
-                    LARGE,
-                )
+                controls = frozenset(["tools", "transport", *[f"inspector:{inspector}"] * bool(inspector)])
+                scale *= 1 if inspector else BARE_ZOOM
+            elif controls is not None and with_panels:
+                controls |= PANELS - {"inspectors"} if self._player.hidden else PANELS
+        workspace.window.menuBar().setVisible(with_panels or not presenting)
         workspace.controls_limited.emit(controls)
         if scale != workspace.appearance.theme.scale:
             workspace.appearance.set_scale(scale)

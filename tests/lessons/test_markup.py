@@ -1,0 +1,42 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from playground.lessons.markup import to_html
+
+OUR_TAGS = re.compile(
+    r'</?[pbi]>|<br>|<p align="center">|<img src="formula:\d+" style="vertical-align: middle">'
+)
+PIECES = ["$", "$$", "*", "**", "\\", "\n", " ", "x", "<", ">", '"', "&", '<img src="a.png">', "<a href=a>"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "formulas"),
+    [
+        (
+            "**bold** and *italic*\n\nnext\nline",
+            "<p><b>bold</b> and <i>italic</i></p><p>next<br>line</p>",
+            [],
+        ),
+        ("2*3*4 and a * b", "<p>2*3*4 and a * b</p>", []),
+        (r"$5 or $6, and \$x\$", "<p>$5 or $6, and $x$</p>", []),
+        ("If $a*b < c*d$ then", "<p>If # then</p>", [("a*b < c*d", True)]),
+        (
+            "so $$ x^2 $$ and $y$",
+            '<p>so</p><p align="center">#</p><p>and #</p>',
+            [("x^2", False), ("y", True)],
+        ),
+        ("<b>a</b> &amp;", "<p>&lt;b&gt;a&lt;/b&gt; &amp;amp;</p>", []),
+    ],
+)
+def test_markup(text, expected, formulas):
+    found = []
+    assert re.sub("<img[^>]*>", "#", to_html(text, found)) == expected
+    assert found == formulas
+
+
+@given(st.lists(st.sampled_from(PIECES), min_size=10, max_size=40).map("".join))
+def test_no_text_adds_a_tag_of_its_own(text):
+    assert not set('<>"') & set(OUR_TAGS.sub("", to_html(text, [])))

@@ -1,0 +1,380 @@
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QWidget
+
+from playground.engine.pace import MAX_SPEED
+from playground.engine.worker import Worker
+from playground.files.scene_file import write_scene
+from playground.lessons.lesson import Lesson, Page, Script
+from playground.lessons.lesson_file import read_lesson
+from playground.lessons.markup import to_html
+from playground.pictures.wording import error_text
+from playground.scene import sources
+from playground.ui import formulas
+from playground.ui.files.keeper import last_scene
+from playground.ui.options import DEFAULTS
+from playground.ui.theme import LIGHT
+from tests.lessons.playing import LESSONS, play
+from tests.lessons.solutions import SOLUTIONS
+from tests.ui.driver import LEFT, pause, until
+
+FIXTURE = Path(__file__).parents[1] / "lessons" / "fixtures" / "format-1.lesson"
+
+
+@pytest.fixture
+def pick(monkeypatch, tmp_path):
+    """Answers the next file dialogs with this name."""
+
+    def answer(name):
+        for dialog in ("getOpenFileName", "getSaveFileName"):
+            monkeypatch.setattr(QFileDialog, dialog, lambda *_: (str(tmp_path / name), ""))
+        return tmp_path / name
+
+    return answer
+
+
+def start(user, key, number=1):
+    user.window.lessons.player.play(LESSONS[key], number - 1)
+    user.rest()
+
+
+def page_text(user):
+    return user.find("lesson_text").toPlainText()
+
+
+def settle(user):
+    """Like `rest`, without its pauses for the panels, which would add up over so many pages."""
+    user.conductor.set_speed(MAX_SPEED)
+    workers = user.window.findChildren(Worker)
+    until(lambda: user.conductor.at_rest and not any(worker.busy for worker in workers))
+
+
+def activate(window):
+    window.activateWindow()
+    until(window.isActiveWindow)
+
+
+def assert_page_is_shown(user, played):
+    script, drawer = played.script, user.window.drawer
+    assert user.find("page_title").text() == script.title and user.scene == played.scene
+    assert (drawer.current_key or "") == script.inspector
+    assert script.study is None or drawer.page(script.inspector).report.done == 1
+    assert set(script.show) <= set(DEFAULTS)
+    assert {name.removeprefix("setting:") for name in script.controls if ":" in name} <= set(
+        played.learner.describe()
+    )
+    if not script.paused:
+        readings, task = user.frame.picture.readings, played.scene.task
+        assert error_text(readings.train_error, task) == error_text(played.train_error, task) or (
+            played.train_error < 1e-12
+        )
+        assert error_text(readings.test_error, task) == error_text(played.test_error, task)
+
+
+def test_every_page_plays_in_the_window(user):
+    player = user.window.lessons.player
+    for key, lesson in LESSONS.items():
+        player.play(lesson)
+        for number in range(1, len(lesson.pages) + 1):
+            played = play(key, number)
+            if played.script.prediction:
+                assert user.frame is None and not user.window.drawer.isVisible()
+                user.press(f"option_{played.script.prediction.answer + 1}")
+            settle(user)
+            assert_page_is_shown(user, played)
+            assert user.window.size().toTuple() == (1280, 720), (key, number)
+            if played.script.challenge:
+                until(lambda: "Challenge" in page_text(user))
+                solution = SOLUTIONS[key, number](played).scene
+                user.document.apply("Solve", lambda _, solution=solution: solution, afresh=True)
+                until(lambda: "Solved" in page_text(user))
+            user.press("next_page_button")
+        assert player.lesson is None
+
+
+def test_every_formula_can_be_typeset(qapp, monkeypatch):
+    found, failed = [], []
+    monkeypatch.setattr(formulas, "_as_typed", lambda latex, *_: failed.append(latex))
+    for lesson in LESSONS.values():
+        for script, _ in lesson.pages:
+            parts = [part for part in (script.prediction, script.challenge) if part]
+            texts = [script.text, *(text for part in parts for _, text in part if isinstance(text, str))]
+            assert not set("$*") & set(to_html("\n\n".join(texts), found))
+    for latex, inline in set(found):
+        formulas.formula_image.__wrapped__(latex, LIGHT, inline=inline)
+    assert len(found) > 100 and not failed
+
+
+def test_a_lesson_starts_from_the_menu_and_shows_only_its_controls(user):
+    listing = user.workspace.commands.menus["Lessons"].actions()[0].menu()
+    listing.aboutToShow.emit()
+    assert len(listing.actions()) == 18
+    listing.actions()[0].trigger()
+    until(lambda: user.window.lessons.player.lesson is not None)
+    user.rest()
+    assert user.find("setting_k").isVisible() and user.find("test_error").text() == "14%"
+    assert not any(user.find(name).isVisible() for name in ("data_panel", "timeline", "more_settings"))
+    user.click((4, 4))
+    assert len(user.scene.points) == 201
+    user.press("reset_page_button")
+    assert len(user.scene.points) == 200
+
+
+def test_a_prediction_hides_the_result_until_it_is_made(user):
+    start(user, "neighbours", 2)
+    assert not user.marks("model") and user.find("test_error").text() == "–" and "24%" not in page_text(user)
+    user.find("option_1").setFocus()
+    user.key("Space")
+    user.rest()
+    assert "Not quite" in page_text(user) and user.find("test_error").text() == "24%" and user.marks("model")
+    assert user.find("next_page_button").hasFocus()
+    user.key("PgDown")
+    user.key("PgUp")
+    user.rest()
+    assert "Not quite" in page_text(user)
+    user.press("reset_page_button")
+    user.press("option_2")
+    until(lambda: "Right" in page_text(user))
+
+
+def test_a_challenge_follows_the_controls_and_refuses_other_points(user):
+    start(user, "neighbours", 3)
+    assert user.find("challenge_checks").text() == "○  Test error: 50% (goal: at most 15%)"
+    user.type("setting_k", "9")
+    until(lambda: "Solved" in page_text(user))
+    user.click((4, 4))
+    until(lambda: "Leave the given points" in user.find("challenge_checks").text())
+    until(lambda: "Solved" not in page_text(user))
+    user.key("Ctrl+Z")
+    until(lambda: "Solved" in page_text(user))
+
+
+def test_the_labels_challenge_is_solved_with_its_buttons(user):
+    start(user, "few-labels", 5)
+    user.press("ask_me")
+    for _ in range(8):
+        until(user.find("answer").isEnabled)
+        user.press("answer")
+    until(lambda: "Solved" in page_text(user))
+
+
+def test_a_lesson_gives_back_the_scene_with_its_history_and_options(user):
+    user.click((1, 1))
+    user.click((-2, 3))
+    user.act("show_mistakes")
+    user.act("erase_tool")
+    own, options = user.scene, user.workspace.options.values
+    start(user, "margins", 3)
+    user.click((4, -4))
+    assert len(user.scene.points) == 81
+    start(user, "descent", 2)
+    user.press("leave_lesson_button")
+    user.rest()
+    assert user.scene is own and user.workspace.options.values == options and user.frame is not None
+    assert user.find("data_panel").isVisible() and not user.find("lesson_panel").isVisible()
+    user.key("Ctrl+Z")
+    assert len(user.scene.points) == 1
+
+
+def test_closing_in_a_lesson_keeps_the_users_own_scene(user, home):
+    user.click((1, 1))
+    own = user.scene
+    start(user, "margins", 3)
+    user.window.close()
+    assert last_scene(home) == (own, True)
+    assert not user.workspace.preferences.switches["slack"]
+
+
+def test_opening_a_scene_in_a_lesson_can_be_undone_to_the_users_own(user, tmp_path):
+    user.click((1, 1))
+    own, other = user.scene, sources.sample_scene("line")
+    write_scene(other, tmp_path / "other.playground")
+    start(user, "kernels", 3)
+    user.window.files.open(tmp_path / "other.playground")
+    user.rest()
+    assert user.scene == other and user.window.lessons.player.lesson is None
+    user.key("Ctrl+Z")
+    assert user.scene == own
+
+
+def test_a_broken_lesson_is_explained_and_changes_nothing(user, tmp_path):
+    own, path = user.scene, tmp_path / "cut.lesson"
+    path.write_bytes(FIXTURE.read_bytes()[:200])
+    user.window.files.open(path)
+    until(lambda: "'cut.lesson' is damaged" in user.status)
+    assert user.scene is own and user.window.lessons.player.lesson is None
+
+
+def test_a_lessons_words_are_only_ever_words(user, tmp_path):
+    picture = tmp_path / "0"
+    QImage(8, 8, QImage.Format.Format_RGB32).save(str(picture), "PNG")
+    words = f'<img src="{picture}"> <a href="{picture.as_uri()}">go</a> <h1>&amp;</h1>'
+    asking = {"question": words, "options": [words, words], "explanation": words}
+    script = Script(title=words, text=words + r" $\href{a}{b}$ $\text{<image href='0'/>}$", prediction=asking)
+    user.window.lessons.player.play(Lesson(words, (Page(script, user.scene),)))
+    user.rest()
+    user.press("option_1")
+    user.rest()
+    text, panel = user.find("lesson_text"), user.find("lesson_panel")
+    assert text.toPlainText().count(words) == 4
+    assert "<a " not in text.toHtml() and text.toHtml().count("<img ") == 2
+    assert all(label.textFormat() == Qt.TextFormat.PlainText for label in panel.findChildren(QLabel))
+    for address in (str(picture), picture.as_uri(), "0"):
+        assert text.loadResource(QTextDocument.ResourceType.ImageResource.value, QUrl(address)).isNull()
+
+
+def test_long_options_wrap_and_wide_formulas_shrink(user):
+    asking = {"options": ["Short", "A very long option " * 8]}
+    script = Script(text="$$" + " + ".join("abcdefghijklmnop") + "$$", prediction=asking)
+    user.window.lessons.player.play(Lesson("", (Page(script, user.scene),)))
+    user.rest()
+    text = user.find("lesson_text")
+    assert user.find("option_2").height() > 2 * user.find("option_1").height()
+    assert text.document().idealWidth() <= text.width()
+
+
+def test_presenter_mode_puts_the_panels_away_and_gives_them_back(user):
+    user.use("moons", "knn")
+    user.key("F5")
+    assert user.window.isFullScreen() and user.workspace.appearance.theme.scale >= 1.4
+    assert not user.find("model_panel").isVisible() and not user.window.menuBar().isVisible()
+    user.key("O")
+    assert user.find("model_panel").isVisible() and user.window.menuBar().isVisible()
+    user.key("O")
+    user.key("Esc")
+    assert not user.window.isFullScreen() and user.workspace.appearance.theme.scale == 1
+    assert user.find("data_panel").isVisible() and user.window.menuBar().isVisible()
+
+
+def test_a_clicker_reveals_and_turns_pages_but_never_closes_the_lesson(user):
+    user.window.files.open(FIXTURE)
+    user.rest()
+    user.key("F5")
+    user.find("lesson_text").setFocus()
+    user.key("PgDown")
+    until(lambda: "The answer" in page_text(user))
+    for _ in range(3):
+        user.key("PgDown")
+    assert user.find("page_number").text() == "2 of 2" and "last page" in user.status
+    user.key("PgUp")
+    user.key("Esc")
+    assert user.find("page_number").text() == "1 of 2" and user.find("lesson_panel").isVisible()
+
+
+def open_editor(user):
+    user.act("write_lesson")
+    activate(user.window.lessons.editor)
+    user.rest()
+    return user.window.lessons.editor
+
+
+def add_page(user, sample, key, text):
+    user.use(sample, key)
+    user.press("add_page")
+    QTest.keyClicks(QApplication.focusWidget(), text)
+
+
+def click_tab(user, index):
+    tabs = user.find("page_parts")
+    QTest.mouseClick(tabs, LEFT, pos=tabs.tabRect(index).center())
+
+
+def test_a_lecturer_writes_reorders_saves_and_plays_a_lesson(user, pick):
+    open_editor(user)
+    QTest.keyClicks(user.find("lesson_title"), "Week 3")
+    add_page(user, "moons", "knn", "Vote with $k$ points.")
+    moons = user.scene
+    click_tab(user, 3)
+    user.choose("edit_measure_1", "test_error")
+    user.press("try_lesson")
+    assert user.find("editor_message").text() == "On page 1, condition 1 needs a bound."
+    user.type("edit_at_most_1", "5%")
+    user.act("show_residuals")
+    user.window.drawer.open_page("sweep")
+    add_page(user, "line", "linear-regression", "A line.")
+    click_tab(user, 2)
+    for line in ("Up", "Down"):
+        QTest.keyClicks(user.find("edit_options"), line)
+        QTest.keyClick(user.find("edit_options"), Qt.Key.Key_Return)
+    user.press("page_up")
+    path = pick("week3.lesson")
+    user.key("Ctrl+S")
+    until(lambda: user.find("editor_message").text().startswith("Saved week3.lesson."))
+
+    title, ((first, line), (second, scene)) = read_lesson(path)
+    assert (title, first.text, second.text) == ("Week 3", "A line.", "Vote with $k$ points.")
+    assert (line, scene) == (user.scene, moons)
+    assert (first.show, first.inspector, first.prediction.options) == (
+        {"residuals": True},
+        "sweep",
+        ["Up", "Down"],
+    )
+    assert second.challenge.conditions[0].at_most == 0.05 and "setting:k" in second.controls
+    user.press("try_lesson")
+    assert user.find("option_2").isVisible()
+
+
+def test_editing_a_page_keeps_what_was_not_touched(user, pick):
+    editor = open_editor(user)
+    pick(FIXTURE)
+    user.press("edit_lesson")
+    user.rest()
+    user.find("lesson_pages").setFocus()
+    user.key("Down")
+    user.type("edit_title", "Mine")
+    original = read_lesson(FIXTURE).pages[1]
+    assert editor.draft.lesson.pages[1].script == original.script.model_copy(update={"title": "Mine"})
+    user.press("load_page")
+    user.rest()
+    user.click((0, 3))
+    user.press("update_page")
+    script, scene = editor.draft.lesson.pages[1]
+    assert len(scene.points) == 31 and (script.inspector, script.study) == ("folds", {"folds": 3})
+
+
+def test_a_draft_comes_back_in_the_next_window(open_window):
+    user = open_window()
+    editor = open_editor(user)
+    add_page(user, "moons", "knn", "Not saved yet.")
+    user.window.close()
+    later = open_window()
+    assert open_editor(later).draft.lesson == editor.draft.lesson
+    assert later.find("edit_text").toPlainText() == "Not saved yet."
+
+
+def test_a_draft_is_saved_in_the_background(user, home):
+    editor = open_editor(user)
+    add_page(user, "moons", "knn", "Before a crash.")
+    until(lambda: [read_lesson(path) for path in home.glob("drafts/*.lesson")] == [editor.draft.lesson])
+
+
+@pytest.mark.parametrize("loss", ["delete_page", "new_lesson"])
+def test_a_draft_that_was_thrown_away_can_be_recovered(user, loss):
+    editor = open_editor(user)
+    add_page(user, "moons", "knn", "Worth keeping.")
+    user.press(loss)
+    assert not editor.draft.lesson.pages
+    user.press("recover_lesson")
+    until(lambda: editor.findChild(QWidget, "recover_accept"))
+    user.press("recover_accept")
+    until(lambda: user.find("edit_text").toPlainText() == "Worth keeping.")
+
+
+def test_the_shortcut_sheet_lists_the_keys_without_clipping(user):
+    user.key("F1")
+    pause(0.05)
+    sheet = user.find("shortcut_sheet")
+    labels = sheet.findChildren(QLabel)
+    assert {"Presenter Mode", "F5", "Restart", "Shift-click"} <= {label.text() for label in labels}
+    assert all(label.width() >= label.sizeHint().width() for label in labels)
+    assert sheet.width() <= 1280 and sheet.height() <= 720
+
+
+def test_the_about_box_credits_the_real_data(user):
+    user.act("about")
+    text = " ".join(label.text() for label in user.find("about_box").findChildren(QLabel))
+    assert "Version" in text and "Palmer Station" in text
