@@ -5,7 +5,7 @@ import re
 
 _DISPLAYED = re.compile(r"(?<!\\)\$\$([^$]+)\$\$")
 # A price such as "$5 or $6" is no formula: no space may touch the inside of either sign.
-_INLINE = re.compile(r"(\\\$|\$[^$\s](?:[^$]*[^$\s\\])?\$(?!\d))")
+_INLINE = re.compile(r"(\\\$|\$[^$\s](?:[^$]*[^$\s\\])?\$(?!\d)[.,]?)")
 _EMPHASIS = (
     (re.compile(r"\*\*(?=\S)([^*]+?)(?<=\S)\*\*"), r"<b>\1</b>"),
     (re.compile(r"(?<![\w*])\*(?=\S)([^*]+?)(?<=\S)\*(?![\w*])"), r"<i>\1</i>"),
@@ -30,8 +30,10 @@ def _running_text(text: str, formulas: list[Formula]) -> str:
     for position, piece in enumerate(_INLINE.split(text)):
         if position % 2 == 0:
             parts.append(html.escape(piece).replace("\n", "<br>"))
-        else:
-            parts.append("$" if piece == r"\$" else _image(piece[1:-1], True, formulas))
+        elif piece == r"\$":
+            parts.append("$")
+        else:  # a full stop or comma is typeset with its formula, or a line could begin with it
+            parts.append(_image(piece.replace("$", ""), True, formulas))
     joined = "".join(parts)
     for pattern, tags in _EMPHASIS:
         joined = pattern.sub(tags, joined)

@@ -14,6 +14,7 @@ from algorithms.evaluation.bootstrap import bootstrap
 from algorithms.evaluation.cross_validation import summarise
 from algorithms.evaluation.learning_curve import learning_curve, sizes_for
 from algorithms.network.inspection import flow
+from playground.pictures.wording import percent_text
 from playground.scene import sources
 from playground.scene.shapes import INPUT_RANGE, SINE
 from playground.scene.training import prepare
@@ -597,7 +598,7 @@ def clusters_4(page):
 def clusters_5(page):
     _, axes, shares = page.model.principal_axes()
     assert (page.points.xy - page.model.reconstruct(page.points.xy)) @ axes[0] == approx(0, abs=1e-9)
-    page.says(f"{shares[0]:.1%}")
+    page.says(percent_text(shares[0]))
 
 
 @claim

@@ -22,6 +22,7 @@ PIECES = ["$", "$$", "*", "**", "\\", "\n", " ", "x", "<", ">", '"', "&", '<img 
         ),
         ("2*3*4 and a * b", "<p>2*3*4 and a * b</p>", []),
         (r"$5 or $6, and \$x\$", "<p>$5 or $6, and $x$</p>", []),
+        ("Take $k$. Then", "<p>Take # Then</p>", [("k.", True)]),
         ("If $a*b < c*d$ then", "<p>If # then</p>", [("a*b < c*d", True)]),
         (
             "so $$ x^2 $$ and $y$",

@@ -81,9 +81,13 @@ class RichText(QTextEdit):
 
 def _typeset(blocks: Sequence[Block], theme: Theme, density: float, width: int) -> tuple[str, list[QImage]]:
     size, gap, padding = theme.px(TEXT_PIXELS), theme.px(8), theme.px(BOX_PADDING)
-    # Lines as tall as those that hold a small formula, so that a paragraph is evenly spaced.
-    spacing = f"line-height: {theme.px(LINE_PIXELS)}px; -qt-line-height-type: minimum"
-    parts = [f"<style>p {{ font-size: {size}px; margin: 0 0 {gap}px 0; {spacing}; }}</style>"]
+    # A fixed height, or lines that hold a formula would stand further apart than the others.
+    running = f"line-height: {theme.px(LINE_PIXELS)}px; -qt-line-height-type: fixed"
+    displayed = "line-height: 100%; -qt-line-height-type: proportional"
+    parts = [
+        f"<style>p {{ font-size: {size}px; margin: 0 0 {gap}px 0; {running}; }}",
+        f'p[align="center"] {{ {displayed}; }}</style>',
+    ]
     above = f"margin-top: {theme.px(12)}px"
     formulas: list[Formula] = []
     images: list[QImage] = []
