@@ -41,9 +41,11 @@ def network(**settings):
 def window(scene, speed=5000):
     with tempfile.TemporaryDirectory() as home:
         user = Driver(Path(home), scene, (1280, 800), speed)
-        until(lambda: all(user.conductor.frames))
-        yield user
-        user.close()
+        try:
+            until(lambda: all(user.conductor.frames))
+            yield user
+        finally:
+            user.close()
         pause(0.05)
         gc.collect()
 

@@ -33,9 +33,11 @@ def add_points_page(workspace: Workspace, drawer: Drawer, files: FileCommands) -
             files.exporter.copy()
 
     def paste() -> None:
-        if drawer.current_key == "points" and not clipboard.mimeData().hasUrls():
+        if (data := clipboard.mimeData()) is None:
+            workspace.warn("The clipboard is empty.")
+        elif drawer.current_key == "points" and not data.hasUrls():
             _paste_rows(workspace)
-        elif (data := clipboard.mimeData()) is not None:
+        else:
             files.receive(data)
 
     def type_a_point() -> None:

@@ -1,0 +1,63 @@
+"""Long runs of the real window.
+
+python -m tests.benchmarks.endurance random [ACTIONS [SEED]]
+python -m tests.benchmarks.endurance memory [MINUTES]      (Linux)
+"""
+
+import faulthandler
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from playground.engine.pace import MAX_SPEED
+from playground.scene import sources
+from playground.ui.application import application
+from tests.benchmarks.window import network, spirals, window
+from tests.ui.driver import RIGHT, pause
+from tests.ui.random_user import RandomUser, faults_collected
+
+ROUND = 500  # actions, after which undo must lead back to the start
+HANG = 300  # seconds for a round
+
+
+def resident_megabytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def random_use(actions=50_000, seed=0):
+    with tempfile.TemporaryDirectory() as folder, faults_collected() as faults:
+        with window(sources.sample_scene("moons"), speed=None) as user:
+            someone = RandomUser(user, Path(folder), seed)
+            for done in range(ROUND, actions + 1, ROUND):
+                faulthandler.dump_traceback_later(HANG, exit=True)
+                someone.act(ROUND, faults)
+                print(f"{done:,} actions without a fault", flush=True)
+        assert not faults, faults[0]
+
+
+def memory(minutes=20):
+    """A network trains at Max speed with its diagram open, and a point is added or removed twice a second."""
+    rng = np.random.default_rng(0)
+    with window(spirals(500, network()), MAX_SPEED) as user:
+        user.window.drawer.open_page("network")
+        for minute in range(1, minutes + 1):
+            sizes, end = [], time.monotonic() + 60
+            while time.monotonic() < end:
+                place = rng.uniform(-4, 4, 2)
+                user.click(place)
+                pause(0.5)
+                user.click(place, RIGHT)
+                pause(0.5)
+                sizes.append(resident_megabytes())
+            print(f"minute {minute}: at most {max(sizes):.0f} MB, step {user.frame.number:,}", flush=True)
+
+
+if __name__ == "__main__":
+    application()
+    with threadpool_limits(1):
+        {"random": random_use, "memory": memory}[sys.argv[1]](*map(int, sys.argv[2:]))
