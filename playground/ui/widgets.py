@@ -234,6 +234,10 @@ def scrolling(content: QWidget, name: str) -> QScrollArea:
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(content)
+    if (layout := content.layout()) is not None:  # or new rows squeeze the others until the area catches up
+        layout.setSizeConstraints(
+            QLayout.SizeConstraint.SetDefaultConstraint, QLayout.SizeConstraint.SetMinimumSize
+        )
     return area
 
 

@@ -75,25 +75,25 @@ def assert_page_is_shown(user, played):
         assert error_text(readings.test_error, task) == error_text(played.test_error, task)
 
 
-def test_every_page_plays_in_the_window(user):
-    player = user.window.lessons.player
-    for key, lesson in LESSONS.items():
-        player.play(lesson)
-        for number in range(1, len(lesson.pages) + 1):
-            played = play(key, number)
-            if played.script.prediction:
-                assert user.frame is None and not user.window.drawer.isVisible()
-                user.press(f"option_{played.script.prediction.answer + 1}")
-            settle(user)
-            assert_page_is_shown(user, played)
-            assert user.window.size().toTuple() == (1280, 720), (key, number)
-            if played.script.challenge:
-                until(lambda: "Challenge" in page_text(user))
-                solution = SOLUTIONS[key, number](played).scene
-                user.document.apply("Solve", lambda _, solution=solution: solution, afresh=True)
-                until(lambda: "Solved" in page_text(user))
-            user.press("next_page_button")
-        assert player.lesson is None
+@pytest.mark.parametrize("key", LESSONS)
+def test_every_page_plays_in_the_window(user, key):
+    player, lesson = user.window.lessons.player, LESSONS[key]
+    player.play(lesson)
+    for number in range(1, len(lesson.pages) + 1):
+        played = play(key, number)
+        if played.script.prediction:
+            assert user.frame is None and not user.window.drawer.isVisible()
+            user.press(f"option_{played.script.prediction.answer + 1}")
+        settle(user)
+        assert_page_is_shown(user, played)
+        assert user.window.size().toTuple() == (1280, 720), (key, number)
+        if played.script.challenge:
+            until(lambda: "Challenge" in page_text(user))
+            solution = SOLUTIONS[key, number](played).scene
+            user.document.apply("Solve", lambda _, solution=solution: solution, afresh=True)
+            until(lambda: "Solved" in page_text(user))
+        user.press("next_page_button")
+    assert player.lesson is None
 
 
 def test_every_formula_can_be_typeset(qapp, monkeypatch):

@@ -9,6 +9,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QStackedLayout, QWidget
 
 from algorithms.core.arrays import Array
+from algorithms.core.step import Step
 from playground.engine.worker import Worker
 from playground.pictures.inspectors.linking import Link
 from playground.pictures.inspectors.specimen import Findings, Specimen
@@ -75,6 +76,10 @@ class Inspector(QWidget):
     def link(self) -> Link | None:
         return None
 
+    def other_steps(self) -> tuple[Step | None, ...]:
+        """The steps of other models that the page also shows."""
+        return ()
+
     def arrange(self, layout: QLayout) -> None:
         self._stack.setCurrentIndex(self._stack.addWidget(holder(layout)))
 
@@ -121,8 +126,8 @@ class Inspector(QWidget):
             if frame is not None or conductor.frame() is None:
                 self._explain("" if frame is None else frame.problem)
             return
-        moving = conductor.running and not frame.finished
-        if (asked := (frame.step, moving, conductor.viewport)) == self._asked:
+        moving = conductor.running and (not frame.finished or bool(self.other_steps()))
+        if (asked := (frame.step, moving, conductor.viewport, self.other_steps())) == self._asked:
             return
         if moving and (wait := self._next_at - time.perf_counter()) > 0:
             if not self._timer.isActive():

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from algorithms.core.arrays import Array
+from algorithms.core.step import Step
 from playground.limits import UserError
 from playground.pictures.inspectors.specimen import Findings, Specimen
 from playground.pictures.inspectors.weights import Path, Slice, inspect_weights, placed
@@ -50,6 +51,13 @@ class WeightsPage(Inspector):
             if (frame := conductor.current_frame(at)) is not None
         ]
         return partial(inspect_weights, specimen, self._pair, paths)
+
+    def other_steps(self) -> tuple[Step | None, ...]:
+        document, conductor = self.workspace.document, self.workspace.conductor
+        others = (
+            at for at in model_edits.sharing_weights(document.scene, document.active) if at != document.active
+        )
+        return tuple(frame and frame.step for frame in map(conductor.current_frame, others))
 
     def show_findings(self, findings: Findings) -> None:
         super().show_findings(findings)

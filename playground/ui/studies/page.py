@@ -9,7 +9,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QProgressBar,
     QSizePolicy,
-    QStackedLayout,
+    QStackedWidget,
     QWidget,
 )
 
@@ -50,7 +50,8 @@ class StudyPage(QWidget):
         policy.setRetainSizeWhenHidden(True)  # so that Run does not move under the pointer
         self._progress.setSizePolicy(policy)
         self._state = named(label(role="warning", wrap=True), f"{key}_state", "State of the results")
-        self._results = QStackedLayout()
+        self._results = QStackedWidget()
+        self._results.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._fading = QGraphicsOpacityEffect(self, opacity=0.35)
         self._fading.setEnabled(False)
         self._worker = Worker(self)

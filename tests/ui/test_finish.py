@@ -1,0 +1,64 @@
+"""Faults of finish that no single feature's tests would see."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QAbstractButton, QDialog, QMainWindow, QWidget
+
+from tests.lessons.playing import LESSONS
+from tests.ui.driver import pause
+
+SCENES = [
+    ("moons", "mlp", {"hidden": (4,) * 8, "epochs": 2}),
+    ("moons", "tree", {}),
+    ("sine", "bayesian-regression", {}),
+    ("round", "pca", {}),
+]
+
+
+class StrayWindows(QObject):
+    """A widget that is shown before it has a parent flashes as a window, and takes the keyboard."""
+
+    def __init__(self):
+        super().__init__()
+        self.seen = []
+
+    def eventFilter(self, target, event):
+        if event.type() == QEvent.Type.Show and isinstance(target, QWidget):
+            alone = target.windowType() == Qt.WindowType.Window
+            if alone and not isinstance(target, QMainWindow | QDialog):
+                self.seen.append(target.objectName() or type(target).__name__)
+        return False
+
+
+def every_page(user):
+    for key in user.window.drawer.offered:
+        user.window.drawer.open_page(key)
+        pause(0.05)
+        yield key
+
+
+def test_no_part_flashes_as_a_window_of_its_own(open_window, qapp):
+    strays = StrayWindows()
+    qapp.installEventFilter(strays)
+    try:
+        user = open_window()
+        for sample, key, settings in SCENES:
+            user.use(sample, key, **settings)
+            user.rest()
+            assert list(every_page(user))
+        user.act("add_model")
+        user.window.lessons.player.play(LESSONS["perceptron"])
+    finally:
+        qapp.removeEventFilter(strays)
+    assert not strays.seen
+
+
+def test_new_rows_never_squeeze_the_buttons_above_them(user):
+    user.use("moons", "mlp", hidden=(4,) * 8, epochs=2)
+    user.window.drawer.open_page("network")
+    user.rest()
+    user.press("more_settings")
+    form = user.find("settings").widget()
+    form.layout().activate()
+    buttons = [button for button in form.findChildren(QAbstractButton) if button.isVisible()]
+    assert len(buttons) > 16
+    assert not [button.objectName() for button in buttons if min(button.size().toTuple()) < 12]
