@@ -1,9 +1,10 @@
 """The theme in force, and the icons that follow it."""
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QAction, QGuiApplication, QIcon
+from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
+from playground.ui.icons import themed_icon
 from playground.ui.theme import DARK, LIGHT, Theme
 
 ICON_PROPERTY = "themed_icon"
@@ -29,14 +30,8 @@ class Appearance(QObject):
 
     def set_icon(self, target: QAction | QAbstractButton, name: str, tint: str = "ink") -> None:
         """`name` is a Material Design icon's; `tint` is a token, or "white"."""
-        import qtawesome
-
-        colour = getattr(self.theme, tint, tint)
-        icon: QIcon = qtawesome.icon(
-            f"mdi6.{name}", color=colour, color_disabled=self.theme.colour("muted", 0.45)
-        )
         target.setProperty(ICON_PROPERTY, f"{name} {tint}")
-        target.setIcon(icon)
+        target.setIcon(themed_icon(name, tint, self.theme, self._window.devicePixelRatioF()))
 
     def _follow_system(self) -> None:
         self._apply(self.theme.scale)

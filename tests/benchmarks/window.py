@@ -210,9 +210,9 @@ def launch_time():
     def seconds(program):
         with tempfile.TemporaryDirectory() as home:
             started = time.perf_counter()
-            subprocess.run(
-                [sys.executable, "-c", program], env=os.environ | {"ML_PLAYGROUND_HOME": home}, check=True
-            )
+            # Installed code is compiled once, not at every launch.
+            variables = os.environ | {"ML_PLAYGROUND_HOME": home, "PYTHONDONTWRITEBYTECODE": ""}
+            subprocess.run([sys.executable, "-c", program], env=variables, check=True)
             return time.perf_counter() - started
 
     bare, ours = zip(*((seconds(BARE), seconds(OURS)) for _ in range(7)), strict=True)

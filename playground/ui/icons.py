@@ -1,0 +1,50 @@
+"""Material Design icons, drawn from the font that QtAwesome ships.
+
+Importing QtAwesome itself would take a fifth of the launch, and its icons run Python on every repaint.
+"""
+
+import json
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QFontDatabase, QIcon, QPainter, QPixmap
+
+from playground.ui.theme import Theme
+
+SIDES = (16, 19, 38)  # pixels: in a button, in a toolbar, and one to scale down from
+
+
+@cache
+def _font() -> tuple[str, dict[str, str]]:
+    """The font's family, and each icon's code point by name."""
+    package = find_spec("qtawesome")
+    assert package is not None and package.origin is not None
+    folder = Path(package.origin).with_name("fonts")
+    number = QFontDatabase.addApplicationFont(str(next(folder.glob("materialdesignicons6*.ttf"))))
+    codes = json.loads(next(folder.glob("materialdesignicons6*.json")).read_bytes())
+    return QFontDatabase.applicationFontFamilies(number)[0], codes
+
+
+@lru_cache(maxsize=256)
+def themed_icon(name: str, tint: str, theme: Theme, density: float) -> QIcon:
+    """`tint` is a token of the theme, or "white"."""
+    family, codes = _font()
+    icon, font = QIcon(), QFont(family)
+    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    enabled = Qt.GlobalColor.white if tint == "white" else theme.colour(tint)
+    for side in (round(theme.px(side) * density) for side in SIDES):
+        font.setPixelSize(round(0.875 * side))
+        for mode, colour in (
+            (QIcon.Mode.Normal, enabled),
+            (QIcon.Mode.Disabled, theme.colour("muted", 0.45)),
+        ):
+            pixmap = QPixmap(side, side)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                painter.setFont(font)
+                painter.setPen(colour)
+                painter.drawText(pixmap.rect(), Qt.AlignmentFlag.AlignCenter, chr(int(codes[name], 16)))
+            icon.addPixmap(pixmap, mode)
+    return icon
