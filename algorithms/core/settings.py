@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
 import numpy as np
@@ -81,6 +82,11 @@ class Settings(BaseModel):
     @classmethod
     def describe(cls) -> dict[str, Setting]:
         """Every setting by name, with its kind and choices read from its annotation."""
+        return dict(cls._described())
+
+    @classmethod
+    @cache
+    def _described(cls) -> dict[str, Setting]:
         described = {}
         for name, info in cls.model_fields.items():
             declared = next(item for item in info.metadata if isinstance(item, Setting))

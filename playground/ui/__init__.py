@@ -1,1 +1,10 @@
 """The window and its parts."""
+
+from playground.limits import UserError
+
+try:
+    import PySide6.QtWidgets  # noqa: F401  before pyqtgraph, which would otherwise choose its own Qt
+except ImportError as error:
+    raise UserError(
+        f"Qt cannot be loaded: {error}. The README lists the system libraries it needs."
+    ) from error

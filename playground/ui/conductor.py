@@ -19,6 +19,7 @@ from playground.scene.scene import Entry, Scene
 from playground.scene.training import train, with_weights
 from playground.ui.document import Change, Document
 from playground.ui.options import Options
+from playground.ui.throttle import Throttle
 
 
 @dataclass(eq=False)
@@ -27,6 +28,7 @@ class _Track:
     entry: Entry
     effort: Effort = field(default_factory=Effort)
     frame: Frame | None = None
+    announced: bool = True
     version: int = 0
     oldest_shown: int = 0  # frames of earlier versions are stale
 
@@ -43,6 +45,8 @@ class Conductor(QObject):
         self.playing = True  # what the user wants; it stays so when a run ends, so that edits take effect
         self.speed: float | None = None
         self._veiled = False
+        # Canvases that change together are painted in one pass, which leaves time for the mouse and keys.
+        self._together = Throttle(self, self._announce, 28)
         document.changed.connect(self._follow)
         options.changed.connect(self._look_again)
 
@@ -68,7 +72,7 @@ class Conductor(QObject):
     @property
     def at_rest(self) -> bool:
         """Whether every model shows its final picture of the current scene, and nothing will change it."""
-        return not self.running and all(track.trainer.has_answered(track.frame) for track in self._tracks)
+        return not self.running and all(t.announced and t.trainer.has_answered(t.frame) for t in self._tracks)
 
     def start(self) -> None:
         scene = self._document.scene
@@ -189,9 +193,18 @@ class Conductor(QObject):
             track.trainer.look(self._painter(track))
 
     def _receive(self, frame: Frame) -> None:
-        for index, track in enumerate(self._tracks):
+        for track in self._tracks:
             if track.trainer is self.sender() and frame.version >= track.oldest_shown:
-                track.frame = frame
+                track.frame, track.announced = frame, False
+        if len(self._tracks) > 1:
+            self._together.request()
+        else:
+            self._announce()
+
+    def _announce(self) -> None:
+        for index, track in enumerate(self._tracks):
+            if not track.announced:
+                track.announced = True
                 self.framed.emit(index)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, Qt, QTimer
 
 
 class Throttle(QObject):
@@ -12,6 +12,7 @@ class Throttle(QObject):
         super().__init__(parent)
         self._action, self._wanted = action, False
         self._timer = QTimer(self, singleShot=True, interval=milliseconds)
+        self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._run_if_wanted)
 
     def request(self) -> None:

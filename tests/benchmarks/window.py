@@ -12,7 +12,7 @@ from itertools import islice, pairwise
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtTest import QTest
 
 import algorithms
@@ -50,18 +50,31 @@ def window(scene, speed=5000):
         gc.collect()
 
 
-def paint_times(canvas):
-    """A list that grows by the time of each repaint that shows a new picture or new points."""
-    times, shown, paint = [], [None], canvas.paintEvent
+class PaintWatcher(QObject):
+    """Calls `on_paint` as the canvas begins to repaint, and leaves the painting itself as it is."""
 
-    def timed(event):
-        paint(event)
+    def __init__(self, canvas, on_paint):
+        super().__init__(canvas)
+        self._on_paint = on_paint
+        canvas.viewport().installEventFilter(self)
+
+    def eventFilter(self, viewport, event):
+        if event.type() == QEvent.Type.Paint:
+            self._on_paint()
+        return False
+
+
+def paint_times(canvas):
+    """A list that grows by the time at which each repaint ends that shows a new picture or new points."""
+    times, shown = [], [None]
+
+    def on_paint():
         marks = canvas.layers["model"].marks, canvas.layers["points"].marks
         if shown[0] is None or any(now is not before for now, before in zip(marks, shown[0], strict=True)):
-            times.append(time.perf_counter())
+            QTimer.singleShot(0, lambda: times.append(time.perf_counter()))
         shown[0] = marks
 
-    canvas.paintEvent = timed
+    PaintWatcher(canvas, on_paint)
     return times
 
 
@@ -172,8 +185,8 @@ def idleness():
         user.conductor.play(False)
         user.rest()
         pause(1.5)
-        paints, paint = [], user.canvas.paintEvent
-        user.canvas.paintEvent = lambda event: paints.append(paint(event))
+        paints = []
+        PaintWatcher(user.canvas, lambda: paints.append(None))
         started = time.process_time()
         pause(2)
         yield "Repaints while paused", len(paints), "<=", 0
@@ -196,9 +209,9 @@ OURS = """
 import os
 from playground.cli import main
 from playground.ui.canvas.canvas import Canvas
-paint = Canvas.paintEvent
+from PySide6.QtWidgets import QGraphicsView
 def first_frame(self, event):
-    paint(self, event)
+    QGraphicsView.paintEvent(self, event)
     if self.layers["model"].marks:
         os._exit(0)
 Canvas.paintEvent = first_frame

@@ -193,6 +193,17 @@ def test_points_are_typed_edited_pasted_and_copied_in_the_table(user):
     QGuiApplication.clipboard().clear()
 
 
+@pytest.mark.parametrize("page", [None, "points"])
+def test_pasting_an_empty_clipboard_changes_nothing(user, page):
+    if page:
+        user.window.drawer.open_page(page)
+    QGuiApplication.clipboard().clear()
+    before = user.scene
+    user.act("paste")
+    assert user.scene is before
+    assert "clipboard" in user.status
+
+
 def test_the_theme_and_view_options_are_remembered(open_window):
     user = open_window()
     user.act("theme_dark")

@@ -38,6 +38,15 @@ def test_without_a_display_it_points_to_fit(variables):
     assert "ml-playground fit" in done.stderr
 
 
+@pytest.mark.parametrize("arguments", [(), ("fit", "--sample", "xor", "--model", "knn", "--png", "a.png")])
+def test_a_missing_system_library_is_named_in_one_line(tmp_path, arguments):
+    (tmp_path / "PySide6.py").write_text("raise ImportError('libEGL.so.1: cannot open shared object file')")
+    done = without_display(*arguments, PYTHONPATH=str(tmp_path))
+    assert done.returncode == 2
+    assert len(done.stderr.splitlines()) == 1
+    assert "libEGL.so.1" in done.stderr
+
+
 def test_fit_draws_a_picture_without_a_display(tmp_path):
     done = without_display("fit", "--sample", "moons", "--model", "svm", "--png", str(tmp_path / "a.png"))
     assert (done.returncode, done.stderr) == (0, "")

@@ -1,7 +1,7 @@
 """The canvas: turns the mouse into gestures, and shows one model's frames."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from playground.pictures.marks import Dots, Mark
@@ -31,6 +31,7 @@ class Canvas(SceneView):
         self._mover.timeout.connect(self._move)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(140, 90)
+        self.viewport().installEventFilter(self)
         workspace.document.changed.connect(self._drop_overtaken_gesture)
 
     def show_selection(self) -> None:
@@ -86,14 +87,14 @@ class Canvas(SceneView):
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._zoom(event.position(), ZOOM_PER_NOTCH ** (-event.angleDelta().y() / 120))
 
-    def viewportEvent(self, event: QEvent) -> bool:
+    def eventFilter(self, viewport: QObject, event: QEvent) -> bool:
         if (
             isinstance(event, QNativeGestureEvent)
             and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
         ):
             self._zoom(event.position(), 1 / (1 + max(event.value(), -0.5)))
             return True
-        return bool(super().viewportEvent(event))
+        return False
 
     def _gesture_for(self, button: Qt.MouseButton, press: Press) -> type[Gesture] | None:
         if button != Qt.MouseButton.LeftButton:

@@ -34,6 +34,7 @@ class ResultsPanel(Card):
         self._grid.setSpacing(2)
         self._table = named(holder(self._grid), "comparison_table", "Comparison of the models")
         self._cells: list[list[QLabel]] = []
+        self._titles: tuple[object, list[str]] = None, []
         self.losses = LossView(workspace)
         actions = workspace.commands.actions
         self._switches = holder(
@@ -105,7 +106,9 @@ class ResultsPanel(Card):
         scene, theme = self._workspace.document.scene, self._workspace.appearance.theme
         if not self._cells:
             self._build_table()
-        titles = model_titles(scene)
+        if self._titles[0] is not scene.models:
+            self._titles = scene.models, model_titles(scene)
+        titles = self._titles[1]
         self._cells[0][2].setText("Loss" if scene.task == "unsupervised" else "Train")
         for index, cells in enumerate(self._cells[1:]):
             for cell in cells:

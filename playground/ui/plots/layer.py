@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap, QTransform
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsPixmapItem
 
 from playground.pictures.marks import Area, Dots, Label, Line, Mark, Shade
 from playground.scene.scene import View
@@ -20,19 +21,36 @@ def rectangle(view: View) -> QRectF:
     return QRectF(view.left, view.bottom, view.width, view.height)
 
 
-class ShadeItem(pg.ImageItem):
-    background: QColor | None = None
+class ShadeItem(QGraphicsPixmapItem):
+    """Qt draws this without calling into Python, so training goes on while the image is scaled."""
 
-    def render(self) -> None:
-        super().render()
-        # Qt scales this format several times faster than the one that the bytes come in.
-        self.qimage: QImage = self.qimage.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTransformationMode(Qt.TransformationMode.SmoothTransformation)
+        self.setShapeMode(QGraphicsPixmapItem.ShapeMode.BoundingRectShape)
 
-    def paint(self, painter: QPainter, *arguments: object) -> None:
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        if self.background is not None:
-            painter.fillRect(self.boundingRect(), self.background)
-        super().paint(painter, *arguments)
+    def show_shade(self, shade: Shade, background: QColor | None) -> None:
+        rgba, view = np.ascontiguousarray(shade.rgba), shade.view
+        height, width, _ = rgba.shape
+        pixmap = QPixmap(width, height)
+        pixmap.fill(background or Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            painter.drawImage(0, 0, QImage(rgba.data, width, height, QImage.Format.Format_RGBA8888))
+        self.setPixmap(pixmap)
+        self.setTransform(QTransform(view.width / width, 0, 0, view.height / height, view.left, view.bottom))
+
+
+class LineItem(pg.PlotCurveItem):
+    """pyqtgraph measures a curve many times a frame. Ours may be anywhere in the view."""
+
+    bounds = QRectF()
+
+    def set_bounds(self, bounds: QRectF) -> None:
+        self.prepareGeometryChange()
+        self.bounds = bounds
+
+    def boundingRect(self) -> QRectF:
+        return self.bounds
 
 
 class Layer:
@@ -47,6 +65,10 @@ class Layer:
             self.spots.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         box.addItem(self.spots, ignoreBounds=True)
 
+    def set_bounds(self, bounds: QRectF) -> None:
+        for item in (self.spots, *self._pools[Line]):
+            item.set_bounds(bounds)
+
     def show(self, marks: Sequence[Mark], theme: Theme) -> None:
         if not marks and not self.marks:
             self.spots.hide()
@@ -55,17 +77,17 @@ class Layer:
         self.spots.show_marks(
             [m for m in marks if isinstance(m, Label) or (isinstance(m, Dots) and len(m.xy))], theme
         )
-        for shade, item in self._items(Shade, lambda: ShadeItem(axisOrder="row-major")):
-            item.setImage(shade.rgba, autoLevels=False)
-            item.setRect(rectangle(shade.view))
-            item.background = theme.colour("plot") if shade.covers else None
+        for shade, item in self._items(Shade, ShadeItem):
+            item.show_shade(shade, theme.colour("plot") if shade.covers else None)
             item.setZValue((LINE_Z - 0.5 if shade.covers else SHADE_Z) + self._order)
         for area, item in self._items(Area, QGraphicsPathItem):
             item.setPath(pg.arrayToQPath(*area.xy.T, connect="finite"))
             item.setPen(QPen(Qt.PenStyle.NoPen))
             item.setBrush(theme.colour(area.tint, area.opacity))
             item.setZValue(AREA_Z + self._order)
-        for line, item in self._items(Line, pg.PlotCurveItem):
+        for line, item in self._items(Line, LineItem):
+            if item.bounds.isNull():
+                item.set_bounds(self.spots.boundingRect())
             pen = QPen(theme.colour(line.tint, line.opacity), line.width * theme.scale)
             pen.setCosmetic(True)
             if line.dashed:

@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QGraphicsItem
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsView
 
 from algorithms.core.arrays import Array
 from playground.pictures.marks import Mark
@@ -44,6 +44,9 @@ class PlotView(pg.PlotWidget):
     """pyqtgraph's own mouse handling and menus are off: subclasses read the widget's events."""
 
     viewport_changed = Signal()
+
+    # pyqtgraph's own is written in Python, so it would hold the GIL while Qt paints.
+    paintEvent = QGraphicsView.paintEvent
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(enableMenu=False, axisItems={side: _Axis(side) for side in ("left", "bottom")})
@@ -84,7 +87,7 @@ class PlotView(pg.PlotWidget):
     def show_marks(self, name: str, marks: Sequence[Mark], still: bool = False) -> None:
         if name not in self.layers:
             self.layers[name] = Layer(self.box, len(self.layers), still)
-            self.layers[name].spots.set_bounds(rectangle(self.shown.view))
+            self.layers[name].set_bounds(rectangle(self.shown.view))
         self.layers[name].show(marks, self.theme)
 
     def show_view(self, view: View, equal_scales: bool = False) -> None:
@@ -148,6 +151,7 @@ class PlotView(pg.PlotWidget):
         if shown != self.shown:
             self.shown = shown
             self.box.setRange(xRange=shown.view[:2], yRange=shown.view[2:], padding=0)
+            self.box.updateMatrix()
             for layer in self.layers.values():
-                layer.spots.set_bounds(rectangle(shown.view))
+                layer.set_bounds(rectangle(shown.view))
             self.viewport_changed.emit()
