@@ -57,7 +57,7 @@ class WeightsPage(Inspector):
         others = (
             at for at in model_edits.sharing_weights(document.scene, document.active) if at != document.active
         )
-        return tuple(frame and frame.step for frame in map(conductor.current_frame, others))
+        return tuple(frame.step if frame else None for frame in map(conductor.current_frame, others))
 
     def show_findings(self, findings: Findings) -> None:
         super().show_findings(findings)
