@@ -27,9 +27,10 @@ def profile_chart(profile: Profile, scene: Scene, model: Model) -> Chart:
             Line(
                 xy,
                 tint,
-                2 if drawn.role in ("main", "posterior") else 1.5,
+                {"main": 2, "posterior": 3}.get(drawn.role, 1.4),
                 drawn.role == "prior",
                 name=drawn.name,
+                front=drawn.role == "likelihood",  # the wider posterior soon comes to lie on it
             )
         )
         if drawn.role == "posterior" or drawn.class_index is not None:

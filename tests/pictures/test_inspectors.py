@@ -15,7 +15,7 @@ from playground.pictures.inspectors import beliefs, features, margins, network, 
 from playground.pictures.inspectors.network_layout import Layout
 from playground.pictures.inspectors.specimen import Specimen
 from playground.pictures.inspectors.step import inspect_step
-from playground.pictures.marks import Line, Shade
+from playground.pictures.marks import Label, Line, Shade
 from playground.scene import edits, model_edits, sources
 from playground.scene.training import train
 
@@ -191,7 +191,9 @@ def test_a_threshold_taken_from_the_roc_curve_gives_that_corner():
     for corner in np.column_stack(roc[:2]):
         choices = scores.Choices(threshold=scores.threshold_near(roc, corner))
         shown = numbers(scores.inspect_scores(specimen, choices))
-        assert [shown["false positives"], shown["true positives"]] == pytest.approx(100 * corner, abs=0.06)
+        assert [shown["false positive rate"], shown["true positive rate"]] == pytest.approx(
+            100 * corner, abs=0.06
+        )
 
 
 def test_regression_scores_agree_with_scikit_learn():
@@ -250,6 +252,16 @@ def test_one_points_flow_matches_a_forward_pass_and_finite_differences():
         np.r_[slopes[6:9], slopes[18:]], abs=1e-7
     )
     assert all(model.vector_names()[entry] == name for entry, name in backward.names.items())
+
+
+def test_tiny_gradients_keep_their_sign_and_size_on_the_tiles():
+    specimen = specimen_of("blobs", "mlp", 300, hidden=(3,))
+    findings = network.inspect_network(specimen, network.Choices("backward", 7), SIZE)
+    factor = float(findings.charts[0].title.split("in units of ")[1].split(";")[0].replace("−", "-"))
+    written = {(m.x, m.y): m.text for m in findings.charts[0].marks if isinstance(m, Label)}
+    outputs = [written[x, y] for x, y in findings.detail.layout.centres[-1].tolist()]
+    shown = [factor * float(text.replace("−", "-")) for text in outputs]
+    assert shown == pytest.approx(findings.detail.unit_values[-1], rel=0.06)
 
 
 def test_dead_units_are_counted_and_a_deep_sigmoid_networks_gradients_vanish():

@@ -62,3 +62,24 @@ def test_new_rows_never_squeeze_the_buttons_above_them(user):
     buttons = [button for button in form.findChildren(QAbstractButton) if button.isVisible()]
     assert len(buttons) > 16
     assert not [button.objectName() for button in buttons if min(button.size().toTuple()) < 12]
+
+
+def test_a_lessons_only_tab_is_seen_after_a_page_without_tabs(user):
+    for key, number in (("perceptron", 0), ("features", 1)):
+        user.window.lessons.player.play(LESSONS[key], number)
+        user.rest()
+    assert user.find("inspector_tabs").height() > 20
+
+
+def test_the_main_settings_are_whole_beside_an_open_inspector(user):
+    user.use("moons", "mlp", epochs=2)
+    user.window.drawer.open_page("network")
+    user.rest()
+    field = user.find("setting_learning_rate")
+    assert field.visibleRegion().boundingRect().height() == field.height()
+
+
+def test_an_axis_always_has_two_ticks(user):
+    axis = user.canvas.getAxis("left")
+    for low, high in ((-4.4, 4.4), (-1.3, 1.2), (0.1, 0.99), (11, 19.5), (-0.09, 0.1)):
+        assert len(axis.tickValues(low, high, 40)[0][1]) >= 2

@@ -166,7 +166,10 @@ def test_dragging_the_threshold_changes_the_counts_and_draws_its_line(user):
     page = opened(user, "scores")
     user.drag((0.5, 0.5), (0.99, 1), plot=page.charts[1].plot)
     user.rest()
-    assert (page.sheet.texts["true positives"], page.sheet.texts["false positives"]) == ("100%", "100%")
+    assert (page.sheet.texts["true positive rate"], page.sheet.texts["false positive rate"]) == (
+        "100%",
+        "100%",
+    )
     user.type("threshold", "0.9")
     user.rest()
     line = user.marks("inspector", Line)[0].xy[:-1]

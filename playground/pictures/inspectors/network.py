@@ -86,13 +86,18 @@ def inspect_network(specimen: Specimen, choices: Choices, size: tuple[float, flo
     overall = flow(network, *specimen.answers(rows))
 
     on_canvas, unit_values = _unit_on_canvas(specimen, network, choices.unit), None
+    title = TITLES[choices.mode]
     if choices.mode == "weights":
         edge_values, marks = network.vector[edge_entries], _response_marks(specimen, network, layout)
         full_size = max(np.quantile(np.abs(edge_values), 0.98), 1.0)
     else:
         row = np.array([choices.row if can_flow(specimen, choices.row) else training[0]])
         unit_values, matrices = _one_point(network, flow(network, *specimen.answers(row)), choices.mode)
-        edge_values, marks = layout.on_edges(matrices), _value_marks(layout, unit_values)
+        factor = _common_factor(unit_values)
+        if factor != 1:
+            title = title.replace(";", f" in units of {number_text(factor)};")
+        edge_values = layout.on_edges(matrices)
+        marks = _value_marks(layout, [values / factor for values in unit_values])
         full_size = np.quantile(np.abs(edge_values), 0.98) or np.abs(edge_values).max()
         on_canvas += ringed(scene.points.xy[row])
 
@@ -108,7 +113,7 @@ def inspect_network(specimen: Specimen, choices: Choices, size: tuple[float, flo
         Dots(np.vstack([np.zeros((0, 2)), *dead]) + layout.tile / 2 - 3, "warning", 9, "cross"),
         *(Line(np.zeros((0, 2)), tint, name=name) for tint, name in enumerate(("negative", "positive"))),
     ]
-    diagram = Chart(TITLES[choices.mode], tuple(marks), view=View(0, size[0], 0, size[1]), bare=True)
+    diagram = Chart(title, tuple(marks), view=View(0, size[0], 0, size[1]), bare=True)
     wiring = Wiring(network, layout, edge_entries, names, edge_values, unit_values)
     charts = diagram, _gradient_chart(overall, len(rows) if len(rows) < len(training) else None)
     return Findings(charts, on_canvas=tuple(on_canvas), detail=wiring)
@@ -186,6 +191,12 @@ def _response_marks(specimen: Specimen, network: Network, layout: Layout) -> lis
     return marks
 
 
+def _common_factor(values: list[Array]) -> float:
+    """A tile has no room for an exponent, so small numbers share one."""
+    largest = np.nan_to_num(np.abs(np.concatenate(values))).max()
+    return float(10.0 ** np.floor(np.log10(largest))) if 1e-300 < largest < 0.1 else 1.0
+
+
 def _value_marks(layout: Layout, values: list[Array]) -> list[Mark]:
     marks: list[Mark] = []
     for layer, (units, centres) in enumerate(zip(layout.shown, layout.centres, strict=True)):
@@ -211,7 +222,8 @@ def _brief(value: float, letters: int) -> str:
         number_text(round(value, 1)),
     ]
     texts = [text.replace("0.", ".", 1) if letters < 6 and abs(value) < 1 else text for text in texts]
-    return next((text for text in texts if len(text) <= letters), "…")
+    fitting = next((text for text in texts if len(text) <= letters), "…")
+    return "≈0" if value and fitting == "0" else fitting
 
 
 def _unit_on_canvas(specimen: Specimen, network: Network, unit: Unit | None) -> list[Mark]:

@@ -95,7 +95,10 @@ def _classification(specimen: Specimen, rows: Array, choices: Choices) -> Findin
         return Findings(charts, (*facts, remark(str(error))), on_canvas, Scored(choices, classes))
     hits, false_alarms, misses, rejections = counts_at(is_positive, called.astype(float), 1)
     rates = false_alarms / (false_alarms + rejections), hits / (hits + misses)
-    facts += [fact("true positives", percent_text(rates[1])), fact("false positives", percent_text(rates[0]))]
+    facts += [
+        fact("true positive rate", percent_text(rates[1])),
+        fact("false positive rate", percent_text(rates[0])),
+    ]
     charts = _matrix_chart(matrix, titles), _roc_chart(roc, rates)
     return Findings(charts, tuple(facts), on_canvas, Scored(choices, classes, roc))
 

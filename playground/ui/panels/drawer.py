@@ -130,5 +130,6 @@ class Drawer(Card):
             visible = page.applies() and (self._allowed is None or f"inspector:{page.key}" in self._allowed)
             if visible != self.tabs.isTabVisible(index):
                 self.tabs.setTabVisible(index, visible)
+                self.tabs.updateGeometry()  # or a bar that was empty keeps its height of zero
             if visible and page.key == self._wanted:
                 self.tabs.setCurrentIndex(index)

@@ -31,6 +31,7 @@ class ModelPanel(Card):
         self._compare.setText("Compare")
         self._compare.setMenu(workspace.commands.menus["Compare"])
         self._compare.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._may_compare = True
         self._own_start = control(QToolButton(), "forget_start", "Forget the starting weights", role="link")
         self._own_start.setText("Forget my starting weights")
         self._own_start.clicked.connect(self._forget_start)
@@ -45,11 +46,19 @@ class ModelPanel(Card):
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._summary.setVisible(self.height() > 15 * self.fontMetrics().height())
+        self._give_way()
+
+    def _give_way(self) -> None:
+        """In a low panel the room goes to the settings. The menu bar has Compare too."""
+        lines = self.height() / self.fontMetrics().height()
+        self._summary.setVisible(lines > 15)
+        self._heading.setVisible(lines > 13)
+        self._compare.setVisible(lines > 13 and self._may_compare)
 
     def _limit(self, controls: frozenset[str] | None) -> None:
         self._picker.setEnabled(controls is None or "picker" in controls)
-        self._compare.setVisible(controls is None or "compare" in controls)
+        self._may_compare = controls is None or "compare" in controls
+        self._give_way()
 
     def _follow(self, change: Change) -> None:
         if change.afresh and change.before.recipe.sample != change.after.recipe.sample:

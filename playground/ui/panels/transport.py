@@ -107,14 +107,14 @@ class Transport(QWidget):
         self._scrubber.show_value(min(furthest, SLIDER_LIMIT))
         epoch = f", epoch {step.epoch:,}" if step is not None and step.epoch else ""
         room = self.width() / theme.scale
-        self._position.setText(f"step {0 if frame is None else frame.number:,}{epoch * (room > 560)}")
-        self._speed_title.setVisible(room > 660)
-        self._unit.setVisible(room > 480)
+        self._position.setText(f"step {0 if frame is None else frame.number:,}{epoch * (room > 620)}")
+        self._speed_title.setVisible(room > 680)
+        self._unit.setVisible(room > 520)
         self._unit.setEnabled(bool(epoch) or frame is None or not frame.number)
         speed = conductor.speed
         self._speed_text.setText("Auto" if speed is None else "Max" if speed == MAX_SPEED else f"{speed:g}/s")
         self._speed.show_value(
             0 if speed is None else max(at for at, s in enumerate(SPEEDS) if at <= 1 or (s or 0) <= speed)
         )
-        self._position.set_width(theme.px(172 if room > 560 else 88))
+        self._position.set_width(theme.px(172 if room > 620 else 88))
         self._speed_text.set_width(theme.px(46))

@@ -122,7 +122,7 @@ class ChartView(QWidget):
         self.chart, chart = chart, chart or Chart("", ())
         keys = {m.name: (m.name, m.tint, m.dashed) for m in chart.marks if isinstance(m, Line) and m.name}
         self.caption.show_caption(chart.title, tuple(keys.values()), self.plot.theme)
-        self.plot.set_bare(chart.bare)
+        self.plot.set_bare(chart.bare or self.chart is None)
         self.plot.show_axes((chart.x_label, chart.y_label), (chart.x_ticks, chart.y_ticks))
         self.plot.show_view(chart.view or extent(chart.marks), chart.equal_scales)
         self.plot.show_marks("chart", chart.marks)

@@ -29,7 +29,11 @@ class _Axis(pg.AxisItem):
         if not 0 < least < np.inf:
             return []
         unit = 10.0 ** np.floor(np.log10(least))
-        return [(next(unit * factor for factor in (1, 2, 5, 10.0) if unit * factor >= least * 0.999), 0)]
+        spacings = unit * np.array([0.5, 1, 2, 5, 10])
+        roomy = spacings[spacings >= least * 0.999][0]
+        # A single tick gives no scale.
+        two_ticks = np.floor(max(low, high) / spacings) > np.ceil(min(low, high) / spacings)
+        return [(float(spacings[two_ticks & (spacings <= roomy)].max(initial=spacings[0])), 0)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         largest = max((abs(value) for value in values), default=0)
