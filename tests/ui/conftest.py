@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtWidgets import QFileDialog
 
 from playground.engine.lane import Lane
 from tests.ui.driver import Driver
@@ -25,3 +26,15 @@ def open_window(qtbot, qapp, home, caplog):
 @pytest.fixture
 def user(open_window):
     return open_window()
+
+
+@pytest.fixture
+def pick(monkeypatch, tmp_path):
+    """Answers the next file dialogs with this name."""
+
+    def answer(name):
+        for dialog in ("getOpenFileName", "getSaveFileName"):
+            monkeypatch.setattr(QFileDialog, dialog, lambda *_: (str(tmp_path / name), ""))
+        return tmp_path / name
+
+    return answer

@@ -7,7 +7,6 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QFileDialog
 
 from playground.files.scene_file import read_scene
 from playground.scene import edits
@@ -17,18 +16,6 @@ from tests.ui.driver import LEFT, PLAIN, SHIFT, until
 
 FRUIT = "Fruit survey\r\nid;Größe (cm);Gewicht;Art\r\n"
 FRUIT += "1;7,5;150;Apfel\r\n2;NA;120;Birne\r\n3;9,25;180;Birne\r\n4;6;110;Apfel\r\n"
-
-
-@pytest.fixture
-def pick(monkeypatch, tmp_path):
-    """Answers the next file dialogs with this name."""
-
-    def answer(name):
-        for dialog in ("getOpenFileName", "getSaveFileName"):
-            monkeypatch.setattr(QFileDialog, dialog, lambda *_: (str(tmp_path / name), ""))
-        return tmp_path / name
-
-    return answer
 
 
 def save(user, pick, name="work.playground"):

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from playground.engine.pace import MAX_SPEED
 from playground.engine.worker import Worker
@@ -23,18 +23,6 @@ from tests.lessons.solutions import SOLUTIONS
 from tests.ui.driver import LEFT, pause, until
 
 FIXTURE = Path(__file__).parents[1] / "lessons" / "fixtures" / "format-1.lesson"
-
-
-@pytest.fixture
-def pick(monkeypatch, tmp_path):
-    """Answers the next file dialogs with this name."""
-
-    def answer(name):
-        for dialog in ("getOpenFileName", "getSaveFileName"):
-            monkeypatch.setattr(QFileDialog, dialog, lambda *_: (str(tmp_path / name), ""))
-        return tmp_path / name
-
-    return answer
 
 
 def start(user, key, number=1):
