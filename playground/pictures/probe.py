@@ -7,7 +7,7 @@ from algorithms.core.capabilities import HasDensity, HasNeighbours, HasPosterior
 from algorithms.core.model import Model
 from playground.pictures.marks import Dots, Label, Line, Mark, curve, segments
 from playground.pictures.viewport import Viewport
-from playground.pictures.wording import number_text, percent_text
+from playground.pictures.wording import number_text, percent_text, shortened
 from playground.scene.scene import Scene
 
 MOST_LISTED = 4  # classes
@@ -53,5 +53,5 @@ def _class_lines(scene: Scene, model: Model, scores: Array, voters: Array | None
         else:
             name, value = f"cluster {label + 1}", f"distance {number_text(np.sqrt(abs(score)), 3)}"
         votes = "" if voters is None else f", {np.count_nonzero(voters == column)} of {len(voters)} votes"
-        lines.append(f"{name[:24]}: {percent_text(score) if model.probabilistic else value}{votes}")
+        lines.append(f"{shortened(name, 24)}: {percent_text(score) if model.probabilistic else value}{votes}")
     return lines

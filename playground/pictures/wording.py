@@ -37,6 +37,14 @@ def scores_text(train_error: float | None, test_error: float | None, loss: float
     return f"training {kind} {error_text(train_error, task)}{test}"
 
 
+def shortened(name: str, letters: int) -> str:
+    """Cut in the middle, since names often differ only at one end."""
+    tail = (letters - 1) // 2
+    return (
+        name if len(name) <= letters else f"{name[: max(letters - 1 - tail, 1)]}…{name[len(name) - tail :]}"
+    )
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
 

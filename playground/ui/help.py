@@ -38,11 +38,16 @@ def shortcuts(commands: Commands) -> dict[str, list[tuple[str, str]]]:
     for title, menu in commands.menus.items():
         keyed = ((action, commands.keys.get(action.objectName())) for action in _actions(menu))
         found[title] = [
-            (_title(action), keys[0].toString(QKeySequence.SequenceFormat.NativeText))
+            (_title(action), _spelled(keys[0]))
             for action, keys in keyed
             if keys and not action.objectName().startswith("class_")
         ]
     return found
+
+
+def _spelled(key: QKeySequence) -> str:
+    text = key.toString(QKeySequence.SequenceFormat.NativeText)
+    return {",": "Comma", ".": "Full stop"}.get(text, text)
 
 
 def _title(action: QAction) -> str:

@@ -16,6 +16,7 @@ from playground.pictures.inspectors.network_layout import Layout
 from playground.pictures.inspectors.specimen import Specimen
 from playground.pictures.inspectors.step import inspect_step
 from playground.pictures.marks import Label, Line, Shade
+from playground.pictures.wording import shortened
 from playground.scene import edits, model_edits, sources
 from playground.scene.training import train
 
@@ -333,3 +334,9 @@ def test_every_inspector_gives_finite_views_of_every_learner(key, scene):
         assert found[0].facts or not specimen.learner.iterative
         for view in (chart.view for findings in found for chart in findings.charts if chart.view):
             assert np.isfinite(view).all() and view.width > 0 and view.height > 0
+
+
+def test_long_names_stay_apart_when_shortened():
+    names = ["Iris-versicolor", "Iris-virginica", "Chinstrap"]
+    assert [shortened(name, 9) for name in names] == ["Iris…olor", "Iris…nica", "Chinstrap"]
+    assert [shortened("Adelie", letters) for letters in (1, 2, 3)] == ["A…", "A…", "A…e"]

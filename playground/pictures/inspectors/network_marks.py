@@ -5,6 +5,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from playground.pictures.inspectors.network_layout import Layout
 from playground.pictures.marks import Label, Line, Mark, Shade, box, joined
+from playground.pictures.wording import shortened
 from playground.scene.scene import View
 
 WEIGHT_CLASSES = 5  # edges come in this many widths
@@ -55,7 +56,12 @@ def name_marks(layout: Layout, layer: int, names: list[str]) -> list[Mark]:
     side = -1 if layer == 0 else 1
     return [
         Label(
-            x + side * (layout.tile / 2 + 1), y, names[unit][:letters], "muted", (side < 0, 0.5), small=True
+            x + side * (layout.tile / 2 + 1),
+            y,
+            shortened(names[unit], letters),
+            "muted",
+            (side < 0, 0.5),
+            small=True,
         )
         for unit, (x, y) in zip(layout.shown[layer], layout.centres[layer].tolist(), strict=True)
         if letters >= min(len(names[unit]), 5)

@@ -14,7 +14,7 @@ from playground.pictures.inspectors.specimen import Findings, Specimen
 from playground.pictures.marks import Area, Chart, Dots, Label, Line, Mark, box, curve, joined
 from playground.pictures.profiles import bars, residual_chart
 from playground.pictures.surface import contour
-from playground.pictures.wording import number_text, percent_text
+from playground.pictures.wording import number_text, percent_text, shortened
 from playground.scene.scene import View
 
 MOST_NUMBERED = 8  # classes whose counts fit into the matrix's cells
@@ -81,7 +81,7 @@ def _classification(specimen: Specimen, rows: Array, choices: Choices) -> Findin
 
     table = zip(titles, precision(matrix), recall(matrix), strict=True)
     lines = [
-        (title[:12], *("–" if np.isnan(share) else percent_text(share) for share in shares))
+        (shortened(title, 12), *("–" if np.isnan(share) else percent_text(share) for share in shares))
         for title, *shares in table
     ]
     facts = [
@@ -116,8 +116,8 @@ def _matrix_chart(matrix: Array, titles: list[str]) -> Chart:
             marks.append(Area(joined(cells[(depths == depth) & which]), tint, 0.1 + 0.055 * depth))
     if count <= MOST_NUMBERED:
         marks += [Label(j, -i, f"{matrix[i, j]:,}", small=count > 4) for i, j in np.ndindex(matrix.shape)]
-    across = tuple((float(at), title[: max(2, 24 // count)]) for at, title in enumerate(titles))
-    down = tuple((-float(at), title[:9]) for at, title in enumerate(titles))
+    across = tuple((float(at), shortened(title, max(3, 27 // count))) for at, title in enumerate(titles))
+    down = tuple((-float(at), shortened(title, 10)) for at, title in enumerate(titles))
     view = View(-0.5, count - 0.5, 0.5 - count, 0.5)
     return Chart("Confusion matrix", tuple(marks), "predicted", "true", view, across, down)
 

@@ -15,6 +15,7 @@ from playground.pictures.facts import Fact
 from playground.pictures.marks import Chart, Mark
 from playground.pictures.subject import Subject
 from playground.pictures.viewport import Viewport
+from playground.pictures.wording import shortened
 from playground.scene.scene import Scene
 from playground.scene.training import prepare
 
@@ -61,7 +62,7 @@ class Specimen:
         head, found, number = text.rpartition("class ")
         if not found or not number.isdigit() or self.scene.task != "classification":
             return text
-        return f"{head}class {self.scene.class_names[self.model.classes[int(number) - 1]][:20]}"
+        return f"{head}class {shortened(self.scene.class_names[self.model.classes[int(number) - 1]], 20)}"
 
 
 class Findings(NamedTuple):

@@ -10,7 +10,7 @@ from playground.pictures.facts import Fact, fact
 from playground.pictures.inspectors.specimen import Findings, Specimen
 from playground.pictures.marks import Area, Chart, Dots, Label, Line, Mark, box, segments
 from playground.pictures.points import class_dots
-from playground.pictures.wording import number_text, percent_text
+from playground.pictures.wording import number_text, percent_text, shortened
 from playground.scene.scene import Scene, View
 
 LEAST_GAP, LEAST_DROP, MARGIN = 15, 27, 14  # pixels between leaves, between levels, and at the edges
@@ -37,11 +37,11 @@ class TreeDiagram(NamedTuple):
         node = self.nodes[at]
         if self.tree.is_split(node):
             axis = self.scene.axis_titles[self.tree.nodes.feature[node]]
-            return f"{axis[:12]} ≤ {number_text(float(self.tree.threshold(node)), 3)}"
+            return f"{shortened(axis, 12)} ≤ {number_text(float(self.tree.threshold(node)), 3)}"
         value = self.tree.nodes.value[node]
         if not len(self.tree.classes):
             return number_text(value[0], 3)
-        return self.scene.class_names[int(self.tree.classes[self.tree.merits(value).argmax()])][:12]
+        return shortened(self.scene.class_names[int(self.tree.classes[self.tree.merits(value).argmax()])], 12)
 
     def facts(self, at: int) -> tuple[Fact, ...]:
         node, nodes = self.nodes[at], self.tree.nodes
@@ -54,7 +54,9 @@ class TreeDiagram(NamedTuple):
             return (*facts, fact("mean", nodes.value[node, 0]))
         shares = zip(self.tree.classes, nodes.value[node], strict=True)
         rows = tuple(
-            (self.scene.class_names[label][:12], percent_text(share)) for label, share in shares if share
+            (shortened(self.scene.class_names[label], 12), percent_text(share))
+            for label, share in shares
+            if share
         )
         return (*facts, Fact("shares", rows))
 

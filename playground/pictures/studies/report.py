@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.evaluation.folds import k_fold, leave_one_out
 from playground.pictures.inspectors.specimen import Findings
+from playground.pictures.wording import shortened
 from playground.scene.model_edits import model_titles
 from playground.scene.scene import Scene
 
@@ -51,7 +52,7 @@ def plotted(errors: object, scene: Scene) -> Array:
 
 
 def numbered_titles(scene: Scene) -> list[str]:
-    return [f"{number}. {title[:26]}" for number, title in enumerate(model_titles(scene), 1)]
+    return [f"{number}. {shortened(title, 26)}" for number, title in enumerate(model_titles(scene), 1)]
 
 
 def numbered_ticks(count: int) -> tuple[tuple[float, str], ...]:

@@ -18,7 +18,7 @@ from playground.pictures.marks import BREAK, Area, Chart, Label, Line, Mark, Tin
 from playground.pictures.studies.report import Study, numbered_ticks, numbered_titles
 from playground.pictures.surface import contour, shade
 from playground.pictures.viewport import Viewport
-from playground.pictures.wording import counted, error_text
+from playground.pictures.wording import counted, error_text, shortened
 from playground.scene.scene import Scene, View
 from playground.scene.shapes import INPUT_RANGE, Truth
 from playground.scene.sources import current_sample
@@ -59,7 +59,8 @@ class VarianceReport:
             facts = [fact(heading, text) for heading, text in zip(headings, table[0], strict=True)]
         else:
             rows = [
-                (title[:16], *texts) for title, texts in zip(numbered_titles(self.scene), table, strict=True)
+                (shortened(title, 16), *texts)
+                for title, texts in zip(numbered_titles(self.scene), table, strict=True)
             ]
             facts = [
                 Fact("each model", (("", *(heading.replace(" error", "") for heading in headings)), *rows))

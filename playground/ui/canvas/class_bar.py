@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QInputDialog, QMenu, QToolButton, QWi
 
 from algorithms.core.data import UNLABELLED
 from playground.limits import MAX_CLASSES
+from playground.pictures.wording import shortened
 from playground.scene import edits
 from playground.ui.plots.symbols import class_icon
 from playground.ui.widgets import action_button, control, empty_out, plain_caption, row
@@ -71,7 +72,7 @@ class ClassBar(QWidget):
         if index != UNLABELLED:
             if len(names) <= 5:
                 letters = NAME_LETTERS // len(names) - (len(names) > 3) * 2
-                chip.setText(plain_caption(name if len(name) <= letters + 1 else name[:letters] + "…"))
+                chip.setText(plain_caption(shortened(name, letters + 1)))
                 chip.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             chip.customContextMenuRequested.connect(partial(self._offer_edits, index))

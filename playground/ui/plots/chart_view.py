@@ -110,6 +110,7 @@ class ChartView(QWidget):
         self.plot = named(ChartPlot(theme), name, spoken)
         self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.plot.setMinimumSize(110, 70)
+        self.plot.set_bare(True)
         layout = column(self.caption, self.plot, spacing=2)
         layout.setStretch(1, 1)
         self.setLayout(layout)

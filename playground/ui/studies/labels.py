@@ -10,6 +10,7 @@ from algorithms.core.data import UNLABELLED
 from playground.engine.worker import Worker
 from playground.pictures.studies.labels import point_to_ask, question_marks, study_asking
 from playground.pictures.studies.report import Study
+from playground.pictures.wording import shortened
 from playground.scene import edits
 from playground.scene.scene import Scene
 from playground.ui.studies.page import StudyPage
@@ -118,7 +119,9 @@ class LabelsPage(StudyPage):
         if point is not None:
             scene, own = document.scene, document.current_class
             is_hidden = bool(scene.points.hidden[point])
-            named = "Choose a class" if own == UNLABELLED else f"It is {scene.class_names[own][:14]}"
+            named = (
+                "Choose a class" if own == UNLABELLED else f"It is {shortened(scene.class_names[own], 14)}"
+            )
             self._answer.setText("Reveal" if is_hidden else plain_caption(named))
             self._answer.setEnabled(is_hidden or own != UNLABELLED)
             self.workspace.annotate("question", question_marks(scene, point))
