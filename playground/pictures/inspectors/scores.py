@@ -132,9 +132,8 @@ def _roc_chart(roc: Roc, rates: tuple[float, float]) -> Chart:
         Dots(np.array([rates]), "ink", 12),
     )
     view = View(-0.05, 1.05, -0.06, 1.06)
-    return Chart(
-        f"ROC, area {number_text(roc.area, 3)}", marks, "false positive rate", "true positive rate", view
-    )
+    area = ">0.999" if 0.9995 <= roc.area < 1 - 1e-12 else number_text(roc.area, 3)  # 1 means perfect
+    return Chart(f"ROC, area {area}", marks, "false positive rate", "true positive rate", view)
 
 
 def _regression(specimen: Specimen, rows: Array, choices: Choices) -> Findings:
