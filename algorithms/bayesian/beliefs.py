@@ -21,7 +21,8 @@ def gaussian_belief(name: str, beliefs: dict[str, tuple[Array, Array]], axis: in
     means, variances = np.array(list(moments.values())).T
     xs = places_for_bells(means, np.sqrt(variances))
     curves = (Curve(role, xs, normal_density(xs, *moments[role]), role) for role in ROLES if role in moments)
-    return Profile("Belief", name, tuple(curves))
+    mean, variance = moments["posterior"]
+    return Profile(f"Belief: {mean:.3g} ± {math.sqrt(variance):.2g}", name, tuple(curves))
 
 
 def beta_density(xs: Array, a: float, b: float) -> Array:
@@ -40,7 +41,10 @@ def beta_belief(beliefs: dict[str, tuple[float, float]], class_index: int) -> Pr
     close = places_for_bells(a / (a + b), np.sqrt(a * b / (a + b + 1)) / (a + b))
     xs = np.union1d(np.linspace(0.002, 0.998, 200), close[(close > 0.002) & (close < 0.998)])
     curves = (Curve(role, xs, beta_density(xs, *beliefs[role]), role) for role in ROLES if role in beliefs)
-    return Profile("Belief", "share", tuple(curves), class_index=class_index)
+    a, b = beliefs["posterior"]
+    return Profile(
+        f"Beta({a:g}, {b:g}), mean {a / (a + b):.3g}", "share", tuple(curves), class_index=class_index
+    )
 
 
 def gamma_belief(name: str, beliefs: dict[str, tuple[float, float]]) -> Profile:
@@ -48,4 +52,5 @@ def gamma_belief(name: str, beliefs: dict[str, tuple[float, float]]) -> Profile:
     close = places_for_bells(shapes / rates, np.sqrt(shapes) / rates)
     xs = np.union1d(np.linspace(0, close.max(), 200)[1:], close[close > close.max() / 1000])
     curves = (Curve(role, xs, gamma_density(xs, *beliefs[role]), role) for role in ROLES if role in beliefs)
-    return Profile("Belief", name, tuple(curves))
+    shape, rate = beliefs["posterior"]
+    return Profile(f"Gamma({shape:g}, {rate:g}), mean {shape / rate:.3g}", name, tuple(curves))

@@ -1,6 +1,6 @@
 """Bayesian linear regression."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -139,11 +139,12 @@ class BayesianRegression(FeatureSettings, Learner):
         design = features.design(data.X)
         triangle = np.diag([*[np.sqrt(self.alpha)] * design.shape[1], 0.0])
         for seen in range(data.n + 1):
+            earlier = triangle
             if seen:
                 row = np.sqrt(self.beta) * np.append(design[seen - 1], data.y[seen - 1])
                 triangle = np.asarray(np.linalg.qr(np.vstack([triangle, row]), mode="r"))
             model = WeightPosterior(data.context, features, triangle, self.alpha, self.beta, seen, self.seed)
-            yield Step(model, partial(_measure, model), partial(_account, model, data))
+            yield Step(model, partial(_measure, model), partial(_account, model, data, design, earlier))
         return Outcome(
             "converged", "Every point is taken in." if data.n else "This is the prior. Add a point."
         )
@@ -162,11 +163,11 @@ def _measure(model: WeightPosterior) -> Loss:
     return Loss(-model.log_evidence() + 0.0)
 
 
-def _account(model: WeightPosterior, data: Data) -> Account:
-    facts = {
-        "points seen": model.seen,
-        "m": model.mean,
-        "S": model.covariance,
-        "log evidence": model.log_evidence(),
-    }
+def _account(model: WeightPosterior, data: Data, design: Array, earlier: Array) -> Account:
+    facts: dict[str, object] = {"points seen": model.seen, "α": model.alpha, "β": model.beta}
+    if model.seen:
+        before, last = replace(model, triangle=earlier), model.seen - 1
+        facts |= {"φ, with a 1 last": design[last], "y": data.y[last]}
+        facts |= {"m before": before.mean, "S before": before.covariance}
+    facts |= {"m": model.mean, "S": model.covariance, "log evidence": model.log_evidence()}
     return Account(facts, data.places([model.seen - 1]) if model.seen else None)

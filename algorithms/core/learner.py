@@ -39,6 +39,7 @@ class Learner(Settings):
     task: ClassVar[Task] = "classification"
     main_settings: ClassVar[tuple[str, ...]] = ()  # the few that the form shows first
     loss_name: ClassVar[str] = "Loss"
+    loss_caption: ClassVar[str] = "Loss"  # one word, over its number
     has_prior: ClassVar[bool] = False  # it has a model even before the first point
     uses_unlabelled: ClassVar[bool] = False
     scales_target: ClassVar[bool] = False  # `standardize` also applies to a regression target

@@ -75,10 +75,18 @@ def descend(settings: Descent, objective: Objective, start: Step | None, rows: A
         calm = settings.tolerance * max(recent_losses[-1], 1e-12 * first_loss, 1e-300)
         if len(recent_losses) == CALM_EPOCHS and change < calm:
             return Outcome("converged", "The loss has stopped changing.")
-    return out_of_epochs(settings.epochs) if objective.value(theta) <= ceiling else _diverged(settings)
+    return (
+        out_of_epochs(settings.epochs, epochs_done)
+        if objective.value(theta) <= ceiling
+        else _diverged(settings)
+    )
 
 
-def out_of_epochs(epochs: int) -> Outcome:
+def out_of_epochs(epochs: int, earlier: int = 0) -> Outcome:
+    if earlier:
+        return Outcome(
+            "stopped", f"Another {epochs:,} epochs are used." if epochs > 1 else "One more epoch is used."
+        )
     return Outcome("stopped", "Its one epoch is used." if epochs == 1 else f"All {epochs:,} epochs are used.")
 
 
@@ -130,6 +138,7 @@ def _account(
         "points in the batch": len(points),
         "mean loss on the batch": loss,
         "η": eta,
+        **{name: value for name, value in (("λ", settings.l2), ("λ₁", settings.l1)) if value},
         "θ before": before,
         **({"s": objective.term_scale} if settings.balanced else {}),
         "g": gradient,

@@ -4,6 +4,9 @@ With y = f(x) + noise, and h the fit to a random data set, whose mean over all d
 
     E (h(x) − y)²  =  (h̄(x) − f(x))²  +  E (h(x) − h̄(x))²  +  Var y
     expected error        bias²              variance          noise
+
+The mean of N fits is itself off by variance / N, which would pass for bias. The estimates move that share
+from bias² back to variance, so their sum is unchanged.
 """
 
 from collections.abc import Callable, Iterator
@@ -42,7 +45,8 @@ def bias_variance(
         fits = refits.predictions if len(refits.predictions) else np.full((1, len(places)), np.nan)
         with np.errstate(all="ignore"):
             mean = fits.mean(axis=0)
-            bias_squared = float(np.mean((mean - truth) ** 2))
-            variance = float(np.mean((fits - mean) ** 2))
+            apparent_bias, scatter = float(np.mean((mean - truth) ** 2)), float(np.mean((fits - mean) ** 2))
+            by_chance = min(scatter / max(len(fits) - 1, 1), apparent_bias)
+            bias_squared, variance = apparent_bias - by_chance, scatter + by_chance
             expected_error = float(np.mean((fits - truth) ** 2)) + noise
         yield Decomposition(refits, mean, bias_squared, variance, noise, expected_error)

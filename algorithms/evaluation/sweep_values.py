@@ -34,6 +34,7 @@ def values_for(described: Setting, count: int = 12) -> list[float]:
         return list(range(int(low), int(high) + 1))
     spaced = np.geomspace(low, high, count) if described.log else np.linspace(low, high, count)
     short = [low, *(min(max(float(f"{value:.2g}"), low), high) for value in spaced[1:-1]), high]
+    short += [3] * (whole and described.log and low < 3 < high)  # rounding can pass from 2 to 4
     return sorted({round(value) if whole else float(value) for value in short})
 
 

@@ -103,6 +103,7 @@ class SupportVectorMachine(Learner):
     summary = "Finds the widest street between the classes; a kernel lets the street bend."
     main_settings = ("kernel", "C", "gamma", "degree")
     loss_name = "Dual objective"
+    loss_caption = "Dual"
 
     kernel: Literal["linear", "poly", "rbf"] = setting(
         "rbf", "Kernel", "How alike two points are: a·b, (γ a·b + c)^degree, or exp(−γ‖a − b‖²)."

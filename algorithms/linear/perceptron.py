@@ -41,7 +41,7 @@ class Perceptron(FeatureSettings, Learner):
     family = "Linear"
     summary = "Nudges a line towards each point that it gets wrong, until none is left."
     main_settings = ("variant", "features", "degree", "offset")
-    loss_name = "Points on the wrong side"
+    loss_name = "Points on or over the line"
 
     offset: bool = setting(True, "Offset θ₀", "Without an offset the boundary passes through the origin.")
     variant: Literal["plain", "averaged", "pocket"] = setting(

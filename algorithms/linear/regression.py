@@ -46,11 +46,20 @@ class LinearRegression(Descent):
     def steps(self, data: Data, start: Step | None) -> Steps:
         objective = self.objective(data)
         if self.optimizer != "exact":
-            return (yield from descend(self, objective, start))
+            return self._with_advice((yield from descend(self, objective, start)), data)
         zero = objective.model(objective.initial)
         yield Step(zero, lambda: objective.measure(zero, zero.vector), surface=objective.value)
         yield fit_exactly(objective)
         return Outcome("converged")
+
+    def _with_advice(self, outcome: Outcome, data: Data) -> Outcome:
+        """These optimisers move a weight by about η at most, however far it has to go."""
+        reach = self.learning_rate * self.epochs * -(-data.n // self.batch_size)
+        size = float(abs(data.y).mean())
+        if outcome.status == "stopped" and self.optimizer in ("rmsprop", "adam") and 10 * reach < size:
+            advice = f"Steps of about η are too short for targets near {size:.2g}: try a far larger η."
+            return outcome._replace(reason=f"{outcome.reason} {advice}")
+        return outcome
 
     def optimum(self, data: Data) -> Array | None:
         model = fit_exactly(self.objective(data)).model

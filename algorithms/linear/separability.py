@@ -49,9 +49,12 @@ def mistake_bound(design: Array, signs: Array) -> dict[str, object]:
     margins = np.array([widest_margin(design, column) for column in signs.T])
     facts: dict[str, object] = {
         "separable": "yes" if margins.all() else "no, so there is no bound",
-        "R": radius,
+        "radius R": radius,
     }
     if margins.all():
         # A step is a mistake of at least one of the perceptrons, so their bounds add up.
-        facts |= {"γ": margins.squeeze(), "bound (R/γ)², from θ = 0": float(((radius / margins) ** 2).sum())}
+        facts |= {
+            "margin γ": margins.squeeze(),
+            "bound (R/γ)², from θ = 0": float(((radius / margins) ** 2).sum()),
+        }
     return facts

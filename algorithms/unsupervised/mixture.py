@@ -114,7 +114,12 @@ class GaussianMixture(Clustering):
             "Objective": r"J = -\frac{1}{n}\sum_i \log \sum_k \pi_k\, N(x_i;\ \mu_k, \Sigma_k)",
             "E step": r"r_{ik} \propto \pi_k\, N(x_i;\ \mu_k, \Sigma_k)",
             "M step": r"\pi_k = \frac{\sum_i r_{ik}}{n},\quad "
-            r"\mu_k = \frac{\sum_i r_{ik}\, x_i}{\sum_i r_{ik}}",
+            r"\mu_k = \frac{\sum_i r_{ik}\, x_i}{\sum_i r_{ik}}"
+            "\n"
+            r"\Sigma_k = \frac{\sum_i r_{ik} (x_i - \mu_k)(x_i - \mu_k)^\top}{\sum_i r_{ik}}"
+            + {"full": "", "diagonal": r",\text{ its diagonal}", "spherical": r",\text{ made round}"}[
+                self.covariance
+            ],
         }
 
 

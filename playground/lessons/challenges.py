@@ -6,8 +6,10 @@ import numpy as np
 
 from algorithms.core.learner import Learner
 from algorithms.core.step import Step
+from algorithms.evaluation.cross_validation import cross_validate, summarise
 from algorithms.features import FeatureSettings
 from playground.lessons.lesson import Challenge, Condition, Measure
+from playground.pictures.studies.report import training_folds
 from playground.pictures.wording import error_text, number_text
 from playground.scene.scene import Scene
 from playground.scene.training import error_on
@@ -15,16 +17,19 @@ from playground.scene.training import error_on
 MEASURE_TITLES: dict[Measure, str] = {
     "train_error": "Training error",
     "test_error": "Test error",
+    "validation_error": "Validation error",
     "false_negatives": "Misses",
     "false_positives": "False alarms",
     "loss": "Loss",
     "steps": "Steps",
+    "start_size": "Size of the starting weights",
     "hidden_units": "Hidden units",
     "terms": "Terms",
     "points": "Points",
     "labels": "Labels",
     "setting": "Setting",
 }
+VALIDATION_FOLDS = 5
 ROUNDING = 1e-12  # relative; an error of 3 in 20 must meet a bound of 0.15 however it was summed
 
 
@@ -98,6 +103,11 @@ def _measured(condition: Condition, scene: Scene, learner: Learner, ending: Endi
             return len(scene.points)
         case "labels":
             return len(scene.scored_rows(test=False))
+        case "start_size":
+            start = next((entry.start for entry in scene.models if entry.learner is learner), None)
+            return float(np.linalg.norm(start or 0))
+        case "validation_error":
+            return _validation_error(scene, learner)
         case "hidden_units":
             return sum(settings["hidden"]) if "hidden" in settings else None
         case "terms":
@@ -106,6 +116,14 @@ def _measured(condition: Condition, scene: Scene, learner: Learner, ending: Endi
             value = settings.get(condition.setting)
             return float(value) if isinstance(value, int | float) else None
     return None if ending is None else _result(condition.measure, scene, ending)
+
+
+def _validation_error(scene: Scene, learner: Learner) -> float | None:
+    try:
+        summary = summarise(cross_validate(learner, *training_folds(scene, VALIDATION_FOLDS)))
+    except ValueError:  # too few points, or nothing to predict
+        return None
+    return None if summary.failed else summary.validation_error
 
 
 def _term_count(scene: Scene, features: FeatureSettings) -> int:

@@ -14,10 +14,12 @@ Prose = Annotated[str, Field(max_length=MAX_PROSE)]
 Measure = Literal[
     "train_error",
     "test_error",
+    "validation_error",  # by 5-fold cross-validation on the training points
     "false_negatives",  # these two count training points, with the last class as the positive one
     "false_positives",
     "loss",
     "steps",
+    "start_size",  # the length of the starting weights that the student chose; 0 if none
     "hidden_units",
     "terms",
     "points",

@@ -60,13 +60,13 @@ def loss_chart(
     title: str, series: list[Series], edits: Sequence[int], log: bool, rescale: bool = False
 ) -> Chart:
     """The axes grow in stages, since a picture whose frame keeps moving is hard to read and slow to draw."""
-    heights = [_heights(_from_0_to_1(entry.values) if rescale else entry.values, log) for entry in series]
+    heights = [_heights(_as_shares(entry.values) if rescale else entry.values, log) for entry in series]
     known = np.concatenate([[], *(height[np.isfinite(height)] for height in heights)])
     low, high = (known.min(), known.max()) if len(known) else (0.0, 1.0)
     if log:
         low, high = np.floor(low), max(np.ceil(high), np.floor(low) + 1)
     elif low > 0 and high - low < 0.25 * high:  # such as a log-likelihood, whose zero means nothing
-        unit = _stage(max(high - low, 1e-6 * high)) / 2
+        unit = _stage(max(high - low, 0.01 * high)) / 2
         low, high = np.floor(low / unit) * unit, (np.floor(high / unit) + 1) * unit
     else:
         low, high = -_stage(-low) if low < 0 else 0.0, _stage(high) if high > 0 else float(low >= 0)
@@ -113,9 +113,9 @@ def values_at(series: list[Series], step: float) -> tuple[int, str] | None:
     return int(nearest), "\n".join([f"step {int(nearest):,}", *values])
 
 
-def _from_0_to_1(values: Array) -> Array:
-    known = np.clip(values[np.isfinite(values)], -1e100, 1e100)
-    return np.asarray((values - known.min()) / (np.ptp(known) or 1.0)) if len(known) else values
+def _as_shares(values: Array) -> Array:
+    """Of their largest size. Zero stays zero, so that a model which fits badly never looks perfect."""
+    return np.asarray(values / (np.abs(values[np.isfinite(values)]).max(initial=0) or 1.0))
 
 
 def _heights(values: Array, log: bool) -> Array:

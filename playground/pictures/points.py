@@ -5,6 +5,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from playground.pictures.marks import Dots, Label, Line, Mark, Tint, joined
 from playground.pictures.viewport import Viewport
+from playground.pictures.wording import shortened
 from playground.scene.scene import Scene
 
 PIN_TINTS: tuple[Tint, ...] = (7, 4, 2, 9, 10, 8)
@@ -54,7 +55,8 @@ def backdrop(scene: Scene, viewport: Viewport, grid: bool) -> list[Mark]:
         tint = PIN_TINTS[number % len(PIN_TINTS)]
         x, y = np.array([right, top]) - [8, 8 + 24 * number] * viewport.pixel
         marks.append(Line(viewport.clipped(pin.boundary), tint, 1.8, dashed=True))
-        marks.append(Label(x, y, f"╌ {pin.label}", tint, (1, 0), plate=True))
+        text = shortened(pin.label, max(round((right - left) / viewport.pixel[0] / 9), 8))
+        marks.append(Label(x, y, f"╌ {text}", tint, (1, 0), plate=True, small=viewport.shrink < 1))
     return marks
 
 
@@ -70,7 +72,7 @@ def out_of_view(scene: Scene, viewport: Viewport) -> list[Mark]:
     )
     counts = [int(np.count_nonzero(side[0])) for side in sides]
     return [
-        Label(at_x, at_y, text.format(f"{count:,}"), "warning", anchor, plate=True)
+        Label(at_x, at_y, text.format(f"{count:,}"), "warning", anchor, plate=True, small=viewport.shrink < 1)
         for count, (_, at_x, at_y, text, anchor) in zip(counts, sides, strict=True)
         if count
     ]

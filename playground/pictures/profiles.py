@@ -43,7 +43,10 @@ def profile_chart(profile: Profile, scene: Scene, model: Model) -> Chart:
     if profile.class_index is not None:
         x_label += f" of {scene.class_names[model.classes[profile.class_index]]}"
     ticks = tuple((float(x), str(x)) for x in profile.curves[0].xs) if profile.bars else None
-    return Chart(profile.title, tuple(marks), x_label, view=extent(tuple(marks)), x_ticks=ticks)
+    view = extent(tuple(marks))
+    if all((drawn.ys >= 0).all() for drawn in profile.curves):
+        view = view._replace(bottom=max(view.bottom, -0.05 * view.top))
+    return Chart(profile.title, tuple(marks), x_label, view=view, x_ticks=ticks)
 
 
 def bars(xs: Array, heights: Array, width: float, tint: Tint, opacity: float = 0.75) -> Area:

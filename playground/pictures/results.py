@@ -1,6 +1,7 @@
 """The chart under the model's settings: loss curves, or what stands in for them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from algorithms.core.arrays import Array
@@ -26,13 +27,16 @@ def results_chart(
         if run and len(run.rows) and learners[at].iterative and not run.stand_in
     ]
     if not drawn:
-        return None if own is None else own.stand_in, []
+        chart = None if own is None else own.stand_in
+        return replace(chart, title=f"Model {active + 1}: {chart.title}") if chart and len(
+            runs
+        ) > 1 else chart, []
     if len(runs) == 1:
         series = one_run(drawn[0][1].rows, parts)
     else:
         series = [Series(str(at + 1), run.rows[:, 0], run.rows[:, 1], MODEL_TINTS[at]) for at, run in drawn]
     names = {learners[at].loss_name for at, _ in drawn}
     unlike = len(names) > 1  # different objectives have no common scale
-    title = "Loss, rescaled" if unlike else names.pop()
+    title = "Loss ÷ its largest" if unlike else names.pop()
     series = pinned(scene.pins) + series
     return loss_chart(title, series, () if own is None else own.edits, log, unlike), series

@@ -32,8 +32,12 @@ def banner(scene: Scene, progress: Progress) -> tuple[str, bool]:
     return step.note, False
 
 
-def status_text(scene: Scene, learner: Learner, progress: Progress, playing: bool) -> str:
+def status_text(
+    scene: Scene, learner: Learner, progress: Progress, playing: bool, others_unfinished: bool = False
+) -> str:
     step = progress.step
+    if step is not None and others_unfinished and not playing:
+        return "Paused before every model has finished. Space plays, and the arrow keys step."
     if step is None:
         return progress.problem if len(scene.points) else "The canvas is empty. Click on it to add points."
     points = counted(len(scene.training_rows), "point")

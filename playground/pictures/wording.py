@@ -10,7 +10,7 @@ def number_text(value: float, digits: int = 4) -> str:
     """Whole numbers in full, and others to `digits` significant digits."""
     if not math.isfinite(value):
         return "–" if math.isnan(value) else "∞" if value > 0 else "−∞"
-    if abs(value) < 1e9 and (value == round(value) or abs(value) >= 10**digits):
+    if (abs(value) < 1e9 and value == round(value)) or 10**digits <= abs(value) < 1e7:
         return f"{round(value):,}".replace("-", "−")
     mantissa, _, exponent = f"{value:.{digits}g}".partition("e")
     return (mantissa + (f"e{int(exponent)}" if exponent else "")).replace("-", "−")

@@ -44,6 +44,12 @@ def set_test(scene: Scene, rows: Any, test: bool) -> Scene:
     return replace(scene, points=scene.points.updated(rows, test=test, drawn=True))
 
 
+def hold_out_a_fifth(scene: Scene, rng: np.random.Generator) -> Scene:
+    """A fresh split of all the points, drawn ones too."""
+    test = rng.permutation(len(scene.points)) < round(len(scene.points) / 5)
+    return replace(scene, points=replace(scene.points, test=test, hidden=scene.points.hidden & ~test))
+
+
 def jitter(scene: Scene, rows: Array, rng: np.random.Generator) -> Scene:
     """Shake points by about a hundredth of the view."""
     size = np.array([scene.view.width, scene.view.height])
@@ -92,20 +98,35 @@ def class_named(scene: Scene, name: str) -> tuple[Scene, int]:
     """The index of this class, which is added if it is new. No name means no label."""
     if not name:
         return scene, UNLABELLED
-    if name not in scene.class_names:
-        scene = add_class(scene, name)
-    return scene, scene.class_names.index(name)
+    alike = (own for own in scene.class_names if own == name or _value(own) == _value(name))
+    if (own := next(alike, None)) is None:
+        return add_class(scene, name), len(scene.class_names)
+    return scene, scene.class_names.index(own)
+
+
+def settle_classes(before: Scene, scene: Scene) -> Scene:
+    """After classes came in by name: unused letters make way, and numbers are put in order.
+
+    The later of two classes is the positive one, so +1 must come after −1 whichever was typed first.
+    """
+    if set(scene.class_names) <= {*before.class_names, *ascii_uppercase}:
+        return scene
+    names, labels = scene.class_names, scene.points.labels
+    order = [at for at, name in enumerate(names) if name not in set(ascii_uppercase) or (labels == at).any()]
+    if not any(np.isnan(_value(names[at])) for at in order):
+        order.sort(key=lambda at: _value(names[at]))
+    return _with_classes(scene, np.array(order))
 
 
 def add_rows(scene: Scene, xy: Array, labels: Array, class_names: tuple[str, ...], test: Array) -> Scene:
     """Add a table's rows, matching its classes to the scene's by name."""
     if not len(scene.points) and class_names:
         scene = with_class_names(scene, class_names)
-    places = []
+    before, places = scene, []
     for name in class_names:
         scene, place = class_named(scene, name)
         places.append(place)
-    return add_points(scene, xy, np.array([*places, UNLABELLED])[labels], test)
+    return settle_classes(before, add_points(scene, xy, np.array([*places, UNLABELLED])[labels], test))
 
 
 def with_class_names(scene: Scene, names: tuple[str, ...]) -> Scene:
@@ -129,13 +150,26 @@ def rename_class(scene: Scene, index: int, name: str) -> Scene:
 
 def remove_class(scene: Scene, index: int) -> Scene:
     """Remove a class with its points. The classes after it move up."""
-    points = scene.points[scene.points.labels != index]
-    points = replace(points, labels=(points.labels - (points.labels > index)).astype(np.int8))
-    kept = np.delete(np.arange(len(scene.class_names)), index)
+    scene = replace(scene, points=scene.points[scene.points.labels != index])
+    return _with_classes(scene, np.delete(np.arange(len(scene.class_names)), index))
+
+
+def _with_classes(scene: Scene, kept: Array) -> Scene:
+    """Only these classes, in this order."""
+    places = np.full(len(scene.class_names) + 1, UNLABELLED, np.int8)
+    places[kept] = np.arange(len(kept))
+    points = replace(scene.points, labels=places[scene.points.labels])
     models = tuple(replace(entry, learner=entry.learner.for_classes(kept)) for entry in scene.models)
     return with_class_names(
         replace(scene, points=points, models=models), tuple(scene.class_names[k] for k in kept)
     )
+
+
+def _value(name: str) -> float:
+    try:
+        return float(name.replace("−", "-"))
+    except ValueError:
+        return np.nan
 
 
 def _checked(xy: Any) -> Array:

@@ -106,13 +106,17 @@ def set_start(scene: Scene, index: int, weights: tuple[float, ...] | None) -> Sc
 
 
 def all_families(scene: Scene) -> Scene:
+    """Models that are already in the scene keep their settings."""
     keys = {
         "classification": ("knn", "logistic", "svm", "qda", "mlp", "forest"),
         "regression": tuple(key for key, learner in CATALOGUE.items() if learner.task == "regression"),
         "unsupervised": ("kmeans", "gmm", "kde", "pca"),
     }[scene.task]
     standardize = scene.models[0].learner.standardize
-    return with_models(scene, [create(key, standardize=standardize) for key in keys[:MAX_MODELS]])
+    tuned = {entry.learner.key: entry.learner for entry in reversed(scene.models)}
+    return with_models(
+        scene, [tuned.get(key) or create(key, standardize=standardize) for key in keys[:MAX_MODELS]]
+    )
 
 
 def optimiser_race(scene: Scene, index: int) -> Scene:
@@ -138,9 +142,12 @@ def model_titles(scene: Scene) -> list[str]:
             for name, described in learner.applicable().items()
             if len(values := {getattr(other, name) for other in kin}) > 1
         ]
-        differing.sort(key=lambda found: -found[0])
-        telling = differing[: 1 if differing and differing[0][0] == len(kin) else 2]
-        details = [setting_text(learner, name) for _, name, _ in telling]
+        differing.sort(key=lambda found: (-found[0], getattr(learner, found[1]) == found[2].default))
+        names = [name for _, name, _ in differing]
+        telling = names[: 1 if differing and differing[0][0] == len(kin) else 2]
+        if {"optimizer", "learning_rate"} <= set(names):  # each optimiser brings its own, so say so
+            telling = list(dict.fromkeys(["optimizer", "learning_rate", *telling]))[: len(telling) + 1]
+        details = [setting_text(learner, name) for name in telling]
         titles.append(
             ", ".join(details)
             if len(kin) == len(scene.models) and details
@@ -158,7 +165,9 @@ def pin_label(learner: Learner, step: int) -> str:
         if getattr(learner, name) != s.default and name != "standardize"
     ]
     telling = changed or [
-        name for name in learner.main_settings[:1] if name in applicable and getattr(learner, name) != ()
+        name
+        for name in learner.main_settings[:1]
+        if name in applicable and getattr(learner, name) not in ((), "none")
     ]
     details = [setting_text(learner, name) for name in telling[:2]]
     return ", ".join([learner.title, *details, *[f"step {step:,}"] * learner.iterative])
@@ -172,6 +181,11 @@ def add_pin(scene: Scene, pin: Pin) -> Scene:
 
 def setting_text(learner: Learner, name: str) -> str:
     described, value = learner.describe()[name], getattr(learner, name)
+    if name == "optimizer":
+        return str(value)
+    symbol = described.label.split()[-1]
+    if len(symbol) == 1 and isinstance(value, int | float):
+        return f"{symbol} = {value:g}"
     if described.kind == "switch":
         value = "on" if value else "off"
     elif isinstance(value, tuple):

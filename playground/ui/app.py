@@ -25,6 +25,7 @@ from playground.ui.theme import LIGHT
 from playground.ui.window import MainWindow
 
 FIRST_SAMPLE = "moons"
+TITLE_BAR = 40  # pixels; its real height is not known until the window is shown
 
 
 def launch(request: Launch) -> int:
@@ -59,7 +60,10 @@ def open_window(request: Launch, home: Path) -> MainWindow:
         window.files.show_title()
     workspace.conductor.set_speed(request.speed)
     workspace.conductor.play(clean)
-    window.show()
+    if window.screen().availableSize().height() < window.height() + TITLE_BAR:
+        window.showMaximized()
+    else:
+        window.show()
     if not clean:
         workspace.say("The program did not close properly last time. Your scene is back, paused.")
     if request.lesson is not None:

@@ -56,6 +56,11 @@ def add_edit_commands(workspace: Workspace) -> None:
         lambda: document.apply("Jitter", lambda s: edits.jitter(s, chosen_or_all(), rng)),
         ["J"],
     )
+    add(
+        "hold_out_fifth",
+        "Hold Out 20% at Random",
+        lambda: document.apply("Hold out", lambda scene: edits.hold_out_a_fifth(scene, rng)),
+    )
     add("snap_points", "Move to the Grid", lambda: document.apply("Move to the grid", snap))
     add(
         "clear",

@@ -17,6 +17,7 @@ from playground.ui.canvas.stage import Stage
 from playground.ui.canvas.toolbar import Toolbar
 from playground.ui.canvas.tools import Hand
 from playground.ui.files.commands import FileCommands
+from playground.ui.focus import FocusKeeper
 from playground.ui.help import add_help_commands
 from playground.ui.lessons.menu import Lessons
 from playground.ui.menus import add_compare_commands, add_edit_commands, add_view_commands
@@ -29,6 +30,8 @@ from playground.ui.panels.status_line import StatusLine
 from playground.ui.panels.transport import Transport
 from playground.ui.theme import asset_path
 from playground.ui.workspace import Workspace
+
+USUAL_SIZE = QSize(1440, 880)
 
 
 class MainWindow(QMainWindow):
@@ -56,13 +59,14 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         Probe(workspace)
+        FocusKeeper(self, self.stage.canvases[0])
         add_points_page(workspace, self.drawer, self.files)
         inspectors.install(workspace, self.drawer)
         studies.install(workspace, self.drawer)
         self.lessons = Lessons(workspace, self.arrangement, self.drawer, self.status.errand)
         self.files.lesson_chosen.connect(lambda path: self.lessons.open(str(path)))
         add_help_commands(workspace)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 880)))
+        self.resize(self.screen().availableSize().boundedTo(USUAL_SIZE))
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self._running:

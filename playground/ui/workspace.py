@@ -18,10 +18,16 @@ from playground.ui.conductor import Conductor
 from playground.ui.document import Document
 from playground.ui.options import Options
 
+Annotation = dict[int | None, Sequence[Mark]]  # by model; None stands for the active one
+
+
+def marks_for(annotation: Annotation, index: int, active: int) -> Sequence[Mark]:
+    return annotation.get(index, annotation.get(None, ()) if index == active else ())
+
 
 class Workspace(QObject):
     said = Signal(str, bool)  # a sentence for the status bar, and whether it is a warning
-    annotated = Signal(str, object)  # a layer's name, and its marks by model; None stands for the active one
+    annotated = Signal(str, object)  # a layer's name, and its Annotation
     hovered = Signal(object)  # the place under the pointer, or None
     controls_limited = Signal(object)  # the names of the controls to leave visible, or None for all
     opening = Signal()  # a file of the user's is about to take the canvas

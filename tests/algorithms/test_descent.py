@@ -140,3 +140,9 @@ def test_divergence_is_called_at_a_million_times_the_starting_loss():
     # Each update multiplies θ − 1 by −9, and so the loss by 81, which passes a million at the fourth.
     learner = create("linear-regression", optimizer="gd", offset=False, learning_rate=5)
     assert [step.loss for step in learner.train([[1]], [1])] == [81.0**power for power in range(5)]
+
+
+def test_adam_says_when_its_steps_cannot_reach_the_targets():
+    X = np.arange(10.0)[:, None]
+    assert "far larger η" in final("linear-regression", X, 9000 * X[:, 0], optimizer="adam").outcome.reason
+    assert "far larger η" not in final("linear-regression", X, X[:, 0], optimizer="adam").outcome.reason

@@ -42,3 +42,19 @@ def test_racers_start_alike():
     race = model_edits.optimiser_race(LOGISTIC, 0)
     assert {(entry.start, entry.learner.seed) for entry in race.models} == {((1, 2, 3), 0)}
     assert len(set(model_edits.model_titles(race))) == len(race.models) > 1
+
+
+def test_titles_name_what_sets_each_model_apart():
+    def titles(*learners):
+        return model_edits.model_titles(model_edits.with_models(LOGISTIC, list(learners)))
+
+    assert titles(create("mlp", dropout=0.5), create("mlp", input_noise=1)) == [
+        "Dropout 0.5",
+        "Input noise 1",
+    ]
+    assert titles(create("mlp"), create("mlp", optimizer="gd")) == ["adam, η = 0.01", "gd, η = 0.3"]
+
+
+def test_a_line_up_keeps_what_was_tuned():
+    scene = model_edits.with_models(LOGISTIC, [create("knn", k=28)])
+    assert model_edits.all_families(scene).models[0].learner.k == 28

@@ -206,3 +206,36 @@ def test_the_shortcut_sheet_and_about_box(user):
     user.act("about")
     assert user.find("shortcut_sheet").isVisible()
     assert user.find("about_box").isVisible()
+
+
+@pytest.mark.parametrize("order", [("+1", "-1"), ("-1", "+1"), ("1", "−1", "+1")])
+def test_a_typed_plus_one_is_the_positive_class(user, order):
+    user.use("empty", "perceptron")
+    user.act("type_point")
+    for name in order:
+        sign = "-" * (name[0] in "-−")
+        for field, text in (("x", f"{sign}1"), ("y", f"{sign}2"), ("class", name)):
+            user.find(f"new_point_{field}").setText(text)
+        user.press("add_point")
+    user.rest()
+    assert len(user.scene.class_names) == 2
+    assert user.frame.step.model.hyperplanes()[0].tolist() == [[1, 2]]
+
+
+def test_drawn_points_can_be_held_out(user):
+    user.document.apply("Add", lambda scene: edits.add_points(scene, np.arange(20).reshape(10, 2), 0))
+    user.press("hold_out")
+    assert user.scene.points.test.sum() == 2
+
+
+def test_a_picture_has_the_studys_fits_and_lines_that_every_viewer_draws(user, pick):
+    user.use("sine", "linear-regression")
+    user.rest()
+    plain = export(user, pick, "svg", "plain.svg").read_text(encoding="utf-8")
+    user.act("bias_variance")
+    user.rest()
+    studied = export(user, pick, "svg", "studied.svg").read_text(encoding="utf-8")
+    assert len(studied) > len(plain) + 50 * 150 * 8  # fits × places × letters
+    for group in ElementTree.fromstring(studied).iter("{http://www.w3.org/2000/svg}g"):
+        if any(part.get("vector-effect") == "non-scaling-stroke" for part in group):
+            assert group.get("stroke") == "none" or abs(float(group.get("transform")[7:].split(",")[0])) <= 1

@@ -83,3 +83,37 @@ def test_an_axis_always_has_two_ticks(user):
     axis = user.canvas.getAxis("left")
     for low, high in ((-4.4, 4.4), (-1.3, 1.2), (0.1, 0.99), (11, 19.5), (-0.09, 0.1)):
         assert len(axis.tickValues(low, high, 40)[0][1]) >= 2
+
+
+def test_a_task_without_the_open_page_goes_straight_to_this_step(user):
+    user.use("moons", "mlp", epochs=2)
+    user.window.drawer.open_page("network")
+    user.rest()
+    user.choose("task", "unsupervised")
+    user.rest()
+    assert user.window.drawer.current_key == "step"
+    assert user.window.findChild(QWidget, "losses_inspector") is None
+
+
+def test_a_lesson_page_finds_its_inspector_as_new(user):
+    user.use("moons", "mlp", epochs=2)
+    user.window.drawer.open_page("network")
+    user.rest()
+    user.choose("network_mode", "forward")
+    user.window.lessons.player.play(LESSONS["networks"])
+    user.rest()
+    assert user.window.drawer.page("network").findings.charts[0].title == "Responses and weights"
+    user.window.lessons.player.play(LESSONS["logistic"], 3)
+    user.rest()
+    user.type("threshold", "0.9")
+    user.act("reset_page")
+    user.rest()
+    assert user.window.drawer.page("scores").findings.detail.choices.threshold is None
+
+
+def test_the_classes_stay_put_when_the_tool_changes(user):
+    chip = user.find("class_chip_2")
+    before = chip.mapTo(user.window, chip.rect().center())
+    user.act("brush_tool")
+    pause(0.05)
+    assert chip.mapTo(user.window, chip.rect().center()) == before

@@ -12,6 +12,10 @@ from .numerals import bare_value
 from .table import JOINT, Table
 
 _ID = re.compile(r"(?i:(.*[ _.-])?id|id[ _.-].*)|.*[a-z](ID|Id)")
+_NUMBERED = re.compile(
+    r"(?i).*(number|nummer|[ _.-]n[or]\.?)"
+)  # "Student number" is an id, "Atomic number" not
+_SERIAL = re.compile(r"\d{5,}")
 _ROW_NUMBER = re.compile(r"(?i)#|index|idx|n[or]\.?|obs|row[ _.]?(names?|number|no)?|unnamed: 0")
 _AXIS = re.compile(r"(?!X$)[xyXY][_ ]?\d?")  # a lone X is R's name for row numbers read back in
 _HANDFUL = 5
@@ -148,6 +152,9 @@ def _are_digits(values: set[str | float]) -> bool:
 
 
 def _is_id(table: Table, column: int) -> bool:
+    cells, name = table.sample[column], table.names[column]
+    if _NUMBERED.fullmatch(name) and len(set(cells)) == len(cells) and all(map(_SERIAL.fullmatch, cells)):
+        return True
     # "class_id" names classes, which repeat.
     repeats = len(_distinct(table, column)) < table.rows and _has_classes(table, column)
     return bool(_ID.fullmatch(table.names[column])) and not (repeats and column > 0)

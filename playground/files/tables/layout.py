@@ -1,5 +1,6 @@
 """Pick the table out of the rows of a text file or a sheet: titles, comments and footers go."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
@@ -8,7 +9,7 @@ from playground.limits import MAX_POINTS, UserError
 
 from .cells import SUMMARY
 from .header import find_header
-from .numerals import is_number
+from .numerals import bare_value, is_number
 from .pulse import Pulse
 from .shape import Shape, is_rule
 from .table import JOINT, TOO_MANY_ROWS, Row, Table, assemble, check_width
@@ -16,6 +17,7 @@ from .table import JOINT, TOO_MANY_ROWS, Row, Table, assemble, check_width
 _OPENING_ROWS = 1_000
 _OPENING_CELLS = 20_000
 _FOOTER_ROWS = 100
+_LEAST_SUMMED = 5  # rows; with fewer, a point may be their sum by chance
 
 
 def find_table(rows: Iterator[Row], separator: str | None, pulse: Pulse) -> Table:
@@ -80,7 +82,23 @@ def _ends_in_footer(packed: list[str], shape: Shape) -> bool:
     words = [cell for cell in cells if SUMMARY.fullmatch(cell)]
     if words and not any(words[0] in row and words[0] in row.split(JOINT) for row in packed[:-1]):
         return words[0].lower().startswith(("total", "grand", "sum")) or words[0] == next(filter(None, cells))
-    return shape.is_footer(cells)
+    return shape.is_footer(cells) or _ends_in_sums(packed, shape)
+
+
+def _ends_in_sums(packed: list[str], shape: Shape) -> bool:
+    """Totals without a word: in two columns or more, the last number is the sum of those above it."""
+
+    def numbers(rows: list[str], column: int) -> list[float]:
+        cells = (row.split(JOINT, column + 1)[column:][:1] for row in rows)
+        return [value for cell in cells if cell and (value := bare_value(cell[0])) is not None]
+
+    def is_sum(column: int) -> bool:
+        last, first = numbers(packed[-1:], column), numbers(packed[:_LEAST_SUMMED], column)
+        if not last or not first or abs(last[0]) <= 2 * max(map(abs, first)):
+            return False
+        return math.isclose(last[0], sum(numbers(packed[:-1], column)), rel_tol=1e-4)
+
+    return len(packed) > _LEAST_SUMMED and sum(map(is_sum, sorted(shape.numeric)[:4])) >= 2
 
 
 def _check_odd_row(row: Row, usual: int, shape: Shape, separator: str | None, has_header: bool) -> None:

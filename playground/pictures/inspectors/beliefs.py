@@ -1,6 +1,7 @@
 """The small plots that a model offers of itself: its beliefs, or its profiles."""
 
 from algorithms.core.capabilities import HasBeliefs, HasMeanBelief, HasProfiles
+from playground.pictures.inspectors.linking import ringed
 from playground.pictures.inspectors.specimen import Findings, Specimen
 from playground.pictures.marks import Area, Chart, Dots, Line, Mark
 from playground.pictures.overlays.overlay import BELIEF_TINTS
@@ -21,7 +22,10 @@ def inspect_profiles(specimen: Specimen, first: int) -> Findings:
     if not charts:
         raise ValueError("There is nothing to plot for these points.")
     first = max(min(first, len(charts) - CHARTS_AT_ONCE), 0)
-    return Findings(tuple(charts[first : first + CHARTS_AT_ONCE]), detail=len(charts))
+    is_updating = isinstance(model, HasBeliefs) and specimen.step.outcome is None
+    latest = specimen.step.explain().points if is_updating else None
+    on_canvas = tuple(ringed(latest)) if latest is not None and len(latest) == 1 else ()
+    return Findings(tuple(charts[first : first + CHARTS_AT_ONCE]), (), on_canvas, len(charts))
 
 
 def _joint_belief(specimen: Specimen, names: list[str]) -> list[Chart]:

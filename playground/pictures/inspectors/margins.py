@@ -41,12 +41,11 @@ def inspect_margins(specimen: Specimen) -> Findings:
     ]
     plotted = at_most(np.arange(len(rows)), MOST_PLOTTED)
     points = specimen.scene.points[rows[plotted]]
-    places = np.vstack(
-        [curve(margins[plotted], losses) for losses in losses_of_margins(margins[plotted]).values()]
-    )
+    across = np.clip(margins[plotted], -reach, reach)
+    places = np.vstack([curve(across, losses) for losses in losses_of_margins(margins[plotted]).values()])
     marks += class_dots(places, np.tile(points.labels, len(TINTS)), np.zeros(len(places), bool), 6)
     if beyond := int(np.count_nonzero(np.abs(margins) > reach)):
-        facts.append(fact(f"beyond ±{reach:g}", beyond))
+        facts.append(fact(f"beyond ±{reach:g}, drawn at the edge", beyond))
     facts.append(remark("A point left of 0 is a mistake. Point at one to find it on the canvas."))
     chart = Chart("Loss of each training point", tuple(marks), "margin y·f(x)", view=view)
     return Findings((chart,), tuple(facts), detail=Link(points.xy, places))

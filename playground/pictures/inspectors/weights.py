@@ -42,7 +42,9 @@ def has_surface(step: Step) -> bool:
     return step.surface is not None and isinstance(step.model, HasVector)
 
 
-def inspect_weights(specimen: Specimen, pair: tuple[int, int], paths: Sequence[Path]) -> Findings:
+def inspect_weights(
+    specimen: Specimen, pair: tuple[int, int], paths: Sequence[Path], aspect: float = 1.0
+) -> Findings:
     """The first path is the specimen's own; others are those of models with the same weights."""
     model, surface = specimen.model, specimen.step.surface
     if surface is None or not isinstance(model, HasVector):
@@ -56,7 +58,9 @@ def inspect_weights(specimen: Specimen, pair: tuple[int, int], paths: Sequence[P
     chosen = list(pair)
     trails = [_weights_along(path.steps, len(vector), chosen) for path in paths]
     optimum = specimen.remembered("optimum", lambda: _optimum(specimen))
-    view = _view(np.vstack([vector[chosen], *trails, *([] if optimum is None else [optimum[chosen]])]))
+    view = _view(
+        np.vstack([vector[chosen], *trails, *([] if optimum is None else [optimum[chosen]])]), aspect
+    )
     held = np.delete(vector, chosen).tobytes()
     xs, ys, losses = specimen.remembered(
         "surface",
@@ -106,13 +110,18 @@ def _optimum(specimen: Specimen) -> Array | None:
     return learner.optimum(data)
 
 
-def _view(places: Array) -> View:
-    """Around the places, with edges that move in stages so that the picture stands still."""
+def _view(places: Array, aspect: float) -> View:
+    """Around the places, with edges that move in stages so that the picture stands still.
+
+    Its width is `aspect` times its height, as the plot's is, so that a narrow valley looks narrow.
+    """
     places = np.clip(np.nan_to_num(places), -1e50, 1e50)
     low, high = places.min(axis=0), places.max(axis=0)
     span = np.maximum(high - low, max((high - low).max() / 4, np.abs(places).max() / 4)) + 1e-12
-    unit = 2.0 ** np.ceil(np.log2(span / 2)) if span.max() > 1e-9 else np.ones(2)
-    (left, bottom), (right, top) = (np.floor(low / unit - 0.5) * unit, np.ceil(high / unit + 0.5) * unit)
+    unit = 2.0 ** np.ceil(np.log2(span / 4)) if span.max() > 1e-9 else np.ones(2)
+    low, high = np.floor(low / unit - 0.25) * unit, np.ceil(high / unit + 0.25) * unit
+    half = max((high - low) / [aspect, 1]) * np.array([aspect, 1]) / 2
+    (left, bottom), (right, top) = (low + high) / 2 - half, (low + high) / 2 + half
     return View(float(left), float(right), float(bottom), float(top))
 
 

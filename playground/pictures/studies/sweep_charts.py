@@ -9,7 +9,6 @@ from playground.pictures.wording import number_text
 from playground.scene.scene import View
 
 AxisLabels = tuple[str, list[str]]  # the title, and each value
-WIDE_RANGE = 150  # of validation errors, beyond which the scale is logarithmic
 SHADES = 8
 
 
@@ -41,7 +40,8 @@ def curves(training: Array, validation: Array, spread: Array, axis: AxisLabels, 
         if is_log
         else (min(known.min(), 0) if validated else known.min(), known.max())
     )
-    room = (top - bottom) * 0.06 or 1.0
+    top = top if top > bottom else bottom + 1
+    room = (top - bottom) * 0.06
     view = View(-0.5, len(places) - 0.5, float(bottom - room), float(top + room))
     decades = np.arange(bottom, top + 1, np.ceil((top - bottom) / 5)) if is_log else ()
     y_ticks = tuple((float(d), "≤" * bool(d == lowest) + number_text(10.0**d)) for d in decades) or None
@@ -72,7 +72,9 @@ def heat_map(title: str, errors: Array, axes: list[AxisLabels]) -> Chart:
 
 def _is_wide(validation: Array) -> bool:
     known = validation[np.isfinite(validation)]
-    return bool(len(known) and known.min() > 0 and known.max() > WIDE_RANGE * known.min())
+    if not len(known) or known.min() <= 0:
+        return False
+    return bool(known.max() > min(150 * known.min(), 20 * np.median(known)))
 
 
 def _lowest_decade(validation: Array) -> float:

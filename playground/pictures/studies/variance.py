@@ -80,6 +80,10 @@ class VarianceReport:
                     f"{fits}, each to a resample of your {size}.{meaning} Bias and noise need a known truth."
                 )
             )
+        blurred = [at + 1 for at, estimate in enumerate(self.estimates) if _bias_is_lost(estimate)]
+        if blurred:
+            whose = f" of model {', '.join(map(str, blurred))}" * (len(self.estimates) > 1)
+            facts.append(remark(f"The fits{whose} vary too much for their bias² to be told from 0."))
         if own.refits.failed:
             facts.append(remark(f"{counted(own.refits.failed, 'data set')} gave no fit. {own.refits.reason}"))
         charts = (self._stacks(), _along_chart(own.along, self.scene)) if own.along else (self._stacks(),)
@@ -92,11 +96,10 @@ class VarianceReport:
         ceiling = (
             1.18 * min(tops.max(), 12 * tops[:, -1].min() or np.inf) or 1.0
         )  # so one cannot dwarf the rest
+        squeeze = ceiling / np.maximum(tops[:, -1:], ceiling)  # a bar that is cut keeps its proportions
         marks: list[Mark] = []
         for column, name in enumerate(names):
-            spans = np.minimum(
-                np.column_stack([tops[:, column] - parts[:, column], tops[:, column]]), 2 * ceiling
-            )
+            spans = squeeze * np.column_stack([tops[:, column] - parts[:, column], tops[:, column]])
             boxes = [box(View(at + 0.65, at + 1.35, low, high)) for at, (low, high) in enumerate(spans)]
             marks += [Area(joined(boxes), TINTS[name], 0.75), Line(BREAK, TINTS[name], name=name)]
         marks += [
@@ -106,6 +109,16 @@ class VarianceReport:
         view = View(0.4, len(parts) + 0.6, 0, float(ceiling))
         ticks = numbered_ticks(len(parts)) if len(parts) > 1 else ()
         return Chart("", tuple(marks), "model" * (len(parts) > 1), "%" * (unit > 1), view, ticks)
+
+
+def _bias_is_lost(estimate: Estimate) -> bool:
+    """Chance alone moves the estimate by about variance / N, and further when a few fits are wild."""
+    parts, fits = estimate.parts, len(estimate.refits.predictions)
+    return (
+        estimate.total is not None
+        and fits > 1
+        and 3 * parts["variance"] / fits > max(parts["bias²"], parts["noise"])
+    )
 
 
 def known_truth(scene: Scene) -> Truth | None:
@@ -138,8 +151,10 @@ def _decomposed(scene: Scene, learner: Learner, viewport: Viewport, count: int) 
         learner, draw, truth.mean, lambda x: truth.variance(x, noise), xs[:, None], count
     ):
         parts = dict(zip(TINTS, (found.bias_squared, found.variance, found.noise), strict=True))
-        variances = found.refits.predictions.var(axis=0) if len(found.refits.predictions) else np.nan * xs
-        along = (found.mean - truth.mean(xs)) ** 2, variances, truth.variance(xs, noise)
+        fits = found.refits.predictions
+        apparent, scatter = (found.mean - truth.mean(xs)) ** 2, fits.var(axis=0) if len(fits) else np.nan * xs
+        by_chance = np.minimum(scatter / max(len(fits) - 1, 1), apparent)
+        along = apparent - by_chance, scatter + by_chance, truth.variance(xs, noise)
         lines = tuple(
             Line(curve(xs, values), tint, 1.8) for values, tint in zip(along, TINTS.values(), strict=True)
         )

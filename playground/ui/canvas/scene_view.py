@@ -1,7 +1,7 @@
 """A plot of a scene with one model's picture. It takes no input, so exports use it too."""
 
 from playground.pictures.points import backdrop, out_of_view, point_marks
-from playground.scene.scene import Scene
+from playground.scene.scene import PLAIN_AXES, Scene
 from playground.ui.plots.plot_view import PlotView
 from playground.ui.theme import Theme
 
@@ -24,7 +24,7 @@ class SceneView(PlotView):
 
     def show_scene(self, scene: Scene, grid: bool = False, compact: bool = False) -> None:
         self.shown_scene, self._grid = scene, grid
-        self.show_axes(("", "") if compact else scene.axis_titles)
+        self.show_axes(("", "") if compact and scene.axis_names == PLAIN_AXES else scene.axis_titles)
         self.show_view(scene.view, scene.equal_scales)
         self._draw_scene()
 

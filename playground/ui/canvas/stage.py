@@ -1,13 +1,11 @@
 """One canvas for each of the scene's models, all showing the same points and view."""
 
-from collections.abc import Sequence
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from playground.pictures.losses import MODEL_TINTS
-from playground.pictures.marks import Label, Mark
+from playground.pictures.marks import Label
 from playground.pictures.status import banner
 from playground.scene import model_edits
 from playground.ui.canvas.canvas import Canvas
@@ -15,9 +13,7 @@ from playground.ui.canvas.tools import TOOLS, Hand
 from playground.ui.document import Change
 from playground.ui.plots.symbols import dot_icon
 from playground.ui.widgets import column, control, holder, plain_caption, plain_tip, row
-from playground.ui.workspace import Workspace
-
-Annotation = dict[int | None, Sequence[Mark]]
+from playground.ui.workspace import Annotation, Workspace, marks_for
 
 
 class _Cell(QWidget):
@@ -51,7 +47,7 @@ class Stage(QWidget):
         self._arrangement = (0, 0)
         self._annotations: dict[str, Annotation] = {}
         self._banners: dict[int, object] = {}
-        self.hint = TOOLS["point"].hint  # until the first edit
+        self.hint = TOOLS["point"].hint_for(self._document.scene.task)  # until the first edit
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(4)
@@ -77,9 +73,9 @@ class Stage(QWidget):
         self._arrange()
 
     def _follow_edit(self, change: Change) -> None:
-        self.hint = ""
+        had_hint, self.hint = bool(self.hint), ""
         self._show_scene()
-        if len(change.before.models) != len(change.after.models):
+        if had_hint or len(change.before.models) != len(change.after.models):
             for index in range(len(change.after.models)):
                 self._show_frame(index)
 
@@ -132,7 +128,7 @@ class Stage(QWidget):
     def _annotate(self, layer: str, annotation: Annotation) -> None:
         self._annotations[layer] = annotation
         for index, canvas in enumerate(self.canvases):
-            marks = annotation.get(index, annotation.get(None, ()) if index == self._document.active else ())
+            marks = marks_for(annotation, index, self._document.active)
             if marks is not (canvas.layers[layer].marks if layer in canvas.layers else ()):
                 canvas.show_marks(layer, marks)
 

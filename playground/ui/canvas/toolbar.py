@@ -9,7 +9,7 @@ from playground.pictures.overlays import OVERLAYS
 from playground.scene.model_edits import takes_centres
 from playground.ui.canvas.class_bar import ClassBar
 from playground.ui.canvas.tools import TOOLS, Hand, Stroke
-from playground.ui.widgets import STRETCH, Slider, action_button, control, row
+from playground.ui.widgets import STRETCH, Slider, action_button, control, row, shares
 from playground.ui.workspace import Workspace
 
 RADII = (6, 90)  # of the brush, in pixels
@@ -57,16 +57,17 @@ class Toolbar(QWidget):
         show.setMenu(self._overlays)
         show.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         views = (action_button(commands.actions[name]) for name in ("snap", "fit_view"))
-        self.setLayout(
-            row(*self._tools.values(), self._size, STRETCH, self._classes, STRETCH, show, *views, spacing=2)
-        )
+        left = row(*self._tools.values(), self._size, STRETCH, spacing=2)
+        right = row(STRETCH, show, *views, spacing=2)
+        # Equal shares, so that the classes stay put when the brush's size appears.
+        self.setLayout(shares((left, 1), (self._classes, 0), (right, 1), spacing=2))
         workspace.document.changed.connect(self._refresh)
         workspace.document.active_changed.connect(self._refresh)
         self._refresh()
 
     def _take(self, key: str) -> None:
         self._hand.tool = key
-        self._workspace.say(TOOLS[key].hint)
+        self._workspace.say(TOOLS[key].hint_for(self._workspace.document.scene.task))
         self._refresh()
 
     def _refresh(self) -> None:

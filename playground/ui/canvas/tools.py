@@ -215,7 +215,11 @@ class Tool(NamedTuple):
     hint: str
     gesture: type[Gesture]
 
+    def hint_for(self, task: str) -> str:
+        return self.hint if task == "classification" else self.hint.replace(NEXT_CLASS, "")
 
+
+NEXT_CLASS = ", Shift-click for the next class"
 TOOLS = {
     tool.key: tool
     for tool in (
@@ -224,7 +228,7 @@ TOOLS = {
             "Point",
             "dots-triangle",
             "P",
-            "Click to add a point, Shift-click for the next class. Drag to move, right-click to remove.",
+            f"Click to add a point{NEXT_CLASS}. Drag to move, right-click to remove.",
             AddOrMove,
         ),
         Tool("brush", "Brush", "spray", "B", "Drag to spray points of the current class.", Spray),

@@ -1,6 +1,6 @@
 """The Export menu."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from playground.files import exports
 from playground.files.animation import chosen_frames, gif_bytes
 from playground.files.atomic import write_atomically
 from playground.pictures.losses import up_to
-from playground.pictures.marks import Chart, Mark
+from playground.pictures.marks import Chart
 from playground.pictures.painter import LOSS_COLUMNS, Picture, ScenePainter
 from playground.pictures.results import results_chart
 from playground.scene.model_edits import model_titles
@@ -21,10 +21,10 @@ from playground.ui.files.figure import SLIDE, Figure, png_bytes
 from playground.ui.files.save_dialog import ask_where_to_save
 from playground.ui.panels.errand import Errand
 from playground.ui.panels.loss_view import run_summaries
-from playground.ui.workspace import Workspace
+from playground.ui.workspace import Annotation, Workspace, marks_for
 
 ANIMATION = QSize(960, 540)
-FLEETING_LAYERS = ("probe",)
+FLEETING_LAYERS = ("probe", "pointed")
 
 
 class Exporter(QObject):
@@ -32,7 +32,7 @@ class Exporter(QObject):
         super().__init__(workspace)
         self._workspace, self._document, self._errand = workspace, workspace.document, errand
         self._figure: Figure | None = None
-        self._annotations: dict[str, Sequence[Mark]] = {}
+        self._annotations: dict[str, Annotation] = {}
         workspace.annotated.connect(self._note_annotation)
         menu = workspace.commands.menus["File"].addMenu("Export")
         for name, title, suffix, export in (
@@ -144,9 +144,9 @@ class Exporter(QObject):
             done,
         )
 
-    def _note_annotation(self, layer: str, marks: Sequence[Mark]) -> None:
+    def _note_annotation(self, layer: str, annotation: Annotation) -> None:
         if layer not in FLEETING_LAYERS:
-            self._annotations[layer] = marks
+            self._annotations[layer] = annotation
 
     def _chart(self) -> Chart | None:
         options, runs = self._workspace.options, run_summaries(self._workspace)
@@ -170,8 +170,10 @@ class Exporter(QObject):
         conductor, chart = self._workspace.conductor, self._chart()
         frames: list[Frame | None] = [conductor.current_frame(at) for at in range(len(conductor.frames))]
         figure, painters = self._set_up(SLIDE, chart)
-        annotations = [mark for marks in self._annotations.values() for mark in marks]
-        extra = [annotations if at == self._document.active else [] for at in range(len(frames))]
+        layers, active = self._annotations.values(), self._document.active
+        extra = [
+            [mark for each in layers for mark in marks_for(each, at, active)] for at in range(len(frames))
+        ]
 
         def draw(pictures: list[Picture | None]) -> None:
             figure.fill(pictures, [frame.number if frame else 0 for frame in frames], chart, extra)

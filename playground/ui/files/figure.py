@@ -74,6 +74,7 @@ class Figure(QWidget):
             view.show_marks("model", (*(picture.marks if picture else ()), *(extra[at] if extra else ())))
             step = f"step {steps[at]:,}" * self._scene.models[at].learner.iterative
             scores = scores_text(*picture.readings[:3], self._scene.task) if picture else ""
+            scores = scores.removeprefix("training ") if len(pictures) > 2 else scores
             self._captions[at] = " · ".join(filter(None, (scores, step)))
         self._chart.show_chart(chart)
 

@@ -1,5 +1,6 @@
 """The preview of a table, in which the user settles how it is read."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import product
@@ -199,6 +200,7 @@ class ImportDialog(Dialog):
 
     def _refuse(self, reason: str) -> None:
         self._bar.hide()
+        reason = re.sub(r" \(--[^)]*\)(?=\.$)", "", reason)  # here a control takes the place of the option
         self._tell(reason, "warning")
         self._workspace.warn(reason)
 

@@ -12,9 +12,12 @@ def starting_folder(workspace: Workspace) -> Path:
     return recent[0].parent if recent else Path()
 
 
-def ask_where_to_save(workspace: Workspace, kind: str, suffix: str, ending: str = "") -> Path | None:
+def ask_where_to_save(
+    workspace: Workspace, kind: str, suffix: str, ending: str = "", stem: str = ""
+) -> Path | None:
     origin = workspace.document.history.origin.path
-    stem = origin.stem if origin else workspace.document.scene.recipe.sample.replace("empty", "") or "scene"
+    sample = workspace.document.scene.recipe.sample.replace("empty", "")
+    stem = stem or (origin.stem if origin else sample or "scene")
     proposal = starting_folder(workspace) / f"{stem}{ending}{suffix}"
     name = QFileDialog.getSaveFileName(
         workspace.window, f"Save {kind}", str(proposal), f"{kind} (*{suffix})"

@@ -35,6 +35,9 @@ class FeaturesPage(Inspector):
         side.setStretch(1, 1)
         self.arrange(shares((self.charts[0], 7), (side, 3)))
 
+    def reset_choices(self) -> None:
+        self._space, self._pair = "", None
+
     def task(self, specimen: Specimen) -> Callable[[], Findings]:
         return partial(inspect_features, specimen, self._space, self._pair)
 

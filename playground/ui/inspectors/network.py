@@ -36,8 +36,8 @@ class NetworkPage(Inspector):
         self._choices, self._plot = Choices(), self.charts[0].plot
         self._names: dict[int, str] = {}
         self._editing = False
-        mode = Choice("network_mode", "What the diagram shows", MODES).shrinkable()
-        mode.on_choice(self._choose_mode)
+        self._mode = Choice("network_mode", "What the diagram shows", MODES).shrinkable()
+        self._mode.on_choice(self._choose_mode)
         self._weight = Choice("network_weight", "Weight to edit").shrinkable(7)
         self._weight.on_choice(self._edit)
         self._value = TextField("weight_value", "The weight's value", self._type_weight, workspace.warn)
@@ -55,7 +55,11 @@ class NetworkPage(Inspector):
             "Compare back-propagation with finite differences",
         )
         side = column(
-            mode, shares((self._weight, 3), (self._value, 2), spacing=4), check, self.sheet.area, spacing=4
+            self._mode,
+            shares((self._weight, 3), (self._value, 2), spacing=4),
+            check,
+            self.sheet.area,
+            spacing=4,
         )
         side.setStretch(3, 1)
         diagram = column(self.charts[0], self._scroll, spacing=0)
@@ -69,6 +73,12 @@ class NetworkPage(Inspector):
         workspace.document.selection_changed.connect(self._follow_selection)
         workspace.document.changed.connect(self._hint)
         workspace.document.active_changed.connect(self._hint)
+        self._hint()
+
+    def reset_choices(self) -> None:
+        self._choices, self._editing = Choices(), False
+        self._mode.show_value(self._choices.mode)
+        self._scroll.show_value(0)
         self._hint()
 
     def task(self, specimen: Specimen) -> Callable[[], Findings]:

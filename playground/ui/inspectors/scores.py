@@ -30,18 +30,21 @@ class ScoresPage(Inspector):
         ).shrinkable(3)
         self._positive.on_choice(lambda label: self._choose(positive=label, threshold=None))
         self._threshold = TextField("threshold", "Threshold", self._type_threshold, workspace.warn)
-        self._threshold.setPlaceholderText("model's own")
+        self._threshold.setPlaceholderText("usual")
         self._threshold.setToolTip(
             plain_tip("The least score that counts as this class. Drag on the ROC curve, or type one.")
         )
         self._deciding = holder(
-            captioned(("Call it", row(self._positive, captioned(("from", self._threshold)))))
+            captioned(("Predict", row(self._positive, captioned(("from a score of", self._threshold)))))
         )
         side = column(captioned(("Score the", self._points)), self._deciding, self.sheet.area, spacing=4)
         side.setStretch(2, 1)
         self.arrange(shares((self.charts[0], 3), (self.charts[1], 3), (side, 4)))
         self.charts[1].plot.pressed.connect(self._drag)
         self.charts[1].plot.dragged.connect(self._drag)
+
+    def reset_choices(self) -> None:
+        self._choices = Choices()
 
     def task(self, specimen: Specimen) -> Callable[[], Findings]:
         if self._kind is not (kind := type(specimen.learner)):  # another model's scores have another scale

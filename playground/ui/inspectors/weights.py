@@ -38,19 +38,28 @@ class WeightsPage(Inspector):
         side_panel.setStretch(2, 1)
         self.arrange(shares((self.charts[0], 3), (side_panel, 2)))
         self.charts[0].plot.pressed.connect(self._click)
+        self.charts[0].plot.box.sigResized.connect(self.refresh)
+
+    def reset_choices(self) -> None:
+        self._pair = (0, 1)
 
     def task(self, specimen: Specimen) -> Callable[[], Findings]:
         scene, conductor, active = specimen.scene, self.workspace.conductor, self.workspace.document.active
         kin = model_edits.sharing_weights(scene, active)
         titles = model_edits.model_titles(scene) if len(kin) > 1 else None
         paths = [
-            Path(titles[at].split()[-1], MODEL_TINTS[at], frame.path)
+            Path(
+                titles[at].removeprefix(f"{specimen.learner.title}, ").split(",")[0],
+                MODEL_TINTS[at],
+                frame.path,
+            )
             if titles
             else Path("", "ink", frame.path)
             for at in kin
             if (frame := conductor.current_frame(at)) is not None
         ]
-        return partial(inspect_weights, specimen, self._pair, paths)
+        width, height = self.charts[0].plot.room
+        return partial(inspect_weights, specimen, self._pair, paths, round(width / height, 1) or 0.1)
 
     def other_steps(self) -> tuple[Step | None, ...]:
         document, conductor = self.workspace.document, self.workspace.conductor

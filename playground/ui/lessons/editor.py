@@ -1,5 +1,6 @@
 """The window in which a lecturer writes a lesson, beside the main one where its scenes are made."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtGui import QKeySequence
@@ -72,6 +73,8 @@ class Editor(QDialog):
         self.draft.replaced.connect(self._show_lesson)
         self.draft.said.connect(self._say)
         workspace.closing.connect(self.close)
+        self._trying = False
+        player.page_shown.connect(self._come_back)
         self._show_lesson()
 
     @property
@@ -153,7 +156,15 @@ class Editor(QDialog):
         self._say(fault, True)
         if not fault:
             self._player.play(self.draft.lesson, self._list.currentRow())
+            self._trying = True
+            self.hide()  # it would cover the page
             self._workspace.window.activateWindow()
+            self._workspace.say("Leave the lesson to go back to writing it.")
+
+    def _come_back(self) -> None:
+        if self._trying and self._player.lesson is None:
+            self._trying = False
+            self.show()
 
     def _move(self, by: int) -> None:
         at, pages = self._list.currentRow(), self._pages
@@ -173,7 +184,8 @@ class Editor(QDialog):
             self.draft.open(Path(name))
 
     def _save(self) -> None:
-        if path := ask_where_to_save(self._workspace, "Lesson", LESSON_SUFFIX):
+        stem = "-".join(re.findall(r"\w+", self.draft.lesson.title))[:60] or "lesson"
+        if path := ask_where_to_save(self._workspace, "Lesson", LESSON_SUFFIX, stem=stem):
             self.draft.save(path)
 
     def _recover(self) -> None:

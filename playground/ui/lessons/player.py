@@ -108,7 +108,7 @@ class Player(QObject):
             return
         workspace, (script, scene) = self._workspace, self.lesson.pages[index]
         self.index, self.hidden = index, script.asks and index not in self._answers
-        self._drawer.set_open(False)
+        self._drawer.reset()
         workspace.conductor.veil(self.hidden)
         workspace.conductor.set_speed(script.speed)
         workspace.conductor.play(not (script.paused or self.hidden))
@@ -142,7 +142,7 @@ class Player(QObject):
         workspace.document.activate(own.active)
         workspace.borrowed = None
         self.page_shown.emit()
-        self._drawer.set_open(False)
+        self._drawer.reset()
         if own.inspector:
             self._drawer.open_page(own.inspector)
 

@@ -20,6 +20,7 @@ from playground.ui.widgets import (
     Card,
     Choice,
     action_button,
+    button,
     column,
     holder,
     label,
@@ -82,7 +83,9 @@ class DataPanel(Card):
             arranged.setStretch(1, 3 - (name == "seed"))
             self._rows[name] = holder(arranged)
             self._rows[name].setToolTip(plain_tip(setting.help))
-        content = column(self._thumbnails, self._title, *self._rows.values(), self._count, STRETCH, spacing=7)
+        self._hold_out = button("Hold out 20% to test", "hold_out", actions["hold_out_fifth"].trigger)
+        parts = self._thumbnails, self._title, *self._rows.values(), self._count, self._hold_out
+        content = column(*parts, STRETCH, spacing=7)
         buttons = row(action_button(actions["open"], True), STRETCH, action_button(actions["clear"], True))
         self.setLayout(
             column(
@@ -118,6 +121,7 @@ class DataPanel(Card):
             field.show_value(
                 round(100 * recipe.test_share, 1) if name == "test_share" else getattr(recipe, name)
             )
+        self._hold_out.setVisible(splits and drawn_only and len(scene.points) >= 5)
         tests = len(scene.points) - len(scene.training_rows)
         count = (
             f"{len(scene.training_rows):,} to train on, {tests:,} to test"

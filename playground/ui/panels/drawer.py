@@ -2,12 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from playground.ui.widgets import Card, action_button, column, control, row, set_role
 from playground.ui.workspace import Workspace
+
+FALLBACK = "step"  # the page to show when the chosen one does not apply
+
+
+@runtime_checkable
+class HasChoices(Protocol):
+    def reset_choices(self) -> None: ...
 
 
 @dataclass
@@ -35,7 +43,7 @@ class Drawer(Card):
         self.tabs.setExpanding(False)
         self.tabs.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.tabs.tabBarClicked.connect(self._clicked)
-        self.tabs.currentChanged.connect(self._show_page)
+        self.tabs.currentChanged.connect(self._turned)
         self._stack = QStackedWidget()
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._stack.hide()
@@ -91,6 +99,13 @@ class Drawer(Card):
         self._offer()
         self.set_open(True)
 
+    def reset(self) -> None:
+        """Fold, and make every page as it was when first opened."""
+        self.set_open(False)
+        for page in self._pages:
+            if isinstance(page.widget, HasChoices):
+                page.widget.reset_choices()
+
     def set_open(self, is_open: bool) -> None:
         self.is_open = is_open
         self._show_page()
@@ -107,11 +122,16 @@ class Drawer(Card):
             self.set_open(not folding)
 
     def _show_page(self) -> None:
-        if self.is_open and self.tabs.currentIndex() >= 0:
-            page = self._pages[self.tabs.currentIndex()]
-            self._stack.setCurrentWidget(self.page(page.key))
-            if self.tabs.hasFocus():
-                self._wanted = page.key
+        if self.is_open and self.tabs.isTabVisible(self.tabs.currentIndex()):
+            page, left = self.page(self._pages[self.tabs.currentIndex()].key), self._stack.currentWidget()
+            if left is not None and left is not page:
+                left.hide()  # first, or the stack would pass its focus on to the new page's first control
+            self._stack.setCurrentWidget(page)
+
+    def _turned(self, index: int) -> None:
+        if self.tabs.hasFocus():
+            self._wanted = self._pages[index].key
+        self._show_page()
 
     def _limit(self, controls: frozenset[str] | None) -> None:
         self._allowed = None if controls is None or "inspectors" in controls else controls
@@ -126,10 +146,15 @@ class Drawer(Card):
 
     def _offer(self) -> None:
         """Only the pages that apply; the one that the user chose comes back when it applies again."""
+        shown = self._pages[self.tabs.currentIndex()].key
+        blocked = self.tabs.blockSignals(True)  # or each page would be shown in turn as its neighbour goes
         for index, page in enumerate(self._pages):
             visible = page.applies() and (self._allowed is None or f"inspector:{page.key}" in self._allowed)
             if visible != self.tabs.isTabVisible(index):
                 self.tabs.setTabVisible(index, visible)
                 self.tabs.updateGeometry()  # or a bar that was empty keeps its height of zero
-            if visible and page.key == self._wanted:
-                self.tabs.setCurrentIndex(index)
+        offered = self.offered
+        if key := next((key for key in (self._wanted, shown, FALLBACK, *offered) if key in offered), None):
+            self.tabs.setCurrentIndex(self.keys.index(key))
+        self.tabs.blockSignals(blocked)
+        self._show_page()

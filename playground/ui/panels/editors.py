@@ -71,9 +71,25 @@ class NumberEditor(Editor):
         self._field.show_value(self.value)
 
 
+SPELLED_OUT = {
+    "gd": "gradient descent",
+    "rmsprop": "RMSProp",
+    "adadelta": "Adadelta",
+    "adam": "Adam",
+    "newton": "Newton",
+    "plusplus": "k-means++",
+    "poly": "polynomial",
+    "rbf": "RBF",
+    "relu": "ReLU",
+    "he": "He",
+    "inverse": "η / t",
+    "inverse-sqrt": "η / √t",
+}
+
+
 class ChoiceEditor(Editor):
     def build(self) -> None:
-        options = ((choice, choice) for choice in self.setting.choices)
+        options = ((SPELLED_OUT.get(choice, choice), choice) for choice in self.setting.choices)
         self._choice = Choice(self.key, self.setting.label, options).shrinkable()
         self._choice.on_choice(self.commit)
         self.setLayout(row(self._choice))

@@ -81,7 +81,7 @@ class PointsPage(QWidget):
         self._fields = [
             named(QLineEdit(), f"new_point_{name}", f"New point's {name}") for name in ("x", "y", "class")
         ]
-        form = QFormLayout()
+        self._form = form = QFormLayout()
         for title, field in zip(("Horizontal", "Vertical", "Class"), self._fields, strict=True):
             form.addRow(title, field)
             field.returnPressed.connect(self._add)
@@ -115,6 +115,9 @@ class PointsPage(QWidget):
         self._model.refresh()
         if grew:
             self._table.scrollToBottom()
+        self._form.setRowVisible(2, scene.task == "classification")
+        self._table.setColumnHidden(2, scene.task != "classification")
+        self._table.setColumnHidden(3, scene.task == "unsupervised")
         self._fields[2].setPlaceholderText(scene.class_names[current] if current >= 0 else "no label")
         if not np.array_equal(rows := self._document.selection, self._selected_rows()):
             selection = QItemSelection()
@@ -145,8 +148,10 @@ class PointsPage(QWidget):
 
         def edit(scene: Scene) -> Scene:
             xy = parse_number(x), parse_number(y)
-            scene, label = edits.class_named(scene, name) if name else (scene, self._document.current_class)
-            return edits.add_points(scene, xy, label)
+            if not name or scene.task != "classification":
+                return edits.add_points(scene, xy, self._document.current_class)
+            named, label = edits.class_named(scene, name)
+            return edits.settle_classes(scene, edits.add_points(named, xy, label))
 
         if x and not y:
             self._fields[1].setFocus()

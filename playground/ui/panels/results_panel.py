@@ -86,12 +86,13 @@ class ResultsPanel(Card):
 
     def _fill_headline(self) -> None:
         task, readings = self._workspace.document.scene.task, self._readings(0)
+        learner = self._workspace.document.learner
         kind = "MSE" if task == "regression" else "error"
         texts = {
             "train_error": (f"Training {kind}", error_text(readings.train_error, task)),
             "test_error": (f"Test {kind}", error_text(readings.test_error, task)),
             "loss": (
-                "Loss",
+                "Loss, rescaled" if learner.standardize and learner.scales_target else learner.loss_caption,
                 "–"
                 if readings.loss is None
                 else number_text(readings.loss, 4 if task == "unsupervised" else 3),

@@ -44,7 +44,10 @@ class StatusLine(QStatusBar):
         if self._message.isActive():
             return
         if (frame := conductor.current_frame()) is not None:
-            self._show(status_text(document.scene, document.learner, frame, conductor.playing), "muted")
+            waiting = frame.finished and not all(each is None or each.finished for each in conductor.frames)
+            self._show(
+                status_text(document.scene, document.learner, frame, conductor.playing, waiting), "muted"
+            )
         elif conductor.frame() is None:
             self._show("", "muted")
 

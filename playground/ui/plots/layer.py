@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap, QTransform
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen, QPixmap, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsPixmapItem
 
 from playground.pictures.marks import Area, Dots, Label, Line, Mark, Shade
@@ -51,6 +51,16 @@ class LineItem(pg.PlotCurveItem):
 
     def boundingRect(self) -> QRectF:
         return self.bounds
+
+    def paint(self, painter: QPainter, *arguments: object) -> None:
+        if painter.paintEngine().type() != QPaintEngine.Type.SVG:
+            super().paint(painter, *arguments)
+            return
+        # In page coordinates, since many programs ignore SVG's way of keeping a line's width.
+        path, pen = painter.transform().map(self.getPath()), QPen(self.opts["pen"])
+        pen.setCosmetic(False)
+        painter.resetTransform()
+        painter.strokePath(path, pen)
 
 
 class Layer:

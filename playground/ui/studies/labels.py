@@ -32,10 +32,10 @@ class LabelsPage(StudyPage):
         self._asked_about: object = None
         self._rng = np.random.default_rng(0)
         self._kept = Choice(
-            "labels_kept", "Labels to keep", ((f"keep {n} a class", n) for n in (1, 2, 3, 5, 10))
+            "labels_kept", "Labels to keep", ((f"keep {n} each", n) for n in (1, 2, 3, 5, 10))
         )
         hide = button(
-            "Hide labels", "hide_labels", self.hide_labels, "Hide the labels of all training points but a few"
+            "Hide", "hide_labels", self.hide_labels, "Hide the labels of all training points but a few"
         )
         show = button(
             "Show all", "show_labels", lambda: document.apply("Show all labels", edits.reveal_labels)
@@ -44,10 +44,11 @@ class LabelsPage(StudyPage):
             "Ask me", "ask_me", self._ask_afresh, "Mark the point that the model is least sure of"
         )
         self._asking.setCheckable(True)
+        self._asking.toggled.connect(lambda on: self._asking.setText("Stop asking" if on else "Ask me"))
         self._answer = button("Reveal", "answer", self._give_answer, "Give the marked point its label")
         self._answer.setEnabled(False)
         controls = column(
-            row(hide, self._kept.shrinkable(), show),
+            row(hide, self._kept, show),
             shares((self._asking, 1), (self._answer, 1), spacing=6),
             spacing=4,
         )

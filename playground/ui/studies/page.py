@@ -94,6 +94,11 @@ class StudyPage(QWidget):
         self.setLayout(shares((self._results, 8), (side, 5)))
         self._clear(self._introduction)
 
+    def reset_choices(self) -> None:
+        self._worker.cancel()
+        self._clear(self._introduction)
+        self.take({})
+
     def run_with(self, options: Options) -> None:
         self.take(options)
         self.run()

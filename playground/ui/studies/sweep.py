@@ -59,7 +59,7 @@ class SweepPage(StudyPage):
         self._folds.take(options)
         for choice, name in ((self._first, options.get("setting")), (self._second, options.get("second"))):
             choice.show_value(name if choice.findData(name) >= 0 else choice.itemData(0))
-        self._show_choices()
+            self._show_choices()
 
     def study(self) -> Callable[[], Study]:
         scene, folds = self.workspace.document.scene, self._folds.currentData()
@@ -95,8 +95,6 @@ class SweepPage(StudyPage):
             kept = self._first.currentData() if self._first.currentData() in offered else None
             self._offered, self._typed = everything, self._typed * (kept is not None)
             self._first.set_options(((text, name) for name, text in everything.items()), kept)
-            pairs = [("and nothing else", ""), *((f"and {text}", name) for name, text in offered.items())]
-            self._second.set_options(pairs, self._second.currentData())
             self._folds.setEnabled(supervised)
             self._show_choices()
 
@@ -110,6 +108,11 @@ class SweepPage(StudyPage):
         )
 
     def _show_choices(self) -> None:
+        others = (
+            item for item in self._offered.items() if item[0] not in (POINTS, self._first.currentData())
+        )
+        pairs = [("and nothing else", ""), *((f"and {text}", name) for name, text in others)]
+        self._second.set_options(pairs, self._second.currentData())
         axes = self._axes()
         self._values.show_text(", ".join(map(field_text, axes[0].values)) if axes else "")
         for widget in (self._values, self._second):

@@ -44,3 +44,18 @@ def test_classifiers_disagree_between_the_classes_only():
     *_, found = bootstrap(create("knn", k=1), X, y, np.array([[-3.0], [0.01], [3.0]]), 20)
     assert found.consensus[[0, 2]].tolist() == [0, 2]
     assert found.variances[1] > 0.1 >= found.variances[[0, 2]].max()
+
+
+def test_a_few_scattered_fits_of_an_unbiased_model_do_not_pass_for_bias():
+    learner = create("linear-regression", features="poly", degree=7)
+
+    def draw(rng):
+        return X, X[:, 0] ** 2 + rng.normal(0, NOISE**0.5, len(X))
+
+    found = [
+        list(bias_variance(learner, draw, np.square, lambda x: np.full(len(x), NOISE), X, 4, seed))[-1]
+        for seed in range(60)
+    ]
+    variance = NOISE * 8 / 10
+    assert np.mean([each.variance for each in found]) == pytest.approx(variance, rel=0.12)
+    assert np.mean([each.bias_squared for each in found]) < variance / 12  # uncorrected, it is a quarter

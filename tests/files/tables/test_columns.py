@@ -19,6 +19,8 @@ def table(text):
         ("1,2.5,7.5 / 2,3.5,1 / 3,9,0.5", (1, 2, None)),
         ("x,y,z / 1,2.5,7.5 / 2,3.5,1 / 3,9,0.5", (0, 1, None)),
         ("PatientID,a,b / 17,2.5,7.5 / 4,3.5,1", (1, 2, None)),
+        ("Student number,a,b / 20242835,2.5,7.5 / 20246015,3.5,1", (1, 2, None)),
+        ("Atomic number,a,b / 17,2.5,7.5 / 4,3.5,1", (0, 1, None)),
         ("index,a,b,k / 17,2.5,7.5,p / 4,3.5,1,q", (1, 2, 3)),
         ("a,b,class_id / 2.5,7.5,0 / 3.5,1,1 / 4,2,0", (0, 1, 2)),
         ("label,x1,x2 / 0,1,1 / 1,0,1 / 0,0,0", (1, 2, 0)),
@@ -31,6 +33,11 @@ def table(text):
 )
 def test_default_columns(text, expected):
     assert choose_columns(table(text)) == Columns(*expected)
+
+
+@pytest.mark.parametrize(("last", "rows"), [("21,43.5", 6), ("21,44.5", 7)])
+def test_a_last_row_of_sums_is_passed_over(last, rows):
+    assert table(f"a,b / 1,7 / 2,8.5 / 3,7 / 4,6 / 5,7 / 6,8 / {last}").rows == rows
 
 
 def test_chosen_columns():

@@ -1,0 +1,45 @@
+"""Gives the keyboard back to the canvas, where Space and the arrows drive the run."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+
+class FocusKeeper(QObject):
+    """Left alone, Qt hands the focus to whichever button comes next, and Space then presses that."""
+
+    def __init__(self, window: QWidget, canvas: QWidget) -> None:
+        super().__init__(window)
+        self._window, self._canvas = window, canvas
+        window.installEventFilter(self)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusChanged.connect(self._follow)
+
+    def eventFilter(self, target: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == QEvent.Type.Show and target is self._window:
+            self._window.windowHandle().installEventFilter(self)  # it sees each click before any widget
+        elif kind == QEvent.Type.MouseButtonPress and isinstance(event, QMouseEvent):
+            if target is not self._window and not self._takes_clicks(event):
+                self._canvas.setFocus()
+        elif kind == QEvent.Type.KeyPress and target is self._window and _is_escape(event):
+            self._canvas.setFocus()  # no control wanted the key
+        return False
+
+    def _takes_clicks(self, event: QMouseEvent) -> bool:
+        widget = self._window.childAt(event.position().toPoint())
+        while widget is not None and not widget.focusPolicy() & Qt.FocusPolicy.ClickFocus:
+            widget = widget.parentWidget()
+        return widget is not None or QApplication.activePopupWidget() is not None
+
+    def _follow(self, left: QWidget | None, entered: QWidget | None) -> None:
+        within = (
+            left is not None and entered is not None and entered.window() is left.window() is self._window
+        )
+        if within and left is not None and not (left.isVisible() and left.isEnabled()):
+            self._canvas.setFocus()
+
+
+def _is_escape(event: QEvent) -> bool:
+    return isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape
