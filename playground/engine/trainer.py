@@ -9,9 +9,10 @@ from typing import Any, Protocol
 from PySide6.QtCore import QObject, Signal, Slot
 
 from algorithms.core.step import Step
+from playground.engine.baton import BATON
 from playground.engine.curves import Curves
 from playground.engine.interpreter import collect_garbage
-from playground.engine.lane import Interrupted, Lane, explain
+from playground.engine.lane import TURN, Interrupted, Lane, explain
 from playground.engine.pace import MAX_SPEED
 from playground.engine.run import Approach, Job, Run
 from playground.engine.timeline import Moment
@@ -127,7 +128,8 @@ class Trainer(Lane):
             deadline = clock() + SOLVE_PATIENCE
             run.advance(clock(), lambda: clock() > deadline)
         elif not (self._dirty and run.current is not None and run.current.number == 0):
-            deadline = max(self._next_frame, clock() + 0.0003)
+            # A lane that has waited long for its turn must not spend all of it on the picture.
+            deadline = max(self._next_frame, clock() + (TURN / 2 if BATON.is_wanted else 0.0003))
             run.advance(clock(), lambda: clock() > deadline or bool(self._commands))
         self._dirty |= run.current is not shown
         if not was_solving or run.solving:  # a solved model is shown first, and its curve after

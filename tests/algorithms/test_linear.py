@@ -47,11 +47,11 @@ def guarantee(X, y, **settings):
 def test_the_bound_is_measured_on_the_augmented_points():
     # The points y(x, 1) are (2, 1) and (−1, −1); the line through them is 1/√13 from the origin.
     facts = guarantee([[2], [1]], [1, 0])
-    assert [facts["R"], facts["γ"], facts["bound (R/γ)², from θ = 0"]] == pytest.approx(
+    assert [facts["radius R"], facts["margin γ"], facts["bound (R/γ)², from θ = 0"]] == pytest.approx(
         [5**0.5, 13**-0.5, 65]
     )
     facts = guarantee([[2], [-1]], [1, 0], offset=False)
-    assert [facts["R"], facts["γ"]] == pytest.approx([2, 1])
+    assert [facts["radius R"], facts["margin γ"]] == pytest.approx([2, 1])
 
 
 def test_there_is_no_bound_without_a_separator():
@@ -60,7 +60,7 @@ def test_there_is_no_bound_without_a_separator():
         guarantee([[2], [1]], [1, 0], offset=False),
         guarantee([[1], [1]], [1, 0]),
     ):
-        assert facts["separable"].startswith("no") and "γ" not in facts
+        assert facts["separable"].startswith("no") and "margin γ" not in facts
     assert guarantee(*XOR, features="poly")["separable"] == "yes"
 
 
@@ -70,16 +70,18 @@ def test_the_margin_is_the_widest_and_the_mistakes_stay_within_the_bound(seed):
     X += 2
     facts = guarantee(X, y)
     widest = LinearSVC(C=1e5, loss="hinge", tol=1e-8, max_iter=10**7, random_state=0).fit(X, y)
-    assert_allclose(facts["γ"], 1 / np.linalg.norm(np.c_[widest.coef_, widest.intercept_], axis=1), rtol=1e-4)
+    assert_allclose(
+        facts["margin γ"], 1 / np.linalg.norm(np.c_[widest.coef_, widest.intercept_], axis=1), rtol=1e-4
+    )
     _, *mistakes = create("perceptron", epochs=10_000).train(X, y)
     assert mistakes[-1].loss == 0 and len(mistakes) <= facts["bound (R/γ)², from θ = 0"]
 
 
 def test_the_margin_of_many_points_equals_that_of_one_solve(monkeypatch):
     X, y = blobs(2000, noise=0.5)
-    in_rounds = guarantee(X, y, features="poly")["γ"]
+    in_rounds = guarantee(X, y, features="poly")["margin γ"]
     monkeypatch.setattr(separability, "POINTS_AT_ONCE", 10**6)
-    assert in_rounds == pytest.approx(guarantee(X, y, features="poly")["γ"])
+    assert in_rounds == pytest.approx(guarantee(X, y, features="poly")["margin γ"])
 
 
 def test_least_squares_in_parts_equals_least_squares_at_once():

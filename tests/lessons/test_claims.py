@@ -112,7 +112,7 @@ def perceptron_3(page):
 @claim
 def perceptron_4(page):
     harder = solved("perceptron", 4)
-    assert harder.guarantee["γ"] < page.guarantee["γ"]
+    assert harder.guarantee["margin γ"] < page.guarantee["margin γ"]
     assert harder.updates <= harder.guarantee["bound (R/γ)², from θ = 0"]
 
 

@@ -75,8 +75,8 @@ def test_every_perceptron_step_shows_the_numbers_of_a_calculation_by_hand():
     directions = np.random.default_rng(0).normal(size=(400_000, 3))
     directions /= np.linalg.norm(directions, axis=1, keepdims=True)
     gamma = (directions @ (np.column_stack([X, np.ones(4)]) * y[:, None]).T).min(axis=1).max()
-    assert (shown["separable"], shown["R"]) == ("yes", 3)
-    assert shown["γ"] == pytest.approx(gamma, rel=0.01)
+    assert (shown["separable"], shown["radius R"]) == ("yes", 3)
+    assert shown["margin γ"] == pytest.approx(gamma, rel=0.01)
     assert shown["bound (R/γ)², from θ = 0"] == pytest.approx((3 / gamma) ** 2, rel=0.02)
 
 

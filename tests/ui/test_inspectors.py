@@ -120,9 +120,9 @@ def test_a_diverged_network_is_rewound_and_recovers_with_a_smaller_step(user):
 def test_a_run_starts_from_a_click_on_the_surface_or_from_typed_weights(user):
     user.use("line", "linear-regression", optimizer="gd")
     page = opened(user, "weights")
-    user.click((-0.2, 1.0), plot=page.charts[0].plot)
+    user.click((-0.2, 0.4), plot=page.charts[0].plot)
     user.rest()
-    assert user.frame.path[0].model.vector == pytest.approx([-0.2, 1.0], abs=0.03)
+    assert user.frame.path[0].model.vector == pytest.approx([-0.2, 0.4], abs=0.03)
     for typed in ("2, -0.5", "2 -0,5", "2,-0.5", "(2; -0.5)"):
         user.type("starting_weights", typed)
         user.rest()

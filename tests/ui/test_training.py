@@ -249,7 +249,7 @@ def test_a_pin_keeps_the_old_boundary_and_curve(user):
     user.rest()
     ghost = next(line for line in user.marks("backdrop", Line) if line.dashed)
     assert np.array_equal(ghost.xy, outline, equal_nan=True)
-    assert "Gamma γ 2" in user.marks("backdrop", Label)[0].text
+    assert "γ = 2" in user.marks("backdrop", Label)[0].text
     assert any(
         line.dashed and len(line.xy) > 10 for line in user.marks("chart", Line, user.find("loss_plot"))
     )

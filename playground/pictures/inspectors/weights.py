@@ -119,7 +119,7 @@ def _view(places: Array, aspect: float) -> View:
     low, high = places.min(axis=0), places.max(axis=0)
     span = np.maximum(high - low, max((high - low).max() / 4, np.abs(places).max() / 4)) + 1e-12
     unit = 2.0 ** np.ceil(np.log2(span / 4)) if span.max() > 1e-9 else np.ones(2)
-    low, high = np.floor(low / unit - 0.25) * unit, np.ceil(high / unit + 0.25) * unit
+    low, high = np.floor(low / unit - 0.5) * unit, np.ceil(high / unit + 0.5) * unit
     half = max((high - low) / [aspect, 1]) * np.array([aspect, 1]) / 2
     (left, bottom), (right, top) = (low + high) / 2 - half, (low + high) / 2 + half
     return View(float(left), float(right), float(bottom), float(top))

@@ -87,7 +87,12 @@ class FoldsReport:
                 1,
                 opacity=0.5,
             ),
-            Dots(held_out[self.viewport.thinned(held_out, 8)], "warning", 17, "ring"),
+            Dots(
+                held_out[self.viewport.thinned(held_out, 8)],
+                "warning",
+                round(17 * self.viewport.shrink),
+                "ring",
+            ),
             *(Line(line, "warning", 2) for line in outlines[self.chosen : self.chosen + 1]),
         ]
         if len(xy) <= MOST_NUMBERED:

@@ -74,7 +74,7 @@ def _is_wide(validation: Array) -> bool:
     known = validation[np.isfinite(validation)]
     if not len(known) or known.min() <= 0:
         return False
-    return bool(known.max() > min(150 * known.min(), 20 * np.median(known)))
+    return bool(known.max() > min(150 * known.min(), 8 * np.median(known)))
 
 
 def _lowest_decade(validation: Array) -> float:

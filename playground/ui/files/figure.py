@@ -41,8 +41,10 @@ class Figure(QWidget):
         chart_width = round(body.width() * (0.33 if count == 1 else 0.25)) * with_chart
         columns = count if count < 3 else 2 if count == 4 else 3
         width, height = (body.width() - chart_width) // columns, body.height() // -(-count // columns)
+        spare = max(height - round(1.4 * width), 0)  # a tall, narrow canvas would be mostly empty
+        top, height = body.y() + spare // 2, height - spare
         self._cells = [
-            QRect(body.x() + at % columns * width, body.y() + at // columns * height, width - margin, height)
+            QRect(body.x() + at % columns * width, top + at // columns * height, width - margin, height)
             for at in range(count)
         ]
         self._views = [SceneView(theme) for _ in range(count)]

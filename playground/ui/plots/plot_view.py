@@ -29,10 +29,13 @@ class _Axis(pg.AxisItem):
         if not 0 < least < np.inf:
             return []
         unit = 10.0 ** np.floor(np.log10(least))
-        spacings = unit * np.array([0.5, 1, 2, 5, 10])
+        spacings = unit * np.array([0.2, 0.5, 1, 2, 5, 10])
         roomy = spacings[spacings >= least * 0.999][0]
         # A single tick gives no scale.
-        two_ticks = np.floor(max(low, high) / spacings) > np.ceil(min(low, high) / spacings)
+        edge = abs(high - low) * min(
+            gap / 4 / max(size, 1), 0.12
+        )  # a label there would be cut, so it is left out
+        two_ticks = np.floor((max(low, high) - edge) / spacings) > np.ceil((min(low, high) + edge) / spacings)
         return [(float(spacings[two_ticks & (spacings <= roomy)].max(initial=spacings[0])), 0)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
