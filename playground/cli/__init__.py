@@ -1,9 +1,12 @@
 """The command line: `ml-playground` and `python -m playground`."""
 
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
+from importlib import import_module
 
 from playground.limits import UserError
 
@@ -37,11 +40,15 @@ def _run(argv: Sequence[str]) -> int:
     except SystemExit:  # after --help or --version
         return 0
 
-    # Imported only now, so that help is quick and Ctrl-C during the imports is quiet.
-    from threadpoolctl import threadpool_limits
+    with ExitStack() as undo:
+        if command == "window" and gc.isenabled():
+            # Collecting while modules load only delays the launch. The window then does its own.
+            gc.disable()
+            undo.callback(gc.enable)
+        # Imported only now, so that help is quick and Ctrl-C during the imports is quiet.
+        from threadpoolctl import threadpool_limits
 
-    from playground.cli import fit, listing, window
-
-    # The matrices are small, so further threads only wait for each other.
-    with threadpool_limits(1, user_api="blas"):
-        return {"fit": fit.run, "list": listing.run, "window": window.run}[command](arguments)
+        module = import_module(f"playground.cli.{'listing' if command == 'list' else command}")
+        # The matrices are small, so further threads only wait for each other.
+        undo.enter_context(threadpool_limits(1, user_api="blas"))
+        return int(module.run(arguments))

@@ -39,8 +39,11 @@ class SharedInterpreter:
 INTERPRETER = SharedInterpreter()
 
 
-def collect_garbage() -> None:
-    """Do the collector's work if it is due. Call this on the GUI thread whenever a worker has been busy."""
+def collect_garbage(in_mid_run: bool = False) -> None:
+    """Do the collector's work if it is due. Call this on the GUI thread whenever a worker has been busy.
+
+    Plain training makes many objects but no cycles, and walking them would cost frames.
+    """
     young, middle, old = gc.get_count()
-    if not gc.isenabled() and young > 2_000:
+    if not gc.isenabled() and young > (200_000 if in_mid_run else 2_000):
         gc.collect(2 if old > 30 else 1 if middle > 10 else 0)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from PySide6.QtCore import QObject, Signal, Slot
+from PySide6.QtCore import QObject, QTimer, Signal, Slot
 
 from algorithms.core.step import Step
 from playground.engine.baton import BATON
@@ -17,13 +17,14 @@ from playground.engine.pace import MAX_SPEED
 from playground.engine.run import Approach, Job, Run
 from playground.engine.timeline import Moment
 
-FRAME_INTERVAL = 1 / 62  # a little quicker than a 60 Hz screen, so that no tick goes without
+FRAME_INTERVAL = 1 / 64  # a little quicker than a 60 Hz screen, so that no tick goes without
 FLAT_OUT_INTERVAL = 1 / 30  # at Max speed, since every frame is taken from training
 SOLVE_PATIENCE = 0.1  # seconds of solving before an unfinished result is shown
 DRAG_PATIENCE = 0.25  # work younger than this is finished in spite of a drag, or nothing would ever show
 SETTLE_TIME = 0.07  # of quiet, before a draft is drawn again in full
 MOVING_BUDGET = 0.002  # seconds for the picture of a run in motion
 EDIT_BUDGET = 0.008  # and for the first picture after an edit
+PAINT_TIME = 0.015  # the window paints a result sooner if the worker leaves it the GIL for this long
 QUICK_ENOUGH = 0.02  # a full picture that takes less needs no draft
 
 
@@ -71,11 +72,13 @@ class Trainer(Lane):
         self._painter: Painter | None = None
         self._in_flight = self._dirty = self._refining = False
         self._is_draft = False
-        self._told = self._obeyed = 0
+        self._told = self._obeyed = self._delivered_version = 0
         self._give_up_at = float("inf")
         self._heard_at = self._shown_at = self._next_frame = 0.0
         self._full_cost = float("inf")
         self._sent.connect(self._deliver)
+        self._tidy = QTimer(self, singleShot=True, interval=round(1000 * PAINT_TIME))
+        self._tidy.timeout.connect(lambda: collect_garbage())
 
     def load(self, job: Job, painter: Painter) -> None:
         self._told += 2
@@ -132,6 +135,8 @@ class Trainer(Lane):
             deadline = max(self._next_frame, clock() + (TURN / 2 if BATON.is_wanted else 0.0003))
             run.advance(clock(), lambda: clock() > deadline or bool(self._commands))
         self._dirty |= run.current is not shown
+        if run.finished and not self._dirty and (left := self._shown_at + PAINT_TIME - clock()) > 0:
+            return left
         if not was_solving or run.solving:  # a solved model is shown first, and its curve after
             self._catch_up_curves(clock() + (0.03 if was_solving else 0.004))
 
@@ -237,4 +242,7 @@ class Trainer(Lane):
         self._bell.set()
         if not self._stopping:
             self.framed.emit(frame)
-        collect_garbage()
+        if (frame.settled or frame.version != self._delivered_version) and not self._tidy.isActive():
+            self._tidy.start()
+        self._delivered_version = frame.version
+        collect_garbage(in_mid_run=True)

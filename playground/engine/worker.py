@@ -68,7 +68,7 @@ class Worker(Lane):
     @Slot(object)
     def _deliver(self, message: tuple[_Request, str, Any]) -> None:
         request, signal, value = message
-        collect_garbage()
+        collect_garbage(in_mid_run=True)  # the frame after the next edit, or at rest, catches up
         if request is self._wanted and not self._stopping:
             if signal != "progressed":
                 self._wanted = None

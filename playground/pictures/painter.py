@@ -22,7 +22,8 @@ from playground.pictures.viewport import Viewport
 from playground.scene.scene import Scene
 
 FULL_CELLS = 360
-DRAFT_CELLS = (56, 200)
+MOST_DRAFT_CELLS = 200
+FEWEST_CELLS = {False: 56, True: 40}  # by whether the canvas is small
 READING_SHARE = 0.08  # of the time, at most, goes on errors and charts while a run is moving
 READING_INTERVAL = 0.08  # seconds; numbers that change more often cannot be read
 LOSS_COLUMNS = ("step", "loss", "data loss", "penalty", "test loss")
@@ -50,11 +51,12 @@ class Effort:
 
     seconds_per_node: float = 2e-7
 
-    def cells(self, budget: float | None) -> int:
+    def cells(self, budget: float | None, small_canvas: bool = False) -> int:
         if budget is None:
             return FULL_CELLS
         # In coarse stages, so that the picture does not shimmer from frame to frame.
-        return int(np.clip(math.sqrt(budget / self.seconds_per_node) // 8 * 8, *DRAFT_CELLS))
+        affordable = int(math.sqrt(budget / self.seconds_per_node)) // 8 * 8
+        return min(max(affordable, FEWEST_CELLS[small_canvas]), MOST_DRAFT_CELLS)
 
     def record(self, cells: int, seconds: float) -> None:
         self.seconds_per_node += 0.3 * (max(seconds, 1e-5) / cells**2 - self.seconds_per_node)
@@ -75,7 +77,9 @@ class ScenePainter:
     def paint(self, step: Step, budget: float | None = None) -> Picture:
         started = time.thread_time()
         model = step.model
-        subject = Subject(self.scene, model, self.viewport, self.effort.cells(budget))
+        subject = Subject(
+            self.scene, model, self.viewport, self.effort.cells(budget, self.viewport.shrink < 1)
+        )
         if type(model) not in self._offered:
             self._offered[type(model)] = tuple(
                 overlay.key for overlay in OVERLAYS if overlay.applies(subject)
@@ -104,7 +108,8 @@ class ScenePainter:
             chart = stand_in_chart(self.scene, step.model) if has_no_curve else None
             self._readings, self._read_step = Readings(next(errors), next(errors), step.loss, chart), step
             self._read_again = started + max(
-                READING_INTERVAL, (time.perf_counter() - started) / READING_SHARE
+                READING_INTERVAL * max(len(self.scene.models) / 3, 1),
+                (time.perf_counter() - started) / READING_SHARE,
             )
         return self._readings
 

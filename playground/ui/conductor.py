@@ -46,7 +46,7 @@ class Conductor(QObject):
         self.speed: float | None = None
         self._veiled = False
         # Canvases that change together are painted in one pass, which leaves time for the mouse and keys.
-        self._together = Throttle(self, self._announce, 28)
+        self._together = Throttle(self, self._announce, 26)
         document.changed.connect(self._follow)
         options.changed.connect(self._look_again)
 
@@ -178,7 +178,7 @@ class Conductor(QObject):
             partial(train, scene, track.entry),
             painter.sample_losses,
             approach if track.entry.learner.iterative else Approach.INSTANT,
-            sparseness=min(0.2, 0.01 * max(1, len(scene.points) / 2000)),
+            sparseness=min(0.2, 0.01 * max(len(scene.models) / 2, len(scene.points) / 2000, 1)),
             continues_gesture=continues_gesture,
             replacement=replacement,
         )

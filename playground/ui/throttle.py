@@ -15,6 +15,9 @@ class Throttle(QObject):
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._run_if_wanted)
 
+    def set_interval(self, milliseconds: int) -> None:
+        self._timer.setInterval(milliseconds)
+
     def request(self) -> None:
         self._wanted = True
         if not self._timer.isActive():

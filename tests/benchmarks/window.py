@@ -208,13 +208,18 @@ app.exec()
 OURS = """
 import os
 from playground.cli import main
-from playground.ui.canvas.canvas import Canvas
-from PySide6.QtWidgets import QGraphicsView
-def first_frame(self, event):
-    QGraphicsView.paintEvent(self, event)
-    if self.layers["model"].marks:
-        os._exit(0)
-Canvas.paintEvent = first_frame
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QApplication
+class Watcher(QObject):
+    def eventFilter(self, viewport, event):
+        if event.type() == QEvent.Type.Paint and self.parent().layers["model"].marks:
+            QTimer.singleShot(0, lambda: os._exit(0))
+        return False
+def watched(app, run=QApplication.exec):
+    canvas = next(widget for widget in app.allWidgets() if widget.objectName() == "canvas")
+    canvas.viewport().installEventFilter(Watcher(canvas))
+    run()
+QApplication.exec = watched
 main([])
 """
 
@@ -228,10 +233,10 @@ def launch_time():
             subprocess.run([sys.executable, "-c", program], env=variables, check=True)
             return time.perf_counter() - started
 
-    bare, ours = zip(*((seconds(BARE), seconds(OURS)) for _ in range(7)), strict=True)
+    bare, ours = zip(*((seconds(BARE), seconds(OURS)) for _ in range(9)), strict=True)
     yield (
         "Launch to first frame, against bare pyqtgraph",
-        statistics.median(ours) / statistics.median(bare),
+        min(ours) / min(bare),  # the best of each, since noise only ever adds time
         "<=",
         1.75,
     )

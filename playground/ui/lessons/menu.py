@@ -1,18 +1,21 @@
 """The Lessons menu."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
 from playground.lessons.library import built_in_lessons, find_lesson
 from playground.ui.arrangement import Arrangement
-from playground.ui.lessons.editor import Editor
 from playground.ui.lessons.player import Player
 from playground.ui.lessons.presenter import Presenter
 from playground.ui.panels.drawer import Drawer
 from playground.ui.panels.errand import Errand
 from playground.ui.widgets import plain_caption
 from playground.ui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from playground.ui.lessons.editor import Editor
 
 
 class Lessons(QObject):
@@ -43,6 +46,8 @@ class Lessons(QObject):
                 )
 
     def _write(self) -> None:
+        from playground.ui.lessons.editor import Editor  # few launches need it
+
         self.editor = self.editor or Editor(self._workspace, self.player, self._drawer)
         self.editor.show()
         self.editor.raise_()

@@ -69,6 +69,7 @@ class ResultsPanel(Card):
     def _refresh(self) -> None:
         document = self._workspace.document
         compared = len(document.scene.models) > 1
+        self._throttle.set_interval(160 if compared else 80)  # quicker numbers could not be read anyway
         self._headline.setVisible(not compared)
         self._table.setVisible(compared)
         if compared:
