@@ -23,7 +23,7 @@ SOLVE_PATIENCE = 0.1  # seconds of solving before an unfinished result is shown
 DRAG_PATIENCE = 0.25  # work younger than this is finished in spite of a drag, or nothing would ever show
 SETTLE_TIME = 0.07  # of quiet, before a draft is drawn again in full
 MOVING_BUDGET = 0.002  # seconds for the picture of a run in motion
-EDIT_BUDGET = 0.008  # and for the first picture after an edit
+EDIT_BUDGET = 0.005  # and for the first picture after an edit
 PAINT_TIME = 0.015  # the window paints a result sooner if the worker leaves it the GIL for this long
 QUICK_ENOUGH = 0.02  # a full picture that takes less needs no draft
 

@@ -13,7 +13,7 @@ from algorithms.core.capabilities import HasBeliefs, HasProfiles
 from playground.pictures.facts import fact
 from playground.pictures.inspectors import beliefs, features, margins, network, scores, tree, weights
 from playground.pictures.inspectors.network_layout import Layout
-from playground.pictures.inspectors.specimen import Specimen
+from playground.pictures.inspectors.specimen import Specimen, has_margins, has_spaces, has_surface
 from playground.pictures.inspectors.step import inspect_step
 from playground.pictures.marks import Label, Line, Shade
 from playground.pictures.wording import shortened
@@ -296,11 +296,11 @@ def test_tiles_are_legible_apart_and_in_view(sizes, size):
 def everything_that_applies(specimen):
     model = specimen.model
     yield inspect_step(specimen)
-    if weights.has_surface(specimen.step):
+    if has_surface(specimen.step):
         yield weights_of(replace(specimen, moving=True))
-    if features.has_spaces(model):
+    if has_spaces(model):
         yield features.inspect_features(specimen, "", None)
-    if margins.has_margins(model):
+    if has_margins(model):
         yield margins.inspect_margins(specimen)
     if isinstance(model, network.Network):
         for mode in network.TITLES:

@@ -37,10 +37,6 @@ class _Plane(NamedTuple):
         return np.asarray((embedded - self.origin) @ self.basis)
 
 
-def has_spaces(model: Model) -> bool:
-    return isinstance(model, HasEmbedding) and bool(model.embeddings())
-
-
 def inspect_features(specimen: Specimen, space: str, pair: tuple[int, int] | None) -> Findings:
     """`pair` names two coordinates; without it the view is turned to show what the model relies on."""
     model, scene = specimen.model, specimen.scene

@@ -3,7 +3,6 @@
 import numpy as np
 
 from algorithms.core.capabilities import HasMargins
-from algorithms.core.model import Model
 from algorithms.descent.losses import losses_of_margins
 from playground.pictures.facts import fact, remark
 from playground.pictures.inspectors.linking import Link
@@ -16,10 +15,6 @@ TINTS: dict[str, Tint] = {"0–1": "ink", "hinge": 2, "log": "accent", "squared"
 MOST_PLOTTED = 200
 REACHES = (3.0, 5.0, 10.0)  # of the horizontal axis
 TOP = 4.2
-
-
-def has_margins(model: Model) -> bool:
-    return isinstance(model, HasMargins) and len(model.classes) == 2
 
 
 def inspect_margins(specimen: Specimen) -> Findings:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.core.capabilities import HasEmbedding, HasMargins, HasVector
 from algorithms.core.data import Data
 from algorithms.core.learner import Learner
 from algorithms.core.model import Model
@@ -70,6 +71,18 @@ class Findings(NamedTuple):
     facts: tuple[Fact, ...] = ()
     on_canvas: tuple[Mark, ...] = ()
     detail: Any = None  # what the page needs in order to answer the mouse
+
+
+def has_margins(model: Model) -> bool:
+    return isinstance(model, HasMargins) and len(model.classes) == 2
+
+
+def has_spaces(model: Model) -> bool:
+    return isinstance(model, HasEmbedding) and bool(model.embeddings())
+
+
+def has_surface(step: Step) -> bool:
+    return step.surface is not None and isinstance(step.model, HasVector)
 
 
 def at_most(rows: Array, count: int) -> Array:

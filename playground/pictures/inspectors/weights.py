@@ -38,10 +38,6 @@ class Slice(NamedTuple):
     losses: Array  # (len(ys), len(xs))
 
 
-def has_surface(step: Step) -> bool:
-    return step.surface is not None and isinstance(step.model, HasVector)
-
-
 def inspect_weights(
     specimen: Specimen, pair: tuple[int, int], paths: Sequence[Path], aspect: float = 1.0
 ) -> Findings:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Protocol, runtime_checkable
 
 from PySide6.QtCore import Signal
@@ -16,6 +17,11 @@ FALLBACK = "step"  # the page to show when the chosen one does not apply
 @runtime_checkable
 class HasChoices(Protocol):
     def reset_choices(self) -> None: ...
+
+
+def page_maker(class_name: str, *arguments: object) -> Callable[[], QWidget]:
+    """Even a page's code is loaded only when it is first opened, which shortens the launch."""
+    return lambda: resolve_name(class_name)(*arguments)
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """The samples, as small pictures to click."""
 
-from PySide6.QtCore import QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap
+from PySide6.QtCore import QPointF, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QIcon, QPainter, QPen, QPixmap, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from algorithms.core.learner import Task
@@ -14,6 +14,7 @@ from playground.ui.widgets import control, empty_out
 COLUMNS = 3
 SIDE = QSize(54, 46)
 DENSITY = 2
+LAUNCH_DELAY = 120  # milliseconds; the canvas is painted first
 
 
 class Thumbnails(QWidget):
@@ -24,6 +25,9 @@ class Thumbnails(QWidget):
         self._appearance = appearance
         self._built: object = None
         self._buttons: dict[str, QToolButton] = {}
+        self._undrawn: list[Sample] = []
+        self._later = QTimer(self, singleShot=True, interval=LAUNCH_DELAY)
+        self._later.timeout.connect(self._draw_pictures)
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(4)
@@ -33,17 +37,27 @@ class Thumbnails(QWidget):
         if self._built != (task, theme):
             self._built, self._buttons = (task, theme), {}
             empty_out(self._grid)
+            self._undrawn = list(samples_for(task))
             for place, sample in enumerate(samples_for(task)):
                 tip = f"{sample.title}. Real data: {sample.credit}" if sample.credit else sample.title
                 button = control(QToolButton(), f"sample_{sample.key}", sample.title, tip, "thumbnail")
                 button.setCheckable(True)
-                button.setIcon(_picture(sample, theme))
                 button.setIconSize(SIDE * theme.scale)
                 button.clicked.connect(lambda _=False, sample=sample: self.chosen.emit(sample))
                 self._grid.addWidget(button, *divmod(place, COLUMNS))
                 self._buttons[sample.key] = button
+            if self.isVisible():
+                self._draw_pictures()
         for key, button in self._buttons.items():
             button.setChecked(key == current)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._later.start()
+
+    def _draw_pictures(self) -> None:
+        while self._undrawn:
+            sample = self._undrawn.pop()
+            self._buttons[sample.key].setIcon(_picture(sample, self._appearance.theme))
 
 
 def _picture(sample: Sample, theme: Theme) -> QIcon:

@@ -4,11 +4,7 @@ from functools import partial
 
 from algorithms.core.learner import Task
 from playground.pictures.studies.sweep import choices_for
-from playground.ui.panels.drawer import Drawer
-from playground.ui.studies.folds import FoldsPage
-from playground.ui.studies.labels import LabelsPage
-from playground.ui.studies.sweep import SweepPage
-from playground.ui.studies.variance import VariancePage
+from playground.ui.panels.drawer import Drawer, page_maker
 from playground.ui.workspace import Workspace
 
 
@@ -19,16 +15,23 @@ def install(workspace: Workspace, drawer: Drawer) -> None:
         return document.scene.task in tasks
 
     supervised = partial(task_is, "classification", "regression")
-    drawer.add_page("folds", "Cross-validation", partial(FoldsPage, workspace), supervised)
+    drawer.add_page(
+        "folds", "Cross-validation", page_maker(f"{__name__}.folds.FoldsPage", workspace), supervised
+    )
     drawer.add_page(
         "sweep",
         "Sweep",
-        partial(SweepPage, workspace),
+        page_maker(f"{__name__}.sweep.SweepPage", workspace),
         lambda: supervised() or bool(choices_for(document.learner)),
     )
-    drawer.add_page("bias", "Bias and variance", partial(VariancePage, workspace), supervised)
     drawer.add_page(
-        "labels", "Few labels", partial(LabelsPage, workspace), partial(task_is, "classification")
+        "bias", "Bias and variance", page_maker(f"{__name__}.variance.VariancePage", workspace), supervised
+    )
+    drawer.add_page(
+        "labels",
+        "Few labels",
+        page_maker(f"{__name__}.labels.LabelsPage", workspace),
+        partial(task_is, "classification"),
     )
 
     def start(key: str, method: str) -> None:
