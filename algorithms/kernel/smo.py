@@ -47,24 +47,22 @@ def optimise(
     high, low = np.maximum(0, C * signs), np.minimum(0, C * signs)
     # Adding these bars a point from being chosen, and is faster than masking.
     cannot_rise, cannot_fall = np.where(beta < high, 0, -np.inf), np.where(beta > low, 0, -np.inf)
-    high, low = high.tolist(), low.tolist()  # single numbers are quicker in Python's own type
     while True:
         i = int((residuals + cannot_rise).argmax())
-        gaps = residuals.item(i) - residuals + cannot_fall
-        violation = gaps.item(gaps.argmax())
+        gaps = residuals[i] - residuals + cannot_fall
+        violation = float(gaps[gaps.argmax()])
         if not violation >= tolerance or cannot_rise[i]:
             return
         # Second-order choice: moving the pair (i, j) freely would gain gap² / (2 · curvature).
         k_i = column(i)
-        curvatures = np.maximum(diagonal.item(i) + diagonal - 2.0 * k_i, 1e-12)
+        curvatures = np.maximum(diagonal[i] + diagonal - 2.0 * k_i, 1e-12)
         j = int((gaps * np.abs(gaps) / curvatures).argmax())
-        beta_i, beta_j = beta.item(i), beta.item(j)
-        room_i, room_j = high[i] - beta_i, beta_j - low[j]
-        moved = min(gaps.item(j) / curvatures.item(j), room_i, room_j)
+        room_i, room_j = high[i] - beta[i], beta[j] - low[j]
+        moved = min(gaps[j] / curvatures[j], room_i, room_j)
 
         beta = beta.copy()
-        beta[i] = high[i] if moved == room_i else beta_i + moved
-        beta[j] = low[j] if moved == room_j else beta_j - moved
+        beta[i] = high[i] if moved == room_i else beta[i] + moved
+        beta[j] = low[j] if moved == room_j else beta[j] - moved
         residuals = residuals - moved * (k_i - column(j))
         for point in (i, j):
             cannot_rise[point] = 0 if beta[point] < high[point] else -np.inf
