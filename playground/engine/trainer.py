@@ -18,7 +18,7 @@ from playground.engine.run import Approach, Job, Run
 from playground.engine.timeline import Moment
 
 FRAME_INTERVAL = 1 / 64  # a little quicker than a 60 Hz screen, so that no tick goes without
-FLAT_OUT_INTERVAL = 1 / 30  # at Max speed, since every frame is taken from training
+FLAT_OUT_INTERVAL = 1 / 24  # at Max speed, since every frame is taken from training
 SOLVE_PATIENCE = 0.1  # seconds of solving before an unfinished result is shown
 DRAG_PATIENCE = 0.25  # work younger than this is finished in spite of a drag, or nothing would ever show
 SETTLE_TIME = 0.07  # of quiet, before a draft is drawn again in full

@@ -2,6 +2,7 @@
 
 import json
 import math
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn
@@ -12,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from playground.limits import MAX_FILE_BYTES, UserError
 
 MAX_VALUES = 10_000_000  # parsed, each takes many times its size in the file
-_VALUES_AT_ONCE = 5_000  # the encoder holds the GIL, for a few milliseconds on this many
+_VALUES_AT_ONCE = 200
 
 
 class Section(BaseModel):
@@ -107,6 +108,7 @@ def _pieces(value: Any, line_start: str) -> Iterator[str]:
     elif isinstance(value, list) and value:
         for first in range(0, len(value), _VALUES_AT_ONCE):
             yield (", " if first else "[") + _dumps(value[first : first + _VALUES_AT_ONCE])[1:-1]
+            time.sleep(0)  # hands over the GIL, which painting needs many times a frame
         yield "]"
     else:
         yield _dumps(value)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, QTimer
 
+AFTER_PAINTING = 8  # milliseconds
+
 
 class Throttle(QObject):
     """The last request is always honoured, and nothing runs while there are no requests."""
@@ -11,12 +13,16 @@ class Throttle(QObject):
     def __init__(self, parent: QObject, action: Callable[[], object], milliseconds: int = 66) -> None:
         super().__init__(parent)
         self._action, self._wanted = action, False
-        self._timer = QTimer(self, singleShot=True, interval=milliseconds)
+        self.milliseconds = milliseconds
+        self._timer = QTimer(self, singleShot=True)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._run_if_wanted)
 
-    def set_interval(self, milliseconds: int) -> None:
-        self._timer.setInterval(milliseconds)
+    def request_soon(self) -> None:
+        """For a panel that follows the frames: the canvas is painted first."""
+        self._wanted = True
+        if not self._timer.isActive():
+            self._timer.start(AFTER_PAINTING)
 
     def request(self) -> None:
         self._wanted = True
@@ -26,5 +32,5 @@ class Throttle(QObject):
     def _run_if_wanted(self) -> None:
         if self._wanted:
             self._wanted = False
-            self._timer.start()
+            self._timer.start(self.milliseconds)
             self._action()

@@ -50,8 +50,8 @@ class ResultsPanel(Card):
         layout.setStretch(2, 1)
         self.setLayout(layout)
         self._throttle = Throttle(self, self._refresh)
+        workspace.conductor.framed.connect(self._throttle.request_soon)
         for signal in (
-            workspace.conductor.framed,
             workspace.document.changed,
             workspace.document.active_changed,
             workspace.options.changed,
@@ -69,7 +69,7 @@ class ResultsPanel(Card):
     def _refresh(self) -> None:
         document = self._workspace.document
         compared = len(document.scene.models) > 1
-        self._throttle.set_interval(160 if compared else 80)  # quicker numbers could not be read anyway
+        self._throttle.milliseconds = 160 if compared else 80  # quicker numbers could not be read anyway
         self._headline.setVisible(not compared)
         self._table.setVisible(compared)
         if compared:

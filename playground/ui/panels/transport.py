@@ -71,7 +71,7 @@ class Transport(QWidget):
         self.setLayout(layout)
         self._shown_running: bool | None = None
         self._refresh = Throttle(self, self._show_state)
-        conductor.framed.connect(self._refresh.request)
+        conductor.framed.connect(self._refresh.request_soon)
         conductor.state_changed.connect(self._show_state)
         workspace.document.active_changed.connect(self._show_state)
         workspace.appearance.changed.connect(self._show_state)
