@@ -175,6 +175,7 @@ def _new_boundary_painted(user, paints):
             arrivals.append(time.perf_counter())
 
     user.conductor.framed.connect(note_arrival)
+    pause(0.15)  # polling would take the GIL from the worker that is being timed
     until(lambda: arrivals and paints[-1] > arrivals[0])
     user.conductor.framed.disconnect(note_arrival)
     return next(painted for painted in paints if painted > arrivals[0])
