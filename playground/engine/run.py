@@ -83,7 +83,7 @@ class Run:
         self.curves.branch(number, mark=origin is not None and not job.continues_gesture)
         self._arrive(steps)
         self.solving = job.approach is Approach.INSTANT or (job.approach is Approach.SOLVE and self.playing)
-        self.pace.start(now, resumed=origin is not None)
+        self.pace.start(now, resumed=job.approach is Approach.CARRY_ON)
 
     def fail(self, problem: str) -> None:
         self.timeline, self.curves = Timeline(self.timeline.max_bytes), CurveRecorder()

@@ -53,6 +53,14 @@ def test_the_automatic_pace_makes_any_run_last_a_few_seconds(steps, least, most)
     assert least < now < most
 
 
+def test_a_drag_that_begins_at_the_first_step_does_not_hold_the_run_there():
+    run = loaded(Approach.ANIMATE, speed=None)
+    for tick in range(1, 11):
+        run.load(job(Approach.CARRY_ON), tick / 60)
+        run.advance(tick / 60 + 0.005, lambda: False)
+    assert run.current.number >= 10
+
+
 def test_solving_ignores_the_pace_unless_paused():
     assert finish(loaded(Approach.SOLVE, "svm", speed=1)).finished
     assert finish(loaded(Approach.SOLVE, "svm", playing=False)).current.number == 0
