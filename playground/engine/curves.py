@@ -10,6 +10,8 @@ from algorithms.core.arrays import Array
 from algorithms.core.step import Step
 
 MAX_SAMPLES = 2_000
+MAX_WAITING = 512
+WAITING_BYTES = 30_000_000
 Sampler = Callable[[Step], tuple[float, ...]]
 
 
@@ -45,6 +47,12 @@ class CurveRecorder:
         if number >= self._next or step.outcome is not None:
             self._waiting.append((number, step, sampler))
             self._next = number + 1 + int((number - self._origin) * sparseness)
+
+    def limit_backlog(self, step_bytes: int) -> None:
+        """Skip every other waiting step if training outruns sampling, since each is kept alive."""
+        if len(self._waiting) > min(MAX_WAITING, max(4, WAITING_BYTES // max(step_bytes, 1))):
+            first, *between, last = self._waiting
+            self._waiting = deque([first, *between[1::2], last])
 
     def sample_one(self) -> None:
         number, step, sampler = self._waiting[0]

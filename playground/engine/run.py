@@ -159,6 +159,7 @@ class Run:
         self.current = self.timeline.moments[-1]
         self._steps = steps if self.current.step.outcome is None else None
         self.curves.offer(self.current.number, self.current.step, self.job.sampler, self.job.sparseness)
+        self.curves.limit_backlog(self.current.stretch.step_bytes)
 
 
 def _has_diverged(step: Step) -> bool:

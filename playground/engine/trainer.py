@@ -138,7 +138,8 @@ class Trainer(Lane):
         if run.finished and not self._dirty and (left := self._shown_at + PAINT_TIME - clock()) > 0:
             return left
         if not was_solving or run.solving:  # a solved model is shown first, and its curve after
-            self._catch_up_curves(clock() + (0.03 if was_solving else 0.004))
+            interval = FLAT_OUT_INTERVAL if self._is_flat_out() else FRAME_INTERVAL
+            self._catch_up_curves(clock() + (0.03 if was_solving else interval / 4))
 
         wait = run.wait(clock())
         moving = wait is not None and wait < SETTLE_TIME
@@ -183,6 +184,10 @@ class Trainer(Lane):
                 self._give_up_at = 0.0
                 raise
 
+    def _is_flat_out(self) -> bool:
+        run = self._run
+        return run.pace.speed == MAX_SPEED and run.playing and not (run.finished or run.solving)
+
     def _catch_up_curves(self, deadline: float) -> None:
         while self._run.curves.is_behind and time.perf_counter() < deadline:
             self._run.curves.sample_one()
@@ -213,8 +218,7 @@ class Trainer(Lane):
             self._full_cost = cost
         self._is_draft = step is not None and (budget is not None or run.curves.is_behind)
         # Keep to the clock while we can; after a slow picture, leave training at least as long.
-        flat_out = run.pace.speed == MAX_SPEED and run.playing and not (run.finished or run.solving)
-        interval = max(self._frame_interval, FLAT_OUT_INTERVAL * flat_out)
+        interval = max(self._frame_interval, FLAT_OUT_INTERVAL * self._is_flat_out())
         on_time = max(self._next_frame + interval, started + interval / 4)
         self._next_frame = max(on_time, self._shown_at + min(cost, 0.1) * (not run.finished))
         self._dirty, self._in_flight = False, True

@@ -1,7 +1,7 @@
-"""Long runs of the real window.
+"""Long runs of the real window, on Linux.
 
 python -m tests.benchmarks.endurance random [ACTIONS [SEED]]
-python -m tests.benchmarks.endurance memory [MINUTES]      (Linux)
+python -m tests.benchmarks.endurance memory [MINUTES]
 """
 
 import faulthandler
@@ -36,7 +36,7 @@ def random_use(actions=50_000, seed=0):
             for done in range(ROUND, actions + 1, ROUND):
                 faulthandler.dump_traceback_later(HANG, exit=True)
                 someone.act(ROUND, faults)
-                print(f"{done:,} actions without a fault", flush=True)
+                print(f"{done:,} actions without a fault, {resident_megabytes():.0f} MB", flush=True)
         assert not faults, faults[0]
 
 

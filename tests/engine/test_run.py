@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import algorithms
+from playground.engine.curves import MAX_WAITING, WAITING_BYTES
 from playground.engine.pace import MAX_SPEED, Pace
 from playground.engine.run import Approach, Job, Run
 from playground.engine.timeline import Timeline
@@ -126,6 +127,26 @@ def test_history_keeps_the_start_and_the_recent_steps_within_its_budget():
     assert numbers[0] == 0
     assert numbers[-30:] == list(range(971, 1001))
     assert sum(number < 500 for number in numbers) >= 5
+
+
+@pytest.mark.parametrize("hidden", [(16, 16), (128, 128)])
+def test_steps_that_wait_for_the_loss_curve_cannot_fill_the_memory(hidden):
+    endless = partial(job, key="mlp", hidden=hidden, epochs=10**9, tolerance=0)
+    run = Run()
+    run.timeline.max_bytes = 5_000_000
+    tracemalloc.start()
+    for _ in range(12):  # each edit asks for a sample of every step again, and none is taken
+        run.load(endless(Approach.CARRY_ON), 0.0)
+        for _ in range(100):
+            run.step(forwards=True, whole_epoch=False)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    while run.curves.is_behind:
+        run.curves.sample_one()
+    numbers = run.curves.snapshot().rows[:, 0]
+    assert peak < 1.5 * WAITING_BYTES + run.timeline.max_bytes
+    assert len(numbers) <= MAX_WAITING
+    assert (numbers[0], numbers[-1]) == (0, 1200)
 
 
 def test_history_counts_the_data_that_each_edit_keeps_alive():
