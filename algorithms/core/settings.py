@@ -92,6 +92,8 @@ class Settings(BaseModel):
             declared = next(item for item in info.metadata if isinstance(item, Setting))
             if get_origin(info.annotation) is Literal:
                 declared = replace(declared, kind="choice", choices=get_args(info.annotation))
+            elif info.annotation is str:  # a choice that each subclass narrows
+                declared = replace(declared, kind="choice")
             elif info.annotation is bool:
                 declared = replace(declared, kind="switch")
             elif info.annotation is int or declared.unset:

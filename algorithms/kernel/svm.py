@@ -189,7 +189,8 @@ class SupportVectorMachine(Learner):
 
     def formulas(self) -> dict[str, str]:
         return {
-            "Objective": r"\frac{1}{2}\sum_{i,j} \alpha_i \alpha_j y_i y_j k_{ij} - \sum_i \alpha_i"
+            "Objective: the dual, negated": r"\min_\alpha \frac{1}{2}\sum_{i,j} "
+            r"\alpha_i \alpha_j y_i y_j k_{ij} - \sum_i \alpha_i"
             "\n"
             r"0 \le \alpha_i \le C,\quad \sum_i \alpha_i y_i = 0",
             "Update": r"\alpha_i \leftarrow \alpha_i + y_i \delta,\quad "

@@ -73,9 +73,9 @@ def _normal_equations(objective: LinearObjective, model: LinearModel) -> Account
     design, n = objective.design[:, used], objective.data.n
     ridge = n * objective.penalty.l2 / 2 * np.diag(objective.penalty.mask.reshape(objective.shape)[used, 0])
     left = "ΦᵀΦ + nλI" if objective.penalty.l2 else "ΦᵀΦ"
-    return Account(
-        {left: design.T @ design + ridge, "Φᵀy": (design.T @ objective.targets).squeeze(), **solution}
-    )
+    products, lengths = design.T @ design, np.linalg.norm(design, axis=0)
+    products[np.abs(products) < 1e-13 * np.outer(lengths, lengths)] = 0  # what rounding leaves of a zero
+    return Account({left: products + ridge, "Φᵀy": (design.T @ objective.targets).squeeze(), **solution})
 
 
 NORMAL_EQUATIONS = {

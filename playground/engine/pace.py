@@ -31,7 +31,7 @@ class Pace:
     def earned(self, now: float) -> float:
         if self.rate == MAX_SPEED:
             return math.inf
-        most = max(1.0, self.rate * LONGEST_CATCH_UP)
+        most = 1.0 + self.rate * LONGEST_CATCH_UP
         self._credit, self._since = min(self._credit + (now - self._since) * self.rate, most), now
         return self._credit
 

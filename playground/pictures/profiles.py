@@ -8,9 +8,10 @@ from algorithms.core.model import Model
 from playground.pictures.marks import Area, Chart, Dots, Line, Mark, Tint, box, curve, extent, joined
 from playground.pictures.overlays.overlay import BELIEF_TINTS
 from playground.pictures.points import class_dots
+from playground.pictures.selection import at_most
 from playground.scene.scene import Scene, View
 
-MOST_PLOTTED = 1_000
+MOST_PLOTTED, MOST_COUNTED = 1_000, 10_000
 
 
 def profile_chart(profile: Profile, scene: Scene, model: Model) -> Chart:
@@ -57,19 +58,20 @@ def bars(xs: Array, heights: Array, width: float, tint: Tint, opacity: float = 0
 
 
 def residual_chart(scene: Scene, model: Model, rows: Array | None = None) -> Chart:
-    points = scene.points if rows is None else scene.points[rows]
-    points = points[:: len(points) // MOST_PLOTTED + 1]
+    rows = np.arange(len(scene.points)) if rows is None else rows
+    points = scene.points[at_most(rows, MOST_PLOTTED)]
     x = points.xy[:, 0]
     residuals = curve(x, points.xy[:, 1] - model.predict(x[:, None]))
     zero = Line(curve([x.min(), x.max()], [0, 0]), "muted", 1)
     dots = class_dots(residuals, np.full(len(x), -1), points.test, 6, "accent")
-    return Chart("Residuals", (zero, *dots), scene.axis_titles[0])
+    title = "Residuals" + f" of {MOST_PLOTTED:,} random points" * (len(rows) > MOST_PLOTTED)
+    return Chart(title, (zero, *dots), scene.axis_titles[0])
 
 
 def lead_chart(scene: Scene, model: Model) -> Chart | None:
     """How far each training point's own class is ahead of the best other; below zero it is a mistake."""
-    rows = scene.scored_rows(test=False)
-    rows = rows[:: len(rows) // (10 * MOST_PLOTTED) + 1]
+    training = scene.scored_rows(test=False)
+    rows = at_most(training, MOST_COUNTED)
     if len(model.classes) < 2 or not len(rows):
         return None
     merits, labels = model.merits(model.scores(scene.points.xy[rows])), scene.points.labels[rows]
@@ -82,7 +84,9 @@ def lead_chart(scene: Scene, model: Model) -> Chart | None:
         bars(middles[:12], counts[:12], width, "warning"),
         bars(middles[12:], counts[12:], width, "accent"),
     )
-    return Chart("Points by their own class's lead", marks, "own score − best other score")
+    whole = len(rows) == len(training)
+    title = "Points by their own class's lead" if whole else f"Leads of {len(rows):,} random points"
+    return Chart(title, marks, "own score − best other score")
 
 
 def stand_in_chart(scene: Scene, model: Model) -> Chart | None:

@@ -36,8 +36,9 @@ def status_text(
     scene: Scene, learner: Learner, progress: Progress, playing: bool, others_unfinished: bool = False
 ) -> str:
     step = progress.step
-    if step is not None and others_unfinished and not playing:
-        return "Paused before every model has finished. Space plays, and the arrow keys step."
+    if step is not None and others_unfinished:
+        paused = "Paused before every model has finished. Space plays, and the arrow keys step."
+        return "This model has finished, and others are still training." if playing else paused
     if step is None:
         return progress.problem if len(scene.points) else "The canvas is empty. Click on it to add points."
     points = counted(len(scene.training_rows), "point")
@@ -47,6 +48,8 @@ def status_text(
         if not learner.iterative:
             return f"Fitted to {points}. {step.note}".strip()
         more = " Play trains on." if step.outcome.status == "stopped" and learner.descends else ""
+        if not playing and not learner.descends:
+            more = " Paused, so an edit goes back to the first step."
         return outcome_text(step.outcome, progress.number, learner.iterative) + more
     if not playing:
         return f"Paused at step {progress.number:,}. Space plays, and the arrow keys step."

@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.model import Model
 from playground.pictures.marks import Line, curve
+from playground.pictures.selection import at_most
 from playground.pictures.surface import NO_LINE, Surface
 from playground.pictures.viewport import Viewport
 from playground.scene.scene import Scene
@@ -54,9 +55,8 @@ class Subject:
         return self.viewport.clipped(curve(self.inputs[:, 0], heights))
 
     def markable(self, xy: Array) -> Array:
-        """The rows of `xy` to mark: all that are in view, or an even selection of them."""
-        rows = np.flatnonzero(self.viewport.view.holds(xy))
-        return rows[:: len(rows) // MOST_MARKED + 1]
+        """The rows of `xy` to mark: all that are in view, or a selection of them."""
+        return at_most(np.flatnonzero(self.viewport.view.holds(xy)), MOST_MARKED)
 
     def arrow(self, start: Array, direction: Array, length: float, tint: str | int) -> tuple[Line, Array]:
         """An arrow `length` pixels long, whose direction is given on the screen; and its label's place."""

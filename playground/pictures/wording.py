@@ -1,6 +1,7 @@
 """Numbers and states in words."""
 
 import math
+from collections.abc import Sequence
 
 from algorithms.core.learner import Task
 from algorithms.core.step import Outcome
@@ -43,6 +44,14 @@ def shortened(name: str, letters: int) -> str:
     return (
         name if len(name) <= letters else f"{name[: max(letters - 1 - tail, 1)]}…{name[len(name) - tail :]}"
     )
+
+
+def told_apart(names: Sequence[str], letters: int) -> list[str]:
+    """Short forms of long names, without the words that all of them have."""
+    if max(map(len, names)) > letters and len(names) > 1:
+        shared = set.intersection(*(set(name.split()) for name in names))
+        names = [" ".join(word for word in name.split() if word not in shared) or name for name in names]
+    return [shortened(name, letters) for name in names]
 
 
 def counted(count: int, noun: str) -> str:

@@ -70,6 +70,11 @@ class Conductor(QObject):
         return self.playing and any(track.frame is None or not track.frame.finished for track in self._tracks)
 
     @property
+    def awaits_frame(self) -> bool:
+        """Whether the active model has nothing to show yet for the scene as it is now."""
+        return not self._veiled and self.current_frame() is None
+
+    @property
     def at_rest(self) -> bool:
         """Whether every model shows its final picture of the current scene, and nothing will change it."""
         return not self.running and all(t.announced and t.trainer.has_answered(t.frame) for t in self._tracks)
@@ -95,7 +100,10 @@ class Conductor(QObject):
     def toggle(self) -> None:
         """Pause; or play on; or, once all have ended, give a descent more epochs and run the others again."""
         ended = all(track.frame is not None and track.frame.finished for track in self._tracks)
-        self.play(not self.running)
+        if self.running:
+            self._pause_together()
+        else:
+            self.play(True)
         for track in self._tracks if ended else ():
             step = track.frame.step if track.frame else None
             spent = step is not None and step.outcome is not None and step.outcome.status == "stopped"
@@ -108,6 +116,8 @@ class Conductor(QObject):
             self._load(track, Approach.ANIMATE)
 
     def step(self, forwards: bool, whole_epoch: bool = False) -> None:
+        if self.running:
+            self._pause_together()
         self._command(lambda run: run.step(forwards, whole_epoch), playing=False)
 
     def seek(self, number: int) -> None:
@@ -122,6 +132,16 @@ class Conductor(QObject):
         frame = self.current_frame()
         if frame is not None and frame.step is not None and (step := with_weights(frame.step, vector)):
             self._load(self._tracks[self._document.active], Approach.CARRY_ON, replacement=step)
+
+    def _pause_together(self) -> None:
+        """Models of one kind are compared step for step, so those that are a little ahead go back."""
+        frames = [self.current_frame(index) for index in range(len(self._tracks))]
+        numbers = [frame.number if frame else 0 for frame in frames if not (frame and frame.finished)]
+        is_race = len(frames) > 1 and len({type(track.entry.learner) for track in self._tracks}) == 1
+        if is_race and numbers and 2 * min(numbers) >= max(numbers) > 0:
+            self.seek(min(numbers))
+        else:
+            self.play(False)
 
     def _command(self, command: Callable[[Run], object], playing: bool) -> None:
         self.playing = playing

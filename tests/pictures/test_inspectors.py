@@ -16,6 +16,7 @@ from playground.pictures.inspectors.network_layout import Layout
 from playground.pictures.inspectors.specimen import Specimen, has_margins, has_spaces, has_surface
 from playground.pictures.inspectors.step import inspect_step
 from playground.pictures.marks import Label, Line, Shade
+from playground.pictures.profiles import lead_chart
 from playground.pictures.wording import shortened
 from playground.scene import edits, model_edits, sources
 from playground.scene.training import train
@@ -340,3 +341,35 @@ def test_long_names_stay_apart_when_shortened():
     names = ["Iris-versicolor", "Iris-virginica", "Chinstrap"]
     assert [shortened(name, 9) for name in names] == ["Iris…olor", "Iris…nica", "Chinstrap"]
     assert [shortened("Adelie", letters) for letters in (1, 2, 3)] == ["A…", "A…", "A…e"]
+
+
+def test_a_tree_tells_long_axis_names_apart():
+    diagram = tree.inspect_tree(specimen_of("iris", "tree"), 0, SIZE).detail
+    splits = np.flatnonzero(diagram.tree.is_split(diagram.nodes))
+    assert {diagram.title(at).split(" ≤")[0] for at in splits} == {"length", "width"}
+    assert diagram.facts(0)[0].text.startswith(("Petal length (cm) ≤", "Petal width (cm) ≤"))
+
+
+def test_a_selection_of_many_points_says_so_and_has_every_class():
+    scene = sources.sample_scene("blobs")
+    scene = sources.change_recipe(scene, scene.recipe._replace(size=12_000, test_share=0))
+    specimen = specimen_of(scene, "least-squares")
+    marked = scene.points.labels[specimen.subject().markable(scene.points.xy[:2_000])]
+    assert marked.mean() == pytest.approx(0.5, abs=0.05)
+    assert lead_chart(scene, specimen.model).title == "Leads of 10,000 random points"
+
+
+def test_the_normal_equations_of_centred_inputs_show_exact_zeros():
+    facts = inspect_step(specimen_of("line", "linear-regression", standardize=True)).facts
+    assert {each.name: each.rows for each in facts}["ΦᵀΦ"][0][1] == "0"
+
+
+@pytest.mark.parametrize(
+    ("key", "settings", "ending"),
+    [
+        ("logistic", {}, "is the offset θ₀, which is never penalised."),
+        ("qda", {"standardize": True}, "but μ and Σ are in the axes' units."),
+    ],
+)
+def test_a_remark_says_how_to_read_a_steps_numbers(key, settings, ending):
+    assert inspect_step(specimen_of("moons", key, 1, **settings)).facts[-1].text.endswith(ending)

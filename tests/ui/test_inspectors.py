@@ -174,6 +174,9 @@ def test_dragging_the_threshold_changes_the_counts_and_draws_its_line(user):
     user.rest()
     line = user.marks("inspector", Line)[0].xy[:-1]
     assert user.frame.step.model.scores(line)[:, 1] == pytest.approx(0.9, abs=0.002)
+    user.use("blobs", "lda")
+    user.rest()
+    assert (user.find("threshold").text(), page.findings.charts[0].title) == ("", "Confusion matrix")
 
 
 def test_an_edit_never_leaves_the_old_numbers(user):

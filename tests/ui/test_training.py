@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QObject, QTimer
@@ -230,6 +232,31 @@ def test_models_side_by_side_share_edits_and_keep_their_own_runs(user):
     user.press("model_2_close")
     user.rest()
     assert [frame.step for frame in user.conductor.frames] == [steps[0], *steps[2:]]
+
+
+def test_a_paused_race_shows_every_model_at_the_same_step(open_window):
+    user = open_window(speed=100)
+    user.use("moons", "mlp", epochs=10**6, tolerance=0)
+    user.act("optimiser_race")
+    until(lambda: all((frame := user.conductor.current_frame(at)) and frame.number > 100 for at in range(5)))
+    user.key("Space")
+    user.rest()
+    (number,) = {frame.number for frame in user.conductor.frames}
+    user.key("Right")
+    user.rest()
+    assert {frame.number for frame in user.conductor.frames} == {number + 1}
+
+
+def test_the_status_tells_of_a_slow_first_step_and_of_a_pause_at_the_end(user, monkeypatch):
+    go_on, solve = threading.Event(), CATALOGUE["lda"].solve
+    monkeypatch.setattr(CATALOGUE["lda"], "solve", lambda *given: go_on.wait(60) and solve(*given))
+    user.use("moons", "lda")
+    until(lambda: user.status == "Working on the model…")
+    go_on.set()
+    user.use("moons", "svm")
+    user.rest()
+    user.key("End")
+    until(lambda: user.status.startswith("Finished") and "Paused" in user.status)
 
 
 def test_a_slow_model_does_not_hold_up_the_others(user):

@@ -36,12 +36,15 @@ def extract(table: Table, columns: Columns, *, keep_unlabelled: bool = False) ->
         cells = table.cells(columns.label)
         if not keep_unlabelled:
             gaps.setdefault(columns.label, np.array([cell in NO_LABEL for cell in cells]))
+    # A row is counted under its first gap only, so that the counts add up.
+    missing = np.array(list(gaps.values()))
+    first_gaps = missing & (missing.cumsum(axis=0) == 1)
     reasons = tuple(
         f"{count:,} {'row has' if count == 1 else 'rows have'} no {' '.join(table.names[column].split())}"
-        for column, gap in gaps.items()
-        if (count := int(gap.sum()))
+        for column, count in zip(gaps, first_gaps.sum(axis=1).tolist(), strict=True)
+        if count
     )
-    kept = np.flatnonzero(~np.any(list(gaps.values()), axis=0))
+    kept = np.flatnonzero(~missing.any(axis=0))
     if not len(kept):
         raise UserError(f"No row is complete: {'; '.join(reasons)}.")
     labels, class_names = _classes([cells[row] for row in kept.tolist()], table, columns.label)

@@ -9,9 +9,10 @@ from algorithms.core.capabilities import HasEmbedding
 from algorithms.core.model import Model
 from playground.pictures.facts import fact, remark
 from playground.pictures.inspectors.linking import Link
-from playground.pictures.inspectors.specimen import Findings, Specimen, at_most
+from playground.pictures.inspectors.specimen import Findings, Specimen
 from playground.pictures.marks import Chart, Line, Mark, curve, joined
 from playground.pictures.points import class_dots
+from playground.pictures.selection import at_most
 from playground.pictures.surface import Surface
 from playground.scene.scene import View
 

@@ -6,9 +6,10 @@ from algorithms.core.capabilities import HasMargins
 from algorithms.descent.losses import losses_of_margins
 from playground.pictures.facts import fact, remark
 from playground.pictures.inspectors.linking import Link
-from playground.pictures.inspectors.specimen import Findings, Specimen, at_most
+from playground.pictures.inspectors.specimen import Findings, Specimen
 from playground.pictures.marks import Chart, Line, Mark, Tint, curve
 from playground.pictures.points import class_dots
+from playground.pictures.selection import at_most
 from playground.scene.scene import View
 
 TINTS: dict[str, Tint] = {"0–1": "ink", "hinge": 2, "log": "accent", "squared": 3}

@@ -14,9 +14,10 @@ from playground.pictures.colours import class_image, signed_image
 from playground.pictures.inspectors import network_marks as draw
 from playground.pictures.inspectors.linking import ringed
 from playground.pictures.inspectors.network_layout import Layout, Unit
-from playground.pictures.inspectors.specimen import Findings, Specimen, at_most
+from playground.pictures.inspectors.specimen import Findings, Specimen
 from playground.pictures.marks import Chart, Dots, Label, Line, Mark, Shade
 from playground.pictures.profiles import bars
+from playground.pictures.selection import at_most
 from playground.pictures.surface import contour, shade
 from playground.pictures.wording import number_text
 from playground.scene.scene import View

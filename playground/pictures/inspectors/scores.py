@@ -14,7 +14,7 @@ from playground.pictures.inspectors.specimen import Findings, Specimen
 from playground.pictures.marks import Area, Chart, Dots, Label, Line, Mark, box, curve, joined
 from playground.pictures.profiles import bars, residual_chart
 from playground.pictures.surface import contour
-from playground.pictures.wording import number_text, percent_text, shortened
+from playground.pictures.wording import number_text, percent_text, told_apart
 from playground.scene.scene import View
 
 MOST_NUMBERED = 8  # classes whose counts fit into the matrix's cells
@@ -79,19 +79,20 @@ def _classification(specimen: Specimen, rows: Array, choices: Choices) -> Findin
         line = contour(*subject.mesh, -subject.surface.scores[..., column], -choices.threshold)
         on_canvas = (Line(line, "accent", 2.2, dashed=True),)
 
-    table = zip(titles, precision(matrix), recall(matrix), strict=True)
+    table = zip(told_apart(titles, 12), precision(matrix), recall(matrix), strict=True)
     lines = [
-        (shortened(title, 12), *("–" if np.isnan(share) else percent_text(share) for share in shares))
+        (title, *("–" if np.isnan(share) else percent_text(share) for share in shares))
         for title, *shares in table
     ]
     facts = [
         Fact("of each class", (("", "precision", "recall"), *lines)),
         fact("accuracy", percent_text(matrix.trace() / len(rows))),
     ]
+    heading = "Confusion matrix" if choices.threshold is None else "Confusion at your threshold"
     try:
         roc = roc_curve(is_positive, scores[:, column])
     except ValueError as error:
-        charts: tuple[Chart, ...] = (_matrix_chart(matrix, titles),)
+        charts: tuple[Chart, ...] = (_matrix_chart(heading, matrix, titles),)
         return Findings(charts, (*facts, remark(str(error))), on_canvas, Scored(choices, classes))
     hits, false_alarms, misses, rejections = counts_at(is_positive, called.astype(float), 1)
     rates = false_alarms / (false_alarms + rejections), hits / (hits + misses)
@@ -99,11 +100,11 @@ def _classification(specimen: Specimen, rows: Array, choices: Choices) -> Findin
         fact("true positive rate", percent_text(rates[1])),
         fact("false positive rate", percent_text(rates[0])),
     ]
-    charts = _matrix_chart(matrix, titles), _roc_chart(roc, rates)
+    charts = _matrix_chart(heading, matrix, titles), _roc_chart(roc, rates)
     return Findings(charts, tuple(facts), on_canvas, Scored(choices, classes, roc))
 
 
-def _matrix_chart(matrix: Array, titles: list[str]) -> Chart:
+def _matrix_chart(heading: str, matrix: Array, titles: list[str]) -> Chart:
     count = len(matrix)
     depths = np.ceil(8 * matrix / matrix.max()).astype(int)
     cells = np.array(
@@ -116,10 +117,10 @@ def _matrix_chart(matrix: Array, titles: list[str]) -> Chart:
             marks.append(Area(joined(cells[(depths == depth) & which]), tint, 0.1 + 0.055 * depth))
     if count <= MOST_NUMBERED:
         marks += [Label(j, -i, f"{matrix[i, j]:,}", small=count > 4) for i, j in np.ndindex(matrix.shape)]
-    across = tuple((float(at), shortened(title, max(3, 27 // count))) for at, title in enumerate(titles))
-    down = tuple((-float(at), shortened(title, 10)) for at, title in enumerate(titles))
+    across = tuple((float(at), title) for at, title in enumerate(told_apart(titles, max(3, 30 // count))))
+    down = tuple((-float(at), title) for at, title in enumerate(told_apart(titles, 10)))
     view = View(-0.5, count - 0.5, 0.5 - count, 0.5)
-    return Chart("Confusion matrix", tuple(marks), "predicted", "true", view, across, down)
+    return Chart(heading, tuple(marks), "predicted", "true", view, across, down)
 
 
 def _roc_chart(roc: Roc, rates: tuple[float, float]) -> Chart:

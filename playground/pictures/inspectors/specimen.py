@@ -83,10 +83,3 @@ def has_spaces(model: Model) -> bool:
 
 def has_surface(step: Step) -> bool:
     return step.surface is not None and isinstance(step.model, HasVector)
-
-
-def at_most(rows: Array, count: int) -> Array:
-    """A fixed random selection. Every k-th row could miss a class, since samples deal the classes in turn."""
-    return (
-        rows if len(rows) <= count else np.sort(np.random.default_rng(0).choice(rows, count, replace=False))
-    )

@@ -1,6 +1,7 @@
 """One step's own numbers, the points that caused it, and the boundary before it."""
 
 from algorithms.core.capabilities import HasGuarantee
+from algorithms.linear.model import LinearModel
 from playground.pictures.facts import Fact, fact, remark
 from playground.pictures.inspectors.specimen import Findings, Specimen
 from playground.pictures.marks import Dots, Line, Mark
@@ -17,10 +18,12 @@ def inspect_step(specimen: Specimen) -> Findings:
     if step.loss is not None:
         facts.append(fact("loss", step.loss))
     facts += _guarantee(specimen)
+    names_the_offset = any("θ₀" in name for name in account.facts)
+    if isinstance(step.model, LinearModel) and specimen.learner.descends and not names_the_offset:
+        facts.append(remark(_layout(step.model)))
     if specimen.learner.standardize:
-        facts.append(
-            remark("Standardise is on, so weights and gradients here belong to the rescaled inputs.")
-        )
+        but = ", but μ and Σ are in the axes' units" * ("μ" in account.facts)
+        facts.append(remark(f"Standardise is on, so the numbers here belong to the rescaled inputs{but}."))
 
     marks: list[Mark] = []
     if before is not None:
@@ -31,6 +34,12 @@ def inspect_step(specimen: Specimen) -> Findings:
         places = account.points[specimen.subject().markable(account.points)]
         marks += [Dots(places, "accent", size, "ring") for size in ((20, 23) if len(places) < 3 else (17,))]
     return Findings((), tuple(facts), tuple(marks))
+
+
+def _layout(model: LinearModel) -> str:
+    if (columns := model.matrix.shape[1]) == 1:
+        return "The last entry of θ is the offset θ₀, which is never penalised."
+    return f"θ has {columns} entries for each feature, one for each class, and then the {columns} offsets."
 
 
 def _guarantee(specimen: Specimen) -> list[Fact]:

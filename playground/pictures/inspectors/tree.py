@@ -10,7 +10,7 @@ from playground.pictures.facts import Fact, fact
 from playground.pictures.inspectors.specimen import Findings, Specimen
 from playground.pictures.marks import Area, Chart, Dots, Label, Line, Mark, box, segments
 from playground.pictures.points import class_dots
-from playground.pictures.wording import number_text, percent_text, shortened
+from playground.pictures.wording import number_text, percent_text, told_apart
 from playground.scene.scene import Scene, View
 
 LEAST_GAP, LEAST_DROP, MARGIN = 15, 27, 14  # pixels between leaves, between levels, and at the edges
@@ -33,31 +33,30 @@ class TreeDiagram(NamedTuple):
         inside = np.flatnonzero(((lower < inputs) & (inputs <= upper)).all(axis=1))
         return int(inside[-1]) if len(inside) else None
 
-    def title(self, at: int) -> str:
+    def title(self, at: int, letters: int = 12) -> str:
         node = self.nodes[at]
         if self.tree.is_split(node):
-            axis = self.scene.axis_titles[self.tree.nodes.feature[node]]
-            return f"{shortened(axis, 12)} ≤ {number_text(float(self.tree.threshold(node)), 3)}"
+            inputs = self.scene.axis_titles[: 2 if len(self.tree.classes) else 1]
+            axis = told_apart(inputs, letters)[self.tree.nodes.feature[node]]
+            return f"{axis} ≤ {number_text(float(self.tree.threshold(node)), 3)}"
         value = self.tree.nodes.value[node]
         if not len(self.tree.classes):
             return number_text(value[0], 3)
-        return shortened(self.scene.class_names[int(self.tree.classes[self.tree.merits(value).argmax()])], 12)
+        label = int(self.tree.classes[self.tree.merits(value).argmax()])
+        return told_apart(self.scene.class_names, letters)[label]
 
     def facts(self, at: int) -> tuple[Fact, ...]:
         node, nodes = self.nodes[at], self.tree.nodes
         facts = [
-            fact("goes left if" if self.tree.is_split(node) else "predicts", self.title(at)),
+            fact("goes left if" if self.tree.is_split(node) else "predicts", self.title(at, 20)),
             fact("points", nodes.count[node]),
             fact("impurity", nodes.cost[node] / nodes.count[node]),
         ]
         if not len(self.tree.classes):
             return (*facts, fact("mean", nodes.value[node, 0]))
         shares = zip(self.tree.classes, nodes.value[node], strict=True)
-        rows = tuple(
-            (shortened(self.scene.class_names[label], 12), percent_text(share))
-            for label, share in shares
-            if share
-        )
+        names = told_apart(self.scene.class_names, 12)
+        rows = tuple((names[label], percent_text(share)) for label, share in shares if share)
         return (*facts, Fact("shares", rows))
 
     def path_marks(self, at: int) -> list[Mark]:

@@ -13,8 +13,9 @@ from algorithms.evaluation.bootstrap import bootstrap
 from algorithms.evaluation.refits import Refits
 from playground.pictures.colours import heat_image
 from playground.pictures.facts import Fact, fact, remark
-from playground.pictures.inspectors.specimen import Findings, at_most
+from playground.pictures.inspectors.specimen import Findings
 from playground.pictures.marks import BREAK, Area, Chart, Label, Line, Mark, Tint, box, curve, joined
+from playground.pictures.selection import at_most
 from playground.pictures.studies.report import Study, numbered_ticks, numbered_titles
 from playground.pictures.surface import contour, shade
 from playground.pictures.viewport import Viewport

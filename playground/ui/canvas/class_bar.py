@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QInputDialog, QMenu, QToolButton, QWi
 
 from algorithms.core.data import UNLABELLED
 from playground.limits import MAX_CLASSES
-from playground.pictures.wording import shortened
+from playground.pictures.wording import told_apart
 from playground.scene import edits
 from playground.ui.plots.symbols import class_icon
 from playground.ui.widgets import action_button, control, empty_out, plain_caption, row
@@ -71,8 +71,9 @@ class ClassBar(QWidget):
         chip.clicked.connect(partial(self._pick, index))
         if index != UNLABELLED:
             if len(names) <= 5:
-                letters = NAME_LETTERS // len(names) - (len(names) > 3) * 2
-                chip.setText(plain_caption(shortened(name, letters + 1)))
+                letters = NAME_LETTERS // len(names) - (len(names) > 3) * 2 + 1
+                all_fit = sum(map(len, names)) <= letters * len(names)
+                chip.setText(plain_caption(name if all_fit else told_apart(names, letters)[index]))
                 chip.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             chip.customContextMenuRequested.connect(partial(self._offer_edits, index))

@@ -25,7 +25,8 @@ from playground.ui.workspace import Workspace
 
 MODES = [("Weights", "weights"), ("One point, forwards", "forward"), ("One point, backwards", "backward")]
 HINTS = {
-    False: "Point at a unit to see it on the canvas. Click an edge or a unit to edit its weight or bias.",
+    False: "Point at a unit to see it on the canvas. Click an edge or a unit to edit its weight or bias. "
+    "An output is drawn in its class's colour.",
     True: "Point at another point on the canvas, or select one, to follow it instead.",
 }
 

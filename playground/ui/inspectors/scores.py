@@ -27,7 +27,7 @@ class ScoresPage(Inspector):
         self._points.shrinkable().on_choice(lambda test: self._choose(test=test))
         self._positive = Choice(
             "positive_class", "Positive class", tip="The class that the ROC curve is about"
-        ).shrinkable(3)
+        ).shrinkable(7)
         self._positive.on_choice(lambda label: self._choose(positive=label, threshold=None))
         self._threshold = TextField("threshold", "Threshold", self._type_threshold, workspace.warn)
         self._threshold.setPlaceholderText("usual")
@@ -40,6 +40,7 @@ class ScoresPage(Inspector):
         side = column(captioned(("Score the", self._points)), self._deciding, self.sheet.area, spacing=4)
         side.setStretch(2, 1)
         self.arrange(shares((self.charts[0], 3), (self.charts[1], 3), (side, 4)))
+        workspace.document.replacing.connect(self.reset_choices)
         self.charts[1].plot.pressed.connect(self._drag)
         self.charts[1].plot.dragged.connect(self._drag)
 
@@ -47,7 +48,8 @@ class ScoresPage(Inspector):
         self._choices = Choices()
 
     def task(self, specimen: Specimen) -> Callable[[], Findings]:
-        if self._kind is not (kind := type(specimen.learner)):  # another model's scores have another scale
+        # Another model's scores have another scale, and with other classes the positive one may change.
+        if self._kind != (kind := (type(specimen.learner), specimen.model.classes.tolist())):
             self._kind, self._choices = kind, self._choices._replace(threshold=None)
         return partial(inspect_scores, specimen, self._choices)
 

@@ -10,6 +10,7 @@ from playground.ui.widgets import ShortLabel, named, plain_tip, set_role
 from playground.ui.workspace import Workspace
 
 MESSAGE_SECONDS = {False: 5, True: 15}  # by whether it is a warning
+PATIENCE_MILLISECONDS = 500  # a shorter wait is not worth a flicker
 
 
 class StatusLine(QStatusBar):
@@ -25,6 +26,10 @@ class StatusLine(QStatusBar):
         self.errand.hide()
         self._message = QTimer(self, singleShot=True)
         self._message.timeout.connect(self._describe)
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MILLISECONDS)
+        self._patience.timeout.connect(self._describe)
+        self._patience.start()
+        workspace.document.changed.connect(lambda: self._patience.start())
         throttle = Throttle(self, self._describe, 100)
         workspace.said.connect(self._say)
         workspace.document.changed.connect(self._message.stop)
@@ -48,6 +53,8 @@ class StatusLine(QStatusBar):
             self._show(
                 status_text(document.scene, document.learner, frame, conductor.playing, waiting), "muted"
             )
+        elif conductor.awaits_frame and not self._patience.isActive():
+            self._show("Working on the model…", "muted")
         elif conductor.frame() is None:
             self._show("", "muted")
 

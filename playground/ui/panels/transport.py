@@ -96,6 +96,8 @@ class Transport(QWidget):
             self._workspace.appearance.set_icon(self._play, "pause" if running else "play", "white")
         frame = conductor.frame()
         frames = [each for each in conductor.frames if each is not None]
+        if frame is not None and frame.finished:  # the label then follows the slider
+            frame = max([frame, *frames], key=lambda each: each.number)
         last = max((each.last_number for each in frames), default=0)
         if not self._scrubber.isSliderDown():
             blocked = self._scrubber.blockSignals(True)

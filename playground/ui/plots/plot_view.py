@@ -31,12 +31,18 @@ class _Axis(pg.AxisItem):
         unit = 10.0 ** np.floor(np.log10(least))
         spacings = unit * np.array([0.2, 0.5, 1, 2, 5, 10])
         roomy = spacings[spacings >= least * 0.999][0]
-        # A single tick gives no scale.
-        edge = abs(high - low) * min(
-            gap / 4 / max(size, 1), 0.12
-        )  # a label there would be cut, so it is left out
+        # A single tick gives no scale, and a label at the edge would be cut, so it does not count.
+        edge = abs(high - low) * min(gap / 4 / max(size, 1), 0.12)
         two_ticks = np.floor((max(low, high) - edge) / spacings) > np.ceil((min(low, high) + edge) / spacings)
         return [(float(spacings[two_ticks & (spacings <= roomy)].max(initial=spacings[0])), 0)]
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        """On a very short axis, only as many as leave their labels apart."""
+        least = 1.4 * self.style["tickFont"].pixelSize() * abs(high - low) / max(size, 1)
+        return [
+            (spacing, values[:: max(min(int(np.ceil(least / spacing)), len(values) - 1), 1)])
+            for spacing, values in super().tickValues(low, high, size)
+        ]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         largest = max((abs(value) for value in values), default=0)
@@ -44,7 +50,9 @@ class _Axis(pg.AxisItem):
         if largest >= 1e4 and spacing >= 1e3 and largest < 1e9:
             unit, suffix = (1e6, "M") if spacing >= 1e6 else (1e3, "k")
             return [number_text(value / unit) + suffix * bool(value) for value in values]
-        return [number_text(0 if abs(value) < spacing * 1e-6 else value, digits) for value in values]
+        texts = [number_text(0 if abs(value) < spacing * 1e-6 else value, digits) for value in values]
+        # Only whole numbers get separators, so they would be uneven beside fractions, and wrong in years.
+        return [text.replace(",", "") if spacing < 100 else text for text in texts]
 
 
 class PlotView(pg.PlotWidget):

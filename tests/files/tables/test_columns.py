@@ -58,7 +58,7 @@ def test_missing_values_and_the_split():
     gaps = table("a,b,label,split / NA,,p,test / 1,2,p,train / ,,, / 3,4,,test / 5,6,q,Test / ?,7,q,train")
     points = extract(gaps, choose_columns(gaps))
     assert (points.xy.tolist(), points.test.tolist(), points.skipped) == ([[1, 2], [5, 6]], [False, True], 3)
-    assert points.reasons == ("2 rows have no a", "1 row has no b", "1 row has no label")
+    assert points.reasons == ("2 rows have no a", "1 row has no label")  # they add up
     kept = extract(gaps, choose_columns(gaps), keep_unlabelled=True)
     assert (kept.labels.tolist(), kept.skipped) == ([0, -1, 1], 2)
     assert extract(gaps, Columns(0, 1, None)).labels.tolist() == [-1, -1, -1]
