@@ -60,11 +60,14 @@ class Arrangement(QWidget):
         def shows(*prefixes: str) -> bool:
             return controls is None or any(name.startswith(prefixes) for name in controls)
 
-        for name, part in self._parts.items():
-            part.setVisible(shows(name))
-        self._model.setVisible(shows("picker", "setting", "compare"))
-        self._side.setVisible(shows("picker", "setting", "compare", "results"))
-        self._drawer.setVisible(shows("inspector"))
+        shown = {part: shows(name) for name, part in self._parts.items()}
+        shown[self._model] = shows("picker", "setting", "compare")
+        shown[self._side] = shows("picker", "setting", "compare", "results")
+        shown[self._drawer] = shows("inspector")
+        # Hide before showing, or the window would grow to hold the old parts and the new together.
+        for part in sorted(shown, key=shown.__getitem__):
+            part.setVisible(shown[part])
+            _forget_sizes_around(part)
 
     def _size_parts(self) -> None:
         theme, drawer = self._workspace.appearance.theme, self._drawer
@@ -85,3 +88,10 @@ class Arrangement(QWidget):
         compared = len(self._workspace.document.scene.models) > 1
         side.setStretch(0, 5)
         side.setStretch(1, 6 if compared else 4)
+
+
+def _forget_sizes_around(part: QWidget) -> None:
+    """Left to itself, Qt tells one more enclosing layout in each turn of the event loop."""
+    if (parent := part.parentWidget()) is not None:
+        parent.updateGeometry()
+        _forget_sizes_around(parent)

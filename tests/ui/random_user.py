@@ -99,6 +99,7 @@ class RandomUser:
                 assert not faults, (
                     f"{faults[0]}\nafter {list(self.recent)}\nwith {self.user.document.learner!r}"
                 )
+                self.check_fit()
                 if number % 50 == 0:
                     self.check_pictures()
         self.user.conductor.play(False)
@@ -110,6 +111,10 @@ class RandomUser:
             assert getattr(self.user.scene, part) == getattr(start, part), part
         self.check_pictures()
         assert not faults, faults[0]
+
+    def check_fit(self):
+        needed = self.window.minimumSize() / self.user.workspace.appearance.theme.scale
+        assert needed.width() <= 1280 and needed.height() <= 720, f"{needed} after {list(self.recent)}"
 
     def check_pictures(self):
         """Paused, every canvas shows its own step of the present scene, with that step's numbers."""

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QInputDialog, QMenu, QToolButton, QWidget
 
 from algorithms.core.data import UNLABELLED
@@ -18,6 +18,8 @@ ONE_ROW = 9
 
 
 class ClassBar(QWidget):
+    rebuilt = Signal()
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._document = workspace, workspace.document
@@ -41,6 +43,17 @@ class ClassBar(QWidget):
             signal.connect(self._refresh)
         self._refresh()
 
+    def width_within(self, room: int) -> int:
+        """Show the classes' names if there is room for them, and say how wide the bar then is."""
+        for style in (Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly):
+            for chip in self._buttons.values():
+                if chip.text():
+                    chip.setToolButtonStyle(style)
+            self._chips.invalidate()
+            if (width := self.minimumSizeHint().width()) <= room:
+                break
+        return width
+
     def _refresh(self) -> None:
         scene, theme = self._document.scene, self._workspace.appearance.theme
         names = scene.class_names
@@ -51,7 +64,9 @@ class ClassBar(QWidget):
             for place, index in enumerate([*range(len(names)), UNLABELLED]):
                 self._buttons[index] = self._chip(index, names)
                 self._chips.addWidget(self._buttons[index], *divmod(place, columns))
+                self._buttons[index].show()  # at once, or it would not be measured
             self._add.setEnabled(len(names) < MAX_CLASSES)
+            self.rebuilt.emit()
         for index, chip in self._buttons.items():
             chip.setChecked(index == self._document.current_class)
 
@@ -74,7 +89,6 @@ class ClassBar(QWidget):
                 letters = NAME_LETTERS // len(names) - (len(names) > 3) * 2 + 1
                 all_fit = sum(map(len, names)) <= letters * len(names)
                 chip.setText(plain_caption(name if all_fit else told_apart(names, letters)[index]))
-                chip.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             chip.customContextMenuRequested.connect(partial(self._offer_edits, index))
         return chip

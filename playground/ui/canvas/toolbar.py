@@ -2,17 +2,27 @@
 
 from functools import partial
 
-from PySide6.QtGui import QActionGroup
+from PySide6.QtGui import QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from playground.pictures.overlays import OVERLAYS
 from playground.scene.model_edits import takes_centres
 from playground.ui.canvas.class_bar import ClassBar
 from playground.ui.canvas.tools import TOOLS, Hand, Stroke
-from playground.ui.widgets import STRETCH, Slider, action_button, control, row, shares
+from playground.ui.widgets import (
+    STRETCH,
+    Slider,
+    action_button,
+    column,
+    control,
+    keep_room_when_hidden,
+    row,
+    shares,
+)
 from playground.ui.workspace import Workspace
 
 RADII = (6, 90)  # of the brush, in pixels
+SPACING = 2
 
 
 class Toolbar(QWidget):
@@ -22,6 +32,7 @@ class Toolbar(QWidget):
         commands = workspace.commands
         menu, group = commands.menus["Edit"].addMenu("Tools"), QActionGroup(self)
         self._tools = {}
+        self._offered: dict[str, bool] = {}
         for tool in TOOLS.values():
             tip, slot = f"{tool.title}. {tool.hint}", partial(self._take, tool.key)
             action = commands.add(
@@ -39,6 +50,7 @@ class Toolbar(QWidget):
         self._size.setMinimum(RADII[0])
         self._size.setValue(hand.radius)
         self._size.setFixedWidth(64)
+        keep_room_when_hidden(self._size)  # so that the classes stay put when the tool changes
         self._size.valueChanged.connect(lambda radius: setattr(hand, "radius", radius))
         menu.addSeparator()
         commands.add(
@@ -57,13 +69,31 @@ class Toolbar(QWidget):
         show.setMenu(self._overlays)
         show.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         views = (action_button(commands.actions[name]) for name in ("snap", "fit_view"))
-        left = row(*self._tools.values(), self._size, STRETCH, spacing=2)
-        right = row(STRETCH, show, *views, spacing=2)
-        # Equal shares, so that the classes stay put when the brush's size appears.
-        self.setLayout(shares((left, 1), (self._classes, 0), (right, 1), spacing=2))
+        left = row(*self._tools.values(), self._size, STRETCH, spacing=SPACING)
+        right = row(STRETCH, show, *views, spacing=SPACING)
+        self._ends = left, right
+        self._first_row = shares((left, 1), (self._classes, 0), (right, 1), spacing=SPACING)
+        self._second_row = row(STRETCH, STRETCH, spacing=0)
+        self.setLayout(column(self._first_row, self._second_row, spacing=SPACING))
+        self._classes.rebuilt.connect(self._fit)
         workspace.document.changed.connect(self._refresh)
         workspace.document.active_changed.connect(self._refresh)
         self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """The classes go to a second row when they must, so that their names never widen the window."""
+        for end in self._ends:
+            end.invalidate()
+        least = sum(end.minimumSize().width() + SPACING for end in self._ends)
+        self.setMinimumWidth(least)
+        fits = least + self._classes.width_within(self.width()) <= self.width()
+        place, other = (self._first_row, self._second_row) if fits else (self._second_row, self._first_row)
+        if other.indexOf(self._classes) >= 0:
+            other.removeWidget(self._classes)
+            place.insertWidget(1, self._classes)
 
     def _take(self, key: str) -> None:
         self._hand.tool = key
@@ -73,7 +103,8 @@ class Toolbar(QWidget):
     def _refresh(self) -> None:
         document = self._workspace.document
         classifies = document.scene.task == "classification"
-        for key, applies in (("relabel", classifies), ("centre", takes_centres(document.learner))):
+        offered = {"relabel": classifies, "centre": takes_centres(document.learner)}
+        for key, applies in offered.items():
             self._tools[key].setVisible(applies)
             self._tools[key].defaultAction().setEnabled(applies)
             if self._hand.tool == key and not applies:
@@ -81,6 +112,9 @@ class Toolbar(QWidget):
                 self._tools["point"].defaultAction().setChecked(True)
         self._classes.setVisible(classifies)
         self._size.setVisible(issubclass(TOOLS[self._hand.tool].gesture, Stroke))
+        if offered != self._offered:
+            self._offered = offered
+            self._fit()
 
     def _overlay_menu(self) -> QMenu:
         options, commands = self._workspace.options, self._workspace.commands

@@ -19,7 +19,17 @@ from playground.pictures.studies.report import LEAVE_ONE_OUT, Report, Study
 from playground.scene.scene import Scene
 from playground.ui.panels.sheet import Sheet
 from playground.ui.plots.chart_view import ChartView
-from playground.ui.widgets import Choice, button, column, holder, label, named, notice, shares
+from playground.ui.widgets import (
+    Choice,
+    button,
+    column,
+    holder,
+    keep_room_when_hidden,
+    label,
+    named,
+    notice,
+    shares,
+)
 from playground.ui.workspace import Workspace
 
 Options = Mapping[str, str | int]
@@ -46,9 +56,8 @@ class StudyPage(QWidget):
         self._run = button("Run", f"run_{key}", self._run_or_cancel, role="primary")
         self._progress = named(QProgressBar(), f"{key}_progress", "Progress")
         self._progress.setTextVisible(False)
-        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        policy.setRetainSizeWhenHidden(True)  # so that Run does not move under the pointer
-        self._progress.setSizePolicy(policy)
+        self._progress.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        keep_room_when_hidden(self._progress)  # so that Run does not move under the pointer
         self._state = named(label(role="warning", wrap=True), f"{key}_state", "State of the results")
         self._results = QStackedWidget()
         self._results.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
