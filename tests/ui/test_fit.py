@@ -58,6 +58,14 @@ def test_classes_never_widen_the_window(user, in_a_lesson):
         assert_toolbar_is_whole(user)
 
 
+def test_the_timeline_can_be_dragged_beside_a_lesson_and_every_panel(user):
+    user.window.lessons.player.play(lesson_of(user.scene, EVERY_CONTROL))
+    pause(0.05)
+    assert user.find("timeline").width() >= 60
+    user.act("faster")
+    assert user.conductor.speed == 1
+
+
 def test_class_names_take_a_second_row_only_while_they_need_it(open_window):
     user = open_window(sources.sample_scene("penguins"))
 

@@ -112,6 +112,7 @@ class Transport(QWidget):
         self._position.setText(f"step {0 if frame is None else frame.number:,}{epoch * (room > 620)}")
         self._speed_title.setVisible(room > 680)
         self._unit.setVisible(room > 520)
+        self._speed.setVisible(room > 430)  # the timeline needs the room more, and speed has its keys
         self._unit.setEnabled(bool(epoch) or frame is None or not frame.number)
         speed = conductor.speed
         self._speed_text.setText("Auto" if speed is None else "Max" if speed == MAX_SPEED else f"{speed:g}/s")
