@@ -55,13 +55,13 @@ class Viewport(NamedTuple):
         row = len(xy) - 1 - int(distances[::-1].argmin())
         return row if distances[row] <= reach else None
 
-    def within(self, places: Array, xy: Array, reach: float) -> Array:
-        """The rows that are within `reach` pixels of any of the places."""
-        low, high = places.min(axis=0) - reach * self.pixel, places.max(axis=0) + reach * self.pixel
+    def within(self, start: Array, end: Array, xy: Array, reach: float) -> Array:
+        """The rows that are within `reach` pixels of the straight path from `start` to `end`."""
+        low, high = np.minimum(start, end) - reach * self.pixel, np.maximum(start, end) + reach * self.pixel
         near = np.flatnonzero(View(low[0], high[0], low[1], high[1]).holds(xy))
-        return np.asarray(
-            near[np.any([self.pixels_from(place, xy[near]) <= reach for place in places], axis=0)]
-        )
+        path, offsets = (end - start) / self.pixel, (xy[near] - start) / self.pixel
+        along = np.clip(offsets @ path / (path @ path or 1.0), 0, 1)
+        return np.asarray(near[np.hypot(*(offsets - along[:, None] * path).T) <= reach])
 
     def thinned(self, xy: Array, spacing: float = 3.0) -> Array:
         """The rows worth drawing: those in or near the view, and of a crowd one every `spacing` pixels."""

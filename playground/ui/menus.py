@@ -49,7 +49,7 @@ def add_edit_commands(workspace: Workspace) -> None:
         return edits.move_points(scene, rows, edits.snapped(scene.points.xy[rows], spacing))
 
     commands.separate("Edit")
-    rng = np.random.default_rng()
+    rng = workspace.rng
     add(
         "jitter",
         "Jitter",

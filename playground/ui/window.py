@@ -48,7 +48,7 @@ class MainWindow(QMainWindow):
         add_edit_commands(workspace)
         add_view_commands(workspace)
         add_compare_commands(workspace)
-        hand = Hand()
+        hand = Hand(workspace.rng)
         self.stage, self.drawer = Stage(workspace, hand), Drawer(workspace)
         transport = Transport(workspace)
         parts = DataPanel(workspace), Toolbar(workspace, hand), self.stage, transport

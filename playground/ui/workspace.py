@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow
 
@@ -41,6 +42,7 @@ class Workspace(QObject):
         self.options = Options(self, preferences.switches)
         self.document = Document(self, scene)
         self.conductor = Conductor(self, self.document, self.options)
+        self.rng = np.random.default_rng()  # for random edits, such as the brush's spray
         self.borrowed: History | None = None  # the user's own work, while a lesson has the canvas
         self.document.refused.connect(self.warn)
 

@@ -28,6 +28,12 @@ def pause(seconds):
     loop.exec()
 
 
+def lay_out():
+    """A change of size passes one layout in each turn of the event loop, however long a turn takes."""
+    for _ in range(12):
+        pause(0)
+
+
 def until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not condition():
@@ -40,6 +46,7 @@ class Driver:
         self.window = MainWindow(scene or sources.sample_scene("empty"), home)
         self.workspace = self.window.workspace
         self.document, self.conductor = self.workspace.document, self.workspace.conductor
+        self.workspace.rng.bit_generator.state = np.random.default_rng(0).bit_generator.state
         self.conductor.set_speed(speed)
         self.window.resize(*size)
         self.window.show()

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QInputDialog
@@ -109,6 +109,24 @@ def test_brush_relabel_and_erase(user):
     for _ in range(3):
         user.key("Ctrl+Z")
     assert len(user.scene.points) == 0
+
+
+@pytest.mark.parametrize("tool", ["E", "L"])
+def test_a_stroke_takes_all_that_its_disc_passes_over_and_no_more(user, tool):
+    shown, start = user.canvas.shown, user.canvas.position_of((0, 0)).toPoint()
+    origin = user.canvas.place_at(QPointF(start))
+    rims = [(x, y) for x in range(0, 100, 2) for y in (-27.9, 27.9)]
+    inside, outside = [*rims, (-27.9, 0), (132.9, 0)], [(50, 28.1), (-20, 20), (133.1, 0)]
+    xy = origin + shown.pixel * np.array([*inside, *outside])
+    user.document.apply("Add", lambda scene: edits.add_points(scene, xy, 0))
+    user.key("2")
+    user.key(tool)
+    QTest.mousePress(user.canvas.viewport(), LEFT, PLAIN, start)
+    for pixels in (17, 34, 101, 105):
+        QTest.mouseMove(user.canvas.viewport(), start + QPoint(pixels, 0))
+    QTest.mouseRelease(user.canvas.viewport(), LEFT, PLAIN, start + QPoint(105, 0))
+    points = user.scene.points
+    assert points.xy[points.labels == 0].tolist() == xy[len(inside) :].tolist()
 
 
 def test_a_box_selection_is_moved_relabelled_jittered_and_deleted(user):

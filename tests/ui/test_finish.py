@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QAbstractButton, QDialog, QMainWindow, QWidget
 
 from tests.lessons.playing import LESSONS
-from tests.ui.driver import pause
+from tests.ui.driver import lay_out, pause
 
 SCENES = [
     ("moons", "mlp", {"hidden": (4,) * 8, "epochs": 2}),
@@ -115,5 +115,5 @@ def test_the_classes_stay_put_when_the_tool_changes(user):
     chip = user.find("class_chip_2")
     before = chip.mapTo(user.window, chip.rect().center())
     user.act("brush_tool")
-    pause(0.05)
+    lay_out()
     assert chip.mapTo(user.window, chip.rect().center()) == before

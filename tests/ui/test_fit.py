@@ -9,7 +9,7 @@ from playground.lessons.lesson import Lesson, Page, Script
 from playground.scene import edits, sources
 from playground.ui.canvas.toolbar import Toolbar
 from tests.lessons.playing import LESSONS
-from tests.ui.driver import pause
+from tests.ui.driver import lay_out
 
 EVERY_CONTROL = ["data", "tools", "transport", "picker", "compare", "settings", "results", "inspectors"]
 
@@ -53,14 +53,14 @@ def test_classes_never_widen_the_window(user, in_a_lesson):
     user.act("brush_tool")
     for classes in (2, 3, 5, 9, 10, 20):
         user.document.apply("Name", lambda scene, classes=classes: with_long_names(scene, classes))
-        pause(0.05)
+        lay_out()
         assert user.window.size() == QSize(1280, 720), classes
         assert_toolbar_is_whole(user)
 
 
 def test_the_timeline_can_be_dragged_beside_a_lesson_and_every_panel(user):
     user.window.lessons.player.play(lesson_of(user.scene, EVERY_CONTROL))
-    pause(0.05)
+    lay_out()
     assert user.find("timeline").width() >= 60
     user.act("faster")
     assert user.conductor.speed == 1
@@ -71,7 +71,7 @@ def test_class_names_take_a_second_row_only_while_they_need_it(open_window):
 
     def rows_at(width):
         user.window.resize(width, 720)
-        pause(0.05)
+        lay_out()
         chip, tool = user.find("class_chip_2"), user.find("point_tool_button")
         assert (user.window.width(), chip.text()) == (width, "Chinstrap")
         assert chip.width() > chip.fontMetrics().horizontalAdvance(chip.text())
@@ -86,16 +86,16 @@ def test_the_window_never_makes_room_for_the_old_panels_and_the_new_together(ope
     player = user.window.lessons.player
     player.play(lesson_of(user.scene, ["tools", "results"], ["data"], ["results"]))
     for turn in (lambda: player.turn_to(1), lambda: player.turn_to(2), player.leave):
-        pause(0.05)
+        lay_out()
         assert user.window.size() == QSize(1000, 600)
         turn()
-    pause(0.05)
+    lay_out()
     assert user.window.size() == QSize(1000, 600)
 
 
 def test_a_lesson_started_from_the_full_window_leaves_its_size(user):
     user.window.lessons.player.play(LESSONS["cross-validation"])
-    pause(0.05)
+    lay_out()
     assert user.window.size() == QSize(1280, 720)
 
 
@@ -106,7 +106,7 @@ def test_presenter_mode_needs_no_more_than_the_screen(user, monkeypatch, screen)
     user.document.apply("Name", lambda _: scene)
     user.act("present")
     for _ in range(2):
-        pause(0.05)
+        lay_out()
         needed = user.window.minimumSizeHint()
         assert needed.width() <= screen[0] and needed.height() <= screen[1]
         user.window.lessons.player.play(lesson_of(scene, EVERY_CONTROL))

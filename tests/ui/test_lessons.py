@@ -20,7 +20,7 @@ from playground.ui.options import DEFAULTS
 from playground.ui.theme import LIGHT
 from tests.lessons.playing import LESSONS, play
 from tests.lessons.solutions import SOLUTIONS
-from tests.ui.driver import LEFT, pause, until
+from tests.ui.driver import LEFT, lay_out, until
 
 FIXTURE = Path(__file__).parents[1] / "lessons" / "fixtures" / "format-1.lesson"
 
@@ -354,7 +354,7 @@ def test_a_draft_that_was_thrown_away_can_be_recovered(user, loss):
 
 def test_the_shortcut_sheet_lists_the_keys_without_clipping(user):
     user.key("F1")
-    pause(0.05)
+    lay_out()
     sheet = user.find("shortcut_sheet")
     labels = sheet.findChildren(QLabel)
     assert {"Presenter Mode", "F5", "Restart", "Shift-click"} <= {label.text() for label in labels}

@@ -14,7 +14,7 @@ from playground.pictures.marks import Label, Line
 from playground.scene.sources import sample_scene
 from playground.scene.training import train
 from playground.ui.panels.number_field import parse_number
-from tests.ui.driver import LEFT, SHIFT, pause, until
+from tests.ui.driver import LEFT, SHIFT, lay_out, pause, until
 
 SAMPLE_OF = {"classification": "three-blobs", "regression": "sine", "unsupervised": "round"}
 
@@ -304,6 +304,7 @@ def test_an_idle_window_neither_repaints_nor_polls(user):
             paints.extend([watched] * (event.type() == QEvent.Type.Paint))
             return False
 
+    lay_out()
     pause(0.1)
     spy = Spy(user.window)
     for widget in user.window.findChildren(QWidget):

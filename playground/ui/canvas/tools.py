@@ -1,6 +1,6 @@
 """The canvas's tools. A gesture lasts from press to release, emits edits, and is undone in one step."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -21,9 +21,9 @@ SHAKE = 5  # pixels that a click may wander and still be a click
 class Hand:
     """What the user holds: the tool, and how it is set."""
 
+    rng: np.random.Generator
     tool: str = "point"
     radius: int = 28  # pixels
-    rng: np.random.Generator = field(default_factory=np.random.default_rng)
 
 
 class Press(NamedTuple):
@@ -111,23 +111,26 @@ class Stroke(Gesture):
 
     def begin(self) -> None:
         self.last = self.press.place
-        self.dab(self.last[None])
+        self.move(self.last)
+
+    def sweep_to(self, place: Array) -> Array:
+        """The rows that the disc passes over on its way there."""
+        start, self.last = self.last, place
+        return self.viewport.within(start, place, self.document.scene.points.xy, self.press.hand.radius)
+
+
+class Spray(Stroke):
+    def begin(self) -> None:
+        self.last = self.press.place
+        self._dab(self.last[None])
 
     def move(self, place: Array) -> None:
         distance = self.viewport.pixels_from(self.last, place[None])[0]
         if count := min(int(distance / (self.press.hand.radius / 3)), 100):
             path, self.last = np.linspace(self.last, place, count + 1)[1:], place
-            self.dab(path)
+            self._dab(path)
 
-    def dab(self, path: Array) -> None:
-        raise NotImplementedError
-
-    def covered(self, path: Array) -> Array:
-        return self.viewport.within(path, self.document.scene.points.xy, self.press.hand.radius)
-
-
-class Spray(Stroke):
-    def dab(self, path: Array) -> None:
+    def _dab(self, path: Array) -> None:
         hand = self.press.hand
         xy = self.placed(
             edits.sprayed(path, hand.radius * self.viewport.pixel, 1 + hand.radius // 10, hand.rng)
@@ -136,13 +139,14 @@ class Spray(Stroke):
 
 
 class Erase(Stroke):
-    def dab(self, path: Array) -> None:
-        self.document.apply("Erase", lambda scene: edits.remove_points(scene, self.covered(path)), self)
+    def move(self, place: Array) -> None:
+        if len(rows := self.sweep_to(place)):
+            self.document.apply("Erase", lambda scene: edits.remove_points(scene, rows), self)
 
 
 class Relabel(Stroke):
-    def dab(self, path: Array) -> None:
-        rows = self.covered(path)
+    def move(self, place: Array) -> None:
+        rows = self.sweep_to(place)
         if len(rows := rows[self.document.scene.points.shown_labels[rows] != self.label]):
             self.document.apply("Relabel", lambda scene: edits.relabel(scene, rows, self.label), self)
 
