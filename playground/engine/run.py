@@ -65,8 +65,7 @@ class Run:
         ):
             origin = None
         if origin is None:
-            self.timeline, self.curves = Timeline(self.timeline.max_bytes), CurveRecorder()
-            self.current, self.seconds = None, 0.0
+            self._forget()
         start = None if origin is None else job.replacement or origin.step
         try:
             modules = None
@@ -77,6 +76,9 @@ class Run:
         except ValueError as error:
             self.fail(str(error))
             return
+        if origin is not None and not first.model.context.has_classes(origin.step.model.classes):
+            origin = None  # the learner began afresh, and the earlier models speak of other classes
+            self._forget()
         self.seconds += time.thread_time() - started
         number = 0 if origin is None else origin.number + (job.replacement is not None)
         self.timeline.branch(number, first)
@@ -140,6 +142,10 @@ class Run:
         if not hurrying:
             self.pace.spend(taken)
         self.solving = self.solving and not self.finished
+
+    def _forget(self) -> None:
+        self.timeline, self.curves = Timeline(self.timeline.max_bytes), CurveRecorder()
+        self.current, self.seconds = None, 0.0
 
     def _move_on(self) -> int:
         """Replay the next kept step, or train a new one. Returns how many steps that passes."""

@@ -103,6 +103,26 @@ def test_a_paused_descent_keeps_its_weights_and_a_paused_solver_goes_back(user):
     assert (user.frame.number, user.conductor.playing) == (0, False)
 
 
+@pytest.mark.parametrize("key", ["svm-gd", "mlp", "perceptron", "logistic"])
+def test_a_change_of_classes_starts_a_new_history(user, key):
+    user.use("three-blobs", key, epochs=2)
+    user.act("show_slack")
+    for edit, classes in (
+        (lambda: user.act("remove_class"), [0, 1]),
+        (lambda: (user.key("3"), user.click((0, 3))), [0, 1, 2]),
+    ):
+        user.conductor.play(True)
+        user.rest()
+        edit()
+        user.rest()
+        assert not user.frame.curves.edits
+        user.act("first_step")
+        user.rest()
+        restarted = next(train(user.scene, user.scene.models[0])).model
+        assert user.frame.step.model.classes.tolist() == classes
+        assert np.array_equal(vector(user), restarted.vector)
+
+
 def test_play_gives_a_finished_descent_more_epochs_and_restart_repeats_the_run(user):
     user.use("moons", "mlp", epochs=2)
     user.rest()
