@@ -65,7 +65,8 @@ class Run:
         ):
             origin = None
         if origin is None:
-            self._forget()
+            self._forget_steps()
+            self.seconds = 0.0
         start = None if origin is None else job.replacement or origin.step
         try:
             modules = None
@@ -77,8 +78,8 @@ class Run:
             self.fail(str(error))
             return
         if origin is not None and not first.model.context.has_classes(origin.step.model.classes):
-            origin = None  # the learner began afresh, and the earlier models speak of other classes
-            self._forget()
+            self._forget_steps()  # the learner began afresh, and the earlier models speak of other classes
+            origin, self.seconds = None, 0.0
         self.seconds += time.thread_time() - started
         number = 0 if origin is None else origin.number + (job.replacement is not None)
         self.timeline.branch(number, first)
@@ -88,8 +89,8 @@ class Run:
         self.pace.start(now, resumed=job.approach is Approach.CARRY_ON)
 
     def fail(self, problem: str) -> None:
-        self.timeline, self.curves = Timeline(self.timeline.max_bytes), CurveRecorder()
-        self.problem, self.current, self._steps = problem, None, None
+        self._forget_steps()
+        self.problem, self._steps = problem, None
 
     def play(self, playing: bool, now: float) -> None:
         self.playing, self._goal = playing, None
@@ -143,9 +144,9 @@ class Run:
             self.pace.spend(taken)
         self.solving = self.solving and not self.finished
 
-    def _forget(self) -> None:
+    def _forget_steps(self) -> None:
         self.timeline, self.curves = Timeline(self.timeline.max_bytes), CurveRecorder()
-        self.current, self.seconds = None, 0.0
+        self.current = None
 
     def _move_on(self) -> int:
         """Replay the next kept step, or train a new one. Returns how many steps that passes."""

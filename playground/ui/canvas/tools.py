@@ -111,17 +111,11 @@ class Stroke(Gesture):
 
     def begin(self) -> None:
         self.last = self.press.place
-        self.move(self.last)
-
-    def sweep_to(self, place: Array) -> Array:
-        """The rows that the disc passes over on its way there."""
-        start, self.last = self.last, place
-        return self.viewport.within(start, place, self.document.scene.points.xy, self.press.hand.radius)
 
 
 class Spray(Stroke):
     def begin(self) -> None:
-        self.last = self.press.place
+        super().begin()
         self._dab(self.last[None])
 
     def move(self, place: Array) -> None:
@@ -138,13 +132,26 @@ class Spray(Stroke):
         self.document.apply("Brush", lambda scene: edits.add_points(scene, xy, self.label), self)
 
 
-class Erase(Stroke):
+class Sweep(Stroke):
+    """A stroke that works on the points that are already there."""
+
+    def begin(self) -> None:
+        super().begin()
+        self.move(self.last)
+
+    def sweep_to(self, place: Array) -> Array:
+        """The rows that the disc passes over on its way there."""
+        start, self.last = self.last, place
+        return self.viewport.within(start, place, self.document.scene.points.xy, self.press.hand.radius)
+
+
+class Erase(Sweep):
     def move(self, place: Array) -> None:
         if len(rows := self.sweep_to(place)):
             self.document.apply("Erase", lambda scene: edits.remove_points(scene, rows), self)
 
 
-class Relabel(Stroke):
+class Relabel(Sweep):
     def move(self, place: Array) -> None:
         rows = self.sweep_to(place)
         if len(rows := rows[self.document.scene.points.shown_labels[rows] != self.label]):
