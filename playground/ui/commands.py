@@ -21,6 +21,7 @@ from playground.ui.widgets import plain_tip
 
 MENUS = ("File", "Edit", "View", "Train", "Compare", "Lessons", "Help")
 Keys = str | QKeySequence.StandardKey
+DELETE_KEYS = ("Del", "Backspace")  # a Mac's delete key is Backspace
 # Keys that a focused control needs for itself.
 _CONTROL_KEYS = frozenset({"Space", "Left", "Right", "Up", "Down", "Home", "End"})
 _KEYED_CONTROLS = (QAbstractButton, QAbstractSlider, QComboBox, QAbstractItemView, QTabBar)
@@ -71,6 +72,14 @@ class Commands(QObject):
             (self.menus[menu] if isinstance(menu, str) else menu).addAction(action)
         self._owner.addAction(action)  # so that it works while the menu bar is hidden
         return action
+
+    def add_opener(
+        self, name: str, text: str, slot: Callable[[], object], icon: str = "", tip: str = ""
+    ) -> None:
+        """Another way to read a file, which is listed below Open."""
+        menu = self.menus["File"]
+        recent = next(entry for entry in menu.actions() if entry.menu() is not None)
+        menu.insertAction(recent, self.add(None, name, text, slot, icon=icon, tip=tip))
 
     def describe(self, action: QAction, tip: str) -> None:
         keys = self.keys[action.objectName()]

@@ -53,10 +53,7 @@ class Document(QObject, Generic[S]):
     ) -> bool:
         """Make an undoable edit; those that share a `gesture` are undone together. False if it is refused."""
         before = self.scene
-        try:
-            after = edit(before)
-        except UserError as error:
-            self.refused.emit(str(error))
+        if (after := self.edited(edit)) is None:
             return False
         if after is not before and (afresh or after != before):
             self.history.commit(after, label, gesture)
@@ -64,6 +61,14 @@ class Document(QObject, Generic[S]):
             continues, self._gesture = gesture is not None and gesture is self._gesture, gesture
             self._announce(Change(before, after, continues, afresh))
         return True
+
+    def edited(self, edit: Callable[[S], S]) -> S | None:
+        """What the edit would give. If it is refused, the user is told why."""
+        try:
+            return edit(self.scene)
+        except UserError as error:
+            self.refused.emit(str(error))
+            return None
 
     def replace(self, label: str, edit: Callable[[S], S], origin: Origin | None = None) -> bool:
         """An edit that puts other data in the place of the user's."""

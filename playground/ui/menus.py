@@ -7,13 +7,15 @@ from typing import get_args
 import numpy as np
 from PySide6.QtGui import QActionGroup, QKeySequence
 
+from algorithms.descent.settings import Descent
 from playground.files.preferences import ThemeChoice
 from playground.pictures.marks import curve
 from playground.pictures.viewport import panned, zoomed
 from playground.scene import model_edits
-from playground.scene.scene import Pin, View
+from playground.scene.scene import Pin
 from playground.ui.shell import Shell
 from playground.ui.widgets import plain_caption
+from playground.ui.workbench_widgets import Clearing
 from playground.ui.workspace import Workspace
 
 Key = QKeySequence.StandardKey
@@ -38,21 +40,22 @@ def add_undo_commands(workspace: Workspace) -> None:
     refresh()
 
 
+def add_clear_command(workspace: Workspace, clearing: Clearing) -> None:
+    clear = partial(workspace.document.replace, "Clear", clearing.edit)
+    workspace.commands.add("Edit", "clear", "Clear", clear, ["Ctrl+L"], "trash-can-outline", clearing.tip)
+
+
 def add_view_commands(workspace: Workspace) -> None:
     document, commands, options = workspace.document, workspace.commands, workspace.options
     add = partial(commands.add, "View")
 
-    def move_to(view: View) -> None:
-        if workspace.workbench.axes(document.scene, False).zooms:
-            document.set_view(view)
-
     def zoom(factor: float) -> None:
         shown = workspace.run_manager.viewport
-        move_to(zoomed(shown.view, shown.centre, factor))
+        document.set_view(zoomed(shown.view, shown.centre, factor))
 
     def pan(across: int, up: int) -> None:
         view = workspace.run_manager.viewport.view
-        move_to(panned(view, (across * view.width / 8, up * view.height / 8)))
+        document.set_view(panned(view, (across * view.width / 8, up * view.height / 8)))
 
     add(
         "fit_view",
@@ -73,6 +76,11 @@ def add_view_commands(workspace: Workspace) -> None:
         checked=True,
     )
     commands.menus["View"].aboutToShow.connect(lambda: equal.setChecked(document.scene.equal_scales))
+    axes = workspace.workbench.axes(document.scene, False)
+    for action in (commands.actions["zoom_in"], commands.actions["zoom_out"], equal, *panning.actions()):
+        action.setEnabled(axes.zooms)
+    panning.setEnabled(axes.zooms)
+    commands.actions["fit_view"].setEnabled(axes.zooms or not axes.bare)  # a page in pixels always fits
     commands.separate("View")
     switches = {
         key: add(key.replace("-", "_"), text, partial(options.toggle, key), icon=icon, checked=options[key])
@@ -127,13 +135,14 @@ def add_compare_commands(workspace: Workspace) -> None:
         "Line Up All Families",
         lambda: document.apply("Line up all families", model_edits.all_families, afresh=True),
     )
-    add(
+    race = add(
         "optimiser_race",
         "Race the Optimisers",
         lambda: document.apply(
             "Race the optimisers", lambda s: model_edits.optimiser_race(s, document.active), afresh=True
         ),
     )
+    race.setEnabled(any(issubclass(each, Descent) for each in workspace.workbench.learners.values()))
     alone = add(
         "only_this_model",
         "Keep Only This Model",

@@ -14,7 +14,7 @@ from playground.ui.canvas.toolbar import Toolbar
 from playground.ui.files.autosaver import Autosaver
 from playground.ui.files.chart_export import ChartExport
 from playground.ui.files.exporter import Exporter
-from playground.ui.menus import add_compare_commands, add_undo_commands, add_view_commands
+from playground.ui.menus import add_clear_command, add_compare_commands, add_undo_commands, add_view_commands
 from playground.ui.panels.drawer import Drawer, page_maker
 from playground.ui.panels.model_panel import ModelPanel
 from playground.ui.panels.results_panel import ResultsPanel
@@ -39,14 +39,18 @@ class Page(QWidget):
         commands.menus["File"].addAction(commands.actions["quit"])
         add_undo_commands(workspace)
         commands.include_shared("Edit")
+        if widgets.clearing is not None:
+            add_clear_command(workspace, widgets.clearing)
         add_view_commands(workspace)
+        transport = Transport(workspace)
         add_compare_commands(workspace)
+        for title in ("Edit", "Compare"):  # the workbench's own entries follow the shell's
+            commands.separate(title)
         widgets.add_commands()
         self.stage = Stage(widgets)
         self.drawer: Drawer = Drawer(workspace)
         results = ResultsPanel(workspace)
         ChartExport(workspace, self.exporter, self.drawer, results.losses)
-        transport = Transport(workspace)
         parts = widgets.data_panel(), Toolbar(widgets), self.stage, transport
         self.arrangement = Arrangement(workspace, *parts, ModelPanel(widgets), results, self.drawer)
         self.setLayout(row(self.arrangement))

@@ -1,8 +1,8 @@
-"""What the window asks of a workbench: its tools, panels and pages. All but `tools` is optional."""
+"""What the window asks of a workbench: its tools, panels and pages. Only `tools` is required."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, NamedTuple
 
 from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -28,9 +28,17 @@ class ToolbarPart(QWidget):
         return self.minimumSizeHint().width()
 
 
+class Clearing(NamedTuple):
+    """What Clear does."""
+
+    tip: str
+    edit: Callable[[Any], Any]
+
+
 class WorkbenchWidgets(QObject, Generic[D]):
     document_class: ClassVar[type[Document[Any]]] = Document
     tools: ClassVar[tuple[Tool, ...]]  # the first is in the user's hand at the start
+    clearing: ClassVar[Clearing | None] = None
     editors: ClassVar[Mapping[str, type[Editor]]] = {}  # for its own kinds of setting, or by a setting's name
     mouse_help: ClassVar[tuple[tuple[str, str], ...]] = ()  # for the shortcut sheet: what, and how
 
@@ -82,8 +90,8 @@ class WorkbenchWidgets(QObject, Generic[D]):
         """What a key such as "Left" or "5" does on the canvas, in place of any command that has it."""
         return None
 
-    def scroll(self, place: Array, across: float, down: float) -> None:
-        """The wheel turned by so many notches over a canvas that does not zoom."""
+    def scroll(self, place: Array, across: int, down: int) -> None:
+        """The wheel turned by so many lines over a canvas that does not zoom."""
 
     def copy(self) -> bool:
         """Put what is selected on the clipboard. If nothing is, the shell copies the picture."""

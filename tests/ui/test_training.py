@@ -64,7 +64,8 @@ def test_keys_pause_step_and_restart_and_stepping_back_restores_the_picture(open
         user.key("Right")
     user.rest()
     picture = user.canvas.grab().toImage()
-    assert (user.frame.number, user.find("step_label").text()) == (3, "step 3, epoch 1")
+    assert (user.frame.number, user.find("step_label").text()) == (3, "step 3")
+    assert (user.find("epoch_label").text(), user.find("epoch_label").isVisible()) == ("epoch 1", True)
     user.key("Shift+Right")
     user.rest()
     assert user.frame.number == 5

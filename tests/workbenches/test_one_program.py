@@ -3,12 +3,18 @@
 from collections import defaultdict
 
 import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication, QInputDialog
 
 from playground.lessons.lesson import Lesson, Page, PageContent
 from playground.pictures.viewport import Viewport
+from playground.ui.canvas.canvas import LINES_PER_NOTCH
+from playground.ui.canvas.class_bar import MOST_BUTTONS
 from playground.ui.lessons.capture import captured
 from playground.ui.panels.loss_view import LossView
 from tests.lessons.playing import LESSONS
+from tests.ui.driver import PLAIN
 from tests.workbenches.test_every_workbench import KEYS, short_scene
 
 
@@ -83,3 +89,89 @@ def test_pulls_by_hand_are_the_students_work_and_are_judged(open_window):
     user.key("PgDown")
     user.key("PgUp")
     assert len(user.scene.pulled) == 30
+
+
+def entries(user, title):
+    return [each.objectName() for each in user.workspace.commands.menus[title].actions() if each.objectName()]
+
+
+@pytest.mark.parametrize("key", KEYS)
+def test_the_shells_commands_keep_their_places_and_those_that_cannot_act_are_off(key, open_window):
+    user = open_window(short_scene(key))
+    assert entries(user, "File")[-1] == "quit"
+    assert entries(user, "Edit")[:5] == ["undo", "redo", "copy", "paste", "clear"]
+    assert entries(user, "Train")[:3] == ["play", "restart", "new_seed"]
+    user.rest()
+    actions = user.workspace.commands.actions
+    for name in ("zoom_in", "zoom_out", "pan_left", "equal_scales"):
+        assert actions[name].isEnabled() == user.canvas.framing.zooms
+    can_race = actions["optimiser_race"].isEnabled()
+    user.act("optimiser_race")
+    assert (len(user.scene.models) > 1) == can_race == (key != "bandits")
+
+
+@pytest.mark.parametrize(
+    ("key", "sample"), [("points", "moons"), ("images", "shapes"), ("sequences", "names"), ("ratings", "")]
+)
+def test_resample_draws_with_the_next_seed_and_is_undone(key, sample, open_window):
+    scene = short_scene(key)
+    user = open_window(scene := scene.workbench.load_sample(scene, sample) if sample else scene)
+    user.run_manager.play(False)
+    user.type("sample_seed", "41")
+    typed = user.scene
+    user.press("resample_button")
+    assert (user.find("sample_seed").text(), user.document.history.undo_label) == ("42", "Resample")
+    assert scene != typed != user.scene
+    user.act("undo")
+    assert user.scene == typed
+    user.act("clear")
+    assert not user.workspace.commands.actions["resample"].isEnabled()
+    assert not user.find("sample_seed").isVisible()
+
+
+@pytest.mark.parametrize(("key", "sample"), [("points", "moons"), ("images", "shapes")])
+def test_classes_are_picked_added_renamed_and_removed_alike(key, sample, open_window):
+    scene = short_scene(key)
+    user = open_window(scene.workbench.load_sample(scene, sample))
+    user.run_manager.play(False)
+    names = user.scene.class_names
+    user.canvas.setFocus()
+    user.key("2")
+    assert user.find("class_chip_2").isChecked()
+    user.key(str(len(names) + 1))
+    user.act("rename_class")
+    dialog = user.window.findChild(QInputDialog)
+    dialog.setTextValue("new")
+    dialog.accept()
+    assert user.scene.class_names == (*names, "new")
+    user.act("remove_class")
+    assert user.scene.class_names == names
+    assert user.find(f"class_chip_{len(names)}").isChecked()
+    assert not user.find("current_class").isVisible()
+    for _ in range(MOST_BUTTONS + 1 - len(names)):
+        user.act("add_class")
+    assert user.find("current_class").isVisible()
+    assert user.find("current_class").currentData() == MOST_BUTTONS
+
+
+def test_each_digit_is_picked_by_its_own_key(open_window):
+    scene = short_scene("images")
+    user = open_window(scene.workbench.load_sample(scene, "digits"))
+    user.canvas.setFocus()
+    for digit in "7091":
+        user.key(digit)
+        assert user.find("current_class").currentText() == digit
+
+
+@pytest.mark.parametrize("key", ["images", "sequences", "ratings"])
+def test_a_touchpads_small_turns_add_up_to_lines(key, open_window, monkeypatch):
+    user, lines = open_window(short_scene(key)), []
+    user.rest()
+    monkeypatch.setattr(user.page.widgets, "scroll", lambda place, across, down: lines.append((across, down)))
+    at, no_button = QPointF(user.canvas.rect().center()), Qt.MouseButton.NoButton
+    for _ in range(24):
+        turn = QWheelEvent(
+            at, at, QPoint(), QPoint(0, -5), no_button, PLAIN, Qt.ScrollPhase.ScrollUpdate, False
+        )
+        QApplication.sendEvent(user.canvas.viewport(), turn)
+    assert lines == [(0, 1)] * LINES_PER_NOTCH

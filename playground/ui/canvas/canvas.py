@@ -16,6 +16,7 @@ from playground.ui.widgets import named
 from playground.ui.workbench_widgets import WorkbenchWidgets
 
 ZOOM_PER_NOTCH = 1.2
+LINES_PER_NOTCH = 3
 
 
 class Canvas(SceneView):
@@ -27,6 +28,7 @@ class Canvas(SceneView):
         self._gesture: Gesture | None = None
         self._moving = False
         self._position = QPointF()
+        self._unscrolled = np.zeros(2)  # a touchpad turns by fractions of a line
         # A fast mouse sends hundreds of moves a second; only the newest is acted on.
         self._mover = QTimer(self, singleShot=True, interval=0)
         self._mover.timeout.connect(self._move)
@@ -88,7 +90,9 @@ class Canvas(SceneView):
         if self.framing.zooms:
             self._zoom(event.position(), ZOOM_PER_NOTCH**down)
         else:
-            self._widgets.scroll(self.place_at(event.position()), across, down)
+            self._unscrolled, lines = np.modf(self._unscrolled + LINES_PER_NOTCH * np.array([across, down]))
+            if lines.any():
+                self._widgets.scroll(self.place_at(event.position()), *map(int, lines))
 
     def eventFilter(self, viewport: QObject, event: QEvent) -> bool:
         if (

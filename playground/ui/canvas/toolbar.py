@@ -76,7 +76,8 @@ class Toolbar(QWidget):
         workspace.appearance.set_icon(show, "layers-outline")
         show.setMenu(self._overlays)
         show.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        views = (action_button(commands.actions[name]) for name in (*widgets.view_commands(), "fit_view"))
+        names = (*widgets.view_commands(), *["fit_view"] * commands.actions["fit_view"].isEnabled())
+        views = (action_button(commands.actions[name]) for name in names)
         left = row(*self._tools.values(), self._size, STRETCH, spacing=SPACING)
         right = row(STRETCH, show, *views, spacing=SPACING)
         self._ends = left, right

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from playground.engine.pace import MAX_SPEED
 from playground.scene import model_edits
 from playground.ui.throttle import Throttle
-from playground.ui.widgets import Choice, ShortLabel, Slider, action_button, label, row
+from playground.ui.widgets import Choice, ShortLabel, Slider, action_button, column, label, row
 from playground.ui.workspace import Workspace
 
 SPEEDS = (None, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000, MAX_SPEED)
@@ -48,6 +48,8 @@ class Transport(QWidget):
         self._scrubber = Slider("timeline", "Timeline", 0, "Go back to any step")
         self._scrubber.valueChanged.connect(run_manager.seek)
         self._position, self._speed_text = ShortLabel("muted"), ShortLabel("muted")
+        self._epoch = ShortLabel("small")  # under the step, where it takes no room from the timeline
+        self._epoch.setObjectName("epoch_label")
         self._speed_title = label("Speed", "muted")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._position.setObjectName("step_label")
@@ -61,7 +63,7 @@ class Transport(QWidget):
             *buttons,
             self._unit,
             self._scrubber,
-            self._position,
+            column(self._position, self._epoch, spacing=0),
             self._speed_title,
             self._speed,
             self._speed_text,
@@ -109,14 +111,17 @@ class Transport(QWidget):
         self._scrubber.show_value(min(furthest, SLIDER_LIMIT))
         unit = self._workspace.document.learner.epoch_name
         self._unit.setItemText(1, unit)
-        epoch = f", {unit} {step.epoch:,}" if step is not None and step.epoch else ""
+        epoch = f"{unit} {step.epoch:,}" if step is not None and step.epoch else ""
         room = self.width() / theme.scale
-        self._position.setText(f"step {0 if frame is None else frame.number:,}{epoch * (room > 620)}")
-        self._speed_title.setVisible(room > 680)
+        self._position.setText(f"step {0 if frame is None else frame.number:,}")
+        self._epoch.setText(epoch)
+        self._epoch.setVisible(bool(epoch))
+        self._speed_title.setVisible(room > 620)
         self._unit.setVisible(room > 520)
         self._speed.setVisible(room > 430)  # the timeline needs the room more, and speed has its keys
         self._unit.setEnabled(bool(epoch) or frame is None or not frame.number)
-        self._position.set_width(theme.px(172 if room > 620 else 88))
+        for part in (self._position, self._epoch):
+            part.set_width(theme.px(88))
         self._speed_text.set_width(theme.px(46))
         self._show_speed(run_manager.speed)
 

@@ -11,7 +11,7 @@ from algorithms.core.settings import Setting
 from playground.ui.canvas.tools import Tool
 from playground.ui.panels.data_panel import DataPanel, SceneField
 from playground.ui.widgets import Choice, button, label, row, switch
-from playground.ui.workbench_widgets import WorkbenchWidgets
+from playground.ui.workbench_widgets import Clearing, WorkbenchWidgets
 from playground.ui.workspace import Workspace
 from playground.workbenches.bandits import scene as edits
 from playground.workbenches.bandits.scene import BanditScene
@@ -26,6 +26,7 @@ DIGITS = "1234567890"
 
 class BanditWidgets(WorkbenchWidgets[BanditDocument]):
     tools = TOOLS
+    clearing = Clearing("Remove all arms", edits.without_arms)
     mouse_help = (
         ("Change a mean", "Drag the arm"),
         ("Change a spread", "Drag a ring, or Shift-drag"),
@@ -37,17 +38,6 @@ class BanditWidgets(WorkbenchWidgets[BanditDocument]):
     def __init__(self, workspace: Workspace[BanditDocument]) -> None:
         super().__init__(workspace)
         self._contest = Contest(workspace)
-
-    def add_commands(self) -> None:
-        self.workspace.commands.add(
-            "Edit",
-            "clear",
-            "Clear",
-            lambda: self.document.replace("Clear", edits.without_arms),
-            ["Ctrl+L"],
-            "trash-can-outline",
-            "Remove every arm",
-        )
 
     def data_panel(self) -> QWidget:
         document, apply = self.document, self.document.apply

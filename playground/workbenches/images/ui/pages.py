@@ -31,7 +31,7 @@ class ImagesInspector(Inspector[Inspected, Document[ImagesScene]]):
 
     def show_picture(self, index: int | None) -> None:
         if index is not None:
-            self.workspace.document.apply("Choose a picture", partial(edits.choose, index=int(index)))
+            self.workspace.document.apply("Choose picture", partial(edits.choose, index=int(index)))
 
 
 class MistakesPage(ImagesInspector):

@@ -140,13 +140,13 @@ class ClearPad(ImagesGesture):
 class AddToClass(ImagesGesture):
     def begin(self) -> None:
         if (label := self.board.plus_at(*self.start)) is not None:
-            self.document.apply("Add a picture", partial(edits.add_to_class, label=label))
+            self.document.apply("Add picture", partial(edits.add_to_class, label=label))
 
 
 class PickPicture(ImagesGesture):
     def begin(self) -> None:
         edit: Callable[..., ImagesScene] = edits.remove_picture if self.press.is_right else edits.choose
-        label = "Remove a picture" if self.press.is_right else "Choose a picture"
+        label = "Remove picture" if self.press.is_right else "Choose picture"
         self.document.apply(label, partial(edit, index=self.board.picture_at(*self.start)))
 
 

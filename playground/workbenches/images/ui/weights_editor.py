@@ -68,4 +68,4 @@ class WeightsEditor(Rebuilt):
 
     def _pick(self, settings: dict[str, Any]) -> None:
         document = self.workspace.document
-        document.apply("Pick a filter", lambda scene: change_settings(scene, document.active, **settings))
+        document.apply("Pick filter", lambda scene: change_settings(scene, document.active, **settings))

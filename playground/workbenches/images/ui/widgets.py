@@ -6,25 +6,26 @@ from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFileDialog
 
 from algorithms.core.arrays import Array
 from algorithms.vision.filter import HandFilter
 from algorithms.vision.model import ConvNet
 from playground.ui.canvas.tools import Gesture, Press, Tool
+from playground.ui.commands import DELETE_KEYS
 from playground.ui.document import Document
 from playground.ui.files.save_dialog import starting_folder
 from playground.ui.panels.drawer import Drawer, page_maker
 from playground.ui.panels.editors import Editor
-from playground.ui.workbench_widgets import WorkbenchWidgets
+from playground.ui.workbench_widgets import Clearing, WorkbenchWidgets
 from playground.workbench import Loaded
 from playground.workbenches.images import edits
 from playground.workbenches.images.files.folders import read_picture
 from playground.workbenches.images.files.reading import is_picture
 from playground.workbenches.images.scene import ImagesScene
 from playground.workbenches.images.ui import tools
-from playground.workbenches.images.ui.panels import ClassBar, ImagesPanel
+from playground.workbenches.images.ui.class_bar import PictureClasses
+from playground.workbenches.images.ui.panels import ImagesPanel
 from playground.workbenches.images.ui.weights_editor import WeightsEditor
 
 HELD_OUT = 0.2  # of a file that has no test pictures of its own
@@ -42,6 +43,7 @@ PAGES = {
 class ImagesWidgets(WorkbenchWidgets[Document[ImagesScene]]):
     tools = (tools.PEN, tools.SHIFT)
     editors: ClassVar[Mapping[str, type[Editor]]] = {"weights": WeightsEditor}
+    clearing = Clearing("Remove all pictures", edits.clear)
     mouse_help = (
         ("Draw, or paint pixels", "Drag on the picture"),
         ("Clear the pad, or erase pixels", "Right-click"),
@@ -50,17 +52,27 @@ class ImagesWidgets(WorkbenchWidgets[Document[ImagesScene]]):
         ("Remove a picture from the strip", "Right-click it"),
         ("Change a filter's weight", "Drag it up or down"),
         ("Move the filter to an output", "Click the output"),
+        ("Pick a class", "1 to 9"),
+        ("Scroll", "Wheel"),
     )
 
     def add_commands(self) -> None:
-        add, edit, document = self.workspace.commands.add, self._edit, self.document
-        add(
-            "File",
+        add, edit = self.workspace.commands.add, self._edit
+        self.workspace.commands.add_opener(
             "open_folder",
             "Open a Folder…",
             self._ask_for_folder,
             icon="folder-image",
             tip="Open a folder that holds a folder of pictures for each class",
+        )
+        add(
+            "Edit",
+            "add_picture",
+            "Add to Class",
+            edit("Add picture", lambda scene: edits.add_to_class(scene, self._classes.current())),
+            ["A"],
+            "image-plus-outline",
+            "Add the picture on the pad to this class",
         )
         add("Edit", "clear_pad", "Clear the Pad", edit("Clear the pad", edits.clear_pad), ["C"], "eraser")
         add("Edit", "previous_picture", "Previous Picture", partial(self._turn, -1), ["["], "chevron-left")
@@ -73,17 +85,8 @@ class ImagesWidgets(WorkbenchWidgets[Document[ImagesScene]]):
             "chevron-right",
             "Put the set's next picture on the pad",
         )
-        remove = edit("Remove a picture", lambda scene: edits.remove_picture(scene, scene.pad.chosen))
-        add("Edit", "remove_picture", "Remove the Chosen Picture", remove, [QKeySequence.StandardKey.Delete])
-        add(
-            "Edit",
-            "clear",
-            "Clear",
-            lambda: document.replace("Clear", edits.clear),
-            ["Ctrl+L"],
-            "trash-can-outline",
-            "Remove all pictures",
-        )
+        remove = edit("Remove picture", lambda scene: edits.remove_picture(scene, scene.pad.chosen))
+        add("Edit", "remove_picture", "Remove the Chosen Picture", remove, DELETE_KEYS)
         self._add_network_commands()
 
     def _add_network_commands(self) -> None:
@@ -132,8 +135,9 @@ class ImagesWidgets(WorkbenchWidgets[Document[ImagesScene]]):
         self._panel = ImagesPanel(self.workspace)
         return self._panel
 
-    def toolbar_part(self) -> ClassBar:
-        return ClassBar(self.workspace)
+    def toolbar_part(self) -> PictureClasses:
+        self._classes = PictureClasses(self.workspace)
+        return self._classes
 
     def view_commands(self) -> tuple[str, ...]:
         return ("clear_pad", "previous_picture", "next_picture")
@@ -163,8 +167,8 @@ class ImagesWidgets(WorkbenchWidgets[Document[ImagesScene]]):
             "Shift", lambda scene: edits.shift_to(scene, down + by_down, right + by_right)
         )
 
-    def scroll(self, place: Array, across: float, down: float) -> None:
-        self.document.adjust(partial(tools.scrolled, pictures=round(5 * (across + down))))
+    def scroll(self, place: Array, across: int, down: int) -> None:
+        self.document.adjust(partial(tools.scrolled, pictures=across + down))
 
     def open_file(
         self, path: Path, model: str | None = None, settings: Mapping[str, str] | None = None
@@ -177,7 +181,7 @@ class ImagesWidgets(WorkbenchWidgets[Document[ImagesScene]]):
         self.workspace.background_task.run(
             "Opening",
             lambda _: read_picture(path, None if scene.has_filter else scene.pictures.side).grey,
-            lambda grey: self.document.apply("Open a picture", partial(edits.show, pixels=grey)),
+            lambda grey: self.document.apply("Open picture", partial(edits.show, pixels=grey)),
         )
 
     def as_opened(self, loaded: Loaded[Any]) -> ImagesScene:
@@ -201,7 +205,7 @@ class ImagesWidgets(WorkbenchWidgets[Document[ImagesScene]]):
             chosen = scene.pad.chosen or 0
             return replace(scene, first_shown=min(max(scene.first_shown, chosen - 7), chosen))
 
-        self.document.apply("Choose a picture", edit)
+        self.document.apply("Choose picture", edit)
 
     def _keep(self) -> None:
         frame = self.workspace.run_manager.current_frame()

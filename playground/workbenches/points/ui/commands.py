@@ -7,7 +7,8 @@ import numpy as np
 from PySide6.QtGui import QKeySequence
 
 from algorithms.core.arrays import Array
-from playground.workbenches.points import edits, sources
+from playground.ui.commands import DELETE_KEYS
+from playground.workbenches.points import edits
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.ui.document import NO_ROWS, PointsWorkspace
 
@@ -29,7 +30,7 @@ def add_edit_commands(workspace: PointsWorkspace) -> None:
 
     selected = [
         add("select_none", "Select None", lambda: document.select(NO_ROWS), [Key.Deselect]),
-        add("delete", "Delete Selected", on_selection("Delete", edits.remove_points), ["Del", "Backspace"]),
+        add("delete", "Delete Selected", on_selection("Delete", edits.remove_points), DELETE_KEYS),
         add("make_test", "Hold Out Selected", on_selection("Hold out", partial(edits.set_test, test=True))),
         add("make_train", "Train on Selected", on_selection("Train on", partial(edits.set_test, test=False))),
     ]
@@ -55,14 +56,6 @@ def add_edit_commands(workspace: PointsWorkspace) -> None:
         lambda: document.apply("Hold out", lambda scene: edits.hold_out_a_fifth(scene, rng)),
     )
     add("snap_points", "Move to the Grid", lambda: document.apply("Move to the grid", snap))
-    add(
-        "clear",
-        "Clear",
-        lambda: document.replace("Clear", sources.clear),
-        ["Ctrl+L"],
-        "trash-can-outline",
-        "Remove all points",
-    )
     commands.separate("Edit")
 
     snapping = add("snap", "Snap to a Grid", partial(options.toggle, "snap"), ["G"], "grid", checked=False)

@@ -13,6 +13,7 @@ from playground.limits import MAX_POINTS, UserError
 from playground.pictures.wording import counted
 from playground.scene import model_edits
 from playground.ui.panels.number_field import NumberField
+from playground.ui.panels.seed_row import SeedRow
 from playground.ui.widgets import (
     STRETCH,
     Card,
@@ -48,10 +49,15 @@ RECIPE = {
     "test_share": Setting(
         0, "Test %", "The share held out for testing, drawn hollow.", {"ge": 0, "le": 100}, (0, 80)
     ),
-    "seed": Setting(
-        0, "Seed", "The same seed gives the same points.", {"ge": 0, "le": 2**32}, kind="integer"
-    ),
 }
+
+
+def _seed(scene: PointsScene) -> int | None:
+    return None if scene.recipe.sample == "empty" else scene.recipe.seed
+
+
+def _with_seed(scene: PointsScene, seed: int) -> PointsScene:
+    return sources.change_recipe(scene, scene.recipe._replace(seed=seed))
 
 
 class DataPanel(Card):
@@ -76,24 +82,16 @@ class DataPanel(Card):
         self._fields: dict[str, NumberField] = {}
         self._rows: dict[str, QWidget] = {}
         actions = workspace.commands.actions
-        resample = workspace.commands.add(
-            "Train",
-            "resample",
-            "Resample",
-            self._resample,
-            ["Shift+N"],
-            "dice-5-outline",
-            "Draw the sample again with a new seed",
-        )
         for name, setting in RECIPE.items():
             field = self._fields[name] = NumberField(
                 f"sample_{name}", setting, partial(self._change, name), workspace.warn
             )
-            arranged = row(label(setting.label), field, *[action_button(resample)] * (name == "seed"))
+            arranged = row(label(setting.label), field)
             arranged.setStretch(0, 1)
-            arranged.setStretch(1, 3 - (name == "seed"))
+            arranged.setStretch(1, 3)
             self._rows[name] = holder(arranged)
             self._rows[name].setToolTip(plain_tip(setting.help))
+        self._seed = holder(row(SeedRow(workspace, _seed, _with_seed, self._document.apply)))
         self._hold_out = button("Hold out 20% to test", "hold_out", actions["hold_out_fifth"].trigger)
         self._columns = ColumnPanel(workspace)
         parts = (
@@ -102,6 +100,7 @@ class DataPanel(Card):
             self._title,
             self._columns,
             *self._rows.values(),
+            self._seed,
             self._count,
             self._hold_out,
         )
@@ -161,13 +160,13 @@ class DataPanel(Card):
             "size": generated,
             "noise": generated,
             "test_share": splits and not drawn_only,
-            "seed": not drawn_only,
         }
         for name, field in self._fields.items():
             self._rows[name].setVisible(visible[name] and self._is_whole)
             field.show_value(
                 round(100 * recipe.test_share, 1) if name == "test_share" else getattr(recipe, name)
             )
+        self._seed.setVisible(self._is_whole and not drawn_only)
         self._hold_out.setVisible(self._is_whole and splits and drawn_only and len(scene.points) >= 5)
         tests = len(scene.points) - len(scene.training_rows)
         count = (
@@ -193,9 +192,6 @@ class DataPanel(Card):
             return sources.change_recipe(scene, changed)
 
         return self._document.apply(f"Change {setting.label}", edit, gesture)
-
-    def _resample(self) -> None:
-        self._change("seed", self._document.scene.recipe.seed + 1, None)
 
     def _switch_task(self, task: Task) -> None:
         scene = self._document.scene

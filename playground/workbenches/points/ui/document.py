@@ -6,7 +6,6 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from algorithms.core.arrays import Array
-from playground.limits import UserError
 from playground.ui.document import Change, Document
 from playground.ui.workspace import Workspace
 from playground.workbenches.points.scene import PointsScene
@@ -35,10 +34,7 @@ class PointsDocument(Document[PointsScene]):
     def arrange(self, label: str, edit: Callable[[PointsScene], PointsScene]) -> bool:
         """An edit to the columns' roles. Weights mean nothing for other inputs, so runs start afresh."""
         before = self.scene
-        try:
-            after = edit(before)
-        except UserError as error:
-            self.refused.emit(str(error))
+        if (after := self.edited(edit)) is None:
             return False
         same_columns = before.roles.used == after.roles.used and before.class_names == after.class_names
         return self.apply(label, lambda _: after, afresh=not same_columns)

@@ -12,13 +12,14 @@ from playground.ui.canvas.scene_view import SceneView
 from playground.ui.canvas.tools import Gesture, Press, Tool
 from playground.ui.panels.drawer import Drawer, page_maker
 from playground.ui.panels.editors import Editor
-from playground.ui.workbench_widgets import WorkbenchWidgets
+from playground.ui.workbench_widgets import Clearing, WorkbenchWidgets
+from playground.workbenches.points import sources
 from playground.workbenches.points.by_hand.answer import kinds_for
 from playground.workbenches.points.model_settings import takes_centres
 from playground.workbenches.points.pictures.points import point_size
 from playground.workbenches.points.ui import by_hand, inspectors, studies, tools
 from playground.workbenches.points.ui.axis_choice import AxisChoice
-from playground.workbenches.points.ui.class_bar import ClassBar
+from playground.workbenches.points.ui.class_bar import PointClasses
 from playground.workbenches.points.ui.commands import add_edit_commands
 from playground.workbenches.points.ui.data_panel import DataPanel
 from playground.workbenches.points.ui.document import PointsDocument, PointsWorkspace
@@ -29,6 +30,7 @@ class PointsWidgets(WorkbenchWidgets[PointsDocument]):
     document_class = PointsDocument
     tools = (*tools.TOOLS, by_hand.TOOL)
     editors: ClassVar[Mapping[str, type[Editor]]] = {"per-class": PerClassEditor, "terms": TermsEditor}
+    clearing = Clearing("Remove all points", sources.clear)
     mouse_help = (
         ("Add a point", "Click"),
         ("Add one of the next class", "Shift-click"),
@@ -60,8 +62,8 @@ class PointsWidgets(WorkbenchWidgets[PointsDocument]):
         for axis in range(2):
             AxisChoice(self.workspace, canvas, axis, self._controls)
 
-    def toolbar_part(self) -> ClassBar:
-        return ClassBar(self.workspace)
+    def toolbar_part(self) -> PointClasses:
+        return PointClasses(self.workspace)
 
     def view_commands(self) -> tuple[str, ...]:
         return ("snap",)

@@ -10,6 +10,7 @@ from playground.files.tables import quoted
 from playground.limits import UserError
 from playground.ui.panels.data_panel import DataPanel, SceneField, held_out_setting
 from playground.ui.panels.number_field import TextField, field_text, parse_number
+from playground.ui.panels.seed_row import SeedRow
 from playground.ui.widgets import action_button, button, column, control, label, row, switch
 from playground.ui.workspace import Workspace
 from playground.workbenches.ratings import edits
@@ -23,6 +24,10 @@ SIDES: tuple[Side, ...] = ("user", "item")
 
 def _test_percent(scene: RatingsScene) -> int:
     return round(100 * len(scene.matrix.test) / max(len(scene.matrix.train) + len(scene.matrix.test), 1))
+
+
+def _seed(scene: RatingsScene) -> int | None:
+    return None if scene.recipe is None else scene.recipe.seed
 
 
 class RatingsPanel(DataPanel):
@@ -49,7 +54,6 @@ class RatingsPanel(DataPanel):
             lambda _: workspace.options.toggle(PLANTED),
             "Show the tastes that the sample was made from",
         )
-        self._resample = action_button(actions["resample"], True)
         parts = column(
             *map(self._name_rows, SIDES),
             label("RATING", "heading"),
@@ -62,6 +66,7 @@ class RatingsPanel(DataPanel):
                 _test_percent,
                 lambda s, share: edits.hold_out_share(s, share / 100),
             ),
+            SeedRow(workspace, _seed, edits.resample, workspace.document.replace),
             button(
                 "Load features…",
                 "load_features_button",
@@ -75,7 +80,6 @@ class RatingsPanel(DataPanel):
                 "In place of those that are held out",
             ),
             self._reveal,
-            self._resample,
             spacing=7,
         )
         self.content.insertLayout(1, parts)

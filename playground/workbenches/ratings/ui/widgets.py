@@ -14,12 +14,13 @@ from algorithms.recommenders.data import Side
 from algorithms.recommenders.factors import Factors
 from playground.engine.interpreter import release_freed_memory
 from playground.ui.canvas.tools import Gesture, Press
+from playground.ui.commands import DELETE_KEYS
 from playground.ui.document import Change
 from playground.ui.files.save_dialog import starting_folder
 from playground.ui.panels.drawer import Drawer, page_maker
 from playground.ui.plots.symbols import dot_icon
 from playground.ui.widgets import control, row
-from playground.ui.workbench_widgets import ToolbarPart, WorkbenchWidgets
+from playground.ui.workbench_widgets import Clearing, ToolbarPart, WorkbenchWidgets
 from playground.ui.workspace import Workspace
 from playground.workbenches.ratings import edits
 from playground.workbenches.ratings.pictures.blocks import order_by_taste
@@ -31,7 +32,6 @@ from playground.workbenches.ratings.ui.data_panel import RatingsPanel
 from playground.workbenches.ratings.ui.import_dialogs import FeaturesDialog, RatingsDialog, TestDialog
 from playground.workbenches.ratings.ui.tools import RatingsDocument
 
-LINES_PER_NOTCH = 3
 MANY_RATINGS = 400_000
 PAGES = (
     ("factors", "Factors", "inspectors.FactorsPage", "Users and items in the plane of two factors"),
@@ -91,18 +91,18 @@ class LevelBar(ToolbarPart):
 class RatingsWidgets(WorkbenchWidgets[RatingsDocument]):
     document_class = RatingsDocument
     tools = tools.TOOLS
+    clearing = Clearing("Start with an empty matrix", edits.start_empty)
     mouse_help = (
         ("Rate", "Click a cell, drag it up or down, or type a number"),
         ("Choose without rating", "Shift-click a cell, or click a name"),
         ("Move to another cell", "Ctrl with the arrows; Up, Down and Return"),
         ("Clear a rating", "Right-click, or Delete"),
-        ("Scroll", "The wheel, or drag a bar"),
+        ("Scroll", "Wheel, or drag a bar"),
     )
 
     def __init__(self, workspace: Workspace[RatingsDocument]) -> None:
         super().__init__(workspace)
         self._typist = tools.Typist(self.document)
-        self._unscrolled = [0.0, 0.0]  # a touchpad turns by fractions of a line
         self.document.changed.connect(self._release_memory)
 
     def add_commands(self) -> None:
@@ -112,7 +112,7 @@ class RatingsWidgets(WorkbenchWidgets[RatingsDocument]):
             "clear_rating",
             "Clear the Rating",
             lambda: document.on_cell("Clear rating", edits.clear),
-            ["Del", "Backspace"],
+            DELETE_KEYS,
         )
         add("hold_out_rating", "Hold the Rating Out, or Take It Back", document.toggle_held_out, ["Shift+T"])
         add(
@@ -126,24 +126,11 @@ class RatingsWidgets(WorkbenchWidgets[RatingsDocument]):
         add(
             "add_item", "Add an Item", partial(self._add, "item", "New item"), ["Shift+U"], "plus-box-outline"
         )
-        add(
-            "clear",
-            "Clear",
-            lambda: document.replace("Clear", edits.start_empty),
-            ["Ctrl+L"],
-            "trash-can-outline",
-            "Start with an empty matrix",
+        commands.add_opener(
+            "load_features", "Load Item Features…", partial(self._ask_for, FeaturesDialog, "Item features")
         )
-        add("load_features", "Load Item Features…", partial(self._ask_for, FeaturesDialog, "Item features"))
-        add("load_test", "Load Test Ratings…", partial(self._ask_for, TestDialog, "Test ratings"))
-        commands.add(
-            "Train",
-            "resample",
-            "Resample",
-            self._resample,
-            ["Shift+N"],
-            "dice-5-outline",
-            "Draw the sample again with a new seed",
+        commands.add_opener(
+            "load_test", "Load Test Ratings…", partial(self._ask_for, TestDialog, "Test ratings")
         )
         commands.add(
             "View",
@@ -194,15 +181,11 @@ class RatingsWidgets(WorkbenchWidgets[RatingsDocument]):
         keys = "0123456789-" + ".," * self._typist.is_typing  # which otherwise set the speed
         return partial(self._typist.type, key) if len(key) == 1 and key in keys else None
 
-    def scroll(self, place: Array, across: float, down: float) -> None:
+    def scroll(self, place: Array, across: int, down: int) -> None:
         grid = Grid.of(self.document.scene, self.workspace.run_manager.viewport)
         if not grid.rows.scrolls or grid.at(place)[1] < grid.rows.start:  # over the items' names
             across, down = across + down, 0
-        lines = [
-            left + LINES_PER_NOTCH * turn for left, turn in zip(self._unscrolled, (down, across), strict=True)
-        ]
-        self._unscrolled = [line - int(line) for line in lines]
-        tools.scroll_by(self.workspace, *map(int, lines))
+        tools.scroll_by(self.workspace, down, across)
 
     def open_text(self, text: str) -> None:
         RatingsDialog(self.workspace, text).open()
@@ -238,10 +221,6 @@ class RatingsWidgets(WorkbenchWidgets[RatingsDocument]):
         if matrix is not change.before.matrix and len(matrix.train) > MANY_RATINGS:
             release_freed_memory()
 
-    def _resample(self) -> None:
-        seed = int(self.workspace.rng.integers(1, 2**31))
-        self.document.replace("Resample", lambda scene: edits.resample(scene, seed))
-
     def _sort(self) -> None:
         scene, frame = self.document.scene, self.workspace.run_manager.current_frame()
         self._refresh()
@@ -259,6 +238,4 @@ class RatingsWidgets(WorkbenchWidgets[RatingsDocument]):
             )
 
     def _refresh(self) -> None:
-        scene, actions = self.document.scene, self.workspace.commands.actions
-        actions["sort_by_taste"].setChecked(scene.order is not None)
-        actions["resample"].setEnabled(scene.recipe is not None)
+        self.workspace.commands.actions["sort_by_taste"].setChecked(self.document.scene.order is not None)

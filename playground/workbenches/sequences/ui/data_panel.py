@@ -1,11 +1,14 @@
 """The Data panel: the samples' controls, and the lines themselves."""
 
+from functools import partial
+
 from algorithms.core.settings import Setting
 from playground.ui.panels.data_panel import DataPanel, SceneField, held_out_setting
+from playground.ui.panels.seed_row import SeedRow
 from playground.ui.widgets import switch
 from playground.ui.workspace import Workspace
 from playground.workbenches.sequences import edits
-from playground.workbenches.sequences.samples import MAX_GAP, MAX_SIZE
+from playground.workbenches.sequences.samples import MAX_GAP, MAX_SIZE, SAMPLES
 from playground.workbenches.sequences.scene import SequenceScene
 from playground.workbenches.sequences.ui.line_editor import LineEditor
 
@@ -48,6 +51,12 @@ class LinesPanel(DataPanel):
             SceneField(
                 workspace, "test_share", TEST_SHARE, _test_share, lambda s, n: edits.hold_out(s, n / 100)
             ),
+            SeedRow(
+                workspace,
+                _seed,
+                lambda scene, seed: edits.change_recipe(scene, seed=seed),
+                partial(document.apply, afresh=True),
+            ),
             self._pairs,
             self.editor,
             self.editor.stretch_label,
@@ -68,6 +77,11 @@ def _size(scene: SequenceScene) -> int | None:
 
 def _gap(scene: SequenceScene) -> int | None:
     return None if scene.recipe is None else scene.recipe.gap
+
+
+def _seed(scene: SequenceScene) -> int | None:
+    recipe = scene.recipe
+    return recipe.seed if recipe and recipe.size and not SAMPLES[recipe.sample].in_order else None
 
 
 def _test_share(scene: SequenceScene) -> int | None:

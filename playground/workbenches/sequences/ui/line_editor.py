@@ -84,7 +84,7 @@ class LineEditor(QPlainTextEdit):
         cursor.removeSelectedText()
         self.commit()
         at, lines = self._first + cursor.blockNumber(), text[: 2 * MAX_CHARACTERS].splitlines()
-        self._document.apply("Paste lines", lambda scene: edits.replace_lines(scene, at, 0, lines))
+        self._document.apply("Paste", lambda scene: edits.replace_lines(scene, at, 0, lines))
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self.commit()

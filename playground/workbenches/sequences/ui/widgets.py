@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.arrays import Array
@@ -20,12 +19,11 @@ from playground.ui.canvas.tools import Gesture, Tool
 from playground.ui.panels.drawer import Drawer, page_maker
 from playground.ui.panels.number_field import NumberField
 from playground.ui.widgets import action_button, label, plain_tip, row
-from playground.ui.workbench_widgets import ToolbarPart, WorkbenchWidgets
+from playground.ui.workbench_widgets import Clearing, ToolbarPart, WorkbenchWidgets
 from playground.ui.workspace import Workspace
 from playground.workbenches.sequences import edits, reading
 from playground.workbenches.sequences.inspectors.attention import heads_of
 from playground.workbenches.sequences.pictures.text_page import TextLayout
-from playground.workbenches.sequences.samples import SAMPLES
 from playground.workbenches.sequences.scene import MAX_TEMPERATURE, MAX_TYPED, SequenceScene
 from playground.workbenches.sequences.ui.data_panel import LinesPanel
 from playground.workbenches.sequences.ui.fields import LiveField
@@ -124,36 +122,23 @@ class SequenceWidgets(WorkbenchWidgets):
         ),
     )
     editors = {"f": MachineTable, "g": InTheTable, "start": StartChoice}  # noqa: RUF012
+    clearing = Clearing("Remove all lines", edits.clear)
     mouse_help = (
         ("Look inside the model on a line", "Click the line"),
         ("Add a symbol to the prefix", "Click its bar"),
-        ("See more lines", "Wheel, Page Up and Page Down"),
+        ("Scroll", "Wheel, Page Up and Page Down"),
     )
-    _unscrolled = 0.0  # a touchpad's part of a row
 
     def add_commands(self) -> None:
         commands, document = self.workspace.commands, self.document
-        commands.separate("Edit")
-        commands.add(
-            "Edit",
-            "clear",
-            "Clear",
-            lambda: document.replace("Clear", edits.clear),
-            ["Ctrl+L"],
-            "trash-can-outline",
-            "Remove all lines",
-        )
-        self._resample = commands.add("Train", "resample", "Resample", self._draw_sample_again, ["Shift+N"])
         commands.add(
             "View",
             "write_again",
             "Write Other Samples",
             lambda: document.adjust(lambda scene: replace(scene, draw=(scene.draw + 1) % 2**63)),
             ["W"],
-            "dice-5-outline",
+            "text-box-edit-outline",
         )
-        document.changed.connect(self._enable)
-        self._enable()
 
     def data_panel(self) -> QWidget:
         return LinesPanel(self.workspace)
@@ -172,9 +157,8 @@ class SequenceWidgets(WorkbenchWidgets):
         rows = {"Up": -1, "Down": 1, "PgUp": -1, "PgDown": 1}.get(key)
         return None if rows is None else lambda: self._scroll_by(rows, in_pages=key.startswith("Pg"))
 
-    def scroll(self, place: Array, across: float, down: float) -> None:
-        rows, self._unscrolled = np.modf(self._unscrolled + 2 * down)[::-1]
-        self._scroll_by(int(rows))
+    def scroll(self, place: Array, across: int, down: int) -> None:
+        self._scroll_by(down)
 
     def open_text(self, text: str) -> None:
         def edit(scene: SequenceScene) -> SequenceScene:
@@ -198,11 +182,3 @@ class SequenceWidgets(WorkbenchWidgets):
         else:
             scroll = min(max(scene.scroll[0] + rows, 0), max(len(scene.training.lines) - 1, 0)), 0
         self.document.adjust(lambda scene: replace(scene, scroll=scroll))
-
-    def _enable(self) -> None:
-        recipe = self.document.scene.recipe
-        self._resample.setEnabled(bool(recipe and recipe.size and not SAMPLES[recipe.sample].in_order))
-
-    def _draw_sample_again(self) -> None:
-        seed = int(self.workspace.rng.integers(1_000_000))
-        self.document.apply("Resample", lambda scene: edits.change_recipe(scene, seed=seed), afresh=True)

@@ -169,7 +169,7 @@ class AddJump(WorldGesture):
 
     def end(self) -> None:
         if (jump := self._jump()) is not None:
-            self.apply("Add a jump", edits.add_jump, *jump)
+            self.apply("Add jump", edits.add_jump, *jump)
         else:
             self.press.workspace.say("Drag from one cell to another to make a jump.")
 

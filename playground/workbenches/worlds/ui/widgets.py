@@ -8,7 +8,7 @@ from PySide6.QtCore import QMimeData
 from algorithms.reinforcement.model_based import PlannedTable
 from playground.ui.document import Document
 from playground.ui.panels.drawer import Drawer, page_maker
-from playground.ui.workbench_widgets import WorkbenchWidgets
+from playground.ui.workbench_widgets import Clearing, WorkbenchWidgets
 from playground.ui.workspace import Workspace
 from playground.workbenches.worlds import edits
 from playground.workbenches.worlds.scene import WorldScene
@@ -21,6 +21,7 @@ PAGES = "playground.workbenches.worlds.ui.pages"
 
 class WorldWidgets(WorkbenchWidgets[Document[WorldScene]]):
     tools = TOOLS
+    clearing = Clearing("Empty all cells", edits.clear)
     mouse_help = (
         ("Paint cells", "Click or drag"),
         ("Paint a negative reward", "Shift-click"),
@@ -35,12 +36,6 @@ class WorldWidgets(WorkbenchWidgets[Document[WorldScene]]):
     def __init__(self, workspace: Workspace[Document[WorldScene]]) -> None:
         super().__init__(workspace)
         self.tool_state = WorldToolState(workspace.rng, TOOLS[0].key)
-
-    def add_commands(self) -> None:
-        clear = partial(self.document.replace, "Clear", edits.clear)
-        self.workspace.commands.add(
-            "Edit", "clear", "Clear", clear, ["Ctrl+L"], "trash-can-outline", "Empty every cell"
-        )
 
     def data_panel(self) -> WorldPanel:
         return WorldPanel(self.workspace)
@@ -88,7 +83,7 @@ class WorldWidgets(WorkbenchWidgets[Document[WorldScene]]):
         return True
 
     def open_text(self, text: str) -> None:
-        self.document.apply("Paste a world", lambda scene: edits.with_rows(scene, text))
+        self.document.apply("Paste", lambda scene: edits.with_rows(scene, text))
 
     def _take_over(self) -> None:
         steering.take_over(self.workspace)
