@@ -200,6 +200,9 @@ def _labelled(points: Points, scene: PointsScene, label: int) -> tuple[Points, P
 
 
 def check(table: WholeTable, roles: Roles, points: int) -> None:
+    in_use = [*roles.used, roles.label]
+    if twice := [at for at in roles.used if in_use.count(at) > 1]:
+        raise UserError(f'"{table.columns[twice[0]].name}" cannot have two roles.')
     for column in roles.inputs:
         if objection := table.columns[column].objection:
             raise UserError(objection)

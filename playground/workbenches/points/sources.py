@@ -23,7 +23,7 @@ from playground.workbenches.points.table import Roles, WholeTable
 
 LIKE_UNITS = 3.0  # unnamed axes whose ranges differ by less than this factor get equal scales
 _SURFACE = WholeTable.of(
-    tuple(Column(name, low=-4, high=4) for name in ("x₁", "x₂", "y")), Roles.of((0, 1), target=2)
+    tuple(Column(name, low=-4.0, high=4.0) for name in ("x₁", "x₂", "y")), Roles.of((0, 1), target=2)
 )
 
 
@@ -70,7 +70,7 @@ def change_recipe(scene: PointsScene, recipe: Recipe) -> PointsScene:
     """Draw the sample again, or split the table again. The points that the user drew stay."""
     points, sample = scene.points, current_sample(scene)
     same_places = recipe._replace(test_share=0) == scene.recipe._replace(test_share=0)
-    if same_places or sample is None or sample.shape is None:
+    if same_places or sample is None or sample.shape is None or not sample.size:
         given = np.flatnonzero(~points.drawn)
         points = points.updated(given, test=held_out(len(given), recipe))
         points = points.updated(points.test, hidden=False)

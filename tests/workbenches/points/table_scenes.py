@@ -43,7 +43,7 @@ def pets(*inputs):
 
 
 def penguins(key, *inputs, **settings):
-    return table_edits.set_inputs(using(sources.sample_scene("penguins"), key, **settings), inputs)
+    return using(table_edits.set_inputs(sources.sample_scene("penguins"), inputs), key, **settings)
 
 
 def trained(scene):
