@@ -167,7 +167,8 @@ class Settings(BaseModel):
 
 
 def suggestion(wrong: str, known: list[str]) -> str:
-    if close := difflib.get_close_matches(str(wrong), known, n=1):
-        return f"Did you mean {close[0]!r}?"
+    folded = {name.casefold(): name for name in known}
+    if close := difflib.get_close_matches(str(wrong).casefold(), folded, n=1):
+        return f"Did you mean {folded[close[0]]!r}?"
     more = f" and {len(known) - SUGGESTED_NAMES} more" * (len(known) > SUGGESTED_NAMES)
     return f"Choose from {', '.join(known[:SUGGESTED_NAMES])}{more}."

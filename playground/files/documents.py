@@ -3,6 +3,7 @@
 import io
 import json
 import math
+import re
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,6 +13,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from algorithms.core.refusals import plain_reason
+from playground.files.json_faults import json_fault
 from playground.limits import MAX_FILE_BYTES, UserError
 
 MAX_VALUES = 10_000_000  # parsed, each takes many times its size in the file
@@ -49,12 +51,13 @@ def read_json(path: Path, kind: str, newest_format: int, max_bytes: int | None =
     if value_count(data) > MAX_VALUES:
         raise UserError(f"{name} holds more than {MAX_VALUES:,} values, which is the limit.")
     try:
-        value = json.loads(data.decode("utf-8-sig"), parse_constant=_refuse_constant)
+        value = json.loads(data, parse_constant=_refuse_constant)
     except UnicodeError:
         raise UserError(f"{name} is not a {kind} file: it is not UTF-8 text.") from None
     except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise UserError(f"{name} is damaged or not a {kind} file: its JSON breaks at {place}.") from None
+        raise UserError(
+            f"{name} is damaged or not a {kind} file: its JSON breaks at {json_fault(error)}."
+        ) from None
     except ValueError:
         raise UserError(f"{name} is damaged: it holds NaN, infinity or an endless number.") from None
     except RecursionError:
@@ -74,6 +77,8 @@ def read_small_json(path: Path) -> Any:
 
 
 def check_format(number: object, name: str, kind: str, newest_format: int) -> None:
+    if isinstance(number, str | float) and re.fullmatch(r"[1-9](\.0)?", str(number)):
+        raise UserError(f'{name} should have "format": {str(number)[0]}, without quotes or a decimal point.')
     if type(number) is not int or not 0 < number < 10**9:
         raise UserError(f'{name} is not a {kind} file: it has no "format" number.')
     if number > newest_format:

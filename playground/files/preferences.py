@@ -1,6 +1,7 @@
 """What the program remembers between launches, apart from the user's work."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -24,11 +25,13 @@ class Preferences(BaseModel):
 
 
 def load_preferences(folder: Path) -> Preferences:
-    """A missing or damaged file gives the defaults."""
-    try:
-        return Preferences.model_validate(read_small_json(folder / _FILE_NAME))
-    except ValueError:
-        return Preferences()
+    """Whatever is missing or damaged gets its default, and does not cost the other fields."""
+    stored = read_small_json(folder / _FILE_NAME)
+    preferences = Preferences()
+    for name in Preferences.model_fields.keys() & stored if isinstance(stored, dict) else ():
+        with suppress(ValueError):
+            setattr(preferences, name, getattr(Preferences.model_validate({name: stored[name]}), name))
+    return preferences
 
 
 def preferences_bytes(preferences: Preferences) -> bytes:

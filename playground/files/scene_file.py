@@ -74,7 +74,10 @@ def scene_from_json(value: Any) -> Scene:
         workbench = find_workbench(document.workbench)
         models = tuple(_entry(section) for section in document.models)
         if foreign := [entry.learner.key for entry in models if entry.learner.key not in workbench.learners]:
-            raise invalid_scene(f"{foreign[0]!r} is no model for {workbench.key}")
+            own = workbench_of_model(foreign[0]).key
+            raise invalid_scene(
+                f'{foreign[0]!r} is no model for {workbench.key}, but for "workbench": "{own}"'
+            )
         scene: Scene = workbench.from_json(document.data, models)
     except ValidationError as error:
         raise refusal(error, "scene") from None

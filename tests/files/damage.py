@@ -142,6 +142,7 @@ def good_files():
         book.active.append(row)
     arff = ["@relation r", *(f"@attribute {name} numeric" for name in "uvw"), "@attribute k {a,b}", "@data"]
     pictures = rng.integers(256, size=(6, 8, 8), dtype=np.uint8)
+    pictures[:, 0, 0] = 0  # or a table without a header could have its label at either end
     idx = struct.pack(">IIII", 0x803, 6, 8, 8) + pictures.tobytes()
     ratings = [(f"u{at % 4}", f"i{at % 5}", at % 5 + 1) for at in range(15)]
     data = {

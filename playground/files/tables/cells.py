@@ -16,6 +16,8 @@ NO_LABEL = frozenset({"", "?", MISSING, "N/A", "n/a", "<NA>", "NaN", "nan", "NUL
 NO_NUMBER = NO_LABEL | {"-", "--", "–", "—", ".", "..", "na", "n.a.", "NAN", "None", "none", "missing", "\\N"}
 
 COMMENT_MARKS = ("#", "%", "//")
+# A whole line that is no data, even where a cell may be any text: a comment, a code fence or Excel's "sep=".
+REMARK = re.compile(r'(?m)^(# |// |% |```|"?sep=).*')
 _TOTAL = r"(grand |sub)?totals?|sum|summe|gesamt|insgesamt|totale|totaal"
 TOTAL = re.compile(rf"(?i){_TOTAL}")
 SUMMARY = re.compile(rf"(?i)({_TOTAL}|mean|average|median|count|sd|std|stdev|min|max|mittelwert):?")
@@ -41,6 +43,11 @@ def needs_guard(text: str) -> bool:
 def name_in(cell: str) -> str:
     """The column name or class name that a cell spells."""
     return cell[1:] if cell.startswith(GUARD) and needs_guard(cell) else _tidy(cell)
+
+
+def loosely(name: str) -> str:
+    """The same for names that differ only in case, in the width of their letters or by a last full stop."""
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(" .,") or name
 
 
 def quoted(text: str) -> str:

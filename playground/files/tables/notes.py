@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from .cells import TOTAL, quoted
+from .cells import TOTAL, loosely, quoted
 from .numerals import shortest
 from .table import Table
 
@@ -68,11 +68,11 @@ def missing_codes(name: str, values: NDArray[np.float64]) -> list[str]:
 
 
 def doubtful_classes(name: str, classes: Iterable[str]) -> list[str]:
-    """Classes that differ only in case, and ones that look like a gap or a total."""
+    """Classes that are spelled almost alike, and ones that look like a gap or a total."""
     alike = defaultdict(list)
     notes = []
     for spelling in classes:
-        alike[spelling.casefold()].append(spelling)
+        alike[loosely(spelling)].append(spelling)
         if _NINES.fullmatch(spelling) and len(spelling) > 2:
             notes.append(
                 f"{quoted(name)} has a class {spelling}. "
@@ -85,7 +85,7 @@ def doubtful_classes(name: str, classes: Iterable[str]) -> list[str]:
             )
     if split := [" and ".join(map(quoted, group)) for group in alike.values() if len(group) > 1]:
         notes.append(
-            f"In {quoted(name)}, {'; '.join(split[:3])} differ only in case, and count as different values. "
-            "If they mean the same, spell them alike in the file."
+            f"In {quoted(name)}, {'; '.join(split[:3])} differ only in case or punctuation, "
+            "and count as different values. If they mean the same, spell them alike in the file."
         )
     return notes

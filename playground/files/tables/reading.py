@@ -12,7 +12,7 @@ from playground.limits import UserError
 
 from .arff import is_arff, read_arff
 from .arrays import is_array_file, read_arrays
-from .cells import MISSING, quoted
+from .cells import MISSING, REMARK, quoted
 from .dates import DATE_ORDERS
 from .delimited import find_separator, split_rows
 from .foreign import refuse_foreign
@@ -155,7 +155,7 @@ def _read_text(data: bytes, encoding: str, reader: Reader) -> Table:
         top = _decoded(io.BytesIO(data[:2_000]), encoding, errors="ignore").read()
     except UnicodeError:  # UTF-16 without its mark; reading the lines says so
         top = ""
-    if _JSON.match(top.lstrip("\ufeff \t\r\n")):
+    if _JSON.match(REMARK.sub("", top.lstrip("\ufeff")).lstrip()):
         return read_records(
             _decoded(io.BytesIO(data), encoding, errors="replace").read().lstrip("\ufeff"), reader
         )

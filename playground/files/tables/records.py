@@ -1,16 +1,20 @@
 """Tables in JSON: a list of records, a record on each line, or a list for each column."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from playground.files.json_faults import json_fault
 from playground.limits import UserError
 
+from .cells import REMARK
 from .numerals import STORED, shortest
 from .reader import Reader
 from .table import JOINT, Table, assemble
 
+_FILLED = re.compile(r"\S")
 _NO_RECORDS = 'This JSON holds no table. It takes a list of records, such as [{"x": 1, "y": 2}].'
 
 
@@ -35,7 +39,7 @@ def table_of(names: Sequence[str], rows: Iterable[Iterable[object]], count: int,
 
 def read_records(text: str, reader: Reader) -> Table:
     try:
-        names, rows = _names_and_rows(reader.report.during(lambda: _parsed(text)), reader)
+        names, rows = _names_and_rows(reader.report.during(lambda: _parsed(REMARK.sub("", text))), reader)
     except RecursionError:
         raise UserError(_NO_RECORDS) from None
     if not rows or max(len(names), len(rows[0])) < 2:
@@ -44,13 +48,15 @@ def read_records(text: str, reader: Reader) -> Table:
 
 
 def _parsed(text: str) -> Any:
+    """One value, or a list of those that follow each other."""
+    decoder, values, end = json.JSONDecoder(parse_int=float), [], 0
     try:
-        return json.loads(text, parse_int=float)
+        while start := _FILLED.search(text, end):
+            value, end = decoder.raw_decode(text, start.start())
+            values.append(value)
     except json.JSONDecodeError as error:
-        try:
-            return [json.loads(line, parse_int=float) for line in text.split("\n") if line.strip()]
-        except json.JSONDecodeError:
-            raise UserError(f"Line {error.lineno}, column {error.colno}: this is not valid JSON.") from None
+        raise UserError(f"This is not valid JSON at {json_fault(error)}.") from None
+    return values[0] if len(values) == 1 else values
 
 
 def _names_and_rows(content: Any, reader: Reader) -> tuple[list[str], list[list[Any]]]:

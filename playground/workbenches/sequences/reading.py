@@ -22,6 +22,7 @@ from playground.files.tables import (
     read_table,
     read_text,
 )
+from playground.files.tables.cells import REMARK
 from playground.limits import UserError
 from playground.pictures.wording import counted
 from playground.workbench import FileChoices, FileOption, Progress
@@ -40,6 +41,8 @@ OPTIONS = (
 _OUTPUT = re.compile(r"(?i)out(puts?)?|target|tgt|answer")
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _HEADING = re.compile(r"(?i)(first[ _]?)?names?|text|words?|lines?|sequences?|sentences?|(in|out)puts?")
+_PAIR_HEADER = re.compile(r"(?i)inputs?\W+outputs?")
+_MOST_ABOVE = 10  # lines above a heading
 
 
 class Read(NamedTuple):
@@ -74,19 +77,22 @@ def open_table(source: Path | str, paired: bool | None, choices: FileChoices, pr
     lines = [line.rstrip() for line in text.replace("\0", "").replace("\ufeff", "").splitlines()]
     if not (filled := list(filter(None, lines))):
         raise UserError("There is nothing to read: the text is empty.")
-    has_tabs = 10 * sum("\t" in line.lstrip() for line in filled) >= 8 * len(filled)
+    rows = [line for line in filled if "\t" in line or not REMARK.match(line)] or filled
+    has_tabs = 10 * sum("\t" in line.lstrip() for line in rows) >= 8 * len(rows)
     is_expected = bool(has_tabs or paired or choices.keys() & {"x", "y"} or choices.get("read-as") == "table")
     is_table = choices.get("read-as") != "lines" and (is_expected or suffix in TABLE_SUFFIXES)
     if is_table and has_tabs and _quotes_are_text(filled):
         as_table = partial(read_pasted, tab_separated(filled), kind=kind)
-    if is_table and _has_columns(filled, is_expected):
+    if is_table and not is_expected:
+        lines = _without_last_separator(lines)
+        rows = [line for line in lines if line and not REMARK.match(line)] or filled
+    if is_table and _has_columns(rows, is_expected):
         with suppress(NoTableError):
             if (table := as_table()).separator == " ":  # spaces are symbols here, and part no cells
                 raise UserError("Hardly any row has text in two columns. Fill them in, or read it as lines.")
             return table
-    table = _column(filled, kind.header, is_table, choices.get("x"))
-    table = replace(table, encoding=encoding)
-    return table if "encoding" in choices else replace(table, notes=tuple(garbled_letters(table)))
+    table = replace(_column(lines, kind.header, is_table, choices.get("x")), encoding=encoding)
+    return table if "encoding" in choices else replace(table, notes=(*table.notes, *garbled_letters(table)))
 
 
 def tab_separated(lines: Sequence[str]) -> str:
@@ -110,17 +116,52 @@ def _has_columns(lines: list[str], is_expected: bool) -> bool:
     return parted > (0 if is_expected else len(unquoted) / 2)
 
 
+def _without_last_separator(lines: list[str]) -> list[str]:
+    """A spreadsheet ends every row with separators if some cell further right was ever used."""
+    for mark in ",;":
+        if all(line.endswith(mark) for line in lines if line and not REMARK.match(line)):
+            return [line.rstrip(mark) for line in lines] if any(line.strip(mark) for line in lines) else lines
+    return lines
+
+
+def _lines_above(lines: list[str], name: str | None) -> int:
+    """How many come before a column's heading or its first cell: remarks, or a title and an empty line."""
+    for at, line in enumerate(lines[:_MOST_ABOVE]):
+        if _is_heading(line, name):
+            if not at or not lines[at - 1]:
+                return at
+            break
+    return next((at for at, line in enumerate(lines) if line and not REMARK.match(line)), 0)
+
+
+def _is_heading(line: str, name: str | None) -> bool:
+    return line == name or bool(_HEADING.fullmatch(line.strip()))
+
+
 def _column(lines: list[str], has_header: bool | None, is_table: bool, name: str | None) -> Table:
     if is_table:
         lines = [
             line[1:-1].replace('""', '"') if len(line) > 1 and line[0] == line[-1] == '"' else line
             for line in lines
         ]
+    given = sum(map(bool, lines))
+    if is_table:
+        above = _lines_above(lines, name) if has_header is not False else 0
+        is_fenced = any(line.startswith("```") for line in lines[:above])
+        lines = [line for line in lines[above:] if not (is_fenced and line == "```")]
+    if not (lines := list(filter(None, lines))):
+        raise UserError("There is nothing to read: the text is empty.")
+    notes = (f"Passed over as titles or remarks: {counted(given - len(lines), 'line')}.",) * (
+        given > len(lines)
+    )
     if has_header is None:
-        has_header = is_table and (lines[0] == name or bool(_HEADING.fullmatch(lines[0].strip())))
+        has_header = is_table and _is_heading(lines[0], name)
     names, lines = ((lines[0],), lines[1:]) if has_header else (("lines",), lines)
+    if not lines or (is_table and len(lines) == 1 and _PAIR_HEADER.fullmatch(lines[0])):
+        raise UserError("The table has a header, but no rows under it.")
     sample = (tuple(line[:2_000] for line in lines[:: len(lines) // 300 + 1]),)
-    return Table(names, has_header, lines, range(len(lines)), sample, frozenset(), frozenset(), frozenset())
+    table = Table(names, has_header, lines, range(len(lines)), sample, frozenset(), frozenset(), frozenset())
+    return replace(table, notes=notes)
 
 
 def examples_in(table: Table, paired: bool | None, choices: FileChoices) -> Read:

@@ -159,6 +159,7 @@ def test_constants_codes_and_long_ids_are_no_defaults(text):
 
 def test_labels_that_differ_in_case():
     assert '"Yes" and "yes" differ only in case' in points("a,b,k / 1,2,Yes / 3,4,yes / 5,7,no").notes[0]
+    assert '"no" and "no." differ only' in points("a,b,k / 1,2,yes / 3,4,no. / 5,7,no").notes[0]
 
 
 @pytest.mark.parametrize(

@@ -244,3 +244,10 @@ def test_the_stored_samples_are_small_and_credited():
     files = list((ASSETS / "data").glob("*.npz"))
     credits = (ASSETS / "data" / "CREDITS.md").read_text(encoding="utf-8")
     assert sum(file.stat().st_size for file in files) < 3e6 and all(file.name in credits for file in files)
+
+
+def test_a_noisy_first_pixel_is_not_taken_for_the_label_of_a_few_pictures(tmp_path):
+    rows = [[24 + 30 * at, (at * 5) % 7, *[0] * 61, 200 * (at % 2) + at, at % 2] for at in range(6)]
+    with pytest.raises(UserError, match="first or the last column"):
+        read(table(tmp_path, rows))
+    assert read(table(tmp_path, rows), label="65").scene.class_names == ("0", "1")

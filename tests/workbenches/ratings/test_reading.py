@@ -204,3 +204,23 @@ def test_names_that_are_nearly_alike_stay_apart_and_get_a_note(other):
     read = imported(f"user,item,rating\nMax,Up,1\n{other},Up,2\nAnn,Up,3\n")
     assert len(read.matrix.users) == 3 and len(read.notes) == 1
     assert other in read.notes[0] and "count as different names" in read.notes[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Who,,How much\nuser,item,rating\nAnn,Up,4\nAnn,1917,2\nMax,Jaws,3.5\nMax,Up,1\n",
+        "Who,Films,,\nName,Up,1917,Jaws\nMax,1,,3.5\nAnn,4,2,\n",
+        "Name,Up,1917,Jaws\n,-,-,-\nAnn,4,2,\nMax,1,,3.5\n",
+    ],
+)
+def test_a_second_row_of_the_header_is_no_user(text):
+    read = imported(text)
+    assert cells(read.matrix) == NAMED and set(read.matrix.users) == {"Ann", "Max"}
+    assert read.notes == ("1 line of remarks was passed over.",)
+
+
+def test_features_under_merged_headings_and_kinds_spelled_loosely():
+    matrix, _ = with_features("Film,Facts,\nitem,year,genre\n1,1995,Crime\n2,2001,\uff43rime.\n")
+    assert matrix.features.names == ("year", "Crime")
+    assert matrix.features.values.tolist() == [[1995, 1], [2001, 1]]

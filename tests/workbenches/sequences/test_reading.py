@@ -110,3 +110,37 @@ def test_fit_scores_a_test_file_and_names_its_new_symbols(tmp_path, capsys):
     assert report["rows"] == 2 and "“z”" in report["notes"][0]
     assert report["measures"]["train_loss"] == pytest.approx(0.5108256)  # −ln((2 + 1) / (2 + 3))
     assert report["measures"]["test_loss"] == pytest.approx((5 * 0.5108256 + 1.0986123) / 6)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "name,\nanna,\n#bob,\nmary ann,\n",
+        "name;;\nanna;;\n;;\n#bob;;\nmary ann;;\n",
+        'Class list\n""\nname\nanna\n#bob\nmary ann\n',
+        "Class list\n\nname\nanna\n#bob\nmary ann\n",
+        "# Exported today\n# by me\nname\nanna\n#bob\nmary ann\n",
+        "sep=,\nname\nanna\n#bob\nmary ann\n",
+        "```csv\nanna\n#bob\nmary ann\n```\n",
+    ],
+)
+def test_what_surrounds_a_table_of_one_column_is_not_learned(read, content):
+    assert read(content, "a.csv").examples.lines == ("anna", "#bob", "mary ann")
+
+
+def test_lines_above_a_column_are_noted_and_plain_text_keeps_them(read):
+    assert read("# Poems\nname\nanna\n", "a.csv").notes == ("Passed over as titles or remarks: 1 line.",)
+    assert read("# Poems\nname\nanna,\n").examples.lines == ("# Poems", "name", "anna,")
+    assert read("cat\nword\ndog\n", "a.csv").examples.lines == ("cat", "word", "dog")
+
+
+@pytest.mark.parametrize("around", ["# Exported today\n# by me\n{}", "```txt\n{}\n```\n"])
+def test_remarks_do_not_turn_a_few_pairs_into_lines(read, around):
+    found = read(around.format("\n".join(PAIRS))).examples
+    assert (found.lines, found.paired) == (PAIRS, True)
+
+
+@pytest.mark.parametrize("header", ["name\n", "input,output\n"])
+def test_a_header_alone_is_refused(read, header):
+    with pytest.raises(UserError, match="a header, but no rows"):
+        read(header, "a.csv")

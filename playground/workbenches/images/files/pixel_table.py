@@ -135,7 +135,10 @@ def _label_column(table: Table, columns: list[int], like: Layout) -> int:
         else:
             likeness.append(2.0 if len(np.unique(own)) > 1 else 3.0)
     if abs(likeness[0] - likeness[1]) >= 0.2 and min(likeness) < 2:
-        return first if likeness[0] < likeness[1] else last
+        unlike = int(np.argmin(likeness))
+        # An end whose values never repeat may be a noisy pixel, if the other end would do as well.
+        if len(np.unique(corners[:, 2 * unlike])) < len(corners) or max(likeness) >= 2:
+            return ends[unlike]
     if like.label_first is not None:
         return first if like.label_first else last
     raise UserError(

@@ -10,7 +10,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.recommenders.data import MAX_FEATURE_VALUES, MAX_FEATURES, MAX_NAMES
 from playground.files.tables import Table, TableKind, quoted
-from playground.files.tables.cells import is_word
+from playground.files.tables.cells import is_word, loosely
 from playground.files.tables.numerals import is_number
 from playground.files.tables.table import holds_dates
 from playground.limits import UserError
@@ -144,11 +144,11 @@ def _holds_titles(table: Table, column: int, filled: list[str]) -> bool:
 
 def _tags(table: Table, cells: list[str]) -> dict[str, Array]:
     """For text such as "Comedy|Romance": each kind, with a 1 in the rows that have it."""
-    spellings: dict[str, str] = {}  # "comedy" is "Comedy", as whichever came first
+    spellings: dict[str, str] = {}  # "comedy." is "Comedy", as whichever came first
 
     def kinds_in(cell: str) -> set[str]:
         found = () if is_gap(cell) else _BETWEEN_TAGS.split(id_in(table, cell))
-        return {spellings.setdefault(tag.casefold(), tag) for tag in found if tag}
+        return {spellings.setdefault(loosely(tag), tag) for tag in found if tag}
 
     kinds = {cell: kinds_in(cell) for cell in dict.fromkeys(cells)}
     tags = sorted(set[str]().union(*kinds.values()))

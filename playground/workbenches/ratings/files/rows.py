@@ -4,13 +4,14 @@ import re
 from dataclasses import replace
 
 from playground.files.tables import Table, quoted
-from playground.files.tables.cells import ERROR, NO_NUMBER, name_in
+from playground.files.tables.cells import ERROR, NO_NUMBER, REMARK, is_word, name_in
 from playground.files.tables.numerals import bare_value, is_number, shortest
 from playground.files.tables.table import JOINT
 from playground.limits import UserError
 from playground.pictures.wording import first_few
 
 SUMMARY = re.compile(r"(?i)(total|sum|mean|average|avg|median|count)( rating)?:?")
+_NO_DATA = re.compile(rf"{REMARK.pattern}|---|{JOINT}(-{JOINT})*-\Z")  # the last: no name, and only dashes
 
 
 def id_in(table: Table, cell: str) -> str:
@@ -20,11 +21,11 @@ def id_in(table: Table, cell: str) -> str:
 
 
 def without_remarks(table: Table) -> Table:
-    """Without comment lines, and without a title in a row of its own above the rest."""
-    kept = [
-        at for at, row in enumerate(table.packed) if not row.startswith(("# ", "// ", "% ", "```", "---"))
-    ]
+    """Without comments and ruled lines, and without titles above the rest."""
+    kept = [at for at, row in enumerate(table.packed) if not _NO_DATA.match(row)]
     while len(kept) > 1 and sum(map(bool, table.packed[kept[0]].split(JOINT))) < min(2, len(table.names) - 1):
+        del kept[0]
+    if len(kept) > 2 and _spans_headings(*(table.packed[at].split(JOINT) for at in kept[:3])):
         del kept[0]
     if len(kept) == table.rows or not kept:
         return table
@@ -35,6 +36,17 @@ def without_remarks(table: Table) -> Table:
         else f"{count:,} lines of remarks were passed over."
     )
     return _with_rows(replace(table, notes=(*table.notes, note)), kept)
+
+
+def _spans_headings(top: list[str], second: list[str], third: list[str]) -> bool:
+    """Merged cells above the header leave words with gaps, over a full row of words, over numbers."""
+    numbered = [column for column, cell in enumerate(third) if is_number(cell)]
+    return (
+        not all(top[1:])
+        and not any(map(is_number, top))
+        and all(second[1:])
+        and 2 * sum(is_word(second[column]) for column in numbered) > len(numbered)
+    )
 
 
 def top_row(table: Table) -> list[str]:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
-from unicodedata import normalize
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from algorithms.core.interruption import checkpoint
 from algorithms.recommenders.data import LARGEST_RATING, MAX_RATINGS, places, repeats_note
 from playground.files import tables
 from playground.files.tables import Table, quoted
+from playground.files.tables.cells import loosely
 from playground.files.tables.columns import split_column
 from playground.files.tables.notes import garbled_letters
 from playground.limits import UserError
@@ -79,7 +79,7 @@ def _alike_note(names: Sequence[str]) -> str:
     """People who type their own names spell them differently from one time to the next."""
     first: dict[str, str] = {}
     for name in names:
-        if (other := first.setdefault(normalize("NFKC", name).casefold().strip(" .,") or name, name)) != name:
+        if (other := first.setdefault(loosely(name), name)) != name:
             return (
                 f"{quoted(other)} and {quoted(name)} count as different names. "
                 "If they mean the same, spell them alike in the file."
