@@ -8,7 +8,8 @@ import numpy as np
 from algorithms.core.arrays import Array, in_chunks, rows_for
 from algorithms.core.settings import setting
 from algorithms.core.step import Loss, Step
-from algorithms.recommenders.data import Ratings, Side, places, row_of
+from algorithms.recommenders.data import Ratings, Side, row_of
+from algorithms.recommenders.ids import places
 from algorithms.recommenders.model import RatingsLearner, Recommender, Term, brief, rows_or_zeros
 
 MAX_WEIGHTS = 2_500_000

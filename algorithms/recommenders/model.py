@@ -10,7 +10,8 @@ from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
 from algorithms.core.learner import Learner
 from algorithms.core.step import Step, Steps
-from algorithms.recommenders.data import Ratings, from_pairs, id_columns, places, row_of
+from algorithms.recommenders.data import Ratings, from_pairs, row_of
+from algorithms.recommenders.ids import id_columns, places
 
 
 class Term(NamedTuple):

@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field
 from scipy.sparse import csc_array
 
 from algorithms.core.arrays import ALL, Array, Rows, take
+from algorithms.core.interruption import checkpoint
 from algorithms.core.settings import inherited
 from algorithms.core.step import Loss, Step, Steps
 from algorithms.descent.loop import Progress, descend
@@ -90,6 +91,7 @@ class FactorObjective(Objective[Factors]):
 
     def batches(self, rows: Array | None, size: int, rng: np.random.Generator) -> Iterator[Rows]:
         for batch in super().batches(rows, size, rng):
+            checkpoint()  # shuffling a million ratings takes as long as a batch
             # A copy, so that a step does not keep the whole epoch's order.
             yield batch if isinstance(batch, slice) else batch.astype(np.int32)
 

@@ -33,10 +33,8 @@ def _cause(error: JSONDecodeError) -> str:
     before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos : error.pos + 200]
     if not rest:
         return "it ends too soon"
-    if before.endswith(",") and rest.startswith(
-        ("]", "}")
-    ):  # Python 3.13 stops at the comma, older ones here
-        rest = "," + rest
+    if before.endswith(",") and rest.startswith(("]", "}")):
+        rest = "," + rest  # Python before 3.13 stops after the comma
     found = (cause for pattern, cause in _FOUND if re.match(pattern, rest))
     said = (cause for start, cause in _SAID if error.msg.startswith(start))
     return next(found, None) or next(said, "a value should stand there")

@@ -10,7 +10,8 @@ import numpy as np
 
 from algorithms.core.step import Step
 from algorithms.recommenders.catalogue import CATALOGUE
-from algorithms.recommenders.data import Ratings, places
+from algorithms.recommenders.data import Ratings
+from algorithms.recommenders.ids import places
 from algorithms.recommenders.model import RatingsLearner, Recommender
 from playground.files import tables
 from playground.limits import UserError

@@ -151,9 +151,8 @@ def _column(lines: list[str], has_header: bool | None, is_table: bool, name: str
         lines = [line for line in lines[above:] if not (is_fenced and line == "```")]
     if not (lines := list(filter(None, lines))):
         raise UserError("There is nothing to read: the text is empty.")
-    notes = (f"Passed over as titles or remarks: {counted(given - len(lines), 'line')}.",) * (
-        given > len(lines)
-    )
+    passed = given - len(lines)
+    notes = (f"Passed over as titles or remarks: {counted(passed, 'line')}.",) * bool(passed)
     if has_header is None:
         has_header = is_table and _is_heading(lines[0], name)
     names, lines = ((lines[0],), lines[1:]) if has_header else (("lines",), lines)

@@ -1,13 +1,15 @@
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.linear_model import Ridge
 
 from algorithms import create
 from algorithms.core.arrays import ALL
+from algorithms.core.interruption import also_at_checkpoints
 from algorithms.core.learner import last
-from algorithms.recommenders import data, neighbours, ridge
+from algorithms.recommenders import data, ids, neighbours, ridge
 from algorithms.recommenders.catalogue import CATALOGUE
 from algorithms.recommenders.sgd import FactorObjective
 
@@ -207,3 +209,30 @@ def test_factors_carry_on_when_users_come_go_and_are_renamed(key):
 def test_factors_that_a_penalty_crushed_grow_again():
     crushed = last(create("als", l2=1e6).train(PAIRS, VALUES))
     assert create("als", l2=1).fit(PAIRS, VALUES, start=crushed).train_rmse < 0.25
+
+
+@pytest.mark.parametrize("form", [np.array, list, pd.DataFrame])
+def test_numbering_many_ratings_reaches_a_checkpoint_every_few_ids(form, monkeypatch):
+    touched = [0]  # ids looked up or spelled, between one checkpoint and the next
+
+    class Id(int):
+        def __hash__(self):
+            touched[-1] += 1
+            return int(self)
+
+        def __str__(self):
+            touched[-1] += 1
+            return str(int(self))
+
+    monkeypatch.setattr(ids, "IDS_AT_ONCE", 50)
+    rows = np.random.default_rng(0).integers([300, 12], size=(2_000, 2)).tolist()
+    pairs = form(np.array([[Id(user), Id(item)] for user, item in rows], object))
+    with also_at_checkpoints(lambda: touched.append(0)):
+        found = data.from_pairs(pairs, np.arange(len(rows)))
+    assert len(touched) > len(rows) / 50 and sum(touched) > 2 * len(rows) and max(touched) <= 4 * 50
+
+    latest = {tuple(pair): at for at, pair in enumerate(rows)}
+    cells = zip(found.user, found.item, found.value, strict=True)
+    assert [((found.users[user], found.items[item]), value) for user, item, value in cells] == sorted(
+        latest.items(), key=lambda cell: tuple(map(str, cell[0]))
+    )

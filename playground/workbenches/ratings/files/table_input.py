@@ -9,7 +9,8 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.interruption import checkpoint
-from algorithms.recommenders.data import LARGEST_RATING, MAX_RATINGS, places, repeats_note
+from algorithms.recommenders.data import LARGEST_RATING, MAX_RATINGS, repeats_note
+from algorithms.recommenders.ids import places
 from playground.files import tables
 from playground.files.tables import Table, quoted
 from playground.files.tables.cells import loosely
