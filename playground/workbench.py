@@ -66,6 +66,16 @@ class Loaded(NamedTuple, Generic[S]):
     layout: Any = None  # what is needed in order to read a test file alike
 
 
+def of_test_file(notes: Iterable[str]) -> tuple[str, ...]:
+    return tuple(f"In the test file: {note}" for note in notes)
+
+
+def refuse_size(sample: str, size: int | None) -> None:
+    """For a sample that is not generated."""
+    if size is not None:
+        raise UserError(f"The sample {sample!r} has a fixed size, so --points does not apply.")
+
+
 class Learned(NamedTuple):
     """What `fit` reports beside the measures. None stands for what does not apply."""
 

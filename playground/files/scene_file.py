@@ -9,7 +9,6 @@ import numpy as np
 from pydantic import ValidationError
 
 from algorithms.core.arrays import Array
-from playground.files.atomic import write_atomically
 from playground.files.documents import check_format, json_bytes, one_line, plain, read_json, refusal
 from playground.files.scene_schema import Line, ModelSection, SceneDocument, invalid_scene
 from playground.limits import MAX_COORDINATE, UserError
@@ -18,10 +17,6 @@ from playground.workbenches import find_workbench, workbench_of_model
 
 SCENE_SUFFIX = ".playground"
 FORMAT = 2
-
-
-def write_scene(scene: Scene, path: Path) -> None:
-    write_atomically(path, scene_bytes(scene))
 
 
 def read_scene(path: Path) -> Scene:

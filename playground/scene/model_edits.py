@@ -7,7 +7,7 @@ from typing import Any
 from algorithms.core.learner import Learner
 from algorithms.descent.optimisers import OPTIMISERS
 from algorithms.descent.settings import Descent
-from playground.limits import MAX_MODELS, UserError
+from playground.limits import MAX_MODELS, UserError, as_user_error
 from playground.scene.scene import ModelEntry, Pin, S, Scene
 
 LAST_SETTINGS = ("standardize", "seed")  # they say least about a model, so they are shown last
@@ -27,10 +27,8 @@ def with_models(scene: S, learners: Sequence[Learner]) -> S:
 
 def change_settings(scene: S, index: int, **values: Any) -> S:
     entry = scene.models[index]
-    try:
+    with as_user_error():
         learner = entry.learner.changed(**values)
-    except ValueError as error:
-        raise UserError(str(error)) from None
     learner = scene.workbench.after_change(scene, learner, values.keys())
     return set_entry(
         scene, index, ModelEntry(learner, entry.start if keeps_weights(entry.learner, learner) else None)

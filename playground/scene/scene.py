@@ -8,6 +8,7 @@ from typing_extensions import TypeVar
 
 from algorithms.core.arrays import Array
 from algorithms.core.learner import Learner
+from playground.scene.contents import ComparedByContents
 from playground.workbenches import find_workbench
 
 if TYPE_CHECKING:
@@ -56,20 +57,12 @@ class ModelEntry(Generic[L]):
 
 
 @dataclass(frozen=True, eq=False)
-class Pin:
+class Pin(ComparedByContents):
     """A boundary and a loss curve, kept for comparison. Both are (m, 2); rows of NaN break the line."""
 
     label: str
     boundary: Array
     losses: Array
-
-    def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Pin)
-            and self.label == other.label
-            and np.array_equal(self.boundary, other.boundary, equal_nan=True)
-            and np.array_equal(self.losses, other.losses, equal_nan=True)
-        )
 
 
 @dataclass(frozen=True)

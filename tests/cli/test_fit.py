@@ -8,7 +8,7 @@ import pytest
 from algorithms.catalogue import CATALOGUE
 from algorithms.core.learner import last
 from playground.cli import main
-from playground.files.scene_file import write_scene
+from playground.files.scene_file import scene_bytes
 from playground.workbenches.points import sources, training
 
 
@@ -54,7 +54,7 @@ def test_every_row_of_a_table_is_trained_on(fit):
 
 def test_a_scene_is_fitted_as_restart_shows_it(fit):
     scene = sources.sample_scene("sine")
-    write_scene(scene, Path("renamed.json"))
+    Path("renamed.json").write_bytes(scene_bytes(scene))
     result = fit("renamed.json")
     assert result["loss"] == last(training.train(scene, scene.models[0])).loss
     assert result == fit("--sample sine")

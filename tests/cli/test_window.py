@@ -10,7 +10,7 @@ import pytest
 import playground
 from algorithms.catalogue import CATALOGUE
 from playground.cli import main
-from playground.files.scene_file import write_scene
+from playground.files.scene_file import scene_bytes
 from playground.launch import Launch
 from playground.limits import UserError
 from playground.workbenches.points import sources
@@ -45,7 +45,7 @@ def test_a_model_alone_gets_a_sample_of_its_task(opened, key):
 
 def test_a_scene_file_keeps_its_path(opened):
     scene, path = sources.sample_scene("xor"), Path("mine.playground")
-    write_scene(scene, path)
+    path.write_bytes(scene_bytes(scene))
     assert opened("mine.playground") == Launch(scene, path)
 
 

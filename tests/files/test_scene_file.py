@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from algorithms.catalogue import CATALOGUE, create
 from algorithms.core.tabular import TASKS
 from playground.files import documents
-from playground.files.scene_file import read_scene, scene_bytes, scene_from_json, scene_to_json, write_scene
+from playground.files.scene_file import read_scene, scene_bytes, scene_from_json, scene_to_json
 from playground.limits import MAX_POINTS, UserError
 from playground.scene.scene import ModelEntry, Pin, View
 from playground.workbenches.points import sources, training
@@ -95,13 +95,13 @@ def test_a_reopened_scene_gives_the_same_steps(tmp_path, sample, model):
         return [(step.loss, documents.plain(step.model.parameters())) for step in steps]
 
     scene = replace(sources.sample_scene(sample), models=(ModelEntry(create(model, seed=3)),))
-    write_scene(scene, tmp_path / "saved")
+    (tmp_path / "saved").write_bytes(scene_bytes(scene))
     assert run(read_scene(tmp_path / "saved")) == run(scene)
 
 
 def test_the_largest_scene_comes_back(tmp_path):
     scene = sources.load_sample(PointsScene.empty(), Recipe("moons", MAX_POINTS))
-    write_scene(scene, tmp_path / "large")
+    (tmp_path / "large").write_bytes(scene_bytes(scene))
     assert read_scene(tmp_path / "large") == scene
 
 

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import QLabel
 
-from playground.files.scene_file import write_scene
+from playground.files.scene_file import scene_bytes
 from playground.lessons.lesson import Lesson, Page, PageContent
 from playground.lessons.markup import to_html
 from playground.lessons.rules import opening_scene
@@ -186,7 +186,7 @@ def test_closing_in_a_lesson_keeps_the_users_own_scene(user, home):
 def test_opening_a_scene_in_a_lesson_can_be_undone_to_the_users_own(user, tmp_path):
     user.click((1, 1))
     own, other = user.scene, sources.sample_scene("line")
-    write_scene(other, tmp_path / "other.playground")
+    (tmp_path / "other.playground").write_bytes(scene_bytes(other))
     start(user, "kernels", 3)
     user.window.files.open(tmp_path / "other.playground")
     user.rest()

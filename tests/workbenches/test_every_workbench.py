@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QWidget
 import algorithms
 from playground.cli import main
 from playground.engine.worker_thread import WorkerThread
-from playground.files.scene_file import read_scene, scene_bytes, scene_from_json, write_scene
+from playground.files.scene_file import read_scene, scene_bytes, scene_from_json
 from playground.lessons.lesson import Challenge, Condition, Lesson, Page, PageContent
 from playground.lessons.lesson_file import lesson_bytes, read_lesson
 from playground.limits import UserError
@@ -109,7 +109,7 @@ def test_a_model_trains_and_is_painted_measured_and_explained(key):
 
 @pytest.mark.parametrize("key", KEYS)
 def test_fit_reports_the_measures_and_draws(key, tmp_path, capsys, qapp):
-    write_scene(scene := short_scene(key), path := tmp_path / "scene.playground")
+    (path := tmp_path / "scene.playground").write_bytes(scene_bytes(scene := short_scene(key)))
     assert main(shlex.split(f"fit '{path}' --json --png '{tmp_path}/out.png'")) == 0
     result = json.loads(capsys.readouterr().out)
     assert len(result) == 12 and result["status"] in ("converged", "stopped")

@@ -14,13 +14,12 @@ from algorithms.bandits.playing import Estimates, Policy
 from algorithms.core.step import Step
 from playground.files.documents import Section
 from playground.files.scene_schema import Many, invalid_scene
-from playground.limits import UserError
 from playground.pictures.marks import Axes, Mark
 from playground.pictures.measures import STEP_COUNT, Measure
 from playground.pictures.viewport import Viewport
 from playground.pictures.wording import counted
 from playground.scene.scene import ModelEntry, View
-from playground.workbench import Switch, Workbench
+from playground.workbench import Switch, Workbench, refuse_size
 from playground.workbenches.bandits.marks import TERMS, arm_marks
 from playground.workbenches.bandits.painter import BanditPainter
 from playground.workbenches.bandits.samples import SAMPLES
@@ -53,8 +52,7 @@ class Bandits(Workbench[BanditScene]):
         self, key: str | None = None, learner: Policy | None = None, size: int | None = None
     ) -> BanditScene:
         sample = SAMPLES[key := key or "five-arms"]
-        if size is not None:
-            raise UserError(f"The sample {key!r} has a fixed size, so --points does not apply.")
+        refuse_size(key, size)
         models, spreads = (
             (ModelEntry(learner or EpsilonGreedy.checked({})),),
             sample.spreads or (1.0,) * len(sample.means),

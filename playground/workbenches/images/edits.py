@@ -14,8 +14,9 @@ from algorithms.vision.drawing import framed
 from algorithms.vision.filter import HandFilter
 from algorithms.vision.model import ConvNet
 from algorithms.vision.pictures import Range
-from playground.limits import MAX_CLASSES, UserError
+from playground.limits import UserError
 from playground.scene.model_edits import with_models
+from playground.scene.names import renamed, with_new_class, without
 from playground.scene.scene import ModelEntry
 from playground.workbenches.images.picture_set import PictureSet
 from playground.workbenches.images.samples import SAMPLES, sample_pictures
@@ -163,27 +164,18 @@ def clear(scene: ImagesScene) -> ImagesScene:
 
 
 def add_class(scene: ImagesScene) -> ImagesScene:
-    if len(scene.class_names) >= MAX_CLASSES:
-        raise UserError(f"There can be at most {MAX_CLASSES} classes.")
-    name = next(letter for letter in "ABCDEFGHIJKLMNOPQRSTU" if letter not in scene.class_names)
-    return replace(scene, class_names=(*scene.class_names, name))
+    return replace(scene, class_names=with_new_class(scene.class_names))
 
 
 def rename_class(scene: ImagesScene, label: int, name: str) -> ImagesScene:
-    names, name = list(scene.class_names), " ".join(name.split())
-    if not 0 < len(name) <= MAX_NAME:
-        raise UserError(f"A class needs a name of 1 to {MAX_NAME} letters.")
-    if name in names[:label] + names[label + 1 :]:
-        raise UserError(f"There is already a class called {name!r}.")
-    names[label] = name
-    return replace(scene, class_names=tuple(names))
+    return replace(scene, class_names=renamed(scene.class_names, label, name, "class", MAX_NAME))
 
 
 def remove_class(scene: ImagesScene, label: int) -> ImagesScene:
     if len(scene.class_names) == 1:
         raise UserError("The last class cannot be removed.")
     rest = scene.pictures.taken(scene.pictures.labels != label)
-    names = scene.class_names[:label] + scene.class_names[label + 1 :]
+    names = without(scene.class_names, label)
     return replace(
         with_pictures(scene, replace(rest, labels=rest.labels - (rest.labels > label))), class_names=names
     )

@@ -9,6 +9,7 @@ from algorithms.core.caching import cached_property
 from algorithms.vision.drawing import Framing
 from algorithms.vision.pictures import MAX_PICTURES, Range
 from playground.limits import UserError
+from playground.scene.contents import ComparedByContents
 
 
 def check_count(count: int, at_least: bool = False) -> None:
@@ -22,7 +23,7 @@ def check_count(count: int, at_least: bool = False) -> None:
 
 
 @dataclass(frozen=True, eq=False)
-class PictureSet:
+class PictureSet(ComparedByContents):
     pixels: Array  # (n, side, side) bytes; 0 is black
     labels: Array  # (n,) indices into the scene's class names
     test: Array  # (n,) whether it is held out
@@ -40,16 +41,6 @@ class PictureSet:
 
     def __len__(self) -> int:
         return len(self.labels)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, PictureSet) and all(
-            mine is theirs or np.array_equal(mine, theirs)
-            for mine, theirs in (
-                (self.labels, other.labels),
-                (self.test, other.test),
-                (self.pixels, other.pixels),
-            )
-        )
 
     @property
     def side(self) -> int:

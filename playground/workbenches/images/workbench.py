@@ -12,7 +12,6 @@ from algorithms.core.step import Step
 from algorithms.vision.catalogue import CATALOGUE
 from algorithms.vision.filter import HandFilter
 from playground.files.tables import TABLE_SUFFIXES
-from playground.limits import UserError
 from playground.pictures.marks import Axes, LegendEntry, Mark
 from playground.pictures.measures import Measure
 from playground.pictures.painter import Painter
@@ -28,6 +27,7 @@ from playground.workbench import (
     Loaded,
     Progress,
     Workbench,
+    refuse_size,
 )
 from playground.workbenches.images import edits, measures
 from playground.workbenches.images.files import reading, scene_data
@@ -56,11 +56,9 @@ class ImagesWorkbench(Workbench[ImagesScene]):
     def sample_scene(
         self, key: str | None = None, learner: Any = None, size: int | None = None
     ) -> ImagesScene:
-        if size is not None:
-            raise UserError("A sample of pictures has a fixed size, so --points does not apply.")
-        return edits.sample_scene(
-            key or ("filter-card" if isinstance(learner, HandFilter) else "digits"), learner
-        )
+        key = key or ("filter-card" if isinstance(learner, HandFilter) else "digits")
+        refuse_size(key, size)
+        return edits.sample_scene(key, learner)
 
     def load_sample(self, scene: ImagesScene, key: str) -> ImagesScene:
         return edits.load_sample(scene, key)

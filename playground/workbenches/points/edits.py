@@ -8,11 +8,14 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import UNLABELLED
-from playground.limits import MAX_CLASSES, MAX_COORDINATE, MAX_POINTS, UserError
+from playground.limits import MAX_COORDINATE, MAX_POINTS, UserError
+from playground.scene.names import renamed, with_new_class
 from playground.workbenches.points.plane import CLASS_SPREAD
 from playground.workbenches.points.points import Points
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.table import MAX_CELLS
+
+MAX_CLASS_NAME = 1_000  # characters, when it is typed
 
 
 def add_points(scene: PointsScene, xy: Any, labels: Any, test: Any = False) -> PointsScene:
@@ -111,10 +114,7 @@ def reveal_labels(scene: PointsScene, rows: Any = slice(None)) -> PointsScene:
 
 
 def add_class(scene: PointsScene, name: str | None = None) -> PointsScene:
-    if len(scene.class_names) >= MAX_CLASSES:
-        raise UserError(f"A scene has at most {MAX_CLASSES} classes.")
-    name = name or next(letter for letter in ascii_uppercase if letter not in scene.class_names)
-    return replace(scene, class_names=(*scene.class_names, name))
+    return replace(scene, class_names=with_new_class(scene.class_names, name))
 
 
 def class_named(scene: PointsScene, name: str) -> tuple[PointsScene, int]:
@@ -172,16 +172,10 @@ def with_class_names(scene: PointsScene, names: tuple[str, ...]) -> PointsScene:
 
 
 def rename_class(scene: PointsScene, index: int, name: str) -> PointsScene:
-    name = " ".join(name.split())
-    names = list(scene.class_names)
-    if not name:
-        raise UserError("A class needs a name.")
-    if name in names and names.index(name) != index:
-        raise UserError(f"There is already a class called {name}.")
+    names = renamed(scene.class_names, index, name, "class", MAX_CLASS_NAME)
     if scene.table is not None:
-        scene = replace(scene, table=scene.table.with_class_renamed(names[index], name))
-    names[index] = name
-    return replace(scene, class_names=tuple(names))
+        scene = replace(scene, table=scene.table.with_class_renamed(scene.class_names[index], names[index]))
+    return replace(scene, class_names=names)
 
 
 def remove_class(scene: PointsScene, index: int) -> PointsScene:

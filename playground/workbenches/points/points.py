@@ -8,10 +8,11 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
 from algorithms.core.data import UNLABELLED
+from playground.scene.contents import ComparedByContents
 
 
 @dataclass(frozen=True, eq=False)
-class Points:
+class Points(ComparedByContents):
     """Read-only arrays with a row per point. An edit shares the arrays that it does not change."""
 
     xy: Array  # (n, 2)
@@ -53,12 +54,6 @@ class Points:
 
     def __add__(self, other: "Points") -> "Points":
         return Points(*(np.concatenate(pair) for pair in zip(self.arrays, other.arrays, strict=True)))
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Points) and all(
-            mine is theirs or np.array_equal(mine, theirs, equal_nan=mine is self.cells)
-            for mine, theirs in zip(self.arrays, other.arrays, strict=True)
-        )
 
     def updated(self, rows: Any, **values: Any) -> "Points":
         """The same points, with these rows of the named arrays set to new values."""

@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.core.tabular import TabularLearner
 from playground.scene import model_edits
-from playground.scene.scene import View
+from playground.scene.scene import ModelEntry, View
+from playground.workbench import refuse_size
 from playground.workbenches.points import arranging, edits
 from playground.workbenches.points.columns import Column
 from playground.workbenches.points.points import NO_POINTS, Points
@@ -27,10 +29,13 @@ _SURFACE = WholeTable.of(
 )
 
 
-def sample_scene(key: str) -> PointsScene:
-    """The sample with its defaults, and the first model of its task."""
+def sample_scene(key: str, learner: TabularLearner | None = None, size: int | None = None) -> PointsScene:
+    """By default the sample has its usual size, and the first model of its task."""
     sample = find_sample(key)
-    return load_sample(PointsScene.empty(sample.task), sample.recipe)
+    if sample.shape is None or not sample.size:
+        refuse_size(sample.key, size)
+    empty = PointsScene.empty(sample.task) if learner is None else PointsScene((ModelEntry(learner),))
+    return load_sample(empty, sample.recipe if size is None else sample.recipe._replace(size=size))
 
 
 def load_sample(scene: PointsScene, recipe: Recipe) -> PointsScene:

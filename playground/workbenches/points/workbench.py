@@ -50,7 +50,7 @@ from playground.workbenches.points.overlays import OVERLAYS
 from playground.workbenches.points.pictures.painter import PointsPainter
 from playground.workbenches.points.pictures.points import backdrop, out_of_view, point_marks
 from playground.workbenches.points.pictures.table_marks import axis_ticks
-from playground.workbenches.points.samples import SAMPLES, find_sample
+from playground.workbenches.points.samples import SAMPLES
 from playground.workbenches.points.scene import PLAIN_AXES, PointsScene
 from playground.workbenches.points.studies.report import folds_note
 from playground.workbenches.points.terms import TERMS
@@ -102,13 +102,8 @@ class PointsWorkbench(Workbench[PointsScene]):
     ) -> PointsScene:
         if learner is not None:
             key = key or SHOWN_BEST_ON.get(learner.key)
-        sample = find_sample(key or FIRST_SAMPLE["classification" if learner is None else learner.task])
-        if size is not None and (sample.shape is None or not sample.size):
-            raise UserError(f"The sample {sample.key!r} has a fixed size, so --points does not apply.")
-        empty = PointsScene.empty(sample.task) if learner is None else PointsScene((ModelEntry(learner),))
-        return sources.load_sample(
-            empty, sample.recipe if size is None else sample.recipe._replace(size=size)
-        )
+        key = key or FIRST_SAMPLE["classification" if learner is None else learner.task]
+        return sources.sample_scene(key, learner, size)
 
     def name_of(self, scene: PointsScene) -> str:
         return scene.recipe.sample.replace("empty", "")

@@ -9,19 +9,17 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.recommenders.data import LARGEST_RATING, Side, check_size
-from playground.files.tables import quoted
-from playground.limits import UserError
+from playground.limits import UserError, as_user_error
+from playground.scene.names import checked_name, renamed, without
 from playground.workbenches.ratings import samples
 from playground.workbenches.ratings.matrix import MAX_NAME, Entries, Features, Matrix, Truth, key_of
 from playground.workbenches.ratings.scene import Order, RatingsScene, Recipe
 
 
 def check_limits(matrix: Matrix) -> Matrix:
-    try:
+    with as_user_error():
         ratings = max(len(matrix.train), len(matrix.test))
         check_size(ratings, len(matrix.users), len(matrix.items), len(matrix.features.names))
-    except ValueError as error:
-        raise UserError(str(error)) from None
     return matrix
 
 
@@ -103,15 +101,6 @@ def _numbered(stem: str) -> Iterator[str]:
     yield from (f"{stem} {number}" for number in count(2))
 
 
-def _checked_name(name: str, taken: tuple[str, ...], what: str) -> str:
-    name = " ".join("".join(letter if letter.isprintable() else " " for letter in name).split())
-    if not 0 < len(name) <= MAX_NAME:
-        raise UserError(f"A name needs from 1 to {MAX_NAME} characters.")
-    if name in taken:
-        raise UserError(f"Another {what} is already called {quoted(name)}.")
-    return name
-
-
 def with_matrix(scene: RatingsScene, matrix: Matrix) -> RatingsScene:
     """For a matrix that has the scene's users and items, in their places, and perhaps more after them."""
     sizes = len(matrix.users), len(matrix.items)
@@ -130,7 +119,7 @@ def with_matrix(scene: RatingsScene, matrix: Matrix) -> RatingsScene:
 
 def add(scene: RatingsScene, side: Side, name: str) -> RatingsScene:
     matrix = scene.matrix
-    name = _checked_name(name, matrix.names(side), side)
+    name = checked_name(name, matrix.names(side), side, MAX_NAME)
     if side == "user":
         return choose(
             with_matrix(scene, replace(matrix, users=(*matrix.users, name))), user=len(matrix.users)
@@ -141,16 +130,8 @@ def add(scene: RatingsScene, side: Side, name: str) -> RatingsScene:
     return choose(with_matrix(scene, longer), item=len(matrix.items))
 
 
-def _renamed(names: tuple[str, ...], at: int, name: str, what: str) -> tuple[str, ...]:
-    return (*names[:at], _checked_name(name, _without(names, at), what), *names[at + 1 :])
-
-
-def _without(names: tuple[str, ...], at: int) -> tuple[str, ...]:
-    return names[:at] + names[at + 1 :]
-
-
 def rename(scene: RatingsScene, side: Side, at: int, name: str) -> RatingsScene:
-    return _changed(scene, **{f"{side}s": _renamed(scene.matrix.names(side), at, name, side)})
+    return _changed(scene, **{f"{side}s": renamed(scene.matrix.names(side), at, name, side, MAX_NAME)})
 
 
 def remove(scene: RatingsScene, side: Side, at: int) -> RatingsScene:
@@ -160,10 +141,10 @@ def remove(scene: RatingsScene, side: Side, at: int) -> RatingsScene:
         return Entries(kept.keys - step * (getattr(kept, side) > at), kept.values)
 
     matrix, truth, order, plural = scene.matrix, scene.truth, scene.order, f"{side}s"
-    parts: dict[str, Any] = {plural: _without(matrix.names(side), at)}
+    parts: dict[str, Any] = {plural: without(matrix.names(side), at)}
     if side == "item":
         features = Features(matrix.features.names, np.delete(matrix.features.values, at, axis=0))
-        parts |= {"features": features, "item_ids": _without(matrix.item_ids, at)}
+        parts |= {"features": features, "item_ids": without(matrix.item_ids, at)}
     scene = _changed(scene, train=closed_up(matrix.train), test=closed_up(matrix.test), **parts)
     if truth is not None:
         rows: dict[str, Any] = {plural: np.delete(truth.table(side), at, axis=0)}
@@ -179,19 +160,20 @@ def remove(scene: RatingsScene, side: Side, at: int) -> RatingsScene:
 
 def add_feature(scene: RatingsScene, name: str) -> RatingsScene:
     names, values = scene.matrix.features.names, scene.matrix.features.values
-    longer = (*names, _checked_name(name, names, "feature"))
+    longer = (*names, checked_name(name, names, "feature", MAX_NAME))
     return _changed(scene, features=Features(longer, np.pad(values, ((0, 0), (0, 1)))))
 
 
 def rename_feature(scene: RatingsScene, at: int, name: str) -> RatingsScene:
     features = scene.matrix.features
-    return _changed(scene, features=replace(features, names=_renamed(features.names, at, name, "feature")))
+    names = renamed(features.names, at, name, "feature", MAX_NAME)
+    return _changed(scene, features=replace(features, names=names))
 
 
 def remove_feature(scene: RatingsScene, at: int) -> RatingsScene:
     features = scene.matrix.features
     return _changed(
-        scene, features=Features(_without(features.names, at), np.delete(features.values, at, axis=1))
+        scene, features=Features(without(features.names, at), np.delete(features.values, at, axis=1))
     )
 
 

@@ -1,6 +1,6 @@
 """The user's ratings, as frozen values. Only the cells that hold a rating are stored."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -8,23 +8,9 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
 from algorithms.recommenders.data import Ratings, Side, last_of_each_pair
+from playground.scene.contents import ComparedByContents
 
 MAX_NAME = 300  # characters
-
-
-class ComparedByContents:
-    """== for a dataclass that holds arrays."""
-
-    __hash__ = None  # type: ignore[assignment]
-
-    def __eq__(self: Any, other: Any) -> bool:
-        if type(other) is not type(self):
-            return False
-        pairs = ((getattr(self, part.name), getattr(other, part.name)) for part in fields(self))
-        return all(
-            a is b or (np.array_equal(a, b, equal_nan=True) if isinstance(a, np.ndarray) else a == b)
-            for a, b in pairs
-        )
 
 
 def key_of(user: Any, item: Any) -> Array:

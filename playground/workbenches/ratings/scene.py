@@ -8,8 +8,9 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.recommenders.data import Side
 from algorithms.recommenders.model import RatingsLearner
+from playground.scene.contents import ComparedByContents
 from playground.scene.scene import Scene
-from playground.workbenches.ratings.matrix import ComparedByContents, Matrix, Truth
+from playground.workbenches.ratings.matrix import Matrix, Truth
 
 
 class Recipe(NamedTuple):

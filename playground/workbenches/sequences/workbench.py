@@ -19,7 +19,15 @@ from playground.pictures.painter import Painter
 from playground.pictures.viewport import Viewport
 from playground.pictures.wording import counted
 from playground.scene.scene import ModelEntry, View
-from playground.workbench import TABLE_OPTIONS, FileChoices, Learned, Loaded, Progress, Workbench
+from playground.workbench import (
+    TABLE_OPTIONS,
+    FileChoices,
+    Learned,
+    Loaded,
+    Progress,
+    Workbench,
+    of_test_file,
+)
 from playground.workbenches.sequences import edits, measures, reading, schema
 from playground.workbenches.sequences.exports import EXPORTS
 from playground.workbenches.sequences.pictures import typesetting
@@ -142,7 +150,7 @@ class Sequences(Workbench[SequenceScene]):
         self, loaded: Loaded[SequenceScene], path: Path, choices: FileChoices
     ) -> Loaded[SequenceScene]:
         read = reading.read_examples(path, loaded.scene.paired, choices, lambda _: None)
-        notes = (*loaded.notes, *(f"In the test file: {note}" for note in read.notes))
+        notes = (*loaded.notes, *of_test_file(read.notes))
         return loaded._replace(scene=replace(loaded.scene, test=read.examples), notes=notes)
 
     def line_up(self, scene: SequenceScene) -> list[str]:

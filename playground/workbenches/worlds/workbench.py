@@ -8,14 +8,13 @@ from algorithms.core.learner import Learner
 from algorithms.core.step import Step
 from algorithms.reinforcement.catalogue import CATALOGUE
 from algorithms.reinforcement.temporal_difference import TemporalDifference
-from playground.limits import UserError
 from playground.pictures.inspection import Findings, Inspection
 from playground.pictures.marks import LegendEntry, Mark
 from playground.pictures.measures import Measure
 from playground.pictures.viewport import Viewport
 from playground.scene.model_edits import set_everywhere
 from playground.scene.scene import ModelEntry, View
-from playground.workbench import Workbench
+from playground.workbench import Workbench, refuse_size
 from playground.workbenches.worlds import files
 from playground.workbenches.worlds.measures import measures_for
 from playground.workbenches.worlds.pictures.inspectors import this_step
@@ -39,9 +38,8 @@ class Worlds(Workbench[WorldScene]):
     def sample_scene(
         self, key: str | None = None, learner: Any = None, size: int | None = None
     ) -> WorldScene:
-        if size is not None:
-            raise UserError("--points does not apply to a world.")
         key = key or SAMPLE_FOR.get(getattr(learner, "key", ""), FIRST_SAMPLE)
+        refuse_size(key, size)
         sample = SAMPLES[key]
         learner = learner or CATALOGUE[sample.model].checked({})
         suited = sample.settings if isinstance(learner, TemporalDifference) else {}

@@ -10,7 +10,7 @@ from algorithms import create
 from algorithms.core.interruption import checkpoint
 from playground.limits import MAX_CLASSES, UserError
 from playground.scene.scene import ModelEntry
-from playground.workbench import FileChoices, Loaded, Progress
+from playground.workbench import FileChoices, Loaded, Progress, of_test_file
 from playground.workbenches.images.edits import MAX_NAME, first_pad, in_order, with_pictures
 from playground.workbenches.images.files.arrays import IDX_NAME, idx_files, read_idx_pair, read_npz
 from playground.workbenches.images.files.folders import PICTURE_SUFFIXES, read_folder, read_picture
@@ -77,7 +77,7 @@ def read_test_file(loaded: Loaded[ImagesScene], path: Path, choices: FileChoices
     strange = [names[label] for label in np.setdiff1d(test.labels, training.labels)]
     if len(strange) == len(np.unique(test.labels)):
         raise UserError(f"None of its classes, such as {strange[0]!r}, is among the training pictures.")
-    notes = [f"In the test file: {note}" for note in found.notes]
+    notes = [*of_test_file(found.notes)]
     if strange:
         notes.append(
             f"No training picture is of the class {', '.join(map(repr, strange))}, so those count as wrong."

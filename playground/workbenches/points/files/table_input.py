@@ -11,7 +11,7 @@ from playground.files import tables
 from playground.limits import UserError
 from playground.scene import model_edits
 from playground.scene.scene import ModelEntry
-from playground.workbench import FileChoices, Loaded
+from playground.workbench import FileChoices, Loaded, of_test_file
 from playground.workbenches.points import edits
 from playground.workbenches.points.files import choosing, guessing
 from playground.workbenches.points.files.choosing import Chosen
@@ -98,7 +98,7 @@ def with_test_table(found: Loaded[PointsScene], path: Path, choices: FileChoices
     return found._replace(
         scene=added.scene,
         remarks=(*found.remarks, *(f"in the test file, {reason}" for reason in added.reasons)),
-        notes=(*found.notes, *(f"In the test file: {note}" for note in added.notes)),
+        notes=(*found.notes, *of_test_file(added.notes)),
     )
 
 

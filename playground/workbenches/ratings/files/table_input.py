@@ -17,6 +17,7 @@ from playground.files.tables.cells import loosely
 from playground.files.tables.columns import split_column
 from playground.files.tables.notes import garbled_letters
 from playground.limits import UserError
+from playground.workbench import of_test_file
 from playground.workbenches.ratings.edits import check_limits, unused_name
 from playground.workbenches.ratings.files.form import Form, Layout
 from playground.workbenches.ratings.files.rows import id_in, is_gap
@@ -204,7 +205,7 @@ def with_test(matrix: Matrix, test: Imported) -> tuple[Matrix, tuple[str, ...]]:
     entries = Entries.of(
         places(users, given.users)[given.train.user], item[given.train.item], given.train.values
     )
-    notes = [f"In the test file: {note[0].lower()}{note[1:]}" for note in test.notes]
+    notes = [*of_test_file(test.notes)]
     if skipped := test.skipped:
         notes.append(
             f"In the test file, {skipped:,} of the rows lack a user, an item or a rating, and were left out."
