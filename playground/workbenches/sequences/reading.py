@@ -60,7 +60,16 @@ def needs_pairs(learner: Any) -> bool | None:
 
 def read_examples(source: Path | str, paired: bool | None, choices: FileChoices, progress: Progress) -> Read:
     """`source` is a file, or pasted text."""
-    return examples_in(open_table(source, paired, choices, progress), paired, choices)
+    table = open_table(source, paired, choices, progress)
+    if not table.has_header and "header" not in choices and _top_row_is_named(table, choices):
+        table = open_table(source, paired, {**choices, "header": "yes"}, progress)
+    return examples_in(table, paired, choices)
+
+
+def _top_row_is_named(table: Table, choices: FileChoices) -> bool:
+    """Headings such as "english" look like any other text, until --x or --y names one."""
+    named = {choices[axis].casefold() for axis in ("x", "y") if not choices.get(axis, "1").isdecimal()}
+    return any(cell.casefold() in named for row in table.head(1) for cell in row)
 
 
 def open_table(source: Path | str, paired: bool | None, choices: FileChoices, progress: Progress) -> Table:

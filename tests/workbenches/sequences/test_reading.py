@@ -144,3 +144,12 @@ def test_remarks_do_not_turn_a_few_pairs_into_lines(read, around):
 def test_a_header_alone_is_refused(read, header):
     with pytest.raises(UserError, match="a header, but no rows"):
         read(header, "a.csv")
+
+
+def test_naming_a_column_shows_that_the_first_row_is_a_header(read):
+    text = "English,French\nthe cat,le chat\nthe dog,le chien\n"
+    assert read(text, "a.csv", x="french", y="english").examples.lines == (
+        "le chat\tthe cat",
+        "le chien\tthe dog",
+    )
+    assert read("1,2\n3,4\n", "a.csv", x="2", y="1").examples.lines == ("2\t1", "4\t3")
