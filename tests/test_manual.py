@@ -11,6 +11,7 @@ import pytest
 from algorithms.catalogue import CATALOGUE
 from playground.cli import main
 from playground.lessons.library import built_in_lessons
+from playground.workbenches import workbenches
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -40,6 +41,11 @@ def test_the_readme_counts_what_there_is_and_lists_every_page():
     assert f"{len(CATALOGUE)} learners" in readme
     assert f"{len(built_in_lessons())} lessons" in readme
     assert all(f"(docs/{page.name})" in readme for page in PAGES[1:])
+
+
+def test_every_workbench_has_a_page_that_the_readme_leads_to():
+    for workbench in workbenches():
+        assert f"| [{workbench.key.title()}](docs/{workbench.key}.md) |" in text_of("README.md")
 
 
 def test_ci_runs_the_readmes_test_command():

@@ -88,7 +88,7 @@ def test_help_opens_the_manual_whose_links_and_search_work(user):
     user.act("manual")
     text, contents = user.find("manual_text"), user.find("manual_contents")
     assert contents.count() == len(list(DOCS.glob("*.md")))
-    assert text.toPlainText().startswith("Using the window")
+    assert text.toPlainText().startswith("Points")
     assert 0 < text.loadResource(2, QUrl("images/window.png")).deviceIndependentSize().width() <= 720
     text.anchorClicked.emit(QUrl("files.md#exports"))
     assert text.toPlainText().startswith("Scenes") and text.verticalScrollBar().value() > 0
