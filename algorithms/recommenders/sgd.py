@@ -49,6 +49,7 @@ def add_up(weights: Array, rows: Array, owner: Array, owners: int) -> Array:
 BATCHES = 10  # in an epoch, unless a batch size is set
 SMALLEST_BATCH = 16
 ROUGH_RATINGS = 2_000
+SHUFFLED_AT_ONCE = 200_000
 
 
 class FactorObjective(Objective[Factors]):
@@ -90,8 +91,12 @@ class FactorObjective(Objective[Factors]):
         return _flat(model)
 
     def batches(self, rows: Array | None, size: int, rng: np.random.Generator) -> Iterator[Rows]:
-        for batch in super().batches(rows, size, rng):
-            checkpoint()  # shuffling a million ratings takes as long as a batch
+        if rows is None and self.n > max(size, SHUFFLED_AT_ONCE):
+            order = shuffled_in_heaps(self.n, rng)
+            batches: Iterator[Rows] = (order[first : first + size] for first in range(0, self.n, size))
+        else:
+            batches = super().batches(rows, size, rng)
+        for batch in batches:
             # A copy, so that a step does not keep the whole epoch's order.
             yield batch if isinstance(batch, slice) else batch.astype(np.int32)
 
@@ -102,6 +107,17 @@ class FactorObjective(Objective[Factors]):
     def rough_value(self, vector: Array) -> float:
         some = slice(None, None, 1 + self.n // ROUGH_RATINGS)
         return self.data_loss(self.model(vector), some) + self.penalty.value(vector)
+
+
+def shuffled_in_heaps(n: int, rng: np.random.Generator) -> Array:
+    """0 to n − 1 in a random order: dealt at random to heaps, with a checkpoint before each is shuffled."""
+    heaps = 1 + n // SHUFFLED_AT_ONCE
+    dealt, parts = rng.integers(heaps, size=n, dtype=np.uint16), []
+    for heap in range(heaps):
+        checkpoint()
+        parts.append(rng.permutation(np.flatnonzero(dealt == heap)).astype(np.int32))
+    checkpoint()
+    return np.concatenate(parts)
 
 
 def _flat(model: Factors) -> Array:

@@ -9,7 +9,7 @@ from algorithms import create
 from algorithms.core.arrays import ALL
 from algorithms.core.interruption import also_at_checkpoints
 from algorithms.core.learner import last
-from algorithms.recommenders import data, ids, neighbours, ridge
+from algorithms.recommenders import data, ids, neighbours, ridge, sgd
 from algorithms.recommenders.catalogue import CATALOGUE
 from algorithms.recommenders.sgd import FactorObjective
 
@@ -236,3 +236,14 @@ def test_numbering_many_ratings_reaches_a_checkpoint_every_few_ids(form, monkeyp
     assert [((found.users[user], found.items[item]), value) for user, item, value in cells] == sorted(
         latest.items(), key=lambda cell: tuple(map(str, cell[0]))
     )
+
+
+def test_a_long_shuffle_has_checkpoints_and_an_epoch_still_meets_each_rating_once(monkeypatch):
+    monkeypatch.setattr(sgd, "SHUFFLED_AT_ONCE", 20)
+    objective = FactorObjective(quick("factor-sgd").fit(PAIRS, VALUES), 0.0, 50)
+    rng, reached = np.random.default_rng(0), []
+    with also_at_checkpoints(lambda: reached.append(1)):
+        order = np.concatenate(list(objective.batches(None, 50, rng)))
+    assert len(reached) > len(VALUES) / 20 and sorted(order) == list(range(len(VALUES)))
+    mean_places = np.mean([sgd.shuffled_in_heaps(60, rng).argsort() for _ in range(1_000)], axis=0)
+    assert mean_places == pytest.approx(29.5, abs=2.5)
