@@ -1,4 +1,4 @@
-"""The classes' colours, the same in both themes, and images made of them."""
+"""The colours of classes and of signs, the same in both themes, and images made of them."""
 
 import numpy as np
 
@@ -11,6 +11,9 @@ _HEX = (
     "17becf 7fa41c 4956c9 f28e7c 2f7d6d a83a3a b39ddb 6b7f99 9c2f96 66d19e"
 )
 CLASS_RGB = np.array([list(bytes.fromhex(code)) for code in _HEX.split()], np.uint8)
+# Every signed number has these. They are the first two classes' too, since the second is the positive class.
+BELOW_ZERO: Rgb = tuple(CLASS_RGB[0].tolist())
+ABOVE_ZERO: Rgb = tuple(CLASS_RGB[1].tolist())
 HEAT_RGB: Rgb = (109, 92, 224)
 LEVELS = 64
 
@@ -25,6 +28,7 @@ def _shades(colours: Array, palest: float, deepest: float) -> Array:
 
 _REGIONS = _shades(CLASS_RGB, 0.06, 0.26)
 _STRONG = _shades(CLASS_RGB, 0.0, 0.95)
+_SIGNED = _shades(np.array([BELOW_ZERO, ABOVE_ZERO]), 0.0, 0.95)
 _HEAT = _shades(np.array([HEAT_RGB]), 0.0, 0.7)
 
 
@@ -39,8 +43,8 @@ def region_image(classes: Array, confidence: Array) -> Array:
 
 
 def signed_image(values: Array) -> Array:
-    """−1 in the first class's colour, 0 clear, and +1 in the second's."""
-    return class_image((values > 0).astype(np.intp), np.abs(values))
+    """−1 deep blue, 0 clear, and +1 deep orange."""
+    return _looked_up(_SIGNED, (values > 0).astype(np.intp), np.abs(values))
 
 
 def class_image(classes: Array | int, values: Array) -> Array:

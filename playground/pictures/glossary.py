@@ -30,6 +30,8 @@ TERMS = {
     "its largest": "Losses of different kinds share no scale. Compare their shapes, not their heights.",
     "accuracy": "The share of predictions that are right.",
     "confusion matrix": "For each true class, a row that counts what was predicted.",
+    "below 0": "A negative number. The stronger the blue, the larger it is.",
+    "above 0": "A positive number. The stronger the orange, the larger it is.",
     "pinned": "An earlier result, kept as a ghost to compare with.",
 }
 

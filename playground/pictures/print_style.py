@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.core.arrays import Array
-from playground.pictures.colours import CLASS_RGB
+from playground.pictures.colours import ABOVE_ZERO, BELOW_ZERO, CLASS_RGB
 from playground.pictures.marks import Area, Cells, Line, Mark, Shade, segments
 
 DASHES = ((), (4, 2), (1, 1.5), (6, 1.5, 1, 1.5), (9, 3), (4, 1.5, 1, 1.5, 1, 1.5), (2, 4))
@@ -19,13 +19,14 @@ MOST_STRUCK = 3_000  # cells
 def for_print(marks: Sequence[Mark], pixel: Array, scale: float = 1.0) -> tuple[Mark, ...]:
     """`pixel` is the size of one in the marks' coordinates."""
     names = list(dict.fromkeys(m.name for m in marks if isinstance(m, Line) and _needs_dashes(m)))
+    worded = {m.view for m in marks if isinstance(m, Cells) and not (m.numbers is None and m.texts is None)}
     printed: list[Mark] = []
     for mark in marks:
         if isinstance(mark, Line) and _needs_dashes(mark):
             printed.append(replace(mark, dashes=DASHES[names.index(mark.name) % len(DASHES)]))
         elif isinstance(mark, Shade):
             printed.append(_hatched(mark, pixel, scale))
-        elif isinstance(mark, Cells):
+        elif isinstance(mark, Cells) and mark.view not in worded:
             printed += [mark, *_struck(mark)]
         elif isinstance(mark, Area) and mark.opacity < 0.3:
             printed += [mark, Line(mark.xy, "muted", 0.6, opacity=0.6)]
@@ -64,11 +65,11 @@ def _hatched(shade: Shade, pixel: Array, scale: float) -> Shade:
 
 
 def _struck(cells: Cells) -> list[Mark]:
-    """Where the first two classes' colours stand for signs, the negative cells get a minus."""
+    """Where the colours stand for signs, the negative cells get a minus."""
     rows, columns, _ = cells.rgba.shape
-    negative = (cells.rgba[..., :3] == CLASS_RGB[0]).all(axis=2) & (cells.rgba[..., 3] > 20)
-    has_words = cells.numbers is not None or cells.texts is not None
-    if has_words or not 0 < negative.sum() <= MOST_STRUCK or _classes(cells.rgba).max() != 1:
+    below, above = ((cells.rgba[..., :3] == colour).all(axis=2) for colour in (BELOW_ZERO, ABOVE_ZERO))
+    negative = below & (cells.rgba[..., 3] > 20)
+    if not (above.any() and (below | above).all() and 0 < negative.sum() <= MOST_STRUCK):
         return []
     size = np.array([cells.view.width / columns, -cells.view.height / rows])
     middles = (np.argwhere(negative)[:, ::-1] + 0.5) * size + [cells.view.left, cells.view.top]

@@ -41,7 +41,7 @@ def shortcuts(shell: Shell) -> dict[str, list[tuple[str, str]]]:
         found[title] = [
             (_title(action), _spelled(keys[0]))
             for action, keys in keyed
-            if keys and not action.objectName().startswith("class_")
+            if keys and action.isVisible() and not action.objectName().startswith("class_")
         ]
     return found
 

@@ -78,9 +78,9 @@ def add_view_commands(workspace: Workspace) -> None:
     commands.menus["View"].aboutToShow.connect(lambda: equal.setChecked(document.scene.equal_scales))
     axes = workspace.workbench.axes(document.scene, False)
     for action in (commands.actions["zoom_in"], commands.actions["zoom_out"], equal, *panning.actions()):
-        action.setEnabled(axes.zooms)
-    panning.setEnabled(axes.zooms)
-    commands.actions["fit_view"].setEnabled(axes.zooms or not axes.bare)  # a page in pixels always fits
+        action.setVisible(axes.zooms)
+    panning.menuAction().setVisible(axes.zooms)
+    commands.actions["fit_view"].setVisible(axes.zooms or not axes.bare)  # a page in pixels always fits
     commands.separate("View")
     switches = {
         key: add(key.replace("-", "_"), text, partial(options.toggle, key), icon=icon, checked=options[key])
@@ -142,7 +142,7 @@ def add_compare_commands(workspace: Workspace) -> None:
             "Race the optimisers", lambda s: model_edits.optimiser_race(s, document.active), afresh=True
         ),
     )
-    race.setEnabled(any(issubclass(each, Descent) for each in workspace.workbench.learners.values()))
+    race.setVisible(any(issubclass(each, Descent) for each in workspace.workbench.learners.values()))
     alone = add(
         "only_this_model",
         "Keep Only This Model",

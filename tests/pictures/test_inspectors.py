@@ -165,7 +165,7 @@ def test_class_scores_agree_with_scikit_learn(test):
         scores.inspect_scores(inspected, scores.Choices(test, 1)),
         inspected.model.predict(X),
     )
-    counts = [int(mark.text) for mark in findings.charts[0].marks if hasattr(mark, "text")]
+    counts = [int(text) for line in findings.charts[0].marks[-1].texts for text in line]
     assert counts == metrics.confusion_matrix(y, predicted).ravel().tolist()
     table = np.array([[float(text[:-1]) for text in row[1:]] for row in findings.facts[0].rows[1:]])
     assert (

@@ -5,6 +5,7 @@ from PySide6.QtGui import QFontMetricsF
 
 from playground.ui.fitted_text import fitted
 from playground.ui.theme import LIGHT
+from playground.ui.widgets import Choice
 
 
 @pytest.mark.parametrize("text", ["9.74e−30", "−1,234,567", "<0.1%", "125 ms"])
@@ -22,3 +23,12 @@ def test_a_sentence_loses_words_and_whole_numbers_only(qapp):
         assert QFontMetricsF(font).horizontalAdvance(shown) <= max(width, 14)
         endings.add(shown[-1])
     assert endings == {"…", "2"}
+
+
+def test_a_choice_that_is_too_long_ends_in_an_ellipsis(application):
+    choice = Choice("sample", "Sample", [("Embedded Reber grammar", 0)]).shrinkable()
+    choice.resize(400, 24)
+    assert choice.shown_option().currentText == "Embedded Reber grammar"
+    choice.resize(120, 24)
+    shown = choice.shown_option().currentText
+    assert shown.startswith("Embed") and shown.endswith("…")

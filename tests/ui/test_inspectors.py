@@ -186,10 +186,7 @@ def test_an_edit_never_leaves_the_old_numbers(user):
     user.document.apply("Keep", lambda scene: edits.remove_points(scene, np.arange(100)))
     assert not page.findings.facts
     user.rest()
-    assert (
-        sum(int(mark.text) for mark in page.charts[0].chart.marks if hasattr(mark, "text"))
-        == user.scene.points.test.sum()
-    )
+    assert np.array(page.charts[0].chart.marks[-1].texts, int).sum() == user.scene.points.test.sum()
 
 
 def test_an_unexpected_error_is_shown_in_place_and_logged(user, monkeypatch, caplog):

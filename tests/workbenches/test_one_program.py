@@ -11,6 +11,7 @@ from playground.lessons.lesson import Lesson, Page, PageContent
 from playground.pictures.viewport import Viewport
 from playground.ui.canvas.canvas import LINES_PER_NOTCH
 from playground.ui.canvas.class_bar import MOST_BUTTONS
+from playground.ui.help import shortcuts
 from playground.ui.lessons.capture import captured
 from playground.ui.panels.loss_view import LossView
 from tests.lessons.playing import LESSONS
@@ -96,7 +97,7 @@ def entries(user, title):
 
 
 @pytest.mark.parametrize("key", KEYS)
-def test_the_shells_commands_keep_their_places_and_those_that_cannot_act_are_off(key, open_window):
+def test_the_shells_commands_keep_their_places_and_those_that_cannot_act_are_hidden(key, open_window):
     user = open_window(short_scene(key))
     assert entries(user, "File")[-1] == "quit"
     assert entries(user, "Edit")[:5] == ["undo", "redo", "copy", "paste", "clear"]
@@ -104,7 +105,8 @@ def test_the_shells_commands_keep_their_places_and_those_that_cannot_act_are_off
     user.rest()
     actions = user.workspace.commands.actions
     for name in ("zoom_in", "zoom_out", "pan_left", "equal_scales"):
-        assert actions[name].isEnabled() == user.canvas.framing.zooms
+        assert actions[name].isEnabled() == actions[name].isVisible() == user.canvas.framing.zooms
+    assert ("Zoom In" in dict(shortcuts(user.shell)["View"])) == user.canvas.framing.zooms
     can_race = actions["optimiser_race"].isEnabled()
     user.act("optimiser_race")
     assert (len(user.scene.models) > 1) == can_race == (key != "bandits")
@@ -137,7 +139,7 @@ def test_classes_are_picked_added_renamed_and_removed_alike(key, sample, open_wi
     names = user.scene.class_names
     user.canvas.setFocus()
     user.key("2")
-    assert user.find("class_chip_2").isChecked()
+    assert user.find("class_chip_2").isChecked() and user.find("class_chip_2").text() == names[1]
     user.key(str(len(names) + 1))
     user.act("rename_class")
     dialog = user.window.findChild(QInputDialog)

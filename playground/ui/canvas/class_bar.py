@@ -133,7 +133,7 @@ class ClassBar(ToolbarPart, Generic[D]):
         if index != UNLABELLED:
             if len(names) <= MOST_NAMED:
                 letters = NAME_LETTERS // len(names) - (len(names) > 3) * 2 + 1
-                all_fit = sum(map(len, names)) <= letters * len(names)
+                all_fit = sum(map(len, names)) <= max(NAME_LETTERS, letters * len(names))
                 chip.setText(plain_caption(name if all_fit else told_apart(names, letters)[index]))
             self._offer_edits_on(chip, index)
         return chip

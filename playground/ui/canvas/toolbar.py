@@ -76,7 +76,7 @@ class Toolbar(QWidget):
         workspace.appearance.set_icon(show, "layers-outline")
         show.setMenu(self._overlays)
         show.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        names = (*widgets.view_commands(), *["fit_view"] * commands.actions["fit_view"].isEnabled())
+        names = (*widgets.view_commands(), *["fit_view"] * commands.actions["fit_view"].isVisible())
         views = (action_button(commands.actions[name]) for name in names)
         left = row(*self._tools.values(), self._size, STRETCH, spacing=SPACING)
         right = row(STRETCH, show, *views, spacing=SPACING)

@@ -122,8 +122,13 @@ def test_the_mistakes_and_the_confusion_agree_with_the_model(at_shapes):
     )
     user.page.drawer.open_page("confusion")
     user.rest()
-    counts = np.nan_to_num(user.page.drawer.page("confusion").findings.charts[0].marks[0].numbers)
+    page = user.page.drawer.page("confusion")
+    counts = np.array(page.findings.charts[0].marks[-1].texts, int)
     assert (counts.sum(), counts.sum() - counts.trace()) == (80, len(wrong))
+    own, said = np.argwhere(counts - np.diag(counts.diagonal()))[0]
+    user.click((said, -own), plot=page.charts[0].plot)
+    chosen = [user.scene.pad.chosen]
+    assert (pictures.labels[chosen], user.frame.step.model.predict(pictures.pixels[chosen])) == (own, said)
     user.page.drawer.open_page("mistakes")
     user.rest()
     page = user.page.drawer.page("mistakes")

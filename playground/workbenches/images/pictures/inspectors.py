@@ -10,7 +10,8 @@ from algorithms.core.arrays import Array
 from algorithms.evaluation.confusion import confusion_matrix
 from algorithms.vision import inspection
 from algorithms.vision.model import ConvNet
-from playground.pictures.colours import class_image, heat_image
+from playground.pictures.colours import class_image
+from playground.pictures.confusion import confused_at, confusion_chart
 from playground.pictures.facts import remark
 from playground.pictures.inspection import Findings, Inspection
 from playground.pictures.losses import MODEL_TINTS
@@ -32,6 +33,14 @@ def _rows(scene: ImagesScene, test: bool = True) -> tuple[Array, str]:
     """The training pictures stand in if there are no test pictures."""
     test = test and bool(scene.pictures.test.any())
     return scene.rows(test), "test" if test else "training"
+
+
+def _scored(inspected: Inspected, test: bool) -> tuple[Scored, str]:
+    scene, model = inspected.scene, inspected.step.model
+    rows, kind = _rows(scene, test)
+    if inspected.moving:
+        return score(model, scene, some(rows, MOST_IN_MOTION)), kind
+    return scored(model, scene, kind == "test"), kind
 
 
 def _picture(inspected: Inspected, model: ConvNet) -> Array:
@@ -56,13 +65,8 @@ class Gallery(NamedTuple):
 
 def mistakes(inspected: Inspected, test: bool, size: tuple[float, float]) -> Findings:
     """The surest mistakes first, as many as fit in `size` pixels."""
-    scene, model, page = inspected.scene, inspected.step.model, Page.sized(*size)
-    rows, kind = _rows(scene, test)
-    found = (
-        score(model, scene, some(rows, MOST_IN_MOTION))
-        if inspected.moving
-        else scored(model, scene, kind == "test")
-    )
+    scene, page = inspected.scene, Page.sized(*size)
+    found, kind = _scored(inspected, test)
     order = np.flatnonzero(found.wrong)
     order = order[np.argsort(-np.nan_to_num(found.losses[order], nan=np.inf), kind="stable")]
     area, names = page.area, told_apart(scene.class_names, 8)
@@ -97,35 +101,17 @@ def mistakes(inspected: Inspected, test: bool, size: tuple[float, float]) -> Fin
 
 
 def confusion(inspected: Inspected, test: bool) -> Findings:
-    scene, model = inspected.scene, inspected.step.model
-    rows, kind = _rows(scene, test)
-    found = (
-        score(model, scene, some(rows, MOST_IN_MOTION))
-        if inspected.moving
-        else scored(model, scene, kind == "test")
-    )
+    scene = inspected.scene
+    found, kind = _scored(inspected, test)
     count = len(scene.class_names)
     matrix = confusion_matrix(scene.pictures.labels[found.rows], found.predicted, count)
-    shares = np.sqrt(matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1))
-    rgba = np.where(np.eye(count, dtype=bool)[..., None], heat_image(shares), class_image(4, shares))
-    view = View(0, count, 0, count)
-    cells = Cells(rgba, view, np.where(matrix > 0, matrix, np.nan), ruled=True)
-    across = told_apart(scene.class_names, max(50 // count, 2))
-    chart = Chart(
-        f"Confusion among {counted(len(found.rows), f'{kind} picture')}",
-        (cells,),
-        "Predicted",
-        "True",
-        view,
-        tuple((at + 0.5, name) for at, name in enumerate(across)),
-        tuple((count - at - 0.5, name) for at, name in enumerate(told_apart(scene.class_names, 8))),
-    )
-    return Findings((chart,), detail=found)
+    title = f"Confusion matrix of {counted(len(found.rows), f'{kind} picture')}"
+    return Findings((confusion_chart(title, matrix, list(scene.class_names)),), detail=found)
 
 
 def next_confused(found: Scored, scene: ImagesScene, place: Array) -> int | None:
     """Of the pictures in the confusion matrix's cell at this place, the one after that on the pad."""
-    said, own = np.floor(place[0]), len(scene.class_names) - 1 - np.floor(place[1])
+    own, said = confused_at(place)
     rows = found.rows[(found.predicted == said) & (scene.pictures.labels[found.rows] == own)]
     later = rows[rows > (-1 if scene.pad.chosen is None else scene.pad.chosen)]
     return next(iter([*later, *rows]), None)
@@ -172,7 +158,7 @@ def shifts(inspected: Inspected, models: Sequence[ConvNet | None]) -> Findings:
     ticks = tuple((float(at), str(at).replace("-", "−")) for at in range(-reach, reach + 1))
     ring = Dots(np.array([[right, -down]], float), "ink", 26, "ring")
     title = f"% for {scene.class_names[model.classes[own]][:14]} at each shift"
-    grid = Chart(title, (cells, ring), "Right", "Up", cells.view, ticks, ticks)
+    grid = Chart(title, (cells, ring), "right", "up", cells.view, ticks, ticks)
 
     rows, kind = _rows(scene)
     rows = some(rows, MOST_IN_MOTION // (4 if inspected.moving else 1))
@@ -185,7 +171,7 @@ def shifts(inspected: Inspected, models: Sequence[ConvNet | None]) -> Findings:
             lines += [Line(xy, MODEL_TINTS[at], name=name * (len(models) > 1)), Dots(xy, MODEL_TINTS[at], 6)]
     view = View(-0.15, reach + 0.15, -3, 103)
     title = f"% wrong of {len(rows)} {kind} pictures"
-    return Findings((grid, Chart(title, tuple(lines), "Shift, in pixels", view=view, x_ticks=ticks[reach:])))
+    return Findings((grid, Chart(title, tuple(lines), "shift, in pixels", view=view, x_ticks=ticks[reach:])))
 
 
 def hidden_layer(inspected: Inspected) -> Findings:
@@ -210,7 +196,7 @@ def hidden_layer(inspected: Inspected) -> Findings:
         "Click a dot to put its picture on the pad."
     )
     return Findings(
-        (Chart(title, tuple(marks), "First component", "Second"),),
+        (Chart(title, tuple(marks), "component 1", "component 2"),),
         (remark(about),),
         detail=(places[:-1], rows),
     )

@@ -10,6 +10,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
 from playground.pictures.boxes import Box, PixelLayout
+from playground.pictures.colours import ABOVE_ZERO, BELOW_ZERO
 from playground.pictures.marks import Cells, Label, Line, Mark, Tint, rectangles
 from playground.pictures.viewport import Viewport
 from playground.scene.scene import View
@@ -18,7 +19,7 @@ MARGIN = 10.0
 LINE = 18.0  # the height of a line of text
 LETTER = 6.4  # and the width of a small letter
 ROOMY = (860.0, 600.0)  # on a larger canvas everything grows, which leaves room for the larger type of a talk
-NEGATIVE, NEUTRAL, POSITIVE = (31, 131, 198), (232, 232, 236), (230, 140, 0)
+NEUTRAL = (232, 232, 236)
 PADDING_GREY = (120, 124, 135, 110)
 
 
@@ -112,7 +113,7 @@ def _ramp(*stops: tuple[int, int, int]) -> Array:
     return np.column_stack([*channels, np.full(255, 255)]).round().astype(np.uint8)
 
 
-_GREYS, _SIGNED = _ramp((0, 0, 0), (255, 255, 255)), _ramp(NEGATIVE, NEUTRAL, POSITIVE)
+_GREYS, _SIGNED = _ramp((0, 0, 0), (255, 255, 255)), _ramp(BELOW_ZERO, NEUTRAL, ABOVE_ZERO)
 
 
 def greys(values: Array) -> Array:

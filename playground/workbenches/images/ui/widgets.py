@@ -15,7 +15,7 @@ from playground.ui.canvas.tools import Gesture, Press, Tool
 from playground.ui.commands import DELETE_KEYS
 from playground.ui.document import Document
 from playground.ui.files.save_dialog import starting_folder
-from playground.ui.panels.drawer import Drawer, page_maker
+from playground.ui.panels.drawer import Drawer, Group, page_maker
 from playground.ui.panels.editors import Editor
 from playground.ui.workbench_widgets import Clearing, WorkbenchWidgets
 from playground.workbench import Loaded
@@ -38,6 +38,7 @@ PAGES = {
     "Hidden": "Each picture's place in the last hidden layer, in two dimensions",
     "Transfer": "Keep these filters, and try them on other pictures",
 }
+SCORING_PAGES = ("Mistakes", "Confusion", "Shifts")
 
 
 class ImagesWidgets(WorkbenchWidgets[Document[ImagesScene]]):
@@ -145,8 +146,14 @@ class ImagesWidgets(WorkbenchWidgets[Document[ImagesScene]]):
     def add_pages(self, drawer: Drawer) -> None:
         for title, tip in PAGES.items():
             make = page_maker(f"{__package__}.pages.{title}Page", self.workspace)
+            group: Group = "Evaluate" if title in SCORING_PAGES else "Inspect"
             drawer.add_page(
-                title.lower(), title, make, lambda: not isinstance(self.document.learner, HandFilter), tip=tip
+                title.lower(),
+                title,
+                make,
+                lambda: not isinstance(self.document.learner, HandFilter),
+                group,
+                tip,
             )
 
     def hint(self, tool: Tool) -> str:

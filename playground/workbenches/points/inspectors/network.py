@@ -124,7 +124,6 @@ def inspect_network(inspected: InspectedStep, choices: Choices, size: tuple[floa
         *draw.name_marks(layout, 0, _term_names(scene, network)),
         *draw.name_marks(layout, len(sizes) - 1, outputs),
         Dots(np.vstack([np.zeros((0, 2)), *dead]) + layout.tile / 2 - 3, "warning", 9, "cross"),
-        *(Line(np.zeros((0, 2)), tint, name=name) for tint, name in enumerate(("negative", "positive"))),
     ]
     wiring = Wiring(network, layout, edge_entries, names, edge_values, unit_values)
     diagram = Chart(title, tuple(marks), view=View(0, size[0], 0, size[1]), bare=True, numbers=wiring.numbers)

@@ -3,27 +3,33 @@
 import numpy as np
 
 from algorithms.core.arrays import Array
+from playground.pictures.colours import ABOVE_ZERO, BELOW_ZERO
 from playground.pictures.marks import Label, Line, Mark, Shade, box, joined
 from playground.pictures.wording import shortened
 from playground.scene.scene import View
 from playground.workbenches.points.inspectors.network_layout import Layout
 
 WEIGHT_CLASSES = 5  # edges come in this many widths
+SIGNS = {"above 0": ABOVE_ZERO, "below 0": BELOW_ZERO}  # in print, the second is dashed
 MOST_EDGES = 400  # the strongest; more would be a grey wash
 
 
 def edge_marks(layout: Layout, values: Array, full_size: float) -> list[Mark]:
-    """Negative in the first class's colour and positive in the second's, wider for larger."""
+    """In the colour of their sign, and wider for larger."""
     strengths = np.minimum(np.abs(np.nan_to_num(values)) / (full_size or 1.0), 1)
     levels = np.ceil(strengths * WEIGHT_CLASSES).astype(int)
     levels[np.argsort(-strengths, kind="stable")[MOST_EDGES:]] = -1
     widest = 4.0 if len(values) < 60 else 2.4
-    marks: list[Mark] = [Line(joined(layout.edges[levels == 0]), "faint", 1)]
+    # These draw nothing. They hold the key still while edges change their sign.
+    marks: list[Mark] = [Line(np.full((2, 2), np.nan), tint, name=name) for name, tint in SIGNS.items()]
+    marks.append(Line(joined(layout.edges[levels == 0]), "faint", 1))
     for level in range(1, WEIGHT_CLASSES + 1):
         share = level / WEIGHT_CLASSES
-        for tint, side in enumerate((values < 0, values > 0)):
+        for (name, tint), side in zip(SIGNS.items(), (values > 0, values < 0), strict=True):
             edges = joined(layout.edges[(levels == level) & side])
-            marks.append(Line(edges, tint, max(1.0, widest * share), opacity=0.08 + 0.8 * share**1.3))
+            marks.append(
+                Line(edges, tint, max(1.0, widest * share), opacity=0.08 + 0.8 * share**1.3, name=name)
+            )
     return marks
 
 

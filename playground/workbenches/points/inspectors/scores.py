@@ -8,17 +8,15 @@ from algorithms.core.arrays import Array
 from algorithms.evaluation.confusion import confusion_matrix, precision, recall
 from algorithms.evaluation.regression import r_squared, root_mean_squared_error
 from algorithms.evaluation.roc import Roc, counts_at, roc_curve
-from playground.pictures.colours import HEAT_RGB
+from playground.pictures.confusion import confusion_chart
 from playground.pictures.facts import Fact, fact, remark
 from playground.pictures.inspection import Findings
-from playground.pictures.marks import Area, Chart, Dots, Label, Line, Mark, box, curve, joined
+from playground.pictures.marks import Area, Chart, Dots, Line, Mark, curve
 from playground.pictures.wording import number_text, percent_text, told_apart
 from playground.scene.scene import View
 from playground.workbenches.points.inspectors.inspected_step import InspectedStep
 from playground.workbenches.points.pictures.profiles import bars, residual_chart
 from playground.workbenches.points.pictures.surface import contour
-
-MOST_NUMBERED = 8  # classes whose counts fit into the matrix's cells
 
 
 class Choices(NamedTuple):
@@ -93,7 +91,7 @@ def _classification(inspected: InspectedStep, rows: Array, choices: Choices) -> 
     try:
         roc = roc_curve(is_positive, scores[:, column])
     except ValueError as error:
-        charts: tuple[Chart, ...] = (_matrix_chart(heading, matrix, titles),)
+        charts: tuple[Chart, ...] = (confusion_chart(heading, matrix, titles),)
         return Findings(charts, (*facts, remark(str(error))), on_canvas, Scored(choices, classes))
     hits, false_alarms, misses, rejections = counts_at(is_positive, called.astype(float), 1)
     rates = false_alarms / (false_alarms + rejections), hits / (hits + misses)
@@ -101,28 +99,8 @@ def _classification(inspected: InspectedStep, rows: Array, choices: Choices) -> 
         fact("true positive rate", percent_text(rates[1])),
         fact("false positive rate", percent_text(rates[0])),
     ]
-    charts = _matrix_chart(heading, matrix, titles), _roc_chart(roc, rates)
+    charts = confusion_chart(heading, matrix, titles), _roc_chart(roc, rates)
     return Findings(charts, tuple(facts), on_canvas, Scored(choices, classes, roc))
-
-
-def _matrix_chart(heading: str, matrix: Array, titles: list[str]) -> Chart:
-    count = len(matrix)
-    depths = np.ceil(8 * matrix / matrix.max()).astype(int)
-    cells = np.array(
-        [[box(View(j - 0.48, j + 0.48, -i - 0.48, 0.48 - i)) for j in range(count)] for i in range(count)]
-    )
-    right = np.eye(count, dtype=bool)
-    marks: list[Mark] = [Area(joined(cells[depths == 0]), "faint", 0.3)]
-    for depth in range(1, 9):
-        for tint, which in ((HEAT_RGB, right), ("warning", ~right)):
-            marks.append(Area(joined(cells[(depths == depth) & which]), tint, 0.1 + 0.055 * depth))
-    if count <= MOST_NUMBERED:
-        marks += [Label(j, -i, f"{matrix[i, j]:,}", small=count > 4) for i, j in np.ndindex(matrix.shape)]
-    across = tuple((float(at), title) for at, title in enumerate(told_apart(titles, max(3, 30 // count))))
-    down = tuple((-float(at), title) for at, title in enumerate(told_apart(titles, 10)))
-    view = View(-0.5, count - 0.5, 0.5 - count, 0.5)
-    counts = [("count", titles[j], titles[i], int(matrix[i, j])) for i, j in np.ndindex(matrix.shape)]
-    return Chart(heading, tuple(marks), "predicted", "true", view, across, down, numbers=counts)
 
 
 def _roc_chart(roc: Roc, rates: tuple[float, float]) -> Chart:

@@ -26,14 +26,14 @@ from playground.workbenches.ratings.pictures.grid import SLANT, Grid
 from playground.workbenches.ratings.scene import RatingsScene
 
 PLANTED, HELD_OUT = "planted-tastes", "held-out-ratings"  # switches
-COLOURS: tuple[Rgb, ...] = ((214, 94, 0), (240, 168, 72), (176, 180, 190), (98, 168, 222), (22, 100, 184))
+COLOURS: tuple[Rgb, ...] = ((22, 100, 184), (98, 168, 222), (176, 180, 190), (240, 168, 72), (214, 94, 0))
 SOLID, PALE = 255, 72
 TASTE_TINTS = (2, 3, 7, 6)
 TASTE_NAMES = ("taste A", "taste −A", "taste B", "taste −B")
 
 
 def coloured(ratings: Array, scale: tuple[float, float], opacity: int) -> Array:
-    """From orange for the lowest to blue for the highest, and clear for NaN."""
+    """From blue for the lowest to orange for the highest, as for signed numbers. NaN is clear."""
     stops, known = np.linspace(*scale, len(COLOURS)), np.nan_to_num(ratings)
     channels = [np.interp(known, stops, channel) for channel in zip(*COLOURS, strict=True)]
     return np.stack([*channels, opacity * ~np.isnan(ratings)], axis=-1).round().astype(np.uint8)

@@ -1,7 +1,7 @@
 """What the terms in the keys and charts of ratings mean."""
 
 TERMS = {
-    "rated": "A rating that the model learns from, from orange for the lowest to blue for the highest.",
+    "rated": "A rating that the model learns from, from blue for the lowest to orange for the highest.",
     "predicted": "The model's guess, in the same colours but pale. Point at a cell for its sum.",
     "held out": "A test: the cell shows the prediction, and its corner the colour of the true rating.",
     "chosen": "The cell that the keys, the data panel and the inspectors are about.",

@@ -11,7 +11,7 @@ from playground.limits import UserError
 from playground.ui.panels.data_panel import DataPanel, SceneField, held_out_setting
 from playground.ui.panels.number_field import TextField, field_text, parse_number
 from playground.ui.panels.seed_row import SeedRow
-from playground.ui.widgets import action_button, button, column, control, label, row, switch
+from playground.ui.widgets import action_button, column, control, label, row, switch
 from playground.ui.workspace import Workspace
 from playground.workbenches.ratings import edits
 from playground.workbenches.ratings.pictures.cells import PLANTED
@@ -67,18 +67,8 @@ class RatingsPanel(DataPanel):
                 lambda s, share: edits.hold_out_share(s, share / 100),
             ),
             SeedRow(workspace, _seed, edits.resample, workspace.document.replace),
-            button(
-                "Load features…",
-                "load_features_button",
-                actions["load_features"].trigger,
-                "From a table with a row for each item",
-            ),
-            button(
-                "Load test ratings…",
-                "load_test_button",
-                actions["load_test"].trigger,
-                "In place of those that are held out",
-            ),
+            action_button(actions["load_features"], True),
+            action_button(actions["load_test"], True),
             self._reveal,
             spacing=7,
         )

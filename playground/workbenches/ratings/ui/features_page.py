@@ -88,7 +88,7 @@ class FeaturesPage(QWidget):
         self._name = TextField("feature_name", "The feature's name", self._rename, workspace.warn)
         self._remove = button("Remove", "remove_feature", self._remove_feature, "Remove this feature")
         load = button(
-            "Load…",
+            "Open…",
             "load_feature_table",
             workspace.commands.actions["load_features"].trigger,
             "From a table with a row for each item",

@@ -89,7 +89,7 @@ class TestDialog(_FormDialog[Changed]):
 
     def load(self, converted: Changed) -> bool:
         return self.workspace.document.apply(
-            "Load test ratings", lambda s: edits.with_matrix(s, converted[0])
+            "Open test ratings", lambda s: edits.with_matrix(s, converted[0])
         )
 
 
@@ -114,4 +114,4 @@ class FeaturesDialog(_Preview[Changed]):
         )
 
     def load(self, converted: Changed) -> bool:
-        return self.workspace.document.apply("Load features", lambda s: edits.with_matrix(s, converted[0]))
+        return self.workspace.document.apply("Open features", lambda s: edits.with_matrix(s, converted[0]))

@@ -17,7 +17,7 @@ from playground.ui.canvas.tools import Gesture, Press
 from playground.ui.commands import DELETE_KEYS
 from playground.ui.document import Change
 from playground.ui.files.save_dialog import starting_folder
-from playground.ui.panels.drawer import Drawer, page_maker
+from playground.ui.panels.drawer import Drawer, Group, page_maker
 from playground.ui.plots.symbols import dot_icon
 from playground.ui.widgets import control, row
 from playground.ui.workbench_widgets import Clearing, ToolbarPart, WorkbenchWidgets
@@ -127,10 +127,18 @@ class RatingsWidgets(WorkbenchWidgets[RatingsDocument]):
             "add_item", "Add an Item", partial(self._add, "item", "New item"), ["Shift+U"], "plus-box-outline"
         )
         commands.add_opener(
-            "load_features", "Load Item Features…", partial(self._ask_for, FeaturesDialog, "Item features")
+            "load_features",
+            "Open Features…",
+            partial(self._ask_for, FeaturesDialog, "Open Item Features"),
+            "table-arrow-left",
+            "Open the items' features, from a table with a row for each item",
         )
         commands.add_opener(
-            "load_test", "Load Test Ratings…", partial(self._ask_for, TestDialog, "Test ratings")
+            "load_test",
+            "Open Test Ratings…",
+            partial(self._ask_for, TestDialog, "Open Test Ratings"),
+            "table-arrow-left",
+            "Open ratings to test on, in place of those that are held out",
         )
         commands.add(
             "View",
@@ -161,7 +169,8 @@ class RatingsWidgets(WorkbenchWidgets[RatingsDocument]):
         )
         for key, title, name, tip in PAGES:
             make = page_maker(f"{__package__}.{name}", self.workspace)
-            drawer.add_page(key, title, make, has_factors if key == "factors" else lambda: True, tip=tip)
+            group: Group = "Data" if key == "item-features" else "Inspect"
+            drawer.add_page(key, title, make, has_factors if key == "factors" else lambda: True, group, tip)
 
     def gesture_for(self, press: Press) -> type[Gesture[Any]] | None:
         user, item, bar = Grid.of(self.document.scene, press.viewport).target(press.place)

@@ -4,11 +4,10 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.reinforcement.grid import Cell, GridWorld
-from playground.pictures.marks import Rgb, rectangles
+from playground.pictures.colours import ABOVE_ZERO, BELOW_ZERO
+from playground.pictures.marks import rectangles
 from playground.scene.scene import View
 
-GAIN: Rgb = (0, 158, 115)
-LOSS: Rgb = (213, 94, 0)
 DEEPEST = 0.62  # an opacity on which text is legible in both themes
 WAYS = np.array([[0.0, 1.0], [1.0, 0.0], [0.0, -1.0], [-1.0, 0.0]])  # of the actions, in the plane
 WEDGES = np.array(
@@ -52,8 +51,8 @@ def strengths(values: Array, scale: float) -> Array:
 
 
 def value_colours(values: Array, scale: float) -> Array:
-    """(...) → (..., 4) bytes: green for gains, orange for losses, and clear for 0 or NaN."""
-    colours = np.where(values[..., None] < 0, LOSS, GAIN)
+    """(...) → (..., 4) bytes: orange above 0, blue below it, and clear for 0 or NaN."""
+    colours = np.where(values[..., None] < 0, BELOW_ZERO, ABOVE_ZERO)
     return np.concatenate([colours, 255 * strengths(values, scale)[..., None]], axis=-1).astype(np.uint8)
 
 

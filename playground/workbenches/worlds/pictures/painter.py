@@ -24,7 +24,7 @@ from playground.workbenches.worlds.pictures.layout import WEDGES, cell_at, centr
 from playground.workbenches.worlds.pictures.sums import about_cell, update_sum
 from playground.workbenches.worlds.scene import WorldScene
 
-ROUTE = 5  # a tint
+ROUTE = 2  # a tint that is neither sign's
 ONE_DASH = (1e5, 1)  # a plain line is drawn piece by piece, and a pale one darkens where they meet
 WEDGE_VIEW, VISIT_VIEW = "q-wedges", "visit-counts"
 SWITCHES = (

@@ -6,13 +6,11 @@ import numpy as np
 
 from algorithms.core.arrays import Array, largest
 from algorithms.reinforcement.grid import GridWorld
-from playground.pictures.colours import heat_image
+from playground.pictures.colours import ABOVE_ZERO, BELOW_ZERO, heat_image
 from playground.pictures.marks import Area, Arrows, Cells, Line, Mark, joined, segments
 from playground.scene.scene import View
 from playground.workbenches.worlds.pictures.layout import (
     DEEPEST,
-    GAIN,
-    LOSS,
     WAYS,
     WEDGES,
     area,
@@ -65,7 +63,7 @@ def wedges(world: GridWorld, q: Array, scale: float, side: float) -> list[Mark]:
     marks: list[Mark] = [
         Area(
             joined(shapes[levels == level]),
-            GAIN if level > 0 else LOSS,
+            ABOVE_ZERO if level > 0 else BELOW_ZERO,
             DEEPEST * abs(level) / LEVELS,
             name="Q above 0" if level > 0 else "Q below 0",
         )

@@ -4,6 +4,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.reinforcement.grid import CLIFF, START, WALL, GridWorld, Jump
+from playground.pictures.colours import ABOVE_ZERO, BELOW_ZERO
 from playground.pictures.marks import (
     Arrows,
     Cells,
@@ -17,10 +18,10 @@ from playground.pictures.marks import (
     segments,
 )
 from playground.pictures.wording import number_text
-from playground.workbenches.worlds.pictures.layout import LOSS, area, centres, outlines, value_colours
+from playground.workbenches.worlds.pictures.layout import area, centres, outlines, value_colours
 
 WALL_RGBA, CLIFF_RGBA = (104, 112, 130, 255), (104, 112, 130, 60)
-WIND, COIN, JUMP = 0, 1, 3  # tints
+WIND, JUMP = "muted", 3  # tints
 SQUARE = 2  # a shape
 ROOMY = 34  # pixels a side, from which a cell has room for labels
 
@@ -56,7 +57,7 @@ def features(world: GridWorld, side: float) -> list[Mark]:
     exits, starts = np.flatnonzero(~np.isnan(payoffs)), np.flatnonzero(cells == START)
     marks: list[Mark] = [
         Line(box(area(world)), "muted", 1.2),
-        Line(_hatching(centres(world, np.flatnonzero(cells == CLIFF))), LOSS, 1.6, name="cliff"),
+        Line(_hatching(centres(world, np.flatnonzero(cells == CLIFF))), BELOW_ZERO, 1.6, name="cliff"),
         Line(outlines(world, exits, 0.42), "ink", 1.4 if side >= ROOMY else 1, opacity=0.75),
         Cells(np.zeros((*payoffs.shape, 4), np.uint8), area(world), payoffs, digits=4),
         Line(outlines(world, starts, 0.46), "accent", 2.2),
@@ -122,13 +123,13 @@ def _rewards(world: GridWorld, side: float) -> list[Mark]:
     amounts = np.array([amount for _, amount in world.rewards])
     if side < ROOMY:
         return [
-            Dots(middles[amounts >= 0], COIN, side * 0.6, name="reward"),
-            Dots(middles[amounts < 0], LOSS, side * 0.6, 3, name="cost"),
+            Dots(middles[amounts >= 0], ABOVE_ZERO, side * 0.6, name="reward"),
+            Dots(middles[amounts < 0], BELOW_ZERO, side * 0.6, 3, name="cost"),
         ]
     corners, size = middles + 0.36, min(side * 0.22, 20)
     marks: list[Mark] = [
-        Dots(corners[amounts >= 0], COIN, size, name="reward"),
-        Dots(corners[amounts < 0], LOSS, size, 3, name="cost"),
+        Dots(corners[amounts >= 0], ABOVE_ZERO, size, name="reward"),
+        Dots(corners[amounts < 0], BELOW_ZERO, size, 3, name="cost"),
     ]
     for (x, y), amount in zip(corners[:300].tolist(), amounts.tolist(), strict=False):
         marks.append(Label(x - 0.4 * size / side, y, signed(amount), anchor=(1, 0.5), small=True))

@@ -61,7 +61,7 @@ class WorldWidgets(WorkbenchWidgets[Document[WorldScene]]):
         drawer.add_page(
             "estimate", "Estimated world", page_maker(f"{PAGES}.EstimatePage", workspace), estimates
         )
-        drawer.add_page("rows", "World as text", page_maker(f"{PAGES}.TextPage", workspace))
+        drawer.add_page("rows", "World as text", page_maker(f"{PAGES}.TextPage", workspace), group="Data")
 
     def reset_tools(self) -> None:
         scene = self.document.scene
