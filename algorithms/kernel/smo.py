@@ -12,7 +12,7 @@ from algorithms.core.arrays import ALL, Array, Rows, take
 
 FEWEST_TO_SHRINK = 1_000  # points
 ROUNDS = (450, 300, 300, 600)  # pairs; later rounds are as long as the last
-ROUND_BYTES = 20_000_000
+ROUND_BYTES = 4_000_000
 
 
 class Machine(NamedTuple):
@@ -84,8 +84,10 @@ def _pairs(
     At the optimum no β that can rise has a larger residual than one that can fall.
     """
     signs, beta, rising, falling, rows, dual = machine[:6]
-    points, diagonal = np.arange(len(signs))[rows].tolist(), diagonal[rows]
+    # Single numbers are quicker to read from lists, and NumPy is quicker with a 0-d array than a float.
+    points, own, selves = (each[rows].tolist() for each in (np.arange(len(signs)), beta, diagonal))
     high, low = np.maximum(0, C * signs[rows]).tolist(), np.minimum(0, C * signs[rows]).tolist()
+    halves, scalar, gains = diagonal[rows] / 2, np.zeros(()), np.empty(len(points))
     cached = lru_cache(maxsize=ROUND_BYTES // (16 * len(points)))
 
     @cached
@@ -93,34 +95,32 @@ def _pairs(
         return take(column(points[i]), rows)
 
     @cached
-    def root_curvatures(i: int) -> Array:
-        curvatures: Array = diagonal + diagonal.item(i)
-        curvatures -= 2.0 * k(i)
-        return np.sqrt(np.maximum(curvatures, 1e-12, out=curvatures), out=curvatures)
+    def root_half_curvatures(i: int) -> Array:
+        values: Array = halves - k(i)
+        values += halves.item(i)
+        values[values < 5e-13] = 5e-13
+        return np.sqrt(values, values)
 
     while True:
         i = int(rising.argmax())
-        top = rising.item(i)
+        scalar[()] = top = rising.item(i)
         violation = top - falling.item(falling.argmin())
         if not violation >= tolerance:
             return
         # Second-order choice: moving the pair (i, j) freely would gain gap² / (2 · curvature).
-        gains = top - falling
-        gains /= root_curvatures(i)
-        j = int(gains.argmax())
+        j = int(np.divide(np.subtract(scalar, falling, gains), root_half_curvatures(i), gains).argmax())
         a, b, k_i, bottom = points[i], points[j], k(i), falling.item(j)
-        curvature = max(diagonal.item(i) + diagonal.item(j) - 2.0 * k_i.item(j), 1e-12)
-        beta_a, beta_b = beta.item(a), beta.item(b)
-        room_a, room_b = high[i] - beta_a, beta_b - low[j]
-        moved = min((top - bottom) / curvature, room_a, room_b)
+        curvature = max(selves[i] + selves[j] - 2.0 * k_i.item(j), 1e-12)
+        room_a, room_b = high[i] - own[i], own[j] - low[j]
+        scalar[()] = moved = min((top - bottom) / curvature, room_a, room_b)
 
         beta = beta.copy()
-        beta[a] = beta_a = high[i] if moved == room_a else beta_a + moved
-        beta[b] = beta_b = low[j] if moved == room_b else beta_b - moved
+        beta[a] = own[i] = beta_a = high[i] if moved == room_a else own[i] + moved
+        beta[b] = own[j] = beta_b = low[j] if moved == room_b else own[j] - moved
         change = k(j) - k_i
-        change *= moved
+        change *= scalar
         at_i, at_j = top + change.item(i), bottom + change.item(j)
-        rising, falling = rising + change, np.add(falling, change, out=change)
+        rising, falling = rising + change, np.add(falling, change, change)
         rising[i], falling[i] = at_i if beta_a < high[i] else -inf, at_i if beta_a > low[i] else inf
         rising[j], falling[j] = at_j if beta_b < high[j] else -inf, at_j if beta_b > low[j] else inf
         dual -= moved * (top - bottom - moved * curvature / 2)

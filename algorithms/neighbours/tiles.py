@@ -18,7 +18,7 @@ def votes_by_tile(search: NeighbourSearch, values: Array, k: int, xs: Array, ys:
     count = min(2 * k + 6 + 2 * k * int(search.has_copies), len(search.rows))
     tile_xs, tile_ys = (np.pad(v, (0, -len(v) % SIDE), "edge").reshape(-1, SIDE) for v in (xs, ys))
     centres = mesh(tile_xs.mean(axis=1), tile_ys.mean(axis=1))
-    values = values[search.rows]
+    values, (point_xs, point_ys) = values[search.rows], search.points.T.copy()
 
     kinds = values[:, 0] if values.shape[1] == 1 else values.argmax(axis=1)
     radius = np.hypot(*(np.abs(t - t.mean(axis=1, keepdims=True)).max() for t in (tile_xs, tile_ys)))
@@ -27,17 +27,17 @@ def votes_by_tile(search: NeighbourSearch, values: Array, k: int, xs: Array, ys:
         reach, found = search.query(centres[tiles], count)
         # No cell's neighbours are further from the centre than this. If all those agree, so do the cells.
         needed = reach <= (reach[:, k - 1 : k] + 2 * radius) * (1 + 1e-9)
-        mixed = needed[:, -1] | (needed & (kinds[found] != kinds[found[:, :1]])).any(axis=1)
-        means = np.repeat(values[found[:, :1]], SIDE * SIDE, axis=1)
+        theirs = kinds.take(found)
+        mixed = needed[:, -1] | (needed & (theirs != theirs[:, :1])).any(axis=1)
+        means = np.repeat(values.take(found[:, :1], axis=0), SIDE * SIDE, axis=1)
         if mixed.any():
             means[mixed] = vote_by_cell(tiles[mixed], reach[mixed, -1:], np.sort(found[mixed], axis=1))
         return means
 
     def vote_by_cell(tiles: Array, reach: Array, found: Array) -> Array:
         x, y, centre = tile_xs[tiles % len(tile_xs)], tile_ys[tiles // len(tile_xs)], centres[tiles]
-        points = search.points[found]
-        across = (x[:, :, None] - points[:, None, :, 0]) ** 2
-        down = (y[:, :, None] - points[:, None, :, 1]) ** 2
+        across = (x[:, :, None] - point_xs.take(found)[:, None]) ** 2
+        down = (y[:, :, None] - point_ys.take(found)[:, None]) ** 2
         squares = (down[:, :, None] + across[:, None]).reshape(len(tiles), SIDE * SIDE, count)
         ranked = np.sort(squares, axis=-1)
         last = ranked[..., k - 1 : k]
@@ -50,7 +50,7 @@ def votes_by_tile(search: NeighbourSearch, values: Array, k: int, xs: Array, ys:
             )
             rival = np.where(tied, np.inf, rival)
             rival[tied] = np.where(own > level, own, np.inf).min(axis=1)
-        means = voters @ values[found] / k
+        means = voters.astype(float) @ values.take(found, axis=0) / k
         # Any other point is at least `reach` from the centre, and so reach − offset from the cell.
         offset = np.sqrt(((y - centre[:, 1:]) ** 2)[:, :, None] + ((x - centre[:, :1]) ** 2)[:, None])
         farthest = np.sqrt(last[..., 0]) * (1 + 1e-12)
