@@ -131,7 +131,7 @@ class Run:
         hurrying = self.hurrying
         allowed = float("inf") if hurrying else self.pace.earned(now) * self.playing
         started, taken = busy_time(), 0
-        while taken + 1 <= allowed and not self.finished:
+        while taken + 1 <= allowed and (self._steps is not None or not self.finished):
             taken += self._move_on()
             assert self.current is not None
             if self._goal is not None and self._goal(self.current):
@@ -156,7 +156,7 @@ class Run:
         """Replay the next kept step, or train a new one. Returns how many steps that passes."""
         assert self.current is not None
         number = self.current.number
-        if number < self.last_number:
+        if self.current is not self.timeline.moments[-1]:
             self.current = self.timeline.moments[self.timeline.position(number) + 1]
             return self.current.number - number
         steps, self._steps = self._steps, None  # if it raises, it cannot be asked again

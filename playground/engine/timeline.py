@@ -12,7 +12,7 @@ from playground.footprint import footprint
 HISTORY_BYTES = 120_000_000  # for all runs together; with the allocator's overhead it stays under 200 MB
 MAX_STEPS = 8_000
 PATH_STEPS = 240
-RECENT_STEPS = 256  # that a hurried run keeps in full, once it is longer than MAX_STEPS
+RECENT_STEPS = 32  # that a hurried run keeps in full once it is longer than MAX_STEPS; they fit the cache
 
 
 @dataclass(eq=False)

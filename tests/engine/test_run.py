@@ -178,5 +178,5 @@ def test_a_hurried_run_keeps_its_start_its_latest_steps_and_a_spread_of_the_rest
     for _ in range(40_000):
         timeline.append(step, hurried=True)
     numbers = [moment.number for moment in timeline.moments]
-    assert numbers[:3] == [0, 1, 2] and numbers[-256:] == list(range(39_745, 40_001))
+    assert numbers[:3] == [0, 1, 2] and numbers[-32:] == list(range(39_969, 40_001))
     assert 0 < np.diff(numbers).min() < np.diff(numbers).max() < 100
