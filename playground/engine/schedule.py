@@ -24,8 +24,12 @@ class Situation(NamedTuple):
     in_flight: bool = False  # the window has not yet taken the latest frame
     shown_at: float = 0.0
     next_frame: float = 0.0
-    frame_interval: float = FRAME_INTERVAL  # longer when several runs share the screen
+    runs: int = 1  # that share the screen
     full_cost: float = float("inf")  # of the latest picture at full quality
+
+    @property
+    def frame_interval(self) -> float:
+        return FRAME_INTERVAL * max(1, self.runs / 4.8)
 
     @property
     def moving(self) -> bool:
@@ -46,7 +50,7 @@ def next_action(s: Situation) -> Draw | Rest:
     frame_is_due = s.now >= s.next_frame - (0 if s.moving else FRAME_INTERVAL / 2)
     if frame_is_due and not s.in_flight:
         if s.changed and s.moving:
-            return Draw(MOVING_BUDGET * FRAME_INTERVAL / s.frame_interval)
+            return Draw(MOVING_BUDGET / max(1, s.runs / 2))
         if s.changed:
             return Draw(None if s.full_cost < QUICK_ENOUGH and not s.was_solving else EDIT_BUDGET)
         if s.is_draft and not s.moving and not s.curves_behind:

@@ -18,10 +18,11 @@ from playground.engine.pace import MAX_SPEED
 from playground.engine.run import Approach, Job, Run
 from playground.engine.schedule import FLAT_OUT_INTERVAL, PAINT_TIME, Draw, Situation
 from playground.engine.schedule import FRAME_INTERVAL as FRAME_INTERVAL
-from playground.engine.timeline import Moment
+from playground.engine.timeline import HISTORY_BYTES, Moment
 from playground.engine.turn_lock import TURN_LOCK
-from playground.engine.worker_thread import TURN, Interrupted, WorkerThread, explain
+from playground.engine.worker_thread import Interrupted, WorkerThread, explain
 
+LEAST_TRAINING = 0.0036  # seconds, for all runs together, however late their frames are
 SOLVE_PATIENCE = 0.1  # seconds of solving before an unfinished result is shown
 DRAG_PATIENCE = 0.25  # work younger than this is finished in spite of a drag, or nothing would ever show
 
@@ -64,7 +65,7 @@ class Trainer(WorkerThread):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._frame_interval = FRAME_INTERVAL
+        self._runs = 1
         self._run = Run()
         self._commands: deque[Job | Callable[[Run], object]] = deque()
         self._painter: Painter | None = None
@@ -93,10 +94,10 @@ class Trainer(WorkerThread):
         self._commands.append(command)
         self.wake()
 
-    def share(self, frame_interval: float, history_bytes: int) -> None:
-        """Set this run's share of the screen's time and of the memory."""
-        self._frame_interval = frame_interval
-        self.tell(lambda run: setattr(run.timeline, "max_bytes", history_bytes))
+    def share(self, runs: int) -> None:
+        """Say how many runs share the screen's time and the memory."""
+        self._runs = runs
+        self.tell(lambda run: setattr(run.timeline, "max_bytes", HISTORY_BYTES // runs))
 
     def shrink_history(self, history_bytes: int) -> None:
         """Only while the thread is stopped."""
@@ -150,7 +151,8 @@ class Trainer(WorkerThread):
             self._advance(clock() + SOLVE_PATIENCE)
         elif not (self._dirty and self._is_at_start()):  # the start is always seen
             # A thread that has waited long for its turn must not spend all of it on the picture.
-            self._advance(max(self._next_frame, clock() + (TURN / 5 if TURN_LOCK.is_wanted else 0.0003)))
+            least = LEAST_TRAINING / max(self._runs, 3) if TURN_LOCK.is_wanted else 0.0003
+            self._advance(max(self._next_frame, clock() + least))
 
     def _is_at_start(self) -> bool:
         return self._run.current is not None and self._run.current.number == 0
@@ -176,7 +178,7 @@ class Trainer(WorkerThread):
             in_flight=self._in_flight,
             shown_at=self._shown_at,
             next_frame=self._next_frame,
-            frame_interval=self._frame_interval,
+            runs=self._runs,
             full_cost=self._full_cost,
         )
 
@@ -236,6 +238,7 @@ class Trainer(WorkerThread):
     def _publish(self, budget: float | None) -> None:
         run, started, busy_before = self._run, time.perf_counter(), busy_time()
         assert run.job is not None and self._painter is not None
+        self._begin_turn()  # a draft that waited for the others' turns would be old before it is seen
         number, step, before, picture = 0, None, None, None
         if run.current is not None:
             number, step, _ = run.current

@@ -82,6 +82,9 @@ class WorkerThread(QThread):
 
     def _take_turn(self) -> None:
         self._ticket = TURN_LOCK.take()
+        self._begin_turn()
+
+    def _begin_turn(self) -> None:
         self._turn_ends = time.perf_counter() + TURN
 
     def _checkpoint(self) -> None:

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from algorithms.core.arrays import Array
 from algorithms.core.step import Step
 from playground.engine.run import Approach, Job, Run
 from playground.engine.timeline import HISTORY_BYTES
-from playground.engine.trainer import FRAME_INTERVAL, Frame, Trainer
+from playground.engine.trainer import Frame, Trainer
 from playground.pictures.painter import Curve, Painter
 from playground.pictures.viewport import Viewport
 from playground.scene.model_edits import keeps_weights
@@ -20,7 +20,6 @@ from playground.scene.scene import ModelEntry, Scene
 from playground.scene.weights import with_weights
 from playground.ui.document import Change, Document
 from playground.ui.options import Options
-from playground.ui.throttle import Throttle
 
 
 @dataclass(eq=False)
@@ -54,7 +53,8 @@ class RunManager(QObject):
         self.speed: float | None = None
         self._results_hidden = False
         # Canvases that change together are painted in one pass, which leaves time for the mouse and keys.
-        self._together = Throttle(self, self._announce, 12)
+        self._together = QTimer(self, singleShot=True, interval=12, timerType=Qt.TimerType.PreciseTimer)
+        self._together.timeout.connect(self._announce)
         document.changed.connect(self._follow)
         options.changed.connect(self._look_again)
 
@@ -192,9 +192,7 @@ class RunManager(QObject):
             track.trainer.retire()
         for track, entry in zip(self._tracks, scene.models, strict=True):
             old, track.entry = track.entry, entry
-            track.trainer.share(
-                FRAME_INTERVAL * max(1, len(self._tracks) / 4.8), HISTORY_BYTES // len(self._tracks)
-            )
+            track.trainer.share(len(self._tracks))
             if change.afresh or not track.version or type(old.learner) is not type(entry.learner):
                 self._load(track, Approach.ANIMATE)
             elif same_data and old == entry:
@@ -252,12 +250,13 @@ class RunManager(QObject):
                 known = track.furthest
                 if known is None or known.version != frame.version or frame.number >= known.number:
                     track.furthest = frame
-        if len(self._tracks) > 1:
-            self._together.request()
-        else:
+        if not any(track.announced for track in self._tracks):
             self._announce()
+        elif not self._together.isActive():
+            self._together.start()
 
     def _announce(self) -> None:
+        self._together.stop()
         for index, track in enumerate(self._tracks):
             if not track.announced:
                 track.announced = True

@@ -27,7 +27,7 @@ DECISIONS = {
     "a solve is shown at once": ({"changed": True, "full_cost": 0, "was_solving": True}, Draw(EDIT_BUDGET)),
     "motion is drawn coarsely": ({"changed": True, "step_due_in": 0.0, "full_cost": 0}, Draw(MOVING_BUDGET)),
     "runs share the budget": (
-        {"changed": True, "step_due_in": 0.0, "frame_interval": 2 * FRAME_INTERVAL},
+        {"changed": True, "step_due_in": 0.0, "runs": 4},
         Draw(MOVING_BUDGET / 2),
     ),
     "an early frame waits": ({"changed": True, "next_frame": 10.25}, Rest(0.25)),

@@ -16,6 +16,7 @@ class LineItem(BoundedItem):
     def __init__(self) -> None:
         super().__init__()
         self._xy, self._pen = NO_LINE, QPen()
+        self._made_path: QPainterPath | None = None
         self._segments = PrimitiveArray(QLineF, 4)
 
     def show_line(self, line: Line, theme: Theme) -> None:
@@ -24,7 +25,7 @@ class LineItem(BoundedItem):
         if dashes := line.dashes or (4, 4) * line.dashed:
             pen.setDashPattern(dashes)
             pen.setCapStyle(Qt.PenCapStyle.FlatCap if line.dashes else Qt.PenCapStyle.SquareCap)
-        self._xy, self._pen = line.xy, pen
+        self._xy, self._pen, self._made_path = line.xy, pen, None
 
     def paint(self, painter: QPainter, *_: object) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -46,5 +47,7 @@ class LineItem(BoundedItem):
                 painter.drawLines(*self._segments.drawargs())
 
     def _path(self) -> QPainterPath:
-        path: QPainterPath = pg.arrayToQPath(*self._xy.T, connect="finite")
-        return path
+        """It is kept, since the axes and pins are painted again with every frame of the model."""
+        if self._made_path is None:
+            self._made_path = pg.arrayToQPath(*self._xy.T, connect="finite")
+        return self._made_path

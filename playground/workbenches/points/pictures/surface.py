@@ -1,7 +1,7 @@
 """A model's scores on a mesh, and the regions and lines that they make."""
 
 import numpy as np
-from contourpy import contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from algorithms.core.arrays import Array, largest, total
 from algorithms.core.caching import cached_property
@@ -14,9 +14,22 @@ from playground.scene.scene import View
 
 
 def contour(xs: Array, ys: Array, heights: Array, *levels: float) -> Array:
-    generator = contour_generator(xs, ys, heights, line_type="ChunkCombinedNan")
+    """Not by `contour_generator`, whose checks and masked arrays take longer than a small picture."""
+    x, y = np.empty((2, *heights.shape))
+    x[:], y[:] = xs, ys[:, None]
+    generator = SerialContourGenerator(
+        x,
+        y,
+        heights,
+        ~np.isfinite(heights),
+        corner_mask=True,
+        line_type=LineType.ChunkCombinedNan,
+        fill_type=FillType.OuterOffset,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    )
     lines = [generator.lines(level)[0][0] for level in levels]
-    return np.vstack([NO_LINE, *(part for line in lines if line is not None for part in (line, BREAK))])
+    return np.concatenate([NO_LINE, *(part for line in lines if line is not None for part in (line, BREAK))])
 
 
 def shade(rgba: Array, xs: Array, ys: Array, name: str = "") -> Shade:
@@ -60,6 +73,9 @@ class Surface:
 
     def boundary(self) -> Array:
         """Around each class, the line where its lead over all the others is zero."""
+        if self._merits.shape[-1] == 2:  # the same line, in a third of the calls
+            lead = self._merits[..., 1] - self._merits[..., 0]
+            return contour(self.xs, self.ys, lead, 0.0)
         winner, best, second = self._ranking
         present = np.flatnonzero(np.bincount(winner.ravel()))
         lines = []
