@@ -94,6 +94,6 @@ def test_an_exported_script_repeats_the_run(key, capsys):
 
 def test_the_manuals_scene_opens():
     manual = (Path(__file__).parents[3] / "docs" / "files.md").read_text(encoding="utf-8")
-    example = manual.partition("### A scene with a table")[2].partition("```json")[2].partition("```")[0]
+    (example,) = [block.removeprefix("json") for block in manual.split("```")[1::2] if '"roles"' in block]
     scene = scene_from_json(json.loads(example))
     assert (scene.width, len(scene.points), len(scene.class_names)) == (3, 150, 3)
