@@ -9,7 +9,17 @@ from typing import Any, Literal, Protocol, runtime_checkable
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
-from playground.ui.widgets import Card, action_button, column, control, holder, plain_tip, row, set_role
+from playground.ui.widgets import (
+    Card,
+    action_button,
+    column,
+    control,
+    holder,
+    notice,
+    plain_tip,
+    row,
+    set_role,
+)
 from playground.ui.workspace import Workspace
 
 FALLBACK = "step"  # the page to show when the chosen one does not apply
@@ -72,6 +82,9 @@ class Drawer(Card):
         self.tabs.currentChanged.connect(lambda at: self._turned(self.tabs, self.keys[at]))
         self._stack = QStackedWidget()
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._no_page = notice("no_inspector")  # a lesson or the presenter may allow only one page
+        self._no_page.setText("This inspector has nothing to show for the model as it is.")
+        self._stack.addWidget(self._no_page)
         self._stack.hide()
         add = partial(workspace.commands.add, "View")
         self._toggle = add(
@@ -133,7 +146,8 @@ class Drawer(Card):
 
     @property
     def current_page(self) -> QWidget | None:
-        return self._stack.currentWidget() if self.is_open and self.isVisible() else None
+        page = self._stack.currentWidget()
+        return page if self.is_open and self.isVisible() and page is not self._no_page else None
 
     def add_button(self, button: QWidget) -> None:
         self._button_row.insertWidget(0, button)
@@ -196,12 +210,14 @@ class Drawer(Card):
     def _show_page(self) -> None:
         shown = next((page for page in self._pages if page.key == self._shown), self._pages[0])
         self._show_tabs(shown)
-        if self.is_open and shown.offered:
+        if not self.is_open:
+            return
+        if shown.offered:
             self._last_in_group[shown.group] = shown.key
-            page, left = self.page(shown.key), self._stack.currentWidget()
-            if left is not None and left is not page:
-                left.hide()  # first, or the stack would pass its focus on to the new page's first control
-            self._stack.setCurrentWidget(page)
+        page = self.page(shown.key) if shown.offered else self._no_page
+        if (left := self._stack.currentWidget()) is not page:
+            left.hide()  # first, or the stack would pass its focus on to the new page's first control
+        self._stack.setCurrentWidget(page)
 
     def _show_tabs(self, shown: _Page) -> None:
         few, groups = len(self.offered) <= FEW, {page.group for page in self._pages if page.offered}

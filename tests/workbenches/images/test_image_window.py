@@ -192,3 +192,16 @@ def test_a_filter_that_no_longer_fits_the_picture_is_explained(open_window):
     user = open_window(resize_pad(scene, 8, 1))
     user.rest()
     assert "does not fit" in user.frame.problem and not user.marks("model")
+
+
+def test_the_only_inspector_allowed_gives_way_while_it_does_not_suit_the_model(open_window):
+    user = open_window(WORKBENCH.sample_scene("centred-shapes", create("cnn", epochs=1)))
+    user.page.drawer.open_page("shifts")
+    user.workspace.controls_limited.emit(frozenset(["inspector:shifts"]))
+    user.document.replace("Load", lambda _: WORKBENCH.sample_scene("filter-card"))
+    user.rest()
+    assert user.find("no_inspector").isVisible() and not user.find("shifts_inspector").isVisible()
+    assert user.page.drawer.current_page is None
+    user.document.undo()
+    user.rest()
+    assert user.find("shifts_inspector").isVisible() and user.find("shifts_inspector").findings.charts
