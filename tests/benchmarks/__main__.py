@@ -7,8 +7,8 @@ from importlib import import_module
 from threadpoolctl import threadpool_limits
 
 COMPARISONS = {">=": operator.ge, "<=": operator.le, "<": operator.lt}
-# The window goes first, since the peers' presence would slow it down.
-PARTS = ("window", "learners", "images", "sequences", "ratings", "tables", "marking", "growth")
+# The peers come late: they would slow the window down, and a child process inherits its parent's peak memory.
+PARTS = ("tables", "window", "learners", "images", "sequences", "ratings", "marking", "growth")
 
 
 def show(rows):
