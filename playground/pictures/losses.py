@@ -24,12 +24,18 @@ class Series(NamedTuple):
     dashed: bool = False
 
 
-def one_run(rows: Array, parts: bool) -> list[Series]:
+def has_penalty(rows: Array) -> bool:
     """`rows` has the painter's LOSS_COLUMNS."""
+    return bool(len(rows) and (rows[:, 3] > 0).any())
+
+
+def one_run(rows: Array, parts: bool) -> list[Series]:
+    """`rows` has the painter's LOSS_COLUMNS. A loss without a penalty has no parts."""
     if not len(rows):
         return []
     steps, loss, data, penalty, test = rows.T
-    has_test, penalised = np.isfinite(test).any(), bool((penalty > 0).any())
+    has_test, penalised = np.isfinite(test).any(), has_penalty(rows)
+    parts = parts and penalised
     series = [
         Series(
             "train + penalty"

@@ -261,6 +261,18 @@ def test_view_options_never_change_the_run(user):
     assert {"data", "penalty"} < {line.name for line in user.marks("chart", Line, user.find("loss_plot"))}
 
 
+def test_a_loss_without_a_penalty_has_no_parts(user):
+    switch = user.workspace.commands.actions["loss_parts"]
+    user.use("moons", "logistic", epochs=2, l2=0.1)
+    user.rest()
+    until(switch.isEnabled)
+    user.act("loss_parts")
+    user.use("moons", "perceptron")
+    user.rest()
+    until(lambda: not switch.isEnabled())
+    assert "penalty" not in {line.name for line in user.marks("chart", Line, user.find("loss_plot"))}
+
+
 def test_an_idle_window_neither_repaints_nor_polls(user):
     user.use("moons", "mlp", epochs=2)
     user.rest()

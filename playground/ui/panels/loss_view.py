@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtGui import QResizeEvent
 
 from algorithms.core.arrays import Array
-from playground.pictures.losses import Series, values_at
+from playground.pictures.losses import Series, has_penalty, values_at
 from playground.pictures.marks import Label, Line, Mark, curve
 from playground.pictures.results import LOSS, RunSummary, curve_titles, results_chart
 from playground.ui.plots.chart_view import ChartView
@@ -27,6 +27,7 @@ class LossView(ChartView):
         super().__init__(workspace.appearance, "loss_plot", "Loss curves")
         self._workspace = workspace
         self.series: list[Series] = []
+        self._penalised = False
         self._sources: list[object] = []
         self._cursor: object = None
         self._titles: list[str] = []
@@ -70,6 +71,7 @@ class LossView(ChartView):
                 options["loss-parts"],
                 workspace.curve,
             )
+            self._penalised = len(runs) == 1 and runs[0] is not None and has_penalty(runs[0].rows)
             self._unit = chart.x_label if chart else ""
             # In a low panel, every pixel goes to the curves.
             is_low = is_low and self._unit == "step"
@@ -84,8 +86,8 @@ class LossView(ChartView):
 
     @property
     def has_parts(self) -> bool:
-        """Whether the curve in view is the loss, and not one of the workbench's own."""
-        return self.chooser.currentData() in (None, LOSS)
+        """Whether the curve in view is one model's loss, with a penalty in it."""
+        return self._penalised and self.chooser.currentData() in (None, LOSS)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()

@@ -133,9 +133,8 @@ class ResultsPanel(Card):
             self._arrange(compared)
             self._throttle.request()  # the table's columns depend on it
         actions = self._workspace.commands.actions
-        for name in ("log_loss", "loss_parts"):
-            has_parts = not compared and self.losses.has_parts
-            actions[name].setEnabled(bool(self.losses.series) and (has_parts or name == "log_loss"))
+        actions["log_loss"].setEnabled(bool(self.losses.series))
+        actions["loss_parts"].setEnabled(bool(self.losses.series) and self.losses.has_parts)
 
     def _measures(self) -> list[Measure]:
         """The active model's headline measures."""
