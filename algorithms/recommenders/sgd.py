@@ -151,8 +151,8 @@ class FactorDescent(FactorLearner, Descent):
         "batch_size",
         default=None,
         limits={},
-        unset="Auto",
-        help="Ratings per update: 1 is stochastic descent, and Auto is a tenth of them.",
+        unset="auto",
+        help="Ratings per update: 1 is stochastic descent, and auto is a tenth of them.",
     )
     epochs: int = inherited(Descent, "epochs", default=60, limits={"ge": 1, "le": 1_000_000})
     l1: float = inherited(Descent, "l1", slider=(0.01, 100))

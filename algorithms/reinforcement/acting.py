@@ -86,7 +86,7 @@ class Acting(WorldLearner):
         None,
         "Longest episode",
         "An episode is cut short after this many moves: usually 300 to 1,000, and fewer if it cannot end.",
-        unset="To suit",
+        unset="auto",
         ge=1,
         le=1_000_000,
         slider=(10, 10_000),

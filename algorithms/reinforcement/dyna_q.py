@@ -84,7 +84,7 @@ class DynaQ(TemporalDifference):
         None,
         "Outcomes kept",
         f"The latest results kept of each action: usually 1, or {OUTCOMES_UNDER_CHANCE} if moves can slip.",
-        unset="To suit",
+        unset="auto",
         ge=1,
         le=1000,
         slider=(1, 100),

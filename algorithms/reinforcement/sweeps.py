@@ -84,7 +84,7 @@ class Sweeping(WorldLearner):
         None,
         "Horizon",
         "How many moves the agent has left. Without one, the sweeps go on until the values settle.",
-        unset="Infinite",
+        unset="infinite",
         ge=1,
         le=MAX_HORIZON,
         slider=(1, 50),

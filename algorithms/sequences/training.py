@@ -117,7 +117,7 @@ class NetworkLearner(Descent, TextLearner):
         f"Passes over the lines; by default enough for {USUAL_UPDATES:,} updates, but from 3 to 300.",
         slider=(1, 1_000),
         log=True,
-        unset="Automatic",
+        unset="auto",
     )
     units: int = setting(
         32, "Units", "The numbers in a state.", ge=1, le=256, slider=(1, 128), log=True, restarts=True

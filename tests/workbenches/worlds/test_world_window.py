@@ -130,3 +130,9 @@ def test_the_pages_show_an_estimate_and_take_typed_rows(open_window):
     assert "Row 1" in user.find("world_text_message").text() and user.scene.world.width == 4
     user.find("world_text").setPlainText("S . 1\n. . #")
     assert user.scene.world.rows == ("S . 1", ". . #")
+
+
+def test_the_word_in_a_field_can_be_typed_back(open_window):
+    user = opened(open_window, "empty-world", horizon=3)
+    user.type("setting_horizon", "Infinite")
+    assert user.document.learner.horizon is None
