@@ -109,8 +109,10 @@ class Transport(QWidget):
         step = None if frame is None else frame.step
         furthest = max((each.number for each in frames), default=0)
         self._scrubber.show_value(min(furthest, SLIDER_LIMIT))
-        unit = self._workspace.document.learner.epoch_name
-        self._unit.setItemText(1, unit)
+        document = self._workspace.document
+        self._unit.setItemText(1, document.learner.epoch_name)
+        models = zip(document.scene.models, run_manager.frames, strict=False)
+        unit = next((entry.learner for entry, own in models if own is frame), document.learner).epoch_name
         epoch = f"{unit} {step.epoch:,}" if step is not None and step.epoch else ""
         room = self.width() / theme.scale
         self._position.setText(f"step {0 if frame is None else frame.number:,}")

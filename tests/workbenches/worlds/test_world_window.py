@@ -7,6 +7,7 @@ from pytest import approx
 from algorithms import create
 from playground.pictures.glossary import meaning
 from playground.pictures.marks import Cells, Label
+from playground.scene import model_edits
 from playground.workbenches.worlds.workbench import WORKBENCH
 from tests.ui.driver import LEFT, RIGHT, SHIFT, until
 
@@ -130,6 +131,14 @@ def test_the_pages_show_an_estimate_and_take_typed_rows(open_window):
     assert "Row 1" in user.find("world_text_message").text() and user.scene.world.width == 4
     user.find("world_text").setPlainText("S . 1\n. . #")
     assert user.scene.world.rows == ("S . 1", ". . #")
+
+
+def test_the_transport_counts_in_the_unit_of_the_model_that_it_follows(open_window):
+    learners = [create("value-iteration"), create("q-learning", episodes=20)]
+    user = open_window(model_edits.with_models(WORKBENCH.sample_scene(), learners))
+    user.rest()
+    assert user.document.active == 0
+    until(lambda: user.find("epoch_label").text() == "episode 20")
 
 
 def test_the_word_in_a_field_can_be_typed_back(open_window):
