@@ -1,11 +1,11 @@
 """The picture gets the room, on laptops and on projectors."""
 
 import shutil
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QPoint, QRect, QSize
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QScreen
 
 from playground.files.preferences import load_preferences
@@ -16,6 +16,7 @@ from playground.scene.scene import View
 from playground.ui.placement import Wanted, place
 from playground.ui.plots.chart_view import ChartView
 from playground.ui.theme import LIGHT
+from playground.ui.widgets import ShortLabel
 from playground.workbenches import REGISTERED
 from playground.workbenches.points import sources
 from tests.lessons.playing import LESSONS
@@ -72,6 +73,26 @@ def test_every_workbench_has_a_key_and_an_inspector_beside_the_canvas_or_filling
     assert user.page.drawer.size() == user.page.size() and user.find("timeline").isVisible()
     user.act("fill_window")
     assert user.canvas.isVisible()
+
+
+@pytest.mark.parametrize("models", [1, 5])
+@pytest.mark.parametrize("key", ["ratings", "worlds"])
+def test_the_headings_of_the_results_are_whole_and_apart_beside_an_inspector(open_window, key, models):
+    user = open_window(short_scene(key))
+    for action in ["add_model"] * (models - 1) + ["show_code"]:
+        user.act(action)
+    user.rest()
+    lay_out()
+    spans = []
+    for heading in user.find("results_panel").findChildren(ShortLabel):
+        if heading.isVisible() and heading.property("role") == "small" and heading.text():
+            box, width = area(user, heading), heading.fontMetrics().horizontalAdvance(heading.text())
+            assert width <= box.width(), heading.text()
+            left = box.left() + (box.width() - width) * bool(
+                heading.alignment() & Qt.AlignmentFlag.AlignRight
+            )
+            spans.append((left, left + width))
+    assert len(spans) >= 3 and all(after[0] - before[1] >= 10 for before, after in pairwise(sorted(spans)))
 
 
 def test_six_models_share_their_axes_and_have_smaller_marks(open_window):
@@ -151,6 +172,20 @@ def test_the_labels_of_ten_classes_never_overlap(qtbot):
             boxes = [text[0] for text in view.plot.getPlotItem().getAxis(side).generateDrawSpecs(painter)[2]]
         assert len(boxes) > 2
         assert not any(one.adjusted(0, 2, 0, -2).intersects(other) for one, other in combinations(boxes, 2))
+
+
+def test_numbers_under_a_narrow_chart_have_a_space_between_them(qtbot):
+    view = ChartView(LIGHT, "chart", "Chart")
+    qtbot.addWidget(view)
+    view.show_chart(Chart("", (), view=View(-80, 4120, 0, 1)))
+    view.show()
+    image = QImage(10, 10, QImage.Format.Format_RGB32)
+    for width in range(150, 230, 8):
+        view.resize(width, 130)
+        lay_out()
+        with QPainter(image) as painter:
+            boxes = [text[0] for text in view.plot.getAxis("bottom").generateDrawSpecs(painter)[2]]
+        assert len(boxes) > 1 and all(after.left() - before.right() > 4 for before, after in pairwise(boxes))
 
 
 def test_trouble_is_told_beside_the_data_and_not_over_it(user):

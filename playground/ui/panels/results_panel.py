@@ -31,6 +31,8 @@ from playground.ui.workspace import Workspace
 
 TABLE_HEADINGS = ("", "", "", "", "Steps", "Time")
 MOST_FIGURES = 3
+FIGURE_WIDTH = 62  # pixels, for such as −0.429 under a short title
+GAP = 10  # between headings
 
 
 class ResultsPanel(Card):
@@ -94,6 +96,8 @@ class ResultsPanel(Card):
         self._layout.setDirection(way.LeftToRight if beside else way.TopToBottom)
         self._layout.setStretch(1, 1400 * beside)
         self._figure_row.setDirection(way.TopToBottom if upright else way.LeftToRight)
+        self._figure_row.setSpacing(2 if upright else px(GAP))
+        self._layout.setSpacing(px(GAP) if beside else 5)
         self._headline.setMinimumWidth(px(105) if upright else self.width() - 24 if beside else 0)
         margins = QMargins(0, 8, 0, 0) if embedded else QMargins(10, *((5, 10, 4) if beside else (10, 10, 6)))
         if margins != self._layout.contentsMargins():
@@ -160,6 +164,11 @@ class ResultsPanel(Card):
                     title.setToolTip(figure.toolTip())
             for part in (title, figure):
                 part.setVisible(measure is not None)
+        in_a_row = self._figure_row.direction() == QBoxLayout.Direction.LeftToRight
+        least = self._workspace.appearance.theme.px(FIGURE_WIDTH)
+        for place, (title, _) in enumerate(self._figures):
+            share = max(_text_width(title), least) if in_a_row and place < len(shown) else 0
+            self._figure_row.setStretch(place, share)
 
     def _fill_table(self) -> None:
         scene, theme = self._workspace.document.scene, self._workspace.appearance.theme
@@ -176,6 +185,11 @@ class ResultsPanel(Card):
         has_time = self.width() >= theme.px(520 if beside else 310)  # the names and scores need the room more
         self._cells[0][-1].setVisible(has_time)
         self._grid.setColumnStretch(len(TABLE_HEADINGS) - 1, 4 * has_time)
+        for place, heading in enumerate(self._cells[0][2:], 2):
+            width = _text_width(heading) + theme.px(GAP) - self._grid.spacing()
+            width *= not heading.isHidden()
+            if width != self._grid.columnMinimumWidth(place):
+                self._grid.setColumnMinimumWidth(place, width)
         for index, cells in enumerate(self._cells[1:]):
             for cell in cells:
                 cell.setVisible(index < len(titles) and (has_time or cell is not cells[-1]))
@@ -200,6 +214,10 @@ class ResultsPanel(Card):
                 cell.setAlignment(Qt.AlignmentFlag.AlignRight if place > 1 else Qt.AlignmentFlag.AlignLeft)
                 self._grid.addWidget(cell, line, place)
                 self._grid.setColumnStretch(place, (0, 9, 4, 4, 4, 4)[place])
+
+
+def _text_width(heading: QLabel) -> int:
+    return heading.fontMetrics().horizontalAdvance(heading.text())
 
 
 def _duration(seconds: float) -> str:

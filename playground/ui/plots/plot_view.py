@@ -27,12 +27,14 @@ class _Axis(pg.AxisItem):
     """Few, round ticks, labelled as the rest of the program writes numbers."""
 
     def generateDrawSpecs(self, painter: QPainter) -> Any:
-        """Of labels that would overlap, only the first is drawn."""
+        """Of labels that would overlap, only the first is drawn. Numbers in a row need a space too."""
         if (specs := super().generateDrawSpecs(painter)) is None:
             return None
+        in_a_row = self.orientation == "bottom" and self._tickLevels is None
+        space = self.style["tickFont"].pixelSize() / 2 if in_a_row else 1
         kept: list[Any] = []
         for text in specs[2]:
-            if not any(text[0].adjusted(-1, -1, 1, 1).intersects(other[0]) for other in kept):
+            if not any(text[0].adjusted(-space, -1, space, 1).intersects(other[0]) for other in kept):
                 kept.append(text)
         return *specs[:2], kept
 
