@@ -48,8 +48,21 @@ def show(qapp):
 def the_manuals_learner():
     names = {}
     text = (ROOT / "docs" / "scripting.md").read_text(encoding="utf-8")
-    exec("import numpy as np\ndef " + text.partition("\ndef ")[2].partition("\n\n\nplayground")[0], names)
+    exec("import numpy as np\ndef " + text.partition("\ndef ")[2].partition("\n\n\n")[0], names)
     return names["my_perceptron"]
+
+
+def test_the_manuals_examples_run_as_they_stand(show, monkeypatch):
+    def show_and_close(*data, model, **settings):
+        shown, shell = show(*data, model, **settings)
+        assert all(frame.finished and frame.picture for frame in shell.run_manager.frames)
+        shown.close()
+        return shown
+
+    monkeypatch.chdir(ROOT)
+    text = (ROOT / "docs" / "scripting.md").read_text(encoding="utf-8")
+    code = "".join(part.partition("```")[0] for part in text.split("```python")[1:])
+    exec(code.replace("playground.show(", "show("), {"show": show_and_close})
 
 
 def test_drawn_points_come_back_with_their_own_labels(show):
