@@ -75,20 +75,27 @@ def show(X: Any, y: Any, model: Any, block: bool, settings: dict[str, Any]) -> S
 def _show_here(shown: Shown, scene: PointsScene, own: dict[str, Any], block: bool) -> None:
     from playground.ui.app import launch
 
+    def dismiss_guests() -> None:
+        WORKBENCH.guests = {key: kind for key, kind in WORKBENCH.guests.items() if key not in own}
+
     def follow(window: "MainWindow") -> None:
         workspace = window.shell.workspace
-        WORKBENCH.guests = {**WORKBENCH.guests, **own}
 
         def note_closed() -> None:
             last = shown._scene()
             shown._scene, shown._close = lambda: last, lambda: None
-            WORKBENCH.guests = {key: kind for key, kind in WORKBENCH.guests.items() if key not in own}
+            dismiss_guests()
 
         shown._scene = lambda: cast(PointsScene, (workspace.borrowed or workspace.document.history).scene)
         shown._close = window.close
         window.closed.connect(note_closed)
 
-    launch(Launch(scene), follow, is_guest=True, block=block)
+    WORKBENCH.guests = {**WORKBENCH.guests, **own}  # before the picker is filled
+    try:
+        launch(Launch(scene), follow, is_guest=True, block=block)
+    except BaseException:
+        dismiss_guests()
+        raise
 
 
 def _show_in_child(shown: Shown, scene: PointsScene, block: bool) -> None:

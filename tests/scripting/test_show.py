@@ -19,6 +19,7 @@ from threadpoolctl import threadpool_info
 
 import playground
 from playground.ui.application import OpenedFiles
+from playground.ui.panels.model_picker import ModelPicker
 from playground.ui.window import MainWindow
 from playground.workbenches.points import edits
 from tests.ui.driver import pause, until
@@ -94,6 +95,7 @@ def test_a_frame_keeps_its_columns_and_its_gaps(show):
 def test_an_estimator_stands_beside_ours_and_is_not_saved(show, pick):
     _, shell = show(X, Y, [DecisionTreeClassifier(), "knn"], k=1)
     assert [frame.picture.readings.values["train_error"] for frame in shell.run_manager.frames] == [0, 0]
+    assert shell.window.findChild(ModelPicker).currentText() == "DecisionTreeClassifier"
     path = pick("mine.playground")
     shell.commands.actions["save_as"].trigger()
     until(lambda: "left out: DecisionTreeClassifier" in shell.window.status.sentence.text())
