@@ -32,6 +32,7 @@ from playground.ui.workspace import Workspace
 TABLE_HEADINGS = ("", "", "", "", "Steps", "Time")
 MOST_FIGURES = 3
 FIGURE_WIDTH = 62  # pixels, for such as −0.429 under a short title
+CELL_WIDTH = 36  # for such as 74 ms
 GAP = 10  # between headings
 
 
@@ -186,7 +187,7 @@ class ResultsPanel(Card):
         self._cells[0][-1].setVisible(has_time)
         self._grid.setColumnStretch(len(TABLE_HEADINGS) - 1, 4 * has_time)
         for place, heading in enumerate(self._cells[0][2:], 2):
-            width = _text_width(heading) + theme.px(GAP) - self._grid.spacing()
+            width = max(_text_width(heading), theme.px(CELL_WIDTH)) + theme.px(GAP) - self._grid.spacing()
             width *= not heading.isHidden()
             if width != self._grid.columnMinimumWidth(place):
                 self._grid.setColumnMinimumWidth(place, width)
