@@ -95,7 +95,7 @@ class RatingsWidgets(WorkbenchWidgets[RatingsDocument]):
     mouse_help = (
         ("Rate", "Click a cell, drag it up or down, or type a number"),
         ("Choose without rating", "Shift-click a cell, or click a name"),
-        ("Move to another cell", "Ctrl with the arrows; Up, Down and Return"),
+        ("Move to another cell", "Ctrl with the arrows; Up, Down and Enter"),
         ("Clear a rating", "Right-click, or Delete"),
         ("Scroll", "Wheel, or drag a bar"),
     )
