@@ -215,7 +215,7 @@ class Drawer(Card):
         if shown.offered:
             self._last_in_group[shown.group] = shown.key
         page = self.page(shown.key) if shown.offered else self._no_page
-        if (left := self._stack.currentWidget()) is not page:
+        if (left := self._stack.currentWidget()) is not None and left is not page:
             left.hide()  # first, or the stack would pass its focus on to the new page's first control
         self._stack.setCurrentWidget(page)
 
