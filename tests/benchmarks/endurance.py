@@ -31,6 +31,11 @@ from tests.ui.random_user import RandomUser
 
 ROUND = 500  # actions, after which undo must lead back to the start
 HANG = 120  # seconds for an action, with the checks that follow it
+JUMP = 40  # MB in one action, which is worth knowing the cause of
+
+
+def peak_megabytes():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
 
 
 def resident_megabytes():
@@ -42,9 +47,17 @@ def random_use(actions=10_000, seed=0):
     with tempfile.TemporaryDirectory() as folder, faults_collected() as faults:
         with window(sources.sample_scene("moons"), speed=None) as user:
             someone = RandomUser(user, Path(folder), seed)
+            peak = peak_megabytes()
+
+            def before_each():
+                nonlocal peak
+                faulthandler.dump_traceback_later(HANG, exit=True)
+                earlier, peak = peak, peak_megabytes()
+                if peak > earlier + JUMP:
+                    print(f"The peak rose from {earlier:.0f} to {peak:.0f} MB after {list(someone.recent)}")
+
             for done in range(ROUND, actions + 1, ROUND):
-                someone.act(ROUND, faults, lambda: faulthandler.dump_traceback_later(HANG, exit=True))
-                peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+                someone.act(ROUND, faults, before_each)
                 cost = f"{1000 * time.process_time() / done:.0f} ms of processor time each"
                 print(f"{done:,} actions without a fault, {cost}, at most {peak:.0f} MB", flush=True)
             print(dict(+someone.done), dict(+someone.disk.written))
