@@ -214,3 +214,15 @@ def test_wide_worlds_are_exported_one_above_the_other(open_window, pick):
     root = ElementTree.parse(export(user, pick, "export_svg", "cliff.svg")).getroot()
     first, second = (each for each in root.iter() if "Q-learning" in (each.text or ""))
     assert first.get("x") == second.get("x") and first.get("y") != second.get("y")
+
+
+def test_an_animation_is_of_the_scene_as_it_was_when_asked_for(open_window, pick):
+    scene = find_workbench("worlds").sample_scene("cliff")
+    user = open_window(model_edits.set_everywhere(scene, episodes=3, max_moves=2))
+    user.rest()
+    undisturbed = export(user, pick, "export_gif", "first.gif")
+    path = pick("second.gif")
+    user.act("export_gif")
+    user.act("add_model")
+    user.rest()
+    assert path.read_bytes() == undisturbed.read_bytes()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, QSize
@@ -35,6 +35,17 @@ ANIMATION = QSize(960, 540)
 FLEETING_LAYERS = ("probe", "pointed", "selection")
 Pictures = list[Picture | None]
 PARAMETERS = Export("parameters", "Parameters as JSON", ".json", parameters_json)
+ChartAt = Callable[[int, Pictures], Chart | None]
+
+
+class _Animation(NamedTuple):
+    path: Path
+    frames: list[Frame | None]
+    numbers: list[int]  # of the steps to show
+    figure: "Figure"
+    painters: list[Painter]
+    chart_at: ChartAt
+    images: list[QImage]  # drawn so far
 
 
 class Exporter(QObject):
@@ -144,40 +155,30 @@ class Exporter(QObject):
         figure, painters = self._set_up(
             self.style._replace(size=ANIMATION, canvas=True), int(chart is not None)
         )
-        images: list[QImage] = []
+        animation = _Animation(path, frames, numbers, figure, painters, self._earlier_charts(chart), [])
+        self._add_frame(animation)
 
-        def next_frame() -> None:
-            number = numbers[len(images)]
-            moments = [None if frame is None else frame.moment_at(number) for frame in frames]
-            steps = [None if moment is None else moment.step for moment in moments]
+    def _add_frame(self, animation: _Animation) -> None:
+        path, frames, numbers, figure, painters, chart_at, images = animation
+        number = numbers[len(images)]
+        moments = [None if frame is None else frame.moment_at(number) for frame in frames]
+        steps = [None if moment is None else moment.step for moment in moments]
 
-            def draw(pictures: list[Picture | None]) -> None:
-                figure.fill(
-                    pictures,
-                    [moment.number if moment else 0 for moment in moments],
-                    [Panel(earlier)]
-                    if chart and (earlier := self._chart_at(chart, number, pictures))
-                    else [],
+        def draw(pictures: Pictures) -> None:
+            chart = chart_at(number, pictures)
+            figure.fill(pictures, [m.number if m else 0 for m in moments], [Panel(chart)] if chart else [])
+            images.append(figure.image())
+            if len(images) < len(numbers):
+                self._add_frame(animation)
+            else:
+                self._workspace.shell.export(
+                    path, lambda: gif_bytes([i.constBits() for i in images], ANIMATION.toTuple()), 0.85
                 )
-                images.append(figure.image())
-                if len(images) < len(numbers):
-                    next_frame()
-                else:
-                    self._workspace.shell.export(
-                        path,
-                        lambda: gif_bytes([i.constBits() for i in images], ANIMATION.toTuple()),
-                        0.85,
-                    )
 
-            self._background_task.run(
-                "Animating",
-                lambda _: _painted(painters, steps),
-                draw,
-                0.85 * len(images) / len(numbers),
-                makes_file=True,
-            )
-
-        next_frame()
+        done = 0.85 * len(images) / len(numbers)
+        self._background_task.run(
+            "Animating", lambda _: _painted(painters, steps), draw, done, makes_file=True
+        )
 
     def _ask(self, kind: str, suffix: str, ending: str, export: Callable[[Path], None]) -> None:
         if path := ask_where_to_save(self._workspace, kind, suffix, ending):
@@ -198,19 +199,19 @@ class Exporter(QObject):
             self._workspace.curve,
         )[0]
 
-    def _chart_at(self, chart: Chart | None, number: int, pictures: list[Picture | None]) -> Chart | None:
-        """The chart as it stood at an earlier step, on the same axes."""
-        if chart is None or chart.x_label == "step":
-            return up_to(chart, number)
-        runs = [
-            RunSummary(np.zeros((0, 1)), (), *picture.readings[1:]) if picture else None
-            for picture in pictures
-        ]
-        log = self._workspace.options["log-loss"]
-        earlier, series = results_chart(
-            self._document.scene, self._document.active, runs, log, False, self._workspace.curve
-        )
-        return replace(chart, marks=earlier.marks) if earlier and series else earlier
+    def _earlier_charts(self, chart: Chart | None) -> ChartAt:
+        """The chart as it stood at an earlier step, on the same axes. Later edits do not reach it."""
+        scene, active = self._document.scene, self._document.active
+        log, curve = self._workspace.options["log-loss"], self._workspace.curve
+
+        def chart_at(number: int, pictures: Pictures) -> Chart | None:
+            if chart is None or chart.x_label == "step":
+                return up_to(chart, number)
+            runs = [RunSummary(np.zeros((0, 1)), (), *p.readings[1:]) if p else None for p in pictures]
+            earlier, series = results_chart(scene, active, runs, log, False, curve)
+            return replace(chart, marks=earlier.marks) if earlier and series else earlier
+
+        return chart_at
 
     def _choose(self) -> None:
         from playground.ui.files.export_dialog import ExportDialog  # few launches need it
