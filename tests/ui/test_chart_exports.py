@@ -217,8 +217,7 @@ def test_wide_worlds_are_exported_one_above_the_other(open_window, pick):
 
 
 def test_an_animation_is_of_the_scene_as_it_was_when_asked_for(open_window, pick):
-    scene = find_workbench("worlds").sample_scene("cliff")
-    user = open_window(model_edits.set_everywhere(scene, episodes=3, max_moves=2))
+    user = open_window(find_workbench("images").sample_scene("filter-row"))
     user.rest()
     undisturbed = export(user, pick, "export_gif", "first.gif")
     path = pick("second.gif")
