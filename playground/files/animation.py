@@ -1,5 +1,6 @@
 """Animated GIFs."""
 
+import zlib
 from collections.abc import Sequence
 from io import BytesIO
 
@@ -18,12 +19,17 @@ def chosen_frames(last_step: int) -> list[int]:
     return [int(step) for step in np.unique(np.round(np.linspace(0, 1, MOST_FRAMES) ** 2.2 * last_step))]
 
 
-def gif_bytes(frames: Sequence[bytes | bytearray | memoryview], size: tuple[int, int]) -> bytes:
-    """Each frame is rows of blue, green, red and an unused byte."""
+def packed(pixels: bytes | bytearray | memoryview) -> bytes:
+    """Rows of blue, green, red and an unused byte. As they are, an animation's would fill 100 MB."""
+    return zlib.compress(pixels, 1)
+
+
+def gif_bytes(frames: Sequence[bytes], size: tuple[int, int]) -> bytes:
+    """Each frame is `packed`."""
     from PIL import Image
 
-    def image(at: int) -> Image.Image:  # one at a time, since a copy of them all is 100 MB
-        return Image.frombytes("RGB", size, bytes(frames[at]), "raw", "BGRX")
+    def image(at: int) -> Image.Image:
+        return Image.frombytes("RGB", size, zlib.decompress(frames[at]), "raw", "BGRX")
 
     # One palette for all frames, so that what stands still does not flicker.
     sampled = np.vstack([np.asarray(image(at))[::2, ::2] for at in (0, len(frames) // 3, -1)])

@@ -9,7 +9,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
 from algorithms.core.step import AnyStep
-from playground.files.animation import gif_bytes
+from playground.files.animation import gif_bytes, packed
 from playground.files.atomic import write_atomically
 from playground.scene.scene import Scene
 from playground.ui.application import application
@@ -33,7 +33,7 @@ def write_frames(scene: Scene, frames: Frames, path: Path) -> None:
         write_atomically(path, png_bytes(images[0]))
     else:
         write_atomically(
-            path, gif_bytes([bytes(image.constBits()) for image in images], IN_A_NOTEBOOK.toTuple())
+            path, gif_bytes([packed(image.constBits()) for image in images], IN_A_NOTEBOOK.toTuple())
         )
 
 

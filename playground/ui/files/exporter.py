@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QObject, QSize
-from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.arrays import Array
 from algorithms.core.step import Step
 from playground.engine.trainer import Frame
-from playground.files.animation import chosen_frames, gif_bytes
+from playground.files.animation import chosen_frames, gif_bytes, packed
 from playground.files.exports import losses_csv, parameters_json
 from playground.pictures.facts import Fact
 from playground.pictures.losses import up_to
@@ -45,7 +45,7 @@ class _Animation(NamedTuple):
     figure: "Figure"
     painters: list[Painter]
     chart_at: ChartAt
-    images: list[QImage]  # drawn so far
+    images: list[bytes]  # drawn so far
 
 
 class Exporter(QObject):
@@ -167,13 +167,12 @@ class Exporter(QObject):
         def draw(pictures: Pictures) -> None:
             chart = chart_at(number, pictures)
             figure.fill(pictures, [m.number if m else 0 for m in moments], [Panel(chart)] if chart else [])
-            images.append(figure.image())
+            image = figure.image()  # which must outlive the view of its bits
+            images.append(packed(image.constBits()))
             if len(images) < len(numbers):
                 self._add_frame(animation)
             else:
-                self._workspace.shell.export(
-                    path, lambda: gif_bytes([i.constBits() for i in images], ANIMATION.toTuple()), 0.85
-                )
+                self._workspace.shell.export(path, lambda: gif_bytes(images, ANIMATION.toTuple()), 0.85)
 
         done = 0.85 * len(images) / len(numbers)
         self._background_task.run(
