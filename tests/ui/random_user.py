@@ -12,9 +12,11 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QDialog,
+    QLabel,
     QLineEdit,
     QMenu,
     QPlainTextEdit,
+    QProgressBar,
     QPushButton,
     QSlider,
     QToolButton,
@@ -312,7 +314,16 @@ class RandomUser:
         return [name for name in names if self.roams or not name.startswith("workbench_")]
 
     def _wait_for_files(self):
-        until(lambda: not self.user.shell.background_task.isVisible())
+        """An animation of several networks is slow, but it hangs only if its bar stands still."""
+        task = self.user.shell.background_task
+        title, bar = task.findChild(QLabel), task.findChild(QProgressBar)
+        while task.isVisible():
+            stage = title.text(), bar.value()
+            try:
+                until(lambda stage=stage: not task.isVisible() or (title.text(), bar.value()) != stage)
+            except AssertionError as error:
+                error.add_note(f"{stage[0]} stands still at {stage[1]}%")
+                raise
 
     def _open_dialog(self):
         if sum(window.isVisible() for window in QApplication.topLevelWindows()) == 1:
