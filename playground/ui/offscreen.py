@@ -28,9 +28,9 @@ def render_png(scene: Scene, step: AnyStep, path: Path, number: int = 0) -> None
 
 def write_frames(scene: Scene, frames: Frames, path: Path) -> None:
     """One frame as a PNG, or several as a GIF."""
-    images = list(_images(scene, frames, Style(IN_A_NOTEBOOK)))
-    if len(images) == 1:
-        write_atomically(path, png_bytes(images[0]))
+    images = _images(scene, frames, Style(IN_A_NOTEBOOK))
+    if len(frames) == 1:
+        write_atomically(path, png_bytes(next(images)))
     else:
         write_atomically(
             path, gif_bytes([packed(image.constBits()) for image in images], IN_A_NOTEBOOK.toTuple())
