@@ -32,6 +32,7 @@ def read_workbook(data: bytes, sheet: str | None, reader: Reader) -> Table:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     survey = Survey(data, reader.report) if data.startswith(_ZIP) else None
+    is_open_document = survey is not None and survey.is_open_document  # calamine lists no merged cells there
     source = io.BytesIO(survey.safe_data if survey else data)
     book = reader.report.during(partial(_guarded, CalamineWorkbook.from_filelike, source))
     worksheets = [entry for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
@@ -47,9 +48,11 @@ def read_workbook(data: bytes, sheet: str | None, reader: Reader) -> Table:
                 "which is the limit. Delete stray cells far from the table, or save the sheet as CSV."
             )
             continue
-        content = reader.report.during(partial(_guarded, book.get_sheet_by_name, name))
+        load = partial(book.get_sheet_by_name, load_merged_cells=not is_open_document)
+        content = reader.report.during(partial(_guarded, load, name))
+        merges = facts.merges if is_open_document else content.merged_cell_ranges
         try:
-            table = find_annotated_table(_rows(content, facts, reader), None, reader)
+            table = find_annotated_table(_rows(content, replace(facts, merges=merges), reader), None, reader)
         except NoTableError:
             continue
         found.append(
@@ -93,7 +96,7 @@ def _rows(content: "CalamineSheet", facts: SheetSurvey, reader: Reader) -> Itera
         content.end[1] + 1, *(column + 1 for columns in facts.unsaved.values() for column in columns), 0
     )
     merges = defaultdict(list)
-    for (top, column), (bottom, _) in content.merged_cell_ranges or facts.merges:
+    for (top, column), (bottom, _) in facts.merges:
         merges[top].append((column - left, bottom))
     carried: dict[int, tuple[str, int]] = {}  # a merged cell's value holds for every row that it covers
     values = content.iter_rows()

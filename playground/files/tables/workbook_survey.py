@@ -61,7 +61,8 @@ class Survey:
                 f"The workbook unpacks to more than {MAX_UNPACKED_BYTES // 10**6} MB, which is the limit. "
                 "Save the sheet as CSV."
             )
-        self._open_sheets = self._survey_open_document() if "content.xml" in names else None
+        self.is_open_document = "content.xml" in names
+        self._open_sheets = self._survey_open_document() if self.is_open_document else None
 
     def sheet(self, name: str) -> SheetSurvey:
         if self._open_sheets is not None:
