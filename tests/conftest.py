@@ -7,6 +7,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if "WINDIR" in os.environ:  # offscreen, Qt does not ask Windows for its fonts
     os.environ.setdefault("QT_QPA_FONTDIR", os.path.join(os.environ["WINDIR"], "Fonts"))
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ["PYTHONIOENCODING"] = "utf-8"  # for the processes that tests start, whose output they read
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -69,6 +69,6 @@ def test_the_worked_example_is_a_learner(tmp_path, monkeypatch, capsys):
 
     monkeypatch.setitem(CATALOGUE, NearestCentroid.key, NearestCentroid)
     table = tmp_path / "points.csv"
-    table.write_text("x,y,label\n0,0,a\n1,2,a\n8,1,a\n9,9,b\n11,7,b\n")
+    table.write_text("x,y,label\n0,0,a\n1,2,a\n8,1,a\n9,9,b\n11,7,b\n", encoding="utf-8")
     assert main(["fit", str(table), "--model", "centroid", "--set", "centre=median", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["parameters"] == {"centres": [[1, 1], [10, 8]]}

@@ -39,7 +39,7 @@ def write_inputs(folder: Path) -> None:
     ]
     (folder / "class").mkdir()
     (folder / "class" / "a.handin").write_text(
-        json.dumps({"format": 1, "lesson": lesson["title"], "name": "A", "pages": pages})
+        json.dumps({"format": 1, "lesson": lesson["title"], "name": "A", "pages": pages}), encoding="utf-8"
     )
 
 
@@ -76,7 +76,8 @@ def check(folder: Path) -> None:
     (marks,) = csv.DictReader((folder / "marks.csv").read_text(encoding="utf-8-sig").splitlines())
     assert float(marks["score"]) > 0
     run(ML_PLAYGROUND_CHECK=str(folder))
-    assert not (folder / "home" / "errors.log").exists(), (folder / "home" / "errors.log").read_text()
+    log = folder / "home" / "errors.log"
+    assert not log.exists(), log.read_text(encoding="utf-8")
     (DIST / "check").mkdir(exist_ok=True)
     for picture in folder.glob("*.png"):
         shutil.copy(picture, DIST / "check")

@@ -45,7 +45,7 @@ def _for_linux(folder: Path, icon: Path) -> None:
         "Exec": "ml-playground %f",
     }
     lines = "".join(f"{name}={value}\n" for name, value in entry.items())
-    (folder / "ml-playground.desktop").write_text(f"[Desktop Entry]\n{lines}")
+    (folder / "ml-playground.desktop").write_text(f"[Desktop Entry]\n{lines}", encoding="utf-8")
     declared = "".join(
         f'  <mime-type type="{types[suffix]}"><comment>{title}</comment><glob pattern="*.{suffix}"/>'
         '<icon name="ml-playground"/></mime-type>\n'
@@ -53,10 +53,10 @@ def _for_linux(folder: Path, icon: Path) -> None:
     )
     namespace = "http://www.freedesktop.org/standards/shared-mime-info"
     (folder / "ml-playground.xml").write_text(
-        f'<?xml version="1.0"?>\n<mime-info xmlns="{namespace}">\n{declared}</mime-info>\n'
+        f'<?xml version="1.0"?>\n<mime-info xmlns="{namespace}">\n{declared}</mime-info>\n', encoding="utf-8"
     )
     shutil.copy(icon, folder / "ml-playground.svg")
-    (installer := folder / "add-to-menu.sh").write_text(LINUX_INSTALLER)
+    (installer := folder / "add-to-menu.sh").write_text(LINUX_INSTALLER, encoding="utf-8")
     installer.chmod(0o755)
 
 
@@ -71,4 +71,4 @@ def _for_windows(folder: Path) -> None:
             (rf"{name}\shell\open\command", r"\"%~dp0ML Playground.exe\" \"%%1\""),
         ):
             lines.append(rf'reg add "{classes}\{key}" /ve /d "{value}" /f')
-    (folder / "add-file-types.cmd").write_text("\n".join(lines) + "\n")
+    (folder / "add-file-types.cmd").write_text("\n".join(lines) + "\n", encoding="utf-8")

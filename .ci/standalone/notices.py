@@ -71,7 +71,9 @@ def _system_packages(libraries: list[str]) -> list[str]:
     patterns = [f"*/{Path(path).name}" for path in libraries if path.startswith(("/lib", "/usr/lib"))]
     if not patterns or not shutil.which("dpkg"):
         return []
-    owners = subprocess.run(["dpkg", "-S", *patterns], capture_output=True, text=True, check=False).stdout
+    owners = subprocess.run(
+        ["dpkg", "-S", *patterns], capture_output=True, encoding="utf-8", check=False
+    ).stdout
     names = {line.partition(":")[0] for line in owners.splitlines()}
     return sorted(name for name in names if Path("/usr/share/doc", name, "copyright").exists())
 

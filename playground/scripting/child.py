@@ -12,7 +12,7 @@ from typing import Any
 def start(folder: Path, function: str, *arguments: Any) -> "subprocess.Popen[bytes]":
     """Call the function with this dotted name. What it raises goes to `folder`/errors."""
     (folder / "call").write_bytes(pickle.dumps((function, arguments)))
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONIOENCODING": "utf-8"}
     with (folder / "errors").open("wb") as errors:
         return subprocess.Popen(
             [sys.executable, "-m", __name__, str(folder / "call")], env=environment, stderr=errors
@@ -25,7 +25,7 @@ def wait(process: "subprocess.Popen[bytes]", folder: Path) -> None:
     finally:  # an interrupted caller takes it along
         process.terminate()
     if failed:
-        lines = (folder / "errors").read_text(errors="replace").strip().splitlines()
+        lines = (folder / "errors").read_text(encoding="utf-8", errors="replace").strip().splitlines()
         raise RuntimeError(lines[-1] if lines else f"ML Playground ended with the code {failed}.")
 
 

@@ -22,7 +22,7 @@ SECONDS = 10  # of processor time for one file
 
 
 def try_files(name, seeds, folder, reached, faults):
-    in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    in_use = int(Path("/proc/self/statm").read_text(encoding="utf-8").split()[0]) * resource.getpagesize()
     resource.setrlimit(resource.RLIMIT_AS, (in_use + MORE_BYTES,) * 2)
     warnings.simplefilter("error", RuntimeWarning)
     seen = set()

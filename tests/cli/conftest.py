@@ -25,7 +25,7 @@ def files(tmp_path, monkeypatch):
         "line.csv": "hours,score\n0.5,2.5\n1.5,3.5\n2.5,6.5\n3.5,7.5\n",
         "ambiguous.csv": "a;b\n1.234;2.500\n3.456;4.125\n5.678;6.375\n",
     }.items():
-        (tmp_path / name).write_text(text)
+        (tmp_path / name).write_text(text, encoding="utf-8")
     return tmp_path
 
 

@@ -41,13 +41,15 @@ def test_a_regression_is_reported_in_its_own_units(fit, standardize):
     "text", ["kind,Weight,size\ndog,32,9\nfox,10,1\n", "9 32 dog\n1 10 fox\n", "a,b,c\n9,32,dog\n1,10,fox\n"]
 )
 def test_a_test_file_is_matched_by_name_or_position(fit, text):
-    Path("test.csv").write_text(text)
+    Path("test.csv").write_text(text, encoding="utf-8")
     result = fit("pets.csv --model knn --set k=1 --test test.csv")
     assert (result["rows"], result["classes"], result["test_error"]) == (6, {"cat": 3, "dog": 3}, 0.5)
 
 
 def test_every_row_of_a_table_is_trained_on(fit):
-    Path("split.csv").write_text("x,y,label,split\n0,0,a,train\n1,1,b,train\n2,2,b,test\n3,3,,train\n")
+    Path("split.csv").write_text(
+        "x,y,label,split\n0,0,a,train\n1,1,b,train\n2,2,b,test\n3,3,,train\n", encoding="utf-8"
+    )
     assert fit("split.csv --model knn")["rows"] == 3
     assert fit("split.csv --model label-propagation")["rows"] == 4
 

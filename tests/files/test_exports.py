@@ -68,7 +68,7 @@ def test_the_script_honours_starting_weights_and_per_class_settings(key, start, 
 def test_the_script_runs_on_its_own(tmp_path):
     scene = small("mlp")
     (tmp_path / "run.py").write_text(script_for(scene, scene.models[0]), encoding="utf-8")
-    assert_repeats(scene, subprocess.check_output([sys.executable, tmp_path / "run.py"], text=True))
+    assert_repeats(scene, subprocess.check_output([sys.executable, tmp_path / "run.py"], encoding="utf-8"))
 
 
 def read_back(scene):

@@ -65,5 +65,5 @@ def test_a_fault_among_records_on_lines_is_placed_on_its_own_line():
 
 def test_one_bad_preference_does_not_cost_the_others(tmp_path):
     stored = {"theme": "Dark", "name": "Zoë", "recent": None, "workbench": "worlds"}
-    (tmp_path / "preferences.json").write_text(json.dumps(stored))
+    (tmp_path / "preferences.json").write_text(json.dumps(stored), encoding="utf-8")
     assert load_preferences(tmp_path) == Preferences(name="Zoë", workbench="worlds")

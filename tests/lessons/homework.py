@@ -19,7 +19,7 @@ def hand_in(path, name="Ada", pages=None, **fields):
     right = [None, {"choice": 1}, {"scene": scene(k=3)}, {"number": 60}]
     path.parent.mkdir(parents=True, exist_ok=True)
     document = {"format": 1, "lesson": LESSON.title, "name": name, "pages": right if pages is None else pages}
-    path.write_text(json.dumps(document | fields))
+    path.write_text(json.dumps(document | fields), encoding="utf-8")
     return path
 
 

@@ -88,7 +88,7 @@ def test_a_folder_as_a_course_site_gives_it(folder, mark, monkeypatch):
     (folder / "cut.handin").write_bytes(b'{"format": 1, "les')
     (folder / "deep.handin").write_bytes(b"[" * 4_000)
     (folder / "empty.handin").touch()
-    (folder / "lesson.handin").write_text('{"format": 2, "title": "Week 1", "pages": []}')
+    (folder / "lesson.handin").write_text('{"format": 2, "title": "Week 1", "pages": []}', encoding="utf-8")
     expected = {
         "empty.handin": ("0", "is empty"),
         "lesson.handin": ("0", "is a lesson, not a hand-in"),
@@ -172,7 +172,7 @@ def test_a_measure_may_be_copied_as_the_window_shows_it(number, is_right):
 def test_files_that_are_passed_over_are_named(folder, mark, capsys):
     for name in ("a.handin", "Bo/work.zip", "written-scores.json"):
         hand_in(folder / name)
-    (folder / "written-scores.json").write_text('{"format": 1, "shares": {}}')
+    (folder / "written-scores.json").write_text('{"format": 1, "shares": {}}', encoding="utf-8")
     mark()
     assert "Passed over 1 other file: Bo/work.zip." in capsys.readouterr().out
 

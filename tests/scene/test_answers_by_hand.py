@@ -170,7 +170,7 @@ def test_homework_is_marked_by_replaying_the_updates(tmp_path):
     for name, scene in scenes.items():
         pages = [None, None, {"scene": scene_to_json(scene)}]
         document = {"format": 1, "lesson": "The perceptron", "name": name, "pages": pages}
-        (tmp_path / f"{name}.handin").write_text(json.dumps(document))
+        (tmp_path / f"{name}.handin").write_text(json.dumps(document), encoding="utf-8")
     assert main(["mark", "perceptron", str(tmp_path), "--csv", str(tmp_path / "marks.csv")]) == 0
     with (tmp_path / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = {row["name"]: row for row in csv.DictReader(file)}

@@ -162,7 +162,7 @@ QTimer.singleShot(0, lambda: os.kill(os.getpid(), signal.{name}))
 playground.show()
 print("went on")
 """
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=100)
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8", timeout=100)
     assert done.returncode == -getattr(signal, name) and not done.stdout
 
 

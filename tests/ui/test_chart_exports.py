@@ -183,7 +183,7 @@ def test_a_race_of_six_is_drawn_with_its_whole_key(user, pick):
 def test_a_launch_loads_no_code_for_exports_or_the_manual():
     late = ("files.figure", "files.export_dialog", "files.handout", "manual")
     code = f"import sys, playground.ui.app; print([m for m in {late} if 'playground.ui.' + m in sys.modules])"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+    assert subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").strip() == "[]"
 
 
 def test_a_picture_that_is_refused_while_another_is_drawn_leaves_no_figure_behind(user):

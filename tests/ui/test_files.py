@@ -47,7 +47,7 @@ def test_a_table_is_previewed_and_imported_with_its_names_and_units(user, pick):
 
 
 def test_the_preview_settles_columns_and_an_ambiguous_decimal_mark(user, tmp_path):
-    (path := tmp_path / "t.txt").write_text("a\tb\tc\n1,250\t2,500\t3\n4,125\t1,750\t7\n")
+    (path := tmp_path / "t.txt").write_text("a\tb\tc\n1,250\t2,500\t3\n4,125\t1,750\t7\n", encoding="utf-8")
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path)])
     user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
@@ -145,10 +145,12 @@ def test_exports(user, pick):
         assert animation.n_frames == 11
     with export(user, pick, "losses", "l.csv").open(encoding="utf-8-sig") as file:
         assert float(list(csv.DictReader(file))[-1]["loss"]) == user.frame.step.loss
-    weights = json.loads(export(user, pick, "parameters", "a.json").read_text())["parameters"]["weights"]
+    weights = json.loads(export(user, pick, "parameters", "a.json").read_text(encoding="utf-8"))[
+        "parameters"
+    ]["weights"]
     assert weights == user.frame.step.model.vector[:2].tolist()
-    assert len(export(user, pick, "points", "p.csv").read_text().splitlines()) == 201
-    assert "algorithms.create" in export(user, pick, "script", "a.py").read_text()
+    assert len(export(user, pick, "points", "p.csv").read_text(encoding="utf-8").splitlines()) == 201
+    assert "algorithms.create" in export(user, pick, "script", "a.py").read_text(encoding="utf-8")
     user.act("copy")
     until(lambda: QGuiApplication.clipboard().image().width() == 1920)
     QGuiApplication.clipboard().clear()

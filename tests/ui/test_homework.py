@@ -87,9 +87,9 @@ def test_homework_is_written_taken_by_three_students_and_marked(user, pick, tmp_
         assert still_open.startswith(
             {"Right": "Nothing", "Wrong": "Still open: page 1, 2"}.get(name, "Still")
         )
-    sly = json.loads(file.read_text())
+    sly = json.loads(file.read_text(encoding="utf-8"))
     sly["pages"][0]["scene"]["points"]["label"][0] ^= 1
-    file.write_text(json.dumps(sly))
+    file.write_text(json.dumps(sly), encoding="utf-8")
 
     marks = mark_in_window(user, pick, monkeypatch, "own.lesson", tmp_path / "class")
     until(user.find("save_marks").isEnabled)
@@ -236,7 +236,10 @@ def test_progress_that_cannot_be_saved_is_offered_as_a_hand_in(user, home, full,
     assert warning(user).startswith("Your work on the lesson is not being saved") and not user.window.close()
     path = pick("kept.handin")
     user.press("quit_save_as")
-    assert json.loads(path.read_text())["pages"][1]["choice"] == 1 and not user.window.isVisible()
+    assert (
+        json.loads(path.read_text(encoding="utf-8"))["pages"][1]["choice"] == 1
+        and not user.window.isVisible()
+    )
 
 
 def test_the_list_of_lessons_shows_progress(user):

@@ -26,7 +26,7 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's sign
 
 def without_display(*arguments, **variables):
     environment = {name: value for name, value in os.environ.items() if name not in NO_DISPLAY} | variables
-    return subprocess.run([*PROGRAM, *arguments], env=environment, capture_output=True, text=True)
+    return subprocess.run([*PROGRAM, *arguments], env=environment, capture_output=True, encoding="utf-8")
 
 
 @on_linux
@@ -40,7 +40,9 @@ def test_without_a_display_it_points_to_fit(variables):
 
 @pytest.mark.parametrize("arguments", [(), ("fit", "--sample", "xor", "--model", "knn", "--png", "a.png")])
 def test_a_missing_system_library_is_named_in_one_line(tmp_path, arguments):
-    (tmp_path / "PySide6.py").write_text("raise ImportError('libEGL.so.1: cannot open shared object file')")
+    (tmp_path / "PySide6.py").write_text(
+        "raise ImportError('libEGL.so.1: cannot open shared object file')", encoding="utf-8"
+    )
     done = without_display(*arguments, PYTHONPATH=str(tmp_path))
     assert done.returncode == 2
     assert len(done.stderr.splitlines()) == 1
@@ -57,7 +59,7 @@ def test_fit_draws_a_picture_without_a_display(tmp_path):
 @on_linux
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_signal_in_mid_run_keeps_the_work(home, name, qtbot):
-    with subprocess.Popen([*PROGRAM, *ENDLESS], stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen([*PROGRAM, *ENDLESS], stderr=subprocess.PIPE, encoding="utf-8") as process:
         while not list(home.glob("recovery/autosave-*.note")) and process.poll() is None:
             time.sleep(0.05)
         process.send_signal(getattr(signal, name))
@@ -99,5 +101,5 @@ def test_show_opens_the_arrays_survives_an_error_in_a_view_and_returns_on_close(
     playground.show(np.array([[0, 0], [1, 1], [2, 0]]), ["no", "yes", None], model="knn")
     assert (seen[0].class_names, seen[0].points.labels.tolist()) == (("no", "yes"), [0, 1, -1])
     assert "ZeroDivisionError" in seen[1]
-    assert "ZeroDivisionError" in (home / "errors.log").read_text()
+    assert "ZeroDivisionError" in (home / "errors.log").read_text(encoding="utf-8")
     assert sys.excepthook is hook

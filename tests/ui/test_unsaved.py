@@ -242,7 +242,10 @@ def test_no_stored_scene_keeps_the_window_from_opening(user, home, launch, monke
     if trouble == "raises":
         monkeypatch.setattr(Transport, "__init__", fail_on_that_scene)
     elif trouble == "is not valid":
-        last.path.write_text(last.path.read_text().replace('"seed": 0', f'"seed": {"9" * 5000}'))
+        last.path.write_text(
+            last.path.read_text(encoding="utf-8").replace('"seed": 0', f'"seed": {"9" * 5000}'),
+            encoding="utf-8",
+        )
     else:
         Recovery(home / "recovery").set_restoring(last, True)
     window = launch()

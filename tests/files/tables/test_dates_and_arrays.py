@@ -104,7 +104,7 @@ def test_what_is_not_read_is_named(saved, content, message, encoding):
 
 
 def test_mldemos_is_named(tmp_path):
-    (path := tmp_path / "points.ml").write_text("2 2\n0.1 0.2 0 0\n0.3 0.4 1 0\n")
+    (path := tmp_path / "points.ml").write_text("2 2\n0.1 0.2 0 0\n0.3 0.4 1 0\n", encoding="utf-8")
     with pytest.raises(UserError, match="MLDemos"):
         read_table(path)
 

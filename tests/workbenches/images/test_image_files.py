@@ -45,7 +45,7 @@ def assert_holds_the_digits(loaded):
 
 def table(folder, rows, header=(), separator=",", name="digits.csv"):
     lines = [separator.join(map(str, row)) for row in [*[header] * bool(header), *rows]]
-    (folder / name).write_text("\n".join(lines) + "\n")
+    (folder / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
     return folder / name
 
 
@@ -133,7 +133,7 @@ def test_a_folder_says_what_it_changed_and_left_out(tmp_path):
     Image.new("RGB", (300, 200), "red").save(folder / "0" / "photo.jpg")
     (folder / "1" / "cut.png").write_bytes((folder / "1" / "1.PNG").read_bytes()[:60])
     for name in ("2/notes.txt", ".DS_Store", "3/Thumbs.db", "3/._3.PNG"):
-        (folder / name).write_text("not a picture")
+        (folder / name).write_text("not a picture", encoding="utf-8")
     loaded = read(folder)
     assert (len(loaded.scene.pictures), loaded.skipped) == (31, 1)
     assert loaded.notes == (

@@ -25,7 +25,7 @@ STAFF = (
 def fit(tmp_path, capsys):
     def run(text, options, test=None):
         for name, content in (("train", text), ("test", test or "")):
-            (tmp_path / name).write_text(content.replace(" / ", "\n"))
+            (tmp_path / name).write_text(content.replace(" / ", "\n"), encoding="utf-8")
         extra = ["--test", str(tmp_path / "test")] * bool(test)
         code = main(["fit", str(tmp_path / "train"), *options.split(), *extra, "--json"])
         out, error = capsys.readouterr()

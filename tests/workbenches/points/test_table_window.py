@@ -63,7 +63,7 @@ def test_a_surface_is_drawn_by_hand(user):
 
 
 def test_the_preview_chooses_again_for_another_task_and_shows_notes(user, pick):
-    pick("birds.csv").write_text(BIRDS.replace(" / ", "\n") + "\n,-999,80,3000,f,2007\n")
+    pick("birds.csv").write_text(BIRDS.replace(" / ", "\n") + "\n,-999,80,3000,f,2007\n", encoding="utf-8")
     user.act("open")
     user.rest()
     assert user.find("import_label").currentText() == "species" and "-999" in user.find("import_notes").text()

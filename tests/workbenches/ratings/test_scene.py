@@ -178,7 +178,9 @@ def test_exports_keep_names_as_text_and_read_back(tmp_path, monkeypatch):
     )
     assert [(row["user"], row["item"]) for row in best if "1+1" in row["user"]] == [("'=1+1", "June, Again")]
     assert float(every[11]["prediction"]) == step.model.predict([("=1+1", "June, Again")])[0]
-    (path := tmp_path / "ratings.csv").write_text(exports.ratings_csv(scene, None, None), newline="")
+    (path := tmp_path / "ratings.csv").write_text(
+        exports.ratings_csv(scene, None, None), newline="", encoding="utf-8"
+    )
     back = WORKBENCH.read_file(path, None, {}, lambda _: None).scene.matrix
     assert (cells(back), cells(back, "test")) == (cells(scene.matrix), cells(scene.matrix, "test"))
     monkeypatch.setattr(exports, "MOST_PAIRS", 19)
@@ -188,9 +190,9 @@ def test_exports_keep_names_as_text_and_read_back(tmp_path, monkeypatch):
 
 def test_fit_reads_ratings_a_test_and_features(tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("u1.base").write_text("1\t1\t2\t88\n1\t1\t5\t88\n1\t2\t1\t88\n2\t2\t4\t88\n")
-    Path("u1.test").write_text("1\t3\t5\t88\n9\t1\t3\t88\n")
-    Path("movies.dat").write_text("1::Tin Tale::Comedy\n2::Sob::Drama\n3::Pie::Comedy\n")
+    Path("u1.base").write_text("1\t1\t2\t88\n1\t1\t5\t88\n1\t2\t1\t88\n2\t2\t4\t88\n", encoding="utf-8")
+    Path("u1.test").write_text("1\t3\t5\t88\n9\t1\t3\t88\n", encoding="utf-8")
+    Path("movies.dat").write_text("1::Tin Tale::Comedy\n2::Sob::Drama\n3::Pie::Comedy\n", encoding="utf-8")
     command = "fit u1.base --model content-based --json"
     assert main(f"{command} --test u1.test --features movies.dat".split()) == 0
     result = json.loads(capsys.readouterr().out)

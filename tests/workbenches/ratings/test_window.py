@@ -97,16 +97,16 @@ def test_an_unclear_file_is_asked_about_and_then_gets_features_and_a_test(user, 
         QTest.mouseClick(user.find("import_accept"), LEFT)
         user.rest()
 
-    pick("survey.csv").write_text("who,Up,Jaws\nann,5,3\nbo,4,1\n")
+    pick("survey.csv").write_text("who,Up,Jaws\nann,5,3\nbo,4,1\n", encoding="utf-8")
     user.act("open")
     until(lambda: "Choose its form." in user.find("import_summary").text())
     user.choose("import_form", "matrix")
     accept()
     assert cells(user.scene.matrix)["bo", "Jaws"] == 1
-    pick("films.csv").write_text("film,genre\nUp,comedy\nJaws,horror\nIt,horror\n")
+    pick("films.csv").write_text("film,genre\nUp,comedy\nJaws,horror\nIt,horror\n", encoding="utf-8")
     user.press("load_features_button")
     accept()
-    pick("test.csv").write_text("user,item,rating\nann,It,2\n")
+    pick("test.csv").write_text("user,item,rating\nann,It,2\n", encoding="utf-8")
     user.press("load_test_button")
     accept()
     assert (
@@ -116,7 +116,7 @@ def test_an_unclear_file_is_asked_about_and_then_gets_features_and_a_test(user, 
 
 
 def test_a_surveys_word_for_unseen_can_be_listed_as_missing(user, pick):
-    pick("survey.csv").write_text("Name,Up,Jaws,It\nAnn,5,Not seen,1\nBo,4,1,2\nCy,3,2,\n")
+    pick("survey.csv").write_text("Name,Up,Jaws,It\nAnn,5,Not seen,1\nBo,4,1,2\nCy,3,2,\n", encoding="utf-8")
     user.act("open")
     until(lambda: 'Line 2: "Not seen"' in user.find("import_summary").text())
     assert user.find("import_missing").isVisible()

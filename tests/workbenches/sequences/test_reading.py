@@ -102,8 +102,8 @@ def test_what_cannot_be_read_gets_a_sentence(read, content, paired, cause):
 
 
 def test_fit_scores_a_test_file_and_names_its_new_symbols(tmp_path, capsys):
-    (tmp_path / "a.txt").write_text("ab\n\nab\n")
-    (tmp_path / "b.txt").write_text("ab\nabz\n")
+    (tmp_path / "a.txt").write_text("ab\n\nab\n", encoding="utf-8")
+    (tmp_path / "b.txt").write_text("ab\nabz\n", encoding="utf-8")
     files = [str(tmp_path / "a.txt"), "--test", str(tmp_path / "b.txt")]
     assert main(["fit", *files, "--model", "ngram", "--set", "smoothing=1", "--json"]) == 0
     report = json.loads(capsys.readouterr().out)

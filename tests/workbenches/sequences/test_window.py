@@ -113,7 +113,7 @@ def test_the_lines_stay_in_view_when_the_model_cannot_read_them(on):
 def test_a_table_is_previewed_imported_and_partly_held_out(on, tmp_path):
     user = on(["ab"], "ngram")
     rows = "".join(f"{n:03},x,{n % 7}\n" for n in range(10, 20))
-    (tmp_path / "sums.csv").write_text(f"input,text,output\n{rows}")
+    (tmp_path / "sums.csv").write_text(f"input,text,output\n{rows}", encoding="utf-8")
     user.window.files.open(tmp_path / "sums.csv")
     until(QApplication.activeModalWidget)
     user.rest()
