@@ -207,10 +207,6 @@ class Workbench(Generic[S]):
         """With a view that shows it. Raise UserError, or let a Section's ValidationError pass."""
         raise NotImplementedError
 
-    def in_format_1(self, document: dict[str, Any]) -> dict[str, Any] | None:
-        """A document of format 2 as format 1 would hold it, if it can."""
-        return None
-
     def reads(self, path: Path) -> bool:
         return path.suffix.lower() in self.suffixes
 

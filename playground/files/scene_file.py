@@ -16,7 +16,7 @@ from playground.scene.scene import ModelEntry, Pin, Scene, View
 from playground.workbenches import find_workbench, workbench_of_model
 
 SCENE_SUFFIX = ".playground"
-FORMAT = 2
+FORMAT = 3
 
 
 def read_scene(path: Path) -> Scene:
@@ -29,9 +29,8 @@ def scene_bytes(scene: Scene) -> bytes:
 
 
 def scene_to_json(scene: Scene) -> dict[str, Any]:
-    """In the oldest format that can hold it, so that older installs open it."""
     stored = [entry for entry in scene.models if entry.learner.key in scene.workbench.learners]
-    document = {
+    return {
         "format": FORMAT,
         "workbench": scene.workbench_key,
         "models": [
@@ -47,7 +46,6 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
             for pin in scene.pins
         ],
     }
-    return scene.workbench.in_format_1(document) or document
 
 
 def left_out(*scenes: Scene) -> str:
@@ -61,9 +59,9 @@ def left_out(*scenes: Scene) -> str:
 def scene_from_json(value: Any) -> Scene:
     """Whatever is wrong raises UserError."""
     if isinstance(value, dict):
-        number = value.get("format", FORMAT if "data" in value else 1)
+        number = value.get("format", 2 if "data" in value else 1)  # a scene in a lesson may leave it out
         check_format(number, "This", "scene", FORMAT)
-        value = _from_format_1(value) if number == 1 else value
+        value = (_from_format_1(value) if number == 1 else value) | {"format": number}
     try:
         document = SceneDocument.model_validate(value)
         workbench = find_workbench(document.workbench)

@@ -17,22 +17,13 @@ from playground.files.documents import (
     refusal,
     value_count,
 )
-from playground.files.scene_file import scene_from_json, scene_to_json
-from playground.lessons.faults import size_fault
+from playground.files.scene_file import scene_bytes, scene_from_json
 from playground.lessons.lesson import MAX_PAGES, Lesson, Line, Page, PageContent
 from playground.limits import MAX_FILE_BYTES, MAX_POINTS, UserError
 from playground.scene.scene import Scene
 
 LESSON_SUFFIX = ".lesson"
-FORMAT = 2
-FORMAT_1_MEASURES = """
-    train_error test_error validation_error false_negatives false_positives loss steps start_size
-    hidden_units terms points labels setting
-"""
-SINCE_FORMAT_2: dict[str, Any] = {
-    **dict.fromkeys(("number", "writing", "hints", "worth", "notes", "pictures", "curve"), True),
-    "challenge": {"sealed", "validation"},
-}
+FORMAT = 3
 MAX_LESSON_POINTS = 5 * MAX_POINTS
 
 
@@ -49,7 +40,6 @@ class _LessonDocument(Section):
 
 class _EncodedScene(NamedTuple):
     scene: Scene  # held, so that its id stays its own
-    format: int
     text: Encoded
 
 
@@ -60,21 +50,12 @@ class LessonEncoder:
         self._scenes: dict[int, _EncodedScene] = {}
 
     def to_json(self, lesson: Lesson) -> dict[str, Any]:
-        """In the oldest format that can hold it, so that older installs open it."""
         _check_size(list(lesson.pages))
         known = self._scenes
         self._scenes = scenes = {id(s): known.get(id(s)) or _encoded(s) for _, s in lesson.pages}
-        is_old = not lesson.personal and all(each.format == 1 for each in scenes.values())
-        is_old = is_old and all(_fits_format_1(page.content) for page in lesson.pages)
-        pages = [
-            {
-                **content.model_dump(exclude=SINCE_FORMAT_2 if is_old else None),
-                "scene": scenes[id(scene)].text,
-            }
-            for content, scene in lesson.pages
-        ]
+        pages = [{**content.model_dump(), "scene": scenes[id(scene)].text} for content, scene in lesson.pages]
         personal = {"personal": True} if lesson.personal else {}
-        return {"format": 1 if is_old else FORMAT, "title": lesson.title, **personal, "pages": pages}
+        return {"format": FORMAT, "title": lesson.title, **personal, "pages": pages}
 
     def to_bytes(self, lesson: Lesson) -> bytes:
         """Refuses to make a file that could not be read back."""
@@ -122,18 +103,7 @@ def check_measures(content: PageContent, scene: Scene) -> None:
 
 
 def _encoded(scene: Scene) -> _EncodedScene:
-    document = scene_to_json(scene)
-    return _EncodedScene(scene, document["format"], Encoded(json_bytes(document).decode().rstrip()))
-
-
-def _fits_format_1(content: PageContent) -> bool:
-    newer = content.model_dump(include=SINCE_FORMAT_2, exclude_defaults=True)
-    return (
-        newer in ({}, {"challenge": {}})
-        and set(_measures(content)) <= set(FORMAT_1_MEASURES.split())
-        and (content.prediction is None or content.prediction.answer is not None)
-        and not size_fault(content)
-    )
+    return _EncodedScene(scene, Encoded(scene_bytes(scene).decode().rstrip()))
 
 
 def _measures(content: PageContent) -> list[str]:

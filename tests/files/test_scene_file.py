@@ -62,9 +62,12 @@ def test_a_scene_comes_back_exactly(scene):
 
 def test_every_field_and_every_setting_is_written():
     written = scene_to_json(PointsScene.empty())
-    assert written.keys() | {"table", "attempt"} == {"format", "task"} | {
-        field.name for field in fields(PointsScene)
-    }
+    assert written.keys() | written["data"].keys() | {"table", "attempt"} == {
+        "format",
+        "workbench",
+        "data",
+        "task",
+    } | {field.name for field in fields(PointsScene)}
     assert written["models"][0]["settings"].keys() == create("mlp").describe().keys()
 
 
@@ -141,7 +144,7 @@ def test_a_byte_order_mark_and_windows_line_ends_are_fine(tmp_path):
         (b"\xff\xfe{", "UTF-8"),
         (b"[1]", "format"),
         (b'{"format": true}', "format"),
-        (b'{"format": 3, "anything": 1}', "format 3"),
+        (b'{"format": 99, "anything": 1}', "format 99"),
         (b'{"format": 1, "a": NaN}', "NaN"),
         pytest.param(b"[" * 100_000, "nested", id="deep"),
         ({"models": []}, "models"),

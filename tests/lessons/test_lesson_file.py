@@ -68,7 +68,7 @@ CONDITION = ("pages", 1, "challenge", "conditions", 0)
 @pytest.mark.parametrize(
     ("place", "value", "message"),
     [
-        (("format",), 3, "format 3.*Update"),
+        (("format",), 99, "format 99.*Update"),
         (("pages",), [], "no pages"),
         (("pages", 0, "txet"), "", r"pages\[0\].txet: there is no such field"),
         (("pages", 1, "scene", "models", 0, "model"), "knnn", "Page 2.*knn"),

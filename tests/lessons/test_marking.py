@@ -201,17 +201,6 @@ def test_the_fixture_hand_in_keeps_its_marks(capsys):
     assert "Ada      5 of 6  format-1.handin" in capsys.readouterr().out
 
 
-def test_only_what_needs_format_2_is_written_in_it():
-    old = read_lesson(FIXTURES / "format-1.lesson")
-    written = json.loads(lesson_bytes(old))
-    assert written["format"] == 1 and not {"worth", "hints", "number"} & set(written["pages"][0])
-    newer = [
-        revised(old, 0, **{name: value}) for name, value in (("worth", 2.0), ("notes", "a"), ("hints", ["a"]))
-    ]
-    for lesson in (*newer, old._replace(personal=True), students_copy(old)):
-        assert json.loads(lesson_bytes(lesson))["format"] == 2
-
-
 @pytest.mark.parametrize(
     ("page", "change", "remark"),
     [

@@ -8,7 +8,7 @@ import pytest
 from playground.cli import main
 from playground.files.preferences import load_preferences
 from playground.files.scene_file import read_scene, scene_bytes
-from playground.lessons.lesson_file import lesson_bytes, read_lesson
+from playground.lessons.lesson_file import lesson_bytes, lesson_from_json, read_lesson
 from playground.workbenches.points.files.script import script_for
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -44,9 +44,10 @@ def test_all_that_was_listed_is_still_there(capsys):
 
 
 @pytest.mark.parametrize("key", PRINTED)
-def test_a_scene_is_written_back_byte_for_byte(key):
+def test_a_scene_opens_and_loses_nothing_when_it_is_saved_again(key):
     path = FIXTURES / f"{key}.playground"
-    assert scene_bytes(read_scene(path)) == path.read_bytes()
+    now, then = json.loads(scene_bytes(read_scene(path))), json.loads(path.read_bytes())
+    assert_holds(now | now["data"], then | {"format": now["format"]})
 
 
 @pytest.mark.parametrize("key", PRINTED)
@@ -61,9 +62,9 @@ def test_an_exported_script_prints_the_same_and_so_does_a_new_export(key, capsys
         assert_holds({name: None if value == "None" else float(value) for name, value in lines}, PRINTED[key])
 
 
-def test_a_lesson_is_written_back_byte_for_byte():
-    path = FIXTURES / "written.lesson"
-    assert lesson_bytes(read_lesson(path)) == path.read_bytes()
+def test_a_lesson_opens_and_loses_nothing_when_it_is_saved_again():
+    lesson = read_lesson(FIXTURES / "written.lesson")
+    assert lesson_from_json(json.loads(lesson_bytes(lesson)), "saved.lesson") == lesson
 
 
 def test_the_preferences_load():

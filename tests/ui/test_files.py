@@ -67,7 +67,7 @@ def test_the_preview_settles_columns_and_an_ambiguous_decimal_mark(user, tmp_pat
     [
         ("a.csv", bytes(range(256)), ""),
         ("a.playground", b"{", ""),
-        ("a.playground", b'{"format": 3}', "format 3"),
+        ("a.playground", b'{"format": 99}', "format 99"),
     ],
 )
 def test_a_broken_file_is_refused_and_leaves_the_scene(user, pick, name, content, reason):

@@ -73,11 +73,7 @@ def test_a_sample_comes_back_from_its_file(workbench, key):
     scene = find_workbench(workbench).sample_scene(key)
     stored = json.loads(scene_bytes(scene))
     assert scene_from_json(stored) == scene and scene.workbench.is_stock(scene)
-    assert (
-        stored["format"] == 1
-        if workbench == FIRST and "data" not in stored
-        else stored["workbench"] == workbench
-    )
+    assert stored["workbench"] == workbench
 
 
 @pytest.mark.parametrize("key", KEYS)

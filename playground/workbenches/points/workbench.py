@@ -169,9 +169,6 @@ class PointsWorkbench(Workbench[PointsScene]):
     def from_json(self, data: dict[str, Any], models: tuple[ModelEntry, ...]) -> PointsScene:
         return scene_data.from_json(data, models)
 
-    def in_format_1(self, document: dict[str, Any]) -> dict[str, Any] | None:
-        return scene_data.in_format_1(document)
-
     def read_file(
         self, path: Path, learner: TabularLearner, choices: FileChoices, progress: Progress
     ) -> Loaded[PointsScene]:

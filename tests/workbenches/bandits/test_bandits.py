@@ -11,7 +11,7 @@ from algorithms import create
 from algorithms.bandits.catalogue import CATALOGUE
 from algorithms.bandits.thompson import beta_posterior, normal_posterior
 from playground.engine.timeline import Timeline
-from playground.files.scene_file import read_scene, scene_bytes
+from playground.files.scene_file import read_scene, scene_bytes, scene_from_json
 from playground.workbenches.bandits import scene as edits
 from playground.workbenches.bandits.workbench import WORKBENCH
 from tests.lessons.playing import play
@@ -93,7 +93,7 @@ def test_a_scene_of_format_2_opens_whole():
     path = Path(__file__).with_name("fixtures") / "format-2.playground"
     scene = read_scene(path)
     assert (scene.means, scene.pulled, scene.models[0].learner.c) == ((0.25, -1, 1.5), (2, 1), 1.5)
-    assert json.loads(scene_bytes(scene)) == json.loads(path.read_bytes())
+    assert scene_from_json(json.loads(scene_bytes(scene))) == scene
 
 
 def test_arms_are_dragged_added_and_removed(open_window):

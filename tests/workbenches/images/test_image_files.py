@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from playground.cli import main
-from playground.files.scene_file import read_scene, scene_bytes
+from playground.files.scene_file import read_scene, scene_bytes, scene_from_json
 from playground.limits import UserError
 from playground.resources import ASSETS
 from playground.workbenches.images import edits
@@ -232,7 +232,7 @@ def test_a_scene_of_format_2_opens_whole():
     assert scene.pictures.pixels.tolist() == PIXELS[:4].tolist() and scene.rows(test=True).tolist() == [3]
     assert (scene.class_names, scene.per_class, scene.pad.shift) == (("nought", "1", "2", "3"), 2, (1, -2))
     assert scene.pad.strokes == (((0.2, 0.1), (0.8, 0.9)),) and scene.kept.fit(scene.models[0].learner)
-    assert json.loads(scene_bytes(scene)) == json.loads(path.read_bytes())
+    assert scene_from_json(json.loads(scene_bytes(scene))) == scene
 
 
 def test_generated_samples_never_change_since_scenes_only_name_them():

@@ -20,7 +20,6 @@ from tests.workbenches.points.table_scenes import (
     ISLAND,
     LEGS,
     MASS,
-    imported,
     penguins,
     pets,
     reopened,
@@ -29,15 +28,9 @@ from tests.workbenches.points.table_scenes import (
 
 
 @pytest.mark.parametrize("key", ["penguins", "iris", "wine"])
-def test_a_built_in_table_on_its_usual_columns_is_format_1(key):
-    usual = sources.sample_scene(key)
-    wider = table_edits.set_inputs(usual, (0, 1, 2))
-    assert (scene_to_json(wider)["format"], reopened(wider)) == (2, wider)
-    assert scene_to_json(table_edits.set_inputs(wider, (0, 1)))["format"] == 1
-
-
-def test_a_table_of_two_inputs_and_a_label_is_format_1():
-    assert scene_to_json(imported("a,b,k\n1,2,p\n3,,q\n5,7,q\n"))["format"] == 1
+def test_a_built_in_table_comes_back_with_its_chosen_inputs(key):
+    wider = table_edits.set_inputs(sources.sample_scene(key), (0, 1, 2))
+    assert reopened(wider) == wider
 
 
 def test_format_2_keeps_opening():

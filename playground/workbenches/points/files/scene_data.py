@@ -16,18 +16,6 @@ from playground.workbenches.points.points import Points
 from playground.workbenches.points.samples import find_sample
 from playground.workbenches.points.scene import PointsScene, Recipe
 
-# All that format 1 knows, in its order. A scene with any other field, model or sample needs format 2.
-FORMAT_1_FIELDS = "format task models class_names axis_names recipe view equal_scales points pins"
-FORMAT_1_MODELS = """
-    knn label-propagation perceptron random-linear logistic svm-gd least-squares svm naive-bayes lda qda mlp
-    tree forest class-shares linear-regression knn-regression mlp-regression tree-regression
-    forest-regression bayesian-regression kmeans gmm kde pca gaussian-mean point-rate
-"""
-FORMAT_1_SAMPLES = """
-    empty blobs three-blobs moons circles xor spirals checkerboard outliers penguins iris wine line sine step
-    line-outliers uneven-noise round stretched uneven rings
-"""
-
 
 def to_json(scene: PointsScene) -> dict[str, Any]:
     points, recipe = scene.points, scene.recipe
@@ -49,18 +37,6 @@ def to_json(scene: PointsScene) -> dict[str, Any]:
         },
         **table_data.to_json(scene),
     }
-
-
-def in_format_1(document: dict[str, Any]) -> dict[str, Any] | None:
-    data, fields = document["data"], FORMAT_1_FIELDS.split()
-    if (
-        data.keys() <= set(fields)
-        and data["recipe"]["sample"] in ("", *FORMAT_1_SAMPLES.split())
-        and {model["model"] for model in document["models"]} <= set(FORMAT_1_MODELS.split())
-    ):
-        flat = document | data | {"format": 1}
-        return {name: flat[name] for name in fields}
-    return None
 
 
 def from_json(data: dict[str, Any], models: tuple[ModelEntry, ...]) -> PointsScene:
