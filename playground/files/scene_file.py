@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from algorithms.core.arrays import Array
 from playground.files.documents import check_format, json_bytes, one_line, plain, read_json, refusal
+from playground.files.former_defaults import LAST_FORMAT, with_former_defaults
 from playground.files.scene_schema import Line, ModelSection, SceneDocument, invalid_scene
 from playground.limits import MAX_COORDINATE, UserError
 from playground.scene.scene import ModelEntry, Pin, Scene, View
@@ -56,7 +57,7 @@ def left_out(*scenes: Scene) -> str:
     return f" Your own code is left out: {', '.join(own)}." * bool(own)
 
 
-def scene_from_json(value: Any) -> Scene:
+def scene_from_json(value: Any, in_old_lesson: bool = False) -> Scene:
     """Whatever is wrong raises UserError."""
     if isinstance(value, dict):
         number = value.get("format", 2 if "data" in value else 1)  # a scene in a lesson may leave it out
@@ -65,7 +66,7 @@ def scene_from_json(value: Any) -> Scene:
     try:
         document = SceneDocument.model_validate(value)
         workbench = find_workbench(document.workbench)
-        models = tuple(_entry(section) for section in document.models)
+        models = tuple(_entry(section, document.format, in_old_lesson) for section in document.models)
         if foreign := [entry.learner.key for entry in models if entry.learner.key not in workbench.learners]:
             own = workbench_of_model(foreign[0]).key
             raise invalid_scene(
@@ -91,10 +92,13 @@ def _from_format_1(value: dict[str, Any]) -> dict[str, Any]:
     return {name: item for name, item in value.items() if name in around} | {"data": data}
 
 
-def _entry(section: ModelSection) -> ModelEntry:
+def _entry(section: ModelSection, scene_format: int, in_old_lesson: bool) -> ModelEntry:
     try:
         kind = workbench_of_model(section.model).learners[section.model]
-        learner = kind.checked(kind.clamped(section.settings))
+        settings = kind.clamped(section.settings)
+        if scene_format <= LAST_FORMAT:
+            settings = with_former_defaults(kind, settings, in_old_lesson)
+        learner = kind.checked(settings)
     except ValueError as error:
         raise UserError(f"The scene has a model that cannot be used. {error}") from None
     return ModelEntry(learner, None if section.start is None else tuple(section.start))

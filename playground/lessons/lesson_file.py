@@ -17,6 +17,7 @@ from playground.files.documents import (
     refusal,
     value_count,
 )
+from playground.files.former_defaults import LAST_FORMAT
 from playground.files.scene_file import scene_bytes, scene_from_json
 from playground.lessons.lesson import MAX_PAGES, Lesson, Line, Page, PageContent
 from playground.limits import MAX_FILE_BYTES, MAX_POINTS, UserError
@@ -83,7 +84,7 @@ def lesson_from_json(value: dict[str, Any], file_name: str) -> Lesson:
     for number, section in enumerate(document.pages, 1):
         checkpoint()
         try:
-            scene = scene_from_json(section.scene)
+            scene = scene_from_json(section.scene, in_old_lesson=document.format <= LAST_FORMAT)
             check_measures(section, scene)
         except UserError as error:
             raise UserError(f"Page {number} of {file_name!r} is broken. {error}") from None

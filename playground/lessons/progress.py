@@ -14,6 +14,7 @@ from pydantic import ConfigDict, Field
 
 from playground.files.atomic import make_folder, write_atomically
 from playground.files.documents import Section, json_bytes, plain, read_json
+from playground.files.former_defaults import unusual_settings
 from playground.lessons.copies import for_student, plain_name
 from playground.lessons.hand_in import HandIn
 from playground.lessons.lesson import Lesson, Page
@@ -239,7 +240,7 @@ def _fingerprints(lesson: Lesson) -> list[str]:
     """Of what is asked, and not of the answers or the prose: mending a sentence revises no page."""
     keys: list[str] = []
     for content, scene in lesson.pages:
-        models = [(e.learner.key, e.learner.model_dump(exclude_defaults=True), e.start) for e in scene.models]
+        models = [(e.learner.key, unusual_settings(e.learner), e.start) for e in scene.models]
         questions = asked(content) | ({"title": content.title} if content.title else {})
         key = digest([questions, plain(models), scene.workbench.to_json(scene)])
         while key in keys:  # a page may be repeated

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from algorithms.core.learner import Learner
+from playground.files.former_defaults import as_formerly_created
 from playground.lessons.lesson import Page
 from playground.scene.scene import ModelEntry, Scene
 from playground.scene.weights import START
@@ -61,7 +62,8 @@ def _starting_points(page: Page, learner: Learner) -> list[ModelEntry]:
     scene, workbench = page.scene, page.scene.workbench
     entries = [entry for entry in scene.models if entry.learner.key == learner.key]
     if {"picker", "compare"} & set(page.content.controls) and type(learner) in workbench.choices(scene):
-        entries.append(ModelEntry(workbench.new_learner(scene, learner.key)))
+        picked = workbench.new_learner(scene, learner.key)
+        entries += [ModelEntry(picked), ModelEntry(as_formerly_created(picked))]
     return entries
 
 
