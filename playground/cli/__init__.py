@@ -5,7 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
 from importlib import import_module
 
 from playground.limits import UserError
@@ -14,20 +14,31 @@ _MISTAKE, _INTERRUPTED, _CLOSED_PIPE = 2, 130, 141  # the last two as a shell re
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # A program that starts without a console, as the windowed launcher does, has None for these streams.
+    has_console = sys.stdout is not None or sys.stderr is not None
+    with (
+        open(os.devnull, "w", encoding="utf-8", errors="backslashreplace") as nowhere,
+        redirect_stdout(sys.stdout or nowhere),
+        redirect_stderr(sys.stderr or nowhere),
+    ):
+        return _exit_status(sys.argv[1:] if argv is None else argv, has_console)
+
+
+def _exit_status(argv: Sequence[str], has_console: bool) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a class's name may not fit the console's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        status = _run(sys.argv[1:] if argv is None else argv)
-        print(end="", flush=True)
+        status = _run(argv)
+        sys.stdout.flush()
     except UserError as error:
         from playground.files.documents import one_line
 
-        if sys.stderr is None:  # started with no console
-            from playground.ui.application import show_mistake
+        print(f"ml-playground: {one_line(str(error))}", file=sys.stderr)
+        if not has_console:
+            with suppress(UserError):  # without Qt or a display, only the exit status is left
+                from playground.ui.application import show_mistake
 
-            show_mistake(one_line(str(error)))
-        else:
-            print(f"ml-playground: {one_line(str(error))}", file=sys.stderr)
+                show_mistake(one_line(str(error)))
         return _MISTAKE
     except KeyboardInterrupt:
         return _INTERRUPTED

@@ -25,6 +25,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from playground.engine.worker_thread import log
 from playground.limits import UserError
+from playground.ui import LIBRARY_ADVICE
 
 WITHOUT_A_WINDOW = "To train without a window, use: ml-playground fit"
 
@@ -75,7 +76,7 @@ class OpenedFiles(QObject):
 def _exit_if_fatal(kind: QtMsgType, context: object, message: str) -> None:
     """Qt aborts when it cannot reach the display, and gives no chance to raise instead."""
     if kind == QtMsgType.QtFatalMsg:
-        cause = "The display cannot be reached, or a system library that the README lists is missing."
+        cause = f"The display cannot be reached, or a system library is missing. {LIBRARY_ADVICE}"
         print(f"ml-playground: {cause} {WITHOUT_A_WINDOW}", file=sys.stderr, flush=True)
         os._exit(2)
 

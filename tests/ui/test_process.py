@@ -1,10 +1,12 @@
 """The whole program, in a process of its own."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -29,6 +31,10 @@ def without_display(*arguments, **variables):
     return subprocess.run([*PROGRAM, *arguments], env=environment, capture_output=True, encoding="utf-8")
 
 
+def page_named_in(message):
+    return Path(re.search(r"listed in (.+\.md)", message)[1]).read_text(encoding="utf-8")
+
+
 @on_linux
 @pytest.mark.parametrize("variables", [{}, {"QT_QPA_PLATFORM": "no-such-platform"}])
 def test_without_a_display_it_points_to_fit(variables):
@@ -47,6 +53,12 @@ def test_a_missing_system_library_is_named_in_one_line(tmp_path, arguments):
     assert done.returncode == 2
     assert len(done.stderr.splitlines()) == 1
     assert "libEGL.so.1" in done.stderr
+    assert "libegl1" in page_named_in(done.stderr)
+
+
+@on_linux
+def test_a_display_that_cannot_be_reached_points_to_the_list_of_libraries():
+    assert "libxcb-cursor0" in page_named_in(without_display(QT_QPA_PLATFORM="no-such-platform").stderr)
 
 
 def test_fit_draws_a_picture_without_a_display(tmp_path):
