@@ -9,11 +9,10 @@ HERE = Path(SPECPATH)
 ROOT = HERE.parents[1]
 sys.path.insert(0, str(HERE))
 from desktop import FILE_TYPES
-from notices import QT_MODULES, qt_module, write_notices
+from notices import QT_MODULES, modules_without_notices, qt_module, write_notices
 
 UNUSED = """
-    tkinter readline setuptools pkg_resources pytest IPython matplotlib pandas sklearn torch hypothesis openpyxl lxml
-    yaml mypy pydantic.mypy algorithms.estimators playground.scripting pyqtgraph.opengl pyqtgraph.examples
+    tkinter readline pydantic.mypy algorithms.estimators playground.scripting pyqtgraph.opengl pyqtgraph.examples
     scipy.cluster scipy.datasets scipy.integrate scipy.interpolate scipy.ndimage scipy.odr scipy.signal scipy.stats
     PySide6.QtNetwork PySide6.QtQml PySide6.QtQuick PySide6.QtTest PySide6.QtUiTools PySide6.QtDataVisualization
     PIL.ImageTk PIL.AvifImagePlugin PIL._avif
@@ -36,7 +35,7 @@ found = Analysis(
     pathex=[ROOT, HERE],
     hiddenimports=[name for name in modules if not name.startswith(tuple(UNUSED))] + ["qtawesome"],
     hookspath=[HERE / "hooks"],
-    excludes=UNUSED,
+    excludes=[*UNUSED, *modules_without_notices()],
     datas=[
         (ROOT / "assets", "playground/assets"),
         (ROOT / "docs" / "*.md", "playground/docs"),

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from importlib.metadata import Distribution, distribution
+from importlib.metadata import Distribution, distribution, packages_distributions
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -55,6 +55,19 @@ def write_notices(folder: Path, libraries: list[str]) -> list[tuple[str, str, st
     (folder / "README.txt").write_text("\n".join([OPENING, *listed, ""]), encoding="utf-8")
     files = (file for file in folder.rglob("*") if file.is_file())
     return [(str("licences" / file.relative_to(folder)), str(file), "DATA") for file in files]
+
+
+def modules_without_notices() -> list[str]:
+    """The installed packages that the program does not depend on, such as those for the tests.
+
+    Our dependencies import some of them when they are there, so PyInstaller would copy them in.
+    """
+    allowed = {"ml-playground", "pyinstaller", *_needed("ml-playground")}
+    return [
+        module
+        for module, owners in packages_distributions().items()
+        if module.isidentifier() and allowed.isdisjoint(owners)
+    ]
 
 
 def _needed(name: str) -> dict[str, Distribution]:

@@ -13,12 +13,12 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # A Linux build runs on systems as new as the one that built it, so that one is old.
-        system: [ubuntu-22.04, windows-latest, macos-latest]
+        # A Linux build runs on systems as new as the one that built it, so this is the oldest runner.
+        system: [ubuntu-24.04, windows-latest, macos-latest]
     runs-on: ${{ matrix.system }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - if: runner.os == 'Linux'
@@ -31,7 +31,7 @@ jobs:
       - run: python -m pytest -q
       - run: python .ci/standalone/build.py
       - run: python .ci/standalone/check.py
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ml-playground-${{ matrix.system }}
           path: |
