@@ -37,11 +37,9 @@ class Streams:
 
     @classmethod
     def of(cls, text: Text, reads: Array, places: Array, starts: Array, lengths: Array) -> "Streams":
-        places = np.append(places, NOTHING).astype(np.int32)
-        targets = np.append(text.outputs.codes, UNKNOWN)[places]
-        return cls(
-            np.append(reads, UNKNOWN).astype(np.int32), targets.astype(np.int32), places, starts, lengths
-        )
+        places = np.concatenate([places, [NOTHING]], dtype=np.int32)
+        targets = np.concatenate([text.outputs.codes, [UNKNOWN]], dtype=np.int32)[places]
+        return cls(np.concatenate([reads, [UNKNOWN]], dtype=np.int32), targets, places, starts, lengths)
 
     def cut(self, window: int) -> "Streams":
         """Longer lines in pieces of `window` symbols. Every symbol is still predicted once."""

@@ -111,7 +111,7 @@ class RecurrentModel(NetworkModel):
     def _carrying_state(self, prefix: Array, count: int) -> Writer:
         """The state holds all that was read, so each new symbol costs one step of the cell."""
         w, start = self.weights, None
-        codes = np.tile(np.append(END, prefix)[-self.window :, None], count)
+        codes = np.tile(np.append([END], prefix)[-self.window :, None], count)
         while True:
             with np.errstate(all="ignore"):
                 run = self.network.read(w, "", codes, start, None)[0]
