@@ -45,7 +45,7 @@ class FileOption(NamedTuple):
     """An option of `fit` that says how FILE is read. Workbenches that declare the same name share it."""
 
     name: str
-    metavar: str
+    metavar: str | None  # None for a switch, which takes no value and is "yes" when it is given
     help: str
     choices: tuple[str, ...] | None = None
 
@@ -55,6 +55,9 @@ TABLE_OPTIONS = (
     FileOption("encoding", "NAME", "such as utf-8 or cp1252"),
     FileOption("decimal", "MARK", '"." or ","', (".", ",")),
     FileOption("missing", "A,B", 'further values that mean "missing"'),
+)
+TRANSPOSE = FileOption(
+    "transpose", None, "a ratings matrix has a row for each item; pictures are stored column by column"
 )
 
 

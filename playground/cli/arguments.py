@@ -66,7 +66,10 @@ def _fit() -> _Parser:
     group = parser.add_argument_group("files", "A column is a name, or a number from 1.")
     options = {option.name: option for workbench in workbenches() for option in workbench.file_options}
     for name, metavar, about, legal in options.values():
-        group.add_argument(f"--{name}", dest=name, metavar=metavar, help=about, choices=legal)
+        if metavar is None:
+            group.add_argument(f"--{name}", dest=name, action="store_const", const="yes", help=about)
+        else:
+            group.add_argument(f"--{name}", dest=name, metavar=metavar, help=about, choices=legal)
     return parser
 
 

@@ -36,7 +36,7 @@ def is_array_file(data: bytes) -> bool:
 
 def read_arrays(data: bytes, chosen: str | None, reader: Reader) -> Table:
     """The inputs are the array `chosen`, or X, or the largest. Vectors as long as it are further columns."""
-    arrays = reader.report.during(lambda: _load(data))
+    arrays = reader.report.during(lambda: load_arrays(data))
     if not arrays:
         raise UserError("The file holds no array with one or two dimensions.")
     if chosen is not None and chosen not in arrays:
@@ -106,7 +106,7 @@ def _rows(columns: list[NDArray[Any]]) -> Iterator[Iterable[object]]:
         yield from zip(*(plain(column[start : start + _ROWS_AT_ONCE]) for column in columns), strict=True)
 
 
-def _load(data: bytes) -> Arrays:
+def load_arrays(data: bytes) -> Arrays:
     try:
         with warnings.catch_warnings(action="ignore"):
             found = _load_matlab(data) if data.startswith(_MAT) else _load_numpy(data)
