@@ -1,12 +1,15 @@
 """The lesson as one student gets it: without its answers, and with data of their own."""
 
 import hashlib
+import re
 import unicodedata
 from collections.abc import Mapping
+from difflib import SequenceMatcher
 
 from playground.lessons.lesson import Lesson, Page, PageContent
 from playground.lessons.markup import picture_names
 
+ALIKE = 0.8  # the share of their letters that two spellings of one name have in common
 _WITHHELD: dict[str, dict[str, object]] = {
     "prediction": {"answer": None, "explanation": ""},
     "number": {"answer": None, "measure": "", "explanation": "", "withheld": True},
@@ -40,6 +43,22 @@ def for_student(lesson: Lesson, name: str) -> Lesson:
 def plain_name(name: str) -> str:
     """Whatever the capitals and spaces, and however a keyboard composes its accents."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def name_words(name: str) -> tuple[str, ...]:
+    """In alphabetical order, and without accents, punctuation or characters that do not print."""
+    letters = unicodedata.normalize("NFKD", plain_name(name))
+    bare = "".join(letter for letter in letters if unicodedata.category(letter) not in ("Mn", "Cf", "Cc"))
+    return tuple(sorted(re.findall(r"\w+", bare)))
+
+
+def are_alike(name: str, other: str) -> bool:
+    """Whether one student may have typed both: they differ by a slip, or by a name that is left out."""
+    shorter, longer = sorted((name_words(name), name_words(other)), key=len)
+    if shorter and set(shorter) <= set(longer):
+        return True
+    spellings = ((" ".join(shorter), " ".join(longer)), (plain_name(name), plain_name(other)))
+    return any(SequenceMatcher(None, *pair).ratio() >= ALIKE for pair in spellings)
 
 
 def with_pictures(content: PageContent, pictures: Mapping[str, str]) -> PageContent:

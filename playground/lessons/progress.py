@@ -8,28 +8,32 @@ import secrets
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pydantic import ConfigDict, Field
 
 from playground.files.atomic import make_folder, write_atomically
 from playground.files.documents import Section, json_bytes, plain, read_json
 from playground.files.former_defaults import unusual_settings
-from playground.lessons.copies import for_student, plain_name
+from playground.lessons.copies import are_alike, for_student, name_words, plain_name
 from playground.lessons.hand_in import HandIn
 from playground.lessons.lesson import Lesson, Page
+from playground.lessons.merging import Merger, Record, changed_fields, parts_of, with_parts
 from playground.lessons.revisions import Likeness, asked, digest, likeness, paired
 from playground.lessons.work import Count, Work, work_from_json, work_to_json
 from playground.limits import MAX_FILE_BYTES, UserError
 from playground.pictures.wording import counted
 
 FOLDER, FORMAT = "progress", 1
-Records = dict[str, dict[str, Any]]  # by fingerprint: a page's work as JSON, with its title
+REPLACED = "replaced-"  # begins the key of another window's work that a save has replaced
+_MADE = ("scene", "choice", "number", "text")  # the fields of a record that hold a student's work
+Records = dict[str, Record]  # by the page's fingerprint
 
 
 class _ProgressFile(Section):
     model_config = ConfigDict(extra="ignore")
 
+    name: str = ""  # the student's, if the lesson's data is drawn from it
     page: Count = 0
     done: Count = 0
     of: Count = 0
@@ -44,6 +48,14 @@ class SetAside(NamedTuple):
     work: Work
 
 
+class Change(NamedTuple):
+    """Work on a page that is not in the file yet."""
+
+    page: Page
+    work: Work
+    fields: frozenset[str]  # those that have changed
+
+
 class Progress:
     def __init__(self, source: Lesson, name: str = "") -> None:
         """Work that is kept only in memory, until `load` gives it a file."""
@@ -52,8 +64,10 @@ class Progress:
         self.set_aside: list[SetAside] = []
         self.notice = ""  # what the student has to be told about their earlier work
         self.path: Path | None = None
-        self.unsaved: dict[str, dict[str, Any] | tuple[Page, Work]] = {}  # records, by their key
+        self.unsaved: dict[str, Record | Change] = {}  # by the record's key
         self._keys: list[str] = []
+        self._merger = Merger()
+        self._from_other_windows: Records = {}  # found at the last save
 
     @property
     def done(self) -> int:
@@ -62,9 +76,10 @@ class Progress:
         )
 
     def put(self, index: int, work: Work) -> None:
-        self.work[index] = work
-        if self.path is not None:
-            self.unsaved[self._keys[index]] = self.lesson.pages[index], work
+        before, self.work[index] = self.work[index], work
+        if self.path is not None and (fields := changed_fields(before, work)):
+            key = self._keys[index]
+            self.unsaved[key] = Change(self.lesson.pages[index], work, self._unsaved_fields(key) | fields)
 
     def load(self, home: Path) -> "Progress":
         self.path = progress_path(home, self.source.title, self.name * self.source.personal)
@@ -75,6 +90,7 @@ class Progress:
         changed, sources = [], self._earlier_pages(stored.work, spare)
         for at, (page, key) in enumerate(zip(self.lesson.pages, self._keys, strict=True)):
             if key in stored.work:
+                self._merger.remember(key, stored.work[key])
                 self.work[at] = self._decoded(key, stored.work[key], page)
             elif old := sources.get(at):
                 self.unsaved[old] = spare[old] | {"moved": True}  # kept, for the lesson that it came from
@@ -105,15 +121,36 @@ class Progress:
             self.put(at, Work())
         self.index = 0
 
-    def file_bytes(self, changes: Mapping[str, Any]) -> bytes:
+    def file_bytes(self, changes: Mapping[str, Record | Change]) -> bytes:
         """The file as it is now, with only these changes: another window may have the lesson open too."""
         assert self.path is not None
         records = _read(self.path)[0].work
         for key, change in changes.items():
-            records.pop(key, None)  # so that the newest comes last
-            records[key] = _record(*change) if isinstance(change, tuple) else change
-        counts = {"page": self.index, "done": self.done, "of": len(self.work)}
-        data = json_bytes({"format": FORMAT, "lesson": self.source.title, **counts, "work": records})
+            stored = records.pop(key, {})  # so that the newest comes last
+            if isinstance(change, Change):
+                own = _record(change.page, change.work)
+                records[key], replaced = self._merger.merge(key, stored, own, change.fields)
+                if replaced:
+                    aside = {"title": change.page.content.title, **replaced, "aside": True, "told": True}
+                    records[f"{REPLACED}{digest(aside)}"] = aside
+            else:
+                records[key] = change
+        self._from_other_windows = {
+            key: record
+            for key, record in records.items()
+            if (key in self._keys or key.startswith(REPLACED)) and self._merger.unknown_parts(key, record)
+        }
+        pages = zip(self.lesson.pages, self._keys, strict=True)
+        document = {
+            "format": FORMAT,
+            "lesson": self.source.title,
+            **({"name": self.name} if self.source.personal else {}),
+            "page": self.index,
+            "done": sum(_is_done(records.get(key), page) for page, key in pages),
+            "of": len(self.work),
+            "work": records,
+        }
+        data = json_bytes(document)
         if len(data) > MAX_FILE_BYTES:
             raise UserError(f"It is larger than {MAX_FILE_BYTES // 10**6} MB. Reset a page with much data.")
         return data
@@ -122,6 +159,32 @@ class Progress:
         assert self.path is not None
         make_folder(self.path.parent)
         write_atomically(self.path, data)
+
+    def catch_up(self) -> bool:
+        """Take in what the last save found that another window had saved. False if that changes nothing."""
+        found, self._from_other_windows = self._from_other_windows, {}
+        before, notices = list(self.work), []
+        for key, record in found.items():
+            if key not in self._keys:
+                self._merger.remember(key, record)
+                self.set_aside += _set_aside(record)
+                notices = ["Where two windows differed, the earlier work is under Lessons > Summary."]
+                continue
+            at, edited = self._keys.index(key), parts_of(self._unsaved_fields(key))
+            parts = [part for part in self._merger.unknown_parts(key, record) if part not in edited]
+            with suppress(UserError):  # it is then reported when the lesson is next opened
+                theirs = _fitted(work_from_json(record), self.lesson.pages[at])
+                self.work[at] = with_parts(self.work[at], theirs, parts)
+                self._merger.remember(key, record, parts)
+        if any(changed_fields(*pair) - {"seen"} for pair in zip(before, self.work, strict=True)):
+            notices.insert(0, "Your work in another window has been added here.")
+        if notices:
+            self.notice = " ".join(notices)
+        return bool(notices)
+
+    def _unsaved_fields(self, key: str) -> frozenset[str]:
+        change = self.unsaved.get(key)
+        return change.fields if isinstance(change, Change) else frozenset()
 
     def _earlier_pages(self, stored: Records, spare: Records) -> dict[int, str]:
         """For each page that is new or changed, the key of the work that it takes over."""
@@ -134,21 +197,24 @@ class Progress:
         )
         return {at: keys[place] for at, place in zip(new, places, strict=True) if place is not None}
 
-    def _decoded(self, key: str, record: dict[str, Any], page: Page) -> Work:
+    def _decoded(self, key: str, record: Record, page: Page) -> Work:
         try:
             return _fitted(work_from_json(record), page)
         except UserError as error:
             self.unsaved[f"{key}-unreadable"] = record | {"moved": True}
+            if key in self._keys:
+                self.unsaved[key] = Change(page, Work(), frozenset(Work._fields))
             self.notice += f"Your work on {page.content.title or 'a page'!r} cannot be opened. {error} "
             return Work()
 
-    def _put_aside(self, record: dict[str, Any]) -> None:
+    def _put_aside(self, record: Record) -> None:
         self.unsaved[secrets.token_hex(8)] = record | {"aside": True}
         self.set_aside += _set_aside(record)
 
     def _tell_of_revision(self, changed: list[str], spare: Records) -> None:
         untold = 0
         for key, record in spare.items():
+            self._merger.remember(key, record)
             self.set_aside += (found := _set_aside(record))
             if found and not record.get("told"):
                 self.unsaved[key], untold = record | {"told": True}, untold + 1
@@ -175,6 +241,32 @@ def pages_done(home: Path, title: str) -> tuple[int, int] | None:
     return None
 
 
+def similar_names(home: Path, title: str, name: str, last_name: str = "") -> list[str]:
+    """If this name has no work on the lesson, the names like it that have, the likeliest first.
+
+    Files of the first release do not hold their name, so `last_name`, the one last typed, is tried too.
+    """
+    with_work: dict[Path, str] = {}
+    with suppress(OSError):
+        for path in sorted((home / FOLDER).glob("*.progress"), key=lambda path: -path.stat().st_mtime):
+            with suppress(ValueError):
+                stored = _ProgressFile.model_validate(read_json(path, "progress", FORMAT))
+                if any(part in record for record in stored.work.values() for part in _MADE):
+                    with_work[path] = stored.name or last_name
+    if progress_path(home, title, name) in with_work:
+        return []
+    others = [other for path, other in with_work.items() if path == progress_path(home, title, other)]
+    alike = [other for other in others if other and are_alike(name, other)]
+    return sorted(alike, key=lambda other: name_words(other) != name_words(name))
+
+
+def _is_done(record: Record | None, page: Page) -> bool:
+    try:
+        return work_from_json(record, with_scene=False).is_done(page.content)
+    except UserError:
+        return False
+
+
 def _read(path: Path) -> tuple[_ProgressFile, str]:
     """A file that cannot be read is put out of the way of the next save, under a name that is told."""
     if not path.is_file():
@@ -193,7 +285,7 @@ def _read(path: Path) -> tuple[_ProgressFile, str]:
         )
 
 
-def _record(page: Page, work: Work) -> dict[str, Any]:
+def _record(page: Page, work: Work) -> Record:
     prediction = page.content.prediction
     option = {"option": prediction.options[work.choice]} if prediction and work.choice is not None else {}
     return {
@@ -204,7 +296,7 @@ def _record(page: Page, work: Work) -> dict[str, Any]:
     }
 
 
-def _fits(record: dict[str, Any], page: Page) -> bool:
+def _fits(record: Record, page: Page) -> bool:
     """Whether the page, though changed, still has a place for all of this work."""
     content = page.content
     return (
@@ -216,7 +308,7 @@ def _fits(record: dict[str, Any], page: Page) -> bool:
     )
 
 
-def _revised(work: Work, record: dict[str, Any], page: Page) -> Work:
+def _revised(work: Work, record: Record, page: Page) -> Work:
     prediction = page.content.prediction
     choice = prediction.options.index(record["option"]) if prediction and "option" in record else None
     return work._replace(choice=choice, solved=False, committed=False, number_is_right=None)
@@ -229,7 +321,7 @@ def _fitted(work: Work, page: Page) -> Work:
     return work._replace(choice=work.choice if work.choice in range(len(page.content.options)) else None)
 
 
-def _set_aside(record: dict[str, Any]) -> list[SetAside]:
+def _set_aside(record: Record) -> list[SetAside]:
     with suppress(UserError):
         if (work := work_from_json(record)).is_begun:
             return [SetAside(str(record.get("title", "")), str(record.get("option", "")), work)]

@@ -1,19 +1,22 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from playground.lessons.copies import students_copy
 from playground.lessons.hand_in import find_work
 from playground.lessons.lesson import Lesson, Page, PageContent
-from playground.lessons.progress import Progress, pages_done, progress_path
+from playground.lessons.progress import Progress, pages_done, progress_path, similar_names
 from playground.lessons.work import Work
 from playground.limits import UserError
 from playground.scene import model_edits
+from playground.scene.scene import View
 from tests.lessons.homework import FIXTURES, LESSON, PATH, hand_in, revised
 
 
 def save(progress):
     progress.store(progress.file_bytes(progress.unsaved))
+    progress.unsaved.clear()
 
 
 def visit(home, lesson=LESSON, **pages):
@@ -77,6 +80,83 @@ def test_two_windows_keep_each_others_pages(home):
     save(first)
     save(second)
     assert (visit(home).work[3].text, visit(home).work[1].choice) == ("First", 0)
+
+
+def edit(progress, index, **fields):
+    progress.put(index, progress.work[index]._replace(**fields))
+    save(progress)
+
+
+def with_k(k):
+    return model_edits.change_settings(LESSON.pages[2].scene, 0, k=k)
+
+
+def test_a_window_that_only_looks_at_a_page_leaves_the_other_windows_work(home):
+    visit(home, p3=Work(scene=with_k(5)))
+    first, second = Progress(LESSON).load(home), Progress(LESSON).load(home)
+    edit(first, 2, scene=with_k(3), hints=2, solved=True)
+    edit(first, 3, text="Newer", number=61.0)
+    edit(second, 2, seen=True, hints=1, scene=replace(with_k(5), view=View(0, 1, 0, 1)))
+    edit(second, 3, seen=True, number_is_right=True)
+    later = visit(home)
+    assert later.work[2] == Work(scene=with_k(3), hints=2, solved=True, seen=True)
+    assert later.work[3] == Work(text="Newer", number=61.0, seen=True)
+    assert later.set_aside == [] and pages_done(home, LESSON.title) == (2, 4)
+    assert second.catch_up() and second.work == later.work and "another window" in second.notice
+    edit(second, 3, text="Newest")
+    assert not second.catch_up() and visit(home).set_aside == []
+
+
+def test_two_windows_keep_each_others_parts_of_one_page(home):
+    first, second = Progress(LESSON).load(home), Progress(LESSON).load(home)
+    edit(first, 3, text="First")
+    edit(second, 3, number=7.0)
+    edit(first, 3, text="First, and more")
+    assert visit(home).work[3] == Work(number=7.0, text="First, and more") and not visit(home).set_aside
+
+
+def test_an_answer_that_another_window_replaces_is_set_aside(home):
+    first, second = Progress(LESSON).load(home), Progress(LESSON).load(home)
+    edit(first, 3, text="First")
+    for text in ("Sec", "Second"):
+        edit(second, 3, text=text)
+    later = visit(home)
+    assert (later.work[3].text, [aside.work.text for aside in later.set_aside]) == ("Second", ["First"])
+    assert second.catch_up() and second.set_aside == later.set_aside and "Summary" in second.notice
+
+
+def test_starting_over_clears_the_file(home):
+    progress = Progress(LESSON).load(home)
+    progress.start_over()
+    save(progress)
+    assert visit(home).work == [Work()] * 4 and not visit(home).set_aside
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_offered"),
+    [
+        ("Jose Garcia", True),
+        ("José García\u200b", True),
+        ("\ufeffJo\u00adsé García", True),
+        ("Garcia, Jose", True),
+        ("José Gracía", True),
+        ("José García López", True),
+        ("JOSÉ  GARCÍA", False),  # it opens that work anyway
+        ("Maria Garcia", False),
+        ("Ada", False),
+    ],
+)
+def test_work_under_another_spelling_of_the_name_is_found(home, typed, is_offered):
+    lesson = LESSON._replace(personal=True)
+    edit(Progress(lesson, typed).load(home), 0, seen=True)  # an empty visit is no work
+    edit(Progress(lesson, "José García").load(home), 3, text="Mine")
+    assert similar_names(home, lesson.title, typed) == (["José García"] if is_offered else [])
+    assert similar_names(home, "Another lesson", typed) == []
+
+
+def test_a_file_without_its_name_is_found_by_the_name_last_typed(home):
+    shutil.copy(FIXTURES / "format-1.progress", progress_path(home, LESSON.title, "José García"))
+    assert similar_names(home, LESSON.title, "Jose Garcia", "José García") == ["José García"]
 
 
 @pytest.mark.parametrize("content", [b"{", b'{"format": 9}', b'{"format": 1, "work": 3}'])

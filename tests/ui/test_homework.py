@@ -23,7 +23,8 @@ def open_lesson(user, path=PATH, name=None):
     user.window.files.open(path)
     if name is not None:
         until(lambda: user.window.findChild(QWidget, "name_dialog"))
-        user.type("student_name", name)
+        user.find("student_name").setText(name)
+        user.press("name_accept")
     until(lambda: player.lesson is not None)
     return player
 
@@ -88,7 +89,7 @@ def test_homework_is_written_taken_by_three_students_and_marked(user, pick, tmp_
             {"Right": "Nothing", "Wrong": "Still open: page 1, 2"}.get(name, "Still")
         )
     sly = json.loads(file.read_text(encoding="utf-8"))
-    sly["pages"][0]["scene"]["points"]["label"][0] ^= 1
+    sly["pages"][0]["scene"]["data"]["points"]["label"][0] ^= 1
     file.write_text(json.dumps(sly), encoding="utf-8")
 
     marks = mark_in_window(user, pick, monkeypatch, "own.lesson", tmp_path / "class")
@@ -321,3 +322,34 @@ def test_a_page_keeps_its_picture_notes_and_the_choices_of_its_study(user, pick)
     assert "<img" in captions[0] and "&lt;b&gt;" in captions[0] and captions[1] == "plain <b>"
     user.press("option_1")
     assert (user.find("sweep_setting").currentData(), user.find("sweep_values").text()) == ("l2", "0.001, 1")
+
+
+def test_a_second_window_that_only_turns_pages_keeps_and_hands_in_the_first_ones_work(
+    open_window, home, pick
+):
+    first, second = open_window(), open_window()
+    open_lesson(second)
+    open_lesson(first).turn_to(1)
+    first.press("option_2")
+    first.window.close()
+    second.press("next_page_button")
+    file, _ = hand_in_as(second, pick, "a.handin", "Ada")
+    assert Progress(LESSON).load(home).work[1].choice == 1
+    assert json.loads(file.read_text(encoding="utf-8"))["pages"][1]["choice"] == 1
+    assert "another window" in second.find("lesson_notice").text()
+
+
+def test_work_under_another_spelling_of_the_name_is_offered(user, tmp_path):
+    (path := tmp_path / "personal.lesson").write_bytes(lesson_bytes(LESSON._replace(personal=True)))
+    player = open_lesson(user, path, "José García")
+    player.turn_to(3)
+    player.answer(text="Mine")
+    for button, name, text in (("afresh", "Jose Garcia", ""), ("open", "José García", "Mine")):
+        player.leave()
+        user.window.files.open(path)
+        until(lambda: user.window.findChild(QWidget, "name_dialog"))
+        user.type("student_name", "Jose Garcia")
+        until(lambda: user.window.findChild(QWidget, "similar_name"))
+        user.press(f"similar_name_{button}")
+        until(lambda: player.lesson is not None)
+        assert (player.progress.name, player.progress.work[3].text) == (name, text)

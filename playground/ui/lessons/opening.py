@@ -7,11 +7,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QLineEdit
 
+from playground.files.documents import one_line
 from playground.lessons.hand_in import HandIn, find_work
 from playground.lessons.lesson import MAX_LINE, Lesson
-from playground.lessons.progress import Progress
+from playground.lessons.progress import Progress, similar_names
 from playground.ui.dialog import Dialog
 from playground.ui.lessons.player import Player
+from playground.ui.question import Answer, Question
 from playground.ui.shell import Shell
 from playground.ui.widgets import STRETCH, button, column, label, named, row
 
@@ -26,6 +28,7 @@ class Opener(QObject):
         self._settling = QTimer(self, singleShot=True, interval=SETTLING_MILLISECONDS)
         self._settling.timeout.connect(self._note)
         player.page_shown.connect(self._settling.start)
+        player.saver.caught_up.connect(self._show_again)
         shell.closing.connect(self._note)
 
     def open(self, name: str) -> None:
@@ -33,7 +36,7 @@ class Opener(QObject):
 
         def begin(lesson: Lesson, hand_in: HandIn | None) -> None:
             if hand_in is None and lesson.personal:
-                _NameDialog(self._shell, lesson, partial(self._resume, name, lesson)).open()
+                _NameDialog(self._shell, lesson, partial(self._check_name, name, lesson)).open()
             else:
                 self._resume(name, lesson, "" if hand_in is None else hand_in.name, hand_in)
 
@@ -44,6 +47,39 @@ class Opener(QObject):
         if name := self._shell.preferences.lesson:
             self._note()
             self.open(name)
+
+    def _check_name(self, name: str, lesson: Lesson, student: str) -> None:
+        """Another spelling draws other data, so it would open an empty lesson in place of their work."""
+        shell, last_name = self._shell, self._shell.preferences.name
+
+        def begin_as(chosen: str) -> None:
+            shell.preferences.name = chosen
+            self._resume(name, lesson, chosen)
+
+        def offer(others: list[str]) -> None:
+            if not others:
+                begin_as(student)
+                return
+            text = (
+                f"There is no work on this lesson under “{one_line(student)}”. There is work under "
+                f"“{one_line(others[0])}”, which is spelt differently or has a character that does not show. "
+                "Each spelling gets data of its own."
+            )
+            Question(
+                shell.window,
+                "similar_name",
+                "Is this your work?",
+                text,
+                Answer("Start afresh", "similar_name_afresh", partial(begin_as, student)),
+                Answer("Open that work", "similar_name_open", partial(begin_as, others[0])),
+            ).open()
+
+        self._player.saver.save_now()
+        shell.writer.submit(partial(similar_names, shell.home, lesson.title, student, last_name), offer)
+
+    def _show_again(self, progress: Progress) -> None:
+        if progress is self._player.progress:
+            self._player.resume(progress)
 
     def _resume(self, name: str, lesson: Lesson, student: str, hand_in: HandIn | None = None) -> None:
         shell, is_file = self._shell, Path(name).is_file()
@@ -78,7 +114,7 @@ class _NameDialog(Dialog):
         field.selectAll()
 
         def begin() -> None:
-            shell.preferences.name = name = " ".join(field.text().split())
+            name = " ".join(field.text().split())
             self.accept()
             then(name)
 

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from playground.files.atomic import write_atomically
 from playground.lessons.copies import plain_name
@@ -16,6 +16,8 @@ from playground.ui.shell import Shell
 
 
 class ProgressSaver(QObject):
+    caught_up = Signal(object)  # a Progress that has taken in another window's work
+
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._shell = shell
@@ -46,6 +48,8 @@ class ProgressSaver(QObject):
                     del progress.unsaved[key]
             if not progress.unsaved:
                 self._behind.discard(progress)
+            if not self._shell.writer.closed and progress.catch_up():
+                self.caught_up.emit(progress)
 
         save = Save(
             "Your work on the lesson is not being saved. Save As keeps it as a hand-in.",
@@ -57,6 +61,12 @@ class ProgressSaver(QObject):
             is_precious=lambda: any(each.is_begun for each in work),
         )
         self._shell.writer.keep(("progress", id(progress)), save)
+
+    def catch_up(self, progress: Progress) -> None:
+        """Save, and wait until the progress also has what other windows have saved."""
+        self.save_soon(progress)
+        self.save_now()
+        self._shell.writer.wait()
 
     def still_unsaved(self, lesson: Lesson, name: str) -> Progress | None:
         """Work on this lesson that is newer than its file, and so has to be taken up in the file's place."""

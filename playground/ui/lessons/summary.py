@@ -27,6 +27,7 @@ class Summary(Dialog):
     def __init__(self, shell: Shell, player: "Player", progress: Progress, to_hand_in: bool) -> None:
         super().__init__(shell.window, "lesson_summary", "Hand In" if to_hand_in else "Summary")
         self._shell, self._player, self._progress = shell, player, progress
+        player.saver.catch_up(progress)  # or a hand-in could lack what was done in another window
         done = list(zip((page.content for page in progress.lesson.pages), progress.work, strict=True))
         pages = named(QListWidget(), "summary_pages", "Pages", "Double-click a page to go back to it")
         pages.setWordWrap(True)
@@ -68,7 +69,7 @@ class Summary(Dialog):
         self.resize(580, 460)
 
     def _set_aside(self) -> QWidget:
-        lines = column(label("SET ASIDE, FROM AN EARLIER VERSION", "heading"))
+        lines = column(label("EARLIER WORK THAT WAS SET ASIDE", "heading"))
         for at, aside in enumerate(self._progress.set_aside, 1):
             words = named(label(_aside_text(aside), wrap=True), f"set_aside_{at}", "Earlier work")
             words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
