@@ -3,12 +3,14 @@
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from contextlib import suppress
 
 from playground.files.atomic import write_atomically
 from playground.files.documents import one_line
 from playground.lessons.library import find_lesson
-from playground.lessons.mark_sheet import MarkSheet, passed_over, read_written_scores
+from playground.lessons.mark_sheet import MarkSheet, passed_over
 from playground.lessons.marking import Marker
+from playground.lessons.written_scores import SCORES_FILE, read_written_scores, written_scores_bytes
 from playground.limits import UserError
 from playground.pictures.wording import counted
 
@@ -23,6 +25,10 @@ def run(arguments: Namespace) -> int:
         sheet.add(row)
         if sys.stderr.isatty():
             print(f"Marked {len(sheet.rows)} of {len(marker.paths)}", end="\r", file=sys.stderr)
+    if sheet.migrated:
+        with suppress(UserError):  # in a folder that cannot be written, they are migrated each time
+            scores = written_scores_bytes(arguments.folder, {}, sheet.migrated)
+            write_atomically(arguments.folder / SCORES_FILE, scores)
     try:
         if out is not None:
             write_atomically(out, sheet.csv_bytes())

@@ -27,8 +27,9 @@ def handout_blocks(content: PageContent, with_answers: bool, right: float | None
     if (challenge := content.challenge) is not None:
         ask("Challenge", challenge.task, 0, challenge.success)
     if (number := content.number) is not None:
-        value = "" if right is None else number_text(right, 6)
-        within = f" ± {number_text(number.tolerance)}" * bool(value and number.tolerance)
+        scale, sign = (100, "%") if number.percent else (1, "")
+        value = "" if right is None else number_text(scale * right, 6) + sign
+        within = f" ± {number_text(scale * number.tolerance)}{sign}" if value and number.tolerance else ""
         ask("Work it out", number.question, 1, value + within, number.explanation)
     if (writing := content.writing) is not None:
         ask("In your own words", writing.question, 4, writing.guide)

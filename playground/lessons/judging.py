@@ -11,6 +11,7 @@ from algorithms.core.interruption import also_at_checkpoints, checkpoint
 from playground.lessons.challenges import ROUNDING, Check, Ending, check, measure_of
 from playground.lessons.lesson import SEALED_PREFIX, Condition, Page
 from playground.lessons.rules import objections
+from playground.lessons.work import Work
 from playground.limits import UserError
 from playground.scene.scene import ModelEntry, Scene
 
@@ -135,15 +136,20 @@ def right_number(page: Page) -> float | None:
         return measure.read(ending.step, ending.number)
 
 
-def is_right(page: Page, number: float, right: float) -> bool:
+def is_right(page: Page, work: Work, right: float) -> bool:
     """A measure may also be copied as the window rounds it, and a percentage without its sign."""
-    question = page.content.number
-    assert question is not None
-    if not question.measure:
-        return _is_near(number, right, question.tolerance)
-    measure = measure_of(Condition(measure=question.measure), page.scene, page.scene.models[0].learner)
-    number /= 100 if measure.is_share and number > 1 else 1
-    return _is_near(number, right, question.tolerance) or measure.text(number) == measure.text(right)
+    question, number = page.content.number, work.number
+    assert question is not None and number is not None
+    measure = None
+    if question.measure:
+        measure = measure_of(Condition(measure=question.measure), page.scene, page.scene.models[0].learner)
+    readings = [number]
+    if (question.percent if measure is None else measure.is_share) and not work.number_as_typed:
+        readings.append(number / 100)  # a bare 1 may mean 100% or 1%
+    return any(
+        _is_near(each, right, question.tolerance) or (measure and measure.text(each) == measure.text(right))
+        for each in readings
+    )
 
 
 def _is_near(number: float, right: float, tolerance: float) -> bool:

@@ -32,6 +32,7 @@ class Prediction(Section):
 class NumberQuestion(Section):
     question: Prose = ""
     answer: float | None = None
+    percent: bool = False  # the answer was given as a percentage, so a student may leave out the sign
     measure: Line = ""  # if given, the answer is this measure at the end of the page's run
     tolerance: Annotated[float, Field(ge=0)] = 0.0
     explanation: Prose = ""

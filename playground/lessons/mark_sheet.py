@@ -1,41 +1,17 @@
 """A class's marks as a table, with the scores that the lecturer has given to written answers."""
 
-from collections import defaultdict
-from pathlib import Path
-from typing import Annotated
+from collections import Counter, defaultdict
 
-from pydantic import Field, ValidationError
-
-from playground.files.documents import Section, json_bytes, one_line, read_json, refusal
+from playground.files.documents import one_line
 from playground.files.tables.export import csv_text
-from playground.lessons.copies import plain_name
+from playground.lessons.copies import name_words
 from playground.lessons.lesson import Lesson
-from playground.lessons.marking import SCORES_FILE, Marked
+from playground.lessons.marking import Marked
+from playground.lessons.written_scores import WrittenScores
 from playground.pictures.wording import counted, first_few, percent_text
 
-FORMAT = 1
 NAMED_FILES = 20  # of those that are passed over
 Cell = str | float | None
-
-
-class _ScoresFile(Section):
-    format: int
-    shares: dict[str, Annotated[float, Field(ge=0, le=1)]]  # of the answer's worth, which may yet change
-
-
-def read_written_scores(folder: Path) -> dict[str, float]:
-    if not (path := folder / SCORES_FILE).is_file():
-        return {}
-    try:
-        return _ScoresFile.model_validate(read_json(path, "scores", FORMAT)).shares
-    except ValidationError as error:
-        raise refusal(error, f"file {SCORES_FILE}") from None
-
-
-def written_scores_bytes(folder: Path, changes: dict[str, float | None]) -> bytes:
-    """The file as it is now, with these changes: someone else may be reading other answers."""
-    shares = read_written_scores(folder) | changes
-    return json_bytes({"format": FORMAT, "shares": {k: v for k, v in shares.items() if v is not None}})
 
 
 def passed_over(files: list[str]) -> str:
@@ -45,10 +21,12 @@ def passed_over(files: list[str]) -> str:
 
 
 class MarkSheet:
-    def __init__(self, lesson: Lesson, written: dict[str, float]) -> None:
-        self.lesson, self.written = lesson, written
+    def __init__(self, lesson: Lesson, scores: WrittenScores) -> None:
+        self.lesson, self.scores = lesson, scores
+        self.migrated: dict[str, float] = {}  # scores of format 1 under their new keys, for the next save
+        self._in_doubt: dict[str, float] = {}  # those that format 1 kept for several answers at once
         self.rows: list[Marked] = []
-        self._files: defaultdict[str, list[str]] = defaultdict(list)  # by name
+        self._files: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)  # by name
 
     @property
     def header(self) -> list[str]:
@@ -58,29 +36,40 @@ class MarkSheet:
     def add(self, row: Marked) -> None:
         self.rows.append(row)
         if row.name and row.pages:
-            self._files[plain_name(row.name)].append(row.file)
+            self._files[name_words(row.name)].append(row.file)
+        self._migrate(row)
 
     def give(self, key: str, share: float | None) -> None:
         """Score a written answer, or take its score back."""
-        self.written.pop(key, None)
-        if share is not None:
-            self.written[key] = share
+        self.scores.shares[key] = share
+        self._in_doubt.pop(key, None)
+
+    def share(self, key: str) -> float | None:
+        """How much of its worth a written answer has been given."""
+        return self.scores.shares.get(key, self._in_doubt.get(key))
 
     def is_unread(self, row: Marked, at: int) -> bool:
-        return bool(row.pages and row.pages[at].written) and row.pages[at].written not in self.written
+        written = row.pages[at].written if row.pages else None
+        return written is not None and self.share(written.key) is None
 
     def score(self, row: Marked, at: int) -> float:
         if not row.pages or not (content := self.lesson.pages[at].content).out_of:
             return 0.0
         mark = row.pages[at]
-        return mark.score + self.written.get(mark.written, 0.0) * content.out_of / content.parts
+        share = None if mark.written is None else self.share(mark.written.key)
+        return mark.score + (share or 0.0) * content.out_of / content.parts
 
     def troubles(self, row: Marked) -> str:
         """What the lecturer should look into."""
         remarks = [row.remark]
-        if row.pages and (twins := [file for file in self._files[plain_name(row.name)] if file != row.file]):
+        if row.pages and (twins := [file for file in self._files[name_words(row.name)] if file != row.file]):
             remarks.append(f"The same name is on {', '.join(twins[:3])}{' and more' * (len(twins) > 3)}.")
         remarks += [f"Page {at}: {mark.remark}." for at, mark in enumerate(row.pages, 1) if mark.remark]
+        remarks += [
+            f"Page {at}: its written score was shared with a page of the same title, so score it again."
+            for at, mark in enumerate(row.pages, 1)
+            if mark.written is not None and mark.written.key in self._in_doubt
+        ]
         return " ".join(filter(None, remarks))
 
     def remark(self, row: Marked) -> str:
@@ -107,6 +96,20 @@ class MarkSheet:
                 waiting = f", with {counted(unread, 'answer')} to read" * bool(unread)
                 found.append((share, at, f"page {at + 1}, {one_line(content.title) or 'untitled'}{waiting}"))
         return [f"{percent_text(share)} on {page}" for share, _, page in sorted(found)]
+
+    def _migrate(self, row: Marked) -> None:
+        """Find the row's scores among those of format 1. They are kept by title, which pages may share."""
+        by_title = self.scores.by_title
+        answers = [mark.written for mark in row.pages if mark.written is not None]
+        uses = Counter(old for answer in answers for old in answer.title_keys)
+        for key, title_keys in answers:
+            old = next((each for each in title_keys if each in by_title), None)
+            if old is None or key in self.scores.shares:
+                continue
+            if uses[old] > 1:
+                self._in_doubt[key] = by_title[old]
+            else:
+                self.scores.shares[key] = self.migrated[key] = by_title[old]
 
 
 def _tidy(score: float) -> float:

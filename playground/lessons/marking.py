@@ -15,16 +15,16 @@ from playground.lessons.lesson import Lesson, Page
 from playground.lessons.revisions import digest
 from playground.lessons.rules import objections
 from playground.lessons.work import Work
+from playground.lessons.written_scores import SCORES_FILE, WrittenAnswer, written_answer
 from playground.limits import UserError
 
 MAX_FILES = 100_000  # of any kind, so that a wrongly chosen folder is soon refused
-SCORES_FILE = "written-scores.json"  # in the folder of hand-ins, so that it moves with them
 JOINER = "\u200c"  # it does not print, but Persian names are spelt with it
 
 
 class PageMark(NamedTuple):
     score: float = 0.0  # without the written answer's
-    written: str = ""  # the key of the written answer's score, if there is an answer to read
+    written: WrittenAnswer | None = None  # if there is an answer to read
     remark: str = ""
 
 
@@ -118,7 +118,7 @@ class Marker:
                 self._numbers[at, whose] = _right_number(page)
             if (answer := self._numbers[at, whose]) is None:
                 remarks.append("the lesson's measure gives no number to compare with")
-            right += answer is not None and judging.is_right(page, work.number, answer)
+            right += answer is not None and judging.is_right(page, work, answer)
         if content.challenge is not None and work.scene is not None:
             if broken := objections(page, work.scene, work.model):
                 return PageMark(remark="; ".join([*remarks, *(each.remark for each in broken)]))
@@ -128,9 +128,10 @@ class Marker:
             solved, trouble = self._verdicts[key]
             right += solved
             remarks.append(trouble or f"the test data was opened {work.commits} times" * (work.commits > 1))
-        written = content.writing is not None and work.text.strip()
-        key = digest([self._lesson.title, student, content.title, work.text]) if written else ""
-        return PageMark(right * content.out_of / content.parts, key, "; ".join(filter(None, remarks)))
+        written = None
+        if content.writing is not None and work.text.strip():
+            written = written_answer(hand_in, place, work.text, self._lesson.title, content.title)
+        return PageMark(right * content.out_of / content.parts, written, "; ".join(filter(None, remarks)))
 
 
 def _verdict(page: Page, work: Work) -> tuple[bool, str]:

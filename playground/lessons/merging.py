@@ -14,7 +14,11 @@ from playground.lessons.work import Work
 Record = dict[str, Any]  # a page's work as JSON
 Part = tuple[str, ...]  # the names of its fields
 
-_ANSWERS: tuple[Part, ...] = (("choice", "option", "revealed"), ("number", "number_is_right"), ("text",))
+_ANSWERS: tuple[Part, ...] = (
+    ("choice", "option", "revealed"),
+    ("number", "number_as_typed", "number_is_right"),
+    ("text",),
+)
 _COUNTS: tuple[Part, ...] = (("commits",), ("hints",), ("seen",))
 _SCENE: Part = ("scene", *sorted(set(Work._fields).difference(["scene"], *_ANSWERS, *_COUNTS)))
 # The first field of a part is what the student made. The others can change when a page is only looked at.

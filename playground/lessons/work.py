@@ -18,6 +18,7 @@ class Work(NamedTuple):
     model: int = 0  # the one of the scene's models that is judged
     choice: int | None = None
     number: float | None = None
+    number_as_typed: str = ""  # only if it was typed as a percentage or a fraction
     text: str = ""
     revealed: bool = False  # a prediction's result, with or without a choice
     committed: bool = False  # the sealed test data has been opened for this scene
@@ -60,6 +61,7 @@ class _WorkSection(Section):
     model: Count = 0
     choice: Count | None = None
     number: float | None = None
+    number_as_typed: str = ""
     text: str | None = None
     revealed: bool = False
     committed: bool = False

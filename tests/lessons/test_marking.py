@@ -166,7 +166,32 @@ def test_pages_of_one_title_are_told_apart_by_their_questions(folder, mark):
 @pytest.mark.parametrize(("number", "is_right"), [(0.219, True), (21.9, True), (0.22, False), (22, False)])
 def test_a_measure_may_be_copied_as_the_window_shows_it(number, is_right):
     page = revised(LESSON, 3, number={"measure": "train_error"}).pages[3]
-    assert judging.is_right(page, number, 35 / 160) is is_right
+    assert judging.is_right(page, Work(number=number), 35 / 160) is is_right
+
+
+@pytest.mark.parametrize("question", [{"measure": "train_error"}, {"answer": 0.5, "percent": True}])
+@pytest.mark.parametrize(
+    ("right", "number", "as_typed", "is_right"),
+    [
+        (0.01, 1, "", True),
+        (0.02, 2, "", True),
+        (0.005, 0.5, "", True),
+        (0.01, 0.01, "", True),
+        (0.01, 0.01, "1%", True),
+        (1, 1, "", True),
+        (1, 100, "", True),
+        (0.01, 1, "100%", False),
+        (0.005, 0.5, "1/2", False),
+        (0.02, 1, "", False),
+    ],
+)
+def test_a_percentage_may_be_typed_with_or_without_its_sign(question, right, number, as_typed, is_right):
+    page = revised(LESSON, 3, number=question).pages[3]
+    assert judging.is_right(page, Work(number=number, number_as_typed=as_typed), right) is is_right
+
+
+def test_a_number_that_is_no_percentage_is_taken_as_it_is():
+    assert not judging.is_right(LESSON.pages[3], Work(number=6000), 60)
 
 
 def test_files_that_are_passed_over_are_named(folder, mark, capsys):

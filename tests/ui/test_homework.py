@@ -353,3 +353,13 @@ def test_work_under_another_spelling_of_the_name_is_offered(user, tmp_path):
         user.press(f"similar_name_{button}")
         until(lambda: player.lesson is not None)
         assert (player.progress.name, player.progress.work[3].text) == (name, text)
+
+
+def test_an_answer_that_is_set_as_a_percentage_is_checked_as_one(user):
+    user.act("write_lesson")
+    user.press("add_page")
+    user.type("edit_number_answer", "1%")
+    user.press("try_lesson")
+    for typed, verdict in (("1", "Right"), ("100%", "Not quite"), ("1%", "Right")):
+        user.type("answer_number", typed)
+        shows(user, verdict)

@@ -108,7 +108,9 @@ class Answers(QWidget):
             question.setVisible(name in blocks)
         if self._typed_number() != work.number or content is not self._content:
             self._content = content
-            self._number.setText("" if work.number is None else field_text(work.number))
+            self._number.setText(work.number_as_typed)
+            if self._typed_number() != work.number:
+                self._number.setText("" if work.number is None else field_text(work.number))
             set_role(self._number, "")
         if self._text.toPlainText() != work.text:
             blocked = self._text.blockSignals(True)
@@ -141,7 +143,9 @@ class Answers(QWidget):
     def _take_number(self) -> None:
         number = self._typed_number()
         set_role(self._number, "invalid" if number is None and self._number.text().strip() else "")
-        self._student.answer(number=number, number_is_right=None)
+        text = self._number.text().strip()
+        as_typed = text if number is not None and ("%" in text or "/" in text) else ""
+        self._student.answer(number=number, number_as_typed=as_typed, number_is_right=None)
 
     def _check_number(self) -> None:
         if self._explain_number():

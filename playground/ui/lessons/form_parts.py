@@ -85,8 +85,11 @@ class FormPart(QWidget):
         return number
 
 
-def show_number(field: QLineEdit, number: float | None) -> None:
-    field.setText("" if number is None else field_text(number))
+def show_number(field: QLineEdit, number: float | None, percent: bool = False) -> None:
+    if number is None:
+        field.setText("")
+    else:
+        field.setText(f"{field_text(100 * number)}%" if percent else field_text(number))
 
 
 def lines_of(field: QPlainTextEdit) -> list[str]:

@@ -57,5 +57,5 @@ class Judge(QObject):
     def _take_number(self, found: tuple[PageWork, float | None]) -> None:
         state, right = found
         if right is not None and state.work.number is not None:
-            state.update(number_is_right=judging.is_right(state.page, state.work.number, right))
+            state.update(number_is_right=judging.is_right(state.page, state.work, right))
             self.judged.emit()

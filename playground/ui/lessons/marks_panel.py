@@ -10,9 +10,15 @@ from playground.engine.worker import Report, Worker
 from playground.files.atomic import write_atomically
 from playground.lessons.hand_in import read_hand_in
 from playground.lessons.lesson import Lesson
-from playground.lessons.mark_sheet import MarkSheet, passed_over, read_written_scores, written_scores_bytes
-from playground.lessons.marking import SCORES_FILE, Marked, Marker
+from playground.lessons.mark_sheet import MarkSheet, passed_over
+from playground.lessons.marking import Marked, Marker
 from playground.lessons.progress import Progress
+from playground.lessons.written_scores import (
+    SCORES_FILE,
+    WrittenScores,
+    read_written_scores,
+    written_scores_bytes,
+)
 from playground.limits import UserError
 from playground.pictures.wording import counted, number_text
 from playground.ui.files.save_dialog import ask_where_to_save
@@ -43,7 +49,7 @@ class MarksPanel(Card):
     def __init__(self, shell: Shell, player: Player) -> None:
         super().__init__("marks_panel")
         self._shell, self._player = shell, player
-        self.sheet, self._folder = MarkSheet(Lesson("", ()), {}), Path()
+        self.sheet, self._folder = MarkSheet(Lesson("", ()), WrittenScores()), Path()
         self._marked: list[Marked] = []  # the worker adds to it
         self._open: tuple[Marked, Progress] | None = None
         self._scored: tuple[str, float] | None = None  # the key and the worth that the score's field is for
@@ -100,19 +106,19 @@ class MarksPanel(Card):
         self.setFixedWidth(WIDTH)
         self._worker = Worker(self)
         self._worker.progressed.connect(self._take_rows)
-        self._worker.succeeded.connect(self._take_rows)
+        self._worker.succeeded.connect(self._finish)
         self._worker.failed.connect(self._fail)
         player.page_shown.connect(self._show_scoring)
 
     def mark(self, lesson: Lesson, folder: Path) -> None:
         self._shell.writer.flush()  # scores that were just given
         self._folder, self._open, self._unsaved, self._marked = folder, None, {}, []
-        self.sheet = sheet = MarkSheet(lesson, {})
+        self.sheet = sheet = MarkSheet(lesson, WrittenScores())
         marked = self._marked
 
         def work(report: Report) -> tuple[int, list[str]]:
             marker = Marker(lesson, folder)
-            sheet.written = read_written_scores(folder)
+            sheet.scores = read_written_scores(folder)
             report(counts := (len(marker.paths), marker.other_files))
             for each in marker:
                 marked.append(each)
@@ -170,6 +176,11 @@ class MarksPanel(Card):
         self._others.setText(passed_over(others))
         self._refresh(f"Marked {done:,} of {counted(total, 'hand-in')}." if total else "Looking…")
 
+    def _finish(self, counts: tuple[int, list[str]]) -> None:
+        self._take_rows(counts)
+        if self.sheet.migrated:
+            self._save_scores()
+
     def _refresh(self, state: str | None = None) -> None:
         self._state.setText(state or self._state.text())
         self._running.setVisible(self._worker.busy)
@@ -208,7 +219,7 @@ class MarksPanel(Card):
     def _go_on(self) -> None:
         if (
             (written := self._written())
-            and written[0] in self.sheet.written
+            and self.sheet.share(written[0]) is not None
             and self._score.property("role") != "invalid"
         ):
             self._open_unread()
@@ -217,11 +228,11 @@ class MarksPanel(Card):
         """The key and the worth of the written answer that is in view."""
         if self._open is None or self._player.progress is not self._open[1]:
             return None
-        key, content = (
+        answer, content = (
             self._open[0].pages[self._player.index].written,
             self._open[1].lesson.pages[self._player.index].content,
         )
-        return (key, content.out_of / content.parts) if key else None
+        return (answer.key, content.out_of / content.parts) if answer else None
 
     def _show_scoring(self) -> None:
         self._score.clearFocus()  # so that a score being typed goes to the answer that was in view
@@ -232,7 +243,7 @@ class MarksPanel(Card):
         self._guide.setVisible(bool(guide))
         self._scoring.setVisible(written is not None)
         if written is not None:
-            share = self.sheet.written.get(written[0])
+            share = self.sheet.share(written[0])
             self._score.show_text("" if share is None else field_text(round(share * written[1], 3)))
             self._out_of.setText(f"of {number_text(written[1], 3)}")
 
@@ -244,14 +255,24 @@ class MarksPanel(Card):
             raise UserError(f"Give a score from 0 to {number_text(worth, 3)}.")
         self._unsaved[key] = share = None if score is None else min(score / worth, 1.0)
         self.sheet.give(key, share)
-        content = partial(written_scores_bytes, self._folder, dict(self._unsaved))
-        store = partial(write_atomically, self._folder / SCORES_FILE)
-        save = Save("Your scores for written answers are not saved.", content, store, name=SCORES_FILE)
-        self._shell.writer.keep(("scores", self._folder), save)
+        self._save_scores()
         self._model.refresh()
+        if self._open is not None:
+            self._show_remark(self._open[0])
         self._refresh()
         self._score.show_text(text.strip())
         return True
+
+    def _save_scores(self) -> None:
+        given = dict(self._unsaved)
+        save = Save(
+            "Your scores for written answers are not saved.",
+            partial(written_scores_bytes, self._folder, given, dict(self.sheet.migrated)),
+            partial(write_atomically, self._folder / SCORES_FILE),
+            name=SCORES_FILE,
+            is_precious=lambda: bool(given),
+        )
+        self._shell.writer.keep(("scores", self._folder), save)
 
     def _save_csv(self) -> None:
         if path := ask_where_to_save(

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 from playground.lessons.lesson import Lesson
 from playground.lessons.mark_sheet import MarkSheet
 from playground.lessons.marking import Marked
+from playground.lessons.written_scores import WrittenScores
 from playground.pictures.wording import number_text
 from playground.ui.appearance import Appearance
 from playground.ui.widgets import plain_tip
@@ -21,7 +22,7 @@ class MarksTable(QAbstractTableModel):
     def __init__(self, parent: QObject, appearance: Appearance) -> None:
         super().__init__(parent)
         self._appearance = appearance
-        self._sheet = MarkSheet(Lesson("", ()), {})
+        self._sheet = MarkSheet(Lesson("", ()), WrittenScores())
 
     def show_sheet(self, sheet: MarkSheet) -> None:
         self.beginResetModel()

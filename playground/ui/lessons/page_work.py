@@ -10,7 +10,7 @@ from playground.scene.history import History, Origin
 from playground.scene.scene import Scene
 from playground.ui.document import Document
 
-ANSWERS = ("choice", "number", "text", "revealed", "number_is_right")
+ANSWERS = ("choice", "number", "number_as_typed", "text", "revealed", "number_is_right")
 
 
 @dataclass

@@ -176,8 +176,8 @@ class AnswersPart(FormPart):
         self._question.setPlainText(number.question)
         measured = [(f"{title} at the end", key) for title, key in _measures(page)]
         self._measure.set_options([("The answer is", ""), *measured], number.measure)
-        show_number(self._answer, number.answer)
-        show_number(self._tolerance, number.tolerance or None)
+        show_number(self._answer, number.answer, number.percent)
+        show_number(self._tolerance, number.tolerance or None, number.percent)
         self._answer.setEnabled(not number.measure)
         self._withheld = number.withheld
         self._explanation.setPlainText(number.explanation)
@@ -190,6 +190,7 @@ class AnswersPart(FormPart):
         number = NumberQuestion(
             question=self._question.toPlainText(),
             answer=None if measure else answer,
+            percent=not measure and self._answer.text().strip().endswith("%"),
             measure=measure,
             tolerance=self.number_in(self._tolerance, lambda number: number >= 0) or 0.0,
             explanation=self._explanation.toPlainText(),

@@ -1,0 +1,68 @@
+"""The scores that a lecturer gives to written answers, and their file in the folder of hand-ins.
+
+A score is keyed by the hand-in alone: whose it is, which of its pages holds the answer, and the text.
+So no later edit of the lesson can lose a score or move it. docs/homework.md describes the format.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+from pydantic import Field, ValidationError
+
+from playground.files.documents import Section, json_bytes, read_json, refusal
+from playground.lessons.copies import plain_name
+from playground.lessons.hand_in import HandIn
+from playground.lessons.revisions import digest
+
+SCORES_FILE = "written-scores.json"  # in the folder of hand-ins, so that it moves with them
+FORMAT = 2
+Share = Annotated[float, Field(ge=0, le=1)]  # of the answer's worth, which may yet change
+
+
+class WrittenAnswer(NamedTuple):
+    key: str
+    title_keys: tuple[str, ...]  # those that format 1 may have used for it
+
+
+class WrittenScores(Section):
+    format: int = FORMAT
+    shares: dict[str, Share | None] = Field(default_factory=dict)  # None for a score that was taken back
+    by_title: dict[str, Share] = Field(default_factory=dict)  # from format 1, whose keys cannot be read back
+
+
+def written_answer(
+    hand_in: HandIn, place: int, text: str, lesson_title: str, page_title: str
+) -> WrittenAnswer:
+    """The answer on this page of the hand-in. The titles are those in the lecturer's copy."""
+    student = plain_name(hand_in.name)
+    questions = [*(hand_in.questions or ()), *[""] * len(hand_in.pages)]
+    # Not by its place, which changes if the student hands in again after the lesson has gained a page.
+    page = questions[place], questions[:place].count(questions[place])
+    # The titles that the student saw find a score from before the lecturer mended one.
+    page_titles = dict.fromkeys([page_title, *(hand_in.titles or [])[place : place + 1]])
+    lesson_titles = dict.fromkeys([lesson_title, hand_in.lesson])
+    return WrittenAnswer(
+        digest([plain_name(hand_in.lesson), student, page, text]),
+        tuple(digest([lesson, student, title, text]) for lesson in lesson_titles for title in page_titles),
+    )
+
+
+def read_written_scores(folder: Path) -> WrittenScores:
+    if not (path := folder / SCORES_FILE).is_file():
+        return WrittenScores()
+    value = read_json(path, "scores", FORMAT)
+    if value["format"] == 1 and "shares" in value:
+        value = {"by_title" if name == "shares" else name: item for name, item in value.items()}
+    try:
+        return WrittenScores.model_validate(value | {"format": FORMAT})
+    except ValidationError as error:
+        raise refusal(error, f"file {SCORES_FILE}") from None
+
+
+def written_scores_bytes(
+    folder: Path, changes: Mapping[str, float | None], migrated: Mapping[str, float]
+) -> bytes:
+    """The file as it is now, with these changes: someone else may be reading other answers."""
+    scores = read_written_scores(folder)
+    return json_bytes(scores.model_dump() | {"shares": {**migrated, **scores.shares, **changes}})
