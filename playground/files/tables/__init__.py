@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from .extraction import Extract, extract
     from .header import LABEL_NAME
     from .notes import doubtful_classes, garbled_letters, missing_codes
-    from .reading import read_as_chosen, read_pasted, read_table, read_text
+    from .reading import pasted_text, read_as_chosen, read_pasted, read_table, read_text
     from .table import NoTableError, Table
     from .values import categories, days, number_matrix, numbers, plain_numbers
 else:
@@ -48,6 +48,7 @@ __all__ = [
     "missing_codes",
     "number_matrix",
     "numbers",
+    "pasted_text",
     "plain_numbers",
     "quoted",
     "read_as_chosen",

@@ -2,9 +2,9 @@
 
 import io
 import re
-import string
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -31,7 +31,8 @@ _LONGEST_LINE = 500_000
 _EMPTY_LINES = 1_100_000  # a whole spreadsheet of empty rows
 _OPENING_LINES = 1_000
 _OPENING_LETTERS = 200_000
-_CONTROL = re.compile(r"[\0-\x08\x0e-\x19]")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_LINE = re.compile(r".*\n|.+")
 _JSON = re.compile(r"""\{\s*["}]|\[\s*[\[{\]]""")
 
 
@@ -46,24 +47,24 @@ def read_table(
     date_order: str | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Table:
-    """`decimal` settles numbers such as 1.234, and `date_order` dates such as 01/02/2024.
+    """`decimal` says how to read numbers such as 1.234, and `date_order` dates such as 01/02/2024.
 
     Cells that are one of `missing` become NA. `progress` gets the share done, and may raise to cancel.
     """
     reader = Reader(kind, missing, ProgressReporter(progress))
     reader.report()
     data = _contents(path, kind)
-    refuse_foreign(data, path.suffix)
     if is_array_file(data):
         table = read_arrays(data, sheet, reader)
     elif data.startswith(WORKBOOK_SIGNATURES):
         table = read_workbook(data, sheet, reader)
     else:
-        used = encoding or reader.report.during(lambda: _detect_encoding(data))
-        table = replace(_read_text(data, used, reader), encoding=used)
+        text, used = reader.report.during(partial(_decoded, data, encoding))
+        del data  # a large file should not be in memory twice
+        table = replace(_table_in(text, reader), encoding=used)
         if encoding is None:
             table = replace(table, notes=(*table.notes, *garbled_letters(table)))
-    return _settled(table, decimal, date_order)
+    return _with_conventions(table, decimal, date_order)
 
 
 def read_as_chosen(
@@ -94,28 +95,21 @@ def read_pasted(
     date_order: str | None = None,
 ) -> Table:
     kind.check_bytes(len(text))
-    table = _read_text(text.encode(errors="replace"), "utf-8", Reader(kind, missing, ProgressReporter()))
-    return _settled(table, decimal, date_order)
+    table = _table_in(pasted_text(text), Reader(kind, missing, ProgressReporter()))
+    return _with_conventions(table, decimal, date_order)
 
 
 def read_text(path: Path, max_bytes: int, encoding: str | None = None) -> tuple[str, str]:
-    """A file that need not be a table, as one text, and the encoding in which it was read."""
-    data = _contents(path, TableKind(max_bytes=max_bytes))
-    refuse_foreign(data, path.suffix)
-    used = encoding or _detect_encoding(data)
-    try:
-        text = _decoded(io.BytesIO(data), used).read()
-    except UnicodeError:
-        raise UserError(f"The file is not {used} text. Name its encoding (--encoding).") from None
-    if (
-        data.startswith(WORKBOOK_SIGNATURES)
-        or 20 * len(_CONTROL.findall(text[:2_000])) > len(text[:2_000]) + 20
-    ):
-        raise UserError(f"The file is binary, not {used} text. Save it as plain text.")
-    return text, used
+    """The text of a file that need not be a table, and the encoding in which it was read."""
+    return _decoded(_contents(path, TableKind(max_bytes=max_bytes)), encoding)
 
 
-def _settled(table: Table, decimal: str | None, date_order: str | None) -> Table:
+def pasted_text(text: str) -> str:
+    """The clipboard's text as it would be read from a file."""
+    return _decoded(text.encode(errors="replace"), "utf-8")[0]
+
+
+def _with_conventions(table: Table, decimal: str | None, date_order: str | None) -> Table:
     if decimal not in (None, ".", ","):
         raise UserError('The decimal mark must be "." or ",".')
     if date_order not in (None, *DATE_ORDERS):
@@ -133,36 +127,32 @@ def _contents(path: Path, kind: TableKind) -> bytes:
     except OSError as error:
         raise UserError(f"Cannot open {quoted(path.name)}: {error.strerror}.") from None
     kind.check_bytes(len(data))
+    refuse_foreign(data, path.suffix)
     return data
 
 
-def _detect_encoding(data: bytes) -> str:
+def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text, with every line ending in \\n, and the encoding that was used."""
     import chardet
 
-    # Without its first word, or chardet takes a header that begins with "BMI" for a bitmap's signature.
-    found = chardet.detect(
-        data.lstrip(string.ascii_letters.encode()),
-        include_encodings=("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"),
-        max_bytes=len(data) + 1,
-    )["encoding"]
-    if found is None:
-        raise UserError("The file is binary, not a table. If it is text, name its encoding (--encoding).")
-    return found.lower()
-
-
-def _read_text(data: bytes, encoding: str, reader: Reader) -> Table:
+    used = encoding or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    if used is None:
+        raise UserError("The file is binary, in a format that cannot be read. Save it as CSV or plain text.")
     try:
-        top = _decoded(io.BytesIO(data[:2_000]), encoding, errors="ignore").read()
-    except UnicodeError:  # UTF-16 without its mark; reading the lines says so
-        top = ""
-    if _JSON.match(REMARK.sub("", top.lstrip("\ufeff")).lstrip()):
-        return read_records(
-            _decoded(io.BytesIO(data), encoding, errors="replace").read().lstrip("\ufeff"), reader
-        )
-    if 20 * len(_CONTROL.findall(top)) > len(top) + 20:
-        raise UserError(f"The file is binary, not a table in {encoding}. Save it as CSV.")
-    _refuse_far_too_many(data, reader)
-    rest = _lines(data, encoding, reader)
+        text = io.TextIOWrapper(io.BytesIO(data), used).read()
+    except UnicodeError:
+        raise UserError(f"The file is not {used} text. Name its encoding (--encoding).") from None
+    except (LookupError, ValueError):
+        raise UserError(f"There is no encoding {quoted(used)}. Try utf-8 or cp1252.") from None
+    # Files that were joined have a byte-order mark at the start of each part.
+    return text.replace("\ufeff", "").replace(JOINT, ""), used.lower()
+
+
+def _table_in(text: str, reader: Reader) -> Table:
+    if _JSON.match(REMARK.sub("", text[:2_000]).lstrip()):
+        return read_records(text, reader)
+    _refuse_far_too_many(text, reader)
+    rest = _lines(text, reader)
     opening: list[str] = []
     letters = 0
     for line in rest:
@@ -187,32 +177,18 @@ def _read_text(data: bytes, encoding: str, reader: Reader) -> Table:
     return find(split_rows(lines, separator), separator[0], reader)
 
 
-def _refuse_far_too_many(data: bytes, reader: Reader) -> None:
+def _refuse_far_too_many(text: str, reader: Reader) -> None:
     """Counting lines is much quicker than reading as many rows as are allowed."""
     most = reader.kind.max_rows + reader.kind.max_rows // 20 + _OPENING_LINES
-    if data.count(b"\n") > most and b'"' not in data[:_OPENING_LETTERS]:  # a quoted cell may have many lines
-        filled = sum(1 for _ in islice(re.finditer(rb"\n\w", data), most + 1))
+    if text.count("\n") > most and '"' not in text[:_OPENING_LETTERS]:  # a quoted cell may have many lines
+        filled = sum(1 for _ in islice(re.finditer(r"\n\w", text), most + 1))
         reader.kind.check_rows(filled if filled > most else 0)
 
 
-def _decoded(data: io.BytesIO, encoding: str, errors: str = "strict") -> io.TextIOWrapper:
-    try:
-        return io.TextIOWrapper(data, encoding, errors)
-    except (LookupError, ValueError):
-        raise UserError(f"There is no encoding {quoted(encoding)}. Try utf-8 or cp1252.") from None
-
-
-def _lines(data: bytes, encoding: str, reader: Reader) -> Iterator[str]:
-    text = _decoded(buffer := io.BytesIO(data), encoding)
-    for _ in range(reader.kind.max_rows + _EMPTY_LINES):
-        try:
-            line = text.readline(_LONGEST_LINE)
-        except UnicodeError:
-            raise UserError(f"The file is not {encoding} text. Name its encoding (--encoding).") from None
-        if not line:
-            return
-        if len(line) == _LONGEST_LINE:
+def _lines(text: str, reader: Reader) -> Iterator[str]:
+    for number, line in enumerate(_LINE.finditer(text)):
+        reader.kind.check_rows(number - _EMPTY_LINES)
+        if len(line[0]) > _LONGEST_LINE:
             raise UserError(f"A line is longer than {_LONGEST_LINE:,} characters, which is the limit.")
-        reader.report(buffer.tell() / len(data))
-        yield line.replace(JOINT, "").lstrip("\ufeff")
-    reader.kind.check_rows(reader.kind.max_rows + _EMPTY_LINES)
+        reader.report(line.end() / len(text))
+        yield line[0]

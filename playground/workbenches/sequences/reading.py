@@ -17,6 +17,7 @@ from playground.files.tables import (
     TableKind,
     find_column,
     garbled_letters,
+    pasted_text,
     quoted,
     read_pasted,
     read_table,
@@ -76,14 +77,19 @@ def open_table(source: Path | str, paired: bool | None, choices: FileChoices, pr
     """Plain text is a table of one column. Tabs, a table's suffix or a wish for columns make more."""
     kind = replace(KIND, header={"yes": True, "no": False}.get(choices.get("header", "")))
     if isinstance(source, str):
-        text, encoding, suffix, as_table = source, None, "", partial(read_pasted, source, kind=kind)
+        text, encoding, suffix, as_table = (
+            pasted_text(source),
+            None,
+            "",
+            partial(read_pasted, source, kind=kind),
+        )
     else:
         sheet, encoding, suffix = choices.get("sheet"), choices.get("encoding"), source.suffix.lower()
         as_table = partial(read_table, source, kind=kind, sheet=sheet, encoding=encoding, progress=progress)
         if suffix in _NOT_LINES:
             return as_table()
         text, encoding = read_text(source, KIND.max_bytes, encoding)
-    lines = [line.rstrip() for line in text.replace("\0", "").replace("\ufeff", "").splitlines()]
+    lines = [line.rstrip() for line in text.splitlines()]
     if not (filled := list(filter(None, lines))):
         raise UserError("There is nothing to read: the text is empty.")
     rows = [line for line in filled if "\t" in line or not REMARK.match(line)] or filled

@@ -92,7 +92,6 @@ def test_other_arrays_are_named_and_can_be_chosen(saved):
         (b"MATLAB 7.3 MAT-file", "save -v7"),
         (b"PAR1\x15\x04", "Parquet"),
         (b"\x1f\x8b\x08", "Unpack"),
-        (bytes(range(256)), "binary"),
         ('[{"a": 1,}]', "line 1, .*remove the comma"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -2,6 +2,7 @@ import io
 import zipfile
 
 import openpyxl
+import pandas as pd
 import pytest
 from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
@@ -130,3 +131,15 @@ def test_sheets(saved):
 def test_refusals(load, content, message):
     with pytest.raises(UserError, match=message):
         load(content)
+
+
+@pytest.mark.parametrize("version", [114, 117, 118])
+def test_every_stata_format_is_named(load, version):
+    pd.DataFrame({"a": [1.5, 2.5], "b": [3, 4]}).to_stata(out := io.BytesIO(), version=version)
+    with pytest.raises(UserError, match=r"Stata file.*CSV"):
+        load(out.getvalue())
+
+
+def test_an_unknown_binary_file_is_not_told_to_name_its_encoding(load):
+    with pytest.raises(UserError, match=r"binary, in a format that cannot be read\. Save it as CSV"):
+        load(bytes(range(256)))

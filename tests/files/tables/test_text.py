@@ -15,6 +15,8 @@ SAME_TABLE = {
     "cr": CLEAN.replace("\n", "\r"),
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "utf-16 without its mark": CLEAN.encode("utf-16-le"),
+    "joined files with marks": (CLEAN.replace("\n0.5", "\n\ufeffwidth,mass,kind\n0.5")).encode("utf-8-sig"),
     "windows-1252": CLEAN.encode("cp1252"),
     "separate accents": CLEAN.replace("é", "e\u0301", 1),
     "semicolons and decimal commas": GERMAN,
