@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, centre
 from algorithms.core.capabilities import Profile
 from algorithms.core.data import Data, per_class, spread
 from algorithms.core.settings import Positives, setting
@@ -39,10 +39,27 @@ class Generative(OneShot, WithCosts):
 
     def gaussian_step(self, data: Data, means: Array, covariances: Array, kind: type[ClassGaussians]) -> Step:
         # One point, or points on a line, have no spread across it, and so no density.
-        covariances, flat = widened(covariances, spread(data.X), below=1e-12, to=0.01)
-        model = kind(data.context, self.class_priors(data), means, covariances)
-        note = "A class has no spread in some direction, so it was given a little. Add points to it."
-        return Step(model, explain=partial(_explanation, model), note=note if flat.any() else "")
+        wider, flat = widened(covariances, spread(data.X), below=1e-12, to=0.01)
+        model = kind(data.context, self.class_priors(data), means, wider)
+        note = _note_on_widening(data, wider - covariances) if flat.any() else ""
+        return Step(model, explain=partial(_explanation, model), note=note)
+
+
+def _note_on_widening(data: Data, added: Array) -> str:
+    """Say why variance was added to the covariances, if that affects the result. added: (classes, d, d)."""
+    unit = spread(data.X)
+    Z = (data.X - centre(data.X)) / unit
+    overall = Z.T @ Z / data.n
+    # The one-hot inputs of a column sum to 1, so no point at all varies in that direction. Variance that is
+    # added there is the same for every class, and cancels in Bayes' rule.
+    matters = (added / np.outer(unit, unit) * overall).sum(axis=(1, 2)) > 1e-10
+    if not matters.any():
+        return ""
+    note = "A class has no spread in some direction, so it was given a little."
+    directions = (np.linalg.eigvalsh(overall) > 1e-10).sum()
+    if np.bincount(data.y)[matters].min() <= directions:
+        return f"{note} Add points to it."
+    return f"{note} Within that class, an input is constant or follows from the other inputs."
 
 
 def _explanation(model: Gaussians) -> Explanation:

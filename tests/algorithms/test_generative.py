@@ -39,3 +39,24 @@ def test_costs_give_the_class_of_least_expected_cost(key):
     scores = model.scores(places())
     assert_array_equal(scores, quick(key).fit(X, y).scores(places()))
     assert_array_equal(model.predict(places()), (scores * costs @ (1 - np.eye(3))).argmin(axis=1))
+
+
+def one_hot_problem():
+    generator = np.random.default_rng(0)
+    X = np.column_stack([np.eye(3)[generator.integers(3, size=90)], generator.normal(size=90)])
+    return X, (X[:, 0] + X[:, 3] + generator.normal(size=90) > 0).astype(int)
+
+
+@pytest.mark.parametrize("key", ["lda", "qda"])
+def test_one_hot_inputs_need_no_note_because_the_added_spread_changes_nothing(key):
+    X, y = one_hot_problem()
+    assert not final(key, X, y).note
+    assert_allclose(create(key).fit(X, y).scores(X), create(key).fit(X[:, 1:], y).scores(X[:, 1:]), atol=1e-9)
+
+
+@pytest.mark.parametrize("key", ["naive-bayes", "qda"])
+def test_more_points_are_advised_only_for_a_small_class(key):
+    X, y = one_hot_problem()
+    y[X[:, 0] == 1] = 1  # class 0 never has the first category
+    assert final(key, X, y).note.endswith("an input is constant or follows from the other inputs.")
+    assert final(key, X, np.arange(90) == 0).note.endswith("Add points to it.")
