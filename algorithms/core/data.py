@@ -52,16 +52,15 @@ def spread(X: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Context:
-    """What a model needs in order to speak in the user's labels and units."""
+    """What a model needs in order to give its results in the user's labels and units."""
 
     inputs: Scaler
     target: Scaler
     classes: Array | None = None  # None in regression and without labels
     costs: Array | None = None
     columns: tuple[str, ...] | None = None  # the inputs' names, if they came in a data frame
-    example: Any = field(
-        default=None, repr=False
-    )  # the learner and some of X and y, for a notebook's picture
+    # The learner and some of X and y, from which a notebook draws the model.
+    example: Any = field(default=None, repr=False)
 
     def has_classes(self, classes: Array) -> bool:
         return bool(classes.tolist() == ([] if self.classes is None else self.classes.tolist()))
@@ -116,6 +115,15 @@ def as_numbers(values: Any, name: str) -> Array:
             raise TypeError
         numbers = np.array(values, dtype=float)
     except (TypeError, ValueError):
+        if hasattr(values, "select_dtypes") and len(
+            others := values.select_dtypes(exclude=["number", "bool"]).columns
+        ):
+            raise ValueError(
+                f"The column {others[0]!r} of {name} does not hold numbers. "
+                "Leave it out, or encode it, for example with pandas.get_dummies."
+            ) from None
+        if hasattr(values, "isna") and np.any(np.asarray(values.isna())):
+            raise ValueError(f"{name} has missing values. Remove those rows or fill them in.") from None
         raise ValueError(f"{name} must hold real numbers, in rows of equal length.") from None
     if not np.isfinite(numbers).all():
         raise ValueError(f"{name} contains NaN or infinity. Remove those rows or fill them in.")
@@ -137,7 +145,7 @@ def as_inputs(X: Any, columns: int | None = None, columns_if_empty: int = 1) -> 
 
 
 def column_names(X: Any) -> tuple[str, ...] | None:
-    """Those of a data frame, if they are distinct texts."""
+    """The names of a data frame's columns, if they are strings and all differ."""
     names = tuple(getattr(X, "columns", ()))
     return (
         names if all(isinstance(name, str) for name in names) and 0 < len(set(names)) == len(names) else None
@@ -145,7 +153,7 @@ def column_names(X: Any) -> tuple[str, ...] | None:
 
 
 def in_trained_order(X: Any, trained: tuple[str, ...] | None) -> Any:
-    """A data frame's columns are matched by name."""
+    """Put a data frame's columns in the order in which the model was trained on them."""
     if trained is None or (given := column_names(X)) in (None, trained):
         return X
     if given is None or set(given) != set(trained):
@@ -156,17 +164,16 @@ def in_trained_order(X: Any, trained: tuple[str, ...] | None) -> Any:
 
 
 def as_column(y: Any, n: int) -> tuple[Array, Array]:
-    """The known entries of y, and a mask of the n rows that have one. None, NA or a mask marks others."""
+    """The known entries of y, and a mask of the n rows that have one.
+
+    An entry is unknown if it is None or masked, or if pandas counts it as missing.
+    """
     if y is None:
         if n:
             raise ValueError("This learner needs y: a label or a target for each point.")
         y = []
-    if (
-        hasattr(y, "isna")
-        and getattr(y, "dtype", np.float64) != np.float64
-        and (gaps := y.isna().to_numpy()).any()
-    ):
-        y = np.ma.masked_array(y.to_numpy(dtype=object), gaps)  # pandas has several marks for a gap
+    if hasattr(y, "isna") and (gaps := np.asarray(y.isna())).any():
+        y = np.ma.masked_array(np.asarray(y, dtype=object), gaps)  # pandas has several marks for a gap
     if isinstance(y, list | tuple) and not any(isinstance(entry, list | np.ndarray) for entry in y):
         column = np.fromiter(y, object, len(y))  # or NumPy would merge 1 with "1", and unpack tuples
     else:

@@ -11,6 +11,7 @@ from algorithms.catalogue import CATALOGUE, create
 from algorithms.core.arrays import Array
 from algorithms.core.data import UNLABELLED, as_column, as_numbers, encode_labels
 from algorithms.core.tabular import TabularLearner, Task
+from playground.files.tables.numerals import shortest
 from playground.limits import MAX_CLASSES, MAX_MODELS
 from playground.scene.scene import ModelEntry
 from playground.scripting.own_learners import estimator_task, own_learner
@@ -25,17 +26,16 @@ Labels = dict[str, Any]  # each class's name → its label as it was given
 
 
 def scene_from_arrays(X: Any, y: Any, model: Any, settings: dict[str, Any]) -> tuple[PointsScene, Labels]:
-    if isinstance(y, str):
+    if isinstance(y, str | int):
         if y not in getattr(X, "columns", ()):
             raise ValueError(f"X has no column {y!r}.")
         X, y = X.drop(columns=y), X[y]
+    if len(getattr(y, "columns", ())) == 1:
+        y = y[y.columns[0]]
     X = X.to_frame() if hasattr(X, "to_frame") else X
     if not hasattr(X, "columns"):
         X = np.zeros(0) if X is None else as_numbers(X, "X")
-    one_input = X.shape[1:] in ((), (1,)) and len(X.shape) > 0 and 0 not in X.shape
-    usual: Task = "regression" if one_input or _is_continuous(y) else "classification"
-    usual = "unsupervised" if y is None and X.shape != (0,) else usual
-    scene, labels = scene_of(_learners(model, usual, settings), X, y)
+    scene, labels = scene_of(_learners(model, _likely_task(X, y), settings), X, y)
     check_per_class(scene, settings)
     return scene, labels
 
@@ -56,6 +56,8 @@ def scene_of(
     found = _columns(X, names)
     inputs, labels, given = tuple(range(len(found))), np.zeros(len(X), int), dict[str, Any]()
     y_name = str(getattr(y, "name", None) or ("y" if regresses else "class"))
+    while any(column.name == y_name for column, _ in found):  # a scene finds its columns by name
+        y_name += " (predicted)"
     if regresses:
         found.append((Column(y_name), _targets(y, len(X), may_have_gaps=hasattr(X, "columns"))))
     else:
@@ -80,7 +82,7 @@ def scene_of(
 
 
 def _learners(model: Any, usual: Task, settings: dict[str, Any]) -> list[TabularLearner]:
-    """A generator takes the task of the models beside it, or else the one that suits the data."""
+    """A generator function has no task of its own. It gets that of the other models, or else `usual`."""
     models = (
         list(model) if isinstance(model, list | tuple) else [FIRST_MODEL[usual] if model is None else model]
     )
@@ -116,7 +118,7 @@ def _columns(X: Any, names: Sequence[str] | None) -> list[tuple[Column, Array]]:
 
 
 def _frame_column(name: str, series: Any) -> tuple[Column, Array]:
-    """A gap is NaN, and leaves its row out for as long as the column is an input."""
+    """A missing value becomes NaN. Its row is left out for as long as the column is an input."""
     present, known = as_column(series, len(series))
     column, values = Column(name), np.full(len(series), np.nan)
     if getattr(series.dtype, "kind", "") == "M":
@@ -149,14 +151,22 @@ def _labels(y: Any, n: int, classes: Array | None) -> tuple[Array, Labels]:
     given, known = as_column(y, n)
     classes = encode_labels(given)[0] if classes is None else classes
     labels[known] = np.searchsorted(classes, given)
-    names = {str(label): label for label in classes.tolist()}
+    # pandas turns whole numbers into floats when their column has a gap.
+    names = {shortest(label) if isinstance(label, float) else str(label): label for label in classes.tolist()}
     if len(names) < len(classes):
         raise ValueError("Two different labels are written alike, so the legend could not tell them apart.")
     return labels, names
 
 
-def _is_continuous(y: Any) -> bool:
-    """Numbers with more values than there may be classes."""
-    values = np.asarray(y) if hasattr(y, "dtype") else np.fromiter(y or (), object)
-    is_numeric = values.dtype.kind in "iuf" or all(isinstance(value, Real) for value in values.flat)
-    return is_numeric and len(np.unique(values.astype(float))) > MAX_CLASSES
+def _likely_task(X: Any, y: Any) -> Task:
+    """Numbers are regression targets if there is one input, or if they have too many values to be classes."""
+    if X.shape == (0,) or not X.shape:  # an empty canvas, or a shape that is refused later
+        return "classification"
+    if y is None:
+        return "unsupervised"
+    values, _ = as_column(y, len(X))
+    if values.dtype.kind not in "biuf" and not all(isinstance(value, Real) for value in values):
+        return "classification"
+    has_one_input = X.shape[1:] in ((), (1,))
+    is_continuous = len(np.unique(values.astype(float))) > MAX_CLASSES
+    return "regression" if has_one_input or is_continuous else "classification"

@@ -1,4 +1,4 @@
-"""`playground.show`: the window as a guest in someone else's program."""
+"""`playground.show`, which opens the window from the user's own Python program."""
 
 import pickle
 import sys
