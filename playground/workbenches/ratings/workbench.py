@@ -14,7 +14,6 @@ from algorithms.recommenders.data import Ratings
 from algorithms.recommenders.ids import places
 from algorithms.recommenders.model import RatingsLearner, Recommender
 from playground.files import tables
-from playground.limits import UserError
 from playground.pictures.inspection import Findings, Inspection
 from playground.pictures.marks import Axes, LegendEntry, Mark
 from playground.pictures.measures import STEP_COUNT, Measure, loss_measure
@@ -33,7 +32,8 @@ from playground.workbench import (
     Workbench,
 )
 from playground.workbenches.ratings import edits, samples
-from playground.workbenches.ratings.files import exports, feature_input, form, schema, table_input
+from playground.workbenches.ratings.files import exports, reading, schema
+from playground.workbenches.ratings.files.choices import OPTIONS
 from playground.workbenches.ratings.matrix import Entries
 from playground.workbenches.ratings.pictures import cells, sums
 from playground.workbenches.ratings.pictures.glossary import TERMS
@@ -58,7 +58,7 @@ class RatingsWorkbench(Workbench[RatingsScene]):
     suffixes = (*tables.TABLE_SUFFIXES, ".base", ".test")
     file_options = (
         *TABLE_OPTIONS,
-        FileOption("form", "FORM", "ratings as rows of user, item and rating, or as a matrix", form.FORMS),
+        *OPTIONS,
         FileOption("features", "FILE", "a table of the items' features, with a row for each item"),
     )
     exports = (
@@ -111,9 +111,8 @@ class RatingsWorkbench(Workbench[RatingsScene]):
             counted(len(matrix.users), "user"),
             counted(len(matrix.items), "item"),
         )
-        return "{} by {} of {}".format(*sizes) + f", and {len(matrix.test):,} held out" * bool(
-            len(matrix.test)
-        )
+        text = "{} by {} of {}".format(*sizes)
+        return f"{text}, and {len(matrix.test):,} held out" if len(matrix.test) else text
 
     def size(self, scene: RatingsScene) -> int:
         return len(scene.matrix.train)
@@ -185,29 +184,14 @@ class RatingsWorkbench(Workbench[RatingsScene]):
     def read_file(
         self, path: Path, learner: RatingsLearner | None, choices: FileChoices, progress: Progress
     ) -> Loaded[RatingsScene]:
-        table = tables.read_as_chosen(path, choices, form.KIND, progress)
-        read = table_input.ratings_in(form.find_layout(table, _form(choices)))
-        del table  # the features need the room
-        matrix, notes = read.matrix, read.notes
-        if "features" in choices:
-            alike = {name: choices[name] for name in ("encoding", "decimal") if name in choices}
-            try:
-                table = tables.read_as_chosen(Path(choices["features"]), alike, feature_input.KIND)
-                matrix, further = feature_input.with_features(matrix, table)
-            except UserError as error:
-                raise UserError(f"In the table of features: {error}") from None
-            notes += further
-        scene = RatingsScene((), matrix)
-        scene = replace(scene, models=(ModelEntry(learner or self.new_learner(scene, FIRST_MODEL)),))
-        return Loaded(scene, read.skipped, (read.remark,), notes, read.form)
+        loaded = reading.read_file(path, choices, progress)
+        entry = ModelEntry(learner or self.new_learner(loaded.scene, FIRST_MODEL))
+        return loaded._replace(scene=replace(loaded.scene, models=(entry,)))
 
     def read_test_file(
         self, loaded: Loaded[RatingsScene], path: Path, choices: FileChoices
     ) -> Loaded[RatingsScene]:
-        table = tables.read_as_chosen(path, choices, form.KIND)
-        layout = form.find_layout(table, fallback=loaded.layout or _form(choices))
-        matrix, notes = table_input.with_test(loaded.scene.matrix, table_input.ratings_in(layout))
-        return loaded._replace(scene=edits.with_matrix(loaded.scene, matrix), notes=loaded.notes + notes)
+        return reading.read_test_file(loaded, path, choices)
 
     # Models
 
@@ -282,10 +266,6 @@ def _in_same_places(before: Ratings, after: Ratings) -> bool:
             if len(old) != len(new) or np.any((earlier >= 0) & (earlier != np.arange(len(new)))):
                 return False
     return True
-
-
-def _form(choices: FileChoices) -> form.Form | None:
-    return next((each for each in form.FORMS if each == choices.get("form")), None)
 
 
 WORKBENCH = RatingsWorkbench()

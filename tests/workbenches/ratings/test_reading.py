@@ -5,12 +5,13 @@ import pytest
 from playground.files import tables
 from playground.limits import UserError
 from playground.workbenches.ratings.files import feature_input, form, table_input
+from playground.workbenches.ratings.files.choices import Choices
 
 
-def imported(text, chosen=None, **options):
-    return table_input.ratings_in(
-        form.find_layout(tables.read_pasted(text, kind=form.KIND, **options), chosen)
-    )
+def imported(text, chosen=None, missing=(), **options):
+    choices = Choices.from_options(options | ({"form": chosen} if chosen else {}))
+    table = tables.read_pasted(text, kind=form.KIND, missing=missing)
+    return table_input.ratings_in(form.find_layout(table, choices))
 
 
 def cells(matrix, part="train"):
@@ -88,7 +89,7 @@ def test_a_workbook_reads_like_text(tmp_path):
     for row in (["Name", "Up", 1917, "Jaws"], ["Ann", 4, 2], ["Max", 1, None, 3.5]):
         book.active.append(row)
     book.save(tmp_path / "survey.xlsx")
-    layout = form.find_layout(tables.read_table(tmp_path / "survey.xlsx", kind=form.KIND))
+    layout = form.find_layout(tables.read_table(tmp_path / "survey.xlsx", kind=form.KIND), Choices())
     assert cells(table_input.ratings_in(layout).matrix) == NAMED
 
 
@@ -137,7 +138,7 @@ def test_a_test_table_is_matched_by_name():
     matrix, notes = table_input.with_test(matrix, imported("Bo,Up,1\nBo,Jaws,3\nCy,It,5\n"))
     assert cells(matrix, "test") == {("Bo", "Up"): 1, ("Bo", "Jaws"): 3, ("Cy", "It"): 5}
     assert cells(matrix) == {("Ann", "Up"): 4, ("Bo", "Jaws"): 2}
-    assert "In 1 of the 3 test ratings" in notes[0] and "flatters" in notes[1]
+    assert "In 1 of the 3 test ratings" in notes[0] and "also training pairs" in notes[1]
 
 
 @pytest.mark.parametrize(
@@ -217,7 +218,8 @@ def test_names_that_are_nearly_alike_stay_apart_and_get_a_note(other):
 def test_a_second_row_of_the_header_is_no_user(text):
     read = imported(text)
     assert cells(read.matrix) == NAMED and set(read.matrix.users) == {"Ann", "Max"}
-    assert read.notes == ("1 line of remarks was passed over.",)
+    (note,) = read.notes
+    assert note.startswith("Lines left out because they are titles") and note.endswith((": 1.", ": 2."))
 
 
 def test_features_under_merged_headings_and_kinds_spelled_loosely():

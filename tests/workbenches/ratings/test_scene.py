@@ -199,7 +199,7 @@ def test_fit_reads_ratings_a_test_and_features(tmp_path, capsys, monkeypatch):
     model = algorithms.create("content-based").fit(
         [(1, 1), (1, 2), (2, 2)], [5, 1, 4], {1: [1, 0], 2: [0, 1], 3: [1, 0]}
     )
-    assert result["rows"] == 3 and "last rating counts" in result["notes"][0]
+    assert result["rows"] == 3 and "last rating counts" in result["notes"][1]
     assert result["measures"]["test_rmse"] == pytest.approx(
         np.sqrt(np.mean((model.predict([(1, 3), (9, 1)]) - [5, 3]) ** 2))
     )

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from playground.pictures.marks import Cells, Label
@@ -113,6 +114,30 @@ def test_an_unclear_file_is_asked_about_and_then_gets_features_and_a_test(user, 
         user.scene.matrix.features.names == ("comedy", "horror")
         and user.frame.picture.readings.values["test_rmse"]
     )
+
+
+def test_the_preview_chooses_columns_and_transposes_a_matrix(user, pick):
+    def wait_for(text):
+        until(lambda: text in user.find("import_summary").text())
+
+    pick("rows.csv").write_text("R1,ann,1,5\nR2,ann,2,1\nR3,bo,1,4\nR4,bo,2,2\n", encoding="utf-8")
+    user.act("open")
+    wait_for("may be a row id")
+    user.choose("import_user", 1)
+    wait_for("4 ratings by 2 users of 2 items")
+    QTest.mouseClick(user.find("import_accept"), LEFT)
+    user.rest()
+    assert cells(user.scene.matrix)["bo", "2"] == 2
+
+    pick("films.csv").write_text("Film,Year,Ann,Bo,Cy\nUp,2009,5,4,\nJaws,1975,,2,1\n", encoding="utf-8")
+    user.act("open")
+    wait_for("4 ratings by 2 users of 3 items")
+    assert '"Year"' in user.find("import_notes").text() and "--" not in user.find("import_notes").text()
+    user.find("import_transpose").click()
+    user.find("import_items").item(4).setCheckState(Qt.CheckState.Unchecked)
+    wait_for("3 ratings by 2 users of 2 items")
+    QTest.mouseClick(user.find("import_accept"), LEFT)
+    assert cells(user.scene.matrix) == {("Ann", "Up"): 5, ("Bo", "Up"): 4, ("Bo", "Jaws"): 2}
 
 
 def test_a_surveys_word_for_unseen_can_be_listed_as_missing(user, pick):

@@ -16,12 +16,11 @@ from playground.files.tables.table import holds_dates
 from playground.limits import UserError
 from playground.pictures.wording import counted
 from playground.workbenches.ratings.edits import check_limits
-from playground.workbenches.ratings.files import form
+from playground.workbenches.ratings.files.layout import ITEM, left_out_note
 from playground.workbenches.ratings.files.rows import (
     below_header,
     id_in,
     is_gap,
-    listed,
     top_row,
     without_remarks,
     without_summaries,
@@ -30,8 +29,10 @@ from playground.workbenches.ratings.files.table_input import distinct, numbers_i
 from playground.workbenches.ratings.matrix import Features, Matrix
 
 KIND = TableKind(numbers=0, max_rows=MAX_NAMES, header=False, ragged=True)
-MOST_TAGS = 50  # a text column with more distinct words than this describes no kinds
+MOST_TAGS = 50  # a text column with more distinct values than this is free text, not categories
 _TITLE = re.compile(r"(?i)(\w+[ _.-]?)?(title|name)")
+_ID = re.compile(r"(?i:(.*[ _.-])?(id|isbn[ _-]?\d*|asin|ean|upc|sku))|.*[a-z]I[dD]")
+_CODE = re.compile(r"(?=.*\d{5})[\dA-Z-]+")  # such as an ISBN that ends in X
 _BETWEEN_TAGS = re.compile(r"\s*[|;,]\s*")
 # MovieLens 100k's u.item has no header.
 _MOVIELENS = (
@@ -45,22 +46,22 @@ class _Described(NamedTuple):
 
     features: list[tuple[str, Array]]
     titles: list[str]
-    unused: list[str]  # the names of the columns that gave neither
+    notes: list[str]  # on the columns that were left out
 
 
 def with_features(matrix: Matrix, table: Table) -> tuple[Matrix, tuple[str, ...]]:
-    """The table's features in place of any others, its further items, and its titles; and notes."""
+    """Replace the features by the table's, add its new items and use its titles. Also gives notes."""
     table, known = without_remarks(table), {*matrix.ids, *matrix.items}
     key = _id_column(table, known)
     table = without_summaries(_named(table, key, known), key)
     ids = [id_in(table, cell) for cell in table.cells(key)]
-    rows = {name: row for row, name in enumerate(ids) if name}  # of a repeated item, the last
+    rows = {name: row for row, name in enumerate(ids) if name}  # a repeated item keeps its last row
     if known and known.isdisjoint(rows):
         raise UserError(f"The table names none of the items, such as {quoted(matrix.ids[0])}.")
     before, taken = len(matrix.items), list(rows.values())
     matrix, item = with_items(matrix, distinct(list(rows)))
 
-    features, titles, unused = _read_columns(table, key, len(matrix.items))
+    features, titles, left_out = _read_columns(table, key, len(matrix.items))
     values = np.full((len(matrix.items), len(features)), np.nan)
     for at, (_, numbers) in enumerate(features):
         values[item, at] = numbers[taken]
@@ -70,42 +71,56 @@ def with_features(matrix: Matrix, table: Table) -> tuple[Matrix, tuple[str, ...]
         matrix = _with_titles(matrix, {at: titles[row] for at, row in zip(item.tolist(), taken, strict=True)})
 
     repeats = len(rows) < sum(map(bool, ids))
-    return check_limits(matrix), (*table.notes, *_notes(unused, repeats, len(matrix.items) - before, values))
+    notes = (*table.notes, *left_out, *_notes(repeats, len(matrix.items) - before, values))
+    return check_limits(matrix), tuple(filter(None, notes))
 
 
 def _read_columns(table: Table, key: int, items: int) -> _Described:
     features: list[tuple[str, Array]] = []
-    titles, unused = list[str](), []
+    titles, ids, texts, empty = list[str](), [], [], []
     others = [column for column in range(len(table.names)) if column != key]
     for column, cells in zip(others, table.each(others), strict=True):
         heading, filled = table.names[column], [cell for cell in cells if not is_gap(cell)]
-        if not titles and _holds_titles(table, column, filled):
+        if not filled:
+            empty.append(column)
+        elif not titles and _holds_titles(table, column, filled):
             titles = [id_in(table, cell) for cell in cells]
-        elif filled and 2 * sum(map(is_number, filled[:200])) >= len(filled[:200]):
+        elif _holds_ids(heading, filled):
+            ids.append(column)
+        elif 2 * sum(map(is_number, filled[:200])) >= len(filled[:200]):
             features.append((heading, numbers_in(table, column, cells)))
-        elif filled and not holds_dates(filled) and (tags := _tags(table, cells)):
+        elif not holds_dates(filled) and (tags := _tags(table, cells)):
             shared = not {name for name, _ in features}.isdisjoint(tags)
             features += [(f"{heading}: {tag}" if shared else tag, has) for tag, has in tags.items()]
-        elif filled:
-            unused.append(heading)
+        else:
+            texts.append(column)
         if len(features) > (most := min(MAX_FEATURES, MAX_FEATURE_VALUES // items)):
             raise UserError(f"The table gives more than {most} features, which is the limit for these items.")
     if not features and not titles:
         raise UserError(
-            "The table has no feature: that takes a column of numbers, or of kinds such as genres."
+            "The table has no feature. It needs a column of numbers, or of categories such as genres."
         )
-    return _Described(features, titles, unused)
+    notes = [
+        left_out_note(table, ids, "they hold ids or codes"),
+        left_out_note(table, texts, f"they hold dates, long text or more than {MOST_TAGS} categories"),
+        left_out_note(table, empty, "they are empty"),
+    ]
+    return _Described(features, titles, notes)
+
+
+def _holds_ids(heading: str, filled: list[str]) -> bool:
+    """A further id of each item, such as an ISBN, says nothing about it, even if it is a number."""
+    has_codes = any(_CODE.fullmatch(cell) and re.search("[A-Z]$|^[A-Z]", cell) for cell in filled)
+    return (bool(_ID.fullmatch(heading)) or has_codes) and len(set(filled)) > 0.8 * len(filled)
 
 
 def _with_titles(matrix: Matrix, titles: dict[int, str]) -> Matrix:
-    """The items' former names stay as their ids."""
+    """Rename the items. Their former names are kept as ids, so that a test file still matches."""
     items = distinct([titles.get(at) or name for at, name in enumerate(matrix.items)])
     return replace(matrix, items=items, item_ids=matrix.ids)
 
 
-def _notes(unused: list[str], repeats: bool, added: int, values: Array) -> Iterator[str]:
-    if unused:
-        yield f"These columns give no feature: {listed(unused)}."
+def _notes(repeats: bool, added: int, values: Array) -> Iterator[str]:
     if repeats:
         yield "The table of features repeats an item; its last row counts."
     if added:
@@ -118,9 +133,9 @@ def _notes(unused: list[str], repeats: bool, added: int, values: Array) -> Itera
 
 
 def _id_column(table: Table, known: set[str]) -> int:
-    """The first that names an item. Past the first, a column of numbers needs a heading to say so."""
+    """The first column that names a known item. A later column of numbers needs an item's heading too."""
     for column, (heading, cells) in enumerate(zip(top_row(table), table.sample, strict=True)):
-        may_be = not column or not table.is_numeric(column) or form.ITEM.fullmatch(heading)
+        may_be = not column or not table.is_numeric(column) or ITEM.fullmatch(heading)
         if may_be and any(id_in(table, cell) in known for cell in cells):
             return column
     return 0
@@ -143,8 +158,8 @@ def _holds_titles(table: Table, column: int, filled: list[str]) -> bool:
 
 
 def _tags(table: Table, cells: list[str]) -> dict[str, Array]:
-    """For text such as "Comedy|Romance": each kind, with a 1 in the rows that have it."""
-    spellings: dict[str, str] = {}  # "comedy." is "Comedy", as whichever came first
+    """For text such as "Comedy|Romance": each category, with a 1 in the rows that have it."""
+    spellings: dict[str, str] = {}  # "comedy." and "Comedy" are one category, with the first spelling
 
     def kinds_in(cell: str) -> set[str]:
         found = () if is_gap(cell) else _BETWEEN_TAGS.split(id_in(table, cell))

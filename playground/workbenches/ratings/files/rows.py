@@ -1,8 +1,11 @@
-"""The rows of a table that was read whole: its header, remarks and summaries, and what a cell holds."""
+"""Find the header, comments and totals among the rows of a table, and tell what its cells hold."""
 
 import re
 from dataclasses import replace
 
+import numpy as np
+
+from algorithms.core.arrays import Array
 from playground.files.tables import Table, quoted
 from playground.files.tables.cells import ERROR, NO_NUMBER, REMARK, is_word, name_in
 from playground.files.tables.numerals import bare_value, is_number, shortest
@@ -11,17 +14,19 @@ from playground.limits import UserError
 from playground.pictures.wording import first_few
 
 SUMMARY = re.compile(r"(?i)(total|sum|mean|average|avg|median|count)( rating)?:?")
-_NO_DATA = re.compile(rf"{REMARK.pattern}|---|{JOINT}(-{JOINT})*-\Z")  # the last: no name, and only dashes
+# A comment, a ruled line, or a row that has only dashes and no name.
+_NO_DATA = re.compile(rf"{REMARK.pattern}|---|{JOINT}(-{JOINT})*-\Z")
+_LABELLED = re.compile(r"([-+−]?\d+(?:[.,]\d+)?)(?: ?[-–=:(] ?|[.)]? )[^\W\d_]\D*")
 
 
 def id_in(table: Table, cell: str) -> str:
-    """Ids are text, so 007 is not 7. Only a workbook's numbers have no spelling of their own."""
+    """Ids are text, so 007 is not 7. A workbook stores numbers, which get their shortest spelling."""
     value = None if table.is_text or not cell.startswith(" ") else bare_value(cell)
     return name_in(cell) if value is None else shortest(value)
 
 
 def without_remarks(table: Table) -> Table:
-    """Without comments and ruled lines, and without titles above the rest."""
+    """Remove comments, ruled lines and the titles above the table, with a note."""
     kept = [at for at, row in enumerate(table.packed) if not _NO_DATA.match(row)]
     while len(kept) > 1 and sum(map(bool, table.packed[kept[0]].split(JOINT))) < min(2, len(table.names) - 1):
         del kept[0]
@@ -29,17 +34,13 @@ def without_remarks(table: Table) -> Table:
         del kept[0]
     if len(kept) == table.rows or not kept:
         return table
-    count = table.rows - len(kept)
-    note = (
-        "1 line of remarks was passed over."
-        if count == 1
-        else f"{count:,} lines of remarks were passed over."
-    )
+    lines = [f"{table.lines[at]:,}" for at in sorted(set(range(table.rows)).difference(kept))]
+    note = f"Lines left out because they are titles, comments or rules: {first_few(lines, 6)}."
     return _with_rows(replace(table, notes=(*table.notes, note)), kept)
 
 
 def _spans_headings(top: list[str], second: list[str], third: list[str]) -> bool:
-    """Merged cells above the header leave words with gaps, over a full row of words, over numbers."""
+    """Whether the top row is merged cells: words with gaps, above a full header, above numbers."""
     numbered = [column for column, cell in enumerate(third) if is_number(cell)]
     return (
         not all(top[1:])
@@ -53,14 +54,23 @@ def top_row(table: Table) -> list[str]:
     return [id_in(table, cell) for cell in table.packed[0].split(JOINT)]
 
 
+def names_of(table: Table) -> tuple[str, ...]:
+    """The names that the columns have if the first row is a header."""
+    return tuple(name or usual for name, usual in zip(top_row(table), table.names, strict=True))
+
+
+def sample_below_top(table: Table) -> list[tuple[str, ...]]:
+    """A sample of each column without the first row, which may be a header."""
+    return [cells[table.rows > 1 :] for cells in table.sample]
+
+
 def below_header(table: Table) -> Table:
-    """Joined files repeat their header, so every such row goes."""
-    names = tuple(name or usual for name, usual in zip(top_row(table), table.names, strict=True))
+    """Remove the header, and also its copies, which are left when files are joined."""
     header = table.packed[0]
     kept = [at for at, row in enumerate(table.packed) if row != header]
     if not kept:
         raise UserError("The table has a header, but no rows under it.")
-    return _with_rows(replace(table, names=names, has_header=True), kept)
+    return _with_rows(replace(table, names=names_of(table), has_header=True), kept)
 
 
 def _with_rows(table: Table, kept: list[int]) -> Table:
@@ -74,9 +84,10 @@ def _with_rows(table: Table, kept: list[int]) -> Table:
 
 
 def without_summaries(table: Table, names: int) -> Table:
-    """Without last rows such as "Average"."""
+    """Remove last rows that the column `names` calls "Average" or the like, with a note."""
     while table.rows > 1 and SUMMARY.fullmatch(name := table.packed[-1].split(JOINT)[names]):
-        noted = replace(table, notes=(*table.notes, f"The row {quoted(name)} was left out."))
+        note = f"The row {quoted(name)} was left out because it holds totals or averages."
+        noted = replace(table, notes=(*table.notes, note))
         table = _with_rows(noted, list(range(table.rows - 1)))
     return table
 
@@ -85,11 +96,30 @@ def is_gap(cell: str) -> bool:
     return cell in NO_NUMBER or bool(ERROR.fullmatch(cell))
 
 
+def without_label(cell: str) -> str:
+    """The number in an answer such as "1 star", "5 (best)" or "4 - Agree". Other cells are not changed."""
+    labelled = _LABELLED.fullmatch(cell)
+    return labelled[1] if labelled else cell
+
+
+def is_rating(cell: str) -> bool:
+    return is_number(without_label(cell))
+
+
 def holds_ratings(cells: tuple[str, ...]) -> bool:
-    """Numbers and gaps, allowing for the slips that will be reported."""
+    """Whether at least half of the filled cells are ratings. The others will be reported as mistakes."""
     filled = [cell for cell in cells if not is_gap(cell)]
-    return 2 * sum(map(is_number, filled)) >= len(filled)
+    return 2 * sum(map(is_rating, filled)) >= len(filled)
 
 
-def listed(names: list[str]) -> str:
-    return first_few(names, 4, quoted)
+def largest(cells: tuple[str, ...]) -> float:
+    return max((abs(bare_value(without_label(cell)) or 0) for cell in set(cells)), default=0)
+
+
+def zeros_may_be_gaps(values: Array) -> bool:
+    """Zero is too common for the lowest rating of a scale, and the ratings are not just 0 and 1."""
+    return bool(np.mean(values == 0) > 0.2 and values.max() > 1)
+
+
+def listed(names: list[str], most: int = 4) -> str:
+    return first_few(names, most, quoted)

@@ -1,4 +1,4 @@
-"""From a table to ratings, and a second table's ratings as the test."""
+"""Turn a table into ratings, and add a second table's ratings as the test set."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -13,14 +13,17 @@ from algorithms.recommenders.data import LARGEST_RATING, MAX_RATINGS, repeats_no
 from algorithms.recommenders.ids import places
 from playground.files import tables
 from playground.files.tables import Table, quoted
-from playground.files.tables.cells import loosely
 from playground.files.tables.columns import split_column
 from playground.files.tables.notes import garbled_letters
 from playground.limits import UserError
+from playground.pictures.wording import first_few
 from playground.workbench import of_test_file
 from playground.workbenches.ratings.edits import check_limits, unused_name
-from playground.workbenches.ratings.files.form import Form, Layout
-from playground.workbenches.ratings.files.rows import id_in, is_gap
+from playground.workbenches.ratings.files.choices import Form
+from playground.workbenches.ratings.files.doubts import alike_names_note, not_rated_notes
+from playground.workbenches.ratings.files.layout import Layout
+from playground.workbenches.ratings.files.rows import id_in, is_gap, listed, without_label, zeros_may_be_gaps
+from playground.workbenches.ratings.files.rows_form import CHOOSE_COLUMNS
 from playground.workbenches.ratings.matrix import MAX_NAME, Entries, Features, Matrix
 
 _ROWS_AT_ONCE = 20_000
@@ -34,12 +37,23 @@ class Imported(NamedTuple):
     skipped: int  # rows without a user, an item or a rating
     remark: str  # how the table was read
     notes: tuple[str, ...]
-    columns: frozenset[int | None]  # of the table, that were used
+    user: int | None  # the columns that were used, as in `Layout`
+    item: int | None
+    ratings: tuple[int, ...]
+
+
+class _Cells(NamedTuple):
+    users: tuple[str, ...]
+    items: tuple[str, ...]
+    user: Array  # for each rating, a place in `users`, or −1
+    item: Array
+    values: Array
+    labelled: set[str]  # the answers that had words after their numbers
 
 
 def ratings_in(layout: Layout, report: Callable[[float], None] = lambda _: None) -> Imported:
-    table = layout.table
-    users, items, user, item, values = (_from_rows if layout.form == "rows" else _from_matrix)(layout, report)
+    table, read = layout.table, _from_rows if layout.form == "rows" else _from_matrix
+    users, items, user, item, values, labelled = read(layout, report)
     whole = (user >= 0) & (item >= 0) & ~np.isnan(values)
     entries = Entries.of(user[whole], item[whole], values[whole])
     if not len(entries):
@@ -51,85 +65,86 @@ def ratings_in(layout: Layout, report: Callable[[float], None] = lambda _: None)
             Entries.of(user[rows], item[rows], values[rows]) for rows in (whole & ~is_test, whole & is_test)
         )
         parts = (train, test) if len(train) else parts
-    matrix = check_limits(Matrix(users, items, *parts, Features.none(len(items))))
-    notes = [
-        *table.notes,
-        *layout.notes,
-        repeats_note(int(whole.sum()) - sum(map(len, parts))),
-        *garbled_letters(table),
-    ]
-    notes += tables.missing_codes("rating", entries.values)
-    notes += [_alike_note(names) for names in (users, items)]
-    if layout.form == "rows":
-        user_name, item_name, rating = (
-            quoted(table.names[c or 0]) for c in (layout.user, layout.item, *layout.ratings)
+    repeats = int(whole.sum()) - sum(map(len, parts))
+    if layout.guessed and repeats > max(2, whole.sum() / 4):
+        raise UserError(
+            f"{_remark(layout)}, but then {repeats:,} of the {whole.sum():,} rows repeat a pair of user and "
+            f"item. {CHOOSE_COLUMNS}"
         )
-        remark = f"The user is {user_name}, the item {item_name} and the rating {rating}"
-    else:
-        remark = "Each row is a user, and each column an item"
-        if (
-            len(entries) == len(users) * len(items)
-            and np.mean(entries.values == 0) > 0.2
-            and entries.values.max() > 1
-        ):
-            notes.append("Every 0 was read as a rating. If it means none, list it as missing (--missing=0).")
-    used = frozenset((layout.user, layout.item, *layout.ratings))
-    return Imported(matrix, layout.form, int((~whole).sum()), remark, tuple(filter(None, notes)), used)
+    matrix = check_limits(Matrix(users, items, *parts, Features.none(len(items))))
+    notes = [*table.notes, *layout.notes, repeats_note(repeats), *garbled_letters(table)]
+    if len(gaps := np.flatnonzero(~whole)):
+        lines = first_few([f"{table.lines[row]:,}" for row in gaps], 6)
+        notes.append(f"Lines left out because they lack a user, an item or a rating: {lines}.")
+    if labelled:
+        notes.append(f"Only the number was read from answers such as {listed(sorted(labelled), 10)}.")
+    notes += [*not_rated_notes(entries.values), alike_names_note(users), alike_names_note(items)]
+    columns = layout.user, layout.item, layout.ratings
+    return Imported(matrix, layout.form, len(gaps), _remark(layout), tuple(filter(None, notes)), *columns)
 
 
-def _alike_note(names: Sequence[str]) -> str:
-    """People who type their own names spell them differently from one time to the next."""
-    first: dict[str, str] = {}
-    for name in names:
-        if (other := first.setdefault(loosely(name), name)) != name:
-            return (
-                f"{quoted(other)} and {quoted(name)} count as different names. "
-                "If they mean the same, spell them alike in the file."
-            )
-    return ""
-
-
-_Cells = tuple[tuple[str, ...], tuple[str, ...], Array, Array, Array]
+def _remark(layout: Layout) -> str:
+    user, item, rating = (
+        quoted(layout.table.names[column or 0]) for column in (layout.user, layout.item, layout.ratings[0])
+    )
+    if layout.form == "rows":
+        return f"The user is {user}, the item {item} and the rating {rating}"
+    row, column = ("an item", "a user") if layout.transposed else ("a user", "an item")
+    named = "with a number for its name" if layout.user is None else f"named by {user}"
+    return f"Each row is {row}, {named}, and each column of ratings is {column}"
 
 
 def _from_rows(layout: Layout, report: Callable[[float], None]) -> _Cells:
     assert layout.user is not None and layout.item is not None
-    table = layout.table
-    values = numbers_in(table, layout.ratings[0], table.cells(layout.ratings[0]))
+    table, labelled = layout.table, set[str]()
+    values = _ratings(table, layout.ratings[0], table.cells(layout.ratings[0]), labelled)
     report(1 / 3)
     users, user = _ids(table, layout.user, _naturally)
     report(2 / 3)
     items, item = _ids(table, layout.item, _naturally)
-    return users, items, user, item, values
+    return _Cells(users, items, user, item, values, labelled)
 
 
 def _from_matrix(layout: Layout, report: Callable[[float], None]) -> _Cells:
-    table = layout.table
-    users, row_user = ((), np.full(table.rows, -1)) if layout.user is None else _ids(table, layout.user, None)
-    nameless = np.flatnonzero(row_user < 0)
-    row_user[nameless] = len(users) + np.arange(len(nameless))
-    users = distinct([*users, *(f"user {row + 1}" for row in nameless)])
-    titles = [table.names[c] if table.has_header else f"item {at + 1}" for at, c in enumerate(layout.ratings)]
+    table, labelled = layout.table, set[str]()
+    row_noun, column_noun = ("item", "user") if layout.transposed else ("user", "item")
+    names, place = ((), np.full(table.rows, -1)) if layout.user is None else _ids(table, layout.user, None)
+    nameless = np.flatnonzero(place < 0)
+    place[nameless] = len(names) + np.arange(len(nameless))
+    row_names = distinct([*names, *(f"{row_noun} {row + 1}" for row in nameless)])
+    headings = [
+        table.names[column] if table.has_header else f"{column_noun} {number}"
+        for number, column in enumerate(layout.ratings, 1)
+    ]
+    column_names = distinct(_without_question(headings))
+
     rows, values, count = list[Array](), list[Array](), 0
-    for column, cells in zip(layout.ratings, table.each(layout.ratings), strict=True):
-        report(len(rows) / len(titles))
-        numbers = numbers_in(table, column, cells)
+    for at, cells in zip(layout.ratings, table.each(layout.ratings), strict=True):
+        report(len(rows) / len(headings))
+        numbers = _ratings(table, at, cells, labelled)
         rows.append(np.flatnonzero(~np.isnan(numbers)))
         values.append(numbers[rows[-1]])
         if (count := count + len(rows[-1])) > MAX_RATINGS:
-            raise UserError(f"The table has more than {MAX_RATINGS:,} ratings, which is the limit.")
-    item = np.repeat(np.arange(len(titles)), [len(rated) for rated in rows])
-    return (
-        users,
-        distinct(_without_question(titles)),
-        row_user[np.concatenate(rows)],
-        item,
-        np.concatenate(values),
-    )
+            message = f"The table has more than {MAX_RATINGS:,} ratings, which is the limit."
+            if zeros_may_be_gaps(np.concatenate(values)):
+                message += ' If 0 means "not rated", list it as missing (--missing=0).'
+            raise UserError(message)
+    row = place[np.concatenate(rows)]
+    column = np.repeat(np.arange(len(headings)), [len(rated) for rated in rows])
+    if layout.transposed:
+        return _Cells(column_names, row_names, column, row, np.concatenate(values), labelled)
+    return _Cells(row_names, column_names, row, column, np.concatenate(values), labelled)
+
+
+def _ratings(table: Table, column: int, cells: list[str], labelled: set[str]) -> Array:
+    """The column's numbers. Answers such as "1 star" are added to `labelled`."""
+    bare = {cell: number for cell in set(cells) if (number := without_label(cell)) != cell}
+    labelled.update(bare)
+    return numbers_in(table, column, [bare.get(cell, cell) for cell in cells] if bare else cells)
 
 
 def _without_question(titles: list[str]) -> list[str]:
-    """A form's grid heads its columns "Rate these [Up]", "Rate these [Jaws]"."""
+    """Take "Up" and "Jaws" from an online form's headings "Rate these [Up]" and "Rate these [Jaws]"."""
     found = [match for title in titles if (match := _IN_GRID.fullmatch(title))]
     if len(found) == len(titles) > 1 and len({match[1] for match in found}) == 1:
         return [match[2] for match in found]
@@ -137,7 +152,7 @@ def _without_question(titles: list[str]) -> list[str]:
 
 
 def numbers_in(table: Table, column: int, cells: list[str]) -> Array:
-    """NaN for a gap. A word, or a number past the limit, is refused with its line."""
+    """The numbers, with NaN for a gap. A word or a number past the limit is refused with its line."""
     if errors := {cell for cell in set(cells) if cell.startswith(("#", "Err")) and is_gap(cell)}:
         cells = ["" if cell in errors else cell for cell in cells]
     values = tables.numbers(replace(table, numeric=frozenset([column])), column, cells)[0]
@@ -170,12 +185,12 @@ def _ids(table: Table, column: int, order: Callable[[str], object] | None) -> tu
 
 
 def _naturally(name: str) -> tuple[list[str | int], str]:
-    """So that film 9 comes before film 10."""
+    """A sort key with which film 9 comes before film 10."""
     return [int(part) if at % 2 else part.casefold() for at, part in enumerate(_DIGITS.split(name))], name
 
 
 def distinct(names: Sequence[str]) -> tuple[str, ...]:
-    """A name that is taken gets its position after it."""
+    """Make the names unique, by adding its position to each name that was used before."""
     seen: dict[str, None] = {}
     for position, name in enumerate(names, 1):
         name = name[:MAX_NAME]
@@ -186,7 +201,7 @@ def distinct(names: Sequence[str]) -> tuple[str, ...]:
 
 
 def with_items(matrix: Matrix, ids: Sequence[str]) -> tuple[Matrix, Array]:
-    """With any of these items that are new, and the place of each. An id may also be an item's title."""
+    """Add the items that are new, and give each id's place. An id may also be an item's title."""
     found = np.where((by_id := places(matrix.ids, ids)) >= 0, by_id, places(matrix.items, ids))
     new = [name for name, at in zip(ids, found, strict=True) if at < 0]
     found[found < 0] = len(matrix.items) + np.arange(len(new))
@@ -198,7 +213,7 @@ def with_items(matrix: Matrix, ids: Sequence[str]) -> tuple[Matrix, Array]:
 
 
 def with_test(matrix: Matrix, test: Imported) -> tuple[Matrix, tuple[str, ...]]:
-    """The second table's ratings in place of those held out, and what the user should know of them."""
+    """Replace the held-out ratings by those of a second table. Also gives notes about them."""
     given = replace(test.matrix, train=test.matrix.train.joined(test.matrix.test))
     users = tuple(dict.fromkeys((*matrix.users, *given.users)))
     matrix, item = with_items(matrix, given.items)
@@ -206,10 +221,6 @@ def with_test(matrix: Matrix, test: Imported) -> tuple[Matrix, tuple[str, ...]]:
         places(users, given.users)[given.train.user], item[given.train.item], given.train.values
     )
     notes = [*of_test_file(test.notes)]
-    if skipped := test.skipped:
-        notes.append(
-            f"In the test file, {skipped:,} of the rows lack a user, an item or a rating, and were left out."
-        )
     known = np.isin(entries.user, matrix.train.user) & np.isin(entries.item, matrix.train.item)
     if cold := int((~known).sum()):
         notes.append(
@@ -217,6 +228,6 @@ def with_test(matrix: Matrix, test: Imported) -> tuple[Matrix, tuple[str, ...]]:
         )
     if seen := int(np.isin(entries.keys, matrix.train.keys).sum()):
         notes.append(
-            f"The training ratings hold {seen:,} of the test pairs too, which flatters the test error."
+            f"{seen:,} of the test pairs are also training pairs, which makes the test error look too good."
         )
     return check_limits(replace(matrix, users=users, test=entries)), tuple(notes)

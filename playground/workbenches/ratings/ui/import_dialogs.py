@@ -9,42 +9,58 @@ from playground.files.tables import Table
 from playground.pictures.wording import counted
 from playground.scene import model_edits
 from playground.ui.files.table_dialog import TableDialog
-from playground.ui.widgets import Choice
 from playground.ui.workspace import Workspace
 from playground.workbenches.ratings import edits
 from playground.workbenches.ratings.files import feature_input, form, rows, table_input
+from playground.workbenches.ratings.files.arrays import read_array_matrix
 from playground.workbenches.ratings.files.table_input import Imported
 from playground.workbenches.ratings.matrix import Matrix
 from playground.workbenches.ratings.scene import RatingsScene
+from playground.workbenches.ratings.ui.import_controls import LayoutControls
 from playground.workbenches.ratings.workbench import WORKBENCH
 
 T = TypeVar("T")
-Changed = tuple[Matrix, tuple[str, ...]]  # with notes
-FORMS = (("Automatic", None), ("Rows: user, item, rating", "rows"), ("Matrix: a row for each user", "matrix"))
+Changed = tuple[Matrix, tuple[str, ...]]  # the new matrix, and notes
 
 
 class _Preview(TableDialog[T]):
     def offer_columns(self, table: Table) -> None:
-        """A row needs no number here, but how numbers and gaps are written still matters."""
+        """The base class hides these controls for tables whose rows need no number, but ratings need them."""
         for control in (self._decimal, self._missing):
             self.form.setRowVisible(control, True)
 
 
-class _FormDialog(_Preview[T]):
+class _RatingsPreview(_Preview[T]):
     kind = form.KIND
 
     def __init__(self, workspace: Workspace, source: Path | str) -> None:
         super().__init__(workspace, source)
-        self._form = Choice("import_form", "Form", FORMS, "How the table holds its ratings")
-        self._form.on_choice(lambda _: self.convert())
-        self.start([("Form", self._form)])
+        self._controls = LayoutControls(self.form, self.convert)
+        self.start(self._controls.rows)
+        self.resize(980, 640)
+
+    def opening(self, sheet: str | None, encoding: str | None) -> Callable[[Report], Table]:
+        source, read_table = self.source, super().opening(sheet, encoding)
+        if isinstance(source, str):
+            return read_table
+        options = {"sheet": sheet or "", "missing": self._missing.text()}
+        return lambda report: read_array_matrix(source, options) or read_table(report)
+
+    def offer_columns(self, table: Table) -> None:
+        super().offer_columns(table)
+        self._controls.offer(table)
 
     def reading(self, table: Table) -> Callable[[Report], Imported]:
-        chosen = self._form.currentData()
-        return lambda report: table_input.ratings_in(form.find_layout(table, chosen), report)
+        choices = self._controls.choices()
+        self.highlight(())
+        return lambda report: table_input.ratings_in(form.find_layout(table, choices), report)
+
+    def show_columns(self, read: Imported) -> None:
+        self.highlight({read.user, read.item, *read.ratings})
+        self._controls.show_result(read)
 
 
-class RatingsDialog(_FormDialog[Imported]):
+class RatingsDialog(_RatingsPreview[Imported]):
     def __init__(
         self,
         workspace: Workspace,
@@ -59,10 +75,9 @@ class RatingsDialog(_FormDialog[Imported]):
         return self.reading(table)
 
     def describe(self, converted: Imported) -> tuple[str, Iterable[str]]:
-        self.highlight(converted.columns)
+        self.show_columns(converted)
         size = self.workspace.workbench.describe(RatingsScene((), converted.matrix))
-        skipped = [f"Left out for a gap: {counted(converted.skipped, 'row')}."] * bool(converted.skipped)
-        return f"{size}. {converted.remark}.", (*skipped, *converted.notes)
+        return f"{size}. {converted.remark}.", converted.notes
 
     def load(self, converted: Imported) -> bool:
         def edit(scene: RatingsScene) -> RatingsScene:
@@ -74,23 +89,27 @@ class RatingsDialog(_FormDialog[Imported]):
         return self.workspace.document.replace("Import", edit)
 
 
-class TestDialog(_FormDialog[Changed]):
+class TestDialog(_RatingsPreview[tuple[Imported, Changed]]):
     joins_recent = False
 
-    def conversion(self, table: Table) -> Callable[[Report], Changed]:
+    def conversion(self, table: Table) -> Callable[[Report], tuple[Imported, Changed]]:
         matrix, read = self.workspace.document.scene.matrix, self.reading(table)
-        return lambda report: table_input.with_test(matrix, read(report))
 
-    def describe(self, converted: Changed) -> tuple[str, Iterable[str]]:
-        return (
-            f"{counted(len(converted[0].test), 'test rating')}, in place of any that are held out.",
-            converted[1],
-        )
+        def work(report: Report) -> tuple[Imported, Changed]:
+            test = read(report)
+            return test, table_input.with_test(matrix, test)
 
-    def load(self, converted: Changed) -> bool:
-        return self.workspace.document.apply(
-            "Open test ratings", lambda s: edits.with_matrix(s, converted[0])
-        )
+        return work
+
+    def describe(self, converted: tuple[Imported, Changed]) -> tuple[str, Iterable[str]]:
+        test, (matrix, notes) = converted
+        self.show_columns(test)
+        size = counted(len(matrix.test), "test rating")
+        return f"{size}, in place of any that are held out. {test.remark}.", notes
+
+    def load(self, converted: tuple[Imported, Changed]) -> bool:
+        _, (matrix, _) = converted
+        return self.workspace.document.apply("Open test ratings", lambda s: edits.with_matrix(s, matrix))
 
 
 class FeaturesDialog(_Preview[Changed]):
@@ -106,12 +125,10 @@ class FeaturesDialog(_Preview[Changed]):
         return lambda _: feature_input.with_features(matrix, table)
 
     def describe(self, converted: Changed) -> tuple[str, Iterable[str]]:
-        names = converted[0].features.names
-        listed = f": {rows.listed(list(names))}" * bool(names)
-        return (
-            f"{counted(len(names), 'feature')} for {counted(len(converted[0].items), 'item')}{listed}.",
-            converted[1],
-        )
+        matrix, notes = converted
+        names = matrix.features.names
+        size = f"{counted(len(names), 'feature')} for {counted(len(matrix.items), 'item')}"
+        return f"{size}: {rows.listed(list(names))}." if names else f"{size}.", notes
 
     def load(self, converted: Changed) -> bool:
         return self.workspace.document.apply("Open features", lambda s: edits.with_matrix(s, converted[0]))
