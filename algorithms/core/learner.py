@@ -5,13 +5,24 @@ from collections.abc import Callable, Iterator
 from contextvars import copy_context
 from dataclasses import replace
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from algorithms.core.interruption import checkpoint
 from algorithms.core.settings import Settings, setting
 from algorithms.core.step import M, Step, Steps
+
+Code = tuple[Callable[..., Any], ...]  # functions and classes, whose source the Code page shows
+
+
+class FastForm(NamedTuple):
+    """Code that runs in place of part of a learner's plain rule, and gives the same answers."""
+
+    runs: Code
+    replaces: Code  # the functions of the rule that do not run
+    reason: str  # a sentence for the Code page, on what makes it better
+    name: str = "faster form"
 
 
 class Learner(Settings):
@@ -21,7 +32,8 @@ class Learner(Settings):
     title: ClassVar[str]
     family: ClassVar[str]
     summary: ClassVar[str]
-    rule: ClassVar[tuple[Callable[..., Any], ...]] = ()  # the plain functions that Show the Code displays
+    rule: ClassVar[Code] = ()  # the plain functions that the Code page shows
+    fast_form: ClassVar[FastForm | None] = None  # needed if any function of the rule does not run
     main_settings: ClassVar[tuple[str, ...]] = ()  # the few that the form shows first
     loss_name: ClassVar[str] = "Loss"
     loss_caption: ClassVar[str] = "Loss"  # one word, over its number
@@ -43,9 +55,13 @@ class Learner(Settings):
         """The objective and the update rule: caption → LaTeX."""
         raise NotImplementedError
 
-    def rule_in_use(self) -> tuple[Callable[..., Any], ...]:
+    def rule_in_use(self) -> Code:
         """`rule`, fitted to the settings: with the chosen optimiser, say, and without the others."""
         return self.rule
+
+    def fast_form_in_use(self) -> FastForm | None:
+        """`fast_form`, fitted to the settings."""
+        return self.fast_form
 
     def phrase_for(self, name: str) -> str:
         """A setting's present value in a title, where there are better words than its label and value."""

@@ -1,4 +1,4 @@
-"""A fast path for back-propagation without dropout or batch normalisation. `mlp` has the plain rule.
+"""The fast form of `backpropagation`, for a network without dropout or batch normalisation.
 
 On a small batch NumPy's cost per call outweighs the arithmetic, so this makes as few calls as it can.
 """

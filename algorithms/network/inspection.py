@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.core.arrays import Array
-from algorithms.network.activations import ACTIVATIONS
+from algorithms.network.backpropagation import backward
 from algorithms.network.model import Network
 
 
@@ -31,10 +31,9 @@ def responses(network: Network, X: Array) -> list[Array]:
 
 def flow(network: Network, X: Array, y: Array) -> Flow:
     """y holds class indices, or targets."""
-    architecture, traces = network.architecture, network.trace(network.standardised(X))
+    f, traces = network.architecture.f, network.trace(network.standardised(X))
     slopes = network.loss(traces[-1].z, network.targets_for(y))[1]
-    gradient, deltas = architecture.backward(network.layers, traces, slopes, batch_statistics=False)
-    gradients = [layer.W for layer in architecture.layers(gradient / len(X))]
-    slope_of = ACTIVATIONS[architecture.activation].slope
-    dead = [np.abs(slope_of(trace.z, trace.a)).max(axis=0) <= 1e-6 for trace in traces[:-1]]
+    sums, deltas = backward(network.layers, traces, slopes, f)
+    gradients = [layer.W / len(X) for layer in sums]
+    dead = [np.abs(f.slope(trace.z, trace.a)).max(axis=0) <= 1e-6 for trace in traces[:-1]]
     return Flow([*(trace.inputs for trace in traces), network.scores(X)], deltas, gradients, dead)

@@ -1,33 +1,27 @@
 """Many copies of one small network, each with its own weights and points, computed at once."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.network.activations import ACTIVATIONS
+from algorithms.network.backpropagation import Layer, backward, forward
 
 UNITS = 32
+TANH = ACTIVATIONS["tanh"]
 LONGEST_GRADIENT = 50.0  # points far from any practice curve would otherwise throw the weights to infinity
 
 
-class Weights(NamedTuple):
-    """Two hidden layers of tanh units and one output. W: (copies, inputs, units). b: (copies, 1, units)."""
+def layers_of(theta: Array, d: int) -> list[Layer]:
+    """Two hidden layers and one output, as views of theta, (copies, weights).
 
-    W1: Array
-    b1: Array
-    W2: Array
-    b2: Array
-    W3: Array
-    b3: Array
-
-    @classmethod
-    def of(cls, theta: Array, d: int) -> "Weights":
-        """Views of theta, (copies, weights)."""
-        parts, start = [], 0
-        for rows, columns in ((d, UNITS), (1, UNITS), (UNITS, UNITS), (1, UNITS), (UNITS, 1), (1, 1)):
-            parts.append(theta[:, start : start + rows * columns].reshape(-1, rows, columns))
-            start += rows * columns
-        return cls(*parts)
+    W: (copies, inputs, units). b: (copies, 1, units).
+    """
+    layers, end = [], 0
+    for inputs, units in ((d, UNITS), (UNITS, UNITS), (UNITS, 1)):
+        start, end = end, end + (inputs + 1) * units
+        W_over_b = theta[:, start:end].reshape(-1, inputs + 1, units)
+        layers.append(Layer(W_over_b[:, :-1], W_over_b[:, -1:], None))
+    return layers
 
 
 def random_weights(d: int, rng: np.random.Generator) -> Array:
@@ -37,27 +31,18 @@ def random_weights(d: int, rng: np.random.Generator) -> Array:
     return np.concatenate([*first, *later])[None]
 
 
-def forward(w: Weights, X: Array) -> tuple[Array, Array, Array]:
-    """X: (copies, n, d). Returns both hidden layers, and the outputs: (copies, n, 1)."""
-    first = np.tanh(X @ w.W1 + w.b1)
-    second = np.tanh(first @ w.W2 + w.b2)
-    return first, second, second @ w.W3 + w.b3
-
-
 def outputs(theta: Array, X: Array) -> Array:
-    return forward(Weights.of(theta, X.shape[-1]), X)[2]
+    """X: (copies, n, d). Returns (copies, n, 1)."""
+    return forward(layers_of(theta, X.shape[-1]), X, TANH)[-1].z
 
 
 def gradient(theta: Array, X: Array, y: Array) -> Array:
     """Of each copy's mean squared error, by back-propagation: (copies, weights). y: (copies, n, 1)."""
-    w = Weights.of(theta, X.shape[-1])
-    first, second, out = forward(w, X)
-    delta3 = 2 * (out - y) / X.shape[1]
-    delta2 = delta3 * w.W3.mT * (1 - second * second)
-    delta1 = delta2 @ w.W2.mT * (1 - first * first)
-    parts = []
-    for inputs, delta in ((X, delta1), (first, delta2), (second, delta3)):
-        parts += [(inputs.mT @ delta).reshape(len(X), -1), delta.sum(axis=1)]
-    g = np.concatenate(parts, axis=1)
+    layers = layers_of(theta, X.shape[-1])
+    traces = forward(layers, X, TANH)
+    gradients, _ = backward(layers, traces, 2 * (traces[-1].z - y) / X.shape[1], TANH)
+    g = np.concatenate([part for dW, db, _ in gradients for part in (dW.reshape(len(X), -1), db)], axis=1)
+    if np.vdot(g, g) < LONGEST_GRADIENT**2 / 2:  # the usual case, in which none is too long
+        return g
     length = np.sqrt(np.einsum("ij,ij->i", g, g))[:, None]
     return np.asarray(g * (LONGEST_GRADIENT / np.maximum(length, LONGEST_GRADIENT)))

@@ -2,10 +2,12 @@
 
 from typing import Annotated, ClassVar, Literal
 
+import numpy as np
 from pydantic import Field
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
+from algorithms.core.learner import Code, FastForm
 from algorithms.core.settings import MAX_COUNT, Listed, inherited, setting
 from algorithms.core.step import Step, Steps
 from algorithms.core.tabular import WithCosts
@@ -15,30 +17,29 @@ from algorithms.descent.losses import LossFunction, softmax_loss, squared
 from algorithms.descent.settings import FirstOrder, optimizer_setting
 from algorithms.descent.tabular import TabularDescent
 from algorithms.network.activations import Activation
+from algorithms.network.backpropagation import Layer, Trace, backward, forward, normalise, normalise_backward
+from algorithms.network.fused import FusedPass
 from algorithms.network.layers import Architecture
 from algorithms.network.objective import MAX_BATCH_ACTIVATIONS, Init, NetworkObjective
 
 
 def back_propagate(
-    W: list[Array], b: list[Array], X: Array, Y: Array, f: Activation, loss: LossFunction
-) -> list[tuple[Array, Array]]:
-    """The gradient of the mean loss by each layer's W and b.
+    layers: list[Layer],
+    X: Array,
+    Y: Array,
+    f: Activation,
+    loss: LossFunction,
+    dropout: float = 0.0,
+    rng: np.random.Generator | None = None,
+) -> tuple[float, list[Layer], list[Trace]]:
+    """The loss summed over a batch, its gradient by each layer's weights, and each layer's values.
 
-    X: (n, inputs). Y: (n, outputs). W[l]: (units before, units). b[l]: (units,).
-
-    `layers` adds dropout and batch normalisation to this, and `fused` is its fast form.
+    X: (n, inputs). Y: (n, outputs). f is the activation function, with its derivative.
     """
-    a, z = [X], []
-    for layer in range(len(W)):  # forward
-        z.append(a[layer] @ W[layer] + b[layer])
-        a.append(f.apply(z[layer]))
-    delta = loss(z[-1], Y)[1] / len(X)  # ∂loss/∂z of the last layer, whose z is the scores
-    gradients = []
-    for layer in reversed(range(len(W))):  # backward
-        gradients.append((a[layer].T @ delta, delta.sum(axis=0)))
-        if layer > 0:
-            delta = delta @ W[layer].T * f.slope(z[layer - 1], a[layer])
-    return gradients[::-1]
+    traces = forward(layers, X, f, dropout, rng)
+    summed_loss, delta = loss(traces[-1].z, Y)  # δ = ∂loss/∂z of the last layer, whose z is the scores
+    gradients, _ = backward(layers, traces, delta, f)
+    return summed_loss, gradients, traces
 
 
 MAX_LAYERS = 8
@@ -55,6 +56,11 @@ class NetworkLearner(TabularDescent):
 
     family = "Neural network"
     main_settings = ("hidden", "activation", "learning_rate")
+    fast_form = FastForm(
+        runs=(FusedPass,),
+        replaces=(back_propagate, backward),
+        reason="It reuses its arrays, and makes fewer NumPy calls.",
+    )
 
     optimizer: FirstOrder = optimizer_setting("adam")
     learning_rate: float = inherited(TabularDescent, "learning_rate", default=0.01)
@@ -131,12 +137,31 @@ class NetworkLearner(TabularDescent):
     def is_linear(self) -> bool:
         return not self.hidden or self.activation == "identity"
 
+    @property
+    def is_fused(self) -> bool:
+        return not (self.dropout or self.batch_norm)
+
+    def rule_in_use(self) -> Code:
+        normalising = (normalise, normalise_backward) if self.batch_norm and self.hidden else ()
+        return (*self.rule, *normalising, *self.update_rule())
+
+    def fast_form_in_use(self) -> FastForm | None:
+        return self.fast_form if self.is_fused else None
+
     def objective(self, data: Data) -> NetworkObjective:
         features = self.feature_map(data.X)
         sizes = (len(features.terms), *self.hidden, data.class_count or 1)
         architecture = Architecture(sizes, self.activation, self.batch_norm)
         objective = NetworkObjective(
-            data, features, architecture, self.l2, self.l1, self.dropout, self.input_noise
+            data,
+            features,
+            architecture,
+            self.l2,
+            self.l1,
+            self.dropout,
+            self.input_noise,
+            back_propagate,
+            self.is_fused,
         )
         objective.initialise(self.init, self.balanced, self.rng())
         return objective
@@ -179,7 +204,7 @@ class NetworkClassifier(NetworkLearner, WithCosts):
     title = "Neural network"
     summary = "Layers of simple units bend the plane until a line can split the classes."
     loss_name = "Log loss"
-    rule = (back_propagate, softmax_loss, descend_one_epoch)
+    rule = (back_propagate, forward, backward, softmax_loss, descend_one_epoch)
     usual_rates: ClassVar[dict[str, float]] = {"gd": 0.3, "momentum": 0.03, "rmsprop": 0.01}
 
 
@@ -191,6 +216,6 @@ class NetworkRegressor(NetworkLearner):
     task = "regression"
     summary = "Adds up the bends of its hidden units to follow any curve."
     loss_name = "Squared error"
-    rule = (back_propagate, squared, descend_one_epoch)
+    rule = (back_propagate, forward, backward, squared, descend_one_epoch)
     scales_target = True
     usual_rates: ClassVar[dict[str, float]] = {"gd": 0.02, "momentum": 0.005, "rmsprop": 0.005}

@@ -13,7 +13,8 @@ from algorithms.core.model import Model
 from algorithms.descent import losses
 from algorithms.features import FeatureMap, pretty_term
 from algorithms.network.activations import ACTIVATIONS
-from algorithms.network.layers import NORM_EPSILON, Architecture, Layer, Statistics, Trace
+from algorithms.network.backpropagation import NORM_EPSILON, Layer, Statistics, Trace, forward
+from algorithms.network.layers import Architecture
 
 SINGLE_PRECISION_LIMIT = 300.0  # beyond this, inputs or weights lose visible digits in float32
 
@@ -38,7 +39,7 @@ class Network(Model):
         return max(64, rows_for(2 * sum(self.architecture.sizes)))
 
     def trace(self, Z: Array) -> list[Trace]:
-        return self.architecture.forward(self.layers, self.features(Z), self.running)
+        return forward(self.layers, self.features(Z), self.architecture.f, running=self.running)
 
     def last_scores(self, Z: Array) -> Array:
         return in_chunks(lambda rows: self.trace(rows)[-1].z, Z, self.rows_at_once)

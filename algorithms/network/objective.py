@@ -1,5 +1,6 @@
 """A network's objective, with its gradient by back-propagation."""
 
+from collections.abc import Callable
 from functools import cache, partial
 from typing import Literal
 
@@ -12,8 +13,9 @@ from algorithms.core.model import Model
 from algorithms.descent.objective import Penalty, term_scale
 from algorithms.descent.tabular import TabularObjective
 from algorithms.features import FeatureMap
+from algorithms.network.backpropagation import Layer, Statistics, Trace
 from algorithms.network.fused import FusedPass
-from algorithms.network.layers import Architecture, Statistics
+from algorithms.network.layers import Architecture, flattened
 from algorithms.network.model import Network
 
 Init = Literal["fan-in", "he", "zeros"]
@@ -32,7 +34,11 @@ class NetworkObjective(TabularObjective):
         l1: float,
         dropout: float,
         input_noise: float,
+        back_propagate: Callable[..., tuple[float, list[Layer], list[Trace]]],
+        fused: bool,
     ) -> None:
+        """`fused` runs the fast form in place of `back_propagate`."""
+        self.back_propagate, self.fused = back_propagate, fused
         self.data, self.features, self.architecture = data, features, architecture
         self.dropout, self.input_noise = dropout, input_noise
         self.design, self.targets = features.design(data.X), data.targets
@@ -47,7 +53,6 @@ class NetworkObjective(TabularObjective):
         self.loss = self.model(mask).loss
         # Batch normalisation needs the whole batch at once; otherwise a large one goes in parts.
         self.rows_at_once = data.n if hidden else max(256, rows_for(sum(architecture.sizes)))
-        self.fused = not (dropout or architecture.batch_norm)
         self._fused_pass = cache(partial(FusedPass, architecture, self.loss))
 
     def initialise(self, init: Init, balanced: bool, rng: np.random.Generator) -> None:
@@ -88,16 +93,20 @@ class NetworkObjective(TabularObjective):
     ) -> tuple[float, Array]:
         if self.fused:
             return self._fused_pass(len(inputs))(vector, inputs, targets)
-        layers = self.architecture.layers(vector)
-        traces = self.architecture.forward(layers, inputs, None, self.dropout, rng)
-        loss, slopes = self.loss(traces[-1].z, targets)
+        layers, f = self.architecture.layers(vector), self.architecture.f
+        loss, gradients, traces = self.back_propagate(
+            layers, inputs, targets, f, self.loss, self.dropout, rng
+        )
         if self.running and len(inputs) > 1:  # one point says nothing about a variance
-            latest = (trace.statistics for trace in traces if trace.statistics is not None)
+            latest = (trace.normalised for trace in traces if trace.normalised is not None)
             self.running = tuple(
-                (mean + RUNNING_SHARE * (new[0] - mean), variance + RUNNING_SHARE * (new[1] - variance))
+                (
+                    mean + RUNNING_SHARE * (new.mean - mean),
+                    variance + RUNNING_SHARE * (new.variance - variance),
+                )
                 for (mean, variance), new in zip(self.running, latest, strict=True)
             )
-        return loss, self.architecture.backward(layers, traces, slopes)[0]
+        return loss, flattened(gradients)
 
     def adopt(self, model: Model) -> Array | None:
         if not isinstance(model, Network) or model.architecture != self.architecture:

@@ -16,6 +16,7 @@ from algorithms.core.settings import setting
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
 from algorithms.core.tabular import TabularLearner
 from algorithms.network import many
+from algorithms.network.backpropagation import backward, forward
 
 
 def reptile(start: Array, X: Array, y: Array, eta: float, steps: int, epsilon: float) -> Array:
@@ -179,7 +180,7 @@ class Reptile(TabularLearner):
     main_settings = ("rounds", "adapting_steps", "frequency")
     loss_name = "Squared error"
     scales_target = True
-    rule = (reptile, adapt)
+    rule = (reptile, adapt, many.gradient, forward, backward)
 
     rounds: int = setting(
         50,

@@ -14,7 +14,8 @@ from algorithms.core.step import Step, Steps
 from algorithms.descent.loop import descend
 from algorithms.descent.objective import Objective, Penalty
 from algorithms.descent.settings import Descent, FirstOrder, optimizer_setting
-from algorithms.network.layers import Architecture
+from algorithms.network.backpropagation import backward, forward
+from algorithms.network.layers import Architecture, flattened
 from algorithms.network.mlp import NetworkLearner
 from algorithms.reinforcement.acting import Acting, BlownUp, Learned, epsilon_setting
 from algorithms.reinforcement.agent import Agent
@@ -54,8 +55,8 @@ class QFunction:
         """(n,) states → (n, A)."""
         first, *others = self.architecture.layers(weights)
         if self.mdp.grid is None or self.coding == "cell":  # a one-hot input only picks out a row of W
-            return self.architecture.forward([first._replace(W=first.W[s]), *others], np.eye(len(s)))[-1].z
-        return self.architecture.forward([first, *others], self.inputs(s))[-1].z
+            return forward([first._replace(W=first.W[s]), *others], np.eye(len(s)), self.architecture.f)[-1].z
+        return forward([first, *others], self.inputs(s), self.architecture.f)[-1].z
 
     def best(self, weights: Array, s: Array) -> Array:
         """max Q(s, a) over the actions on offer, or 0 where the episode has ended: (n,) → (n,)."""
@@ -104,12 +105,12 @@ class Regression(Objective[Array]):
     def data_gradient(self, vector: Array, rows: Rows, rng: np.random.Generator) -> tuple[float, Array]:
         network, s = self.Q.architecture, self.s[rows]
         layers, taken = network.layers(vector), (np.arange(len(s)), self.a[rows])
-        traces = network.forward(layers, self.Q.inputs(s))
+        traces = forward(layers, self.Q.inputs(s), network.f)
         errors = traces[-1].z[taken] - self.y[rows]
         slopes = np.zeros_like(traces[-1].z)
         slopes[taken] = 2 * errors / len(s)  # only the action that was taken has a target
         self.latest_loss = float(errors @ errors) / len(s)
-        return self.latest_loss, network.backward(layers, traces, slopes)[0]
+        return self.latest_loss, flattened(backward(layers, traces, slopes, network.f)[0])
 
     def rough_value(self, vector: Array) -> float:
         # The targets move, so a blow-up is judged against the rewards and not against the first loss.

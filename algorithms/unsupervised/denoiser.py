@@ -10,6 +10,7 @@ import numpy as np
 from algorithms.core.arrays import ALL, Array, Rows, in_chunks
 from algorithms.descent import losses
 from algorithms.descent.objective import Objective, Penalty
+from algorithms.network.backpropagation import forward
 from algorithms.network.fused import FusedPass
 from algorithms.network.layers import Architecture
 
@@ -45,7 +46,7 @@ class Denoiser:
     def network(self, X: Array, alpha: Array) -> Array:
         layers = self.architecture.layers(self.vector)
         features = self.features(np.clip(X, -1e6, 1e6), alpha)
-        return in_chunks(lambda rows: self.architecture.forward(layers, rows)[-1].z, features, 1024)
+        return in_chunks(lambda rows: forward(layers, rows, self.architecture.f)[-1].z, features, 1024)
 
     def __call__(self, X: Array, alpha: float) -> Array:
         """X: (n, d), noisy points that all have this ᾱ. Returns ε̂: (n, d)."""

@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from algorithms.catalogue import create
 from algorithms.core.arrays import mesh, softmax
 from algorithms.network.activations import ACTIVATIONS
+from algorithms.network.backpropagation import forward
 from algorithms.network.inspection import flow, responses
 from tests.algorithms.examples import blobs, places, problem, quick
 
@@ -15,7 +16,7 @@ P = places()
 def test_dropout_rescales_in_training_and_does_nothing_in_prediction():
     network = next(create("mlp", dropout=0.25, hidden=(200,)).train(X, Y)).model
     assert_array_equal(network.scores(P), next(create("mlp", hidden=(200,)).train(X, Y)).model.scores(P))
-    hidden, output = network.architecture.forward(network.layers, X, None, 0.25, np.random.default_rng(0))
+    hidden, output = forward(network.layers, X, network.architecture.f, 0.25, np.random.default_rng(0))
     factors = output.inputs / hidden.a
     assert_allclose(factors[factors != 0], 1 / 0.75)
     assert (factors == 0).mean() == pytest.approx(0.25, abs=0.02)
