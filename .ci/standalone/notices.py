@@ -13,6 +13,7 @@ from packaging.requirements import Requirement
 HERE = Path(__file__).parent
 # All under the LGPL. Whatever else of Qt is left out, so that no GPL-only module can come along.
 QT_MODULES = ("Core", "Gui", "Widgets", "Svg", "OpenGL", "OpenGLWidgets", "DBus", "XcbQpa", "WaylandClient")
+QT_PACKAGES = ("PySide6_Essentials", "shiboken6")  # their notices are in licences/Qt
 OPENING = """\
 ML Playground is built from the parts listed here, whose notices are in this folder.
 
@@ -49,6 +50,8 @@ def write_notices(folder: Path, libraries: list[str]) -> list[tuple[str, str, st
         for file in part.files or ():
             if re.match("LICEN[CS]E|COPYING|NOTICE", file.name, re.I) and file.suffix not in (".py", ".pyc"):
                 _copy(Path(file.locate()), folder / name / "-".join(file.parts[1:]))
+        if not (folder / name).is_dir() and name not in QT_PACKAGES:
+            raise SystemExit(f"{name} ships no licence file. Put its notice in {HERE / 'licences' / name}.")
     for name in _system_packages(libraries):
         listed.append(name)
         _copy(Path("/usr/share/doc", name, "copyright"), folder / "system" / f"{name}.txt")
