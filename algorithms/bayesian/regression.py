@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
 from algorithms.core.capabilities import Profile
 from algorithms.core.data import Data
+from algorithms.core.learner import FastForm
 from algorithms.core.model import Model
 from algorithms.core.settings import setting
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
@@ -26,8 +28,6 @@ def weight_posteriors(X: Array, y: Array, alpha: float, beta: float) -> Iterator
     """From the prior θ ~ N(0, I/α) and noise of precision β, the posterior N(m, S) after each point.
 
     X: (n, d + 1), ending in 1s. y: (n,). m: (d + 1,). S: (d + 1, d + 1).
-
-    The learner keeps a triangular root of the precision instead, which loses half as many digits.
     """
     precision, pull = alpha * np.eye(X.shape[1]), np.zeros(X.shape[1])
     for x, target in zip(X, y, strict=True):
@@ -35,6 +35,19 @@ def weight_posteriors(X: Array, y: Array, alpha: float, beta: float) -> Iterator
         pull = pull + beta * target * x
         S = np.linalg.inv(precision)
         yield S @ pull, S
+
+
+def triangular_roots(X: Array, y: Array, alpha: float, beta: float) -> Iterator[Array]:
+    """The prior, and then the same posteriors, each as the triangle [[R, Rm], [0, r]] with RᵀR = S⁻¹.
+
+    A point is one more row under the triangle, and a QR factorisation makes it a triangle again.
+    """
+    triangle = np.diag([*[np.sqrt(alpha)] * X.shape[1], 0.0])
+    yield triangle
+    for x, target in zip(X, y, strict=True):
+        row = np.sqrt(beta) * np.append(x, target)
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, row]), mode="r"))
+        yield triangle
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,6 +144,12 @@ class BayesianRegression(FeatureSettings, TabularLearner):
     has_prior = True
     scales_target = True
     rule = (weight_posteriors,)
+    fast_form = FastForm(
+        runs=(triangular_roots,),
+        replaces=(weight_posteriors,),
+        reason="It keeps a square root of the precision, which loses half as many digits to rounding.",
+        name="more accurate form",
+    )
 
     alpha: float = setting(
         1.0,
@@ -156,12 +175,9 @@ class BayesianRegression(FeatureSettings, TabularLearner):
         span = 2.0 if self.standardize else CANVAS_SPAN
         features = self.feature_map(data.X, (-span, span) if (np.abs(data.X) <= 1.5 * span).all() else None)
         design = features.design(data.X)
-        triangle = np.diag([*[np.sqrt(self.alpha)] * design.shape[1], 0.0])
-        for seen in range(data.n + 1):
-            earlier = triangle
-            if seen:
-                row = np.sqrt(self.beta) * np.append(design[seen - 1], data.y[seen - 1])
-                triangle = np.asarray(np.linalg.qr(np.vstack([triangle, row]), mode="r"))
+        triangles = triangular_roots(design, data.y, self.alpha, self.beta)
+        prior = next(triangles)
+        for seen, (earlier, triangle) in enumerate(pairwise(chain([prior, prior], triangles))):
             model = WeightPosterior(data.context, features, triangle, self.alpha, self.beta, seen, self.seed)
             yield Step(model, partial(_measure, model), partial(_explanation, model, data, design, earlier))
         return Outcome(

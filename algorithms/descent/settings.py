@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, ClassVar, Literal
 
-from algorithms.core.learner import Learner
+from algorithms.core.learner import Code, Learner
 from algorithms.core.settings import MAX_COUNT, MAX_NUMBER, setting
 from algorithms.descent.objective import Penalty
 from algorithms.descent.optimisers import OPTIMISERS, SCHEDULES
@@ -157,10 +157,10 @@ class Descent(Learner):
         rate, schedule = self.learning_rate, SCHEDULES[self.schedule]
         return lambda t: rate * schedule(t)
 
-    def rule_in_use(self) -> tuple[Callable[..., Any], ...]:
+    def rule_in_use(self) -> Code:
         return (*self.rule, *self.update_rule())
 
-    def update_rule(self) -> tuple[Callable[..., Any], ...]:
+    def update_rule(self) -> Code:
         """The functions that lie between the loss's gradient and the step."""
         penalty = (Penalty.add_gradient,) if self.l2 or self.l1 else ()
         return (*penalty, OPTIMISERS[self.optimizer].direction) if is_first_order(self) else ()

@@ -1,6 +1,5 @@
 """Naive Bayes: within a class, the features are taken to be independent."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
@@ -9,6 +8,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array, one_hot
 from algorithms.core.data import Data
+from algorithms.core.learner import Code
 from algorithms.core.model import Model
 from algorithms.core.settings import MAX_NUMBER, setting
 from algorithms.core.step import Explanation, Step
@@ -109,7 +109,7 @@ class NaiveBayes(Generative):
         when=lambda s: s.likelihood == "bernoulli",
     )
 
-    def rule_in_use(self) -> tuple[Callable[..., Any], ...]:
+    def rule_in_use(self) -> Code:
         if self.likelihood == "gaussian":
             return independent_gaussians, class_gaussians, bayes_rule, log_densities
         return coin_chances, coin_log_likelihoods, bayes_rule

@@ -12,6 +12,7 @@ from algorithms.core.caching import cached_property
 from algorithms.core.capabilities import Curve, Profile
 from algorithms.core.data import Data
 from algorithms.core.interruption import checkpoint
+from algorithms.core.learner import FastForm
 from algorithms.core.model import Model
 from algorithms.core.settings import setting
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
@@ -24,8 +25,6 @@ def gp_posterior(
     """The curve's heights at the points and at the places are jointly Gaussian: condition on the points.
 
     X: (n, d). y: (n,). places: (m, d). Returns the mean (m,), the covariance (m, m) and the log evidence.
-
-    The learner factors C once. The factor's first rows then give the posterior after the first points.
     """
     C = k(X, X) + noise**2 * np.eye(len(X))
     across = k(places, X)
@@ -179,6 +178,11 @@ class GaussianProcess(TabularLearner):
     has_prior = True
     scales_target = True
     rule = (gp_posterior, rbf)
+    fast_form = FastForm(
+        runs=(Process.fitted, Process.outputs, Process.log_evidence, Process.predictive_spread),
+        replaces=(gp_posterior,),
+        reason="It factorises C once. The factor's first rows give the posterior after the first points.",
+    )
 
     length_scale: float = _size(
         1.5, "Length scale ℓ", "How far along the input the curve keeps to one height.", 1e-12, (0.05, 20)

@@ -54,7 +54,7 @@ def optimise(
     Of many points, most soon come to rest at a bound. A round leaves those out, and they catch up after it.
     """
     if len(diagonal) < FEWEST_TO_SHRINK:
-        yield from _pairs(machine, column, diagonal, C, tolerance)
+        yield from optimise_pairs(machine, column, diagonal, C, tolerance)
         return
     residuals = machine.residuals()
     high, low = np.maximum(0, C * machine.signs), np.minimum(0, C * machine.signs)
@@ -66,7 +66,7 @@ def optimise(
         rows = np.flatnonzero((rising >= falling.min()) | (falling <= rising.max()))
         kept = rows if len(rows) < len(high) else ALL
         start = machine._replace(rising=rising[kept], falling=falling[kept], rows=kept)
-        for machine in islice(_pairs(start, column, diagonal, C, tolerance), length):
+        for machine in islice(optimise_pairs(start, column, diagonal, C, tolerance), length):
             yield machine
         if len(rows) == len(high):
             residuals = machine.residuals()
@@ -76,7 +76,7 @@ def optimise(
                 residuals -= change.item(point) * column(point)
 
 
-def _pairs(
+def optimise_pairs(
     machine: Machine, column: Callable[[int], Array], diagonal: Array, C: float, tolerance: float
 ) -> Iterator[Machine]:
     """Optimise the machine's rows. i and j count among those, and a and b are the same points among all.

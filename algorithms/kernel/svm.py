@@ -9,12 +9,13 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
+from algorithms.core.learner import FastForm
 from algorithms.core.settings import MAX_COUNT, MAX_NUMBER, setting
 from algorithms.core.step import Explanation, Outcome, Step, Steps
 from algorithms.core.tabular import TabularLearner
 from algorithms.kernel.kernels import Kernel
 from algorithms.kernel.model import KernelModel
-from algorithms.kernel.smo import Machine, optimise
+from algorithms.kernel.smo import Machine, optimise, optimise_pairs
 
 
 def smo(K: Array, y: Array, C: float, tolerance: float) -> Iterator[Array]:
@@ -59,6 +60,11 @@ class SupportVectorMachine(TabularLearner):
     loss_name = "Dual objective"
     loss_caption = "Dual"
     rule = (smo,)
+    fast_form = FastForm(
+        runs=(optimise, optimise_pairs),
+        replaces=(smo,),
+        reason="It updates the residuals after each pair, and computes only the kernel values that it needs.",
+    )
 
     kernel: Literal["linear", "poly", "rbf"] = setting(
         "rbf", "Kernel", "How alike two points are: a·b, (γ a·b + c)^degree, or exp(−γ‖a − b‖²)."

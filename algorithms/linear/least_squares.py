@@ -4,6 +4,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array, one_hot
 from algorithms.core.data import Data
+from algorithms.core.learner import FastForm
 from algorithms.core.settings import inherited
 from algorithms.core.step import Step
 from algorithms.core.tabular import OneShot
@@ -14,6 +15,7 @@ from algorithms.features import FeatureSettings
 from algorithms.linear.exact import NORMAL_EQUATIONS, fit_exactly
 from algorithms.linear.model import LinearObjective
 from algorithms.linear.regression import ridge
+from algorithms.linear.solvers import least_squares
 
 
 def classify_by_regression(X: Array, y: Array, l2: float, places: Array) -> Array:
@@ -40,6 +42,12 @@ class LeastSquares(FeatureSettings, OneShot):
     main_settings = ("l2", "features", "degree")
     loss_name = "Squared error"
     rule = (classify_by_regression, ridge)
+    fast_form = FastForm(
+        runs=(fit_exactly, least_squares),
+        replaces=(classify_by_regression, ridge),
+        reason="It takes many points in parts, and keeps its accuracy when the features differ greatly "
+        "in size.",
+    )
 
     l2: float = inherited(TabularDescent, "l2")
 

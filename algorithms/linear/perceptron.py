@@ -9,6 +9,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
+from algorithms.core.learner import FastForm
 from algorithms.core.settings import MAX_COUNT, setting
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
 from algorithms.core.tabular import TabularLearner
@@ -45,6 +46,30 @@ class Mistake(NamedTuple):
     after: Array
 
 
+def mistakes_made(
+    design: Array, signs: Array, theta: Array, epochs: int, shuffler: np.random.Generator | None
+) -> Iterator[Mistake]:
+    """`perceptron`, for every class at once, and checking many points at a time."""
+    n = len(design)
+    for epoch in range(epochs):
+        order = np.arange(n) if shuffler is None else shuffler.permutation(n)
+        x, y = (design, signs) if shuffler is None else (design[order], signs[order])
+        position, clean = 0, True
+        while position < n:
+            ahead = slice(position, position + LOOK_AHEAD)
+            wrong = y[ahead] * (x[ahead] @ theta) <= 0
+            first = int(wrong.argmax()) // y.shape[1]
+            if not wrong[first].any():
+                position += LOOK_AHEAD
+                continue
+            i = position + first
+            before, theta = theta, theta + x[i, :, None] * (y[i] * wrong[first])
+            yield Mistake(epoch * n + i, int(order[i]), before, theta)
+            position, clean = i + 1, False
+        if clean:
+            return
+
+
 class Perceptron(FeatureSettings, TabularLearner):
     """Visit the points in order; whenever y(θ·x + θ₀) ≤ 0, add yx to θ and y to θ₀.
 
@@ -61,6 +86,12 @@ class Perceptron(FeatureSettings, TabularLearner):
     main_settings = ("variant", "features", "degree", "offset")
     loss_name = "Points on or over the line"
     rule = (perceptron,)
+    fast_form = FastForm(
+        runs=(mistakes_made,),
+        replaces=(perceptron,),
+        reason="It checks many points at a time in its search for the next mistake, for all classes "
+        "together.",
+    )
 
     offset: bool = setting(
         True, "Offset θ₀", "Without an offset a straight boundary passes through the origin."
@@ -95,7 +126,10 @@ class Perceptron(FeatureSettings, TabularLearner):
         yield step(theta, 0, partial(Explanation, _weights(theta, "")))
 
         kept, fewest, summed = theta, count_wrong(theta), None
-        mistakes = chain(self._mistakes(objective.design, objective.targets, theta), [None])
+        shuffler = self.rng() if self.shuffle else None
+        mistakes = chain(
+            mistakes_made(objective.design, objective.targets, theta, self.epochs, shuffler), [None]
+        )
         for count, (mistake, following) in enumerate(pairwise(mistakes), 1):
             assert mistake is not None
             theta = mistake.after
@@ -118,28 +152,6 @@ class Perceptron(FeatureSettings, TabularLearner):
         return Outcome(
             "stopped", f"It still makes mistakes after {self.epochs:,} epochs; perhaps no line fits."
         )
-
-    def _mistakes(self, design: Array, signs: Array, theta: Array) -> Iterator[Mistake]:
-        """`perceptron`, for every class at once, and checking many points at a time."""
-        n = len(design)
-        rng = self.rng()
-        for epoch in range(self.epochs):
-            order = rng.permutation(n) if self.shuffle else np.arange(n)
-            x, y = (design[order], signs[order]) if self.shuffle else (design, signs)
-            position, clean = 0, True
-            while position < n:
-                ahead = slice(position, position + LOOK_AHEAD)
-                wrong = y[ahead] * (x[ahead] @ theta) <= 0
-                first = int(wrong.argmax()) // y.shape[1]
-                if not wrong[first].any():
-                    position += LOOK_AHEAD
-                    continue
-                i = position + first
-                before, theta = theta, theta + x[i, :, None] * (y[i] * wrong[first])
-                yield Mistake(epoch * n + i, int(order[i]), before, theta)
-                position, clean = i + 1, False
-            if clean:
-                return
 
     def _objective(self, data: Data) -> LinearObjective:
         return LinearObjective(

@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
+from algorithms.core.learner import FastForm
 from algorithms.core.settings import setting
 from algorithms.core.step import Outcome, Step, Steps
 from algorithms.descent import losses
@@ -15,7 +16,7 @@ from algorithms.descent.settings import FirstOrder, optimizer_setting
 from algorithms.descent.tabular import TabularDescent
 from algorithms.linear.exact import NORMAL_EQUATIONS, fit_exactly
 from algorithms.linear.model import GradientRule, LinearModel, LinearObjective
-from algorithms.linear.solvers import lasso, least_absolute
+from algorithms.linear.solvers import lasso, least_absolute, least_squares
 
 
 def ridge(X: Array, y: Array, l2: float) -> Array:
@@ -60,6 +61,12 @@ class LinearRegression(TabularDescent):
     summary = "Fits the line, or the curve of chosen features, that misses the points least."
     main_settings = ("features", "degree", "l2", "optimizer", "learning_rate")
     rule = (ridge, squared_gradient, absolute_gradient, descend_one_epoch)
+    fast_form = FastForm(
+        runs=(fit_exactly, least_squares),
+        replaces=(ridge,),
+        reason="It takes many points in parts, and keeps its accuracy when the features differ greatly "
+        "in size.",
+    )
     usual_rates: ClassVar[dict[str, float]] = {"gd": 0.04, "momentum": 0.01, "rmsprop": 0.03}
 
     optimizer: Literal["exact", FirstOrder] = optimizer_setting("exact")
@@ -94,6 +101,9 @@ class LinearRegression(TabularDescent):
         if self.optimizer != "exact":
             return (self._gradient_rule, descend_one_epoch, *self.update_rule())
         return (least_absolute,) if self.loss == "absolute" else (ridge, lasso) if self.l1 else (ridge,)
+
+    def fast_form_in_use(self) -> FastForm | None:
+        return self.fast_form if ridge in self.rule_in_use() else None
 
     def steps(self, data: Data, start: Step | None) -> Steps:
         objective = self.objective(data)

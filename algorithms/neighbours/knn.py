@@ -10,6 +10,7 @@ from algorithms.core.arrays import Array, rows_for
 from algorithms.core.capabilities import Curve, Profile
 from algorithms.core.data import Data
 from algorithms.core.interruption import checkpoint
+from algorithms.core.learner import FastForm
 from algorithms.core.model import Model
 from algorithms.core.settings import MAX_COUNT, setting
 from algorithms.core.step import Explanation, Step
@@ -133,6 +134,11 @@ class NearestNeighbours(OneShot):
     family = "Neighbours"
     main_settings = ("k", "weights", "metric")
     rule = (nearest_vote,)
+    fast_form = FastForm(
+        runs=(NeighbourSearch, Vote),
+        replaces=(nearest_vote,),
+        reason="A k-d tree finds the nearest points without measuring the distance to every point.",
+    )
 
     k: int = setting(
         5,

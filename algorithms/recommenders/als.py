@@ -11,7 +11,13 @@ from algorithms.core.settings import setting
 from algorithms.core.step import Explanation, Outcome, Step, Steps
 from algorithms.recommenders.data import Ratings, Side
 from algorithms.recommenders.factors import OBJECTIVE, PREDICTION, FactorLearner, Factors
-from algorithms.recommenders.ridge import regression_facts, ridge, ridge_for_all_rows, ridge_for_each_row
+from algorithms.recommenders.ridge import (
+    ALL_ROWS_AT_ONCE,
+    regression_facts,
+    ridge,
+    ridge_for_all_rows,
+    ridge_for_each_row,
+)
 
 Solver = Callable[[csr_array, Array, float], Array]
 
@@ -42,6 +48,7 @@ class AlternatingLeastSquares(FactorLearner):
     title = "Alternating least squares"
     summary = "Gives users and items hidden factors, and solves for one side while the other stands still."
     rule = (alternate, ridge_for_each_row, ridge)
+    fast_form = ALL_ROWS_AT_ONCE
     main_settings = ("factors", "l2", "sweeps")
     epoch_name = "sweep"
 

@@ -12,7 +12,13 @@ from algorithms.recommenders.data import Ratings
 from algorithms.recommenders.factors import MAX_WEIGHTS, Factors, l2_setting, offset_reason
 from algorithms.recommenders.model import Term, brief, rows_or_zeros
 from algorithms.recommenders.offsets import SolvedAtOnce, fit_offsets
-from algorithms.recommenders.ridge import regression_facts, ridge, ridge_for_all_rows, ridge_for_each_row
+from algorithms.recommenders.ridge import (
+    ALL_ROWS_AT_ONCE,
+    regression_facts,
+    ridge,
+    ridge_for_all_rows,
+    ridge_for_each_row,
+)
 
 
 def tastes(by_user: csr_array, features: Array, l2: float) -> tuple[Array, Array]:
@@ -77,6 +83,7 @@ class ContentBased(SolvedAtOnce):
         "Fits each user's own ratings to the items' features, and so can judge an item that nobody has rated."
     )
     rule = (tastes, ridge_for_each_row, ridge)
+    fast_form = ALL_ROWS_AT_ONCE
     main_settings = ("l2",)
 
     l2: float = l2_setting(2.0)

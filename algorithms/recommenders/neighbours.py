@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from algorithms.core.arrays import Array
 from algorithms.core.interruption import checkpoint
+from algorithms.core.learner import FastForm
 from algorithms.core.settings import setting
 from algorithms.core.step import Explanation, Step
 from algorithms.recommenders.data import Ratings, row_of, with_entries
@@ -149,6 +150,11 @@ class SimilarUsers(SolvedAtOnce):
     title = "Similar users"
     summary = "Asks the users whose ratings rise and fall with yours how much they liked the item."
     rule = (neighbours,)
+    fast_form = FastForm(
+        runs=(Neighbourhood,),
+        replaces=(neighbours,),
+        reason="It predicts many ratings at once. The plain rule runs only to explain a single prediction.",
+    )
     main_settings = ("k",)
 
     k: int = setting(

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from algorithms.core.arrays import Array
 from algorithms.core.interruption import checkpoint
+from algorithms.core.learner import FastForm
 from algorithms.recommenders.data import Side, row_of, with_entries
 from algorithms.recommenders.factors import Factors
 
@@ -72,6 +73,13 @@ def ridge_for_all_rows(R: csr_array, other: Array, l2: float) -> Array:
         return solve(R)
     edges = np.unique([*np.searchsorted(work, np.arange(0, work[-1], CHUNK_WORK)), R.shape[0]])
     return np.concatenate([solve(R[start:end]) for start, end in pairwise(edges)])
+
+
+ALL_ROWS_AT_ONCE = FastForm(
+    runs=(ridge_for_all_rows,),
+    replaces=(ridge_for_each_row, ridge),
+    reason="It solves all rows together. It leaves very wide or nearly singular ones to the plain rule.",
+)
 
 
 class Regression(NamedTuple):

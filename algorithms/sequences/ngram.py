@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.core.learner import FastForm
 from algorithms.core.settings import inherited, setting
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
 from algorithms.sequences.model import Scores, TextLearner, TextModel, Writer
@@ -94,6 +95,11 @@ class NGram(TextLearner):
     family = "Counting"
     summary = "Counts which symbol follows each short context, and predicts in those proportions."
     rule = (ngram,)
+    fast_form = FastForm(
+        runs=(Tally, Counts.smoothed, Counts.score),
+        replaces=(ngram,),
+        reason="It counts in sorted arrays, so that the counts after any number of symbols can be looked up.",
+    )
     main_settings = ("order", "smoothing", "symbols")
 
     seed: int = inherited(TextLearner, "seed", when=lambda s: False)

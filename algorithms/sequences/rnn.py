@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from algorithms.core.arrays import Array, softmax
+from algorithms.core.learner import Code, FastForm
 from algorithms.core.settings import setting
 from algorithms.sequences.batches import Batch, Streams, next_symbols, side_by_side
 from algorithms.sequences.cells import CELLS, Gradients, Moment, Unrolled, gated, lstm, plain, unroll
@@ -16,7 +17,7 @@ from algorithms.sequences.layers import Weights, column_sums, look_up, surprise
 from algorithms.sequences.model import Writer
 from algorithms.sequences.network import Network, NetworkModel, Pass, Trace, Weight
 from algorithms.sequences.text import END, Lines, Text
-from algorithms.sequences.training import NetworkLearner, clipped
+from algorithms.sequences.training import NetworkLearner, batch_gradient, clipped
 
 
 def line_surprise(w: Weights, cell: Callable[[Array, Array, Array], Moment], line: Sequence[int]) -> float:
@@ -146,6 +147,16 @@ class CellSettings(NetworkLearner):
         restarts=True,
     )
 
+    def rule_in_use(self) -> Code:
+        unused = {cell.rule for name, cell in CELLS.items() if name != self.cell}
+        return tuple(function for function in super().rule_in_use() if function not in unused)
+
+    def fast_form_in_use(self) -> FastForm | None:
+        if self.cell != "lstm":
+            return None
+        reason = "It works out the LSTM's derivatives for all times together."
+        return FastForm((unroll_lstm,), (lstm, unroll), reason)
+
     def phrase_for(self, name: str) -> str:
         cells = {"plain": "Plain cell", "gated": "Gated cell", "lstm": "LSTM"}
         return cells[self.cell] if name == "cell" else super().phrase_for(name)
@@ -159,9 +170,12 @@ class RecurrentNetwork(CellSettings):
     main_settings = ("cell", "units", "learning_rate")
     model_type = RecurrentModel
 
-    def rule_in_use(self) -> tuple[Callable[..., Any], ...]:
-        unused = {cell.rule for name, cell in CELLS.items() if name != self.cell}
-        return tuple(function for function in super().rule_in_use() if function not in unused)
+    def fast_form_in_use(self) -> FastForm:
+        runs: Code = (batch_gradient, Recurrent.read)
+        reason = "It reads many lines at once."
+        if (cell := super().fast_form_in_use()) is None:
+            return FastForm(runs, (line_surprise,), reason)
+        return FastForm((*runs, *cell.runs), (line_surprise, *cell.replaces), f"{reason} {cell.reason}")
 
     def network(self, size: int) -> Network:
         return Recurrent(size, self.units, self.cell, self.gain, self.gate_bias)

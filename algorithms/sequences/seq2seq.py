@@ -9,13 +9,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.core.learner import Code
 from algorithms.core.settings import inherited, setting
 from algorithms.sequences.batches import Batch, Streams, next_symbols
-from algorithms.sequences.cells import CELLS, unroll
+from algorithms.sequences.cells import CELLS, gated, lstm, plain, unroll
 from algorithms.sequences.layers import Weights, attend, linear, surprise
 from algorithms.sequences.network import Network, Pass, Trace, Weight, dense
 from algorithms.sequences.rnn import CellSettings, Recurrent
 from algorithms.sequences.text import Text
+from algorithms.sequences.training import clipped
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ class SequenceToSequence(CellSettings):
     key = "seq2seq"
     title = "Sequence to sequence"
     summary = "One recurrent network reads the input and another writes the output, looking back if it may."
-    rule = (EncoderDecoder.forward, attend, unroll, surprise)
+    rule = (EncoderDecoder.forward, attend, plain, gated, lstm, unroll, surprise, clipped)
     main_settings = ("attention", "cell", "units", "learning_rate")
 
     attention: bool = setting(
@@ -88,6 +90,9 @@ class SequenceToSequence(CellSettings):
         restarts=True,
     )
     window: int = inherited(CellSettings, "window", when=lambda s: False)
+
+    def rule_in_use(self) -> Code:
+        return tuple(part for part in super().rule_in_use() if self.attention or part is not attend)
 
     def unsuited(self, paired: bool) -> str:
         if paired:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.core.learner import Code
 from algorithms.core.settings import inherited, setting
 from algorithms.sequences.batches import Batch, Streams, after_prompt, next_symbols
 from algorithms.sequences.layers import Backward, Weights, attend, linear, look_up, normalise, surprise
@@ -132,6 +133,9 @@ class Transformer(NetworkLearner):
         "Add a code for its place to each symbol; attention alone ignores order.",
         restarts=True,
     )
+
+    def rule_in_use(self) -> Code:
+        return tuple(part for part in super().rule_in_use() if self.positions or part is not positions)
 
     def network(self, size: int) -> Network:
         return Blocks(

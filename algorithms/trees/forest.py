@@ -16,7 +16,7 @@ from algorithms.core.step import Explanation, Outcome, Step, Steps, known_loss
 from algorithms.trees.growing import NO_CHILD
 from algorithms.trees.model import Tree
 from algorithms.trees.painting import Boxes, paint_mean, round_shares
-from algorithms.trees.tree import ClassImpurity, TreeSettings, best_split, grow_tree, impurity
+from algorithms.trees.tree import ClassImpurity, DecisionTree, TreeSettings, best_split, grow_tree, impurity
 
 
 def bagging(
@@ -70,6 +70,7 @@ class RandomForest(TreeSettings):
     main_settings = ("trees", "max_depth", "min_leaf", "max_features")
     loss_name = "Out-of-bag error"
     rule = (bagging, grow_tree, best_split, impurity)
+    fast_form = DecisionTree.fast_form
 
     trees: int = setting(50, "Trees", "How many trees to average.", ge=1, le=2000, slider=(1, 300), log=True)
     max_features: Limit = setting(

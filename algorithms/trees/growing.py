@@ -64,13 +64,13 @@ def grow(
         here = labels[orders[0]]
         mixed = np.minimum.reduceat(here, starts) < np.maximum.reduceat(here, starts)
         base = 0.0 if criterion == "entropy" else np.add.reduceat(squares[orders[0]], starts)
-        cost = np.where(mixed, np.maximum(base - _purity(sums, counts, criterion), 0), 0.0)
+        cost = np.where(mixed, np.maximum(base - purity(sums, counts, criterion), 0), 0.0)
 
         if len(levels) == max_depth and max_features is None:  # no cut is needed, nor a random draw
             merits, thresholds, sizes = np.zeros((3, 1, len(counts)), np.intp)
         else:
             cuts = [
-                _best_cuts(X[:, axis][order], take(Y, order), starts, counts, node, sums, criterion, min_leaf)
+                best_cuts(X[:, axis][order], take(Y, order), starts, counts, node, sums, criterion, min_leaf)
                 for axis, order in enumerate(orders)
             ]
             merits, thresholds, sizes = (np.array(part) for part in zip(*cuts, strict=True))
@@ -105,7 +105,7 @@ def sorted_orders(X: Array) -> list[Array]:
     return [np.argsort(column, kind="stable") for column in X.T]
 
 
-def _purity(sums: Array, counts: Array, criterion: Criterion) -> Array:
+def purity(sums: Array, counts: Array, criterion: Criterion) -> Array:
     """Minus count × impurity, up to a term that no split changes.
 
     Gini impurity is the squared error of one-hot targets, so the two share a formula.
@@ -118,7 +118,7 @@ def _purity(sums: Array, counts: Array, criterion: Criterion) -> Array:
     return np.asarray(total(sums * sums) / counts)
 
 
-def _best_cuts(
+def best_cuts(
     x: Array,
     Y: Array,
     starts: Array,
@@ -134,8 +134,8 @@ def _best_cuts(
     left_sums = running - take(take(running, starts) - take(Y, starts), node)
     on_left = np.arange(1, len(x) + 1) - starts[node]
     on_right, following = counts[node] - on_left, np.append(x[1:], np.inf)
-    merit = _purity(left_sums, on_left, criterion)
-    merit += _purity(take(sums, node) - left_sums, np.maximum(on_right, 1), criterion)
+    merit = purity(left_sums, on_left, criterion)
+    merit += purity(take(sums, node) - left_sums, np.maximum(on_right, 1), criterion)
     merit[(on_left < min_leaf) | (on_right < min_leaf) | (x == following)] = -np.inf
     best = np.maximum.reduceat(merit, starts)
     at = np.minimum.reduceat(np.where(merit == best[node], np.arange(len(x)), len(x)), starts)

@@ -1,6 +1,6 @@
 """The decision tree, as a classifier and as a regressor."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -10,11 +10,12 @@ import numpy as np
 
 from algorithms.core.arrays import ALL, Array, Rows, take
 from algorithms.core.data import Data
+from algorithms.core.learner import Code, FastForm
 from algorithms.core.settings import MAX_COUNT, Limit, setting
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
 from algorithms.core.tabular import TabularLearner, WithCosts
 from algorithms.features import subscript
-from algorithms.trees.growing import Criterion, Nodes, grow
+from algorithms.trees.growing import Criterion, Nodes, best_cuts, grow, purity
 from algorithms.trees.model import NEVER, Tree, inherit_pruning
 from algorithms.trees.ordering import best_first, gains, weakest_links
 
@@ -86,6 +87,9 @@ class TreeSettings(TabularLearner):
         X, targets = take(data.X, rows), take(data.targets, rows)
         return grow(X, targets, self.impurity, self.max_depth, self.min_leaf, max_features, rng)
 
+    def rule_in_use(self) -> Code:
+        return (*self.rule, weakest_links) if self.prune else self.rule
+
     def prunings(self, nodes: Nodes) -> list[Change]:
         links = weakest_links(nodes, self.prune * nodes.count[0]) if self.prune else ()
         return [(node, lost, -saved) for node, lost, saved in links]
@@ -125,6 +129,11 @@ class DecisionTree(TreeSettings):
     title = "Decision tree"
     main_settings = ("max_depth", "min_leaf", "prune")
     rule = (grow_tree, best_split, impurity)
+    fast_form = FastForm(
+        runs=(grow, best_cuts, purity),
+        replaces=(grow_tree, best_split, impurity),
+        reason="It sorts each feature once, and splits all the nodes of one depth together.",
+    )
 
     def steps(self, data: Data, start: Step | None) -> Steps:
         nodes = self.grown(data, self.rng(), ALL, None)
@@ -137,9 +146,6 @@ class DecisionTree(TreeSettings):
             yield Step(tree, partial(self._measure, tree), explain)
         leaves = len(finished.leaves())
         return Outcome("converged", f"The tree has {leaves:,} {'leaf' if leaves == 1 else 'leaves'}.")
-
-    def rule_in_use(self) -> tuple[Callable[..., Any], ...]:
-        return (*self.rule, weakest_links) if self.prune else self.rule
 
     def closing_note(self, data: Data, step: Step) -> str:
         return self.pruning_note([step.model]) if isinstance(step.model, Tree) else ""

@@ -35,13 +35,13 @@ def nearest_neighbour_chain(X: Array, linkage: Linkage) -> list[tuple[int, int, 
             continue
         a, b = sorted([chain.pop(), chain.pop()])
         merges.append((a, b, float(D[a, b])))
-        D[b] = D[:, b] = _distances_from_union(D, sizes, a, b, linkage)
+        D[b] = D[:, b] = distances_from_union(D, sizes, a, b, linkage)
         D[:, a] = D[b, b] = np.inf
         sizes[a], sizes[b] = 0, sizes[a] + sizes[b]
     return sorted(merges, key=lambda merge: merge[2])
 
 
-def _distances_from_union(D: Array, sizes: Array, a: int, b: int, linkage: Linkage) -> Array:
+def distances_from_union(D: Array, sizes: Array, a: int, b: int, linkage: Linkage) -> Array:
     """Lance and Williams's formulas, which need only the distances from the two parts."""
     if linkage == "single":
         return np.asarray(np.minimum(D[a], D[b]))

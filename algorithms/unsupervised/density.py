@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.core.arrays import Array, in_chunks, rows_for, squared_distances
 from algorithms.core.capabilities import Curve, Profile
 from algorithms.core.data import Data
+from algorithms.core.learner import FastForm
 from algorithms.core.model import Model
 from algorithms.core.settings import setting
 from algorithms.core.step import Explanation, Step
@@ -39,21 +40,18 @@ class Density(Model):
     def rows_at_once(self) -> int:
         return rows_for(len(self.points))
 
-    @property
-    def _kernel(self) -> Kernel:
-        return Kernel("rbf", 1 / (2 * self.bandwidth**2))
-
     def _height(self, bandwidth: float, count: int) -> float:
         """The peak of one of `count` bumps."""
         return float(1 / (count * np.prod(np.sqrt(2 * np.pi) * bandwidth * self.context.inputs.scale)))
 
     def outputs(self, Z: Array) -> Array:
-        bumps = self._kernel(Z, self.points).sum(axis=1, keepdims=True)
-        return np.asarray(bumps * self._height(self.bandwidth, len(self.points)))
+        density = kernel_density(self.points, Z, self.bandwidth)
+        return np.asarray(density[:, None] / self.context.inputs.scale.prod())
 
     def mesh_outputs(self, xs: Array, ys: Array) -> Array:
         heights = np.full(len(self.points), self._height(self.bandwidth, len(self.points)))
-        return self._kernel.sum_on_mesh(self.points, heights, xs, ys)[..., None]
+        kernel = Kernel("rbf", 1 / (2 * self.bandwidth**2))
+        return kernel.sum_on_mesh(self.points, heights, xs, ys)[..., None]
 
     def density_grid(self, xs: Array, ys: Array) -> Array:
         return self.grid(xs, ys)[..., 0]
@@ -102,6 +100,11 @@ class KernelDensity(OneShot):
     summary = "Puts a small hill on every point and adds them up."
     main_settings = ("bandwidth",)
     rule = (kernel_density,)
+    fast_form = FastForm(
+        runs=(Density.mesh_outputs, Kernel.sum_on_mesh),
+        replaces=(),
+        reason="It only colours the canvas. On a grid, each bump is the product of one factor for each axis.",
+    )
 
     bandwidth: float = setting(
         0.5,

@@ -10,10 +10,16 @@ import numpy as np
 
 from algorithms.core.arrays import Array, squared_distances
 from algorithms.core.data import Data
+from algorithms.core.learner import FastForm
 from algorithms.core.settings import setting
 from algorithms.core.step import Explanation, Outcome, Step, Steps, known_loss
 from algorithms.core.tabular import TabularLearner
-from algorithms.unsupervised.dendrogram import Dendrogram, Linkage, nearest_neighbour_chain
+from algorithms.unsupervised.dendrogram import (
+    Dendrogram,
+    Linkage,
+    distances_from_union,
+    nearest_neighbour_chain,
+)
 from algorithms.unsupervised.labelling import Labelling
 
 
@@ -78,6 +84,11 @@ class Hierarchical(TabularLearner):
     loss_name = "Distance of the latest merge"
     loss_caption = "Height"
     rule = (agglomerate, distance)
+    fast_form = FastForm(
+        runs=(nearest_neighbour_chain, distances_from_union),
+        replaces=(agglomerate, distance),
+        reason="It follows a chain of nearest neighbours, and updates a table of distances after each merge.",
+    )
 
     k: int = setting(
         3, "Clusters k", "Stop when this many clusters are left.", ge=1, le=MAX_POINTS, slider=(1, 12)

@@ -9,6 +9,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array, in_chunks, one_hot, rows_for, squared_distances
 from algorithms.core.data import Data
+from algorithms.core.learner import Code
 from algorithms.core.model import Model
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
 from algorithms.unsupervised.starts import Clustering, plus_plus
@@ -92,6 +93,9 @@ class KMeans(Clustering):
     main_settings = ("k", "init", "restarts")
     loss_name = "Sum of squared distances"
     rule = (lloyd, assign, move, plus_plus)
+
+    def rule_in_use(self) -> Code:
+        return tuple(part for part in self.rule if self.init != "random" or part is not plus_plus)
 
     def steps(self, data: Data, start: Step | None) -> Steps:
         if (

@@ -9,12 +9,14 @@ from pydantic import Field
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import as_column, as_numbers, encode_labels
+from algorithms.core.learner import Code, FastForm
 from algorithms.core.settings import Listed, inherited, setting
 from algorithms.core.step import Outcome, Step, Steps
 from algorithms.descent.loop import descend
 from algorithms.descent.losses import softmax_loss
 from algorithms.descent.settings import Descent, FirstOrder, optimizer_setting
 from algorithms.vision.convolution import convolve, convolve_backward, max_pool, max_pool_backward
+from algorithms.vision.fast import FastConvolution, FastPass
 from algorithms.vision.model import ConvNet
 from algorithms.vision.network import Architecture, Layer, backward, forward
 from algorithms.vision.objective import ConvObjective
@@ -193,8 +195,18 @@ class ConvolutionalNetwork(Descent):
             return Outcome("converged")
         return (yield from descend(self, objective, start))
 
-    def rule_in_use(self) -> tuple[Callable[..., Any], ...]:
-        return (*(self.rule if self.filters else (log_loss_gradient, forward, backward)), *self.update_rule())
+    @property
+    def _passes(self) -> Code:
+        return self.rule if self.filters else (log_loss_gradient, forward, backward)
+
+    def rule_in_use(self) -> Code:
+        return (*self._passes, *self.update_rule())
+
+    def fast_form_in_use(self) -> FastForm:
+        if not self.filters:
+            return FastForm((FastPass,), self._passes, "It reuses its arrays, and adds dropout.")
+        reason = "It does each convolution as one matrix product, reuses its arrays, and adds dropout."
+        return FastForm((FastPass, FastConvolution), self._passes, reason)
 
     def phrase_for(self, name: str) -> str:
         return {

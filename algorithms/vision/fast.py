@@ -36,7 +36,7 @@ def _routes(stage: Stage, kernel: int) -> tuple[Array, Array]:
     return sources.ravel(), np.ascontiguousarray(uses[:, :-1])
 
 
-class _Convolution:
+class FastConvolution:
     """One stage's buffers. `x` and `out` are (channels · side² + 1, batch), and end in a row of zeros."""
 
     def __init__(self, stage: Stage, kernel: int, x: Array) -> None:
@@ -91,7 +91,7 @@ class FastPass:
         self.pixels, self.columns = x[:-1], np.arange(batch)
         self.convolutions = []
         for stage, layer, slope in zip(architecture.stages, layers, slopes, strict=False):
-            self.convolutions.append((_Convolution(stage, architecture.kernel, x), layer, slope))
+            self.convolutions.append((FastConvolution(stage, architecture.kernel, x), layer, slope))
             x = self.convolutions[-1][0].out
         self.flat = x[:-1]
         self.dense = list(zip(layers, slopes, strict=True))[len(self.convolutions) :]

@@ -63,6 +63,7 @@ def test_hierarchical_clustering_agrees_with_scikit_learn(linkage, k, d):
 
 
 @pytest.mark.parametrize("linkage", LINKAGES)
+@pytest.mark.fast_form("hierarchical")
 def test_each_merge_is_that_of_the_plain_rule_and_renumbers_only_its_smaller_part(linkage):
     X = blobs(14)[0]
     steps = list(create("hierarchical", k=1, linkage=linkage).train(X))

@@ -26,6 +26,7 @@ def test_it_agrees_with_scikit_learn(n, d):
     assert ours.parameters()["log_evidence"] == pytest.approx(theirs.log_marginal_likelihood_value_)
 
 
+@pytest.mark.fast_form("gp-regression")
 def test_each_step_is_the_plain_posterior_of_the_points_so_far():
     (X, y), P = wave(8), places(1, 5)
     for seen, step in enumerate(create("gp-regression", **SETTINGS).train(X, y)):

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from algorithms import create
 from algorithms.bayesian.regression import weight_posteriors
 from algorithms.catalogue import catalogues
-from algorithms.core.arrays import ALL, one_hot
+from algorithms.core.arrays import ALL, mesh, one_hot
 from algorithms.features import with_ones
 from algorithms.kernel.svm import smo
 from algorithms.linear.least_squares import classify_by_regression
@@ -19,7 +20,9 @@ from algorithms.linear.regression import ridge
 from algorithms.neighbours.knn import nearest_vote
 from algorithms.neighbours.search import MINKOWSKI_POWER
 from algorithms.network.activations import ACTIVATIONS
+from algorithms.network.layers import flattened
 from algorithms.network.mlp import back_propagate
+from algorithms.trees.forest import bagging
 from algorithms.trees.tree import grow_tree
 from algorithms.unsupervised.density import kernel_density
 from tests.algorithms.examples import blobs, places, problem, wave
@@ -28,6 +31,7 @@ P = places()
 
 
 @pytest.mark.parametrize("noise", [0.7, 2.0])
+@pytest.mark.fast_form("perceptron")
 def test_perceptron(noise):
     X, y = blobs(300, noise=noise)
     fast = [step.model.vector for step in create("perceptron", epochs=5).train(X, y)][1:]
@@ -41,6 +45,7 @@ def test_perceptrons_of_several_classes():
 
 
 @pytest.mark.parametrize("l2", [0, 0.3])
+@pytest.mark.fast_form("linear-regression", "least-squares")
 def test_least_squares(l2):
     X, y = wave(d=2)
     assert_allclose(create("linear-regression", l2=l2).fit(X, y).matrix, ridge(with_ones(X), y[:, None], l2))
@@ -50,6 +55,7 @@ def test_least_squares(l2):
 
 
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])
+@pytest.mark.fast_form("svm")
 def test_smo(kernel):
     X, y = blobs(30)
     steps = list(create("svm", kernel=kernel, tolerance=1e-9).train(X, y))[1:]
@@ -77,25 +83,38 @@ def test_smo_with_points_left_out_of_its_rounds(C, monkeypatch):
 
 @pytest.mark.parametrize("key", ["mlp", "mlp-regression"])
 @pytest.mark.parametrize("activation", ACTIVATIONS)
-@pytest.mark.parametrize("fused", [True, False])
-def test_back_propagation(key, activation, fused):
+@pytest.mark.fast_form("mlp", "mlp-regression")
+def test_back_propagation(key, activation):
     learner = create(key, hidden=(4, 3), activation=activation)
     data = learner.prepare(*problem(key, classes=3))
     objective = learner.objective(data)
-    objective.fused = fused
     vector = np.random.default_rng(0).normal(size=len(objective.initial))
-    W, b, _ = zip(*objective.architecture.layers(vector), strict=True)
-    plain = back_propagate(W, b, data.X, data.targets, ACTIVATIONS[activation], objective.loss)
-    flat = np.concatenate([part for layer in plain for part in layer], axis=None)
-    assert_allclose(objective.data_gradient(vector, ALL, learner.rng())[1], flat, atol=1e-12)
+    layers = objective.architecture.layers(vector)
+    loss, gradients, _ = back_propagate(layers, data.X, data.targets, ACTIVATIONS[activation], objective.loss)
+    fast_loss, fast_gradient = objective.data_gradient(vector, ALL, learner.rng())
+    assert fast_loss == pytest.approx(loss / data.n)
+    assert_allclose(fast_gradient, flattened(gradients) / data.n, atol=1e-12)
+
+
+def answer(tree, x):
+    return answer(tree[2 + int(x[tree[0]] > tree[1])], x) if isinstance(tree, tuple) else tree
+
+
+@pytest.mark.parametrize("key", ["forest", "forest-regression"])
+@pytest.mark.fast_form("forest", "forest-regression")
+def test_forests(key):
+    X, y = problem(key, n=80)
+    learner = create(key, trees=3, max_depth=2, min_leaf=5, max_features=None)
+    Y = learner.prepare(X, y).targets
+    bags = bagging(len(X), 3, lambda bag: grow_tree(X[bag], Y[bag], learner.impurity, 2, 5), learner.rng())
+    plain = np.mean([[answer(tree, x) for x in P] for tree, _ in bags], axis=0)
+    assert_allclose(learner.fit(X, y).scores(P), plain, atol=1e-6)
 
 
 @pytest.mark.parametrize("criterion", ["gini", "entropy", "squared"])
 @pytest.mark.parametrize(("depth", "min_leaf"), [(2, 1), (4, 6)])
+@pytest.mark.fast_form("tree", "tree-regression")
 def test_trees(criterion, depth, min_leaf):
-    def answer(tree, x):
-        return answer(tree[2 + int(x[tree[0]] > tree[1])], x) if isinstance(tree, tuple) else tree
-
     if criterion == "squared":
         (X, y), learner = wave(80, d=2), create("tree-regression")
     else:
@@ -107,24 +126,41 @@ def test_trees(criterion, depth, min_leaf):
 
 @pytest.mark.parametrize("metric", MINKOWSKI_POWER)
 @pytest.mark.parametrize("weights", ["uniform", "distance"])
+@pytest.mark.fast_form("knn", "knn-regression")
 def test_nearest_neighbours(metric, weights):
     X, y = blobs(classes=3)
     X = X.round()  # which makes ties
     plain = [nearest_vote(X, one_hot(y, 3), x, 5, MINKOWSKI_POWER[metric], weights == "distance") for x in P]
     assert_allclose(create("knn", metric=metric, weights=weights).fit(X, y).scores(P), plain)
+    heights = np.arange(len(X), dtype=float)
+    plain = [nearest_vote(X, heights, x, 5, MINKOWSKI_POWER[metric], weights == "distance") for x in P]
+    assert_allclose(
+        create("knn-regression", k=5, metric=metric, weights=weights).fit(X, heights).predict(P), plain
+    )
 
 
+@pytest.mark.fast_form("kde")
 def test_kernel_density():
-    X, _ = blobs()
-    assert_allclose(create("kde", bandwidth=0.7).fit(X).predict(P), kernel_density(X, P, 0.7))
+    (X, _), xs, ys = blobs(), np.linspace(-4, 4, 9), np.linspace(-3, 3, 7)
+    on_grid = create("kde", bandwidth=0.7).fit(X).density_grid(xs, ys)
+    assert_allclose(on_grid.ravel(), kernel_density(X, mesh(xs, ys), 0.7), rtol=1e-5, atol=1e-9)
 
 
+@pytest.mark.fast_form("bayesian-regression")
 def test_bayesian_regression():
     X, y = wave(10)
     steps = list(create("bayesian-regression", alpha=2, beta=3).train(X, y))[1:]
     for step, (m, S) in zip(steps, weight_posteriors(with_ones(X), y, 2, 3), strict=True):
         assert_allclose(step.model.mean, m)
         assert_allclose(step.model.covariance, S)
+
+
+def test_every_fast_form_is_compared_with_its_plain_rule():
+    """The test that compares them carries the mark `fast_form`, with the keys of the learners."""
+    sources = (path.read_text(encoding="utf-8") for path in Path(__file__).parent.rglob("test_*.py"))
+    marks = " ".join(mark for source in sources for mark in re.findall(r"mark\.fast_form\((.+)\)", source))
+    fast = {key for catalogue in catalogues() for key in catalogue if create(key).fast_form_in_use()}
+    assert set(re.findall(r'"(.+?)"', marks)) == fast
 
 
 @pytest.mark.parametrize("key", [key for catalogue in catalogues() for key in catalogue])

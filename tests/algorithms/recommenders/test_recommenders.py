@@ -130,6 +130,7 @@ def test_in_als_one_side_stands_still_and_the_loss_is_the_sum():
 
 @pytest.mark.parametrize(("l2", "width"), [(0, 3), (0, 10), (1e-12, 10), (2, 1), (2, 6)])
 @pytest.mark.parametrize("chunk", [500, ridge.CHUNK_WORK])
+@pytest.mark.fast_form("als", "content-based")
 def test_the_fast_ridge_is_the_plain_one(l2, width, chunk, monkeypatch):
     monkeypatch.setattr(ridge, "CHUNK_WORK", chunk)
     R = data.from_pairs(PAIRS, VALUES, FEATURES | {99: [0, 0]}).by_item  # one row is empty
@@ -153,6 +154,7 @@ def test_offsets_and_tastes_are_scikit_learns_ridge():
 
 @pytest.mark.parametrize("k", [1, 3, 100])
 @pytest.mark.parametrize("cells", [24, 100, neighbours.BLOCK_CELLS])
+@pytest.mark.fast_form("similar-users")
 def test_similar_users_follow_the_plain_rule_with_ties(k, cells, monkeypatch):
     monkeypatch.setattr(neighbours, "BLOCK_CELLS", cells)
     pairs, stars, _ = planted(items=5, share=0.7, stars=True)

@@ -76,6 +76,7 @@ def test_exact_is_the_share_of_predictions_that_are_right(key, settings, data):
 
 
 @pytest.mark.parametrize("cell", CELLS)
+@pytest.mark.fast_form("rnn")
 def test_the_recurrent_loss_is_the_plain_rules(cell):
     model = trained("rnn", {"cell": cell}, LINES)
     lines = [[model.vocabulary.code(symbol) for symbol in line] for line in LINES[0]]
@@ -83,6 +84,7 @@ def test_the_recurrent_loss_is_the_plain_rules(cell):
     assert model.loss(*LINES) == pytest.approx(summed / sum(len(line) + 1 for line in lines), rel=1e-5)
 
 
+@pytest.mark.fast_form("rnn", "seq2seq")
 def test_the_fused_lstm_is_the_plain_one():
     rng = np.random.default_rng(0)
     drive, U, (s, c) = rng.normal(size=(5, 3, 16)), rng.normal(size=(4, 16)), rng.normal(size=(2, 3, 4))

@@ -17,6 +17,7 @@ def random_lines(seed, count):
 
 
 @pytest.mark.parametrize("order", [1, 2, 3, 6])
+@pytest.mark.fast_form("ngram")
 def test_the_counts_follow_the_plain_rule(order):
     lines, others = random_lines(0, 30), random_lines(1, 10)
     model = create("ngram", order=order, smoothing=0.5).fit(lines)

@@ -66,6 +66,7 @@ def objective_and_weights(side, settings, blank_margin=False, count=7):
 
 @pytest.mark.parametrize("blank_margin", [False, True])
 @pytest.mark.parametrize(("side", "settings"), NETWORKS)
+@pytest.mark.fast_form("cnn")
 def test_the_fast_passes_give_the_plain_ones_answers(side, settings, blank_margin):
     objective, vector = objective_and_weights(side, settings, blank_margin)
     objective.at_once = 4  # in two unequal parts
