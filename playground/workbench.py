@@ -13,6 +13,7 @@ from playground.pictures.marks import Axes, LegendEntry, Mark
 from playground.pictures.measures import Measure
 from playground.pictures.painter import Painter
 from playground.pictures.viewport import Viewport
+from playground.scene.default_settings import has_default_settings
 from playground.scene.model_edits import set_entry
 from playground.scene.scene import ModelEntry, S, View
 
@@ -151,10 +152,10 @@ class Workbench(Generic[S]):
         return scene
 
     def is_stock(self, scene: S) -> bool:
-        """Whether a click on a sample would make this data again, so that replacing it loses nothing."""
+        """Whether picking a sample and a model would make this scene again, so that it need not be kept."""
         if (key := self.name_of(scene)) not in self.samples or scene.pins or len(scene.models) > 1:
             return False
-        return self.same_problem(self.sample_scene(key), scene)
+        return self.same_problem(self.sample_scene(key), scene) and has_default_settings(scene)
 
     def same_problem(self, before: S, after: S) -> bool:
         """Whether an edit left all that the models learn from as it was, so that their runs still hold."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from playground.files.scene_file import read_scene
 from playground.files.versions import FileVersion, present_bytes
 from playground.limits import UserError
+from playground.scene.default_settings import with_default_settings
 from playground.scene.history import Origin
 from playground.scene.scene import Scene
 
@@ -27,11 +28,14 @@ def version_of(origin: Origin) -> FileVersion | None:
     return FileVersion(origin.path.absolute(), origin.digest)
 
 
-def is_precious(scene: Scene, origin: Origin) -> bool:
-    """Whether it exists nowhere else. This looks at the disk, so call it off the GUI thread."""
+def is_precious(scene: Scene, origin: Origin, models_are_kept: bool = False) -> bool:
+    """Whether it exists nowhere else. This looks at the disk, so call it off the GUI thread.
+
+    If `models_are_kept` by the scene that replaces it, their settings are not at risk.
+    """
     if is_saved(scene, origin) and (version := version_of(origin)) is not None and version.is_on_disk():
         return False
-    return not scene.workbench.is_stock(scene)
+    return not scene.workbench.is_stock(with_default_settings(scene) if models_are_kept else scene)
 
 
 def other_work_in(path: Path, origin: Origin) -> bytes | None:

@@ -12,6 +12,7 @@ from algorithms.core.arrays import Array
 from playground.files.documents import check_format, json_bytes, one_line, plain, read_json, refusal
 from playground.files.former_defaults import LAST_FORMAT, with_former_defaults
 from playground.files.scene_schema import Line, ModelSection, SceneDocument, invalid_scene
+from playground.files.secret import with_secret, without_secret
 from playground.limits import MAX_COORDINATE, UserError
 from playground.scene.scene import ModelEntry, Pin, Scene, View
 from playground.workbenches import find_workbench, workbench_of_model
@@ -41,7 +42,7 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
         ],
         "view": {name: float(edge) for name, edge in scene.view._asdict().items()},
         "equal_scales": bool(scene.equal_scales),
-        "data": scene.workbench.to_json(scene),
+        "data": with_secret(scene.workbench.to_json(scene), scene.secret_fields),
         "pins": [
             {"label": pin.label, "boundary": _rows(pin.boundary), "losses": _rows(pin.losses)}
             for pin in scene.pins
@@ -72,7 +73,7 @@ def scene_from_json(value: Any, in_old_lesson: bool = False) -> Scene:
             raise invalid_scene(
                 f'{foreign[0]!r} is no model for {workbench.key}, but for "workbench": "{own}"'
             )
-        scene: Scene = workbench.from_json(document.data, models)
+        scene: Scene = workbench.from_json(without_secret(document.data), models)
     except ValidationError as error:
         raise refusal(error, "scene") from None
     except ValueError as error:

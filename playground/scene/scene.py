@@ -89,6 +89,11 @@ class Scene(Generic[L]):
         return tuple(getattr(self, field.name) for field in fields(self) if field.name not in others)
 
     @property
+    def secret_fields(self) -> tuple[str, ...]:
+        """The fields of its file's data that would give away what the user is meant to find out."""
+        return ()
+
+    @property
     def aspect(self) -> float:
         """The width over the height that suits each canvas, where several share the room."""
         return min(max(self.view.width / self.view.height, 0.8), 1.6) if self.equal_scales else 1.2

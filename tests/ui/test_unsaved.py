@@ -14,9 +14,12 @@ from playground.files.scene_file import read_scene
 from playground.launch import Launch
 from playground.lessons import lesson_file
 from playground.lessons.lesson_file import read_lesson
+from playground.scene import model_edits
 from playground.ui import app
+from playground.ui.files.last_scene import recovery_folder
 from playground.ui.files.writer import Save
 from playground.ui.panels.transport import Transport
+from playground.workbenches import find_workbench
 from tests.ui.driver import until
 
 
@@ -101,6 +104,33 @@ def test_closing_on_a_mere_sample_does_not_ask(user, home, full):
     full.add(home)
     user.press("sample_xor")
     assert user.window.close()
+
+
+@pytest.mark.parametrize(
+    ("workbench", "sample", "settings", "other"),
+    [
+        ("sequences", "parity", {"g": [["even", "1"], ["odd", "0"]]}, "delay"),
+        ("images", "filter-row", {"weights": [[2.0, 0.0, -3.0]]}, "filter-card"),
+    ],
+)
+def test_a_model_that_the_user_built_is_work(open_window, home, full, workbench, sample, settings, other):
+    user = open_window(find_workbench(workbench).sample_scene(sample))
+    user.document.apply("Build", lambda scene: model_edits.change_settings(scene, 0, **settings))
+    built = user.scene
+    full.add(home)
+    assert not user.window.close()
+    user.press("closing_question_cancel")
+    full.clear()
+    user.document.replace("Sample", lambda scene: scene.workbench.load_sample(scene, other))
+    flush(user)
+    assert [read_scene(work.path) for work in Recovery(recovery_folder(home, workbench)).entries()] == [built]
+
+
+def test_samples_that_keep_the_users_settings_do_not_fill_recover(user, home):
+    user.use("moons", "knn", k=7)
+    user.press("sample_xor")
+    flush(user)
+    assert user.scene.models[0].learner.k == 7 and recoverable(home) == []
 
 
 def test_told_to_end_it_leaves_a_copy_and_says_where(user, home, full, capsys, monkeypatch, tmp_path):

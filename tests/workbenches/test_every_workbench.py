@@ -3,6 +3,7 @@
 import json
 import shlex
 from collections import Counter
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -199,3 +200,14 @@ def test_a_switch_keeps_every_scene_and_history_and_stops_the_threads(open_windo
 def test_a_random_user_meets_no_fault(key, open_window, tmp_path):
     with faults_collected() as faults:
         RandomUser(open_window(short_scene(key)), tmp_path, seed=0, roams=False).act(100, faults)
+
+
+@pytest.mark.parametrize("key", MODELS)
+def test_a_picked_model_is_stock_until_it_is_set_up(key):
+    scene = workbench_of_model(key).sample_scene(None, algorithms.create(key))
+    workbench, entry = scene.workbench, scene.models[0]
+    assert workbench.is_stock(scene)
+    assert workbench.is_stock(workbench.with_learner(scene, 0, workbench.new_learner(scene, key)))
+    assert not workbench.is_stock(replace(scene, models=(replace(entry, start=(1.0,)),)))
+    if "seed" in entry.learner.describe():
+        assert not workbench.is_stock(model_edits.change_settings(scene, 0, seed=7))

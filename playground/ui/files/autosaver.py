@@ -32,11 +32,13 @@ class Autosaver(QObject):
         self._workspace, self._document, self._shell = workspace, workspace.document, workspace.shell
         self._recovery = Recovery(recovery_folder(workspace.home, workspace.workbench.key))
         self._writer = workspace.shell.writer
+        self._replaced: tuple[Scene, Origin] | None = None
         self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_MILLISECONDS)
         self._timer.timeout.connect(self._autosave)
         self._document.changed.connect(self._schedule)
         self._document.view_changed.connect(self._schedule)
-        self._document.replacing.connect(self._archive)
+        self._document.replacing.connect(self._note_replacing)
+        self._document.changed.connect(self._archive)
         self._writer.flushing.connect(self._autosave)
         workspace.shell.closing.connect(self._close)
         self._schedule()
@@ -99,9 +101,15 @@ class Autosaver(QObject):
         )
         self._writer.keep(("autosave", id(self)), save)
 
+    def _note_replacing(self) -> None:
+        self._replaced = self._document.scene, self._document.history.origin
+
     def _archive(self) -> None:
-        scene, origin = self._document.scene, self._document.history.origin
-        precious = cache(partial(is_precious, scene, origin))
+        """Only now is it known whether the new scene has kept the models."""
+        if self._replaced is None:
+            return
+        (scene, origin), self._replaced = self._replaced, None
+        precious = cache(partial(is_precious, scene, origin, scene.models == self._document.scene.models))
         save = Save(
             "The scene that was replaced is not saved. Undo brings it back.",
             lambda: scene_bytes(scene) if precious() else b"",

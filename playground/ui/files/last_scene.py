@@ -51,7 +51,8 @@ def restored_page(shell: "Shell", key: str, make: Callable[[Scene], "Page"]) -> 
         notice = f"Your last scene could not be brought back. {explain(error)}{kept}"
         return make(find_workbench(key).sample_scene()), notice
     page.workspace.document.history.origin = restored_origin(last.file)
-    page.workspace.run_manager.playing = last.clean  # its run may be what brought the last window down
+    if not last.clean:  # its run may be what brought the last window down
+        page.workspace.run_manager.playing = False
     note_success = cache(lambda: shell.writer.submit(lambda: recovery.set_restoring(last, False)))
     QTimer.singleShot(AUTOSAVE_MILLISECONDS, shell, lambda: note_success())
     shell.closing.connect(lambda: note_success())

@@ -33,6 +33,10 @@ class BanditScene(Scene[Policy]):
     def judged(self) -> tuple[object, ...]:
         return *super().judged, self.pulled
 
+    @property
+    def secret_fields(self) -> tuple[str, ...]:
+        return ("means", "spreads") if self.hidden else ()
+
     @cached_property
     def arms(self) -> Arms:
         return Arms.checked(self.means, self.spreads, self.rewards, self.redrawn)

@@ -109,7 +109,7 @@ def has_own_units(scene: PointsScene) -> bool:
 
 
 def is_stock(scene: PointsScene) -> bool:
-    """Whether a click on a sample would make this scene again, so that replacing it loses nothing."""
+    """Whether a click on a sample would make this data again."""
     sample = current_sample(scene)
     if sample is None or scene.pins or scene.attempt or len(scene.models) > 1 or scene.points.drawn.any():
         return False

@@ -23,6 +23,7 @@ from playground.pictures.marks import Axes, LegendEntry, Mark
 from playground.pictures.measures import Measure
 from playground.pictures.viewport import Viewport
 from playground.pictures.wording import counted
+from playground.scene.default_settings import has_default_settings
 from playground.scene.scene import ModelEntry, View
 from playground.workbench import (
     TABLE_OPTIONS,
@@ -125,7 +126,7 @@ class PointsWorkbench(Workbench[PointsScene]):
         return let_it_try(scene)
 
     def is_stock(self, scene: PointsScene) -> bool:
-        return sources.is_stock(scene)
+        return sources.is_stock(scene) and has_default_settings(scene)
 
     def same_problem(self, before: PointsScene, after: PointsScene) -> bool:
         if len(before.class_names) != len(after.class_names):

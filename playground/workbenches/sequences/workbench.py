@@ -18,6 +18,7 @@ from playground.pictures.measures import Measure
 from playground.pictures.painter import Painter
 from playground.pictures.viewport import Viewport
 from playground.pictures.wording import counted
+from playground.scene.default_settings import with_default_settings
 from playground.scene.scene import ModelEntry, View
 from playground.workbench import (
     TABLE_OPTIONS,
@@ -166,7 +167,7 @@ class Sequences(Workbench[SequenceScene]):
     def with_learner(self, scene: SequenceScene, index: int, learner: Any) -> SequenceScene:
         """An untouched sample that the model cannot use gives way to one that it can."""
         is_machine = isinstance(learner, StateMachine)
-        if self.is_stock(scene):
+        if self.is_stock(with_default_settings(scene)):
             is_machine_sample = SAMPLES[self.name_of(scene)].model == StateMachine.key
             if not _suits(learner, scene) or (is_machine and not is_machine_sample):
                 return self.sample_scene(None, learner)

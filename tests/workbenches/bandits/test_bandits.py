@@ -12,10 +12,18 @@ from algorithms.bandits.catalogue import CATALOGUE
 from algorithms.bandits.thompson import beta_posterior, normal_posterior
 from playground.engine.timeline import Timeline
 from playground.files.scene_file import read_scene, scene_bytes, scene_from_json
+from playground.launch import Launch
+from playground.lessons.copies import students_copy
+from playground.lessons.hand_in import hand_in_bytes
+from playground.lessons.lesson_file import lesson_bytes, lesson_from_json
+from playground.lessons.library import find_lesson
+from playground.lessons.work import Work
+from playground.limits import UserError
+from playground.ui import app
 from playground.workbenches.bandits import scene as edits
 from playground.workbenches.bandits.workbench import WORKBENCH
 from tests.lessons.playing import play
-from tests.ui.driver import RIGHT
+from tests.ui.driver import RIGHT, until
 
 MEANS = [0.2, -0.6, 1.5]
 
@@ -144,6 +152,41 @@ def test_the_policy_does_not_run_ahead_on_secret_arms(open_window):
     assert step_after((user.press, "secret_arms")) == 0
     user.act("clear")
     assert not user.scene.means and not user.scene.hidden
+
+
+@pytest.mark.parametrize("pulls", [0, 3])
+def test_a_game_against_secret_arms_goes_on_after_a_relaunch(open_window, home, pulls):
+    user = open_window(WORKBENCH.sample_scene("mystery"))
+    for _ in range(pulls):
+        user.key("2")
+    user.window.close()
+    window = app.open_window(Launch(), home)
+    try:
+        run_manager = window.shell.run_manager
+        assert window.shell.document.scene.pulled == (1,) * pulls
+        until(lambda: run_manager.at_rest or run_manager.playing)
+        assert not run_manager.playing and run_manager.frame().last_number == pulls
+    finally:
+        window.guard.close_anyway()
+        window.deleteLater()
+
+
+def test_no_file_that_a_student_has_shows_secret_means():
+    lesson = find_lesson("exploring")
+    scene = replace(lesson.pages[0].scene, means=(0.3125, -0.4375, 1.5625, 0.6875))
+    lesson = lesson._replace(pages=(lesson.pages[0]._replace(scene=scene),))
+    copy, work = lesson_bytes(students_copy(lesson)), [Work(edits.pull(scene, 0))]
+    for data in (copy, hand_in_bytes(lesson, "Ada", work), scene_bytes(scene)):
+        assert b"1.5625" not in data and b'"means"' not in data
+    assert lesson_from_json(json.loads(copy), "copy").pages[0].scene == scene
+    assert b"1.5625" in scene_bytes(replace(scene, hidden=False))
+
+
+@pytest.mark.parametrize("secret", ["", "é", "AAAA", 3, None, ["a"], {}])
+def test_a_damaged_secret_is_refused(secret):
+    document = json.loads(scene_bytes(WORKBENCH.sample_scene("mystery")))
+    with pytest.raises(UserError, match='"secret" is damaged'):
+        scene_from_json(document | {"data": document["data"] | {"secret": secret}})
 
 
 def test_thompson_shows_the_prior_that_suits_the_rewards(open_window):

@@ -1,6 +1,6 @@
 """The policies keep pace with the user's own pulls. Running ahead, they would give secret arms away."""
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 
 from playground.ui.document import Change
 from playground.ui.workspace import Workspace
@@ -14,13 +14,19 @@ class Contest(QObject):
         self._interrupted = False  # the runs were playing, and go on once the contest is over
         workspace.document.changed.connect(self._follow)
         workspace.run_manager.state_changed.connect(self._follow_transport)
-        if workspace.document.scene.hidden:
+        if workspace.document.scene.hidden or workspace.document.scene.pulled:
             self._hold_at(0)
+            # The runs start later, and only then can they make the pulls of a game that is under way.
+            workspace.run_manager.framed.connect(self._catch_up, Qt.ConnectionType.SingleShotConnection)
 
     @property
     def _in_lesson(self) -> bool:
         """A lesson's pages say themselves whether they play."""
         return self._workspace.borrowed is not None
+
+    def _catch_up(self) -> None:
+        if not self._run_manager.playing and (pulled := self._workspace.document.scene.pulled):
+            self._hold_at(len(pulled))
 
     def _follow_transport(self) -> None:
         if self._run_manager.playing or self._in_lesson:
