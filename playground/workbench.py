@@ -60,6 +60,7 @@ TABLE_OPTIONS = (
 TRANSPOSE = FileOption(
     "transpose", None, "a ratings matrix has a row for each item; pictures are stored column by column"
 )
+HEADER_OPTION = FileOption("header", "yes|no", "whether a table's first row names its columns", ("yes", "no"))
 
 
 class Loaded(NamedTuple, Generic[S]):

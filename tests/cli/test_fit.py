@@ -17,7 +17,7 @@ def test_the_result_has_the_documented_keys(fit):
     assert isinstance(result.pop("parameters"), dict)
     assert result.pop("measures").items() >= {"train_error": 0, "test_error": None, "points": 6}.items()
     assert result == {
-        "notes": [],
+        "notes": ['Rows were left out because they have no value for "size" (line 8).'],
         "rows": 6,
         "skipped": 1,
         "classes": {"cat": 3, "dog": 3},

@@ -15,6 +15,7 @@ from playground.workbenches.points import edits, sources, training
 from playground.workbenches.points.files.exports import points_csv
 from playground.workbenches.points.files.script import script_for
 from playground.workbenches.points.scene import PointsScene, Recipe
+from tests.files.tables.points import extract
 
 NAMES = ('=1+1"""\nraise SystemExit(7)', "<b>'ü\\", "@unused", "z")
 
@@ -73,7 +74,7 @@ def test_the_script_runs_on_its_own(tmp_path):
 
 def read_back(scene):
     table = tables.read_pasted(points_csv(scene))
-    return tables.extract(table, tables.choose_columns(table), keep_unlabelled=True)
+    return extract(table, tables.choose_columns(table), keep_unlabelled=True)
 
 
 def test_exported_points_read_back_the_same():

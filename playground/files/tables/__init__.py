@@ -9,7 +9,6 @@ from .kind import ANY_TABLE, TABLE_SUFFIXES, TableKind
 
 if TYPE_CHECKING:
     from .columns import Columns, TooFewNumbersError, best_label, choose_columns, find_column, split_column
-    from .extraction import Extract, extract
     from .header import LABEL_NAME
     from .notes import doubtful_classes, garbled_letters, missing_codes
     from .reading import pasted_text, read_as_chosen, read_pasted, read_table, read_text
@@ -20,7 +19,7 @@ else:
     def __getattr__(name):
         """The readers are loaded on first use, which keeps the launch short."""
         if name in __all__:
-            for part in ("columns", "extraction", "header", "notes", "reading", "table", "values"):
+            for part in ("columns", "header", "notes", "reading", "table", "values"):
                 if name in (members := vars(import_module(f".{part}", __name__))):
                     return globals().setdefault(name, members[name])
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
@@ -31,7 +30,6 @@ __all__ = [
     "LABEL_NAME",
     "TABLE_SUFFIXES",
     "Columns",
-    "Extract",
     "NoTableError",
     "Table",
     "TableKind",
@@ -42,7 +40,6 @@ __all__ = [
     "csv_text",
     "days",
     "doubtful_classes",
-    "extract",
     "find_column",
     "garbled_letters",
     "missing_codes",

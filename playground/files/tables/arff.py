@@ -33,7 +33,7 @@ class _Attribute:
 
     @property
     def absent(self) -> str:
-        """What a sparse row means by leaving it out."""
+        """The attribute's value in a sparse row that does not list it."""
         return self.values[0] if self.values else "0" if self.kind == "numeric" else MISSING
 
     def cell(self, value: str) -> str:
@@ -71,11 +71,11 @@ def read_arff(text: Iterable[str], reader: Reader) -> Table:
         lines.append(number)
         reader.kind.check_rows(len(packed))
     table = assemble([attribute.name for attribute in attributes], packed, lines, len(attributes), reader)
-    return _with_roles(replace(table, decimal=".", notes=(UNWEIGHTED,) * weighted), attributes, output)
+    return _with_roles(replace(table, decimal=".", notes=(UNWEIGHTED,) if weighted else ()), attributes, output)
 
 
 def _with_roles(table: Table, attributes: list[_Attribute], output: str | None) -> Table:
-    """The class is the attribute so named, or else by Weka's custom the last."""
+    """The class is the attribute named "class", or else the last one, as is usual in Weka."""
 
     def of_kind(*kinds: str) -> list[int]:
         return [at for at, attribute in enumerate(attributes) if attribute.kind in kinds]

@@ -1,4 +1,4 @@
-"""What a cell's text means: nothing, a comment, a name, or a name guarded against spreadsheets."""
+"""What a cell's text means: a missing value, a comment, or the name of a column or class."""
 
 import re
 import unicodedata
@@ -12,16 +12,16 @@ ERROR = re.compile(
 )
 MISSING = "NA"
 NO_LABEL = frozenset({"", "?", MISSING, "N/A", "n/a", "<NA>", "NaN", "nan", "NULL", "null"})
-# "-" and "none" are fair names for a class, but never numbers.
+# "-" and "none" may be names of classes, but among numbers they mean "missing".
 NO_NUMBER = NO_LABEL | {"-", "--", "–", "—", ".", "..", "na", "n.a.", "NAN", "None", "none", "missing", "\\N"}
 
 COMMENT_MARKS = ("#", "%", "//")
-# A whole line that is no data, even where a cell may be any text: a comment, a code fence or Excel's "sep=".
+# A line that is never data, even in a table of text: a comment, a code fence or Excel's "sep=".
 REMARK = re.compile(r'(?m)^(# |// |% |```|"?sep=).*')
 _TOTAL = r"(grand |sub)?totals?|sum|summe|gesamt|insgesamt|totale|totaal"
 TOTAL = re.compile(rf"(?i){_TOTAL}")
 SUMMARY = re.compile(rf"(?i)({_TOTAL}|mean|average|median|count|sd|std|stdev|min|max|mittelwert):?")
-GUARD = "'"
+GUARD = "'"  # in front of a name, it makes a spreadsheet keep the name as text
 _FORMULA_MARKS = ("=", "+", "-", "@")
 
 
@@ -46,12 +46,12 @@ def name_in(cell: str) -> str:
 
 
 def loosely(name: str) -> str:
-    """The same for names that differ only in case, in the width of their letters or by a last full stop."""
+    """A key that is equal for names that differ only in case, in letter width or by a final full stop."""
     return unicodedata.normalize("NFKC", name).casefold().rstrip(" .,") or name
 
 
 def quoted(text: str) -> str:
-    """Users' text, fit for a one-line message."""
+    """The user's text in quotation marks, shortened so that it fits into a message of one line."""
     line = "".join(letter if letter.isprintable() else " " for letter in text[:41]).strip()
     return f'"{line[:40]}…"' if len(text) > 40 else f'"{line}"'
 

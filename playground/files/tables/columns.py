@@ -19,7 +19,7 @@ class TooFewNumbersError(UserError):
 
 @dataclass(frozen=True)
 class Columns:
-    """Positions from 0."""
+    """Positions in the table, counted from 0."""
 
     x: int
     y: int
@@ -35,7 +35,7 @@ def choose_columns(
     labelled: bool = True,
     regression: bool = False,
 ) -> Columns:
-    """Each choice is a name or a number from 1; what is left open gets a default."""
+    """Each choice is a name or a number from 1. A column that is not chosen gets a default."""
     x_at, y_at, label_at = (None if typed is None else find_column(table, typed) for typed in (x, y, label))
     if table.names[2:] == ("label", "split") and x is None and y is None:
         x_at, y_at = 0, 1  # our own export, whatever its axes are called
@@ -78,7 +78,7 @@ def find_column(table: Table, typed: str) -> int:
 
 
 def _best_features(table: Table, free: list[int], count: int, needs_label: bool) -> list[int]:
-    """The first numeric columns. Likely row numbers and labels serve only if nothing else is left."""
+    """The first numeric columns. Likely row numbers and labels are used only if nothing else is left."""
     numeric = [column for column in free if table.is_numeric(column)]
     if len(numeric) < count:
         raise TooFewNumbersError
@@ -102,7 +102,7 @@ def _best_features(table: Table, free: list[int], count: int, needs_label: bool)
 
 
 def _leads_with_label(table: Table, numeric: list[int]) -> bool:
-    """Class numbers such as 0 and 1, ahead of two columns of measurements."""
+    """Whether class numbers such as 0 and 1 come before two columns of measurements."""
     first = numeric[0]
     if traits.AXIS_NAME.fullmatch(table.names[first]) or not traits.are_digits(
         traits.values_of(traits.distinct(table, first))
@@ -120,7 +120,7 @@ def best_label(table: Table, free: list[int]) -> int | None:
     if 0 in free and traits.counts_rows(table, 0) and not LABEL_NAME.fullmatch(table.names[0]):
         free.remove(0)
     for column in free:
-        # Chosen even with too many classes, so that the user hears of the limit.
+        # Chosen even with too many classes, so that the limit is reported.
         named = LABEL_NAME.fullmatch(table.names[column]) and traits.distinct(table, column)
         if named and (table.names[column].lower() != "target" or traits.has_classes(table, column)):
             return column
@@ -128,7 +128,7 @@ def best_label(table: Table, free: list[int]) -> int | None:
     for column in candidates:
         if 1 < len(traits.distinct(table, column)) < table.rows and traits.few_in_all_rows(table, column):
             return column
-    # Failing that, a handful of rows that each have their own class, or one class alone at the end.
+    # Otherwise accept a few rows that each have their own class, or a last column with a single class.
     for column in candidates:
         alone = column == len(table.names) - 1 and traits.are_digits(
             traits.values_of(traits.distinct(table, column))

@@ -35,7 +35,7 @@ _OPEN_FORM = re.compile(r"(\d\d?)([-/])(\d\d?)\2([12]\d{3}|\d\d)", re.ASCII)
 
 
 def readings(cell: str, run_together: bool = False) -> dict[str, float]:
-    """The cell's number of days in each order of day, month and year that makes sense of it."""
+    """The cell's number of days for each order of day, month and year that gives a valid date."""
     if run_together and (found := _RUN_TOGETHER.fullmatch(cell)):
         cell = "-".join(filter(None, found.groups()))
     elif run_together:

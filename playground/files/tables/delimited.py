@@ -1,4 +1,4 @@
-"""Cut lines of text into cells: at tabs, semicolons, bars, commas or runs of spaces."""
+"""Split lines of text into cells, at tabs, semicolons, bars, commas or runs of spaces."""
 
 import csv
 import re
@@ -14,10 +14,10 @@ from .shape import has_values, is_value, usual_rows
 from .table import Row
 
 MARKS = ("::", "\t", ";", "|", ",")
-GAPS = "  "  # aligned text whose cells hold single spaces
+GAPS = "  "  # the separator of aligned text whose cells contain single spaces
 _WORDS = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
 _PHRASES = re.compile(r'"([^"]*)"(?!\S)|(\S+(?: \S+)*)')
-_HALVES = re.compile(r"\d+\s+[-+−]?\d")  # what commas leave in the middle of "1,5 2,5"
+_HALVES = re.compile(r"\d+\s+[-+−]?\d")  # the middle cell if "1,5 2,5" is split at its commas
 _SEPARATOR_LINE = re.compile(r'(?i)"?sep=(.)"?[,;\t]*\s*')
 
 
@@ -30,7 +30,8 @@ def find_separator(opening: list[str], reader: Reader) -> str:
         rows[separator] = []
         with suppress(UserError):  # a wrong separator may well break the quoting
             for _, cells in split_rows(lines if any(map(str.strip, lines[1:])) else opening, separator):
-                rows[separator] += [reader.blanked(cells)] * any(cells)
+                if any(cells):
+                    rows[separator].append(reader.blanked(cells))
                 reader.report()
     wanted = reader.kind.numbers
     if wanted in (0, 1):
@@ -53,14 +54,14 @@ def find_separator(opening: list[str], reader: Reader) -> str:
 
 
 def _between_words(rows: dict[str, list[list[str]]], values: int) -> str | None:
-    """For rows with few numbers: the first mark that cuts most lines into equally many cells."""
+    """For rows with few numbers: the first separator that splits most lines into equally many cells."""
     counts = {mark: len(usual_rows(rows[mark], values)) for mark in MARKS}
     enough = max(*counts.values(), len(rows[" "]) / 2)
     return next((mark for mark in MARKS if counts[mark] and counts[mark] >= 0.8 * enough), None)
 
 
 def _between_numbers(data: dict[str, list[list[str]]], lines: list[str], reader: Reader) -> str:
-    """The separator that leaves rows of numbers. Counting marks, as sniffers do, trips on decimal commas."""
+    """The separator that gives rows of numbers. Merely counting separators would fail on decimal commas."""
 
     def even(separator: str) -> bool:
         return len(set(map(len, data[separator]))) == 1
@@ -71,14 +72,14 @@ def _between_numbers(data: dict[str, list[list[str]]], lines: list[str], reader:
             yield sum(map(is_value, cells)), len(cells)
 
     most = max(map(len, data.values()))
-    # Runs of tabs that line up the columns are no empty cells.
+    # Runs of tabs that line up the columns do not mean empty cells.
     top = next((line.strip() for line in lines if "\t" in line), "")
     padded_header = "\t\t" in top and not has_values(top.split(), 2)
     padded = even(" ") and (not even("\t") or (padded_header and len(top.split()) == len(data[" "][0])))
     for separator in ("::", ";", "|") if padded else MARKS[:-1]:
         if 2 * len(data[separator]) > most:
             return separator
-    # Commas and spaces also occur inside cells, so take the one that leaves the purer numbers.
+    # Commas and spaces also occur inside cells, so take the one that gives the larger share of numbers.
     purity = {separator: sum(n / width for n, width in numbers(separator)) for separator in ", "}
     cut_decimals = sum(any(map(_HALVES.match, cells)) for cells in data[","])
     commas_are_purer = purity[","] >= purity[" "] and 2 * cut_decimals <= len(data[","])
@@ -103,7 +104,7 @@ def _aligned_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
         text = line.strip()
         if not text.startswith("#"):
             text = text.partition(" # ")[0]
-        # A header may have names of several words above columns that only one space parts.
+        # A header may have names of several words above columns that are only one space apart.
         phrases = separator == GAPS or (GAPS in text and not re.search(r"(?<!\S)[-+.]*\d|^[#%]|: ", text))
         if phrases or '"' in text:
             found = (_PHRASES if phrases else _WORDS).findall(text)

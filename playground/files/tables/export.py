@@ -15,7 +15,7 @@ def csv_text(
 ) -> str:
     """Floats keep every digit, None is an empty cell, and text stays text in a spreadsheet.
 
-    Only in a table that we may read back must a name such as "mean" be told from a row of totals.
+    If we may `read_back` the table, a name such as "mean" is guarded so that it is not taken for a total.
     """
 
     @cache

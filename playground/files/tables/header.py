@@ -14,8 +14,11 @@ from .table import NoTableError, Row
 
 LABEL_NAME = re.compile(r"(?i)(class[ _]?)?labels?|class|target")
 _HEADING = re.compile(
-    r"(?i)(in|out)(puts?)?|source|src|target|tgt|from|to|question|answer|text|word|sequence|name|label|class"
+    r"(?i)(in|out)(puts?)?|source|src|target|tgt|from|to|question|answer|prompt|response|text|word|sentence"
+    r"|sequence|message|name|label|class|category|id|(english|french|german|spanish|italian|portuguese|dutch"
+    r"|russian|arabic|hindi|chinese|japanese|korean)([ _](text|words?|sentences?|words/sentences))?"
 )
+_COULD_BE_NAME = re.compile(r"[^\W\d_][\w ./()-]{0,39}(?<!\.)")
 _SPLIT_NUMBER = re.compile(r"(?:^|,)[-+]?\d+,(?:\d+(?:,|$)|\d{3}\.)")
 _UNIT = re.compile(r"|[(\[].*[)\]]|[-%°$€£].?|([kcmµn]?(m|g|s|l|L|V|A|W|N|J|Pa|Hz)|K|h|min|deg)[²³]?(/\w+)?")
 
@@ -24,14 +27,31 @@ class Header(NamedTuple):
     names: list[str]  # empty if there is no header
     used: int  # how many lines it takes up
     data_start: int
+    is_doubtful: bool = False  # the first row could also be read the other way
 
 
 def find_header(rows: Sequence[Row], shape: Shape, separator: str | None, given: bool | None) -> Header:
-    if given is not None:
+    """`given` says whether there is a header, if the user has told us."""
+    if given is None:
+        return (
+            _header_above_numbers(rows, shape, separator) if shape.least else _header_above_text(rows, shape)
+        )
+    if shape.least:
+        found = _header_above_numbers(rows, shape, separator)
+        if given == bool(found.names):
+            return found._replace(is_doubtful=False)
+        top = found.data_start - found.used
+    else:
         top = next(at for at, (_, cells) in enumerate(rows) if len(cells) == shape.width)
-        return Header(rows[top][1], 1, top + 1) if given else Header([], 0, top)
-    if not shape.least:
-        return _header_above_text(rows, shape)
+    return Header(rows[top][1], 1, top + 1) if given else Header([], 0, top)
+
+
+def could_be_names(cells: Sequence[str]) -> bool:
+    names = list(filter(None, cells))
+    return len(set(names)) == len(names) and all(map(_COULD_BE_NAME.fullmatch, names))
+
+
+def _header_above_numbers(rows: Sequence[Row], shape: Shape, separator: str | None) -> Header:
     live = [index for index, (_, cells) in enumerate(rows) if not shape.is_comment(cells)]
     first = next((index for index in live if shape.is_data(rows[index][1])), None)
     if first is None:
@@ -49,10 +69,20 @@ def find_header(rows: Sequence[Row], shape: Shape, separator: str | None, given:
         if len(cells) != shape.width or not any(cells[i] and not is_word(cells[i]) for i in shape.numeric):
             break
         start = index
-    if _names_are_numbers(rows[start][1], data[start == first :], shape):
-        return Header(rows[start][1], 1, start + 1)
+    top, below = rows[start][1], data[1:] if start == first else data
+    if _names_are_numbers(top, below, shape):
+        return Header(top, 1, start + 1, is_doubtful=start == first and all(top))
     names = _names_in_comments(rows[:start], shape, separator)
-    return Header(names, bool(names), start)
+    return Header(names, bool(names), start, not names and _is_unlike_data(top, below, shape))
+
+
+def _is_unlike_data(top: list[str], below: list[list[str]], shape: Shape) -> bool:
+    """Whether rising whole numbers, such as 0, 1 or 400, 410, stand above fractions."""
+    names = [cell.strip() for at, cell in enumerate(top) if at in shape.numeric]
+    if len(names) < 2 or len(below) < 3 or not all(cell.isdecimal() and len(cell) < 10 for cell in names):
+        return False
+    has_fractions = all(any("." in cell or "," in cell for cell in cells) for cells in below[:20])
+    return has_fractions and all(int(a) < int(b) for a, b in pairwise(names))
 
 
 def _header_among(
@@ -76,24 +106,24 @@ def _header_among(
 
 
 def _header_above_text(rows: Sequence[Row], shape: Shape) -> Header:
-    """With no numbers to go by, names differ from what is below them: they do not recur, as categories do."""
+    """Find the header of a table of words. A category occurs again below, but a name does not."""
     start = next(at for at, (_, c) in enumerate(rows) if len(c) == shape.width and has_values(c, 0))
     top, below = rows[start][1], [cells for _, cells in rows[start + 1 :] if len(cells) == shape.width]
     columns = list(zip(top, zip(*below, strict=True), strict=False))
-    recurring = sum(name in cells for name, cells in columns)
+    columns = [(name, cells) for name, cells in columns if name]
     firsts = [cells[0] for cells in below[:20]]
     counting = ([str(n + first) for n in range(len(firsts))] for first in (0, 1))
     if len(firsts) > 2 and firsts in counting and not is_number(top[0]):  # the rows below it are numbered
         return Header(top, 1, start + 1)
-    is_header = all(map(_HEADING.fullmatch, filter(None, top))) or (
-        len(set(top)) == len(top)
-        and not recurring
-        and (
-            any(2 * len(set(cells)) <= len(cells) for _, cells in columns)
-            or (len(below) >= 10 and all(len(set(name) - set("".join(cells))) > 1 for name, cells in columns))
-        )
-    )
-    return Header(top, 1, start + 1) if is_header else Header([], 0, start)
+    if all(map(_HEADING.fullmatch, filter(None, top))):
+        return Header(top, 1, start + 1)
+    if len(dict(columns)) < len(columns) or any(name in cells for name, cells in columns):
+        return Header([], 0, start)
+    if any(2 * len(set(cells)) <= len(cells) for _, cells in columns):
+        return Header(top, 1, start + 1, is_doubtful=len(below) < 20)
+    if len(below) >= 10 and all(len(set(name) - set("".join(cells))) > 1 for name, cells in columns):
+        return Header(top, 1, start + 1, is_doubtful=True)
+    return Header([], 0, start, is_doubtful=bool(below) and could_be_names(top))
 
 
 def _are_units(cells: list[str], upper: list[str], shape: Shape) -> bool:
@@ -106,7 +136,7 @@ def _are_units(cells: list[str], upper: list[str], shape: Shape) -> bool:
 
 
 def _aligned(row: Row, data: list[list[str]], shape: Shape, separator: str | None) -> list[str]:
-    """The names, one above each column; none if the line cannot be the header."""
+    """A name for each column, or an empty list if the line cannot be the header."""
     line, cells = row
     spare = len(cells) - shape.width
     if (
@@ -141,7 +171,7 @@ def _are_row_names(cells: list[str], separator: str | None) -> bool:
 
 
 def _names_are_numbers(cells: list[str], data: list[list[str]], shape: Shape) -> bool:
-    """A header that looks like data: years, "1st" and "2nd", or pandas' 0, 1, 2."""
+    """Whether a row of numbers is a header: years, "1st" and "2nd", or the 0, 1, 2 that pandas writes."""
     values = [value for cell in cells if (value := bare_value(cell)) is not None]
     below = [value for row in data[:20] for cell in row if (value := bare_value(cell)) is not None]
     if not below or not all(value.is_integer() for value in values):

@@ -1,16 +1,15 @@
 """What a workbench expects of its tables."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from playground.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_POINTS, UserError
 
 
 @dataclass(frozen=True)
 class TableKind:
-    """`numbers` tells a row of data from the lines around it: it holds at least so many numbers or dates.
+    """A row of data holds at least `numbers` numbers or dates, which tells it from the lines around it.
 
-    It is 2, 1 or 0, or None for as many as the file's rows have. With 0, no row is taken for a
-    comment or a total.
+    `numbers` is 2, 1 or 0, or None to take it from the file. With 0, no row counts as a comment or a total.
     """
 
     numbers: int | None = None
@@ -18,7 +17,11 @@ class TableKind:
     max_columns: int = MAX_COLUMNS
     max_bytes: int = MAX_FILE_BYTES
     header: bool | None = None  # whether the first row names the columns; None finds out
-    ragged: bool = False  # rows may stop short of the first one, as a matrix's do at their last value
+    ragged: bool = False  # rows may be shorter than the first, as in a matrix with empty last cells
+
+    def with_header(self, answer: str | None) -> "TableKind":
+        """`answer` is the value of --header. It leaves a kind alone that fixes its header."""
+        return replace(self, header=answer == "yes") if answer and self.header is None else self
 
     def check_rows(self, rows: int) -> None:
         if rows > self.max_rows:

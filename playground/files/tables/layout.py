@@ -1,7 +1,8 @@
-"""Pick the table out of the rows of a text file or a sheet: titles, comments, totals and footers go."""
+"""Find the table among the rows of a text file or a sheet, leaving out titles, comments and totals."""
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
@@ -10,6 +11,7 @@ from playground.limits import UserError
 
 from .cells import SUMMARY, TOTAL
 from .header import find_header
+from .notes import lines_left_out
 from .numerals import bare_value, is_number
 from .reader import Reader
 from .shape import Shape, is_rule
@@ -19,7 +21,7 @@ _OPENING_ROWS = 1_000
 _OPENING_CELLS = 20_000
 _FOOTER_ROWS = 100
 _LEAST_SUMMED = 5  # rows; with fewer, a point may be their sum by chance
-_PERSON = re.compile(r"(?i)max|min|count")  # may be a name, where no other summary stands beside it
+_PERSON = re.compile(r"(?i)max|min|count")  # in the first row, these may be people's names
 _WORD = re.compile(r"[^\W\d_]{3}")
 
 
@@ -42,14 +44,19 @@ def find_table(rows: Iterator[Row], separator: str | None, reader: Reader) -> Ta
     heading = [cells for _, cells in opening[header.data_start - header.used : header.data_start]]
 
     body = _Body(shape, separator, reader)
+    expected = 0  # the next line's number, unless there is an empty line since the last row of data
+    for line, _ in opening[: header.data_start - header.used]:
+        body.left_out["text above the table"].append(line)
     for line, cells in chain(opening[header.data_start :], rows):
         if shape.least and (cells in heading or cells == header.names):  # joined files repeat the header
-            body.passed["within"] += 1 + body.drop_footer(keep=0, sums=False)
-        elif not verbatim and (shape.is_comment(cells) or body.is_title(line, cells)):
-            body.pass_over_line()
+            body.drop_footer(keep=0, sums=False)
+            body.left_out["the header again"].append(line)
+        elif not verbatim and (shape.is_comment(cells) or body.is_title(cells, line > expected)):
+            body.left_out["a comment, title or subtotal"].append(line)
         else:
             body.add(line, cells)
-    body.passed["above"] = header.data_start - header.used
+            expected = line
+        expected += 1
     if not verbatim:
         body.end()
 
@@ -62,38 +69,33 @@ def find_table(rows: Iterator[Row], separator: str | None, reader: Reader) -> Ta
         width = max(width, length)
         reader.report()
     table = assemble(header.names, body.packed, body.lines, width, reader)
-    return replace(table, notes=body.notes(), separator=separator)
+    notes = (lines_left_out(lines, reason, separator is not None) for reason, lines in body.left_out.items())
+    doubtful = opening[header.data_start - header.used][0] if header.is_doubtful else None
+    return replace(table, notes=tuple(notes), separator=separator, doubtful_header=doubtful)
 
 
 class _Body:
-    """The rows of data so far, and a count of the lines that were none."""
+    """The rows of data so far, and the lines that were left out."""
 
     def __init__(self, shape: Shape, separator: str | None, reader: Reader) -> None:
         self.packed: list[str] = []
         self.lines: list[int] = []
-        self.passed = {"above": 0, "within": 0, "below": 0}
+        self.left_out: dict[str, list[int]] = defaultdict(list)  # the lines for each reason
         self._shape, self._separator, self._reader = shape, separator, reader
-        self._trailing = 0  # lines passed over since the last row
 
     def add(self, line: int, cells: list[str]) -> None:
         self.packed.append(JOINT.join(cells).rstrip(JOINT))
         self.lines.append(line)
-        self._trailing = 0
         self._reader.kind.check_rows(len(self.packed) - _FOOTER_ROWS)
 
-    def pass_over_line(self) -> None:
-        self.passed["within"] += 1
-        self._trailing += 1
-
-    def is_title(self, line: int, cells: list[str]) -> bool:
-        """Words between two blocks of rows, or a block's subtotal."""
+    def is_title(self, cells: list[str], after_gap: bool) -> bool:
+        """Whether this is a title between two blocks of rows, or a block's subtotal."""
         shape = self._shape
         if not self.lines or not shape.least or not cells[0][:1].isalpha():
             return False
         if cells[0].lower().startswith(("subtotal", "sub-total")):
             return True
-        alone, after_gap = not any(cells[1:]), line > self.lines[-1] + 1 + self._trailing
-        if alone:  # in a column of names, it may be a row whose values are missing
+        if not any(cells[1:]):  # in a column of names, it may be a row whose values are missing
             return (
                 shape.is_footer(cells) and bool(_WORD.search(cells[0])) and (after_gap or 0 in shape.numeric)
             )
@@ -108,27 +110,22 @@ class _Body:
         )
 
     def end(self) -> None:
-        self.passed["within"] -= self._trailing
-        self.passed["below"] = self._trailing + self.drop_footer(keep=1, sums=True)
-        while len(self.packed) > 2 and self.passed["above"] < _OPENING_ROWS and self._begins_with_total():
-            del self.packed[0], self.lines[0]
-            self.passed["above"] += 1
+        self.drop_footer(keep=1, sums=True)
+        for _ in range(_OPENING_ROWS):
+            if len(self.packed) <= 2 or not self._begins_with_total():
+                break
+            self._drop(0, "a total or a summary")
 
-    def drop_footer(self, keep: int, sums: bool) -> int:
-        count = 0
-        while len(self.packed) > keep and count < _FOOTER_ROWS and self._ends_in_footer(sums):
-            del self.packed[-1], self.lines[-1]
-            count += 1
-            self._reader.report()
-        return count
+    def drop_footer(self, keep: int, sums: bool) -> None:
+        for _ in range(_FOOTER_ROWS):
+            if len(self.packed) <= keep or not self._ends_in_footer(sums):
+                break
+            self._drop(-1, "a total or text below the table")
 
-    def notes(self) -> tuple[str, ...]:
-        return tuple(
-            f"{count:,} {'line' if count == 1 else 'lines'} {place} the table "
-            f"{'was' if count == 1 else 'were'} passed over."
-            for place, count in self.passed.items()
-            if count
-        )
+    def _drop(self, index: int, reason: str) -> None:
+        del self.packed[index]
+        self.left_out[reason].append(self.lines.pop(index))
+        self._reader.report()
 
     def _ends_in_footer(self, sums: bool) -> bool:
         cells = self.packed[-1].split(JOINT)
@@ -143,7 +140,7 @@ class _Body:
         return self._holds_sums(self.packed[0], self.packed[1:])
 
     def _summary_word(self, at: int) -> str | None:
-        """ "average" may also be a class, so a summary's word must occur in no other row."""
+        """The row's word such as "average", unless another row has it too. Then it is a class."""
         word = next(filter(SUMMARY.fullmatch, self.packed[at].split(JOINT)), None)
         return (
             word
@@ -152,7 +149,7 @@ class _Body:
         )
 
     def _holds_sums(self, row: str, others: list[str]) -> bool:
-        """Totals without a word: in two columns or more, the number is the sum of all the others."""
+        """Whether the row holds the sums of the other rows, in at least two columns."""
 
         def numbers(rows: list[str], column: int) -> list[float]:
             cells = (row.split(JOINT, column + 1)[column:][:1] for row in rows)
@@ -180,7 +177,7 @@ def _opening(rows: Iterator[Row], reader: Reader) -> list[Row]:
 
 
 def _check_odd_row(row: Row, usual: int, shape: Shape, separator: str | None, has_header: bool) -> None:
-    """A label more or less at the end is harmless; otherwise cells may have slipped into other columns."""
+    """Refuse a row whose cells may be in the wrong columns. An extra or missing last label is harmless."""
     line, cells = row
     if len(cells) < usual:
         harmless = len(cells) > max(shape.numeric, default=usual)

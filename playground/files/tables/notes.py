@@ -1,8 +1,8 @@
-"""Signs that a table may not mean what was read. Each gets a sentence with the remedy; nothing is guessed."""
+"""Notes on what was left out of a table, and on what may have been misread, each with its remedy."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,11 +12,41 @@ from .numerals import shortest
 from .table import Table
 
 _NINES = re.compile(r"-9(\.9+)?|-?9{2,}(\.9+)?|-?9{2,}[78]|-?[78]{3,}|-?1e\+[23]\d|-3276[78]")
+_MOST_RUNS = 6
 _LATIN_LETTERS = re.compile(r"[a-zA-ZÀ-ÖØ-öø-ÿŠšŒœŽž]+")
 
 
+def line_numbers(lines: Sequence[int], is_text: bool = True) -> str:
+    """Such as "lines 1–3, 8 and 12 more". The lines of a workbook are called rows."""
+    runs: list[list[int]] = []
+    for line in sorted(lines):
+        if runs and line == runs[-1][-1] + 1:
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+    text = ", ".join(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs[:_MOST_RUNS])
+    if more := sum(map(len, runs[_MOST_RUNS:])):
+        text += f" and {more:,} more"
+    noun = "line" if is_text else "row"
+    return f"{noun} {text}" if len(lines) == 1 else f"{noun}s {text}"
+
+
+def lines_left_out(lines: Sequence[int], reason: str, is_text: bool = True) -> str:
+    verb = "was" if len(lines) == 1 else "were"
+    return f"{line_numbers(lines, is_text).capitalize()} {verb} left out ({reason})."
+
+
+def doubtful_header(table: Table) -> list[str]:
+    if table.doubtful_header is None:
+        return []
+    line = line_numbers([table.doubtful_header], table.is_text).capitalize()
+    if table.has_header:
+        return [f"{line} was read as the names of the columns. If it is data, say so (--header no)."]
+    return [f"{line} was read as data. If it names the columns, say so (--header yes)."]
+
+
 def garbled_letters(table: Table) -> list[str]:
-    """Windows-1252 takes any bytes, but no Western word is made of accented letters and signs alone."""
+    """Almost any file can be read as Windows-1252. Words of accents and signs alone show a wrong guess."""
     if table.encoding not in ("cp1252", "windows-1252"):
         return []
     cells = dict.fromkeys([*table.names, *(cell for column in table.sample for cell in column)])
@@ -38,7 +68,7 @@ def _is_garbled(word: str) -> bool:
 
 
 def missing_codes(name: str, values: NDArray[np.float64]) -> list[str]:
-    """A value such as −999, at one end of a column and far from the rest."""
+    """Notes on a value such as −999 that is far from the rest of its column, and so may mean "missing"."""
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     if len(distinct) < 3:
         return []
@@ -68,7 +98,7 @@ def missing_codes(name: str, values: NDArray[np.float64]) -> list[str]:
 
 
 def doubtful_classes(name: str, classes: Iterable[str]) -> list[str]:
-    """Classes that are spelled almost alike, and ones that look like a gap or a total."""
+    """Notes on classes that are spelled almost alike, or that look like a missing value or a total."""
     alike = defaultdict(list)
     notes = []
     for spelling in classes:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-# Cells are stripped, so a leading space is free to mark a number that a workbook stored as one.
+# No cell begins with a space, so a leading space can mark a number that a workbook stored as a number.
 STORED = " "
 UNSAVED = STORED + "nan"  # a formula whose value the workbook does not hold
 
@@ -18,11 +18,11 @@ _DIGITS = {
     mark: re.compile(rf"(?:\d*|(?!0)\d{{1,3}}(?:[{group} ']\d{{3}})+)(?:[{mark}]\d*)?")
     for mark, group in (".,", ",.")
 }
-_LONGEST = 400  # every float, written out in full
+_LONGEST = 400  # enough for any float without an exponent
 
 
 class Numeral(NamedTuple):
-    """A cell's value under each decimal mark; None where that mark makes no sense of it."""
+    """A cell's value under each decimal mark; None if it cannot be read with that mark."""
 
     with_point: float | None
     with_comma: float | None
@@ -33,7 +33,7 @@ class Numeral(NamedTuple):
         return None not in self[:2] and self.with_point != self.with_comma
 
     def value(self, decimal: str | None = None) -> float:
-        """The only reading there is, or else the one with this decimal mark."""
+        """The value with this decimal mark, or with the other mark if only that is possible."""
         first, second = self[1::-1] if decimal == "," else self[:2]
         return first if first is not None else second or 0.0
 
@@ -43,11 +43,11 @@ def parse(cell: str) -> Numeral | None:
         return None
     if cell.startswith(STORED) or cell.isdecimal():
         return Numeral(float(cell), float(cell))
-    bracketed = cell.startswith("(") and cell.endswith(")")  # an accountant's minus
+    bracketed = cell.startswith("(") and cell.endswith(")")  # accountants write −2 as (2)
     parts = _PARTS.fullmatch((cell[1:-1] if bracketed else cell).translate(_TYPOGRAPHY))
     if not parts:
         return None
-    sign = "-" * bracketed + parts["sign"] + parts["late_sign"] + parts["last_sign"]
+    sign = ("-" if bracketed else "") + parts["sign"] + parts["late_sign"] + parts["last_sign"]
     if len(sign) > 1:
         return None
     digits, exponent = parts["digits"], parts["exponent"]

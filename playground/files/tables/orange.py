@@ -18,7 +18,7 @@ _FLAG = re.compile(r"(?:\\ |\S)+")  # a backslash keeps a space inside a flag
 
 
 def find_annotated_table(rows: Iterator[Row], separator: str | None, reader: Reader) -> Table:
-    """`find_table`, heeding what an Orange header declares if there is one."""
+    """Like `find_table`, but if there is an Orange header, use the types and roles that it declares."""
     top = list(islice(rows, 3))
     if len(top) == 3 and separator != " " and _are_annotations(*(cells for _, cells in top)):
         types, roles = top.pop(1)[1], top.pop(1)[1]

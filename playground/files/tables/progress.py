@@ -11,7 +11,7 @@ _INTERVAL = 0.01
 
 
 class ProgressReporter:
-    """Cheap to call for every row; passes the share on a hundred times a second, and never a lower one."""
+    """Cheap enough to call for every row. It reports at most 100 times a second, and never goes back."""
 
     def __init__(self, progress: Callable[[float], None] | None = None) -> None:
         self._progress = progress
@@ -25,7 +25,7 @@ class ProgressReporter:
             self._due = monotonic() + _INTERVAL
 
     def during(self, work: Callable[[], T]) -> T:
-        """Keep reporting, and so stay cancellable, through one long call into a library."""
+        """Keep reporting during one long call into a library, so that the user can still cancel."""
         if not self._progress:
             return work()
         helper = ThreadPoolExecutor(1)

@@ -76,7 +76,7 @@ def read_as_chosen(
     """`choices` holds the options that were given on the command line, by name."""
     return read_table(
         path,
-        kind=kind,
+        kind=kind.with_header(choices.get("header")),
         sheet=choices.get("sheet"),
         encoding=choices.get("encoding"),
         decimal=choices.get("decimal"),

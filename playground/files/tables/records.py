@@ -15,7 +15,7 @@ from .reader import Reader
 from .table import JOINT, Table, assemble
 
 _FILLED = re.compile(r"\S")
-_NO_RECORDS = 'This JSON holds no table. It takes a list of records, such as [{"x": 1, "y": 2}].'
+_NO_RECORDS = 'This JSON holds no table. A table is a list of records, such as [{"x": 1, "y": 2}].'
 
 
 def cell_of(value: object) -> str:
@@ -48,7 +48,7 @@ def read_records(text: str, reader: Reader) -> Table:
 
 
 def _parsed(text: str) -> Any:
-    """One value, or a list of those that follow each other."""
+    """The text's one JSON value, or a list if it has several, such as one on each line."""
     decoder, values, end = json.JSONDecoder(parse_int=float), [], 0
     try:
         while start := _FILLED.search(text, end):
@@ -75,7 +75,7 @@ def _names_and_rows(content: Any, reader: Reader) -> tuple[list[str], list[list[
 
 
 def _unwrapped(content: dict[str, Any], reader: Reader) -> tuple[list[str], list[list[Any]]]:
-    """pandas' layouts, and records under a key such as "data"."""
+    """Read the layouts that pandas writes, and records under a key such as "data"."""
     values = list(content.values())
     if _all(content.get("columns"), str | float) and _all(content.get("data"), list):
         return [cell_of(name).strip() for name in content["columns"]], content["data"]

@@ -10,7 +10,7 @@ from .cells import COMMENT_MARKS, NO_NUMBER, is_word
 from .dates import is_date
 from .numerals import bare_value, is_number, parse
 from .reader import Reader
-from .table import NoTableError, holds_dates, holds_numbers
+from .table import NoTableError, holds_dates, holds_numbers, text_among_numbers
 
 _RULE = re.compile(r"-|[-=_:+| ]{3,}|```\w*")
 
@@ -20,14 +20,14 @@ def is_value(cell: str) -> bool:
 
 
 def has_values(cells: Sequence[str], count: int) -> bool:
-    """Whether there are two cells or more, and so many of them are numbers or dates."""
+    """Whether there are at least two cells, and at least `count` of them are numbers or dates."""
     if count < 2 and sum(map(bool, cells)) < 2:
         return False
     return len(list(islice(filter(is_value, cells), count))) == count
 
 
 def usual_rows(rows: Sequence[list[str]], values: int) -> list[list[str]]:
-    """The rows with so many values that have the commonest width."""
+    """Among the rows that have at least `values` numbers or dates, those of the commonest width."""
     data = [cells for cells in rows if has_values(cells, values)]
     if values:
         data = [cells for cells in data if not cells[0].startswith(COMMENT_MARKS)] or data
@@ -36,7 +36,7 @@ def usual_rows(rows: Sequence[list[str]], values: int) -> list[list[str]]:
 
 
 def is_rule(cells: Sequence[str]) -> bool:
-    """A line drawn under a header, or the fence around text copied from a web page."""
+    """Whether this is a line drawn under a header, or the fence around text copied from a web page."""
     first = next(filter(None, cells))
     return bool(_RULE.fullmatch(first)) and all(_RULE.fullmatch(cell) for cell in cells if cell)
 
@@ -60,7 +60,11 @@ class Shape:
             elif holds_dates(column):
                 dated.add(index)
             reader.report()
-        # Beside two columns of numbers, dates need not help, and may be written in any way.
+        if reader.kind.numbers is None:
+            if not dated and _are_all_text(rows[rows.index(data[0]) :], numeric):
+                return cls(len(data[0]), frozenset(), frozenset(), 0)
+            least = min(least, len(numeric | dated))
+        # Two columns of numbers are enough to tell data from titles, so dates are then not checked.
         return cls(len(data[0]), frozenset(numeric), frozenset(dated if len(numeric) < 2 else ()), least)
 
     def numbers(self, cells: Sequence[str]) -> int:
@@ -95,8 +99,14 @@ class Shape:
         return filled[0] in self.numeric and is_word(cells[filled[0]]) and len(filled) != self.width
 
 
+def _are_all_text(rows: Sequence[list[str]], numeric: set[int]) -> bool:
+    """Whether the columns that look numeric all hold categories or codes, such as 1st, 2nd and Crew."""
+    table = list(zip(*(cells for cells in rows if len(cells) == len(rows[0])), strict=True))
+    return all(text_among_numbers(table[at], list(map(parse, table[at]))) for at in numeric)
+
+
 def _values_in_a_row(rows: Sequence[list[str]]) -> int:
-    """Two, unless most of the table has fewer: a title may well hold two numbers."""
+    """How many numbers mark a row as data: two, unless most rows have fewer."""
     two = usual_rows(rows, 2)
     if 2 * len(two) >= len(rows):
         return 2

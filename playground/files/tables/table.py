@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from playground.limits import UserError
+from playground.limits import MAX_CLASSES, UserError
 
 from .cells import NO_NUMBER, name_in
 from .dates import is_date, readings
@@ -19,12 +19,14 @@ JOINT = "\0"
 _SAMPLE_CELLS = 30_000
 _CELLS_AT_ONCE = 1_000_000
 _DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|day|month|period|time|yyyymm(dd)?)(?![a-z])")
+_WORD_AFTER_DIGITS = re.compile(r"[\d.]+[^\W\d_]{3,}")
+_CODE = re.compile(r"(?=.*\d)(?=.*[A-Z])[^a-z]+")
 UNWEIGHTED = "The file gives its rows weights, which are not used: every row counts once."
 
 
 class NoTableError(UserError):
     def __init__(self) -> None:
-        super().__init__("No table was found: it takes rows of data in at least two columns.")
+        super().__init__("No table was found. A table needs rows of data in at least two columns.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +38,12 @@ class Table:
     sample: tuple[tuple[str, ...], ...] = field(repr=False)  # by column; rows from all over the table
     numeric: frozenset[int]
     dated: frozenset[int]
-    marks: frozenset[str]  # the decimal marks that the sample proves
+    marks: frozenset[str]  # the decimal marks that the sample certainly uses
+    # Columns of text in which most cells look like numbers, each with a cell that does not.
+    mixed: Mapping[int, str] = field(default_factory=dict)
+    doubtful_header: int | None = None  # a line that could be either the header or data
     notes: tuple[str, ...] = ()
-    is_text: bool = True  # its rows are lines
+    is_text: bool = True  # false for a workbook or arrays, whose rows are not lines of text
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     encoding: str | None = None
@@ -47,7 +52,7 @@ class Table:
     date_order: str | None = None  # as the user gives it
     declared_label: int | None = None
     declared_target: int | None = None  # numbers to predict, which may also number classes
-    target_is_custom: bool = False  # the file does not name the target, but its format puts it there
+    target_is_custom: bool = False  # the file does not name the target; by custom it is the last column
     declared_classes: frozenset[int] = frozenset()  # columns of categories, even if written as numbers
     declared_ignored: frozenset[int] = frozenset()
 
@@ -101,9 +106,32 @@ def holds_run_together_dates(name: str, cells: Iterable[str]) -> bool:
 
 
 def holds_numbers(cells: Iterable[str], numerals: Iterable[Numeral | None]) -> bool:
-    """At least half are numbers in one unit: a typo must be reported, not turn the column into text."""
+    """Whether at least half of the cells are numbers in one unit."""
     units = Counter(numeral.unit for numeral in numerals if numeral)
     return bool(units) and 2 * max(units.values()) >= sum(cell not in NO_NUMBER for cell in cells)
+
+
+def text_among_numbers(cells: Sequence[str], numerals: Sequence[Numeral | None]) -> str | None:
+    """For a column that is mostly numbers: a cell that shows it to be categories or codes, or else None.
+
+    With None, its other cells count as typos, which are reported when the column is used.
+    """
+    unit = Counter(numeral.unit for numeral in numerals if numeral).most_common(1)[0][0]
+    numbers, others = Counter[str](), Counter[str]()
+    for cell, numeral in zip(cells, numerals, strict=True):
+        if cell not in NO_NUMBER and cell != UNSAVED:
+            (numbers if numeral and numeral.unit == unit else others)[cell.strip()] += 1
+    if not others or not numbers:
+        return None
+    example, count = others.most_common(1)[0]
+    few = len(numbers | others) <= min(MAX_CLASSES, (numbers + others).total() / 2)
+    are_categories = few and (count > 1 or bool(unit))  # 0, 1, 2, 3+ or 1st, 2nd, 3rd
+    are_words = all(map(_WORD_AFTER_DIGITS.fullmatch, numbers))  # 1Story, 2Story, 1.5Fin
+    codes = list(filter(_CODE.fullmatch, others))  # PC 17599, 2A, or an ISBN that ends in X
+    numbers_are_codes = min(map(len, numbers)) > 4 or any(re.match(r"0\d", cell) for cell in numbers)
+    has_codes = len(codes) > 1 or (bool(codes) and numbers_are_codes)
+    are_codes = all(map(str.isdecimal, numbers)) and (len(others) > 3 or has_codes)
+    return example if are_categories or are_words or are_codes else None
 
 
 def assemble(header: Sequence[str], packed: list[str], lines: list[int], width: int, reader: Reader) -> Table:
@@ -119,7 +147,7 @@ def assemble(header: Sequence[str], packed: list[str], lines: list[int], width: 
     stride = len(packed) // max(100, _SAMPLE_CELLS // width) | 1
     sample = tuple(zip(*(row.split(JOINT) for row in packed[::stride]), strict=True))
     names = _unique_names([*header[:width], *[""] * (width - len(header))])
-    numeric, dated, marks = set(), set(), set()
+    numeric, dated, marks, mixed = set(), set(), set(), {}
     for column, cells in enumerate(sample):
         numerals = []
         for cell in cells:
@@ -128,12 +156,23 @@ def assemble(header: Sequence[str], packed: list[str], lines: list[int], width: 
         if holds_run_together_dates(names[column], cells):
             dated.add(column)
         elif holds_numbers(cells, numerals):
-            numeric.add(column)
-            marks |= proven_marks(numerals)
+            if reader.kind.numbers is None and (example := text_among_numbers(cells, numerals)):
+                mixed[column] = example
+            else:
+                numeric.add(column)
+                marks |= proven_marks(numerals)
         elif holds_dates(cells):
             dated.add(column)
     return Table(
-        names, bool(header), packed, lines, sample, frozenset(numeric), frozenset(dated), frozenset(marks)
+        names,
+        bool(header),
+        packed,
+        lines,
+        sample,
+        frozenset(numeric),
+        frozenset(dated),
+        frozenset(marks),
+        mixed,
     )
 
 

@@ -10,24 +10,31 @@ from .numerals import UNSAVED, bare_value
 from .table import JOINT, Table
 
 ID_NAME = re.compile(r"(?i:(.*[ _.-])?id(entifier)?|id[ _.-].*)|.*[a-z](ID|Id)")
-_NUMBERED = re.compile(
-    r"(?i).*(number|nummer|[ _.-]n[or]\.?)"
-)  # "Student number" is an id, "Atomic number" not
+# Such a name is an id only above long numbers: "Student number" is one, but "Atomic number" is not.
+_NUMBERED = re.compile(r"(?i).*(number|nummer|[ _.-]n[or]\.?)")
 _SERIAL = re.compile(r"\d{5,}")
 _ROW_NUMBER = re.compile(r"(?i)#|index|idx|n[or]\.?|obs|row[ _.]?(names?|number|no)?|unnamed: 0")
-AXIS_NAME = re.compile(r"(?!X$)[xyXY][_ ]?\d?")  # a lone X is R's name for row numbers read back in
+AXIS_NAME = re.compile(r"(?!X$)[xyXY][_ ]?\d?")  # R calls a column of row numbers X
 _CODE = re.compile(r"[0-9A-Z]+")
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}.*")
 
 
-def names_rows(table: Table, column: int) -> bool:
-    """Ids, row numbers, names that are all different, and what the format says to ignore."""
-    if column in table.declared_ignored or is_id(table, column) or _is_bare_id(table, column):
-        return True
-    if not table.is_numeric(column):
-        return column not in table.dated and 3 < len(distinct(table, column)) == _filled(table, column)
+def reason_to_skip(table: Table, column: int) -> str:
+    """Why a column is never an input by default, or "" if it may be one."""
+    if column in table.declared_ignored:
+        return "not an input according to the file"
+    if is_id(table, column):
+        return "named like an id"
+    if is_unnamed_id(table, column):
+        return "long whole numbers that look like ids"
+    if is_nearly_empty(table, column):
+        return "more than three quarters empty"
+    is_text = not table.is_numeric(column) and column not in table.dated
+    if (is_text or holds_codes(table, column)) and 3 < len(distinct(table, column)) == _filled(table, column):
+        return "a different name or code in every row"
     is_first_of_several = column == 0 and len(table.names) > 3
-    return named_as_row_number(table, column) or (is_first_of_several and counts_rows(table, column))
+    is_row_number = named_as_row_number(table, column) or (is_first_of_several and counts_rows(table, column))
+    return "row numbers" if table.is_numeric(column) and is_row_number else ""
 
 
 def is_nearly_empty(table: Table, column: int) -> bool:
@@ -39,17 +46,13 @@ def _filled(table: Table, column: int) -> int:
     return sum(cell not in NO_LABEL for cell in table.sample[column])
 
 
-def has_lettered_codes(table: Table, column: int) -> bool:
-    return _holds_codes(table, column) and any(bare_value(cell) is None for cell in distinct(table, column))
-
-
 def is_uninformative(table: Table, column: int) -> bool:
-    """A constant, or numbers that only name things."""
-    return is_constant(table, column) or _holds_codes(table, column) or _is_bare_id(table, column)
+    """Whether it is constant, or its numbers only name things."""
+    return is_constant(table, column) or holds_codes(table, column) or is_unnamed_id(table, column)
 
 
 def numbers_classes(table: Table, column: int) -> bool:
-    """Whether a declared target is a class. With too many, the user should hear of the limit."""
+    """Whether a declared target holds classes. Too many classes count too, so that the limit is reported."""
     values = values_of(distinct(table, column))
     whole = all(isinstance(value, str) or value.is_integer() for value in values)
     return (len(values) <= MAX_CLASSES and (whole or len(values) < table.rows)) or (
@@ -64,25 +67,32 @@ def is_constant(table: Table, column: int) -> bool:
     return len(values_of(cells)) == 1 and len(values_of(set(table.cells(column)) - NO_LABEL)) == 1
 
 
-def _holds_codes(table: Table, column: int) -> bool:
-    """01 and 2A name things. Among plain numbers, one cell with a letter is a typo."""
+def holds_codes(table: Table, column: int) -> bool:
+    """Numbers with a leading zero, such as 01, are codes and not amounts."""
     cells = distinct(table, column)
-    if not table.is_numeric(column) or not all(map(_CODE.fullmatch, cells)):
-        return False
-    lettered = {cell for cell in cells if bare_value(cell) is None}
-    padded = any(len(cell) > 1 and cell.startswith("0") for cell in cells)
-    return padded or 1 < len(lettered) < len(cells)
+    is_padded = any(len(cell) > 1 and cell.startswith("0") for cell in cells)
+    return is_padded and all(map(_CODE.fullmatch, cells))
 
 
-def _is_bare_id(table: Table, column: int) -> bool:
-    """Long whole numbers without a name, nearly all different and not rounded as prices are."""
-    cells = [cell.strip() for cell in table.sample[column]]
-    if table.names[column] != f"column {column + 1}" or not all(map(str.isdecimal, cells)):
+def is_unnamed_id(table: Table, column: int) -> bool:
+    """Long whole numbers without a name are ids only if they stand out from at least two other inputs."""
+    if table.names[column] != f"column {column + 1}" or not _has_long_numbers(
+        table, column, 8 if column else 6
+    ):
         return False
-    long = sorted(map(len, cells))[len(cells) // 2] >= (6 if column == 0 else 8)
-    return (
-        long and len(set(cells)) >= 0.8 * len(cells) and 2 * sum(c.endswith("00") for c in cells) < len(cells)
-    )
+    others = table.numeric - {column}
+    if (last := len(table.names) - 1) in others and has_classes(table, last):
+        others -= {last}
+    neighbours = others & {column - 1, column + 1}
+    return len(others) >= 2 and not any(_has_long_numbers(table, other, 5) for other in neighbours)
+
+
+def _has_long_numbers(table: Table, column: int, digits: int) -> bool:
+    """Whether it has long whole numbers that nearly all differ, and that are not rounded as prices are."""
+    cells = [cell.strip().lstrip("-") for cell in table.sample[column] if cell not in NO_LABEL]
+    if not cells or not all(map(str.isdecimal, cells)) or sorted(map(len, cells))[len(cells) // 2] < digits:
+        return False
+    return len(set(cells)) >= 0.8 * len(cells) and 2 * sum(c.endswith("00") for c in cells) < len(cells)
 
 
 def distinct(table: Table, column: int) -> set[str]:

@@ -54,7 +54,7 @@ def number_matrix(
 
 
 def plain_numbers(table: Table, columns: Sequence[int]) -> dict[int, NDArray[np.float64]]:
-    """The values of those columns that need no second look, all at once. It may well be none of them."""
+    """Convert in bulk the columns that hold only plain numbers. The result is empty if that fails."""
     gapless = [column for column in columns if NO_NUMBER.isdisjoint(table.sample[column])]
     if not table.is_text:  # a number that a workbook holds as text may have either decimal mark
         gapless = [at for at in gapless if all(cell.startswith(STORED) for cell in table.sample[at])]
@@ -83,14 +83,14 @@ def days(table: Table, column: int, cells: list[str] | None = None) -> NDArray[n
     for cell, found in known.items() if len(orders) > 1 else ():
         if len({found[order] for order in orders}) > 1:
             options = " or ".join(DATE_ORDERS[order] for order in sorted(orders))
-            problem = f"leaves the order of day and month open. Choose the order (--date-order {options})."
+            problem = f"may have the day or the month first. Choose the order (--date-order {options})."
             raise _refusal(table, column, cells.index(cell), problem)
     order = min(orders)
     return np.array([known[cell][order] if cell in known else np.nan for cell in cells], dtype=float)
 
 
 def categories(table: Table, column: int, cells: list[str] | None = None) -> Categories:
-    """Sorted, as numbers if all are numbers. 1, +1 and 1.0 are one category."""
+    """The categories are sorted, as numbers if all are numbers. 1, +1 and 1.0 are one category."""
     cells = _saved(table, column, cells)
     decimal = table.decimal or _sole(table.marks)
     names, values = {}, {}
@@ -140,7 +140,7 @@ def _fill_with_plain_numbers(
 
 
 def _numbers(table: Table, column: int, rows: list[int], cells: list[str]) -> tuple[list[float], str]:
-    # The usual column needs no second look, and float() is twenty times faster than parse().
+    # Most columns hold plain numbers, for which float() is twenty times faster than parse().
     joined = "\n".join([*cells, ""])
     mark = table.decimal or _sole(table.marks)
     stored = all(cell.startswith(STORED) for cell in cells)
@@ -177,10 +177,10 @@ def _sole(marks: frozenset[str] | set[str]) -> str | None:
 
 
 def _customary(table: Table, cells: list[str]) -> set[str]:
-    """With no proof either way, 1.234 has a decimal point unless the file hints at grouped thousands."""
+    """If no number shows the decimal mark, it is a point, unless the file may have grouped thousands."""
     if table.separator == ";" or any("," in cell for cell in cells):
         return set()
-    # Beside a bare 800, a spreadsheet's 1.200 is no fixed number of decimals.
+    # If a spreadsheet also wrote 800, its 1.200 may mean 1200 and not 1.2 with three decimals.
     return {"."} if table.separator in (",", " ") or all("." in cell for cell in cells) else set()
 
 

@@ -28,7 +28,7 @@ WORKBOOK_SIGNATURES = (_ZIP, b"\xd0\xcf\x11\xe0")
 
 
 def read_workbook(data: bytes, sheet: str | None, reader: Reader) -> Table:
-    """The named sheet, or else the first that holds a table. One of numbers goes before one of text."""
+    """The named sheet, or else the first that holds a table. A table of numbers is preferred to one of text."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     survey = Survey(data, reader.report) if data.startswith(_ZIP) else None
@@ -74,7 +74,7 @@ def _guarded(call: Callable[[A], T], argument: A) -> T:
         raise UserError("The workbook is protected by a password. Save a copy without one.") from None
     except (KeyboardInterrupt, SystemExit):
         raise
-    except BaseException:  # a panic in calamine's Rust code is no Exception
+    except BaseException:  # a panic in calamine's Rust code is not an Exception
         raise UserError(DAMAGED) from None
 
 

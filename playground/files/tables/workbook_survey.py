@@ -1,8 +1,9 @@
-"""Look into a zipped workbook before calamine opens it, for what calamine does not tell.
+"""Scan a zipped workbook before calamine opens it, for facts that calamine does not give.
 
-It allocates the whole rectangle between a sheet's first and last value, and aborts the process if that
-fails, so one stray cell in a far corner is as dangerous as a huge file. It also gives a formula without
-a saved value as an empty cell, and knows no merged cells in OpenDocument.
+calamine allocates the whole rectangle between a sheet's first and last value, and aborts the process if
+that fails. So one stray cell in a far corner is as dangerous as a huge file. A child process would not
+protect as well, since Python can limit its memory only on Linux. calamine also reads a formula without a
+saved value as an empty cell, and does not list merged cells in OpenDocument.
 """
 
 import html
@@ -80,7 +81,7 @@ class Survey:
         return _survey_excel(self._chunks(path), recalculates=b'fullCalcOnLoad="1"' in book)
 
     def _survey_open_document(self) -> dict[str, SheetSurvey]:
-        """calamine loads all of its sheets together, so it gets a copy in which those too large are empty."""
+        """calamine loads all sheets at once, so it gets a copy in which the oversized ones are empty."""
         sheets = _open_document_sheets(self._chunks("content.xml"))
         kept = 0
         for sheet in sheets.values():

@@ -1,4 +1,4 @@
-"""The preview of a table, in which the user settles how it is read. A workbench adds what it becomes."""
+"""The preview of a table, in which the user chooses how it is read. Each workbench has a subclass."""
 
 import re
 from collections.abc import Callable, Collection, Iterable
@@ -46,6 +46,16 @@ ENCODINGS = {
 }
 _DATE_ORDERS = {"Automatic": "", "Day first": "dmy", "Month first": "mdy", "Year first": "ymd"}
 _MOST_NOTES = 5
+_HEADERS = {"Automatic": None, "Names": "yes", "Data": "no"}
+_OPTION_TITLES = {
+    "sheet": "Sheet",
+    "header": "First row",
+    "encoding": "Encoding",
+    "decimal": "Decimal mark",
+    "date-order": "Dates",
+    "missing": "Missing values",
+}
+_OPTIONS = re.compile(r" \(--[^)]*\)")
 
 
 class TableDialog(Dialog, Generic[T]):
@@ -55,6 +65,7 @@ class TableDialog(Dialog, Generic[T]):
     """
 
     kind: TableKind = tables.ANY_TABLE
+    asks_for_header = False  # whether the user may say if the first row names the columns
     joins_recent = True  # false for a file that cannot be opened on its own
 
     def __init__(self, workspace: Workspace, source: Path | str) -> None:
@@ -64,10 +75,13 @@ class TableDialog(Dialog, Generic[T]):
         self.workspace, self.source = workspace, source
         self.table: Table | None = None
         self.form = QFormLayout()
+        # The title of the control that does the job of each option of `fit`. A subclass adds its own.
+        self.option_titles = dict(_OPTION_TITLES)
         self._converted: T | None = None
         self._then: Callable[..., None] = self._show_table
         self._worker = Worker(self)
         self._sheet = Choice("import_sheet", "Sheet").shrinkable(14)
+        self.header = Choice("import_header", "First row", _HEADERS.items())
         self._encoding = Choice("import_encoding", "Encoding", [("Automatic", ""), *ENCODINGS.items()])
         self._decimal = Choice(
             "import_decimal", "Decimal mark", [("Automatic", ""), ("Point: 1.5", "."), ("Comma: 1,5", ",")]
@@ -77,7 +91,7 @@ class TableDialog(Dialog, Generic[T]):
             QLineEdit(),
             "import_missing",
             "Missing values",
-            "Further values that mean missing, parted by commas.",
+            "Further values that mean missing, separated by commas.",
         )
         self._missing.setPlaceholderText("such as -999, ***")
         self._preview = named(QTableWidget(), "import_preview", "The table's first rows")
@@ -90,7 +104,7 @@ class TableDialog(Dialog, Generic[T]):
         self._bar.setTextVisible(False)
         self._import = button("Import", "import_accept", self._accept, role="primary")
         self._import.setDefault(True)
-        for choice in (self._sheet, self._encoding, self._decimal, self._date_order):
+        for choice in (self._sheet, self.header, self._encoding, self._decimal, self._date_order):
             choice.on_choice(lambda _: self.read())
         self._missing.textChanged.connect(lambda _: self.read())
         self._worker.progressed.connect(self._show_progress)
@@ -107,12 +121,14 @@ class TableDialog(Dialog, Generic[T]):
         for title, control in (
             *choices,
             ("Sheet", self._sheet),
+            ("First row", self.header),
             ("Encoding", self._encoding),
             ("Decimal mark", self._decimal),
             ("Dates", self._date_order),
             ("Missing values", self._missing),
         ):
             self.form.addRow(title, control)
+        self.form.setRowVisible(self.header, self.asks_for_header)
         self.form.setRowVisible(self._sheet, False)
         self.form.setRowVisible(self._date_order, False)
         self.form.setRowVisible(self._encoding, isinstance(self.source, Path))
@@ -132,7 +148,7 @@ class TableDialog(Dialog, Generic[T]):
         self.read()
 
     def offer_columns(self, table: Table) -> None:
-        """A table has been read, perhaps with other columns than before."""
+        """Called when a table has been read, which may have other columns than before."""
 
     def conversion(self, table: Table) -> Callable[[Report], T]:
         """Read the controls, and return the work that turns the table into data. It may raise UserError."""
@@ -148,7 +164,8 @@ class TableDialog(Dialog, Generic[T]):
 
     def opening(self, sheet: str | None, encoding: str | None) -> Callable[[Report], Table]:
         """Read the controls, and return the work that turns the source into a table."""
-        source, kind, decimal = self.source, self.kind, self._decimal.currentData() or None
+        source, decimal = self.source, self._decimal.currentData() or None
+        kind = self.kind.with_header(self.header.currentData())
         missing, order = self._missing.text().split(","), self._date_order.currentData() or None
         if isinstance(source, str):
             return lambda _: tables.read_pasted(
@@ -178,7 +195,7 @@ class TableDialog(Dialog, Generic[T]):
         return self._summary.text()
 
     def done(self, result: int) -> None:
-        """The dialog itself waits for the cycle collector, and a large table should not wait with it."""
+        """Free a large table now. The dialog itself is only freed by the next garbage collection."""
         super().done(result)
         self.table = self._converted = None
 
@@ -221,15 +238,26 @@ class TableDialog(Dialog, Generic[T]):
 
     def _refuse(self, reason: str) -> None:
         self._bar.hide()
-        self._tell(without_options(reason), "warning")
-        self.workspace.warn(without_options(reason))
+        reason = self._with_controls(reason)
+        self._tell(reason, "warning")
+        self.workspace.warn(reason)
 
     def _tell(self, sentence: str, role: str, notes: Iterable[str] = ()) -> None:
         self._summary.setText(sentence)
         set_role(self._summary, role)
-        lines = list(map(without_options, notes))
+        lines = list(map(self._with_controls, notes))
         self._notes.setText("\n".join(lines) if len(lines) <= _MOST_NOTES else " ".join(lines))
         self._notes.setVisible(bool(lines))
+
+    def _with_controls(self, text: str) -> str:
+        """Replace options such as "(--missing)" with the titles of the controls that do their job here."""
+
+        def titles(options: re.Match[str]) -> str:
+            found = (self.option_titles.get(name) for name in re.findall(r"--([a-z-]+)", options[0]))
+            listed = " or ".join(f'"{title}"' for title in dict.fromkeys(found) if title)
+            return f" (under {listed})" if listed else ""
+
+        return _OPTIONS.sub(titles, text)
 
     def _accept(self) -> None:
         assert self._converted is not None
@@ -238,8 +266,3 @@ class TableDialog(Dialog, Generic[T]):
             if self.joins_recent and isinstance(self.source, Path):
                 self.workspace.shell.remember(self.source)
             self.accept()
-
-
-def without_options(sentence: str) -> str:
-    """In the window a control takes the place of the command line's option."""
-    return re.sub(r" \(--[^)]*\)(?=\.$)", "", sentence)

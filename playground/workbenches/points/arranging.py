@@ -109,7 +109,7 @@ def gaps_in_words(scene: PointsScene) -> list[str]:
     """Why rows are left out. Each is counted under its first gap only, so that the counts add up."""
     if (table := scene.table) is None:
         return []
-    columns = _needed(scene, scene.roles)
+    columns = needed_columns(scene, scene.roles)
     missing = np.isnan(table.left_out.cells[:, columns])
     counts = (missing & (missing.cumsum(axis=1) == 1)).sum(axis=0).tolist()
     return [
@@ -141,14 +141,14 @@ def _placed(scene: PointsScene) -> PointsScene:
     )
 
 
-def _needed(scene: PointsScene, roles: Roles) -> list[int]:
+def needed_columns(scene: PointsScene, roles: Roles) -> list[int]:
     needs_label = scene.task == "classification" and not roles.keeps_unlabelled
     return [*roles.used, *([roles.label] if needs_label and roles.label is not None else [])]
 
 
 def _with_rows_for(scene: PointsScene, roles: Roles) -> PointsScene:
     """The rows that have a value in every column in use are the points, and the others wait."""
-    table, points, needed = scene.table, scene.points, _needed(scene, roles)
+    table, points, needed = scene.table, scene.points, needed_columns(scene, roles)
     assert table is not None
     for column in needed:
         if problem := table.columns[column].problem:

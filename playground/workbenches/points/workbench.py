@@ -26,6 +26,7 @@ from playground.pictures.wording import counted
 from playground.scene.default_settings import has_default_settings
 from playground.scene.scene import ModelEntry, View
 from playground.workbench import (
+    HEADER_OPTION,
     TABLE_OPTIONS,
     Export,
     FileChoices,
@@ -91,6 +92,7 @@ class PointsWorkbench(Workbench[PointsScene]):
         FileOption("label", "COL", "the classes"),
         FileOption("inputs", "A,B,C", 'any number of inputs, or "all"'),
         *TABLE_OPTIONS,
+        HEADER_OPTION,
         FileOption("date-order", "ORDER", "for dates such as 01/02/2024: dmy, mdy or ymd", DATE_ORDERS),
     )
     exports = (

@@ -15,7 +15,6 @@ from playground.files.tables import (
     NoTableError,
     Table,
     TableKind,
-    find_column,
     garbled_letters,
     pasted_text,
     quoted,
@@ -24,9 +23,11 @@ from playground.files.tables import (
     read_text,
 )
 from playground.files.tables.cells import REMARK
+from playground.files.tables.header import could_be_names
+from playground.files.tables.notes import doubtful_header, lines_left_out
 from playground.limits import UserError
-from playground.pictures.wording import counted
-from playground.workbench import FileChoices, FileOption, Progress
+from playground.workbench import HEADER_OPTION, FileChoices, FileOption, Progress
+from playground.workbenches.sequences import columns
 from playground.workbenches.sequences.scene import Examples
 
 TEXT_SUFFIXES = (".txt", ".text", ".md")
@@ -36,12 +37,13 @@ KIND = TableKind(numbers=0, max_rows=MAX_LINES, max_bytes=8 * MAX_CHARACTERS)
 OPTIONS = (
     FileOption("x", "COL", "the horizontal axis; for text, the lines or the inputs"),
     FileOption("y", "COL", "the vertical axis; in regression, the target; for text, the outputs"),
-    FileOption("header", "yes|no", "whether a table's first row names its columns", ("yes", "no")),
+    HEADER_OPTION,
     FileOption("read-as", "KIND", "lines, or a table; by default as the file looks", ("lines", "table")),
 )
-_OUTPUT = re.compile(r"(?i)out(puts?)?|target|tgt|answer")
 _QUOTED = re.compile(r'"(?:[^"]|"")*"')
-_HEADING = re.compile(r"(?i)(first[ _]?)?names?|text|words?|lines?|sequences?|sentences?|(in|out)puts?")
+_HEADING = re.compile(
+    r"(?i)(first[ _]?)?names?|text|words?|lines?|sequences?|sentences?|messages?|(in|out)puts?"
+)
 _PAIR_HEADER = re.compile(r"(?i)inputs?\W+outputs?")
 _MOST_ABOVE = 10  # lines above a heading
 
@@ -64,18 +66,23 @@ def read_examples(source: Path | str, paired: bool | None, choices: FileChoices,
     table = open_table(source, paired, choices, progress)
     if not table.has_header and "header" not in choices and _top_row_is_named(table, choices):
         table = open_table(source, paired, {**choices, "header": "yes"}, progress)
+    if isinstance(source, str):  # there is no preview in which to ask about pasted text
+        table = replace(table, doubtful_header=None)
     return examples_in(table, paired, choices)
 
 
 def _top_row_is_named(table: Table, choices: FileChoices) -> bool:
-    """Headings such as "english" look like any other text, until --x or --y names one."""
+    """A heading may look like any other text. If --x or --y names it, the first row must be the header."""
     named = {choices[axis].casefold() for axis in ("x", "y") if not choices.get(axis, "1").isdecimal()}
     return any(cell.casefold() in named for row in table.head(1) for cell in row)
 
 
 def open_table(source: Path | str, paired: bool | None, choices: FileChoices, progress: Progress) -> Table:
-    """Plain text is a table of one column. Tabs, a table's suffix or a wish for columns make more."""
-    kind = replace(KIND, header={"yes": True, "no": False}.get(choices.get("header", "")))
+    """Read the source as a table. Plain text becomes a table of one column.
+
+    It is split into columns if it has tabs or a table's suffix, or if pairs or columns are asked for.
+    """
+    kind = KIND.with_header(choices.get("header"))
     if isinstance(source, str):
         text, encoding, suffix, as_table = (
             pasted_text(source),
@@ -97,13 +104,13 @@ def open_table(source: Path | str, paired: bool | None, choices: FileChoices, pr
     is_expected = bool(has_tabs or paired or choices.keys() & {"x", "y"} or choices.get("read-as") == "table")
     is_table = choices.get("read-as") != "lines" and (is_expected or suffix in TABLE_SUFFIXES)
     if is_table and has_tabs and _quotes_are_text(filled):
-        as_table = partial(read_pasted, tab_separated(filled), kind=kind)
+        as_table = partial(read_pasted, tab_separated(lines), kind=kind)
     if is_table and not is_expected:
         lines = _without_last_separator(lines)
         rows = [line for line in lines if line and not REMARK.match(line)] or filled
     if is_table and _has_columns(rows, is_expected):
         with suppress(NoTableError):
-            if (table := as_table()).separator == " ":  # spaces are symbols here, and part no cells
+            if (table := as_table()).separator == " ":  # here a space is a symbol, not a separator
                 raise UserError("Hardly any row has text in two columns. Fill them in, or read it as lines.")
             return table
     table = replace(_column(lines, kind.header, is_table, choices.get("x")), encoding=encoding)
@@ -111,14 +118,14 @@ def open_table(source: Path | str, paired: bool | None, choices: FileChoices, pr
 
 
 def tab_separated(lines: Sequence[str]) -> str:
-    """Lines whose tabs part their cells, quoted so that they are read again as they stand."""
+    """Quote the cells of tab-separated lines, so that the table reader gives them back unchanged."""
     text = io.StringIO()
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(line.split("\t") for line in lines)
     return text.getvalue()
 
 
 def _quotes_are_text(lines: list[str]) -> bool:
-    """A spreadsheet quotes whole cells. Files of sentence pairs have speech marks, and quote nothing."""
+    """Whether quotation marks belong to the sentences. A spreadsheet only puts them around whole cells."""
     cells = (cell for line in lines if '"' in line and "\t" in line for cell in line.split("\t"))
     is_even = len({line.count("\t") for line in lines}) == 1  # so no cell runs over several lines
     return is_even and any('"' in cell and not _QUOTED.fullmatch(cell.strip()) for cell in cells)
@@ -140,7 +147,7 @@ def _without_last_separator(lines: list[str]) -> list[str]:
 
 
 def _lines_above(lines: list[str], name: str | None) -> int:
-    """How many come before a column's heading or its first cell: remarks, or a title and an empty line."""
+    """Count the comments, or a title and an empty line, above a column's heading or its first cell."""
     for at, line in enumerate(lines[:_MOST_ABOVE]):
         if _is_heading(line, name):
             if not at or not lines[at - 1]:
@@ -159,66 +166,74 @@ def _column(lines: list[str], has_header: bool | None, is_table: bool, name: str
             line[1:-1].replace('""', '"') if len(line) > 1 and line[0] == line[-1] == '"' else line
             for line in lines
         ]
-    given = sum(map(bool, lines))
+    numbered = {number: line for number, line in enumerate(lines, 1) if line}
+    left_out = []
     if is_table:
         above = _lines_above(lines, name) if has_header is not False else 0
         is_fenced = any(line.startswith("```") for line in lines[:above])
-        lines = [line for line in lines[above:] if not (is_fenced and line == "```")]
-    if not (lines := list(filter(None, lines))):
+        left_out = [n for n, line in numbered.items() if n <= above or (is_fenced and line == "```")]
+    for number in left_out:
+        del numbered[number]
+    if not numbered:
         raise UserError("There is nothing to read: the text is empty.")
-    passed = given - len(lines)
-    notes = (f"Passed over as titles or remarks: {counted(passed, 'line')}.",) * bool(passed)
+    first, top = next(iter(numbered.items()))
+    is_doubtful = False
     if has_header is None:
-        has_header = is_table and _is_heading(lines[0], name)
-    names, lines = ((lines[0],), lines[1:]) if has_header else (("lines",), lines)
+        has_header = is_table and _is_heading(top, name)
+        is_doubtful = is_table and not has_header and len(numbered) > 1 and could_be_names([top])
+    if has_header:
+        del numbered[first]
+    lines = list(numbered.values())
     if not lines or (is_table and len(lines) == 1 and _PAIR_HEADER.fullmatch(lines[0])):
         raise UserError("The table has a header, but no rows under it.")
-    sample = (tuple(line[:2_000] for line in lines[:: len(lines) // 300 + 1]),)
-    table = Table(names, has_header, lines, range(len(lines)), sample, frozenset(), frozenset(), frozenset())
-    return replace(table, notes=notes)
+    return Table(
+        names=(top if has_header else "lines",),
+        has_header=has_header,
+        packed=lines,
+        lines=list(numbered),
+        sample=(tuple(line[:2_000] for line in lines[:: len(lines) // 300 + 1]),),
+        numeric=frozenset(),
+        dated=frozenset(),
+        marks=frozenset(),
+        doubtful_header=first if is_doubtful else None,
+        notes=(lines_left_out(left_out, "a title or a comment"),) if left_out else (),
+    )
 
 
 def examples_in(table: Table, paired: bool | None, choices: FileChoices) -> Read:
-    columns, is_guess = _columns(table, paired, choices)
-    sides = [[" ".join(cell.splitlines()) for cell in table.cells(column)] for column in columns]
+    chosen = columns.choose(table, paired, choices)
+    _ask_about_likely_header(table, chosen)
+    sides = [[" ".join(cell.splitlines()) for cell in table.cells(column)] for column in chosen]
     if len(table.names) > 1:
         sides = [[cell.replace("\t", " ").strip() for cell in side] for side in sides]
-    lines = tuple("\t".join(cells) for cells in zip(*sides, strict=True) if all(cells))
+    rows = list(zip(*sides, strict=True))
+    lines = tuple("\t".join(cells) for cells in rows if all(cells))
     if not lines:
         raise UserError(
             "No row of the table has " + ("an input and an output." if sides[1:] else "any text.")
         )
-    names, notes = " and ".join(quoted(table.names[column]) for column in columns), list(table.notes)
-    if is_guess:
-        notes.append(f"The table has {len(table.names)} columns, and this reads {names} (--x and --y).")
-    if skipped := table.rows - len(lines):
-        notes.append(f"Left out for an empty cell: {counted(skipped, 'row')}.")
-    remarks = (f"from {names}",) * table.has_header
-    return Read(Examples(lines, len(columns) == 2), skipped, remarks, tuple(notes))
+    notes = [*table.notes, *doubtful_header(table)]
+    if len(choices.keys() & {"x", "y"}) < len(chosen):
+        notes += columns.notes_on(table, chosen)
+    if skipped := [line for line, cells in zip(table.lines, rows, strict=True) if not all(cells)]:
+        notes.append(lines_left_out(skipped, "an empty cell", table.is_text))
+    names = " and ".join(quoted(table.names[column]) for column in chosen)
+    remarks = (f"from {names}",) if table.has_header else ()
+    return Read(Examples(lines, len(chosen) == 2), len(skipped), remarks, tuple(notes))
 
 
-def usual_columns(table: Table, paired: bool | None) -> list[int]:
-    return _columns(table, paired if len(table.names) > 1 else None, {})[0]
+def _ask_about_likely_header(table: Table, chosen: list[int]) -> None:
+    """Stop if a first row of single words is as likely to be a header as an example.
 
-
-def _columns(table: Table, paired: bool | None, choices: FileChoices) -> tuple[list[int], bool]:
-    """One column for lines or two for pairs, and whether the choice was a guess."""
-    named = {name: find_column(table, choices[name]) for name in ("x", "y") if name in choices}
-    free = [c for c, cells in enumerate(table.sample) if any(cells) and c not in named.values()]
-    if len(free) > 1:
-        free = [column for column in free if not _numbers_the_rows(table, column)] or free
-    if len(free) == 2 and _OUTPUT.fullmatch(table.names[free[0]]):
-        free.reverse()
-    wanted = 2 if "y" in named or paired or (paired is None and not named and len(free) > 1) else 1
-    if len(named) + len(free) < wanted:
-        raise UserError("Pairs need two columns, such as an input and an output with a tab between them.")
-    columns = [named[name] if name in named else free.pop(0) for name in ("x", "y")[:wanted]]
-    return columns, bool(free) and len(named) < wanted
-
-
-def _numbers_the_rows(table: Table, column: int) -> bool:
-    """Beside one other column, counting numbers may be the inputs, unless their heading says not."""
-    cells = [row[column] for row in table.head(20)]
-    counts = len(cells) > 2 and cells in ([str(n + first) for n in range(len(cells))] for first in (0, 1))
-    is_named = table.has_header and re.fullmatch(r"(?i)id|index|row|#|column 1", table.names[column])
-    return counts and (len(table.names) > 2 or bool(is_named))
+    That is so above phrases, and in the kinds of file that usually have a header: CSV and workbooks.
+    """
+    top = [table.head(1)[0][column] for column in chosen]
+    if table.doubtful_header is None or table.has_header or any(" " in cell for cell in top):
+        return
+    below = [cell for column in chosen for cell in table.sample[column][1:]]
+    is_above_phrases = 4 * sum(" " in cell for cell in below) > 3 * len(below)
+    if is_above_phrases or (len(table.names) > 1 and table.separator != "\t"):
+        raise UserError(
+            f"{table.place(0)} has {' and '.join(map(quoted, top))}, which may be a header or the first "
+            "example. Say whether it names the columns (--header yes or no)."
+        )

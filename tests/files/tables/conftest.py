@@ -1,6 +1,7 @@
 import pytest
 
-from playground.files.tables import choose_columns, extract, read_table
+from playground.files.tables import choose_columns, read_table
+from tests.files.tables.points import extract
 
 
 @pytest.fixture(scope="session")

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from playground.files.tables import Columns, choose_columns, extract, read_pasted, read_table
+from playground.files.tables import Columns, choose_columns, read_pasted, read_table
 from playground.limits import UserError
 from playground.resources import ASSETS
+from tests.files.tables.points import extract
 
 
 def table(text):
@@ -35,7 +36,7 @@ def test_default_columns(text, expected):
 
 
 @pytest.mark.parametrize(("last", "rows"), [("21,43.5", 6), ("21,44.5", 7)])
-def test_a_last_row_of_sums_is_passed_over(last, rows):
+def test_a_last_row_of_sums_is_left_out(last, rows):
     assert table(f"a,b / 1,7 / 2,8.5 / 3,7 / 4,6 / 5,7 / 6,8 / {last}").rows == rows
 
 

@@ -9,8 +9,9 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import CoveredTableCell, Table, TableCell, TableRow
 from odf.text import P
 
-from playground.files.tables import Columns, choose_columns, days, extract, read_pasted, read_table
+from playground.files.tables import Columns, choose_columns, days, read_pasted, read_table
 from playground.limits import UserError
+from tests.files.tables.points import extract
 
 
 def table(text, **options):
@@ -137,7 +138,7 @@ ROWS = "p,1,10 / q,2,20 / r,3,30 / s,4,40 / t,5,50"
 def test_totals_and_titles_are_no_points(text):
     found = points(text, regression=True)
     assert (found.xy.tolist(), found.skipped) == ([[n, 10 * n] for n in range(1, 6)], 0)
-    assert "passed over" in found.notes[0]
+    assert "left out" in found.notes[0]
 
 
 def test_a_person_called_max_is_a_point():

@@ -1,7 +1,8 @@
 import pytest
 
-from playground.files.tables import choose_columns, extract, read_pasted, read_table
+from playground.files.tables import choose_columns, read_pasted, read_table
 from playground.limits import UserError
+from tests.files.tables.points import extract
 
 CLEAN = "width,mass,kind\n1.5,1200,é\n-2.25,800,b\n0.5,3750.5,é\n"
 BODY = CLEAN.partition("\n")[2]
@@ -76,8 +77,8 @@ def test_what_a_preview_shows(saved):
     assert table.head(1) == [["1", "2", "p"]]
     assert [table.is_numeric(column) for column in range(3)] == [True, True, False]
     assert table.notes == (
-        "2 lines above the table were passed over.",
-        "1 line below the table was passed over.",
+        "Lines 1–2 were left out (text above the table).",
+        "Line 6 was left out (a comment, title or subtotal).",
     )
     assert (table.encoding, table.sheets, table.sheet) == ("ascii", (), None)
 

@@ -1,7 +1,5 @@
 """`fit` on any number of inputs, and the preview's first guess."""
 
-import json
-
 import numpy as np
 import pytest
 from sklearn.model_selection import PredefinedSplit, cross_val_score
@@ -10,7 +8,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from algorithms.evaluation.folds import k_fold
-from playground.cli import main
 from playground.files import tables
 from playground.workbenches.points.files import choosing, guessing
 
@@ -19,19 +16,6 @@ STAFF = (
     "id,years,sex,town,pay / 7,1,f,a,12 / 3,2,m,b,39 / 9,3,f,c,56 / 4,5,m,a,25 / 5,7,f,b,44 / "
     "8,8,m,c,71 / 2,9,,d,30"
 )
-
-
-@pytest.fixture
-def fit(tmp_path, capsys):
-    def run(text, options, test=None):
-        for name, content in (("train", text), ("test", test or "")):
-            (tmp_path / name).write_text(content.replace(" / ", "\n"), encoding="utf-8")
-        extra = ["--test", str(tmp_path / "test")] * bool(test)
-        code = main(["fit", str(tmp_path / "train"), *options.split(), *extra, "--json"])
-        out, error = capsys.readouterr()
-        return error if code else json.loads(out)
-
-    return run
 
 
 @pytest.mark.parametrize("inputs", ["years,sex,town", "2,3,4", "all"])
@@ -173,4 +157,4 @@ def test_all_leaves_out_names_with_a_gap_and_a_column_of_remarks(fit):
     text = "name,x,remark,y / Al,1,,3 / ,2,late,5 / Cy,3,,7 / Di,5,,11 / Ed,6,,13"
     result = fit(text, "--inputs all --model linear-regression")
     assert (result["rows"], result["parameters"]["weights"]) == (5, pytest.approx([2]))
-    assert '"name", "remark"' in result["notes"][0]
+    assert '"name" (a different name or code in every row); "remark" (more than' in result["notes"][0]

@@ -74,7 +74,10 @@ def test_the_preview_chooses_again_for_another_task_and_shows_notes(user, pick):
     user.find("import_missing").setText("-999")
     user.choose("import_task", "classification")
     user.rest()
-    assert not user.find("import_notes").isVisible()
+    assert (
+        user.find("import_notes").text()
+        == 'Rows were left out because they have no value for "bill" (line 32).'
+    )
     user.press("import_accept")
     assert (user.scene.class_names, len(user.scene.table.columns)) == (("p", "q", "r"), 6)
 

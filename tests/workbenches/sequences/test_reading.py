@@ -129,7 +129,7 @@ def test_what_surrounds_a_table_of_one_column_is_not_learned(read, content):
 
 
 def test_lines_above_a_column_are_noted_and_plain_text_keeps_them(read):
-    assert read("# Poems\nname\nanna\n", "a.csv").notes == ("Passed over as titles or remarks: 1 line.",)
+    assert read("# Poems\nname\nanna\n", "a.csv").notes == ("Line 1 was left out (a title or a comment).",)
     assert read("# Poems\nname\nanna,\n").examples.lines == ("# Poems", "name", "anna,")
     assert read("cat\nword\ndog\n", "a.csv").examples.lines == ("cat", "word", "dog")
 
@@ -153,3 +153,81 @@ def test_naming_a_column_shows_that_the_first_row_is_a_header(read):
         "le chien\tthe dog",
     )
     assert read("1,2\n3,4\n", "a.csv", x="2", y="1").examples.lines == ("2\t1", "4\t3")
+
+
+@pytest.mark.parametrize("header", ["english,french", "English words/sentences,French words/sentences"])
+def test_languages_are_a_header(read, header):
+    assert read(f"{header}\na cat,un chat\n", "a.csv").examples.lines == ("a cat\tun chat",)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "singular,plural\ncat,cats\nmouse,mice\n"),
+        ("a.tsv", "en\tfr\na cat\tun chat\na dog\tun chien\n"),
+    ],
+)
+def test_a_first_row_that_may_well_be_a_header_is_asked_about(read, name, content):
+    with pytest.raises(UserError, match=r"Line 1 has .* \(--header yes or no\)"):
+        read(content, name)
+    for answer, count in (("yes", 2), ("no", 3)):
+        found = read(content, name, header=answer)
+        assert (len(found.examples.lines), found.notes) == (count, ())
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.tsv", "ab\tba\ncd\tdc\n"), ("a.csv", "city\nRome\n")])
+def test_a_first_row_that_could_be_a_header_gets_a_note(read, name, content):
+    assert read(content, name).notes == (
+        "Line 1 was read as data. If it names the columns, say so (--header yes).",
+    )
+
+
+SENTENCES = (
+    "See you soon.",
+    "Win a prize!",
+    "The bus is late.",
+    "Bring the key.",
+    "Lunch at noon?",
+    "Call us.",
+)
+
+
+@pytest.mark.parametrize("paired", [False, None])
+@pytest.mark.parametrize(
+    ("header", "row", "left_out"),
+    [
+        ("v1,v2,,,", "{kind},{text},,,", '"v1" (labels)'),
+        ("", "{kind}\t{text}", '"column 1" (labels)'),
+        ("review,sentiment", "{text},{kind}", '"sentiment" (labels)'),
+        ("id,text,author", "id{number},{text},{kind}", '"id" (ids), "author" (labels)'),
+        ("", "{number}\t{kind}\t{text}", '"column 1" (numbers or dates), "column 2" (labels)'),
+    ],
+)
+def test_labels_and_ids_are_not_learned_as_text(read, header, row, left_out, paired):
+    rows = (
+        row.format(kind=("ham", "spam")[n % 2], text=text, number=7 * n + 3)
+        for n, text in enumerate(SENTENCES)
+    )
+    found = read("\n".join([header, *rows]), "a.csv", paired)
+    assert found.examples.lines == SENTENCES
+    assert any(
+        f"leaves out {left_out}. To read others, name them (--x, --y)." in note for note in found.notes
+    )
+
+
+def test_sentence_pairs_with_their_ids(read):
+    found = read("71\tLet us go.\t305\tVamos.\n90\tIt is late.\t411\tEs tarde.\n", "a.tsv")
+    assert found.examples.lines == ("Let us go.\tVamos.", "It is late.\tEs tarde.")
+
+
+@pytest.mark.parametrize(
+    "lines", [("12\ttwelve", "3\tthree"), ("abba\tyes", "abab\tno", "baab\tyes", "aabb\tno")]
+)
+def test_numbers_and_classes_may_be_one_side_of_a_pair(read, lines):
+    assert read("\n".join(lines), "a.tsv").examples.lines == lines
+
+
+def test_rows_with_an_empty_cell_are_named(read):
+    assert read("input,output\na,b\nc,\n\n,d\ne,f\n", "a.csv").notes == (
+        "Lines 3, 5 were left out (an empty cell).",
+    )

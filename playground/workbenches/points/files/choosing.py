@@ -8,7 +8,6 @@ from algorithms.core.tabular import Task
 from playground.files import tables
 from playground.files.tables import Table, quoted, traits
 from playground.limits import UserError
-from playground.pictures.wording import first_few
 from playground.workbenches.points.columns import MAX_CATEGORIES
 
 OUTCOME = re.compile(
@@ -23,7 +22,6 @@ class Chosen(NamedTuple):
     inputs: tuple[int, ...]
     label: int | None = None
     target: int | None = None
-    notes: tuple[str, ...] = ()
 
     @property
     def used(self) -> list[int]:
@@ -31,13 +29,16 @@ class Chosen(NamedTuple):
 
 
 def choose(table: Table, task: Task, typed: Mapping[str, str]) -> Chosen:
-    """As `fit` does, from its --x, --y, --label and --inputs. A classification may lack its label."""
+    """Choose as `fit` does, from --x, --y, --label and --inputs. The label is None if none is found."""
     if task == "regression" and "label" in typed:
         raise UserError("A regression has no label. Name its target with --y.")
     if "inputs" in typed:
         return _with_inputs(table, task, typed)
-    chosen = two_numbers(table, task, typed) or _whatever_there_is(table, task, typed)
-    return chosen._replace(notes=_doubts(table, task, typed, chosen))
+    return two_numbers(table, task, typed) or _any_columns(table, task, typed)
+
+
+def wants_every_input(table: Table, typed: Mapping[str, str]) -> bool:
+    return typed.get("inputs", "").strip().lower() == "all" and typed["inputs"] not in table.names
 
 
 def with_every_input(table: Table, chosen: Chosen) -> Chosen:
@@ -67,9 +68,10 @@ def two_numbers(table: Table, task: Task, typed: Mapping[str, str]) -> Chosen | 
         poor += [at for at in defaults if traits.named_as_row_number(table, at) and table.dated]
         return None if poor and others else Chosen((x,), target=y)
     if task == "classification":
-        declared = {table.declared_label, None if table.target_is_custom else table.declared_target}
         named = [at for at in defaults if label is None or tables.LABEL_NAME.fullmatch(table.names[at])]
-        if "label" not in typed and (declared.intersection(defaults) or _can_label(table, named)):
+        if "label" not in typed and (
+            declared_outputs(table).intersection(defaults) or _can_label(table, named)
+        ):
             return None
     return None if len(poor) == 1 else Chosen((x, y), label)
 
@@ -80,8 +82,8 @@ def _can_label(table: Table, columns: list[int]) -> bool:
     )
 
 
-def _whatever_there_is(table: Table, task: Task, typed: Mapping[str, str]) -> Chosen:
-    """Dates and text as inputs, or a single input."""
+def _any_columns(table: Table, task: Task, typed: Mapping[str, str]) -> Chosen:
+    """For a table without two columns of numbers: dates and text as inputs, or a single input."""
     x, y, label = (tables.find_column(table, typed[n]) if n in typed else None for n in ("x", "y", "label"))
     if task == "classification" and label is None:
         label = tables.best_label(table, [at for at in free_columns(table) if at not in (x, y)])
@@ -104,68 +106,63 @@ def _whatever_there_is(table: Table, task: Task, typed: Mapping[str, str]) -> Ch
     defaults = sorted(left[: [x, y].count(None)], reverse=True)
     inputs = tuple(defaults.pop() if at is None else at for at in (x, y) if at is not None or defaults)
     if not inputs:
-        raise UserError("No column but ids and names is left to be an input. Choose one (--x).")
+        raise UserError("Only ids and names are left to be inputs. Choose one (--x).")
     return Chosen(inputs, label)
 
 
 def _with_inputs(table: Table, task: Task, typed: Mapping[str, str]) -> Chosen:
     if "x" in typed or ("y" in typed and task != "regression"):
         raise UserError(f"--inputs names all the inputs, so leave out --{'x' if 'x' in typed else 'y'}.")
-    every = typed["inputs"].strip().lower() == "all" and typed["inputs"] not in table.names
+    every = wants_every_input(table, typed)
     inputs = [] if every else _listed(table, typed["inputs"])
     label, target = (tables.find_column(table, typed[n]) if n in typed else None for n in ("label", "y"))
-    free, notes = [at for at in free_columns(table) if at not in inputs], list[str]()
+    free = [at for at in free_columns(table) if at not in inputs]
     if task == "classification" and label is None:
         label = tables.best_label(table, free)
-        notes += _other_labels(table, label, free)
     elif task == "regression" and target is None:
-        target, notes = _likeliest_target(table, free)
-    for column in {label, target}.intersection(inputs):
-        raise UserError(f"{_names(table, [column or 0])} is what is predicted, so it cannot be an input too.")
+        target = _likeliest_target(table, free)
+    for column in inputs:
+        if column in (label, target):
+            raise UserError(
+                f"{quoted(table.names[column])} is what is predicted, so it cannot be an input too."
+            )
     if every:
-        inputs, further = _all_inputs(table, task, (label, target))
-        notes += further
+        predicted = {label, target, *(declared_outputs(table) if task == "unsupervised" else ())}
+        inputs = [at for at in usable_columns(table) if at not in predicted]
     if not inputs:
         raise UserError("No column is left to be an input.")
-    return Chosen(tuple(inputs), label, target, tuple(notes))
+    return Chosen(tuple(inputs), label, target)
 
 
-def _likeliest_target(table: Table, free: list[int]) -> tuple[int, list[str]]:
-    """With a note, if it is a guess."""
-    numbers = [at for at in free if table.is_numeric(at) and at in usable_columns(table)]
+def _likeliest_target(table: Table, free: list[int]) -> int:
+    numbers = [at for at in usable_columns(table) if table.is_numeric(at) and at in free]
     if not numbers:
         raise UserError("No column of numbers is left to be the target. Name it with --y.")
-    named = [
-        at for at in numbers if at == table.declared_target or table.names[at].lower() in ("y", "target")
-    ]
-    target = max(named or numbers)
-    note = f"The target is the last column of numbers, {_names(table, [target])}. Name another (--y)."
-    return target, [note] if not named and len(numbers) > 1 else []
+    return max([at for at in numbers if is_named_target(table, at)] or numbers)
 
 
-def _all_inputs(table: Table, task: Task, predicted: tuple[int | None, ...]) -> tuple[list[int], list[str]]:
-    """With a note on the columns that cannot be inputs."""
-    declared = (table.declared_label, None if table.target_is_custom else table.declared_target)
-    others = [at for at in range(len(table.names)) if at not in predicted]
-    inputs = [
-        at for at in usable_columns(table) if at in others and (task != "unsupervised" or at not in declared)
-    ]
-    passed = [at for at in others if at not in inputs]
-    note = "These are no inputs, being ids, classes, nearly empty, or text with too many values"
-    return inputs, [f"{note}: {_names(table, passed)}."] if passed else []
+def is_named_target(table: Table, column: int) -> bool:
+    return column == table.declared_target or table.names[column].lower() in ("y", "target")
+
+
+def declared_outputs(table: Table) -> set[int | None]:
+    """The label and the target that the file itself names."""
+    return {table.declared_label, None if table.target_is_custom else table.declared_target}
 
 
 def _listed(table: Table, typed: str) -> list[int]:
-    """Names or numbers parted by commas. A name may itself hold commas."""
+    """The columns in a list of names or numbers, separated by commas. A name may itself hold commas."""
     parts, found = typed.split(","), []
     while parts:
         length = next(
             (n for n in range(min(len(parts), 5), 1, -1) if ",".join(parts[:n]).strip() in table.names), 1
         )
         name, parts = ",".join(parts[:length]).strip(), parts[length:]
-        if name and (column := tables.find_column(table, name)) in found:
-            raise UserError(f"--inputs names {_names(table, [column])} twice.")
-        found += [column] if name else []
+        if not name:
+            continue
+        if (column := tables.find_column(table, name)) in found:
+            raise UserError(f"--inputs names {quoted(table.names[column])} twice.")
+        found.append(column)
     return found
 
 
@@ -174,50 +171,25 @@ def free_columns(table: Table) -> list[int]:
     return [at for at in range(len(table.names)) if at not in taken and not traits.is_id(table, at)]
 
 
-def usable_columns(table: Table) -> list[int]:
-    def has_few_values(at: int) -> bool:
-        return 0 < len(traits.distinct(table, at)) <= MAX_CATEGORIES
+def unusable_columns(table: Table) -> dict[int, str]:
+    """The columns that "all inputs" leaves out, each with the reason."""
+    reasons, split = {}, tables.split_column(table)
+    for at in range(len(table.names)):
+        is_text = not table.is_numeric(at) and at not in table.dated
+        if at == split:
+            reasons[at] = "it marks rows as train or test"
+        elif reason := traits.reason_to_skip(table, at):
+            reasons[at] = reason
+        elif is_text and len(traits.distinct(table, at)) > MAX_CATEGORIES:
+            reasons[at] = f"text with more than {MAX_CATEGORIES} different values"
+    return reasons
 
-    free = [at for at in free_columns(table) if not traits.names_rows(table, at)]
-    free = [at for at in free if not traits.is_nearly_empty(table, at)]
-    return [at for at in free if table.is_numeric(at) or at in table.dated or has_few_values(at)]
+
+def usable_columns(table: Table) -> list[int]:
+    unusable = unusable_columns(table)
+    return [at for at in range(len(table.names)) if at not in unusable]
 
 
 def class_columns(table: Table, columns: list[int]) -> list[int]:
     few = [at for at in columns if 1 < len(traits.distinct(table, at)) < table.rows]
-    return [at for at in few if traits.has_classes(table, at) and not traits.names_rows(table, at)]
-
-
-def _doubts(table: Table, task: Task, typed: Mapping[str, str], chosen: Chosen) -> tuple[str, ...]:
-    """Where a default is one of several candidates, the others."""
-    notes = []
-    if task == "classification" and "label" not in typed:
-        notes += _other_labels(
-            table,
-            chosen.label,
-            [at for at in free_columns(table) if at not in chosen.inputs or "x" not in typed],
-        )
-    others = [
-        at for at in usable_columns(table) if at not in chosen.used and not traits.is_uninformative(table, at)
-    ]
-    others = [at for at in others if table.is_numeric(at) or at in table.dated]
-    if others and not {"x", "y"} <= typed.keys():
-        axes = _names(table, [*chosen.inputs, *[chosen.target or 0] * (chosen.target is not None)])
-        notes.append(
-            f"x and y are {axes}. Other candidates are {_names(table, others)} (--x, --y, --inputs)."
-        )
-    return tuple(notes)
-
-
-def _other_labels(table: Table, label: int | None, free: list[int]) -> list[str]:
-    if label is None or label in (table.declared_label, table.declared_target):
-        return []
-    others = [at for at in class_columns(table, free) if at != label]
-    if not others or tables.LABEL_NAME.fullmatch(table.names[label]):
-        return []
-    others.sort(key=lambda at: not OUTCOME.fullmatch(table.names[at]))
-    return [f"The label is {_names(table, [label])}. Other candidates are {_names(table, others)} (--label)."]
-
-
-def _names(table: Table, columns: list[int]) -> str:
-    return first_few([table.names[column] for column in columns], 6, quoted)
+    return [at for at in few if traits.has_classes(table, at) and not traits.reason_to_skip(table, at)]

@@ -1,4 +1,4 @@
-"""The preview's first choice of task and columns. It may improve, unlike the defaults of `fit`."""
+"""The preview's first choice of task and columns. Unlike the defaults of `fit`, it may change."""
 
 import re
 
@@ -20,10 +20,10 @@ _CALENDAR = re.compile(r"(?i)(.*[ _.])?(year|yr|quarter|month|mon|day|week|hour)
 
 
 def guess(table: Table, task: Task) -> Chosen:
-    """The preview's first choice: a column named like an outcome, against measurements and not counts."""
+    """Prefer to predict a column named like an outcome, and prefer measurements to counts as inputs."""
     usual = choose(table, task, {})
     if table.names[2:] == ("label", "split") or len(usual.used) == len(table.names):
-        return usual._replace(notes=())
+        return usual
     label, target = None, usual.target
     if task == "classification":
         label = _likely_label(table, usual.label)
@@ -45,7 +45,7 @@ def guess(table: Table, task: Task) -> Chosen:
     if task != "regression":
         inputs.sort(key=lambda at: bool(_CALENDAR.fullmatch(table.names[at])))
     count = 1 if task == "regression" else 2
-    return Chosen(tuple(sorted(inputs[:count])), label, target) if inputs else usual._replace(notes=())
+    return Chosen(tuple(sorted(inputs[:count])), label, target) if inputs else usual
 
 
 def likely_task(table: Table) -> Task:
@@ -57,7 +57,7 @@ def likely_task(table: Table) -> Task:
 
 
 def has_label(table: Table) -> bool:
-    """Whether `fit` would find one beside two inputs."""
+    """Whether `fit` would find a label beside two inputs."""
     chosen = two_numbers(table, "classification", {})
     return chosen is not None and chosen.label is not None
 
@@ -75,14 +75,18 @@ def _looks_like_classes(table: Table, column: int) -> bool:
 
 
 def _first_measurements(table: Table) -> Chosen | None:
-    """The second against the first; or the first against a date that stands before it."""
+    """Predict the second measurement from the first, or the first from a date that comes before it."""
     found = [at for at in usable_columns(table) if at in table.dated or _is_measurement(table, at)]
     measured = [at for at in found if at not in table.dated or at == found[0]]
     return Chosen((measured[0],), target=measured[1]) if len(measured) > 1 else None
 
 
 def _is_measurement(table: Table, column: int) -> bool:
-    if not table.is_numeric(column) or traits.names_rows(table, column) or column in table.declared_classes:
+    if (
+        not table.is_numeric(column)
+        or traits.reason_to_skip(table, column)
+        or column in table.declared_classes
+    ):
         return False
     return not (traits.has_classes(table, column) or traits.is_uninformative(table, column))
 

@@ -8,12 +8,12 @@ from algorithms.core.arrays import Array
 from playground.files import tables
 from playground.workbenches.points import edits
 from playground.workbenches.points.files.exports import points_csv
-from playground.workbenches.points.files.table_scene import places_by_name, with_table_rows
+from playground.workbenches.points.files.table_scene import places_by_name, plane_points, with_table_rows
 from playground.workbenches.points.scene import PointsScene
 
 
 def copied_rows(scene: PointsScene, rows: Array) -> str:
-    """Separated by tabs, which is what a spreadsheet splits into cells."""
+    """The rows as text with tabs between the values, which a spreadsheet pastes into separate cells."""
     text = StringIO()
     lines = csv.reader(StringIO(points_csv(replace(scene, points=scene.points[rows]))))
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(lines)
@@ -35,12 +35,12 @@ def add_pasted(scene: PointsScene, text: str, default_class: int) -> tuple[Point
         if in_order
         else tables.choose_columns(table)
     )
-    rows = tables.extract(table, columns, keep_unlabelled=True)
+    found = plane_points(table, columns, keep_unlabelled=True)
     if columns.label is None:
-        scene = edits.add_points(scene, rows.xy, default_class, rows.test)
+        scene = edits.add_points(scene, found.scene.points.xy, default_class, found.scene.points.test)
     else:
-        scene = edits.add_rows(scene, rows.xy, rows.labels, rows.class_names, rows.test)
-    return scene, _report(table.rows, rows.skipped, (*rows.reasons, *rows.notes))
+        scene = edits.add_points_of(scene, found.scene)
+    return scene, _report(table.rows, found.skipped, (*found.reasons, *found.notes))
 
 
 def _report(rows: int, skipped: int, remarks: tuple[str, ...]) -> str:

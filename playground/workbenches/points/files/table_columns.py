@@ -1,6 +1,7 @@
 """From a table's cells to columns of numbers, dates and categories."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
@@ -19,19 +20,21 @@ def read_columns(
 ) -> tuple[tuple[Column, ...], Array, list[list[str]]]:
     """The columns, their values (rows, columns), and the notes to give on each if it is used.
 
-    One that cannot be read has its `problem`, which matters only once it is used. Categories that a
+    A column that cannot be read gets a `problem`, which is reported once it is used. Categories that a
     format declares are text even if they are written as numbers, unless they are among `as_numbers`.
     """
     columns, notes, cells = [], [], np.full((table.rows, len(wanted)), np.nan)
     numeric = [at for at in wanted if table.is_numeric(at) and at not in (label, *table.declared_classes)]
-    plain = tables.plain_numbers(table, [at for at in numeric if not traits.has_lettered_codes(table, at)])
+    plain = tables.plain_numbers(table, numeric)
     texts = table.each([at for at in wanted if at not in plain])
     for place, at in enumerate(wanted):
+        is_id = at != label and bool(traits.reason_to_skip(table, at))
         try:
             if at in plain:
-                column, cells[:, place] = Column(table.names[at], is_id=_is_passed_over(table, at)), plain[at]
+                column, cells[:, place] = Column(table.names[at], is_id=is_id), plain[at]
             else:
                 column, cells[:, place] = _read(table, at, next(texts), at == label, at in as_numbers)
+                column = replace(column, is_id=is_id)
         except UserError as error:
             column = Column(table.names[at], problem=str(error))
         columns.append(column.measured(cells[:, place]))
@@ -51,26 +54,22 @@ def first_day_of(month: str) -> float | None:
     return None if number is None else (datetime(1970, number, 1) - EPOCH).days
 
 
-def _is_passed_over(table: Table, at: int) -> bool:
-    return traits.names_rows(table, at) or traits.is_nearly_empty(table, at)
-
-
 def _read(table: Table, at: int, texts: list[str], is_label: bool, as_number: bool) -> tuple[Column, Array]:
-    name, is_id = table.names[at], not is_label and _is_passed_over(table, at)
+    name = table.names[at]
     declared = at in table.declared_classes and not as_number
     if at in table.dated and not (is_label or declared):
-        return Column(name, "date", is_id=is_id), tables.days(table, at, texts)
-    if table.is_numeric(at) and not (is_label or declared or traits.has_lettered_codes(table, at)):
+        return Column(name, "date"), tables.days(table, at, texts)
+    if table.is_numeric(at) and not (is_label or declared):
         values, name = tables.numbers(table, at, texts)
-        return Column(name, is_id=is_id), values
+        return Column(name), values
     codes, names = tables.categories(table, at, texts)
     if is_label and len(names) <= 100 and not declared:
         column, values = Column(name).holding(codes, names)
         if not column.is_text:
             return column, values
-    if not (is_label or declared or at in table.declared_ignored or table.is_numeric(at)):
+    if not (is_label or declared or at in table.declared_ignored or at in table.mixed):
         if 2 < len(names) <= 24 and None not in (days := list(map(first_day_of, names))):
             return Column(name, "month"), np.array([*days, None], dtype=float)[codes]
         if 3 < len(names) <= 2 * sum(map(is_number, names[:1000])) and not traits.has_classes(table, at):
-            tables.numbers(table, at, texts)  # many gaps are spelled as a word, which this names
-    return Column(name, "text", names, is_id=is_id), np.where(codes < 0, np.nan, codes)
+            tables.numbers(table, at, texts)  # raises, and names the word that stands for the many gaps
+    return Column(name, "text", names), np.where(codes < 0, np.nan, codes)

@@ -1,5 +1,7 @@
 """From a table named on the command line to a scene."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -8,16 +10,20 @@ import numpy as np
 
 from algorithms.core.tabular import TabularLearner
 from playground.files import tables
+from playground.files.tables import quoted, traits
+from playground.files.tables.cells import is_word, loosely, name_in
+from playground.files.tables.table import JOINT
 from playground.limits import UserError
+from playground.pictures.wording import first_few
 from playground.scene import model_edits
 from playground.scene.scene import ModelEntry
 from playground.workbench import FileChoices, Loaded, of_test_file
 from playground.workbenches.points import edits
-from playground.workbenches.points.files import choosing, guessing
+from playground.workbenches.points.files import choice_notes, choosing, guessing
 from playground.workbenches.points.files.choosing import Chosen
 from playground.workbenches.points.files.table_scene import (
-    Imported,
     places_by_name,
+    plane_points,
     scene_of,
     with_table_rows,
 )
@@ -33,7 +39,7 @@ class _Layout(NamedTuple):
 
 
 def read_for_window(path: Path, learner: TabularLearner | None) -> PointsScene | None:
-    """None if the user has to settle its columns or numbers in the preview."""
+    """None if the preview should open, because the user has something to choose or a note to read."""
     table = tables.read_table(path)
     try:
         task = guessing.likely_task(table) if learner is None else learner.task
@@ -42,10 +48,12 @@ def read_for_window(path: Path, learner: TabularLearner | None) -> PointsScene |
         if has_unlikely_label or chosen.label != guessing.guess(table, task).label:
             return None
         empty = PointsScene.empty(task) if learner is None else PointsScene((ModelEntry(learner),))
-        scene = scene_of(empty, table, chosen, keep_unlabelled=True, for_window=True).scene
-    except UserError:  # another column or decimal mark may mend it
+        found = scene_of(empty, table, chosen, keep_unlabelled=True, for_window=True)
+    except UserError:  # choosing another column or decimal mark may help
         return None
-    return model_edits.set_everywhere(scene, standardize=True)
+    if found.notes or table.mixed or any(traits.is_unnamed_id(table, at) for at in table.numeric):
+        return None
+    return model_edits.set_everywhere(found.scene, standardize=True)
 
 
 def read_training_table(path: Path, learner: TabularLearner, choices: FileChoices) -> Loaded[PointsScene]:
@@ -60,13 +68,12 @@ def read_training_table(path: Path, learner: TabularLearner, choices: FileChoice
         two_numbers="inputs" not in choices,
     )
     layout = _Layout(table.names, table.has_header, chosen)
-    return Loaded(
-        found.scene, found.skipped, (_in_words(layout, choices), *found.reasons), found.notes, layout
-    )
+    notes = (*choice_notes.for_fit(table, learner.task, choices, chosen), *found.gap_notes, *found.notes)
+    return Loaded(found.scene, found.skipped, (_in_words(layout, choices), *found.reasons), notes, layout)
 
 
 def with_test_table(found: Loaded[PointsScene], path: Path, choices: FileChoices) -> Loaded[PointsScene]:
-    """Its rows take the place of the scene's own test points."""
+    """Use the rows of another file as the test points, in place of any that the scene has."""
     scene, layout = found.scene, found.layout
     if scene.task == "unsupervised":
         raise UserError("--test needs a model that predicts, and this one is unsupervised.")
@@ -78,40 +85,83 @@ def with_test_table(found: Loaded[PointsScene], path: Path, choices: FileChoices
             if layout is None
             else _matching(table, layout)
         )
-        added = _with_plain_rows(scene, table, places)
+        if len(places) < (3 if scene.task == "classification" else 2):
+            raise UserError("The scene has two inputs, and the table has only one.")
+        label = places[2] if places[2:] else None
+        table, notes = _with_known_classes(table, label, scene.class_names)
+        added = plane_points(table, tables.Columns(places[0], places[1], label))
+        points = replace(added.scene.points, test=np.ones(len(added.scene.points), bool))
+        added = added._replace(scene=edits.add_points_of(scene, replace(added.scene, points=points)))
     else:
         needing_labels = replace(scene.table, roles=scene.table.roles._replace(keeps_unlabelled=False))
         scene = (
             scene if layout is None or scene.roles.keeps_unlabelled else replace(scene, table=needing_labels)
         )
-        added = with_table_rows(
-            scene, table, _matching(table, layout) if layout else places_by_name(scene, table), True
-        )
+        columns = _matching(table, layout) if layout else places_by_name(scene, table)
+        label = None if scene.roles.label is None else columns[scene.roles.label]
+        table, notes = _with_known_classes(table, label, scene.class_names)
+        added = with_table_rows(scene, table, columns, True)
     if scene.task == "classification":
-        points = added.scene.points
-        trained, tested = (set(points.labels[rows].tolist()) - {-1} for rows in (~points.test, points.test))
-        if not tested:
-            raise UserError("None of its rows has a label.")
-        if trained and trained.isdisjoint(tested):
-            name = added.scene.class_names[min(tested)]
-            raise UserError(f"None of its classes, such as {name!r}, is in the training data.")
+        notes += _new_classes(added.scene)
     return found._replace(
         scene=added.scene,
         remarks=(*found.remarks, *(f"in the test file, {reason}" for reason in added.reasons)),
-        notes=(*found.notes, *of_test_file(added.notes)),
+        notes=(*found.notes, *of_test_file([*notes, *added.gap_notes, *added.notes])),
     )
 
 
-def _with_plain_rows(scene: PointsScene, table: tables.Table, places: list[int]) -> Imported:
-    if len(places) < 2 + (scene.task == "classification"):
-        raise UserError("The scene has two inputs, and the table has only one.")
-    rows = tables.extract(table, tables.Columns(places[0], places[1], places[2] if places[2:] else None))
-    scene = edits.add_rows(scene, rows.xy, rows.labels, rows.class_names, np.ones(len(rows.xy), bool))
-    return Imported(scene, rows.skipped, rows.reasons, rows.notes)
+def _with_known_classes(
+    table: tables.Table, label: int | None, known: Sequence[str]
+) -> tuple[tables.Table, list[str]]:
+    """Respell the classes that differ from just one known class only in case or by a final full stop."""
+    if label is None:
+        return table, []
+    cells, spellings = table.cells(label), {}
+    alike = Counter(map(loosely, known))
+    unique = {loosely(name): name for name in known if alike[loosely(name)] == 1}
+    for cell in dict.fromkeys(cells):
+        if is_word(cell) and name_in(cell) not in known and loosely(name_in(cell)) in unique:
+            spellings[cell] = unique[loosely(name_in(cell))]
+    if not spellings:
+        return table, []
+    rows = [row.split(JOINT) for row in table.packed]
+    for row in rows:
+        row[label] = spellings.get(row[label], row[label])
+    listed = first_few([f"{quoted(cell)} as {quoted(name)}" for cell, name in spellings.items()], 6)
+    note = (
+        f"Classes that differ from the training data's only in case or by a full stop were matched: {listed}."
+    )
+    return replace(table, packed=list(map(JOINT.join, rows))), [note]
+
+
+def _new_classes(scene: PointsScene) -> list[str]:
+    """A note on the test classes that no training point has. If all of them are new, the file is refused."""
+    points = scene.points
+    trained, tested = (set(points.labels[rows].tolist()) - {-1} for rows in (~points.test, points.test))
+    if not tested:
+        raise UserError("None of its rows has a label.")
+    if not trained or tested <= trained:
+        return []
+    new, known = (
+        first_few([scene.class_names[at] for at in sorted(labels)], 6, quoted)
+        for labels in (tested - trained, trained)
+    )
+    if trained.isdisjoint(tested):
+        raise UserError(
+            f"None of its classes ({new}) is in the training data, which has {known}. "
+            "Spell them alike in both files, or choose another column (--label)."
+        )
+    return [f"No training point is of the class {new}, so those rows all count as mistakes."]
 
 
 def _choose(table: tables.Table, choices: FileChoices, learner: TabularLearner) -> Chosen:
-    chosen = choosing.choose(table, learner.task, choices)
+    try:
+        chosen = choosing.choose(table, learner.task, choices)
+    except UserError as error:
+        if learner.task != "regression" or "y" in choices:
+            raise
+        # The target that the user has in mind may have been read as text.
+        raise UserError(" ".join([str(error), *choice_notes.mixed_columns(table)])) from None
     if learner.task == "classification" and chosen.label is None:
         raise UserError(
             "No column looks like class labels. Name one with --label, or use a regression model."
@@ -120,19 +170,21 @@ def _choose(table: tables.Table, choices: FileChoices, learner: TabularLearner) 
 
 
 def _in_words(layout: _Layout, choices: FileChoices) -> str:
-    names, _, (inputs, label, target, _) = layout
+    names, _, (inputs, label, target) = layout
     roles = dict(zip("xy", (names[at] for at in inputs), strict=False))
     if "inputs" in choices:
-        roles = {
-            "inputs": " + ".join(names[at] for at in inputs[:8])
-            + f" + {len(inputs) - 8:,} more" * (len(inputs) > 8)
-        }
+        roles = {"inputs": " + ".join(names[at] for at in inputs[:8])}
+        if len(inputs) > 8:
+            roles["inputs"] += f" + {len(inputs) - 8:,} more"
     roles |= {role: names[at] for role, at in (("y", target), ("label", label)) if at is not None}
     return ", ".join(f"{role} = {name}" for role, name in roles.items())
 
 
 def _matching(table: tables.Table, layout: _Layout) -> list[int]:
-    """By name; by position if a table has no header, or the two share none of those names."""
+    """Where the test table has the chosen columns.
+
+    They are found by name, or by position if a table has no header or the two share none of those names.
+    """
     positions = layout.chosen.used
     names, available = [layout.names[at].casefold() for at in positions], [n.casefold() for n in table.names]
     if layout.has_header and table.has_header and set(names) & set(available):

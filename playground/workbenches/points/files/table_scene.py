@@ -8,9 +8,10 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from playground.files import tables
-from playground.files.tables import Table, traits
+from playground.files.tables import Table, quoted, traits
+from playground.files.tables.notes import doubtful_header, line_numbers
 from playground.limits import UserError
-from playground.pictures.wording import counted
+from playground.pictures.wording import counted, first_few
 from playground.workbenches.points import arranging, sources
 from playground.workbenches.points.columns import Column
 from playground.workbenches.points.files.choosing import Chosen
@@ -25,6 +26,7 @@ class Imported(NamedTuple):
     skipped: int
     reasons: tuple[str, ...]  # why rows were left out
     notes: tuple[str, ...]
+    gap_notes: tuple[str, ...]  # the lines of those rows
 
 
 def scene_of(
@@ -36,7 +38,7 @@ def scene_of(
     for_window: bool,
     two_numbers: bool = True,
 ) -> Imported:
-    """The table with the models of `empty`. The window keeps every column, and heeds a column `split`.
+    """A scene of the table, with the models of `empty`. The window keeps every column, and uses `split`.
 
     With `two_numbers`, inputs that a format declares to be categories stay numbers if they are written so.
     """
@@ -46,7 +48,10 @@ def scene_of(
             f"{table.rows:,} rows of {len(wanted):,} columns are more than {MAX_CELLS:,} cells, "
             "which is the limit. Use fewer inputs."
         )
-    columns, cells, doubts = read_columns(table, wanted, chosen.label, chosen.inputs * two_numbers)
+    if chosen.target in table.mixed and len(traits.distinct(table, chosen.target)) > 2:
+        tables.numbers(table, chosen.target)  # raises, and names the line that holds no number
+    as_numbers = chosen.inputs if two_numbers else ()
+    columns, cells, doubts = read_columns(table, wanted, chosen.label, as_numbers)
     used = [wanted.index(at) for at in chosen.used] if for_window else list(range(len(wanted)))
     count = len(chosen.inputs)
     roles = Roles.of(
@@ -62,6 +67,7 @@ def scene_of(
         PointsScene(empty.models, rows[:0], (), table=WholeTable.of(_named_apart(columns), roles)), rows
     )
     reasons, points = tuple(arranging.gaps_in_words(scene)), scene.points
+    gap_notes = _gap_notes(table, scene, cells)
     if not len(points):
         raise UserError(f"No row is complete: {'; '.join(reasons)}.")
     scene = arranging.laid_out(replace(scene, recipe=Recipe("", len(points), 0.0, float(points.test.mean()))))
@@ -74,9 +80,33 @@ def scene_of(
         scene = sources.load_table(
             empty, points.xy, points.labels, scene.class_names, names, points.test, False
         )
-    notes = [*table.notes, *chosen.notes, *notes, *(note for at in used for note in doubts[at])]
+    notes = [*table.notes, *doubtful_header(table), *notes, *(note for at in used for note in doubts[at])]
     notes += filter(None, (encoding_note(columns[at]) for at in roles.inputs))
-    return Imported(scene, table.rows - len(points), reasons, tuple(dict.fromkeys(notes)))
+    return Imported(scene, table.rows - len(points), reasons, tuple(dict.fromkeys(notes)), gap_notes)
+
+
+def plane_points(table: Table, columns: tables.Columns, *, keep_unlabelled: bool = False) -> Imported:
+    """Points for a scene that has no table. Their two inputs must be numbers."""
+    for at in (columns.x, columns.y):
+        if not table.is_numeric(at):
+            tables.numbers(table, at)  # raises, and names the line that holds no number
+    chosen = Chosen((columns.x, columns.y), columns.label)
+    keep_unlabelled = keep_unlabelled or columns.label is None
+    return scene_of(PointsScene.empty(), table, chosen, keep_unlabelled=keep_unlabelled, for_window=True)
+
+
+def _gap_notes(table: Table, scene: PointsScene, cells: Array) -> tuple[str, ...]:
+    """Name the lines that lack a value which the scene needs. Each is listed under its first gap only."""
+    assert scene.table is not None
+    listed, complete = [], np.ones(table.rows, bool)
+    for at in arranging.needed_columns(scene, scene.roles):
+        if len(rows := np.flatnonzero(complete & np.isnan(cells[:, at]))):
+            lines = line_numbers([table.lines[row] for row in rows], table.is_text)
+            listed.append(f"{quoted(scene.table.columns[at].name)} ({lines})")
+            complete[rows] = False
+    if not listed:
+        return ()
+    return (f"Rows were left out because they have no value for {first_few(listed, 12)}.",)
 
 
 def encoding_note(column: Column) -> str:
@@ -84,7 +114,9 @@ def encoding_note(column: Column) -> str:
         return f'"{column.name}" is text, so it is {column.width} inputs: a 0 or 1 for each of its values.'
     if len(column.categories) == 2:
         return '"{}" is one input: 0 for "{}" and 1 for "{}".'.format(column.name, *column.categories)
-    return f'"{column.name}" is a date, so it is counted in days since 1970.' * (column.kind == "date")
+    if column.kind == "date":
+        return f'"{column.name}" is a date, so it is counted in days since 1970.'
+    return ""
 
 
 def with_table_rows(
@@ -96,7 +128,7 @@ def with_table_rows(
     columns, cells, notes = (
         list(own.columns),
         np.full((table.rows, len(own.columns)), np.nan),
-        list(table.notes),
+        [*table.notes, *doubtful_header(table)],
     )
     for at, (column, place) in enumerate(zip(own.columns, places, strict=True)):
         if place is not None and at == own.roles.label:
@@ -117,7 +149,7 @@ def with_table_rows(
     reasons = tuple(arranging.gaps_in_words(new_gaps))
     if skipped == table.rows:
         raise UserError(f"No row is complete: {'; '.join(reasons)}.")
-    return Imported(after, skipped, reasons, tuple(notes))
+    return Imported(after, skipped, reasons, tuple(notes), _gap_notes(table, scene, cells))
 
 
 def places_by_name(scene: PointsScene, table: Table) -> list[int | None]:
@@ -153,8 +185,13 @@ def _columns_to_keep(table: Table, chosen: Chosen) -> tuple[list[int], list[str]
         at for at in range(len(table.names)) if at not in (*chosen.used, split) and traits.distinct(table, at)
     ]
     room = max(MAX_CELLS // table.rows - len(chosen.used), 0)
-    dropped = f"The last {counted(len(others) - room, 'unused column')} did not fit in {MAX_CELLS:,} cells."
-    return sorted({*chosen.used, *others[:room]}), [dropped] * (len(others) > room)
+    notes = []
+    if dropped := [table.names[at] for at in others[room:]]:
+        notes.append(
+            f"The last {counted(len(dropped), 'unused column')} did not fit in {MAX_CELLS:,} cells: "
+            f"{first_few(dropped, 6, quoted)}."
+        )
+    return sorted({*chosen.used, *others[:room]}), notes
 
 
 def _test_rows(table: Table) -> Array | bool:
@@ -177,7 +214,7 @@ def _without_unused_categories(columns: tuple[Column, ...], cells: Array, roles:
 
 
 def _named_apart(columns: tuple[Column, ...]) -> tuple[Column, ...]:
-    """A unit that moves into a name may make it another column's."""
+    """Make the names differ again. Two may have become equal when a unit was added to one."""
     names: dict[str, None] = {}
     for position, column in enumerate(columns, 1):
         name = column.name

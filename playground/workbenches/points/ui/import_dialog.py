@@ -18,7 +18,7 @@ from playground.ui.files.table_dialog import TableDialog
 from playground.ui.plots.chart_view import ChartView
 from playground.ui.widgets import Choice, switch
 from playground.workbenches.points import arranging, edits
-from playground.workbenches.points.files import choosing, guessing
+from playground.workbenches.points.files import choice_notes, choosing, guessing
 from playground.workbenches.points.files.choosing import Chosen
 from playground.workbenches.points.files.table_scene import (
     Imported,
@@ -35,6 +35,8 @@ NONE = -1
 
 
 class ImportDialog(TableDialog[Imported]):
+    asks_for_header = True
+
     def __init__(
         self,
         workspace: PointsWorkspace,
@@ -44,6 +46,7 @@ class ImportDialog(TableDialog[Imported]):
     ) -> None:
         super().__init__(workspace, source)
         self._model, self._settings = model, dict(settings or {})
+        self.option_titles |= {"x": "Horizontal", "y": "Vertical", "label": "Label"}
         self._names: tuple[str, ...] = ()
         self._chosen_for: Task | None = None  # the task may change while the file is being read
         self._task = Choice("import_task", "Task", ((task.capitalize(), task) for task in TASKS))
@@ -95,7 +98,8 @@ class ImportDialog(TableDialog[Imported]):
             if len(set(chosen.used)) < len(chosen.used):
                 raise UserError("A column is chosen twice. Choose another for one of them.")
             wanted = choosing.with_every_input(table, chosen) if every else chosen
-            return scene_of(PointsScene.empty(task), table, wanted, keep_unlabelled=keep, for_window=True)
+            found = scene_of(PointsScene.empty(task), table, wanted, keep_unlabelled=keep, for_window=True)
+            return found._replace(notes=(*choice_notes.for_preview(table, wanted), *found.notes))
 
         return work
 
@@ -106,13 +110,14 @@ class ImportDialog(TableDialog[Imported]):
             Chart("", tuple(marks), *scene.axis_titles, scene.view, *axis_ticks(scene, False))
         )
         count = len(np.unique(scene.points.labels[scene.points.labels >= 0]))
-        classes = f" in {counted(count, 'class')}" * bool(count)
-        inputs = f", with {len(scene.roles.inputs):,} inputs" * scene.hides_inputs
-        left_out = f" {counted(converted.skipped, 'row')} left out: {'; '.join(converted.reasons[:6])}."
-        return (
-            f"{counted(len(scene.points), 'point')}{classes}{inputs}.{left_out * bool(converted.skipped)}",
-            converted.notes,
-        )
+        summary = counted(len(scene.points), "point")
+        if count:
+            summary += f" in {counted(count, 'class')}"
+        if scene.hides_inputs:
+            summary += f", with {len(scene.roles.inputs):,} inputs"
+        if converted.skipped:
+            summary += f". {counted(converted.skipped, 'row')} left out: {'; '.join(converted.reasons[:6])}"
+        return f"{summary}.", (*converted.notes, *converted.gap_notes)
 
     def load(self, converted: Imported) -> bool:
         document = self.workspace.document
@@ -137,7 +142,7 @@ class ImportDialog(TableDialog[Imported]):
         x, y, *_ = (*chosen.inputs, chosen.target)
         options = [(name, place) for place, name in enumerate(table.names)]
         self._x.set_options(options, x)
-        self._y.set_options([("Nothing", NONE)] * (task != "regression") + options, y)
+        self._y.set_options(options if task == "regression" else [("Nothing", NONE), *options], y)
         self._label.set_options([("No label", NONE), *options], chosen.label)
         self.form.setRowVisible(self._label, task != "regression")
 

@@ -6,16 +6,18 @@ from typing import Any
 
 from playground.engine.worker import Report
 from playground.files.tables import Table
+from playground.limits import UserError
 from playground.scene import model_edits
 from playground.ui.files.table_dialog import TableDialog
 from playground.ui.widgets import Choice
 from playground.ui.workspace import Workspace
-from playground.workbenches.sequences import reading
+from playground.workbenches.sequences import columns, reading
 from playground.workbenches.sequences.workbench import WORKBENCH
 
 
 class TextDialog(TableDialog[reading.Read]):
     kind = reading.KIND
+    asks_for_header = True
 
     def __init__(self, workspace: Workspace, source: Path, learner: Any, settings: Mapping[str, str]) -> None:
         super().__init__(workspace, source)
@@ -24,16 +26,15 @@ class TextDialog(TableDialog[reading.Read]):
         self._read_as = Choice(
             "import_read_as", "Read as", [automatic, ("Lines", "lines"), ("A table", "table")]
         )
-        self._header = Choice("import_header", "First row", [automatic, ("Names", "yes"), ("Data", "no")])
         self._x, self._y = (Choice(f"import_{name}", name).shrinkable(14) for name in ("inputs", "outputs"))
-        for choice in (self._read_as, self._header):
-            choice.on_choice(lambda _: self.read())
+        self._usual: list[int] = []
+        self.option_titles |= {"x": "Lines", "y": "Outputs", "read-as": "Read as"}
+        self._read_as.on_choice(lambda _: self.read())
         for choice in (self._x, self._y):
             choice.on_choice(lambda _: self.convert())
         self.start(
             [
                 ("Read as", self._read_as),
-                ("First row", self._header),
                 ("Lines", self._x),
                 ("Outputs", self._y),
             ]
@@ -41,7 +42,7 @@ class TextDialog(TableDialog[reading.Read]):
 
     def opening(self, sheet: str | None, encoding: str | None) -> Callable[[Report], Table]:
         given = {"sheet": sheet, "encoding": encoding}
-        given |= {"read-as": self._read_as.currentData(), "header": self._header.currentData()}
+        given |= {"read-as": self._read_as.currentData(), "header": self.header.currentData()}
         choices, paired = (
             {name: value for name, value in given.items() if value},
             reading.needs_pairs(self._learner),
@@ -51,7 +52,11 @@ class TextDialog(TableDialog[reading.Read]):
 
     def offer_columns(self, table: Table) -> None:
         names = [(name[:60], name) for name in table.names]
-        x, *y = reading.usual_columns(table, reading.needs_pairs(self._learner))
+        try:
+            self._usual = columns.choose(table, reading.needs_pairs(self._learner), {})
+        except UserError:  # too few columns for pairs, so offer single lines
+            self._usual = columns.choose(table, False, {})
+        x, *y = self._usual
         self._x.set_options(names, table.names[x])
         self._y.set_options([("None: single lines", None), *names], table.names[y[0]] if y else None)
         for choice in (self._x, self._y):
@@ -61,8 +66,15 @@ class TextDialog(TableDialog[reading.Read]):
         chosen = {
             name: box.currentData() for name, box in (("x", self._x), ("y", self._y)) if box.currentData()
         }
-        self.highlight([table.names.index(name) for name in chosen.values()])
-        return lambda _: reading.examples_in(table, "y" in chosen, chosen)
+        used = [table.names.index(name) for name in chosen.values()]
+        self.highlight(used)
+        notes = columns.notes_on(table, used) if used == self._usual else []
+
+        def work(_: Report) -> reading.Read:
+            read = reading.examples_in(table, "y" in chosen, chosen)
+            return read._replace(notes=(*notes, *read.notes))
+
+        return work
 
     def describe(self, converted: reading.Read) -> tuple[str, Iterable[str]]:
         examples = converted.examples
