@@ -1,4 +1,4 @@
-"""Why a run on a table ended badly: the evidence, taken from a sample of the points, and the sentences."""
+"""Finding out why a run on a table ended badly, from a sample of the points, and telling the user."""
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from algorithms.features import FeatureMap
 
 SAMPLE = 500
 LARGE, SMALL = 20.0, 0.05  # the default step sizes and penalties suit values between these
+UNEQUAL = 1000.0  # a ratio of two inputs' standard deviations that is worth a note
 
 
 def scale_fault(X: Array, subject: str = "An input") -> str:
@@ -25,8 +26,31 @@ def scale_fault(X: Array, subject: str = "An input") -> str:
     return ""
 
 
+def unequal_scales_note(X: Array, penalised: bool) -> str:
+    """A note for a fit that is at its minimum, but whose inputs' units make the weights hard to read."""
+    spread = X.std(axis=0)
+    spread = spread[spread > 1e-13 * np.abs(X).max(axis=0)]
+    if not len(spread) or spread.max() < UNEQUAL * spread.min():
+        return ""
+    effect = "the penalty treats them unequally" if penalised else "their weights cannot be compared"
+    ratio = float(f"{spread.max() / spread.min():.2g}")
+    return f"One input varies {ratio:,.6g} times as much as another, so {effect}. Standardise evens them out."
+
+
+def lost_digits_note(X: Array, degree: int) -> str:
+    """A note for inputs so far from 0 that their powers are almost multiples of each other."""
+    size, spread = np.abs(X).max(axis=0), np.ptp(X, axis=0)
+    varies = spread > 1e-13 * size
+    if degree < 2 or not (degree * np.log10(4 * size[varies] / spread[varies]) > 9).any():
+        return ""
+    return (
+        "Rounding may keep this fit above its minimum, because high powers of these inputs are almost alike. "
+        "Switch Standardise on, or lower the degree."
+    )
+
+
 class Diagnosis:
-    """A model beside two simple rivals: the best constant, and least squares on the same features."""
+    """Compares a model with two simple ones: the best constant, and least squares on the same features."""
 
     def __init__(self, data: Data, model: Model, features: FeatureMap, is_linear: bool = True) -> None:
         rows = np.random.default_rng(0).choice(data.n, min(SAMPLE, data.n), replace=False)
@@ -59,7 +83,7 @@ class Diagnosis:
         return float(np.sqrt(outputs.var(axis=0).sum() / wanted)) if wanted > 0 else np.nan
 
     def has_learned_little(self) -> bool:
-        """Whether it is nearer to the constant than to least squares, where that shows what is possible."""
+        """Whether the model's error is nearer to the constant's than to a useful least squares fit's."""
         error, constant = self._error(self._outputs), self._error(self.targets.mean(axis=0, keepdims=True))
         possible = self._error(self._least_squares)
         if possible < 0.8 * constant:
@@ -67,7 +91,7 @@ class Diagnosis:
         return not self.is_linear and error > 0.9 * constant > 0
 
     def is_flattened(self, l2: float, l1: float = 0.0) -> bool:
-        """Whether it is nearly constant, with penalties heavy enough for that and a pattern to be found."""
+        """Whether the model is nearly constant because of its penalties, although the data has a pattern."""
         variation = self._variation(self._outputs)
         one_class = bool(self.classes) and not np.ptp(self._outputs.argmax(axis=1))
         if not (variation < 0.2 or one_class):
@@ -82,7 +106,7 @@ class Diagnosis:
 
     def flat_note(self, cause: str) -> str:
         small = self.X.std(axis=0).max() < 10 * SMALL
-        remedy = "Lower it" + ", or switch Standardise on" * bool(small)
+        remedy = "Lower it, or switch Standardise on" if small else "Lower it"
         return f"{cause} is so strong that the model is almost flat. {remedy}."
 
     def penalty_note(self, l2: float, l1: float = 0.0) -> str:

@@ -9,14 +9,17 @@ from algorithms.descent.objective import Penalty
 from algorithms.descent.optimisers import OPTIMISERS, SCHEDULES
 
 FirstOrder = Literal["gd", "momentum", "rmsprop", "adadelta", "adam"]
+SOLVERS = ("damped-newton", "interior-point")  # optimisers that run until they reach the minimum
+_OPTIMISER_HELP = (
+    "How a gradient becomes a step; each has its own default η. MIT 6.036's Adadelta is RMSProp here."
+)
 
 
-def optimizer_setting(default: str) -> Any:
-    return setting(
-        default,
-        "Optimiser",
-        "How a gradient becomes a step; each has its own default η. MIT 6.036's Adadelta is RMSProp here.",
-    )
+def optimizer_setting(
+    default: str,
+    help: str = _OPTIMISER_HELP,
+) -> Any:
+    return setting(default, "Optimiser", help)
 
 
 def is_first_order(settings: Any) -> bool:
@@ -63,12 +66,12 @@ class Descent(Learner):
         le=MAX_COUNT,
         slider=(1, 10_000),
         log=True,
-        when=_iterative,
+        when=lambda s: _iterative(s) and s.optimizer not in SOLVERS,
     )
     tolerance: float = setting(
         1e-6,
         "Tolerance",
-        "Stop once the loss changes by less than this share of itself; 0 runs every epoch.",
+        "Stop once the loss changes by less than this share of itself; 0 runs as long as possible.",
         ge=0,
         le=MAX_NUMBER,
         slider=(1e-10, 1e-2),

@@ -57,8 +57,9 @@ def fit_exactly(objective: LinearObjective) -> Step:
         return Loss(objective.loss(scores, objective.targets)[0] / data.n, penalty.value(model.vector))
 
     free = len(features.terms) + objective.has_offset
-    loose = data.n < free and not (l2 or penalty.l1)
-    note = f"There are {free} weights and fewer points, so this is one of many equally good fits." * loose
+    note = ""
+    if data.n < free and not (l2 or penalty.l1):
+        note = f"There are {free} weights and fewer points, so this is one of many equally good fits."
     return Step(
         model, measure, partial(_normal_equations, objective, model), note=note, surface=objective.value
     )

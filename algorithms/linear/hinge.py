@@ -1,18 +1,32 @@
-"""The linear support vector machine, trained by descent on the hinge loss."""
+"""The linear support vector machine, trained by minimising the hinge loss step by step."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Literal
 
 import numpy as np
 
 from algorithms.core.arrays import Array, in_chunks
 from algorithms.core.data import Data
+from algorithms.core.learner import Code
 from algorithms.core.settings import inherited
 from algorithms.core.step import Step, Steps
 from algorithms.descent import losses
 from algorithms.descent.loop import descend, descend_one_epoch
-from algorithms.descent.settings import FirstOrder, optimizer_setting
+from algorithms.descent.settings import FirstOrder, is_first_order, optimizer_setting
 from algorithms.descent.tabular import TabularDescent
+from algorithms.linear.convex import (
+    AT_MINIMUM,
+    MAX_STEPS,
+    OUT_OF_STEPS,
+    ConvexClassifier,
+    starting_point,
+    step_at,
+)
+from algorithms.linear.interior_point import interior_point
 from algorithms.linear.model import LinearModel, LinearObjective
+from algorithms.linear.newton_system import Coordinates
 
 
 def hinge_gradient(X: Array, y: Array, theta: Array) -> tuple[float, Array]:
@@ -24,6 +38,32 @@ def hinge_gradient(X: Array, y: Array, theta: Array) -> tuple[float, Array]:
     shortfall = np.maximum(0, 1 - y * (X @ theta))
     inside = shortfall > 0
     return float(shortfall.sum()) / len(X), X.T @ (-y * inside) / len(X)
+
+
+def minimise_hinge(
+    objective: LinearObjective, coordinates: Coordinates, y: Array, theta: Array, tolerance: float
+) -> Iterator[tuple[Array, float]]:
+    """After each round for one class, the best θ so far and the gap. y: (n, 1), ±1. theta: (d + 1, 1)."""
+    X, l2, l1 = objective.design, objective.penalty.l2, objective.penalty.l1
+
+    def J(at: Array) -> float:
+        penalty = l2 / 2 * np.vdot(at[:-1], at[:-1]) + l1 * abs(at[:-1]).sum()
+        return float(np.maximum(0, 1 - y * (X @ at)).mean() + penalty)
+
+    least = J(theta)
+    for found in interior_point(X, y, coordinates):
+        if (value := J(found.theta)) < least:
+            theta, least = found.theta, value
+            if least == 0:  # every larger θ is a minimum too, so let the nearest point touch the margin
+                yield theta / max((y * (X @ theta)).min() - 1e-9, 1.0), 0.0
+                return
+        enough = max(tolerance, 1e-10) * least + 1e-14
+        is_last = least == 0 or not found.gap > enough
+        if is_last and J(found.target) <= least + (enough if l1 else 0.0):
+            theta = found.target
+        yield theta, found.gap
+        if is_last:
+            return
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +80,12 @@ class HingeObjective(LinearObjective):
         return HingeModel(self.data.context, self.features, vector, self.loss, self.data)
 
 
-class HingeDescent(TabularDescent):
+class HingeDescent(ConvexClassifier):
     """Minimise (1/n) Σ max(0, 1 − y(θ·x + θ₀)) + (λ/2)‖θ‖².
 
-    A point inside the margin adds ηyx to θ, and the penalty shrinks θ by ηλθ. With more than two classes
-    the objective is the sum over one machine per class, against the rest.
+    In a descent, a point inside the margin adds ηyx to θ, and the penalty shrinks θ by ηλθ. The loss has a
+    corner, around which a descent keeps jittering, so the default is an interior-point method. With more
+    than two classes the objective is the sum over one machine per class, against the rest.
 
     signs: (n, m), ±1. θ over θ₀: (p + 1, m).
     """
@@ -53,11 +94,13 @@ class HingeDescent(TabularDescent):
     title = "Linear SVM by descent"
     family = "Linear"
     summary = "Slides down the hinge loss towards the line with the widest margin."
-    main_settings = ("learning_rate", "l2", "features", "degree")
     loss_name = "Hinge loss"
     rule = (hinge_gradient, descend_one_epoch)
 
-    optimizer: FirstOrder = optimizer_setting("adam")
+    optimizer: Literal[FirstOrder, "interior-point"] = optimizer_setting(
+        "interior-point",
+        "Interior point ends at the minimum on any data. The descents need a learning rate η.",
+    )
     learning_rate: float = inherited(TabularDescent, "learning_rate", default=0.02)
     l2: float = inherited(TabularDescent, "l2", default=0.001)
 
@@ -73,8 +116,41 @@ class HingeDescent(TabularDescent):
         )
 
     def steps(self, data: Data, start: Step | None) -> Steps:
-        return descend(self, self.objective(data), start)
+        objective = self.objective(data)
+        return descend(self, objective, start) if is_first_order(self) else self._solve(objective, start)
+
+    def _solve(self, objective: HingeObjective, start: Step | None) -> Steps:
+        theta, first = starting_point(objective, start)
+        yield first
+        coordinates, columns = Coordinates(objective), objective.shape[1]
+        starts = np.hsplit(theta.reshape(objective.shape), columns)
+        machines = [
+            minimise_hinge(objective, coordinates, y, own, self.tolerance)
+            for y, own in zip(np.hsplit(objective.targets, columns), starts, strict=True)
+        ]
+        latest, epoch = [(own, 0.0) for own in starts], first.epoch
+        for number, results in enumerate(zip_longest(*machines), 1):
+            latest = [new or old for new, old in zip(results, latest, strict=True)]
+            before, theta = theta, np.hstack([own for own, _ in latest]).ravel()
+            if not np.array_equal(before, theta):  # a round that found nothing better is no step
+                gap, epoch = sum(gap for _, gap in latest), epoch + 1
+                facts = {"round": number, "θ before": before, "θ after": theta, "duality gap": gap}
+                yield step_at(objective, theta, epoch, facts)
+            if number == MAX_STEPS:
+                return OUT_OF_STEPS
+        return AT_MINIMUM
+
+    def rule_in_use(self) -> Code:
+        return super().rule_in_use() if is_first_order(self) else (interior_point,)
 
     def formulas(self) -> dict[str, str]:
         loss = r"J = \frac{1}{n}\sum_i \max(0,\ 1 - y_i(\theta \cdot x_i + \theta_0))"
-        return {"Objective": loss + self.penalty_formula(), **self.update_formulas()}
+        objective = {"Objective": loss + self.penalty_formula()}
+        if is_first_order(self):
+            return objective | self.update_formulas()
+        conditions = (
+            r"y_i(\theta \cdot x_i + \theta_0) = 1 - \xi_i + s_i"
+            "\n"
+            r"\alpha_i s_i = (1 - \alpha_i)\, \xi_i = \mu"
+        )
+        return objective | {"Solved by Newton steps, while μ falls to 0": conditions}

@@ -1,27 +1,35 @@
 """Logistic regression, by gradient descent or Newton's method."""
 
-from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 
-from algorithms.core.arrays import ALL, Array, softmax
+from algorithms.core.arrays import Array
 from algorithms.core.data import Data
-from algorithms.core.interruption import checkpoint
-from algorithms.core.learner import last
+from algorithms.core.learner import Code, last
 from algorithms.core.step import Explanation, Outcome, Step, Steps
 from algorithms.core.tabular import WithCosts
 from algorithms.descent import losses
 from algorithms.descent.loop import descend, descend_one_epoch, out_of_epochs
-from algorithms.descent.settings import FirstOrder, optimizer_setting
-from algorithms.descent.tabular import TabularDescent
+from algorithms.descent.settings import FirstOrder, is_first_order, optimizer_setting
+from algorithms.linear.convex import (
+    AT_MINIMUM,
+    MAX_STEPS,
+    OUT_OF_STEPS,
+    ConvexClassifier,
+    starting_point,
+    step_at,
+)
+from algorithms.linear.damped_newton import damped_newton, log_loss_jump
 from algorithms.linear.model import LinearModel, LinearObjective
-from algorithms.linear.solvers import lasso
+from algorithms.linear.newton import line_search, log_loss_hessian, newton, probabilities
+from algorithms.linear.newton_system import Coordinates
 
 
 def logistic_gradient(X: Array, y: Array, theta: Array) -> tuple[float, Array]:
-    """The mean of −log σ(y θ·x), and its gradient: each point adds −yx times its chance of being missed.
+    """The mean of −log σ(y θ·x), and its gradient: each point adds −yx times its wrong class's chance.
 
     X: (n, d + 1), ending in 1s. y: (n, 1), ±1. theta: (d + 1, 1).
     """
@@ -39,29 +47,13 @@ def softmax_gradient(X: Array, Y: Array, theta: Array) -> tuple[float, Array]:
     return loss / len(X), X.T @ p_minus_Y / len(X)
 
 
-def newton(
-    theta: Array,
-    J: Callable[[Array], float],
-    derivatives: Callable[[Array], tuple[Array, Array]],
-    l1: Array,
-) -> Iterator[tuple[Array, Array, float, Array]]:
-    """Jump to the minimum of the quadratic that matches J here; halve the jump until J falls.
-
-    theta, g: (weights,). H: (weights, weights). Without an L1 penalty the jump is −H⁻¹g.
-    """
-    while True:
-        loss, (g, H) = J(theta), derivatives(theta)
-        jump = _quadratic_minimum(H, g, theta, l1) - theta
-        eta = next((0.5**k for k in range(40) if J(theta + 0.5**k * jump) <= loss), 0.0)
-        theta = theta + eta * jump
-        yield g, H, eta, theta
-
-
 MAX_NEWTON_WEIGHTS = 1_000
+MAX_SHOWN_WEIGHTS = 100  # This step shows the Hessian up to this size
 SEPARATED = 1e-9  # a loss this small can only come from weights on their way to infinity
+SEPARABLE = Outcome("converged", "The classes are separable, so without a penalty θ would grow for ever.")
 
 
-class Logistic(TabularDescent, WithCosts):
+class Logistic(ConvexClassifier, WithCosts):
     """Minimise −(1/n) Σ log p(y | x) + (λ/2)‖θ‖².
 
     For two classes p = σ(θ·x + θ₀), and θ over θ₀ is (p + 1, 1). For more, p is the softmax of one such
@@ -72,11 +64,12 @@ class Logistic(TabularDescent, WithCosts):
     title = "Logistic regression"
     family = "Linear"
     summary = "Fits a smooth step from one class to the other, and so gives probabilities."
-    main_settings = ("learning_rate", "l2", "features", "degree")
     loss_name = "Log loss"
     rule = (logistic_gradient, softmax_gradient, descend_one_epoch)
 
-    optimizer: Literal[FirstOrder, "newton"] = optimizer_setting("adam")
+    optimizer: Literal[FirstOrder, "newton", "damped-newton"] = optimizer_setting(
+        "damped-newton", "Damped Newton ends at the minimum on any data. The descents need a learning rate η."
+    )
 
     def objective(self, data: Data) -> LinearObjective:
         two = data.class_count == 2
@@ -86,46 +79,65 @@ class Logistic(TabularDescent, WithCosts):
             data, self.feature_map(data.X), loss, targets, self.l2, self.l1, gradient_rule=rule
         )
 
-    def rule_in_use(self) -> tuple[Callable[..., Any], ...]:
-        by_newton = (logistic_gradient, softmax_gradient, newton, _curvature)
-        return by_newton if self.optimizer == "newton" else super().rule_in_use()
+    def rule_in_use(self) -> Code:
+        if is_first_order(self):
+            return super().rule_in_use()
+        if self.optimizer == "newton":
+            return logistic_gradient, softmax_gradient, newton, log_loss_hessian, line_search
+        return damped_newton, log_loss_jump, line_search
 
     def steps(self, data: Data, start: Step | None) -> Steps:
-        method = self._newton if self.optimizer == "newton" else partial(descend, self)
-        return method(self.objective(data), start)
+        objective = self.objective(data)
+        if self.optimizer == "damped-newton":
+            return self._damped_newton(objective, start)
+        return (
+            self._newton(objective, start) if self.optimizer == "newton" else descend(self, objective, start)
+        )
+
+    def _damped_newton(self, objective: LinearObjective, start: Step | None) -> Steps:
+        theta, first = starting_point(objective, start)
+        yield first
+        coordinates, loss, epoch = Coordinates(objective), objective.value(theta), first.epoch
+        # A total loss below log 2 proves that every point is on its right side.
+        separated = 0.0 if self.l2 or self.l1 else min(1e-6, 0.1 / objective.n)
+        jumps = damped_newton(theta, objective.value, partial(log_loss_jump, objective, coordinates), epoch)
+        metric = coordinates.damping_matrix() if len(theta) <= MAX_SHOWN_WEIGHTS else None
+        for _ in range(MAX_STEPS):
+            if loss < separated:
+                return SEPARABLE
+            before, loss_before = theta, loss
+            mu, eta, loss, theta = next(jumps)
+            epoch += 1
+            explain = partial(_damped_explanation, objective, metric, before, mu, eta, theta)
+            yield replace(step_at(objective, theta, epoch, {}), explain=explain)
+            # A short step says little about the minimum, if damping or the line search made it short.
+            if not mu and loss_before - loss <= (self.tolerance * loss if eta == 1 else 0.0):
+                return AT_MINIMUM
+        return OUT_OF_STEPS
 
     def _newton(self, objective: LinearObjective, start: Step | None) -> Steps:
         if len(objective.initial) > MAX_NEWTON_WEIGHTS:
             raise ValueError(
-                f"Newton's method takes at most {MAX_NEWTON_WEIGHTS:,} weights. Lower the degree."
+                f"Newton's method takes at most {MAX_NEWTON_WEIGHTS:,} weights. "
+                "Lower the degree, or choose the optimiser damped-newton."
             )
-
-        def step(theta: Array, epoch: int, facts: dict[str, object]) -> Step:
-            model = objective.model(theta)
-            measure = partial(objective.measure, model, theta)
-            return Step(model, measure, partial(Explanation, facts), epoch, surface=objective.value)
-
-        def derivatives(theta: Array) -> tuple[Array, Array]:
-            decay = self.l2 * objective.penalty.mask
-            gradient = objective.data_gradient(theta, ALL, self.rng())[1] + decay * theta
-            return gradient, _curvature(objective, theta) + np.diag(decay)
-
         theta = None if start is None else objective.adopt(start.model)
         if theta is None or not objective.value(theta) <= objective.value(objective.initial):
-            theta = objective.initial  # far from the minimum the curvature vanishes, and Newton is lost
+            theta = (
+                objective.initial
+            )  # far from the minimum the curvature vanishes, and the jumps are useless
         loss = objective.value(theta)
-        yield step(theta, 0, {"θ": theta})
+        yield step_at(objective, theta, 0, {"θ": theta})
+        derivatives = partial(_derivatives, objective)
         jumps = newton(theta, objective.value, derivatives, self.l1 * objective.penalty.mask)
         for epoch in range(1, self.epochs + 1):
             before, loss_before = theta, loss
             gradient, hessian, eta, theta = next(jumps)
             loss = objective.value(theta)
             facts = {"θ before": before, "g": gradient, "H": hessian, "η": eta, "θ after": theta}
-            yield step(theta, epoch, facts)
+            yield step_at(objective, theta, epoch, facts)
             if self.tolerance and loss < SEPARATED:
-                return Outcome(
-                    "converged", "The classes are separable, so without a penalty θ would grow for ever."
-                )
+                return SEPARABLE
             if loss_before - loss < self.tolerance * loss:
                 return Outcome("converged", "The loss has stopped changing.")
         return out_of_epochs(self.epochs)
@@ -139,36 +151,30 @@ class Logistic(TabularDescent, WithCosts):
         return best.model.vector if (best.loss or 0) >= SEPARATED else None
 
     def formulas(self) -> dict[str, str]:
-        newton = {"Update": r"\theta \leftarrow \theta - \eta\, H^{-1} g"}
+        matrix = "H" if self.optimizer == "newton" else r"(H + \mu D)"
+        by_newton = {"Update": rf"\theta \leftarrow \theta - \eta\, {matrix}^{{-1}} g"}
         return {
             "Model": r"p = \sigma(\theta \cdot x + \theta_0), \text{ or a softmax}",
             "Objective": r"J = -\frac{1}{n}\sum_i \log p(y_i \mid x_i)" + self.penalty_formula(),
-            **(newton if self.optimizer == "newton" else self.update_formulas()),
+            **(self.update_formulas() if is_first_order(self) else by_newton),
         }
 
 
-def _curvature(objective: LinearObjective, theta: Array) -> Array:
-    """The mean loss's Hessian: for classes j and k, the block is the mean of p_j (δ_jk − p_k) x xᵀ."""
-    design, (terms, columns) = objective.design, objective.shape
-    scores = design @ theta.reshape(terms, columns)
-    p = softmax(np.hstack([0 * scores, scores]))[:, 1:] if columns == 1 else softmax(scores)
-    blocks = np.empty((terms, columns, terms, columns))
-    for j in range(columns):
-        for k in range(j + 1):
-            checkpoint()
-            blocks[:, j, :, k] = blocks[:, k, :, j] = (design.T * (p[:, j] * ((j == k) - p[:, k]))) @ design
-    return blocks.reshape(len(theta), len(theta)) / len(design)
+def _derivatives(objective: LinearObjective, theta: Array) -> tuple[Array, Array]:
+    """The gradient and the Hessian of the mean loss plus the L2 penalty."""
+    assert objective.gradient_rule is not None
+    design, matrix = objective.design, theta.reshape(objective.shape)
+    decay = objective.penalty.l2 * objective.penalty.mask
+    gradient = objective.gradient_rule(design, objective.targets, matrix)[1].ravel() + decay * theta
+    return gradient, log_loss_hessian(design, probabilities(design @ matrix)) + np.diag(decay)
 
 
-def _quadratic_minimum(hessian: Array, gradient: Array, theta: Array, l1: Array) -> Array:
-    """The t that minimises g·(t − θ) + ½ (t − θ)ᵀ H (t − θ) + Σ l1 |t|."""
-    size = np.sqrt(np.maximum(np.diag(hessian), 1e-300))  # so that the features' units do not matter
-    curvatures, axes = np.linalg.eigh(hessian / np.outer(size, size))
-    curved = curvatures > 1e-13
-    slopes = np.where(curved, axes.T @ (gradient / size), 0.0)
-    curvatures = np.maximum(curvatures, 1e-13)
-    target = theta - axes @ (slopes / curvatures) / size
-    if not l1.any():
-        return np.asarray(target)
-    root = (axes * np.sqrt(curvatures / 2)).T * size
-    return lasso(root, root @ target, l1)
+def _damped_explanation(
+    objective: LinearObjective, metric: Array | None, before: Array, mu: float, eta: float, after: Array
+) -> Explanation:
+    facts: dict[str, Any] = {"θ before": before}
+    if metric is not None:
+        facts["g"], facts["H"] = _derivatives(objective, before)
+        if mu:
+            facts["D"] = np.kron(metric, np.eye(objective.shape[1]))
+    return Explanation(facts | {"μ": mu, "η": eta, "θ after": after})

@@ -8,7 +8,10 @@ LAST_FORMAT = 2  # the last format to which they apply
 
 # For each model, every setting whose default has changed since then, with the default that it had. Once a
 # model is here, each setting that it has gained is listed too, with the value that gives the former run.
-FORMER_DEFAULTS: dict[str, dict[str, Any]] = {}
+FORMER_DEFAULTS: dict[str, dict[str, Any]] = {
+    "logistic": {"optimizer": "adam"},
+    "svm-gd": {"optimizer": "adam"},
+}
 
 
 def with_former_defaults(kind: type[Learner], stored: dict[str, Any], in_old_lesson: bool) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.catalogue import CATALOGUE, create
 from algorithms.core.learner import last
+from algorithms.descent.settings import SOLVERS
 
 KEYS = list(CATALOGUE)
 CLASSIFIERS, REGRESSORS, UNSUPERVISED = (
@@ -25,6 +26,8 @@ def having(setting):
 
 def quick(key, **settings):
     budgets = {name: value for name, value in BUDGETS.items() if name in CATALOGUE[key].model_fields}
+    if getattr(create(key, **settings), "optimizer", None) in SOLVERS:
+        del budgets["epochs"]  # which would choose Adam in place of the default
     return create(key, **budgets | BUDGETS_OF.get(key, {}) | settings)
 
 

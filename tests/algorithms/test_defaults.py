@@ -92,10 +92,13 @@ def test_defaults_fit_wherever_the_model_can(sample, key, settings, most):
     assert error(sample, key, **settings) <= most
 
 
-def test_logistic_regression_reaches_its_minimum_on_tight_points():
+def test_adam_comes_near_the_minimum_on_tight_points():
     X, y = blobs(250, noise=1.8)
     X = X / 10 + [0, 0.5]
-    assert final("logistic", X, y).loss < 1.01 * final("logistic", X, y, optimizer="newton").loss
+    assert (
+        final("logistic", X, y, optimizer="adam").loss
+        < 1.01 * final("logistic", X, y, optimizer="newton").loss
+    )
 
 
 def test_outliers_defeat_least_squares_and_not_logistic_regression():

@@ -19,6 +19,8 @@ MOONS = sample_scene("moons")
 
 
 def job(approach, key="logistic", scene=MOONS, **settings):
+    if key == "logistic":
+        settings = {"optimizer": "adam"} | settings  # for a long run
     begin = partial(train, scene, ModelEntry(algorithms.create(key, **settings)))
     return Job(1, begin, lambda step: (step.loss,), approach)
 

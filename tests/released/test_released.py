@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from playground.cli import main
+from playground.files.former_defaults import FORMER_DEFAULTS
 from playground.files.preferences import load_preferences
 from playground.files.scene_file import read_scene, scene_bytes
 from playground.lessons.lesson_file import lesson_bytes, lesson_from_json, read_lesson
@@ -40,7 +41,14 @@ def test_all_that_was_listed_is_still_there(capsys):
     listing = json.loads(capsys.readouterr().out)
     assert_holds(listing["lessons"][:18], LISTING["lessons"])
     for kind in ("models", "samples"):
-        assert_holds(*({entry["key"]: entry for entry in each[kind]} for each in (listing, LISTING)))
+        now, then = ({entry["key"]: entry for entry in each[kind]} for each in (listing, LISTING))
+        for key in then.keys() & FORMER_DEFAULTS.keys():
+            for name, setting in then[key]["settings"].items():
+                listed = now[key]["settings"][name]
+                listed["default"] = FORMER_DEFAULTS[key].get(name, listed["default"])  # changed on purpose
+                if "choices" in setting:  # new choices come last
+                    del listed["choices"][len(setting["choices"]) :]
+        assert_holds(now, then)
 
 
 @pytest.mark.parametrize("key", PRINTED)

@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.core.arrays import Array, mesh
 from algorithms.core.capabilities import HasPenalisedWeights
 from algorithms.descent.objective import Penalty
+from algorithms.descent.optimisers import OPTIMISERS
 from algorithms.evaluation.penalty_path import LEAST, USUAL_MOST, Kind, PenaltyPath
 from algorithms.features import pretty_term
 from algorithms.linear.model import LinearModel
@@ -46,7 +47,7 @@ def inspect_penalty(inspected: InspectedStep, kind: Kind, memory: dict[str, Any]
         fact("‖θ‖₁", np.abs(weights).sum()) if kind == "l1" else fact("‖θ‖₂", np.linalg.norm(weights)),
     ]
     optimizer = getattr(inspected.learner, "optimizer", "exact")
-    if getattr(inspected.learner, "l1", 0) and optimizer not in ("exact", "newton"):
+    if getattr(inspected.learner, "l1", 0) and optimizer in OPTIMISERS:
         facts.append(remark("Descent makes a weight jitter around 0. Exact and Newton fits reach it."))
     charts = _bars(weights, path, names, reach), _paths(weights, path, names, reach, strength)
     return Findings(charts, tuple(facts), detail=not (inspected.moving or path.is_complete))

@@ -1,0 +1,70 @@
+"""What the linear classifiers with a convex loss share: a default optimiser that ends at the minimum."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any, Self
+
+from algorithms.core.arrays import Array
+from algorithms.core.data import Data
+from algorithms.core.step import Explanation, Outcome, Step
+from algorithms.descent.settings import SOLVERS
+from algorithms.descent.tabular import TabularDescent
+from algorithms.diagnosis import lost_digits_note, unequal_scales_note
+from algorithms.linear.model import LinearObjective
+
+MAX_STEPS = 300  # far more than a solver needs, so that it cannot run for ever
+AT_MINIMUM = Outcome("converged", "The loss is at its minimum.")
+OUT_OF_STEPS = Outcome("stopped", f"The loss was still falling after {MAX_STEPS} steps.")
+DESCENT_SETTINGS = (
+    "learning_rate",
+    "schedule",
+    "batch_size",
+    "epochs",
+    "momentum",
+    "beta1",
+    "beta2",
+    "epsilon",
+    "balance_terms",
+)
+
+
+class ConvexClassifier(TabularDescent):
+    """Its default optimiser has no learning rate, batches or epochs. Whoever sets one of those gets Adam."""
+
+    main_settings = ("optimizer", "learning_rate", "l2", "features", "degree")
+
+    @classmethod
+    def dependent_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
+        usual = {name: cls.model_fields[name].default for name in DESCENT_SETTINGS}
+        if "optimizer" not in values:
+            asks_for_descent = not values.keys().isdisjoint(DESCENT_SETTINGS)
+            usual["optimizer"] = "adam" if asks_for_descent else cls.model_fields["optimizer"].default
+        return usual | super().dependent_defaults(values)
+
+    def changed(self, **values: Any) -> Self:
+        if self.optimizer in SOLVERS and not values.keys().isdisjoint(DESCENT_SETTINGS):
+            values = {"optimizer": "adam"} | values
+        return super().changed(**values)
+
+    def closing_note(self, data: Data, step: Step) -> str:
+        note = super().closing_note(data, step)
+        if note or self.standardize or self.optimizer not in SOLVERS or step.measure is None:
+            return note
+        if self.features == "poly" and (note := lost_digits_note(data.X, self.degree)):
+            return note
+        return unequal_scales_note(data.X, penalised=bool(self.l2 or self.l1))
+
+
+def starting_point(objective: LinearObjective, start: Step | None) -> tuple[Array, Step]:
+    """The earlier step's weights if they can be used, or else zeros; and the step that shows them."""
+    theta = None if start is None else objective.adopt(start.model)
+    if start is None or theta is None or not objective.value(theta) < 1e100:
+        first = step_at(objective, objective.initial, 0, {"θ": objective.initial})
+        return objective.initial, replace(first, began_afresh=start is not None)
+    return theta, step_at(objective, theta, start.epoch, {"θ": theta})
+
+
+def step_at(objective: LinearObjective, theta: Array, epoch: int, facts: dict[str, Any]) -> Step:
+    model = objective.model(theta)
+    measure = partial(objective.measure, model, theta)
+    return Step(model, measure, partial(Explanation, facts), epoch, surface=objective.value)
