@@ -60,6 +60,9 @@ def _fit() -> _Parser:
     parser = _Parser("ml-playground fit", "Train a model without a window, and print the result.")
     _add_experiment(parser, "a table, a scene or another file of data")
     parser.add_argument("--test", type=Path, metavar="FILE", help="a file of test data")
+    parser.add_argument(
+        "--positive", metavar="CLASS", help="the class that misses are about; by default the last"
+    )
     parser.add_argument("--folds", type=int, metavar="K", help="also cross-validate, with K folds")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--png", type=Path, metavar="OUT", help="save a picture of the result")

@@ -14,6 +14,7 @@ from playground.cli.fit_input import read_input
 from playground.cli.report import report
 from playground.files.documents import plain
 from playground.limits import as_user_error
+from playground.scene.positive_class import has_classes
 from playground.workbench import Loaded
 
 
@@ -48,6 +49,7 @@ def _result(found: Loaded, step: Step[Any], updates: int, validation: Summary | 
         "rows": learned.rows,
         "skipped": None if learned.rows is None else found.skipped,
         "classes": learned.classes,
+        "positive": scene.positive_name if has_classes(scene) else None,
         "status": step.outcome.status,
         "steps": updates,
         "loss": step.loss,

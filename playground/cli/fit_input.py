@@ -6,6 +6,8 @@ from typing import Any
 from playground.cli import choices
 from playground.files.scene_file import read_scene
 from playground.limits import UserError, as_user_error
+from playground.scene.positive_class import has_classes
+from playground.scene.scene import Scene
 from playground.workbench import FileChoices, Loaded, Workbench
 from playground.workbenches import workbench_of_model, workbenches
 
@@ -39,12 +41,21 @@ def read_input(arguments: Namespace) -> Loaded:
         with as_user_error():
             found = workbench.read_file(path, learner, given, lambda _: None)
         workbench.check_settings(found.scene, settings)
+    if arguments.positive is not None:
+        found = found._replace(scene=_with_positive(found.scene, arguments.positive))
     if arguments.test is None:
         return found
     try:
         return found.scene.workbench.read_test_file(found, arguments.test, given)
     except ValueError as error:
         raise UserError(f"In the test file: {error}") from None
+
+
+def _with_positive(scene: Scene, name: str) -> Scene:
+    if not has_classes(scene):
+        raise UserError("--positive applies only to a model that classifies points.")
+    edited: Scene = scene.with_positive(name)
+    return edited
 
 
 def _file_choices(arguments: Namespace, workbench: Workbench[Any]) -> FileChoices:

@@ -13,7 +13,8 @@ _LONGEST_VALUE = 200
 
 def report(result: dict[str, Any], found: Loaded, step: Step[Any], validation: Summary | None) -> str:
     scene, learner = found.scene, found.scene.models[0].learner
-    measures = headlines(scene.workbench.measures(scene, learner))
+    table = scene.workbench.measures(scene, learner)
+    measures = headlines(table) + [measure for measure in table if measure.is_about_positive_class]
     assert step.outcome is not None
 
     def measured(measure: Measure, value: float) -> str:
@@ -29,6 +30,7 @@ def report(result: dict[str, Any], found: Loaded, step: Step[Any], validation: S
             rows + f", and {found.skipped:,} skipped" * bool(found.skipped),
         ),
         ("Classes", ", ".join(f"{name} ({count:,})" for name, count in (result["classes"] or {}).items())),
+        ("Positive class", result["positive"]),
         ("Status", f"{result['status']} after {steps}. {step.outcome.reason}"),
         *(("Note", note) for note in result["notes"]),
         ("Loss", "" if result["loss"] is None else _shown(result["loss"])),

@@ -37,10 +37,15 @@ def page_fault(page: Page) -> str:
         content.prediction and _prediction_fault(content.prediction, page),
         content.number and _number_fault(content.number),
         content.writing and not content.writing.question.strip() and "the written answer needs a question",
-        content.challenge and _challenge_fault(content.challenge, page),
-        content.challenge and content.is_sealed and _seal_fault(content.challenge, page),
+        challenge_fault(page),
     )
     return next((fault for fault in faults if fault), "")
+
+
+def challenge_fault(page: Page) -> str:
+    if (challenge := page.content.challenge) is None:
+        return ""
+    return _condition_fault(challenge, page) or (_seal_fault(challenge, page) if challenge.sealed else "")
 
 
 def size_fault(content: PageContent) -> str:
@@ -71,7 +76,7 @@ def _number_fault(number: NumberQuestion) -> str:
     return "" if has_answer else "the numeric question needs its answer"
 
 
-def _challenge_fault(challenge: Challenge, page: Page) -> str:
+def _condition_fault(challenge: Challenge, page: Page) -> str:
     if not challenge.conditions:
         return "the challenge needs a condition"
     settings = {name for entry in page.scene.models for name in entry.learner.describe()}

@@ -27,6 +27,7 @@ class Measure:
     digits: int = 3
     optional: bool = False  # the results panel leaves it out while it has no value
     costly: bool = False  # it is worked out only for a challenge that names it
+    is_about_positive_class: bool = False
 
     def read(self, step: Step[Any] | None, number: int = 0) -> float | None:
         if self.of_scene is not None:

@@ -21,6 +21,7 @@ def test_the_result_has_the_documented_keys(fit):
         "rows": 6,
         "skipped": 1,
         "classes": {"cat": 3, "dog": 3},
+        "positive": "dog",
         "status": "converged",
         "steps": 1,
         "loss": None,

@@ -32,8 +32,8 @@ def judge(*conditions, scene=SCENE, points="fixed", ended=True):
     [
         ({"measure": "train_error", "at_most": 0.25}, "Training error: 28.6% (goal: at most 25%)", False),
         ({"measure": "test_error", "at_most": 0}, "Test error: 0% (goal: 0%)", True),
-        ({"measure": "false_negatives", "at_most": 0}, "Misses: 1 (goal: 0)", False),
-        ({"measure": "false_positives", "at_most": 1}, "False alarms: 1 (goal: at most 1)", True),
+        ({"measure": "false_negatives", "at_most": 0}, "Misses of “B”: 1 (goal: 0)", False),
+        ({"measure": "false_positives", "at_most": 1}, "False alarms for “B”: 1 (goal: at most 1)", True),
         ({"measure": "labels", "at_least": 8}, "Labels: 7 (goal: at least 8)", False),
         (
             {"measure": "points", "at_least": 8, "at_most": 9},

@@ -71,7 +71,9 @@ def read_arff(text: Iterable[str], reader: Reader) -> Table:
         lines.append(number)
         reader.kind.check_rows(len(packed))
     table = assemble([attribute.name for attribute in attributes], packed, lines, len(attributes), reader)
-    return _with_roles(replace(table, decimal=".", notes=(UNWEIGHTED,) if weighted else ()), attributes, output)
+    return _with_roles(
+        replace(table, decimal=".", notes=(UNWEIGHTED,) if weighted else ()), attributes, output
+    )
 
 
 def _with_roles(table: Table, attributes: list[_Attribute], output: str | None) -> Table:

@@ -42,6 +42,7 @@ class ClassBar(ToolbarPart, Generic[D]):
         self._add = commands.add(menu, "add_class", "Add a Class", self._add_class, icon="plus")
         commands.add(menu, "rename_class", "Rename the Current Class…", self._rename, ["F2"])
         commands.add(menu, "remove_class", "Remove the Current Class", self._remove)
+        self.class_actions = [commands.actions["rename_class"], commands.actions["remove_class"]]
         menu.addSeparator()
         for key in range(1, 10):
             commands.add(menu, f"class_{key}", f"Class {key}", partial(self.pick_by_key, key), [str(key)])
@@ -146,9 +147,9 @@ class ClassBar(ToolbarPart, Generic[D]):
         if index is not None:
             self.make_current(index)
             self.refresh()
-        menu, actions = QMenu(self), self.workspace.commands.actions
+        menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addActions([actions["rename_class"], actions["remove_class"]])
+        menu.addActions(self.class_actions)
         menu.popup(widget.mapToGlobal(position))
 
     def _add_class(self) -> None:

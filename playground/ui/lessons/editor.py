@@ -11,10 +11,13 @@ from playground.lessons.lesson import MAX_LINE, MAX_PAGES, MAX_PICTURES, Page, P
 from playground.lessons.lesson_file import LESSON_SUFFIX, check_measures, lesson_bytes
 from playground.limits import UserError
 from playground.pictures.wording import number_text
+from playground.scene.positive_class import keeping_positive
+from playground.scene.scene import Scene
 from playground.ui.files.recover_dialog import RecoverDialog
 from playground.ui.files.save_dialog import ask_where_to_save, starting_folder
 from playground.ui.lessons.capture import captured, put_on_canvas
 from playground.ui.lessons.draft import BLANK, Draft, file_stem
+from playground.ui.lessons.giveaway_warning import GiveawayWarning
 from playground.ui.lessons.page_form import PageForm
 from playground.ui.lessons.pictures import stored_picture
 from playground.ui.lessons.player import Player
@@ -59,6 +62,8 @@ class Editor(Card):
         self._message = named(label(wrap=True), "editor_message", "Message")
         self._form = PageForm(shell, self._add_picture)
         self._form.edited.connect(self._edit)
+        self._form.scene_edited.connect(self._edit_scene)
+        self._giveaway = GiveawayWarning()
         self._form.warned.connect(self._warn)
         self._page_buttons = [
             button("Up", "page_up", lambda: self._move(-1)),
@@ -81,7 +86,9 @@ class Editor(Card):
             self._list,
             row(*scenes),
         )
-        layout = column(*parts, self._form, self._message, STRETCH, row(*finish), margin=10, spacing=5)
+        layout = column(
+            *parts, self._form, self._giveaway, self._message, STRETCH, row(*finish), margin=10, spacing=5
+        )
         layout.setStretch(len(parts), 1_000)
         self.setLayout(layout)
         for each in moves:
@@ -144,7 +151,9 @@ class Editor(Card):
     def _show_page(self) -> None:
         at, pages = self._list.currentRow(), self._pages
         self._pictures |= pages[at].content.pictures if 0 <= at < len(pages) else {}
-        self._form.show_page(pages[at] if 0 <= at < len(pages) else None)
+        page = pages[at] if 0 <= at < len(pages) else None
+        self._form.show_page(page)
+        self._giveaway.follow(page)
         for each in self._page_buttons:
             each.setEnabled(at >= 0)
 
@@ -156,8 +165,14 @@ class Editor(Card):
             content = with_pictures(content, dict(islice(content.pictures.items(), MAX_PICTURES)))
         pages[at] = Page(content, pages[at].scene)
         self._form.show_preview(content)
+        self._giveaway.follow(pages[at])
         self.draft.change(self.draft.lesson._replace(pages=tuple(pages)))
         self._list.item(at).setText(_entry(at, pages[at]))
+
+    def _edit_scene(self, scene: Scene) -> None:
+        at, pages = self._list.currentRow(), self._pages
+        pages[at] = Page(pages[at].content, scene)
+        self._set_pages(pages, at)
 
     def _add(self) -> None:
         learner = self._shell.document.learner
@@ -172,7 +187,8 @@ class Editor(Card):
 
     def _update(self) -> None:
         at, pages = self._list.currentRow(), self._pages
-        pages[at] = captured(self._shell, pages[at].content)
+        content, scene = captured(self._shell, pages[at].content)
+        pages[at] = Page(content, keeping_positive(pages[at].scene, scene))
         try:
             check_measures(*pages[at])  # or the lesson's file could not be read back
         except UserError as error:

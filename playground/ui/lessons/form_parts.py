@@ -37,6 +37,7 @@ CONTROLS = {
 
 class FormPart(QWidget):
     edited = Signal()
+    scene_edited = Signal(object)
     refused = Signal(str)
 
     def show_page(self, page: Page) -> None:

@@ -16,6 +16,7 @@ from playground.ui.widgets import named, scrolling
 
 class PageForm(QTabWidget):
     edited = Signal(object)  # PageContent
+    scene_edited = Signal(object)
     warned = Signal(str)  # "" once the cause has gone
 
     def __init__(self, shell: Shell, add_picture: Callable[[], object]) -> None:
@@ -36,6 +37,7 @@ class PageForm(QTabWidget):
         for title, part in self._parts.items():
             self.addTab(scrolling(part, f"{title.lower()}_part"), title)
             part.edited.connect(partial(self._collect, part))
+            part.scene_edited.connect(self.scene_edited)
             part.refused.connect(self.warned)
 
     def show_page(self, page: Page | None) -> None:

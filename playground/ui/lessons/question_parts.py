@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from PySide6.QtWidgets import QWidget
+
 from playground.lessons.lesson import (
     MAX_CONDITIONS,
     MAX_OPTIONS,
@@ -12,8 +14,9 @@ from playground.lessons.lesson import (
     Prediction,
     WrittenQuestion,
 )
+from playground.scene.positive_class import HasPositiveClass, has_classes
 from playground.ui.lessons.form_parts import FormPart, lines_of, show_number
-from playground.ui.widgets import captioned, holder, shares
+from playground.ui.widgets import Choice, captioned, holder, shares
 
 POINT_RULES = (
     ("must stay as it is", "fixed"),
@@ -30,6 +33,32 @@ SEALS = (
 def _measures(page: Page) -> list[tuple[str, str]]:
     table = page.scene.workbench.measures(page.scene, page.scene.models[0].learner)
     return [(measure.title, measure.key) for measure in table]
+
+
+class _PositiveClass(QWidget):
+    """The choice of the page's positive class. It is shown while a measure that is about it is chosen."""
+
+    def __init__(self, part: FormPart, name: str) -> None:
+        super().__init__()
+        self._scene: HasPositiveClass | None = None
+        self._measures: set[str] = set()
+        self._choice = Choice(
+            f"edit_{name}", "Positive class", tip="The class that misses and false alarms are about"
+        )
+        self._choice.shrinkable(10).on_choice(
+            lambda chosen: self._scene and part.scene_edited.emit(self._scene.with_positive(chosen))
+        )
+        self.setLayout(captioned(("Positive class", self._choice)))
+
+    def show_page(self, page: Page) -> None:
+        table = page.scene.workbench.measures(page.scene, page.scene.models[0].learner)
+        self._measures = {measure.key for measure in table if measure.is_about_positive_class}
+        self._scene = scene = page.scene if has_classes(page.scene) else None
+        if scene is not None:
+            self._choice.set_options(((name, name) for name in scene.positive_choices), scene.positive_name)
+
+    def show_for(self, *measures: str) -> None:
+        self.setVisible(self._scene is not None and not self._measures.isdisjoint(measures))
 
 
 class PredictionPart(FormPart):
@@ -98,15 +127,23 @@ class ChallengePart(FormPart):
         self._rows = [
             holder(shares((m, 5), (low, 2), (high, 2), spacing=4)) for m, low, high in self._conditions
         ]
+        self._positive = _PositiveClass(self, "positive")
         hint = "Write an error of five percent as 5% or 0.05."
         self.arrange(
-            self._task, *self._rows, hint, captioned(("The data", self._rule)), self._sealing, self._success
+            self._task,
+            *self._rows,
+            self._positive,
+            hint,
+            captioned(("The data", self._rule)),
+            self._sealing,
+            self._success,
         )
 
     def show_page(self, page: Page) -> None:
         challenge = page.content.challenge or Challenge()
         self._task.setPlainText(challenge.task)
         self._success.setPlainText(challenge.success)
+        self._positive.show_page(page)
         self._rule.show_value(challenge.points)
         is_open = not challenge.sealed and any(each.is_on_test_data for each in challenge.conditions)
         self._seal.show_value("" if is_open else challenge.validation)
@@ -144,6 +181,7 @@ class ChallengePart(FormPart):
         used = [at for at, (measure, _, _) in enumerate(self._conditions) if measure.currentData()]
         for at, line in enumerate(self._rows):
             line.setVisible(at <= max(used, default=-1) + 1)
+        self._positive.show_for(*(each.measure for each in challenge.conditions))
         self._sealing.setVisible(any(each.is_on_test_data for each in challenge.conditions))
 
 
@@ -160,11 +198,13 @@ class AnswersPart(FormPart):
         self._writing = self.prose("writing", "A question to answer in words")
         self._guide = self.prose("guide", "What a good answer says; you see it while marking")
         self._withheld = False
+        self._positive = _PositiveClass(self, "number_positive")
         answer = shares((self._measure, 5), (self._answer, 2), (self._tolerance, 2), spacing=4)
         self.arrange(
             "A number",
             self._question,
             answer,
+            self._positive,
             self._explanation,
             "A written answer",
             self._writing,
@@ -179,6 +219,8 @@ class AnswersPart(FormPart):
         show_number(self._answer, number.answer, number.percent)
         show_number(self._tolerance, number.tolerance or None, number.percent)
         self._answer.setEnabled(not number.measure)
+        self._positive.show_page(page)
+        self._positive.show_for(number.measure)
         self._withheld = number.withheld
         self._explanation.setPlainText(number.explanation)
         self._writing.setPlainText(writing.question)
@@ -187,6 +229,7 @@ class AnswersPart(FormPart):
     def fields(self) -> dict[str, Any]:
         measure, answer = self._measure.currentData(), self.number_in(self._answer)
         self._answer.setEnabled(not measure)
+        self._positive.show_for(measure)
         number = NumberQuestion(
             question=self._question.toPlainText(),
             answer=None if measure else answer,

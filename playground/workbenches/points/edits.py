@@ -130,7 +130,7 @@ def class_named(scene: PointsScene, name: str) -> tuple[PointsScene, int]:
 def settle_classes(before: PointsScene, scene: PointsScene) -> PointsScene:
     """After classes came in by name: unused letters make way, and numbers are put in order.
 
-    The later of two classes is the positive one, so +1 must come after −1 whichever was typed first.
+    The later of two classes is positive by default, so +1 must come after −1 whichever was typed first.
     """
     if set(scene.class_names) <= {*before.class_names, *ascii_uppercase}:
         return scene
@@ -165,7 +165,7 @@ def add_points_of(scene: PointsScene, other: PointsScene) -> PointsScene:
 
 def with_class_names(scene: PointsScene, names: tuple[str, ...]) -> PointsScene:
     """These names, and at least two, so that there is always another class to draw."""
-    scene = replace(scene, class_names=names)
+    scene = replace(scene, class_names=names, positive=scene.positive if scene.positive in names else "")
     while len(scene.class_names) < 2:
         scene = add_class(scene)
     return scene
@@ -175,7 +175,8 @@ def rename_class(scene: PointsScene, index: int, name: str) -> PointsScene:
     names = renamed(scene.class_names, index, name, "class", MAX_CLASS_NAME)
     if scene.table is not None:
         scene = replace(scene, table=scene.table.with_class_renamed(scene.class_names[index], names[index]))
-    return replace(scene, class_names=names)
+    positive = names[scene.positive_class] if scene.positive else ""
+    return replace(scene, class_names=names, positive=positive)
 
 
 def remove_class(scene: PointsScene, index: int) -> PointsScene:

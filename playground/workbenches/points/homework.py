@@ -28,7 +28,7 @@ def keeps_points(original: PointsScene, scene: PointsScene, may_add: bool) -> bo
     mine, theirs = (each.updated(slice(None), drawn=False, hidden=False).arrays for each in (kept, given))
     return (
         scene.task == original.task
-        and len(scene.class_names) == len(original.class_names)  # the last class is the positive one
+        and len(scene.class_names) == len(original.class_names)
         and scene.points.test.sum() == given.test.sum()
         and all(map(_alike, mine, theirs))
     )
@@ -77,10 +77,14 @@ def out_of_reach(
 
 
 def unoffered_edits(original: PointsScene, scene: PointsScene, controls: Collection[str]) -> set[str]:
-    if not {*COLUMN_CONTROLS, "inspectors", "inspector:pairs"}.isdisjoint(controls):
-        return set()
-    before, after = (set(table_edits.roles_of(each).inputs) for each in (original, scene))
-    return set() if before == after else {"the inputs"}
+    changed = set()
+    if (original.positive or scene.positive) and original.positive_class != scene.positive_class:
+        changed.add("the positive class")
+    if {*COLUMN_CONTROLS, "inspectors", "inspector:pairs"}.isdisjoint(controls):
+        before, after = (set(table_edits.roles_of(each).inputs) for each in (original, scene))
+        if before != after:
+            changed.add("the inputs")
+    return changed
 
 
 def without_test(scene: PointsScene) -> PointsScene:

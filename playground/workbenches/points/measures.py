@@ -24,6 +24,7 @@ def measures(scene: PointsScene, learner: TabularLearner) -> list[Measure]:
     supervised, classifies = scene.task != "unsupervised", scene.task == "classification"
     kind = "MSE" if scene.task == "regression" else "error"
     error = "The mean squared error on" if scene.task == "regression" else "The share misclassified of"
+    positive = f"“{scene.positive_name}”" if classifies else "the positive class"
     loss = replace(loss_measure(learner), digits=3 if supervised else 4)
     return [
         Measure(
@@ -52,15 +53,17 @@ def measures(scene: PointsScene, learner: TabularLearner) -> list[Measure]:
         ),
         Measure(
             "false_negatives",
-            "Misses",
-            "Training points of the last class that it gives another.",
+            f"Misses of {positive}",
+            "Training points of the positive class that it gives another.",
             lambda step: _confused(scene, step, *scored(False), missed=True),
+            is_about_positive_class=True,
         ),
         Measure(
             "false_positives",
-            "False alarms",
-            "Other training points that it gives the last class.",
+            f"False alarms for {positive}",
+            "Other training points that it gives the positive class.",
             lambda step: _confused(scene, step, *scored(False), missed=False),
+            is_about_positive_class=True,
         ),
         replace(loss, title="Loss, rescaled") if learner.standardize and learner.scales_target else loss,
         STEP_COUNT,
@@ -100,7 +103,7 @@ def _error(step: Step, X: Array, y: Array) -> float | None:
 def _confused(scene: PointsScene, step: Step, X: Array, y: Array, missed: bool) -> int | None:
     if scene.task != "classification" or not len(X):
         return None
-    positive = len(scene.class_names) - 1
+    positive = scene.positive_class
     actual, predicted = y == positive, step.model.predict(X) == positive
     return int((actual & ~predicted if missed else predicted & ~actual).sum())
 

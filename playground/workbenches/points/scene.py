@@ -1,6 +1,6 @@
 """A scene of points."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -10,6 +10,8 @@ from algorithms.core.arrays import Array
 from algorithms.core.data import UNLABELLED
 from algorithms.core.model import Model
 from algorithms.core.tabular import TabularLearner, Task
+from playground.limits import UserError
+from playground.pictures.wording import first_few
 from playground.scene.scene import ModelEntry, Scene
 from playground.workbenches.points.by_hand.attempt import Attempt
 from playground.workbenches.points.columns import Column
@@ -57,6 +59,7 @@ class PointsScene(Scene[TabularLearner]):
     recipe: Recipe = Recipe()  # noqa: RUF009
     table: WholeTable | None = None
     attempt: Attempt | None = None  # the user's own answer, given by hand
+    positive: str = ""  # the name of the positive class, if the user has chosen one
 
     @classmethod
     def empty(cls, task: Task = "classification") -> "PointsScene":
@@ -65,6 +68,29 @@ class PointsScene(Scene[TabularLearner]):
     @property
     def task(self) -> Task:
         return self.models[0].learner.task
+
+    @property
+    def positive_class(self) -> int:
+        """By default the last. A class that was added and never drawn does not count."""
+        if self.positive in self.class_names and self.positive:
+            return self.class_names.index(self.positive)
+        return max(int(self.points.labels.max(initial=0)), 1)
+
+    @property
+    def positive_choices(self) -> tuple[str, ...]:
+        return self.class_names if self.task == "classification" else ()
+
+    @property
+    def positive_name(self) -> str:
+        return self.class_names[self.positive_class]
+
+    def with_positive(self, name: str) -> "PointsScene":
+        """Capitals matter only where they tell two classes apart."""
+        alike = [each for each in self.class_names if each.casefold() == name.strip().casefold()]
+        if name not in self.class_names and len(alike) != 1:
+            known = first_few(list(self.class_names), 12)
+            raise UserError(f"There is no class {name!r} to be the positive one. The classes are {known}.")
+        return replace(self, positive=name if name in self.class_names else alike[0])
 
     @property
     def axis_titles(self) -> tuple[str, str]:

@@ -114,4 +114,8 @@ def is_stock(scene: PointsScene) -> bool:
     if sample is None or scene.pins or scene.attempt or len(scene.models) > 1 or scene.points.drawn.any():
         return False
     fresh = load_sample(scene, scene.recipe)
-    return fresh.points == scene.points and fresh.class_names == scene.class_names
+    return (fresh.points, fresh.class_names, fresh.positive_class) == (
+        scene.points,
+        scene.class_names,
+        scene.positive_class,
+    )

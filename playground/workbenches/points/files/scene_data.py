@@ -23,6 +23,7 @@ def to_json(scene: PointsScene) -> dict[str, Any]:
         "task": scene.task,
         **({} if scene.attempt is None else {"by_hand": plain(scene.attempt._asdict())}),
         "class_names": list(scene.class_names),
+        **({"positive": scene.positive} if scene.positive else {}),
         "axis_names": list(scene.axis_names),
         "recipe": plain(
             recipe._replace(noise=float(recipe.noise), test_share=float(recipe.test_share))._asdict()
@@ -59,6 +60,8 @@ def from_json(data: dict[str, Any], models: tuple[ModelEntry, ...]) -> PointsSce
     scene = table_data.with_table(
         replace(scene, models=models), document.table, document.roles, document.points is not None
     )
+    if document.positive:
+        scene = scene.with_positive(document.positive)
     sample = sources.current_sample(scene)
     if (
         scene.table is not None

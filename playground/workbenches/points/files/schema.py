@@ -55,6 +55,7 @@ class RecipeSection(Section):
 class PointsData(Section):
     task: Task | None = None
     class_names: Annotated[list[Text], Field(max_length=MAX_CLASSES)] | None = None
+    positive: Text | None = None
     axis_names: Pair[Text] | None = None
     recipe: RecipeSection | None = None
     points: PointsSection | None = None

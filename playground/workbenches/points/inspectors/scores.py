@@ -21,7 +21,7 @@ from playground.workbenches.points.pictures.surface import contour
 
 class Choices(NamedTuple):
     test: bool = True  # or the training points, which are also used if there are no test points
-    positive: int = -1  # the ROC's class, as an index into the scene's; by default the last
+    positive: int = -1  # the ROC's class, as an index into the scene's; by default its positive one
     threshold: float | None = None  # None leaves the decision to the model
 
 
@@ -56,7 +56,8 @@ def _classification(inspected: InspectedStep, rows: Array, choices: Choices) -> 
     model, names = inspected.model, inspected.scene.class_names
     classes = {label: names[label] for label in model.classes.tolist()}
     if choices.positive not in classes:
-        choices = choices._replace(positive=max(classes))
+        own = inspected.scene.positive_class
+        choices = choices._replace(positive=own if own in classes else max(classes))
     column, labels = list(classes).index(choices.positive), inspected.scene.points.labels[rows]
     scores = model.scores(inspected.scene.problem(rows).X)
     if not np.isfinite(scores).all():

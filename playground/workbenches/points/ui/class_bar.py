@@ -1,5 +1,6 @@
 """The class of the points that are drawn next, or of those that are selected."""
 
+from algorithms.core.data import UNLABELLED
 from playground.ui.canvas.class_bar import ClassBar, ClassEdits
 from playground.workbenches.points import edits
 from playground.workbenches.points.ui.document import PointsDocument, PointsWorkspace
@@ -12,6 +13,11 @@ class PointClasses(ClassBar[PointsDocument]):
     def __init__(self, workspace: PointsWorkspace) -> None:
         super().__init__(workspace)
         self.document.class_changed.connect(self.refresh)
+        action = workspace.commands.add(
+            self.menu, "make_class_positive", "Make the Current Class the Positive One", self._make_positive
+        )
+        self.menu.insertAction(workspace.commands.actions["remove_class"], action)
+        self.class_actions.insert(-1, action)
 
     def current(self) -> int:
         return self.document.current_class
@@ -27,3 +33,11 @@ class PointClasses(ClassBar[PointsDocument]):
         super().pick(index)
         if index == self.current() and len(rows := self.document.selection) and self.applies():
             self.document.apply("Relabel", lambda scene: edits.relabel(scene, rows, index))
+
+    def _make_positive(self) -> None:
+        if self.workspace.borrowed is not None:
+            self.workspace.warn("A lesson's page keeps its own positive class.")
+        elif self.applies() and self.current() != UNLABELLED:
+            name = self.document.scene.class_names[self.current()]
+            self.document.apply("Positive class", lambda scene: scene.with_positive(name))
+            self.workspace.say(f"Misses, false alarms and the ROC curve are now about “{name}”.")

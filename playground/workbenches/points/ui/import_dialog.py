@@ -54,6 +54,11 @@ class ImportDialog(TableDialog[Imported]):
         self._x, self._y, self._label = (
             Choice(f"import_{name}", name).shrinkable(14) for name in ("x", "y", "label")
         )
+        self._positive = Choice(
+            "import_positive", "Positive class", tip="The class that misses, recall and precision are about"
+        ).shrinkable(14)
+        self._positive_name = ""  # as the user chose it
+        self._positive.on_choice(self._choose_positive)
         self._every = switch(
             "Learn from every column",
             "import_all",
@@ -69,7 +74,13 @@ class ImportDialog(TableDialog[Imported]):
             choice.on_choice(lambda _: self.convert())
         self._task.on_choice(lambda _: self._change_task())
         self.start(
-            [("Task", self._task), ("Horizontal", self._x), ("Vertical", self._y), ("Label", self._label)],
+            [
+                ("Task", self._task),
+                ("Horizontal", self._x),
+                ("Vertical", self._y),
+                ("Label", self._label),
+                ("Positive class", self._positive),
+            ],
             [self._every, self._unlabelled, self._append],
             self._plot,
         )
@@ -105,6 +116,10 @@ class ImportDialog(TableDialog[Imported]):
 
     def describe(self, converted: Imported) -> tuple[str, Iterable[str]]:
         scene = converted.scene
+        names = scene.positive_choices
+        chosen = self._positive_name if self._positive_name in names else scene.positive_name
+        self._positive.set_options(((name, name) for name in names), chosen)
+        self.form.setRowVisible(self._positive, bool(names))
         marks = preview_marks(scene, Viewport(scene.view, *self._plot.plot.room))
         self._plot.show_chart(
             Chart("", tuple(marks), *scene.axis_titles, scene.view, *axis_ticks(scene, False))
@@ -122,11 +137,22 @@ class ImportDialog(TableDialog[Imported]):
     def load(self, converted: Imported) -> bool:
         document = self.workspace.document
         if self._append.isChecked():
-            done: bool = document.apply("Import", lambda scene: self._appended(scene, converted.scene))
+            done: bool = document.apply(
+                "Import", lambda scene: self._with_positive(self._appended(scene, converted.scene))
+            )
             document.set_view(arranging.home_view(document.scene))
-        elif done := document.replace("Import", lambda scene: self._loaded(scene, converted.scene)):
+        elif done := document.replace(
+            "Import", lambda scene: self._with_positive(self._loaded(scene, converted.scene))
+        ):
             self.workspace.say(f"{self.summary} Standardise is on, since columns differ in scale.")
         return done
+
+    def _choose_positive(self, name: str) -> None:
+        self._positive_name = name
+
+    def _with_positive(self, scene: PointsScene) -> PointsScene:
+        name = self._positive_name
+        return scene.with_positive(name) if name in scene.positive_choices else scene
 
     def _change_task(self) -> None:
         if self.table is not None:

@@ -27,9 +27,11 @@ class ScoresPage(PointsInspector):
         )
         self._points.shrinkable().on_choice(lambda test: self._choose(test=test))
         self._positive = Choice(
-            "positive_class", "Positive class", tip="The class that the ROC curve is about"
+            "positive_class",
+            "Positive class",
+            tip="The positive class, which the ROC curve and misses are about",
         ).shrinkable(7)
-        self._positive.on_choice(lambda label: self._choose(positive=label, threshold=None))
+        self._positive.on_choice(self._choose_positive)
         self._threshold = TextField("threshold", "Threshold", self._type_threshold, workspace.warn)
         self._threshold.setPlaceholderText("usual")
         self._threshold.setToolTip(
@@ -46,7 +48,13 @@ class ScoresPage(PointsInspector):
 
     def task(self, inspected: InspectedStep) -> Callable[[], Findings]:
         # Another model's scores have another scale, and with other classes the positive one may change.
-        if self._kind != (kind := (type(inspected.learner), inspected.model.classes.tolist())):
+        if self._kind != (
+            kind := (
+                type(inspected.learner),
+                inspected.model.classes.tolist(),
+                inspected.scene.positive_class,
+            )
+        ):
             self._kind, self._choices = kind, self._choices._replace(threshold=None)
         return partial(inspect_scores, inspected, self._choices)
 
@@ -69,6 +77,15 @@ class ScoresPage(PointsInspector):
             self.workspace.say("There are no test points. Raise the test share to get some.")
         self._choices = self._choices._replace(**values)
         self.refresh()
+
+    def _choose_positive(self, label: int) -> None:
+        if self.workspace.borrowed is None:
+            self.workspace.document.apply(
+                "Positive class", lambda scene: scene.with_positive(scene.class_names[label])
+            )
+            self._choose(positive=-1, threshold=None)
+        else:  # a lesson's page keeps its own, which a challenge may be about
+            self._choose(positive=label, threshold=None)
 
     def _type_threshold(self, text: str) -> bool:
         self._choose(threshold=parse_number(text) if text.strip() else None)

@@ -1,0 +1,35 @@
+"""The lesson editor's warning about a page that gives its marks away."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+from playground.engine.worker import Worker
+from playground.lessons.giveaways import giveaway, what_is_judged
+from playground.lessons.lesson import Page
+from playground.ui.widgets import named
+
+
+class GiveawayWarning(QLabel):
+    """Finding out may take a whole run, so it is done off the GUI thread, and not for every typed letter."""
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        named(self, "giveaway_warning", "Warning about this page", role="warning")
+        self._judged: object = None
+        self._worker = Worker(self)
+        self._worker.succeeded.connect(self._show_sentence)
+        self.hide()
+
+    def follow(self, page: Page | None) -> None:
+        judged = None if page is None else what_is_judged(page)
+        if judged == self._judged:
+            return
+        self._judged = judged
+        self._worker.cancel()
+        self._show_sentence("")
+        if page is not None and (page.content.challenge or page.content.number):
+            self._worker.submit(lambda _: giveaway(page))
+
+    def _show_sentence(self, sentence: str) -> None:
+        self.setText(sentence)
+        self.setVisible(bool(sentence))
