@@ -12,6 +12,7 @@ from playground.files import tables
 from playground.files.exports import losses_csv, parameters_json
 from playground.scene.scene import ModelEntry
 from playground.workbenches.points import edits, sources, training
+from playground.workbenches.points.files.default_columns import choose_columns
 from playground.workbenches.points.files.exports import points_csv
 from playground.workbenches.points.files.script import script_for
 from playground.workbenches.points.scene import PointsScene, Recipe
@@ -74,7 +75,7 @@ def test_the_script_runs_on_its_own(tmp_path):
 
 def read_back(scene):
     table = tables.read_pasted(points_csv(scene))
-    return extract(table, tables.choose_columns(table), keep_unlabelled=True)
+    return extract(table, choose_columns(table), keep_unlabelled=True)
 
 
 def test_exported_points_read_back_the_same():

@@ -1,4 +1,4 @@
-"""Tables in and out: read a file, choose its columns, take their values; write a CSV."""
+"""Read a table from a file, get the values of its columns, and write CSV."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -8,9 +8,9 @@ from .export import csv_text
 from .kind import ANY_TABLE, TABLE_SUFFIXES, TableKind
 
 if TYPE_CHECKING:
-    from .columns import Columns, TooFewNumbersError, best_label, choose_columns, find_column, split_column
+    from .columns import find_column, split_column
     from .header import LABEL_NAME
-    from .notes import doubtful_classes, garbled_letters, missing_codes
+    from .notes import doubtful_classes, missing_codes
     from .reading import pasted_text, read_as_chosen, read_pasted, read_table, read_text
     from .table import NoTableError, Table
     from .values import categories, days, number_matrix, numbers, plain_numbers
@@ -29,19 +29,14 @@ __all__ = [
     "ANY_TABLE",
     "LABEL_NAME",
     "TABLE_SUFFIXES",
-    "Columns",
     "NoTableError",
     "Table",
     "TableKind",
-    "TooFewNumbersError",
-    "best_label",
     "categories",
-    "choose_columns",
     "csv_text",
     "days",
     "doubtful_classes",
     "find_column",
-    "garbled_letters",
     "missing_codes",
     "number_matrix",
     "numbers",

@@ -60,11 +60,11 @@ def read_arrays(data: bytes, chosen: str | None, reader: Reader) -> Table:
     names = [name for name, _ in columns] if main or inputs.dtype.names else []
     table = table_of(names, _rows([values for _, values in columns]), len(inputs), reader)
     unused = ", ".join(quoted(name) for name in arrays if name not in (main, *beside))
+    note = f"These arrays were not read: {unused}. Name one to read it instead (--sheet)."
     last = len(columns) - 1 if target else None
     return replace(
         table,
-        notes=(f"These arrays were not read: {unused}. Name one to read it instead (--sheet).",)
-        * bool(unused),
+        notes=(note,) if unused else (),
         sheets=tuple(arrays) if unused or chosen else (),
         sheet=main,
         declared_target=last if last in table.numeric else None,

@@ -13,7 +13,7 @@ from .table import Table
 
 _NINES = re.compile(r"-9(\.9+)?|-?9{2,}(\.9+)?|-?9{2,}[78]|-?[78]{3,}|-?1e\+[23]\d|-3276[78]")
 _MOST_RUNS = 6
-_LATIN_LETTERS = re.compile(r"[a-zA-ZÀ-ÖØ-öø-ÿŠšŒœŽž]+")
+_NOT_ASCII = re.compile(r"[^\0-\x7f][^\s,;]{0,12}")
 
 
 def line_numbers(lines: Sequence[int], is_text: bool = True) -> str:
@@ -45,26 +45,15 @@ def doubtful_header(table: Table) -> list[str]:
     return [f"{line} was read as data. If it names the columns, say so (--header yes)."]
 
 
-def garbled_letters(table: Table) -> list[str]:
-    """Almost any file can be read as Windows-1252. Words of accents and signs alone show a wrong guess."""
-    if table.encoding not in ("cp1252", "windows-1252"):
+def doubtful_encoding(text: str, encoding: str | None) -> list[str]:
+    """A note on a detected encoding. Almost any file that is not Unicode can be read as Windows-1252."""
+    if encoding != "windows-1252" or not (found := _NOT_ASCII.search(text)):
         return []
-    cells = dict.fromkeys([*table.names, *(cell for column in table.sample for cell in column)])
-    words = [word for cell in cells if not cell.isascii() for word in cell.split() if not word.isascii()]
-    garbled = list(filter(_is_garbled, words))
-    if not garbled or 3 * len(garbled) < len(words):
-        return []
+    word = re.split(r"\W", text[max(found.start() - 12, 0) : found.start()])[-1] + found[0]
     return [
-        f"Text such as {quoted(garbled[0])} looks garbled, since the file was read as Western. Name its "
-        "encoding, such as gb18030 for Chinese, cp932 for Japanese or cp1251 for Cyrillic (--encoding)."
+        f"The file was read as Western text. If {quoted(word)} looks wrong, name its encoding, such as "
+        "cp1250 for Central European, cp1251 for Cyrillic or gb18030 for Chinese (--encoding)."
     ]
-
-
-def _is_garbled(word: str) -> bool:
-    foreign = sum(not letter.isascii() for letter in word)
-    if _LATIN_LETTERS.fullmatch(word) and foreign < len(word):
-        return foreign > 3 and 4 * foreign > 3 * len(word)
-    return foreign >= 2 and 2 * foreign >= len(word) and not set(word) <= set("€£¥°²³µ–—…“”„«»()[]/")
 
 
 def missing_codes(name: str, values: NDArray[np.float64]) -> list[str]:

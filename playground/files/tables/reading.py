@@ -19,7 +19,7 @@ from .foreign import refuse_foreign
 from .kind import ANY_TABLE, TableKind
 from .layout import find_table
 from .libsvm import is_libsvm, read_libsvm
-from .notes import garbled_letters
+from .notes import doubtful_encoding
 from .orange import find_annotated_table
 from .progress import ProgressReporter
 from .reader import Reader
@@ -63,7 +63,7 @@ def read_table(
         del data  # a large file should not be in memory twice
         table = replace(_table_in(text, reader), encoding=used)
         if encoding is None:
-            table = replace(table, notes=(*table.notes, *garbled_letters(table)))
+            table = replace(table, notes=(*table.notes, *doubtful_encoding(text, used)))
     return _with_conventions(table, decimal, date_order)
 
 

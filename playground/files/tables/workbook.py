@@ -28,7 +28,7 @@ WORKBOOK_SIGNATURES = (_ZIP, b"\xd0\xcf\x11\xe0")
 
 
 def read_workbook(data: bytes, sheet: str | None, reader: Reader) -> Table:
-    """The named sheet, or else the first that holds a table. A table of numbers is preferred to one of text."""
+    """The named sheet, or else the first that holds a table. Numbers are preferred to text."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     survey = Survey(data, reader.report) if data.startswith(_ZIP) else None

@@ -15,7 +15,6 @@ from playground.files.tables import (
     NoTableError,
     Table,
     TableKind,
-    garbled_letters,
     pasted_text,
     quoted,
     read_pasted,
@@ -24,7 +23,7 @@ from playground.files.tables import (
 )
 from playground.files.tables.cells import REMARK
 from playground.files.tables.header import could_be_names
-from playground.files.tables.notes import doubtful_header, lines_left_out
+from playground.files.tables.notes import doubtful_encoding, doubtful_header, lines_left_out
 from playground.limits import UserError
 from playground.workbench import HEADER_OPTION, FileChoices, FileOption, Progress
 from playground.workbenches.sequences import columns
@@ -66,8 +65,6 @@ def read_examples(source: Path | str, paired: bool | None, choices: FileChoices,
     table = open_table(source, paired, choices, progress)
     if not table.has_header and "header" not in choices and _top_row_is_named(table, choices):
         table = open_table(source, paired, {**choices, "header": "yes"}, progress)
-    if isinstance(source, str):  # there is no preview in which to ask about pasted text
-        table = replace(table, doubtful_header=None)
     return examples_in(table, paired, choices)
 
 
@@ -108,13 +105,15 @@ def open_table(source: Path | str, paired: bool | None, choices: FileChoices, pr
     if is_table and not is_expected:
         lines = _without_last_separator(lines)
         rows = [line for line in lines if line and not REMARK.match(line)] or filled
+    table = None
     if is_table and _has_columns(rows, is_expected):
         with suppress(NoTableError):
             if (table := as_table()).separator == " ":  # here a space is a symbol, not a separator
                 raise UserError("Hardly any row has text in two columns. Fill them in, or read it as lines.")
-            return table
-    table = replace(_column(lines, kind.header, is_table, choices.get("x")), encoding=encoding)
-    return table if "encoding" in choices else replace(table, notes=(*table.notes, *garbled_letters(table)))
+    if table is None:
+        table = _column(lines, kind.header, is_table, choices.get("x"))
+    notes = [] if "encoding" in choices else doubtful_encoding(text, encoding)
+    return replace(table, encoding=encoding, notes=tuple(dict.fromkeys([*table.notes, *notes])))
 
 
 def tab_separated(lines: Sequence[str]) -> str:

@@ -1,6 +1,7 @@
 import pytest
 
-from playground.files.tables import choose_columns, read_table
+from playground.files.tables import read_table
+from playground.workbenches.points.files.default_columns import choose_columns
 from tests.files.tables.points import extract
 
 

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from playground.files.tables import Columns, choose_columns, read_pasted, read_table
+from playground.files.tables import read_pasted, read_table
 from playground.limits import UserError
 from playground.resources import ASSETS
+from playground.workbenches.points.files.default_columns import Columns, choose_columns
 from tests.files.tables.points import extract
 
 

@@ -9,8 +9,9 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import CoveredTableCell, Table, TableCell, TableRow
 from odf.text import P
 
-from playground.files.tables import Columns, choose_columns, days, read_pasted, read_table
+from playground.files.tables import days, read_pasted, read_table
 from playground.limits import UserError
+from playground.workbenches.points.files.default_columns import Columns, choose_columns
 from tests.files.tables.points import extract
 
 
@@ -164,13 +165,14 @@ def test_labels_that_differ_in_case():
 
 
 @pytest.mark.parametrize(
-    ("word", "encoding", "noted"),
-    [("苹果", "gbk", True), ("яблоко", "cp1251", True), ("süß", "cp1252", False), ("été", "cp1252", False)],
+    ("word", "encoding"), [("苹果", "gbk"), ("яблоко", "cp1251"), ("Łódź", "cp1250"), ("süß", "cp1252")]
 )
-def test_garbled_letters(load, word, encoding, noted):
-    content = f"a,b,k\n1,2,{word}\n3,4,x\n".encode(encoding)
-    assert any("--encoding" in note for note in load(content).notes) == noted
-    assert not load(content, encoding=encoding).notes
+def test_text_that_is_not_unicode_gets_a_note_that_shows_how_it_was_read(load, word, encoding):
+    text = f"a,b,k\n1,2,{word}\n3,4,x\n"
+    (note,) = load(text.encode(encoding)).notes
+    assert f'"{word.encode(encoding).decode("cp1252")}"' in note and "--encoding" in note
+    assert not load(text.encode(encoding), encoding=encoding).notes
+    assert not load(text).notes
 
 
 def test_merged_labels_and_a_stray_cell_on_another_sheet(load):

@@ -4,8 +4,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playground.files.tables import choose_columns, csv_text, read_table
+from playground.files.tables import csv_text, read_table
 from playground.limits import UserError
+from playground.workbenches.points.files.default_columns import choose_columns
 from tests.files.tables.points import extract
 
 COORDINATES = st.floats(-1e100, 1e100)

@@ -1,7 +1,8 @@
 import pytest
 
-from playground.files.tables import choose_columns, read_pasted, read_table
+from playground.files.tables import read_pasted, read_table
 from playground.limits import UserError
+from playground.workbenches.points.files.default_columns import choose_columns
 from tests.files.tables.points import extract
 
 CLEAN = "width,mass,kind\n1.5,1200,é\n-2.25,800,b\n0.5,3750.5,é\n"

@@ -9,6 +9,7 @@ from playground.files import tables
 from playground.files.tables import Table, quoted, traits
 from playground.limits import UserError
 from playground.workbenches.points.columns import MAX_CATEGORIES
+from playground.workbenches.points.files.default_columns import TooFewNumbersError, best_label, choose_columns
 
 OUTCOME = re.compile(
     r"(?i)(class[ _]?)?labels?|class|target|y|species|variety|cultivar|survived|outcome|diagnosis|result|"
@@ -50,7 +51,7 @@ def two_numbers(table: Table, task: Task, typed: Mapping[str, str]) -> Chosen | 
     """Two columns of numbers, and a label beside them. None if that leaves no sensible choice."""
     try:
         x, y, label = vars(
-            tables.choose_columns(
+            choose_columns(
                 table,
                 x=typed.get("x"),
                 y=typed.get("y"),
@@ -59,7 +60,7 @@ def two_numbers(table: Table, task: Task, typed: Mapping[str, str]) -> Chosen | 
                 regression=task == "regression",
             )
         ).values()
-    except tables.TooFewNumbersError:
+    except TooFewNumbersError:
         return None
     defaults = [column for name, column in (("x", x), ("y", y)) if name not in typed]
     poor = [at for at in defaults if traits.is_uninformative(table, at)]
@@ -86,7 +87,7 @@ def _any_columns(table: Table, task: Task, typed: Mapping[str, str]) -> Chosen:
     """For a table without two columns of numbers: dates and text as inputs, or a single input."""
     x, y, label = (tables.find_column(table, typed[n]) if n in typed else None for n in ("x", "y", "label"))
     if task == "classification" and label is None:
-        label = tables.best_label(table, [at for at in free_columns(table) if at not in (x, y)])
+        label = best_label(table, [at for at in free_columns(table) if at not in (x, y)])
     left = [
         at
         for at in usable_columns(table)
@@ -118,7 +119,7 @@ def _with_inputs(table: Table, task: Task, typed: Mapping[str, str]) -> Chosen:
     label, target = (tables.find_column(table, typed[n]) if n in typed else None for n in ("label", "y"))
     free = [at for at in free_columns(table) if at not in inputs]
     if task == "classification" and label is None:
-        label = tables.best_label(table, free)
+        label = best_label(table, free)
     elif task == "regression" and target is None:
         target = _likeliest_target(table, free)
     for column in inputs:

@@ -7,6 +7,7 @@ from io import StringIO
 from algorithms.core.arrays import Array
 from playground.files import tables
 from playground.workbenches.points import edits
+from playground.workbenches.points.files.default_columns import Columns, choose_columns
 from playground.workbenches.points.files.exports import points_csv
 from playground.workbenches.points.files.table_scene import places_by_name, plane_points, with_table_rows
 from playground.workbenches.points.scene import PointsScene
@@ -30,11 +31,7 @@ def add_pasted(scene: PointsScene, text: str, default_class: int) -> tuple[Point
         added = with_table_rows(scene, table, places_by_name(scene, table), None)
         return added.scene, _report(table.rows, added.skipped, (*added.reasons, *added.notes))
     in_order = len(table.names) in (2, 3) and not table.has_header and table.is_numeric(0)
-    columns = (
-        tables.Columns(0, 1, 2 if len(table.names) == 3 else None)
-        if in_order
-        else tables.choose_columns(table)
-    )
+    columns = Columns(0, 1, 2 if len(table.names) == 3 else None) if in_order else choose_columns(table)
     found = plane_points(table, columns, keep_unlabelled=True)
     if columns.label is None:
         scene = edits.add_points(scene, found.scene.points.xy, default_class, found.scene.points.test)

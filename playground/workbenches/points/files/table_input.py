@@ -21,6 +21,7 @@ from playground.workbench import FileChoices, Loaded, of_test_file
 from playground.workbenches.points import edits
 from playground.workbenches.points.files import choice_notes, choosing, guessing
 from playground.workbenches.points.files.choosing import Chosen
+from playground.workbenches.points.files.default_columns import Columns
 from playground.workbenches.points.files.table_scene import (
     places_by_name,
     plane_points,
@@ -89,7 +90,7 @@ def with_test_table(found: Loaded[PointsScene], path: Path, choices: FileChoices
             raise UserError("The scene has two inputs, and the table has only one.")
         label = places[2] if places[2:] else None
         table, notes = _with_known_classes(table, label, scene.class_names)
-        added = plane_points(table, tables.Columns(places[0], places[1], label))
+        added = plane_points(table, Columns(places[0], places[1], label))
         points = replace(added.scene.points, test=np.ones(len(added.scene.points), bool))
         added = added._replace(scene=edits.add_points_of(scene, replace(added.scene, points=points)))
     else:

@@ -15,6 +15,7 @@ from playground.pictures.wording import counted, first_few
 from playground.workbenches.points import arranging, sources
 from playground.workbenches.points.columns import Column
 from playground.workbenches.points.files.choosing import Chosen
+from playground.workbenches.points.files.default_columns import Columns
 from playground.workbenches.points.files.table_columns import first_day_of, read_columns
 from playground.workbenches.points.points import Points
 from playground.workbenches.points.scene import PLAIN_AXES, PointsScene, Recipe
@@ -85,7 +86,7 @@ def scene_of(
     return Imported(scene, table.rows - len(points), reasons, tuple(dict.fromkeys(notes)), gap_notes)
 
 
-def plane_points(table: Table, columns: tables.Columns, *, keep_unlabelled: bool = False) -> Imported:
+def plane_points(table: Table, columns: Columns, *, keep_unlabelled: bool = False) -> Imported:
     """Points for a scene that has no table. Their two inputs must be numbers."""
     for at in (columns.x, columns.y):
         if not table.is_numeric(at):

@@ -14,7 +14,6 @@ from algorithms.recommenders.ids import places
 from playground.files import tables
 from playground.files.tables import Table, quoted
 from playground.files.tables.columns import split_column
-from playground.files.tables.notes import garbled_letters
 from playground.limits import UserError
 from playground.pictures.wording import first_few
 from playground.workbench import of_test_file
@@ -72,7 +71,7 @@ def ratings_in(layout: Layout, report: Callable[[float], None] = lambda _: None)
             f"item. {CHOOSE_COLUMNS}"
         )
     matrix = check_limits(Matrix(users, items, *parts, Features.none(len(items))))
-    notes = [*table.notes, *layout.notes, repeats_note(repeats), *garbled_letters(table)]
+    notes = [*table.notes, *layout.notes, repeats_note(repeats)]
     if len(gaps := np.flatnonzero(~whole)):
         lines = first_few([f"{table.lines[row]:,}" for row in gaps], 6)
         notes.append(f"Lines left out because they lack a user, an item or a rating: {lines}.")

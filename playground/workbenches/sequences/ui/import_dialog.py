@@ -19,7 +19,9 @@ class TextDialog(TableDialog[reading.Read]):
     kind = reading.KIND
     asks_for_header = True
 
-    def __init__(self, workspace: Workspace, source: Path, learner: Any, settings: Mapping[str, str]) -> None:
+    def __init__(
+        self, workspace: Workspace, source: Path | str, learner: Any, settings: Mapping[str, str]
+    ) -> None:
         super().__init__(workspace, source)
         self._learner, self._settings = learner, settings
         automatic = ("Automatic", None)

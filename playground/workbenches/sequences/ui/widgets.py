@@ -1,6 +1,7 @@
 """The sequences workbench's tools, panels and pages."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -161,12 +162,12 @@ class SequenceWidgets(WorkbenchWidgets):
         self._scroll_by(down)
 
     def open_text(self, text: str) -> None:
-        def edit(scene: SequenceScene) -> SequenceScene:
-            return WORKBENCH.with_own_lines(
-                scene, reading.read_examples(text, None, {}, lambda _: None).examples
-            )
-
-        self.document.replace("Paste", edit)
+        """Paste at once, unless the preview has a note to show or a question to ask."""
+        with suppress(UserError):
+            if not (read := reading.read_examples(text, None, {}, lambda _: None)).notes:
+                self.document.replace("Paste", lambda scene: WORKBENCH.with_own_lines(scene, read.examples))
+                return
+        TextDialog(self.workspace, text, None, {}).open()
 
     def open_file(
         self, path: Path, model: str | None = None, settings: Mapping[str, str] | None = None
