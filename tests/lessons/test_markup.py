@@ -1,3 +1,4 @@
+import html
 import re
 
 import pytest
@@ -8,8 +9,10 @@ from playground.lessons.markup import to_html
 
 OUR_TAGS = re.compile(
     r'</?[pbi]>|<br>|<p align="center">|<img src="formula:\d+" style="vertical-align: middle">'
+    r'|<img src="picture:[\w-]+">'
 )
 PIECES = ["$", "$$", "*", "**", "\\", "\n", " ", "x", "<", ">", '"', "&", '<img src="a.png">', "<a href=a>"]
+PIECES += ["![", "](", ")", "\n![](p)\n", "_", "http://a/b"]
 
 
 @pytest.mark.parametrize(
@@ -30,12 +33,32 @@ PIECES = ["$", "$$", "*", "**", "\\", "\n", " ", "x", "<", ">", '"', "&", '<img 
             [("x^2", False), ("y", True)],
         ),
         ("<b>a</b> &amp;", "<p>&lt;b&gt;a&lt;/b&gt; &amp;amp;</p>", []),
+        ("a\n![what it shows](picture-1)\nb", '<p>a</p><p align="center">#</p><p>b</p>', []),
+        ("a\n$$\nx\n$$\nb", '<p>a</p><p align="center">#</p><p>b</p>', [("x", False)]),
+        ("**$k$, *or* not**", "<p><b># <i>or</i> not</b></p>", [("k,", True)]),
     ],
 )
 def test_markup(text, expected, formulas):
     found = []
     assert re.sub("<img[^>]*>", "#", to_html(text, found)) == expected
     assert found == formulas
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "![](http://example.com/a.png)",
+        "![](file:///a.png) ![](../a.png)",
+        "Within a line, ![a](name)",
+        "[a link](http://example.com) <http://example.com> http://example.com",
+        "[a]: http://example.com",
+        "<script>a</script> <!-- b -->",
+        "# a\n- b\n1. c\n> d\n`e`\n---",
+        r"_a_ __b__ C:\*\\ \(x\)",
+    ],
+)
+def test_any_other_markdown_is_shown_as_typed(text):
+    assert to_html(text, []) == "<p>" + html.escape(text).replace("\n", "<br>") + "</p>"
 
 
 @given(st.lists(st.sampled_from(PIECES), min_size=10, max_size=40).map("".join))
