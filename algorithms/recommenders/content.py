@@ -42,7 +42,8 @@ class Tastes(Factors):
 
     def unclipped(self, user: Array, item: Array) -> Array:
         is_new = rows_or_zeros(self.ratings.counts("user"), user) == 0
-        return np.asarray(super().unclipped(user, item) + is_new * rows_or_zeros(self.item_offsets, item))
+        offsets = np.where(is_new, rows_or_zeros(self.item_offsets, item), 0.0)
+        return np.asarray(super().unclipped(user, item) + offsets)
 
     def objective(self) -> Loss:
         return Loss(self.squared_errors(), self.l2 * float(np.vdot(self.U, self.U)))

@@ -1,4 +1,4 @@
-"""Ratings as the recommenders see them: three parallel arrays, and never the whole matrix."""
+"""Ratings for the recommenders. They are stored as three parallel arrays, never as a full matrix."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ MAX_NAMES = 200_000  # users, and items
 MAX_FEATURES = 100
 MAX_FEATURE_VALUES = 2_000_000
 LARGEST_RATING = 1e9
+SMALLEST_SCALE = 1e-9
 
 Side = Literal["user", "item"]
 
@@ -51,6 +52,17 @@ class Ratings:
         return float(self.value.min()), float(self.value.max())
 
     @cached_property
+    def scale(self) -> float:
+        """How widely the ratings are spread, compared with ratings of one to five stars.
+
+        It is their standard deviation to one digit, so that one edit rarely changes it. It is exactly 1 for
+        ratings from 1 to 5, and for others that are spread about as widely.
+        """
+        spread, (low, high) = float((self.value - self.mean).std()), self.range
+        is_like_stars = 0.5 <= spread <= 2 or (low >= 1 and high <= 5)
+        return 1.0 if is_like_stars or not spread else max(float(f"{spread:.0e}"), SMALLEST_SCALE)
+
+    @cached_property
     def by_user(self) -> csr_array:
         """(users, items), holding r − μ. A stored 0 is a rating like any other."""
         checkpoint()
@@ -81,13 +93,13 @@ def row_of(matrix: csr_array, row: int) -> tuple[Array, Array]:
 
 
 def with_entries(matrix: csr_array, entries: Array) -> csr_array:
-    """Other numbers in the same cells."""
+    """A matrix with these entries in the cells that `matrix` fills."""
     return csr_array((entries, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
 def last_of_each_pair(user: Array, item: Array) -> Array:
-    """The rows that no later row repeats, in the order of user and then item."""
-    # With the row in its last digits, a key needs only a plain sort, which is far quicker than a stable one.
+    """The index of the last row of each pair of user and item, sorted by user and then by item."""
+    # Each key ends with its row's index. That allows an unstable sort, which is much faster.
     n = len(user)
     keys = (user.astype(np.int64) * (int(item.max(initial=0)) + 1) + item) * n + np.arange(n)
     checkpoint()

@@ -1,20 +1,29 @@
 """The model that offsets, ALS and descent all learn: μ + b(user) + b(item) + u·v."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import BeforeValidator, Field
 
 from algorithms.core.arrays import Array, in_chunks, rows_for
 from algorithms.core.settings import setting
 from algorithms.core.step import Loss, Step
-from algorithms.recommenders.data import Ratings, Side, row_of
+from algorithms.recommenders.data import LARGEST_RATING, SMALLEST_SCALE, Ratings, Side, row_of
 from algorithms.recommenders.ids import places
 from algorithms.recommenders.model import RatingsLearner, Recommender, Term, brief, rows_or_zeros
 
 MAX_WEIGHTS = 2_500_000
 PREDICTION = r"\hat r_{ai} = \mu + b_a + b_i + u_a \cdot v_i"
-OBJECTIVE = r"J = \sum_{(a,i)} (r_{ai} - \hat r_{ai})^2 + \lambda\,(\|b\|^2 + \|U\|^2 + \|V\|^2)"
+
+
+def penalties(l2: float, scale: float, width: int) -> Array:
+    """The penalty on each entry of a row [b, u]: λ on the offset, and cλ on each factor.
+
+    If all ratings are multiplied by c, offsets must grow by c but factors only by √c. With these penalties
+    the whole objective then grows by c², so the same λ gives the same fit on any scale.
+    """
+    return np.array([l2, *[scale * l2] * (width - 1)])
 
 
 def departure(user: Array, item: Array) -> Array:
@@ -29,7 +38,17 @@ class Factors(Recommender):
     U: Array
     V: Array
     l2: float
-    solved: Side | None = None  # the side whose rows are ridge regressions on the other side as it stands
+    solved: Side | None = None  # the side that was last solved by ridge regressions, if any
+    scale: float = 1.0  # c, by which the factors' penalty is multiplied
+
+    @property
+    def penalties(self) -> Array:
+        return penalties(self.l2, self.scale, self.U.shape[1])
+
+    @property
+    def penalty_name(self) -> str:
+        """What a ridge regression adds to XᵀX: the diagonal matrix of the penalties."""
+        return "λI" if self.scale == 1 else "Λ"
 
     @property
     def factor_names(self) -> tuple[str, ...]:
@@ -45,12 +64,13 @@ class Factors(Recommender):
         return self.ratings.mean + in_chunks(some, np.array([user, item]).T, rows_for(4 * self.U.shape[1]))
 
     def squared_errors(self) -> float:
-        """Before clipping, as the objective counts them."""
+        """The sum of the squared errors of the unclipped predictions, which the objective uses."""
         errors = self.unclipped(self.ratings.user, self.ratings.item) - self.ratings.value
         return float(errors @ errors)
 
     def objective(self) -> Loss:
-        return Loss(self.squared_errors(), self.l2 * float(np.vdot(self.U, self.U) + np.vdot(self.V, self.V)))
+        squares = sum(np.einsum("jk,jk->k", table, table) for table in (self.U, self.V))
+        return Loss(self.squared_errors(), float(self.penalties @ squares))
 
     def terms(self, user: int, item: int) -> list[Term]:
         u, v = self.U[user], self.V[item]
@@ -96,7 +116,7 @@ def offset_reason(offset: float) -> str:
     return "nothing speaks for it, but the rest are no better"
 
 
-def l2_setting(default: float) -> Any:
+def l2_setting(default: float | None) -> Any:
     return setting(
         default,
         "Penalty λ",
@@ -105,11 +125,20 @@ def l2_setting(default: float) -> Any:
         le=1e12,
         slider=(0.01, 100),
         log=True,
+        unset="auto" if default is None else None,
     )
 
 
+def _none_if_auto(value: Any) -> Any:
+    return None if isinstance(value, str) and value.strip().lower() in ("", "none", "auto") else value
+
+
+OrAuto = BeforeValidator(_none_if_auto)
+Scale = Annotated[Annotated[float, Field(ge=SMALLEST_SCALE, le=LARGEST_RATING)] | None, OrAuto]
+
+
 class FactorLearner(RatingsLearner):
-    """Learns U and V from a random start, or from where an earlier run stood."""
+    """Learns U and V from a random start, or resumes from an earlier run's."""
 
     factors: int = setting(
         2,
@@ -120,7 +149,26 @@ class FactorLearner(RatingsLearner):
         slider=(0, 20),
         restarts=True,
     )
-    l2: float = l2_setting(5.0)
+    l2: Annotated[float | None, OrAuto] = l2_setting(None)
+    scale: Scale = setting(
+        None,
+        "Rating scale c",
+        "How widely the ratings are spread, so that one λ suits any scale. Auto is 1 for stars.",
+        slider=(0.01, 1000),
+        log=True,
+        unset="auto",
+    )
+
+    @classmethod
+    def dependent_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """A λ that the user gives means what it does in a textbook, unless a scale is given with it."""
+        is_textbook = _none_if_auto(values.get("l2")) is not None and "scale" not in values
+        return super().dependent_defaults(values) | ({"scale": 1.0} if is_textbook else {})
+
+    def objective_formula(self) -> str:
+        c = "" if self.scale == 1 else r"c\,"
+        errors = r"J = \sum_{(a,i)} (r_{ai} - \hat r_{ai})^2"
+        return errors + rf" + \lambda\,(\|b\|^2 + {c}\|U\|^2 + {c}\|V\|^2)"
 
     @property
     def carries_on(self) -> bool:
@@ -129,8 +177,8 @@ class FactorLearner(RatingsLearner):
     def can_resume(self, data: Ratings, start: Step[Any]) -> bool:
         return type(start.model) is Factors and start.model.U.shape[1] == 1 + self.factors
 
-    def first_model(self, data: Ratings, start: Step[Factors] | None) -> Factors:
-        """Whoever has no rating has zeros. Random factors break the tie between the columns."""
+    def first_model(self, data: Ratings, start: Step[Factors] | None, l2: float) -> Factors:
+        """Factors start at random, so that they can differ. A user or an item with no rating gets zeros."""
         weights = (len(data.users) + len(data.items)) * (1 + self.factors)
         if weights > MAX_WEIGHTS:
             raise ValueError(
@@ -144,19 +192,19 @@ class FactorLearner(RatingsLearner):
             if start is not None:
                 earlier = earlier_rows(start.model.ratings, data, side)
                 kept = start.model.table(side)
-                # A large λ shrinks factors to nothing, and from exactly nothing they could never grow again.
-                stir = 0.1 * _has_lost_a_factor(start.model, size) * rows
-                rows = np.where((earlier >= 0)[:, None], kept[earlier] + stir, rows)
+                # A large λ shrinks factors to zero, and without some noise they could never grow again.
+                noise = 0.1 * rows if _has_lost_a_factor(start.model, size) else 0.0
+                rows = np.where((earlier >= 0)[:, None], kept[earlier] + noise, rows)
             return np.where((data.counts(side) > 0)[:, None], rows, 0.0)
 
-        return Factors(data, table("user", 0), table("item", 1), self.l2)
+        return Factors(data, table("user", 0), table("item", 1), l2, scale=self.scale or data.scale)
 
 
 def earlier_rows(before: Ratings, after: Ratings, side: Side) -> Array:
     """Each user's, or item's, place in the earlier ratings; −1 if it had no rating there, or has none now."""
     old, new = before.names(side), after.names(side)
     rows = np.arange(len(new)) if old == new else places(old, new)
-    renamed = np.setdiff1d(np.flatnonzero(rows[: len(old)] < 0), rows)  # a new name where an old one went
+    renamed = np.setdiff1d(np.flatnonzero(rows[: len(old)] < 0), rows)  # a new name in an old one's place
     rows[renamed] = renamed
     return np.where((rows >= 0) & (before.counts(side)[rows] > 0) & (after.counts(side) > 0), rows, -1)
 

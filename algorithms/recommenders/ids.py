@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from heapq import merge
 from itertools import count, islice
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,25 @@ def places(names: Sequence[Hashable], wanted: Sequence[Hashable]) -> Array:
     """Where each wanted name is among `names`, or −1."""
     place = {name: at for at, name in enumerate(names)}
     return np.fromiter((place.get(name, -1) for name in wanted), np.int32, len(wanted))
+
+
+def places_of_ids(ids: Sequence[Hashable], wanted: Sequence[Hashable]) -> Array:
+    """Like `places`, but an id that is not found is also looked for by its text, so "7" finds 7 and 7.0.
+
+    NumPy turns numbers into text when an array mixes both, and a CSV reader often does too.
+    """
+    found = places(ids, wanted)
+    if len(unknown := np.flatnonzero(found < 0)):
+        by_text = {text: at for at, name in enumerate(ids) for text in _spellings(name)}
+        for row in unknown.tolist():
+            found[row] = next((by_text[text] for text in _spellings(wanted[row]) if text in by_text), -1)
+    return found
+
+
+def _spellings(name: Hashable) -> tuple[str, ...]:
+    if isinstance(name, Integral) or (isinstance(name, float | np.floating) and float(name).is_integer()):
+        return str(int(name)), f"{int(name)}.0"
+    return (name.decode(errors="replace") if isinstance(name, bytes) else str(name),)
 
 
 def id_columns(pairs: Any) -> tuple[list[Hashable], list[Hashable]]:
@@ -44,7 +64,7 @@ def numbered(pairs: Any, further_items: Iterable[Hashable] = ()) -> tuple[Number
 
 
 def _parts(pairs: Any) -> Iterable[Any]:
-    """A large array, list or data frame in slices. Anything else stays whole, for `id_columns` to judge."""
+    """Cut an array, list or data frame into slices. Anything else stays whole, for `id_columns` to check."""
     is_table = isinstance(pairs, list | tuple) or getattr(pairs, "shape", ())[1:] == (2,)
     if not is_table or not len(pairs):
         return [pairs]
@@ -65,7 +85,7 @@ class _Numbering:
             self._numbers.setdefault(name, len(self._numbers))
 
     def in_order(self) -> Numbered:
-        """Sorted as text, so that the order of the rows does not change what is learned."""
+        """The ids are sorted as text, so that the order of the rows does not change what is learned."""
         ids, texts, runs = list(self._numbers), list[str](), []
         starts = range(0, len(ids), IDS_AT_ONCE)
         for first in starts:

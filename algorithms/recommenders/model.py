@@ -1,4 +1,4 @@
-"""What every recommender has in common: its learner's input, and what its model can be asked."""
+"""The base classes of the recommenders and of their learners."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ from algorithms.core.caching import cached_property
 from algorithms.core.learner import Learner
 from algorithms.core.step import Step, Steps
 from algorithms.recommenders.data import Ratings, from_pairs, row_of
-from algorithms.recommenders.ids import id_columns, places
+from algorithms.recommenders.ids import id_columns, places_of_ids
 
 
 class Term(NamedTuple):
@@ -53,7 +53,7 @@ class Recommender:
     def predict(self, pairs: Any) -> Array:
         """(m, 2) ids → (m,) ratings, within the range of the training ratings."""
         users, items = id_columns(pairs)
-        return self.at(places(self.ratings.users, users), places(self.ratings.items, items))
+        return self.at(places_of_ids(self.ratings.users, users), places_of_ids(self.ratings.items, items))
 
     def block(self, users: Array, items: Array) -> Array:
         """A part of the filled matrix, (len(users), len(items))."""
@@ -81,7 +81,7 @@ class Recommender:
 
     def recommend(self, user: Hashable, count: int = 10) -> list[tuple[Hashable, float]]:
         """The ids of the best items that this user has not rated, each with its predicted rating."""
-        items, predictions = self.best_unseen(int(places(self.ratings.users, [user])[0]), count)
+        items, predictions = self.best_unseen(int(places_of_ids(self.ratings.users, [user])[0]), count)
         return [(self.ratings.items[at], float(value)) for at, value in zip(items, predictions, strict=True)]
 
     def nearest_items(self, item: int, count: int) -> tuple[Array, Array]:

@@ -1,4 +1,4 @@
-"""Ask the users who have agreed with you so far."""
+"""User-based collaborative filtering: predict from the ratings of the most similar users."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -57,7 +57,7 @@ class Neighbourhood(Recommender):
         return cosines.round(12, out=cosines)  # so that rounding errors neither break ties nor pass for 0
 
     def unclipped(self, user: Array, item: Array) -> Array:
-        """What `neighbours` gives, for all who ask about an item at once."""
+        """The predictions that `neighbours` defines, computed together for all pairs with the same item."""
         is_new = rows_or_zeros(self.ratings.counts("user"), user) == 0
         guesses = np.where(
             is_new, self.ratings.mean + rows_or_zeros(self.item_offsets, item), self.means[user]
@@ -88,7 +88,7 @@ class Neighbourhood(Recommender):
         return shifts
 
     def _of_one_user(self, cosines: Array) -> Array:
-        """For every item. With the users in order of likeness, the first k raters are the neighbours."""
+        """One user's shift for every item. With users sorted by similarity, the first k raters count."""
         alike = np.argsort(-cosines, kind="stable")[: np.count_nonzero(cosines)]
         ranked = self.centred_by_user[alike].T.tocsr()
         weights, counts = cosines[alike][ranked.indices], np.diff(ranked.indptr)
@@ -177,7 +177,7 @@ class SimilarUsers(SolvedAtOnce):
         R, counts = data.by_user, data.counts("user")
         means = R.sum(axis=1) / np.maximum(counts, 1)
         centred = R.data - np.repeat(means, counts)
-        centred[np.abs(centred) < 1e-12 * np.abs(R.data).max()] = 0  # whoever rates all alike has no taste
+        centred[np.abs(centred) < 1e-12 * np.abs(R.data).max()] = 0  # equal ratings show no taste
         lengths = np.sqrt(with_entries(R, centred**2).sum(axis=1))
         unit = with_entries(R, centred / np.repeat(np.where(lengths > 0, lengths, 1), counts))
         by_item, offsets = with_entries(R, centred).T.tocsr(), fit_offsets(data).V[:, 0]

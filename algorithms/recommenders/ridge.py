@@ -18,7 +18,7 @@ CHUNK_WORK = 4_000_000  # multiplications between checkpoints
 SOLVABLE = 1e-9  # below this share of XᵀX, λ no longer keeps the equations well conditioned
 
 
-def ridge_for_each_row(R: csr_array, other: Array, l2: float) -> Array:
+def ridge_for_each_row(R: csr_array, other: Array, l2: float | Array) -> Array:
     """For each row of R, the w = [b, u] that minimises Σ (r − μ − b(other) − b − u·v)² + λ‖w‖².
 
     R: (rows, others), sparse, holding r − μ. other: (others, 1 + k), each [b(other), v]. → (rows, 1 + k).
@@ -33,16 +33,19 @@ def ridge_for_each_row(R: csr_array, other: Array, l2: float) -> Array:
     return solved
 
 
-def ridge(X: Array, y: Array, l2: float) -> Array:
-    """w = (XᵀX + λI)⁻¹ Xᵀy. Where λ = 0 leaves many answers, the shortest."""
+def ridge(X: Array, y: Array, l2: float | Array) -> Array:
+    """w = (XᵀX + λI)⁻¹ Xᵀy. If λ = 0 leaves many solutions, this is the shortest.
+
+    l2: λ, or a penalty for each column of X.
+    """
     identity = np.eye(X.shape[1])
-    if l2 > SOLVABLE * np.vdot(X, X):
+    if np.min(l2) > SOLVABLE * np.vdot(X, X):
         return np.asarray(np.linalg.solve(X.T @ X + l2 * identity, X.T @ y))
     taller = np.vstack([X, np.sqrt(l2) * identity]), np.append(y, np.zeros(len(identity)))
     return np.asarray(np.linalg.lstsq(*taller)[0])
 
 
-def ridge_for_all_rows(R: csr_array, other: Array, l2: float) -> Array:
+def ridge_for_all_rows(R: csr_array, other: Array, l2: float | Array) -> Array:
     """`ridge_for_each_row`, quickly: one sparse product builds every row's XᵀX, and one call solves them."""
     width = other.shape[1]
     first, second = np.triu_indices(width)
@@ -57,15 +60,15 @@ def ridge_for_all_rows(R: csr_array, other: Array, l2: float) -> Array:
         checkpoint()
         gram = (with_entries(rows, np.ones(rows.nnz)) @ products).take(square, axis=1)
         moments = with_entries(rows, rows.data - other[:, 0].take(rows.indices)) @ X
-        delicate = ~(l2 > SOLVABLE * np.einsum("jkk->j", gram))
-        if delicate.any():  # many of these are singular; the others can be solved like the rest
-            sizes = np.linalg.eigvalsh(gram[delicate])
-            delicate[delicate] = ~(sizes[:, 0] + l2 > SOLVABLE * sizes[:, -1])
-            gram[delicate] = np.eye(width)
+        nearly_singular = ~(np.min(l2) > SOLVABLE * np.einsum("jkk->j", gram))
+        if nearly_singular.any():  # many of these are singular; the others can be solved like the rest
+            sizes = np.linalg.eigvalsh(gram[nearly_singular])
+            nearly_singular[nearly_singular] = ~(sizes[:, 0] + np.min(l2) > SOLVABLE * sizes[:, -1])
+            gram[nearly_singular] = np.eye(width)
         gram += l2 * np.eye(width)
         solved: Array = np.linalg.solve(gram, moments[..., None])[..., 0]
-        if delicate.any():
-            solved[delicate] = ridge_for_each_row(rows[np.flatnonzero(delicate)], other, l2)
+        if nearly_singular.any():
+            solved[nearly_singular] = ridge_for_each_row(rows[np.flatnonzero(nearly_singular)], other, l2)
         return solved
 
     work = R.indptr.astype(np.int64) * len(first) + np.arange(len(R.indptr)) * width**3
@@ -98,7 +101,7 @@ def regression(model: Factors, side: Side, row: int) -> Regression:
     other = model.table("item" if side == "user" else "user")
     rated, r = row_of(model.ratings.rows(side), row)
     X, y = np.column_stack([np.ones(len(rated)), other[rated, 1:]]), r - other[rated, 0]
-    matrix = X.T @ X + model.l2 * np.eye(X.shape[1])
+    matrix = X.T @ X + np.diag(model.penalties)
     return Regression(rated, r + model.ratings.mean, X, y, matrix, X.T @ y, model.table(side)[row])
 
 
@@ -115,9 +118,10 @@ def regression_facts(model: Factors, row: int | None = None) -> dict[str, object
         side: str(model.ratings.names(side)[row]),
         "μ": model.ratings.mean,
         "λ": model.l2,
+        **({} if model.scale == 1 else {"c": model.scale}),
         "X": solved.X,
         "y": solved.y,
-        "XᵀX + λI": solved.matrix,
+        f"XᵀX + {model.penalty_name}": solved.matrix,
         "Xᵀy": solved.moments,
         "w": solved.weights,
     }

@@ -1,12 +1,12 @@
 """The factors of ALS, learned by stochastic gradient descent."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 from scipy.sparse import csc_array
 
 from algorithms.core.arrays import ALL, Array, Rows, take
@@ -16,12 +16,13 @@ from algorithms.core.step import Loss, Step, Steps
 from algorithms.descent.loop import Progress, descend
 from algorithms.descent.objective import Objective, Penalty
 from algorithms.descent.settings import Descent, FirstOrder, optimizer_setting
+from algorithms.recommenders.als import l2_for
 from algorithms.recommenders.data import MAX_RATINGS, Ratings
 from algorithms.recommenders.factors import (
-    OBJECTIVE,
     PREDICTION,
     FactorLearner,
     Factors,
+    OrAuto,
     departure,
     earlier_rows,
 )
@@ -53,14 +54,19 @@ SHUFFLED_AT_ONCE = 200_000
 
 
 class FactorObjective(Objective[Factors]):
-    """The shared loop descends a mean, so it is given J / n, which has J's minimum. Steps report J itself."""
+    """The shared loop descends a mean, so it is given J / n, which has the same minimum. Steps report J.
+
+    The descent works on ratings divided by their scale c, so that the same step sizes suit any scale.
+    Its vector θ therefore holds b / c and the factors divided by √c, and what it descends is J / (n c²).
+    """
 
     examples = "ratings"
 
     def __init__(self, first: Factors, l1: float, batch_size: int) -> None:
         self.first, self.data, self.l1 = first, first.ratings, l1
-        self.y = self.data.value - self.data.mean
-        self.initial = _flat(first)
+        self.y = (self.data.value - self.data.mean) / first.scale
+        self.units = np.array([first.scale, *[math.sqrt(first.scale)] * (first.U.shape[1] - 1)])
+        self.initial = self.adopt(first)
         self.penalty = Penalty(np.ones(len(self.initial)), 2 * first.l2 / self.n, l1 / self.n)
         # A user with few ratings has a small share of the mean's gradient, and so needs longer steps.
         counts = np.concatenate([self.data.counts("user"), self.data.counts("item")])
@@ -76,11 +82,14 @@ class FactorObjective(Objective[Factors]):
         return rows[: len(self.first.U)], rows[len(self.first.U) :]
 
     def model(self, vector: Array) -> Factors:
-        return Factors(self.data, *self.tables(vector), self.first.l2)
+        U, V = self.tables(vector)
+        if self.first.scale != 1:  # otherwise a step's model shares its memory with θ
+            U, V = U * self.units, V * self.units
+        return Factors(self.data, U, V, self.first.l2, scale=self.first.scale)
 
     def data_loss(self, model: Factors, rows: Rows = ALL) -> float:
         errors = model.unclipped(self.data.user[rows], self.data.item[rows]) - self.data.value[rows]
-        return float(errors @ errors) / len(errors)
+        return float(errors @ errors) / len(errors) / self.first.scale**2
 
     def data_gradient(self, vector: Array, rows: Rows, rng: np.random.Generator) -> tuple[float, Array]:
         batch = (take(column, rows) for column in (self.data.user, self.data.item, self.y))
@@ -88,7 +97,7 @@ class FactorObjective(Objective[Factors]):
         return loss, np.concatenate([by_U, by_V]).ravel()
 
     def adopt(self, model: Any) -> Array:
-        return _flat(model)
+        return np.asarray((np.vstack([model.U, model.V]) / self.units).ravel())
 
     def batches(self, rows: Array | None, size: int, rng: np.random.Generator) -> Iterator[Rows]:
         if rows is None and self.n > max(size, SHUFFLED_AT_ONCE):
@@ -102,7 +111,7 @@ class FactorObjective(Objective[Factors]):
 
     def measure(self, model: Factors, vector: Array) -> Loss:
         errors, penalty = model.objective()
-        return Loss(errors, penalty + self.l1 * float(np.abs(vector).sum()))
+        return Loss(errors, penalty + self.l1 * self.first.scale**2 * float(np.abs(vector).sum()))
 
     def rough_value(self, vector: Array) -> float:
         some = slice(None, None, 1 + self.n // ROUGH_RATINGS)
@@ -110,7 +119,7 @@ class FactorObjective(Objective[Factors]):
 
 
 def shuffled_in_heaps(n: int, rng: np.random.Generator) -> Array:
-    """0 to n − 1 in a random order: dealt at random to heaps, with a checkpoint before each is shuffled."""
+    """0 to n − 1 in a random order. They are dealt to heaps, so that the shuffling can be interrupted."""
     heaps = 1 + n // SHUFFLED_AT_ONCE
     dealt, parts = rng.integers(heaps, size=n, dtype=np.uint16), []
     for heap in range(heaps):
@@ -120,15 +129,7 @@ def shuffled_in_heaps(n: int, rng: np.random.Generator) -> Array:
     return np.concatenate(parts)
 
 
-def _flat(model: Factors) -> Array:
-    return np.vstack([model.U, model.V]).ravel()
-
-
-def _unless_auto(value: Any) -> Any:
-    return None if isinstance(value, str) and value.strip().lower() in ("", "none", "auto") else value
-
-
-BatchSize = Annotated[Annotated[int, Field(ge=1, le=10 * MAX_RATINGS)] | None, BeforeValidator(_unless_auto)]
+BatchSize = Annotated[Annotated[int, Field(ge=1, le=10 * MAX_RATINGS)] | None, OrAuto]
 
 
 class FactorDescent(FactorLearner, Descent):
@@ -167,28 +168,36 @@ class FactorDescent(FactorLearner, Descent):
     def balanced(self) -> bool:
         return self.optimizer in ("gd", "momentum")  # the others scale each weight's steps themselves
 
+    def update_rule(self) -> tuple[Callable[..., Any], ...]:
+        rule = super().update_rule()
+        return (Penalty.add_gradient, *rule) if self.l2 is None and not self.l1 else rule
+
     def divergence_advice(self) -> str:
         return "Try a smaller learning rate."
 
     def steps(self, data: Ratings, start: Step[Factors] | None) -> Steps[Factors]:
         size = self.batch_size or math.ceil(data.n / min(max(data.n // SMALLEST_BATCH, 1), BATCHES))
-        objective = FactorObjective(self.first_model(data, None), self.l1, size)
+        l2 = l2_for(self, data)
+        objective = FactorObjective(self.first_model(data, None, l2), self.l1, size)
         if start is not None:
-            start = replace(_with_memory_moved(start, data), model=self.first_model(data, start))
-        return descend(self.model_copy(update={"batch_size": size}), objective, start)
+            start = replace(_with_memory_moved(start, data), model=self.first_model(data, start, l2))
+        return descend(self.model_copy(update={"batch_size": size, "l2": l2}), objective, start)
 
     def formulas(self) -> dict[str, str]:
-        update = self.update_formulas()["Update"].replace(r"\nabla_\theta J", r"\nabla_\theta (J/n)")
-        scale = r"s^2 = \frac{1}{2} \min(n / (n_a + \lambda), \text{batch size})" + "\n"
-        return {
-            "Model": PREDICTION,
-            "Objective": OBJECTIVE + (r" + \lambda_1 \|\theta\|_1" if self.l1 else ""),
-            "Update": scale * self.balanced + update,
-        }
+        objective, descended, lines = self.objective_formula(), "J/n", []
+        if self.scale != 1:
+            lines.append(r"\theta = (b/c,\ U/\sqrt{c},\ V/\sqrt{c})")
+            descended = "J/(n c^2)"
+        if self.balanced:
+            lines.append(r"s^2 = \frac{1}{2} \min(n / (n_a + \lambda), \text{batch size})")
+        if self.l1:
+            objective += r" + \lambda_1 \|\theta\|_1" if self.scale == 1 else r" + \lambda_1 c^2 \|\theta\|_1"
+        update = self.update_formulas()["Update"].replace(r"\nabla_\theta J", rf"\nabla_\theta ({descended})")
+        return {"Model": PREDICTION, "Objective": objective, "Update": "\n".join([*lines, update])}
 
 
 def _with_memory_moved(start: Step[Factors], data: Ratings) -> Step[Factors]:
-    """The optimiser's running averages follow their users and items to their new places."""
+    """Move the optimiser's running averages to the new places of their users and items."""
     if not isinstance(start.state, Progress):
         return start
     before = start.model.ratings

@@ -11,6 +11,8 @@ LAST_FORMAT = 2  # the last format to which they apply
 FORMER_DEFAULTS: dict[str, dict[str, Any]] = {
     "logistic": {"optimizer": "adam"},
     "svm-gd": {"optimizer": "adam"},
+    "als": {"l2": 5.0, "scale": 1.0},
+    "factor-sgd": {"l2": 5.0, "scale": 1.0},
 }
 
 

@@ -11,9 +11,11 @@ import numpy as np
 from algorithms.core.step import Step
 from algorithms.recommenders.catalogue import CATALOGUE
 from algorithms.recommenders.data import Ratings
+from algorithms.recommenders.factors import FactorLearner
 from algorithms.recommenders.ids import places
 from algorithms.recommenders.model import RatingsLearner, Recommender
 from playground.files import tables
+from playground.files.former_defaults import as_formerly_created
 from playground.pictures.inspection import Findings, Inspection
 from playground.pictures.marks import Axes, LegendEntry, Mark
 from playground.pictures.measures import STEP_COUNT, Measure, loss_measure
@@ -82,23 +84,20 @@ class RatingsWorkbench(Workbench[RatingsScene]):
         return self.with_models_of(scene, self.sample_scene(key))
 
     def with_models_of(self, before: RatingsScene, after: RatingsScene) -> RatingsScene:
-        """A model whose settings the user has left alone gets those that suit the new ratings."""
-        models = (
-            ModelEntry(self.new_learner(after, key))
-            if entry.learner == self.new_learner(before, key)
-            else entry
-            for entry in before.models
-            for key in [entry.learner.key]
-        )
-        return replace(after, models=tuple(models))
+        """A model whose settings the user has not changed gets those that suit the new ratings."""
+
+        def suited(entry: ModelEntry) -> ModelEntry:
+            usual = self.new_learner(before, entry.learner.key)
+            is_unchanged = entry.learner in (usual, as_formerly_created(usual))
+            return ModelEntry(self.new_learner(after, entry.learner.key)) if is_unchanged else entry
+
+        return replace(after, models=tuple(map(suited, before.models)))
 
     def new_learner(self, scene: RatingsScene, key: str, remembered: Any = None) -> RatingsLearner:
-        """The default λ suits a film site. Against the few ratings of a class it would leave no factor."""
-        sample, count = (
-            samples.SAMPLES.get(self.name_of(scene)),
-            len(scene.matrix.train) + len(scene.matrix.test),
-        )
-        suited = {"factors": sample.factors if sample else 2, "l2": 1.0 if count < 5_000 else 5.0}
+        """In the window λ starts as a number and not as auto, so that editing a rating cannot change it."""
+        sample = samples.SAMPLES.get(self.name_of(scene))
+        count = len(scene.matrix.train) + len(scene.matrix.test)
+        suited = {"factors": sample.factors if sample else 2, "l2": 1 if count < 5_000 else 5, "scale": None}
         return remembered or CATALOGUE[key].checked(suited if "factors" in CATALOGUE[key].describe() else {})
 
     def name_of(self, scene: RatingsScene) -> str:
@@ -233,7 +232,10 @@ class RatingsWorkbench(Workbench[RatingsScene]):
         )
 
     def learned(self, scene: RatingsScene, learner: RatingsLearner, step: Step[Any]) -> Learned:
-        return Learned(step.model.parameters(), len(scene.matrix.train))
+        model, notes = step.model, []
+        if isinstance(learner, FactorLearner) and (learner.l2 is None or model.scale != (learner.scale or 1)):
+            notes.append(f"For these ratings, the run used l2={model.l2:g} and scale={model.scale:g}.")
+        return Learned(model.parameters(), len(scene.matrix.train), notes=tuple(notes))
 
     # Pictures
 

@@ -175,7 +175,7 @@ def test_similar_users_follow_the_plain_rule_with_ties(k, cells, monkeypatch):
 
 def test_the_descents_gradient_is_that_of_the_objective_per_rating():
     learner = create("factor-sgd", l2=3)
-    objective = FactorObjective(learner.first_model(learner.prepare(PAIRS, VALUES), None), 0.0, 32)
+    objective = FactorObjective(learner.first_model(learner.prepare(PAIRS, VALUES), None, 3), 0.0, 32)
     theta, nudges = objective.initial + 0.1, 1e-5 * np.eye(len(objective.initial))
     slopes = [(objective.value(theta + h) - objective.value(theta - h)) / 2e-5 for h in nudges]
     assert objective.n * objective.gradient(theta, ALL, learner.rng())[1] == pytest.approx(slopes, abs=1e-5)
@@ -249,3 +249,49 @@ def test_a_long_shuffle_has_checkpoints_and_an_epoch_still_meets_each_rating_onc
     assert len(reached) > len(VALUES) / 20 and sorted(order) == list(range(len(VALUES)))
     mean_places = np.mean([sgd.shuffled_in_heaps(60, rng).argsort() for _ in range(1_000)], axis=0)
     assert mean_places == pytest.approx(29.5, abs=2.5)
+
+
+@pytest.mark.parametrize("key", ["als", "factor-sgd"])
+@pytest.mark.parametrize("times", [1e-4, 0.2, 200, 1e6])
+def test_the_defaults_learn_as_well_on_any_scale(key, times):
+    pairs, values, _ = planted(40, 30)
+    held = np.arange(len(values)) % 5 == 0
+    guesses = create(key).fit(pairs[~held], times * values[~held]).predict(pairs[held])
+    assert np.sqrt(np.mean((guesses / times - values[held]) ** 2)) < 0.33  # the noise is 0.2
+
+
+@pytest.mark.parametrize(
+    ("key", "settings"), [("als", {}), ("factor-sgd", {}), ("factor-sgd", {"optimizer": "gd", "l1": 0.1})]
+)
+def test_scaled_ratings_with_their_scale_give_the_same_run(key, settings):
+    plain, scaled = (last(quick(key, l2=1, scale=c, **settings).train(PAIRS, c * VALUES)) for c in (1, 50))
+    assert scaled.model.predict(PAIRS) == pytest.approx(50 * plain.model.predict(PAIRS))
+    assert scaled.loss == pytest.approx(50**2 * plain.loss)
+
+
+def test_a_given_penalty_is_not_scaled_unless_that_is_asked_for():
+    model = create("als", l2=2).fit(PAIRS, 100 * VALUES)
+    assert model.objective().penalty == pytest.approx(2 * ((model.U**2).sum() + (model.V**2).sum()))
+    assert create("als", l2=2, scale="auto").fit(PAIRS, 100 * VALUES).scale == 100
+    assert create("als").changed(l2=2).scale is None
+
+
+def test_the_shown_regression_is_the_solved_one_on_another_scale():
+    facts = last(quick("als").train(PAIRS, 100 * VALUES)).explain().facts
+    assert facts["XᵀX + Λ"] @ facts["w"] == pytest.approx(facts["Xᵀy"])
+
+
+def test_the_automatic_penalty_is_larger_for_noisier_ratings():
+    noisy = 3 + np.random.default_rng(0).normal(size=len(VALUES))
+    assert (create("als").fit(PAIRS, VALUES).l2, create("als").fit(PAIRS, noisy).l2) == (1, 5)
+
+
+@pytest.mark.parametrize("key", CATALOGUE)
+def test_ids_match_as_numbers_and_as_text(key):
+    spellings = PAIRS, PAIRS.astype(str), PAIRS.astype(float)
+    for trained in spellings:
+        features = {type(trained[0, 1].item())(item): x for item, x in FEATURES.items()}
+        model = quick(key).fit(trained, VALUES, features)
+        for asked in (*spellings, PAIRS.astype(float).astype(str) if trained.dtype.kind != "U" else PAIRS):
+            assert model.predict(asked).tolist() == model.predict(trained).tolist()
+        assert model.recommend("3") == model.recommend(3) != model.recommend("03")

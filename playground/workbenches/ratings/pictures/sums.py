@@ -60,18 +60,21 @@ def _regression_facts(model: Factors, side: Side, row: int) -> list[Fact]:
         return [remark(f"{name} has no training rating, and so keeps zeros. Click another {side}.")]
     names = [shortened(str(model.ratings.names(other)[at]), 14) for at in solved.others[: MOST_ROWS + 1]]
     listed = [*names[:MOST_ROWS], *["⋮"] * (len(names) > MOST_ROWS)]
+    scaled = ""
+    if model.scale != 1:
+        scaled = f"Λ has λ for the offset and cλ for each factor, with the rating scale c = {model.scale:g}. "
     has_offsets = bool(model.table(other)[:, 0].any())
     return [
         remark(
             f"The ridge regression of {name}, from {counted(len(solved.others), 'rating')}, with "
-            f"μ = {number_text(model.ratings.mean)} and λ = {number_text(model.l2)}. Every {side} has one. "
-            f"Click another {side} to see theirs."
+            f"μ = {number_text(model.ratings.mean)} and λ = {number_text(model.l2)}. {scaled}"
+            f"Every {side} has one. Click another {side} to see theirs."
         ),
         Fact(other, tuple((text,) for text in listed)),
         _table("r", solved.ratings[:, None]),
         _table("X", solved.X),
         _table("y = r − μ" + " − b" * has_offsets, solved.y[:, None]),
-        _table("XᵀX + λI", solved.matrix, MOST_COLUMNS),
+        _table(f"XᵀX + {model.penalty_name}", solved.matrix, MOST_COLUMNS),
         _table("Xᵀy", solved.moments[:, None], MOST_COLUMNS),
         _table(
             f"b({side})" + f", {'u' if side == 'user' else 'v'}" * (len(solved.weights) > 1),
