@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol
 
 from algorithms.core.learner import Learner
 from algorithms.core.step import Step
+from playground.files.array_shapes import holds_stack
 from playground.limits import UserError
 from playground.pictures.inspection import Findings, Inspection, step_facts
 from playground.pictures.marks import Axes, LegendEntry, Mark
@@ -213,7 +214,7 @@ class Workbench(Generic[S]):
         raise NotImplementedError
 
     def reads(self, path: Path) -> bool:
-        return path.suffix.lower() in self.suffixes
+        return path.suffix.lower() in self.suffixes and not holds_stack(path)
 
     def read_file(self, path: Path, learner: Any, choices: FileChoices, progress: Progress) -> Loaded[S]:
         """A scene of the user's own data. `learner` is None if none has been chosen."""

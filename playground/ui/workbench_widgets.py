@@ -104,10 +104,6 @@ class WorkbenchWidgets(QObject, Generic[D]):
     def open_text(self, text: str) -> None:
         self.workspace.warn("Text cannot be pasted onto this workbench.")
 
-    def as_opened(self, loaded: Loaded[Any]) -> Any:
-        """The scene to show for a file that has been read: with a share held out for testing, say."""
-        return loaded.scene
-
     def open_file(
         self, path: Path, model: str | None = None, settings: Mapping[str, str] | None = None
     ) -> None:
@@ -117,7 +113,7 @@ class WorkbenchWidgets(QObject, Generic[D]):
 
         def show(loaded: Loaded) -> None:
             self.workspace.opening.emit()
-            scene = self.as_opened(loaded)
+            scene = loaded.scene
             if self.document.replace("Open", lambda _: model_edits.set_everywhere(scene, **settings or {})):
                 self.workspace.shell.remember(path)
                 sentences = (f"Opened {workbench.describe(scene)}", *loaded.remarks, *loaded.notes)

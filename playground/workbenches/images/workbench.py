@@ -20,6 +20,7 @@ from playground.pictures.wording import counted
 from playground.scene.scene import ModelEntry, View
 from playground.workbench import (
     TABLE_OPTIONS,
+    TRANSPOSE,
     Export,
     FileChoices,
     FileOption,
@@ -31,7 +32,7 @@ from playground.workbench import (
 )
 from playground.workbenches.images import edits, measures
 from playground.workbenches.images.files import reading, scene_data
-from playground.workbenches.images.files.folders import PICTURE_SUFFIXES
+from playground.workbenches.images.files.picture_file import PICTURE_SUFFIXES
 from playground.workbenches.images.files.pixel_table import pictures_csv
 from playground.workbenches.images.pictures.board import Board
 from playground.workbenches.images.pictures.filter_painter import FilterBoard, FilterPainter
@@ -50,7 +51,7 @@ class ImagesWorkbench(Workbench[ImagesScene]):
     noun = "pictures"
     terms = TERMS
     suffixes = (*TABLE_SUFFIXES, *PICTURE_SUFFIXES, ".gz", ".idx", ".idx3-ubyte")
-    file_options = (FileOption("label", "COL", "the classes"), *TABLE_OPTIONS)
+    file_options = (FileOption("label", "COL", "the classes"), *TABLE_OPTIONS, TRANSPOSE)
     exports = (Export("pictures", "Pictures as CSV", ".csv", lambda scene, *_: pictures_csv(scene), False),)
 
     def sample_scene(
@@ -70,10 +71,8 @@ class ImagesWorkbench(Workbench[ImagesScene]):
         if all(isinstance(entry.learner, HandFilter) for entry in scene.models):
             return "a picture of {}×{} pixels".format(*scene.picture.shape)
         side, tests = scene.pictures.side, int(scene.pictures.test.sum())
-        return (
-            f"{counted(len(scene.rows(False)), 'picture')} of {side}×{side}"
-            + f", and {tests:,} for testing" * bool(tests)
-        )
+        size = f"{counted(len(scene.rows(False)), 'picture')} of {side}×{side}"
+        return f"{size}, and {tests:,} for testing" if tests else size
 
     def size(self, scene: ImagesScene) -> int:
         return 200 * scene.pictures.side**2

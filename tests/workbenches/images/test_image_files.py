@@ -9,13 +9,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+from scipy import io as matlab
 
 from playground.cli import main
 from playground.files.scene_file import read_scene, scene_bytes, scene_from_json
 from playground.limits import UserError
 from playground.resources import ASSETS
 from playground.workbenches.images import edits
-from playground.workbenches.images.files.folders import read_picture
+from playground.workbenches.images.files.picture_file import read_picture
 from playground.workbenches.images.files.pixel_table import pictures_csv
 from playground.workbenches.images.workbench import WORKBENCH
 
@@ -44,7 +45,7 @@ def assert_holds_the_digits(loaded):
 
 
 def table(folder, rows, header=(), separator=",", name="digits.csv"):
-    lines = [separator.join(map(str, row)) for row in [*[header] * bool(header), *rows]]
+    lines = [separator.join(map(str, row)) for row in ([header, *rows] if header else rows)]
     (folder / name).write_text("\n".join(lines) + "\n", encoding="utf-8")
     return folder / name
 
@@ -52,7 +53,7 @@ def table(folder, rows, header=(), separator=",", name="digits.csv"):
 def idx(folder, prefix="train", packed=False):
     for name, array in (("labels-idx1", LABELS), ("images-idx3", PIXELS)):
         data = struct.pack(f">HBB{array.ndim}I", 0, 8, array.ndim, *array.shape) + array.tobytes()
-        path = folder / f"{prefix}-{name}-ubyte{'.gz' * packed}"
+        path = folder / f"{prefix}-{name}-ubyte{'.gz' if packed else ''}"
         path.write_bytes(gzip.compress(data) if packed else data)
     return path
 
@@ -60,6 +61,23 @@ def idx(folder, prefix="train", packed=False):
 def npz(folder, **arrays):
     np.savez(folder / "digits.npz", **arrays)
     return folder / "digits.npz"
+
+
+def npy(folder, **arrays):
+    for name, array in arrays.items():
+        np.save(folder / f"{name}.npy", array)
+    return with_apple_files(folder)
+
+
+def mat(folder, **arrays):
+    matlab.savemat(folder / "digits.mat", arrays)
+    return folder / "digits.mat"
+
+
+def with_apple_files(folder):
+    for path in list(folder.iterdir()):
+        path.with_name(f"._{path.name}").write_bytes(b"\0\5\26\7 Mac OS X")
+    return folder
 
 
 def class_folders(folder):
@@ -85,6 +103,28 @@ FORMS = {
     "npz": lambda f: npz(f, images=PIXELS, labels=LABELS),
     "npz, flat and one-hot": lambda f: npz(f, X=FLAT / 127.5 - 1, Y=np.eye(10)[LABELS]),
     "npz, channels first": lambda f: npz(f, arr_0=PIXELS[:, None].repeat(3, 1), arr_1=LABELS.astype(str)),
+    "one-hot last": lambda f: table(f, np.c_[FLAT, np.eye(10)[LABELS]], separator=" ", name="digits.data"),
+    "one-hot first": lambda f: table(
+        f, np.c_[np.eye(10, dtype=int)[LABELS], FLAT], [*(f"is_{d}" for d in range(10)), *NAMES]
+    ),
+    "idx, beside the files of macOS": lambda f: with_apple_files(idx(f).parent),
+    "npz, ink in the alpha channel": lambda f: npz(f, x=np.stack([0 * PIXELS] * 3 + [PIXELS], -1), y=LABELS),
+    "npy for each class": lambda f: npy(f, **{f"numpy_bitmap_{d}": FLAT[d == LABELS] for d in range(10)}),
+    "npz, an array for each class": lambda f: npz(f, **{str(d): PIXELS[d == LABELS] for d in range(10)}),
+    "npy of pictures and of labels": lambda f: npy(f, X=PIXELS, y=LABELS),
+    "npy, by its pictures": lambda f: (
+        npy(f, x_train=FLAT, y_train=LABELS, y_test=LABELS[::-1]) / "x_train.npy"
+    ),
+    "npy as a table": lambda f: npy(f, digits=np.c_[LABELS, FLAT]) / "digits.npy",
+    "mat": lambda f: mat(f, X=FLAT, y=LABELS[:, None]),
+    "mat, a column for each picture": lambda f: mat(f, data=FLAT.T, label=LABELS[None]),
+    "mat, in colour and counted last": lambda f: mat(
+        f, X=np.stack([PIXELS] * 3).transpose(2, 3, 0, 1), y=LABELS
+    ),
+    "mat, in structs": lambda f: mat(
+        f, set={"train": {"images": FLAT, "labels": LABELS, "writers": LABELS * 0}}
+    ),
+    "mat as a table": lambda f: mat(f, digits=np.c_[LABELS, FLAT]),
     "folders": lambda f: class_folders(f / "digits"),
     "folders, wrapped by unzipping": lambda f: class_folders(f / "outer" / "digits").parent,
 }
@@ -137,10 +177,10 @@ def test_a_folder_says_what_it_changed_and_left_out(tmp_path):
     loaded = read(folder)
     assert (len(loaded.scene.pictures), loaded.skipped) == (31, 1)
     assert loaded.notes == (
-        "Left out as damaged or too large: '1/cut.png'.",
+        "Files left out because they are damaged or too large: '1/cut.png'.",
         "1 of 31 pictures were resized to 8×8.",
         "1 of 31 pictures were turned from colour to grey.",
-        "Passed over, since they are not pictures of a class: '2/notes.txt'.",
+        "Files left out because they are not pictures: '2/notes.txt'.",
     )
 
 
@@ -188,6 +228,9 @@ REFUSED = {
     "cut short": lambda f: written(idx(f), idx(f).read_bytes()[:-1]),
     "needs its file of labels": lambda f: idx(f).rename(f / "other-images-idx3-ubyte"),
     "for each class": lambda f: f,
+    "open their folder": lambda f: npy(f, cat=FLAT, dog=FLAT) / "cat.npy",
+    "arrays for 21 classes": lambda f: npy(f, **{f"c{at}": FLAT for at in range(21)}),
+    "but it holds 'x_test": lambda f: npy(f, x_train=PIXELS, x_test=PIXELS),
     "'cat.jpg': it is damaged": lambda f: written(f / "cat.jpg", b"<html>"),
 }
 
@@ -198,7 +241,7 @@ def test_what_cannot_be_read_is_refused_with_its_cause(cause, tmp_path):
         read(REFUSED[cause](tmp_path))
 
 
-@pytest.mark.parametrize("form", ["idx", "idx, gzipped", "npz", "picture"])
+@pytest.mark.parametrize("form", ["idx", "idx, gzipped", "npz", "npy, by its pictures", "picture"])
 def test_a_damaged_file_is_read_or_refused_in_one_line(form, tmp_path):
     path = FORMS[form](tmp_path) if form in FORMS else class_folders(tmp_path) / "0" / "0.PNG"
     whole, rng, refused = np.fromfile(path, np.uint8), np.random.default_rng(0), 0

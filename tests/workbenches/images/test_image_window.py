@@ -160,6 +160,34 @@ def test_a_dark_drawing_from_a_file_goes_on_the_pad_as_light(at_shapes, tmp_path
     assert user.scene.pad_pixels.tolist() == square.tolist() and len(user.scene.pictures) == 320
 
 
+def test_a_stack_of_pictures_opens_in_a_preview_from_any_workbench(open_window, tmp_path):
+    pixels = WORKBENCH.sample_scene("digits").pictures.pixels[:6]
+    stored, labels = pixels.transpose(0, 2, 1), [0, 1] * 3
+    np.savez(tmp_path / "mnist.npz", x_train=stored, y_train=labels, x_test=stored[:2], y_test=labels[:2])
+    user = open_window()
+    assert user.scene.workbench_key == "points"
+    user.window.files.open(tmp_path / "mnist.npz")
+    until(lambda: user.find("import_summary").text() == "6 pictures of 8×8, and 2 for testing, in 2 classes.")
+    assert user.find("import_preview").count() == 8
+    user.find("import_transpose").click()
+    until(lambda: user.find("import_accept").isEnabled())
+    user.find("import_accept").click()
+    assert user.scene.pictures.pixels[:6].tolist() == pixels.tolist()
+
+
+def test_the_preview_asks_for_the_label_column(at_shapes, tmp_path):
+    user, rows = at_shapes, np.c_[[0, 1, 0, 1], [5, 5, 6, 6], np.eye(4, 64, dtype=int)]
+    header = ",".join(["age", "mood", *(f"p{at}" for at in range(64))])
+    np.savetxt(tmp_path / "faces.csv", rows, "%d", ",", header=header, comments="")
+    user.page.widgets.open_file(tmp_path / "faces.csv")
+    until(lambda: user.find("import_summary").text().endswith("Choose the label column."))
+    assert not user.find("import_accept").isEnabled() and user.find("import_label").isVisible()
+    user.find("import_label").setText("mood")
+    until(lambda: user.find("import_accept").isEnabled())
+    user.find("import_accept").click()
+    assert user.scene.class_names == ("5", "6")
+
+
 def test_a_filter_is_painted_dragged_typed_and_pointed_at(at_filter):
     user, board = at_filter, at_filter.frame.picture.detail
     stroke_through(user, [within(user, board.panels[0].block(*cell)) for cell in ((4, 0), (4, 9), (9, 9))])

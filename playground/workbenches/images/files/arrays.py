@@ -1,206 +1,183 @@
-"""Pictures in binary arrays: an IDX pair, as MNIST is published, and NumPy's .npz. Nothing is unpickled."""
+"""Pictures in named arrays: an array of pictures with one of labels, or an array for each class."""
 
-import gzip
 import math
 import re
-import struct
-import zipfile
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-from io import BufferedIOBase
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.lib import format as npy
 
 from algorithms.core.arrays import Array
-from playground.limits import UserError
+from algorithms.vision.pictures import MAX_PICTURES
+from playground.files.array_shapes import Header
+from playground.limits import MAX_CLASSES, UserError
 from playground.workbench import Progress
+from playground.workbenches.images.files.array_files import (
+    NUMPY_SUFFIXES,
+    Arrays,
+    arrays_of_files,
+    matlab_arrays,
+    numpy_arrays,
+    numpy_files,
+)
+from playground.workbenches.images.files.binary import check_bytes
 from playground.workbenches.images.files.found import (
     Found,
     Layout,
-    class_name,
+    class_names,
     from_numbers,
+    is_square,
     listed,
+    without_common_start,
 )
+from playground.workbenches.images.files.parts import part_of, without_part
 from playground.workbenches.images.picture_set import check_count
 
-MAX_ARRAY_BYTES = 450_000_000  # all of MNIST as 64-bit numbers
-IDX_NAME = re.compile(r"idx\d|ubyte|\.idx(\.gz)?$", re.IGNORECASE)
-_IDX_TYPES = {8: "u1", 9: "i1", 11: ">i2", 12: ">i4", 13: ">f4", 14: ">f8"}
-_PIECE = 1_000_000
+ARRAY_SUFFIXES = (*NUMPY_SUFFIXES, ".mat")
+_LABELS = re.compile(r"(?i)label|target|class|gnd|(?<![a-z])y|y$")
 
 
-class _Header(NamedTuple):
-    shape: tuple[int, ...]
-    fortran_order: bool
-    dtype: np.dtype[np.generic]
-
-    @property
-    def size(self) -> int:
-        return math.prod(self.shape) * self.dtype.itemsize
+class _Pair(NamedTuple):
+    pictures: str
+    labels: str
+    axis: int  # that runs through the pictures: 0, or −1 as is usual in MATLAB
 
 
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except UserError:
-        raise
-    except (
-        OSError,
-        EOFError,
-        ValueError,
-        RuntimeError,
-        struct.error,
-        zlib.error,
-        zipfile.BadZipFile,
-    ) as error:
-        reason = getattr(error, "strerror", None) or "it is damaged or cut short"
-        raise UserError(f"Cannot read {path.name!r}: {reason}.") from None
+def read_array_file(path: Path, like: Layout, progress: Progress) -> Found | None:
+    """None if the file may be a table instead, with the labels in one of its columns."""
+    is_matlab = path.suffix.lower() == ".mat"
+    arrays = matlab_arrays(path) if is_matlab else numpy_arrays(path)
+    if len(arrays) == 1 and not is_matlab and _is_stack(next(iter(arrays.values())).header):
+        arrays |= _labels_beside(path)
+    found = _read(arrays, like, progress)
+    if found is not None:
+        return found._replace(may_be_transposed=is_matlab or "emnist" in path.name.lower())
+    headers = [stored.header for stored in arrays.values()]
+    is_table = len(headers) == 1 and len(headers[0].shape) <= 2 and not _is_stack(headers[0])
+    if is_table or (is_matlab and all(len(header.shape) <= 2 for header in headers)):
+        return None
+    raise _refusal(path, arrays)
 
 
-def _check_size(headers: list[_Header]) -> None:
-    check_count(sum(header.shape[0] for header in headers if header.shape))
-    if sum(header.size for header in headers) > MAX_ARRAY_BYTES:
-        raise UserError(
-            f"The pictures take more than {MAX_ARRAY_BYTES // 10**6} MB unpacked, which is the limit."
-        )
+def read_array_folder(folder: Path, like: Layout, progress: Progress) -> Found:
+    arrays = arrays_of_files(numpy_files(folder))
+    if (found := _read(arrays, like, progress)) is None:
+        raise _refusal(folder, arrays)
+    return found
 
 
-def _values(file: IO[bytes] | BufferedIOBase, header: _Header, progress: Progress) -> Array:
-    """Read in pieces, so that it can be cancelled, and a false header costs no memory."""
-    _check_size([header])
-    data = bytearray()
-    while len(data) < header.size:
-        progress(len(data) / header.size / 2)
-        if not (piece := file.read(min(_PIECE, header.size - len(data)))):
-            raise EOFError
-        data += piece
-    file.read(1)  # reaching the end is what tests a checksum
-    return np.frombuffer(data, header.dtype).reshape(header.shape, order="F" if header.fortran_order else "C")
+def _labels_beside(path: Path) -> Arrays:
+    """Such as y_train.npy beside x_train.npy."""
+    files = [f for f in numpy_files(path.parent) if f != path and _LABELS.search(f.stem)]
+    return arrays_of_files([file for file in files if _role(file.stem) == _role(path.stem)])
 
 
-def _read_idx(path: Path, progress: Progress) -> Array:
-    with _reading(path), path.open("rb") as raw:
-        file = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
-        zeros, kind, axes = struct.unpack(">HBB", file.read(4))
-        if zeros or kind not in _IDX_TYPES or not 1 <= axes <= 4:
-            raise UserError(f"{path.name!r} is not an IDX file.")
-        shape = struct.unpack(f">{axes}I", file.read(4 * axes))
-        return _values(file, _Header(shape, False, np.dtype(_IDX_TYPES[kind])), progress)
+def _refusal(path: Path, arrays: Arrays) -> UserError:
+    for stored in arrays.values():
+        if stored.header.dtype.hasobject:
+            stored.read(None, lambda _: None)  # this refuses it, with the reason
+    held = listed([f"{name} {stored.header.shape}" for name, stored in arrays.items()], 4) or "no arrays"
+    message = f"{path.name!r} should hold pictures and as many labels, but it holds {held}."
+    if len(arrays) == 1 and path.is_file():
+        message += " If there is a file for each class, open their folder."
+    return UserError(message)
 
 
-def idx_files(folder: Path) -> list[Path]:
-    with _reading(folder):
-        return sorted(path for path in folder.iterdir() if IDX_NAME.search(path.name) and path.is_file())
+def _read(arrays: Arrays, like: Layout, progress: Progress) -> Found | None:
+    roles = (
+        {name: stored.header for name, stored in arrays.items() if _role(name) == role}
+        for role in ("training", "test")
+    )
+    if pairs := [pair for headers in roles if (pair := _pair(headers))]:
+        return _read_pairs(arrays, pairs, like, progress)
+    return _read_classes(arrays, like, progress)
 
 
-def read_idx_pair(path: Path, like: Layout, progress: Progress) -> Found:
-    """Either file of the pair finds the other, by the rest of its name."""
-
-    def set_name(file: Path) -> str:
-        return re.sub(r"images?|labels?|idx\d?|ubyte|\.gz$|[-_.]", "", file.name.lower())
-
-    given = _read_idx(path, progress)
-    wanted = "image" if given.ndim == 1 else "label"
-    partners = [
-        f for f in idx_files(path.parent) if wanted in f.name.lower() and set_name(f) == set_name(path)
-    ]
-    if not (partners := [partner for partner in partners if partner.name != path.name]):
-        example = "train-images-idx3-ubyte and train-labels-idx1-ubyte"
-        raise UserError(f"{path.name!r} needs its file of {wanted}s beside it, named as in {example}.")
-    other = _read_idx(partners[0], lambda _: progress(0.0))
-    values, labels = (other, given) if given.ndim == 1 else (given, other)
-    return from_numbers(values, _class_names(labels), like, lambda share: progress(0.5 + share / 2))
+def _role(name: str) -> str:
+    """Names such as Xtest run their words together, so this is less strict than `part_of`."""
+    if "test" in name.lower():
+        return "test"
+    return "validation" if re.search("(?<![a-z])[xy]?val", name.lower()) else "training"
 
 
-def read_npz(path: Path, like: Layout, progress: Progress) -> Found:
-    """Pictures and labels under any usual names. Those with "test" in their names are the test set."""
-    with _reading(path), zipfile.ZipFile(path) as archive:
-        headers = {}
-        for member in [name for name in archive.namelist() if name.endswith(".npy")][:100]:
-            with archive.open(member) as file:
-                headers[member] = _npy_header(file)
-
-        def array(member: str) -> Array:
-            if headers[member].dtype.hasobject:
-                raise UserError(
-                    f"{member[:-4]!r} holds Python objects, which are not unpickled. Save plain arrays."
-                )
-            with archive.open(member) as file:
-                return _values(file, _npy_header(file), progress)
-
-        pairs = _training_and_test(headers)
-        if not pairs:
-            for name in headers:
-                if headers[name].dtype.hasobject:
-                    array(name)
-            held = (
-                listed([f"{name[:-4]} {header.shape}" for name, header in headers.items()], 4) or "no arrays"
-            )
-            raise UserError(f"{path.name!r} should hold pictures and as many labels, but it holds {held}.")
-        _check_size([headers[pictures] for pictures, _ in pairs])
-        if len({headers[pictures].shape[1:] for pictures, _ in pairs}) > 1:
-            raise UserError("The training and the test pictures differ in shape.")
-        parts = [array(pictures) for pictures, _ in pairs]
-        names = [name for _, labels in pairs for name in _class_names(array(labels))]
-    held_out = np.arange(len(names)) >= len(parts[0]) if len(parts) > 1 else None
-    values = np.concatenate(parts) if len(parts) > 1 else parts[0]
-    del parts
-    found = from_numbers(values, names, like, lambda share: progress(0.5 + share / 2), held_out)
-    unused = [name[:-4] for name in headers if not any(name in pair for pair in pairs)]
-    return found._replace(notes=(*found.notes, *[f"Passed over: {listed(unused)}."] * bool(unused)))
+def _is_stack(header: Header) -> bool:
+    is_flat = len(header.shape) == 2 and is_square(header.shape[1])
+    return header.dtype.kind in "buif" and (is_flat or len(header.shape) > 2)
 
 
-def _npy_header(file: IO[bytes]) -> _Header:
-    read = npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
-    try:
-        return _Header(*read(file))
-    except Exception:  # it parses Python, and raises whatever the tokeniser does
-        raise EOFError from None
-
-
-def _training_and_test(headers: dict[str, _Header]) -> list[tuple[str, str]]:
-    """The names of the pictures and the labels of each. A validation set is neither."""
-    test = {name: header for name, header in headers.items() if "test" in name.lower()}
-    training = {
-        name: header
-        for name, header in headers.items()
-        if name not in test and not re.search("(?<![a-z])val", name.lower())
-    }
-    return [pair for pair in (_pair(training), _pair(test)) if pair]
-
-
-def _pair(headers: dict[str, _Header]) -> tuple[str, str] | None:
-    """The largest stack of numbers, and the array of the same length that is most like labels."""
+def _pair(headers: dict[str, Header]) -> _Pair | None:
+    """The largest array of numbers, and the array with an entry for each picture that is most like labels."""
     stacks = [name for name, h in headers.items() if len(h.shape) > 1 and h.dtype.kind in "buif"]
     if not stacks:
         return None
     pictures = max(stacks, key=lambda name: (math.prod(headers[name].shape), len(headers[name].shape)))
-    alike = [
-        name
-        for name, header in headers.items()
-        if name != pictures and header.shape[:1] == headers[pictures].shape[:1] and len(header.shape) <= 2
-        if math.prod(header.shape[1:]) < math.prod(headers[pictures].shape[1:])
-    ]
-    named = [name for name in alike if re.search(r"label|target|class|(?<![a-z])y|y\.npy", name.lower())]
-    if len(named or alike) > 1:
-        raise UserError(
-            f"Any of {listed([name[:-4] for name in named or alike])} could be the labels. Keep one."
-        )
-    return (pictures, (named or alike)[0]) if alike else None
+    shape = headers[pictures].shape
+    for axis in (0, -1):
+        alike = [
+            name
+            for name, header in headers.items()
+            if 1 <= len(header.shape) <= 2 and header.shape[axis] == shape[axis]
+            if math.prod(header.shape) < math.prod(shape) and (axis == 0 or not _is_stack(header))
+            if axis == 0 or math.prod(header.shape) <= MAX_CLASSES * shape[axis]
+        ]
+        candidates = list(filter(_LABELS.search, alike)) or alike
+        if len(candidates) > 1:
+            raise UserError(f"Any of {listed(candidates)} could be the labels. Keep only one in the file.")
+        if candidates:
+            return _Pair(pictures, candidates[0], axis)
+    return None
 
 
-def _class_names(labels: Array) -> list[str]:
-    if labels.ndim == 2 and labels.shape[1] > 1:
-        if labels.dtype.kind not in "buif" or not (np.count_nonzero(labels, axis=1) == 1).all():
-            raise UserError("The labels have several columns, but are not one-hot.")
-        labels = labels.argmax(axis=1)
-    if labels.dtype.kind not in "buifSU" or (labels != labels).any():
-        raise UserError("Every picture needs a label, which is a number or a text.")
-    distinct, indices = np.unique(labels.ravel(), return_inverse=True)
-    names = [class_name(label) for label in distinct.tolist()]
-    return [names[index] for index in indices]
+def _read_pairs(arrays: Arrays, pairs: list[_Pair], like: Layout, progress: Progress) -> Found:
+    def read(name: str, axis: int) -> Array:
+        return np.moveaxis(arrays[name].read(None, lambda share: progress(share / 2)), axis, 0)
+
+    check_count(sum(arrays[pair.pictures].header.shape[pair.axis] for pair in pairs))
+    check_bytes(sum(arrays[pair.pictures].header.size for pair in pairs))
+    parts = [read(pair.pictures, pair.axis) for pair in pairs]
+    if len({part.shape[1:] for part in parts}) > 1:
+        raise UserError("The training and the test pictures differ in shape.")
+    names = [name for pair in pairs for name in class_names(read(pair.labels, pair.axis))]
+    held_out = np.arange(len(names)) >= len(parts[0]) if len(parts) > 1 else None
+    values = np.concatenate(parts) if len(parts) > 1 else parts[0]
+    del parts  # a copy of them was made
+    found = from_numbers(values, names, like, lambda share: progress(0.5 + share / 2), held_out)
+    if unused := [name for name in arrays if not any(name in pair for pair in pairs)]:
+        note = f"Arrays left out because they are not the training or the test set: {listed(unused)}."
+        return found._replace(notes=(*found.notes, note))
+    return found
+
+
+def _read_classes(arrays: Arrays, like: Layout, progress: Progress) -> Found | None:
+    """As Quick, Draw! is published. If every name also has a part, as in train0 and test0, it is used."""
+    headers = {name: stored.header for name, stored in arrays.items()}
+    if not all(map(_is_stack, headers.values())) or len({h.shape[1:] for h in headers.values()}) != 1:
+        return None
+    has_parts = all(map(part_of, arrays))
+    names = [name for name in arrays if not has_parts or part_of(name) != "validation"]
+    labels = without_common_start([without_part(name) if has_parts else name for name in names])
+    if len(set(labels)) < 2:
+        return None
+    if len(set(labels)) > MAX_CLASSES:
+        raise UserError(f"There are arrays for {len(set(labels)):,} classes, and the limit is {MAX_CLASSES}.")
+
+    notes, counts = ["Each array was read as a class."], [headers[name].shape[0] for name in names]
+    if sum(counts) > MAX_PICTURES:
+        most = MAX_PICTURES // len(names)
+        counts = [min(count, most) for count in counts]
+        notes.append(f"Only the first {most:,} pictures of each were read, as the limit is {MAX_PICTURES:,}.")
+    if unused := [name for name in arrays if name not in names]:
+        notes.append(f"Arrays left out because they are a validation set: {listed(unused)}.")
+    check_bytes(sum(counts) * max(h._replace(shape=h.shape[1:]).size for h in headers.values()))
+    parts: list[Array] = []
+    for name, count in zip(names, counts, strict=True):
+        parts.append(arrays[name].read(count, lambda share: progress((len(parts) + share) / len(names) / 2)))
+    is_test = np.repeat([has_parts and part_of(name) == "test" for name in names], counts)
+    found = from_numbers(
+        np.concatenate(parts),
+        np.repeat(labels, counts).tolist(),
+        like,
+        lambda share: progress(0.5 + share / 2),
+        None if is_test.all() else is_test,
+    )
+    return found._replace(notes=(*notes, *found.notes))

@@ -1,129 +1,161 @@
-"""PNG and JPEG pictures as people have them: one alone, or a folder with a folder for each class."""
+"""A folder of picture files: which class each picture has, and whether it is for training or testing."""
 
 import os
-import warnings
-from collections import Counter
-from collections.abc import Collection, Iterator
+import re
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image
 
-from algorithms.core.arrays import Array
-from algorithms.vision.pictures import MAX_PICTURES, MAX_SIDE
+from algorithms.vision.pictures import MAX_PICTURES
 from playground.limits import MAX_CLASSES, UserError
 from playground.workbench import Progress
-from playground.workbenches.images.files.found import Found, Layout, fitting_side, listed, squared
+from playground.workbenches.images.files.found import Found, Layout, listed, squared
+from playground.workbenches.images.files.parts import part_of, without_part
+from playground.workbenches.images.files.picture_file import (
+    PICTURE_SUFFIXES,
+    Picture,
+    conversion_notes,
+    on_one_scale,
+    read_picture,
+)
 from playground.workbenches.images.picture_set import check_count
 
-FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "TIFF")
-PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".jfif", ".bmp", ".gif", ".webp", ".tif", ".tiff")
-MAX_PIXELS = 50_000_000  # as decoded; a JPEG is decoded at an eighth of its size
-_TRAINING, _TEST = ("train", "training"), ("test", "testing", "val", "valid", "validation")
-
-Parts = tuple[str, ...]  # of a path within the folder
+File = tuple[str, ...]  # the parts of a path within the folder
+_CLASS_AND_NUMBER = re.compile(r"([^\W\d_]+(?:[ _-][^\W\d_]+)*)[ ._-]*\(?\d.*")  # such as cat.12.jpg
+_ALMOST_BLACK = 32
+_FROM_FILE_NAMES = "There are no class folders, so each class was taken from the start of a file's name."
 
 
-class Picture(NamedTuple):
-    grey: Array  # (side, side) bytes
-    size: tuple[int, int]  # as it was
-    coloured: bool
-
-
-def read_picture(path: Path, side: int | None = None) -> Picture:
-    try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
-            size = image.size
-            image.draft(None, (4 * MAX_SIDE, 4 * MAX_SIDE))
-            if image.width * image.height > MAX_PIXELS:
-                raise Image.DecompressionBombError
-            grey = _grey(ImageOps.exif_transpose(image))
-            coloured = Image.getmodebase(image.mode) != "L"
-    except Image.DecompressionBombError:
-        raise UserError(f"{path.name!r} has more than {MAX_PIXELS:,} pixels, which is the limit.") from None
-    except Exception as error:  # Pillow's decoders raise many kinds
-        reason = getattr(error, "strerror", None) or "it is damaged, or not a picture"
-        raise UserError(f"Cannot read {path.name!r}: {reason}.") from None
-    return Picture(squared(grey, side or fitting_side(*size)), size, coloured)
-
-
-def _grey(image: Image.Image) -> Image.Image:
-    if image.mode.startswith(("I", "F")):  # `convert` would clip these, and not scale them
-        values = np.nan_to_num(np.asarray(image, np.float32))
-        white = 65535 if image.mode.startswith("I;16") else max(float(values.max()), 1e-30)
-        return Image.fromarray(np.rint(np.clip(values / white, 0, 1) * 255).astype(np.uint8))
-    if not image.has_transparency_data:
-        return image.convert("L")
-    grey, alpha = image.convert("RGBA").convert("LA").split()
-    counts = grey.histogram(alpha)
-    light_ink = sum(counts[224:]) > 0.9 * sum(counts)  # it would vanish on white
-    return Image.composite(grey, Image.new("L", image.size, 0 if light_ink else 255), alpha)
+class _Sorted(NamedTuple):
+    training: dict[File, str]  # each picture's class
+    test: dict[File, str]
+    notes: list[str]
 
 
 def read_folder(folder: Path, like: Layout, progress: Progress) -> Found:
-    """It may also hold `train` and `test`, each with a folder for each class."""
-    files, strays = _pictures_in(folder, progress)
-    depth, roles = _class_level(files)
-    used = [parts for parts in files if len(parts) > depth + 1 and (not roles or parts[0].lower() in roles)]
-    strays += ["/".join(parts) for parts in sorted(set(files) - set(used))]
-    if not used:
+    files, others = _pictures_in(folder, progress)
+    training, test, notes = _sort(files)
+    classes = training | test
+    if not training:
         raise UserError(f"{folder.name!r} should hold a folder of PNG or JPEG pictures for each class.")
-    if (classes := len({parts[depth] for parts in used})) > MAX_CLASSES:
-        raise UserError(f"There are {classes:,} class folders, and the limit is {MAX_CLASSES}.")
+    if (count := len(set(classes.values()))) > MAX_CLASSES:
+        raise UserError(f"There are {count:,} class folders, and the limit is {MAX_CLASSES}.")
 
+    used = [file for file in files if file in classes]
     read, damaged = _read_each(folder, used, like.side, progress)
+    named = {"/".join(file): picture for file, picture in read.items()}
     side = like.side or Counter(len(picture.grey) for picture in read.values()).most_common(1)[0][0]
     pixels = np.array(
-        [p.grey if len(p.grey) == side else squared(Image.fromarray(p.grey), side) for p in read.values()]
+        [g if len(g) == side else squared(Image.fromarray(g), side) for g in on_one_scale(named)]
     )
-    notes = tuple(_notes(read.values(), side, damaged, strays))
-    test = np.array([roles[parts[0].lower()] for parts in read]) if roles else None
-    return Found(pixels, [parts[depth] for parts in read], Layout(side), notes, len(damaged), test)
+    if damaged:
+        notes.append(f"Files left out because they are damaged or too large: {listed(damaged, 10)}.")
+    notes += conversion_notes(named, side)
+    # Pillow gives only the high byte of 16-bit colour, and some sets are saved with a few grey levels.
+    brightest = like.brightest or int(pixels.max())
+    if 0 < brightest < _ALMOST_BLACK and pixels.max() < _ALMOST_BLACK:
+        pixels = np.rint(pixels * (255 / brightest)).clip(max=255).astype(np.uint8)
+        notes.append(f"The pictures were almost black, so they were brightened {255 / brightest:.3g} times.")
+    if unsorted := ["/".join(file) for file in files if file not in classes]:
+        notes.append(f"Pictures left out because they are in no class that is used: {listed(unsorted)}.")
+    if others:
+        notes.append(f"Files left out because they are not pictures: {listed(others)}.")
+    held_out = np.array([file in test for file in read]) if test else None
+    layout = Layout(side, brightest=brightest)
+    return Found(pixels, [classes[file] for file in read], layout, tuple(notes), len(damaged), held_out)
 
 
-def _class_level(files: list[Parts]) -> tuple[int, dict[str, bool]]:
-    """How deep the class folders lie, and whether each folder above them, such as `train`, is the test."""
-    tops = {parts[0].lower() for parts in files if len(parts) > 2}
-    if not tops.isdisjoint(_TRAINING):
-        held = next((name for name in _TEST if name in tops), "")
-        return 1, dict.fromkeys(_TRAINING, False) | {held: True}
-    # Unzipping often wraps the class folders in one more.
-    has_one_top = len(tops) == 1 and len({parts[0] for parts in files}) == 1
-    return int(has_one_top and len({parts[1] for parts in files if parts[2:]}) > 1), {}
+def holds_picture_files(folder: Path) -> bool:
+    """Whether its folders hold pictures, so that NumPy files beside those folders are something else."""
+    return any(path.suffix.lower() in PICTURE_SUFFIXES for path in folder.glob("*/**/[!.]*"))
+
+
+def _sort(files: list[File]) -> _Sorted:
+    """The folders are classes, or else parts such as `train` and `test` that each hold the classes."""
+    depth = _branching_depth(files, 0)
+    folders = defaultdict[str, list[File]](list)
+    for file in files:
+        if len(file) > depth + 1:
+            folders[file[depth]].append(file)
+    if not folders:
+        return _Sorted(_by_file_name(files), {}, [_FROM_FILE_NAMES])
+    parts = {name: part_of(name) for name in folders}
+    trained = [name for name in folders if parts[name] == "training"]
+    inner = {name: _by_folder(own, depth + 1) for name, own in folders.items()}
+    # A class can be called "train" or "train_station" too, but then the other folders are classes.
+    are_parts = None not in parts.values() or any(
+        inner[name] and (not without_part(name) or {"test", "validation"} & {*parts.values()})
+        for name in trained
+    )
+    if not (trained and are_parts):
+        return _Sorted(_by_folder(files, depth), {}, _same_subfolders_notes(inner))
+
+    has_folders = any(set(inner[name].values()) - {name} for name in trained)
+    inner = inner if has_folders else {name: _by_file_name(own) for name, own in folders.items()}
+    training = {file: label for name in trained for file, label in inner[name].items()}
+    # A competition's test folder has no classes, and then the validation folder is the one to test on.
+    known = set(training.values())
+    labelled = [name for name in folders if not known.isdisjoint(inner[name].values())]
+    held = next((name for part in ("test", "validation") for name in labelled if parts[name] == part), None)
+    notes = [] if has_folders else [_FROM_FILE_NAMES]
+    if held is not None:
+        notes.append(f"It trains on {listed(trained)}, and tests on {held!r}.")
+    return _Sorted(training, {} if held is None else inner[held], notes)
+
+
+def _branching_depth(files: list[File], start: int) -> int:
+    """The first level from `start` that has several folders. Unzipping often adds single folders above it."""
+    depth = start
+    while len(folders := {file[depth] for file in files if len(file) > depth + 1}) == 1:
+        depth += 1
+    return depth if folders else max(depth - 1, start)
+
+
+def _by_folder(files: list[File], start: int) -> dict[File, str]:
+    depth = _branching_depth(files, start)
+    return {file: file[depth] for file in files if len(file) > depth + 1}
+
+
+def _by_file_name(files: list[File]) -> dict[File, str]:
+    classes = {file: named[1] for file in files if (named := _CLASS_AND_NUMBER.fullmatch(file[-1]))}
+    return classes if 1 < len(set(classes.values())) <= MAX_CLASSES else {}
+
+
+def _same_subfolders_notes(inner: dict[str, dict[File, str]]) -> list[str]:
+    """Parts with names that are not known here, such as in another language, look like this."""
+    shared = set.intersection(*(set(classes.values()) for classes in inner.values()))
+    if len(inner) < 2 or len(shared) < 2:
+        return []
+    return [
+        f"The classes are {listed(list(inner))}, but each holds the folders {listed(sorted(shared))}. "
+        "If those are the classes, open only the training folder, or rename the outer folders to "
+        "'train' and 'test' (--test also takes a folder)."
+    ]
 
 
 def _read_each(
-    folder: Path, files: list[Parts], side: int | None, progress: Progress
-) -> tuple[dict[Parts, Picture], list[str]]:
+    folder: Path, files: list[File], side: int | None, progress: Progress
+) -> tuple[dict[File, Picture], list[str]]:
     """The pictures, and the names of those that cannot be read."""
     read, damaged = {}, []
-    for number, parts in enumerate(files):
+    for number, file in enumerate(files):
         progress(number / len(files))
         try:
-            read[parts] = read_picture(folder.joinpath(*parts), side)
+            read[file] = read_picture(folder.joinpath(*file), side)
         except UserError:
-            damaged.append("/".join(parts))
+            damaged.append("/".join(file))
     if not read:
         raise UserError(f"No picture could be read. These are damaged or too large: {listed(damaged)}.")
     return read, damaged
 
 
-def _notes(read: Collection[Picture], side: int, damaged: list[str], strays: list[str]) -> Iterator[str]:
-    if damaged:
-        yield f"Left out as damaged or too large: {listed(damaged, 10)}."
-    if resized := sum(picture.size != (side, side) for picture in read):
-        yield f"{resized:,} of {len(read):,} pictures were resized to {side}×{side}."
-    if coloured := sum(picture.coloured for picture in read):
-        yield f"{coloured:,} of {len(read):,} pictures were turned from colour to grey."
-    if strays:
-        yield f"Passed over, since they are not pictures of a class: {listed(strays)}."
-
-
-def _pictures_in(folder: Path, progress: Progress) -> tuple[list[Parts], list[str]]:
-    """Each picture's path within the folder, and the other files. What systems hide there is neither."""
-    pictures: list[Parts] = []
-    strays: list[str] = []
+def _pictures_in(folder: Path, progress: Progress) -> tuple[list[File], list[str]]:
+    """Each picture's path within the folder, and the other files. Hidden system files are ignored."""
+    pictures: list[File] = []
+    others: list[str] = []
     seen: set[str] = set()
 
     def unreadable(error: OSError) -> None:
@@ -131,7 +163,7 @@ def _pictures_in(folder: Path, progress: Progress) -> tuple[list[Parts], list[st
 
     for place, folders, names in os.walk(folder, onerror=unreadable, followlinks=True):
         progress(0.0)
-        if (real := os.path.realpath(place)) in seen:  # a link that leads back
+        if (real := os.path.realpath(place)) in seen:  # a link to a folder that was already read
             folders.clear()
             continue
         seen.add(real)
@@ -143,10 +175,10 @@ def _pictures_in(folder: Path, progress: Progress) -> tuple[list[Parts], list[st
             if name.lower().endswith(PICTURE_SUFFIXES):
                 pictures.append((*inside, name))
             else:
-                strays.append("/".join((*inside, name)))
+                others.append("/".join((*inside, name)))
         check_count(len(pictures), at_least=True)
-        if len(strays) + len(seen) > 2 * MAX_PICTURES:
+        if len(others) + len(seen) > 2 * MAX_PICTURES:
             raise UserError(
-                f"{folder.name!r} holds too much besides pictures. Choose the folder of class folders."
+                f"{folder.name!r} holds too many other files. Choose the folder that holds the classes."
             )
-    return pictures, strays
+    return pictures, others

@@ -1,4 +1,4 @@
-"""What every reader of pictures gives, and the conversions that they share."""
+"""The result of every reader of pictures, and the conversions that the readers share."""
 
 import math
 from collections.abc import Sequence
@@ -16,14 +16,22 @@ from playground.workbench import Progress
 Span = tuple[float, float]  # the values that become black and white
 LUMA = np.array([0.299, 0.587, 0.114])
 _AT_ONCE = 500
+_LIGHT = 192
+_CHANNELS = (1, 2, 3, 4)  # grey or colour, each with or without alpha
 
 
 class Layout(NamedTuple):
-    """How a training file was read, so that its test file can be read alike."""
+    """How a training file was read, so that its test file can be read in the same way."""
 
     side: int | None = None
     span: Span | None = None
     label_first: bool | None = None
+    brightest: int | None = None  # the brightest pixel in a folder of picture files
+
+    @property
+    def is_of_numbers(self) -> bool:
+        """Whether the pictures came from arrays or a table, and not from picture files."""
+        return self.span is not None
 
 
 class Found(NamedTuple):
@@ -32,11 +40,12 @@ class Found(NamedTuple):
     layout: Layout
     notes: tuple[str, ...] = ()
     skipped: int = 0
-    test: Array | None = None  # if the file sets some pictures aside itself
+    test: Array | None = None  # which pictures are for testing, if the file says so
+    may_be_transposed: bool = False  # files of its kind often store pictures column by column
 
 
 def squared(grey: Image.Image, side: int) -> Array:
-    """Resized to fit, with its proportions kept. Any margin takes the grey of the picture's border."""
+    """Resize a picture to fit a square, keeping its proportions. Margins get the grey of its border."""
     if grey.size == (side, side):
         return np.asarray(grey)
     width, height = (max(1, round(side * length / max(grey.size))) for length in grey.size)
@@ -47,6 +56,17 @@ def squared(grey: Image.Image, side: int) -> Array:
     return square
 
 
+def on_background(grey: Image.Image, alpha: Image.Image) -> Image.Image:
+    """A partly transparent picture on white, or on black if its ink is so light that white would hide it."""
+    counts = grey.histogram(alpha)
+    has_light_ink = sum(counts[_LIGHT:]) > 0.9 * sum(counts)
+    return Image.composite(grey, Image.new("L", grey.size, 0 if has_light_ink else 255), alpha)
+
+
+def is_square(count: int) -> bool:
+    return count >= 4 and math.isqrt(count) ** 2 == count
+
+
 def fitting_side(height: int, width: int) -> int:
     return min(max(height, width, MIN_SIDE), MAX_SIDE)
 
@@ -54,13 +74,14 @@ def fitting_side(height: int, width: int) -> int:
 def from_numbers(
     values: Array, names: list[str], like: Layout, progress: Progress, test: Array | None = None
 ) -> Found:
-    """Pictures of any size and range, flat or in colour, as grey squares of bytes."""
+    """Turn pictures of any size and range of values, flat or in colour, into grey squares of bytes."""
     if not len(values):
         raise UserError("There are no pictures in the file.")
     if len(names) != len(values):
         raise UserError(f"There are {len(values):,} pictures but {len(names):,} labels.")
-    values = _as_rows_and_columns(values)
+    values, alpha_notes = _without_alpha(_as_rows_and_columns(values))
     span, notes = _grey_span(values, like.span)
+    notes += alpha_notes
     if values.ndim == 4:
         notes.append("Colour was turned to grey.")
     height, width = values.shape[1:3]
@@ -79,7 +100,7 @@ def from_numbers(
 
 
 def _grey_span(values: Array, training: Span | None) -> tuple[Span, list[str]]:
-    """The values that become black and white, and notes. Test pictures keep the training span if it suits."""
+    """The values that become black and white, and notes. Test pictures use the training span if it fits."""
     low, high = float(values.min()), float(values.max())
     if not math.isfinite(high - low):
         bad = np.isfinite(values).reshape(len(values), -1).all(axis=1).argmin()
@@ -95,17 +116,46 @@ def _grey_span(values: Array, training: Span | None) -> tuple[Span, list[str]]:
 
 
 def _as_rows_and_columns(values: Array) -> Array:
-    """(n, rows, columns), or with a last axis of red, green and blue."""
+    """(n, rows, columns), or with a last axis of channels."""
     shape = values.shape
     if values.ndim == 2 and math.isqrt(shape[1]) ** 2 == shape[1]:
         values = values.reshape(len(values), math.isqrt(shape[1]), math.isqrt(shape[1]))
-    if values.ndim == 4 and shape[1] in (1, 3, 4) and shape[3] not in (1, 3, 4):
+    if values.ndim == 4 and shape[1] in _CHANNELS and shape[3] not in _CHANNELS:
         values = values.transpose(0, 2, 3, 1)
-    if values.ndim == 4 and values.shape[3] in (1, 3, 4):
-        return values[..., 0] if values.shape[3] == 1 else values[..., :3] if values.size else values[..., 0]
-    if values.ndim != 3 or not values.size:
+    if not values.size or not (values.ndim == 3 or (values.ndim == 4 and values.shape[3] in _CHANNELS)):
         raise UserError(f"An array of the shape {shape} is not a stack of pictures, such as (1000, 28, 28).")
     return values
+
+
+def _without_alpha(values: Array) -> tuple[Array, list[str]]:
+    """Grey pictures, or pictures with a last axis of red, green and blue; and notes."""
+    if values.ndim == 3 or values.shape[3] == 3:
+        return values, []
+    colour = values[..., :3] if values.shape[3] == 4 else values[..., 0]
+    alpha = values[..., -1]
+    if values.shape[3] == 1 or alpha.min() == alpha.max():
+        return colour, []
+    # A drawing that is saved from a canvas has one colour, and its shape is only in the alpha channel.
+    visible = colour[alpha > 0].astype(float)
+    if not len(visible) or np.ptp(visible, axis=0).max() <= 0.1 * float(alpha.max()):
+        return alpha, ["The ink has one colour, so the pictures were taken from the alpha channel."]
+    opacity = (alpha / alpha.max()).astype(np.float32)
+    opacity = opacity[..., None] if colour.ndim == 4 else opacity
+    white = np.float32(max(colour.max(), alpha.max()))
+    return colour * opacity + white * (1 - opacity), ["Transparent parts of the pictures were made white."]
+
+
+def class_names(labels: Array) -> list[str]:
+    """Each picture's class, from labels that are numbers, texts or one-hot rows."""
+    if labels.ndim == 2 and labels.shape[1] > 1:
+        if labels.dtype.kind not in "buif" or not (np.count_nonzero(labels, axis=1) == 1).all():
+            raise UserError("The labels have several columns, but are not one-hot.")
+        labels = labels.argmax(axis=1)
+    if labels.dtype.kind not in "buifSU" or (labels != labels).any():
+        raise UserError("Every picture needs a label, which is a number or a text.")
+    distinct, indices = np.unique(labels.ravel(), return_inverse=True)
+    names = [class_name(label) for label in distinct.tolist()]
+    return [names[index] for index in indices]
 
 
 def class_name(label: object) -> str:
@@ -116,6 +166,14 @@ def class_name(label: object) -> str:
     except ValueError:
         return text
     return str(int(number)) if number.is_integer() and "_" not in text else text
+
+
+def without_common_start(names: Sequence[str]) -> list[str]:
+    """Take "cat" and "car" from full_numpy_bitmap_cat and full_numpy_bitmap_car."""
+    words = [name.split("_") for name in names]
+    while words and all(len(own) > 1 and own[0] == words[0][0] for own in words):
+        words = [own[1:] for own in words]
+    return ["_".join(own) for own in words]
 
 
 def listed(names: Sequence[str], most: int = 3) -> str:

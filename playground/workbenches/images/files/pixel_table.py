@@ -1,12 +1,12 @@
-"""A table with a row for each picture: a square number of pixels, and a label first or last."""
+"""A table with a row for each picture: a square number of pixels, and a label before or after them."""
 
-import math
 import re
 from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 
+from algorithms.core.arrays import Array
 from algorithms.vision.pictures import MAX_PICTURES
 from playground.files.tables import (
     Table,
@@ -18,14 +18,23 @@ from playground.files.tables import (
     quoted,
     read_as_chosen,
 )
+from playground.files.tables.numerals import bare_value
 from playground.limits import MAX_CLASSES, UserError
+from playground.pictures.wording import first_few
 from playground.workbench import Progress
-from playground.workbenches.images.files.found import Found, Layout, from_numbers, listed
+from playground.workbenches.images.files.found import (
+    Found,
+    Layout,
+    from_numbers,
+    is_square,
+    listed,
+    without_common_start,
+)
 from playground.workbenches.images.scene import ImagesScene
 
 MOST_OTHER_COLUMNS = 8
 PIXEL_TABLE = TableKind(
-    numbers=2, max_rows=MAX_PICTURES, max_columns=64 * 64 + MOST_OTHER_COLUMNS, max_bytes=160_000_000
+    numbers=2, max_rows=MAX_PICTURES, max_columns=64 * 64 + MAX_CLASSES + 1, max_bytes=160_000_000
 )
 _LABEL = re.compile(r"(?i)labels?|class(es)?|targets?|digit|category|character|y")
 _ID = re.compile(r"(?i)(image_?)?id|index|row|unnamed: 0|column 1")
@@ -35,52 +44,83 @@ _SPLIT = "set"  # the column in which our own export says "training" or "test"
 def read_pixel_table(path: Path, like: Layout, choices: Mapping[str, str], progress: Progress) -> Found:
     table = read_as_chosen(path, choices, PIXEL_TABLE, lambda share: progress(0.6 * share))
     columns, notes, test = list(range(len(table.names))), list(table.notes), None
-    if table.names[-1] == _SPLIT and not _is_square(len(columns) - 1):
+    if table.names[-1] == _SPLIT and not is_square(len(columns) - 1):
         test = np.array(table.cells(columns.pop())) == "test"
-    if pixel_columns := _numbered_pixels(table, columns):
-        others = [column for column in columns if column not in pixel_columns]
-        label = _label_among(table, others, choices)
-        if unused := [table.names[column] for column in others if column != label]:
-            notes.append(f"Passed over, since they are neither pixels nor the label: {listed(unused)}.")
+    if one_hot := _one_hot_columns(table, columns, choices):
+        label, pixel_columns = one_hot[0], [column for column in columns if column not in one_hot]
+        codes, names = _one_hot_classes(table, one_hot)
+        notes.append(f"The {'first' if label == 0 else 'last'} {len(one_hot)} columns are one-hot labels.")
     else:
-        if _begins_with_id(table, columns):
+        label, pixel_columns = _label_and_pixels(table, columns, like, choices)
+        codes, names = categories(table, label)
+        if unused := [table.names[column] for column in sorted({*columns} - {label, *pixel_columns})]:
             notes.append(
-                f"The first column, {quoted(table.names[columns.pop(0)])}, was passed over as an id."
+                f"Columns left out because they are neither pixels nor the label: {listed(unused, 8)}."
             )
-        label = _label_at_an_end(table, columns, like, choices)
-        pixel_columns = [column for column in columns if column != label]
-    codes, names = categories(table, label)
     values = number_matrix(table, pixel_columns, np.float32, lambda share: progress(0.6 + 0.3 * share))
     usable = np.flatnonzero((codes >= 0) & ~np.isnan(values).any(axis=1))
     if skipped := table.rows - len(usable):
-        first = table.place(int(np.setdiff1d(np.arange(table.rows), usable)[0])).lower()
+        gaps = np.setdiff1d(np.arange(table.rows), usable)
+        first = table.place(int(gaps[0])).lower()
         if len(empty := np.flatnonzero(np.isnan(values).all(axis=0))):
             raise UserError(f"The pixel column {quoted(table.names[pixel_columns[empty[0]]])} is empty.")
         if not len(usable):
             raise UserError(f"Every row lacks its label or a pixel, beginning with {first}.")
-        notes.append(f"Rows that lack their label or a pixel were left out, beginning with {first}.")
+        lines = first_few([f"{table.lines[row]:,}" for row in gaps], 6)
+        notes.append(f"Lines left out because they lack their label or a pixel: {lines}.")
         values, test = values[usable], None if test is None else test[usable]
-    layout = like._replace(label_first=label == columns[0])
+    layout = like._replace(label_first=label < pixel_columns[0])
     labels = [names[code] for code in codes[usable]]
     found = from_numbers(values, labels, layout, lambda share: progress(0.9 + 0.1 * share), test)
     return found._replace(notes=(*notes, *found.notes), skipped=skipped)
 
 
-def _is_square(count: int) -> bool:
-    return count >= 4 and math.isqrt(count) ** 2 == count
+def _one_hot_columns(table: Table, columns: list[int], choices: Mapping[str, str]) -> list[int]:
+    """Columns after or before a square number of pixels, in which each row has a single 1 among 0s."""
+    counts = [count for count in range(2, MAX_CLASSES + 1) if is_square(len(columns) - count)]
+    ends = [end for count in counts for end in (columns[-count:], columns[:count])]
+    return [] if "label" in choices else next((end for end in ends if _is_one_hot(table, end)), [])
+
+
+def _is_one_hot(table: Table, columns: list[int]) -> bool:
+    """Judged by the sample's rows that have no gap. There must be more than one class."""
+    rows = np.array([list(map(bare_value, table.sample[column])) for column in columns], float).T
+    whole = rows[~np.isnan(rows).any(axis=1)]
+    return 2 * len(whole) > len(rows) and bool(_has_single_one(whole).all()) and whole.any(axis=0).sum() > 1
+
+
+def _has_single_one(rows: Array) -> Array:
+    return np.asarray(((rows == 1).sum(axis=1) == 1) & ((rows == 0).sum(axis=1) == rows.shape[1] - 1))
+
+
+def _one_hot_classes(table: Table, columns: list[int]) -> tuple[Array, tuple[str, ...]]:
+    """Each row's class, or −1 if it has not exactly one; and the classes' names."""
+    values = number_matrix(table, columns)
+    names = [table.names[column] if table.has_header else str(at) for at, column in enumerate(columns)]
+    return np.where(_has_single_one(values), values.argmax(axis=1), -1), tuple(without_common_start(names))
+
+
+def _label_and_pixels(
+    table: Table, columns: list[int], like: Layout, choices: Mapping[str, str]
+) -> tuple[int, list[int]]:
+    if pixels := _numbered_pixels(table, columns):
+        return _label_among(table, sorted(set(columns) - set(pixels)), choices), pixels
+    columns = columns[1:] if _begins_with_id(table, columns) else columns
+    label = _label_at_an_end(table, columns, like, choices)
+    return label, [column for column in columns if column != label]
 
 
 def _numbered_pixels(table: Table, columns: list[int]) -> list[int]:
-    """Columns such as pixel0 to pixel783, by their numbers: sorting by name would have put 10 before 2."""
+    """Columns such as pixel0 to pixel783, in the order of their numbers. A file may have 10 before 2."""
     series: dict[str, dict[int, int]] = {}
     for column in columns if table.has_header else ():
         if found := re.fullmatch(r"(\D*)(\d{1,4})", table.names[column]):
             series.setdefault(found[1], {})[int(found[2])] = column
     numbered = max(series.values(), key=len, default={})
-    if not _is_square(len(numbered)) or not 0 < len(columns) - len(numbered) <= MOST_OTHER_COLUMNS:
+    if not is_square(len(numbered)) or not 0 < len(columns) - len(numbered) <= MOST_OTHER_COLUMNS:
         return []
     is_whole = max(numbered) - min(numbered) == len(numbered) - 1
-    return [numbered[number] for number in sorted(numbered)] * is_whole
+    return [numbered[number] for number in sorted(numbered)] if is_whole else []
 
 
 def _label_among(table: Table, others: list[int], choices: Mapping[str, str]) -> int:
@@ -92,18 +132,18 @@ def _label_among(table: Table, others: list[int], choices: Mapping[str, str]) ->
     likely = named or [column for column in others if not _ID.fullmatch(table.names[column])] or others
     if len(likely) > 1:
         names = listed([table.names[column] for column in likely])
-        raise UserError(f'Any of {names} could be the label. Head its column "label", or give --label.')
+        raise UserError(f"Any of {names} could be the label. Choose the label column (--label).")
     return likely[0]
 
 
 def _begins_with_id(table: Table, columns: list[int]) -> bool:
-    may_be = _is_square(len(columns) - 2) and bool(_ID.fullmatch(table.names[0]) or not table.has_header)
+    may_be = is_square(len(columns) - 2) and bool(_ID.fullmatch(table.names[0]) or not table.has_header)
     return may_be and len(set(table.sample[0])) == len(table.sample[0])
 
 
 def _label_at_an_end(table: Table, columns: list[int], like: Layout, choices: Mapping[str, str]) -> int:
-    if not _is_square(len(columns) - 1):
-        lacks = " It seems to have no labels." * _is_square(len(columns))
+    if not is_square(len(columns) - 1):
+        lacks = " It seems to have no labels." if is_square(len(columns)) else ""
         raise UserError(
             f"A table of pictures needs a label and a square number of pixels, such as 65 or 785 columns, "
             f"and this one has {len(columns):,}.{lacks}"
@@ -113,13 +153,13 @@ def _label_at_an_end(table: Table, columns: list[int], like: Layout, choices: Ma
     )
     if label not in columns:
         raise UserError(
-            f"{quoted(table.names[label])} cannot be the label, since the rest is then no square."
+            f"{quoted(table.names[label])} cannot be the label, because the rest is not a square."
         )
     return label
 
 
 def _label_column(table: Table, columns: list[int], like: Layout) -> int:
-    """By its name or its text; or else the end that is unlike the pixel beside it."""
+    """The first or last column: by its heading, by holding text, or by being unlike the pixel next to it."""
     first, last = ends = columns[0], columns[-1]
     named = [end for end in ends if _LABEL.fullmatch(table.names[end])]
     texts = [end for end in ends if not table.is_numeric(end)]
@@ -136,14 +176,14 @@ def _label_column(table: Table, columns: list[int], like: Layout) -> int:
             likeness.append(2.0 if len(np.unique(own)) > 1 else 3.0)
     if abs(likeness[0] - likeness[1]) >= 0.2 and min(likeness) < 2:
         unlike = int(np.argmin(likeness))
-        # An end whose values never repeat may be a noisy pixel, if the other end would do as well.
+        # An end whose values never repeat may be a noisy pixel, if the other end could also be the label.
         if len(np.unique(corners[:, 2 * unlike])) < len(corners) or max(likeness) >= 2:
             return ends[unlike]
     if like.label_first is not None:
         return first if like.label_first else last
     raise UserError(
         f"It is unclear whether the first or the last column is the label, of up to {MAX_CLASSES} classes. "
-        f'Head its column "label", or give --label {first + 1} or --label {last + 1}.'
+        f"Choose column {first + 1} or {last + 1} as the label column (--label)."
     )
 
 

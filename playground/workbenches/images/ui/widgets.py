@@ -11,20 +11,23 @@ from PySide6.QtWidgets import QFileDialog
 from algorithms.core.arrays import Array
 from algorithms.vision.filter import HandFilter
 from algorithms.vision.model import ConvNet
+from playground.scene import model_edits
 from playground.ui.canvas.tools import Gesture, Press, Tool
 from playground.ui.commands import DELETE_KEYS
 from playground.ui.document import Document
 from playground.ui.files.save_dialog import starting_folder
+from playground.ui.files.table_dialog import without_options
 from playground.ui.panels.drawer import Drawer, Group, page_maker
 from playground.ui.panels.editors import Editor
 from playground.ui.workbench_widgets import Clearing, WorkbenchWidgets
 from playground.workbench import Loaded
 from playground.workbenches.images import edits
-from playground.workbenches.images.files.folders import read_picture
+from playground.workbenches.images.files.picture_file import Picture, conversion_notes, read_picture
 from playground.workbenches.images.files.reading import is_picture
 from playground.workbenches.images.scene import ImagesScene
 from playground.workbenches.images.ui import tools
 from playground.workbenches.images.ui.class_bar import PictureClasses
+from playground.workbenches.images.ui.import_dialog import PicturesDialog
 from playground.workbenches.images.ui.panels import ImagesPanel
 from playground.workbenches.images.ui.weights_editor import WeightsEditor
 
@@ -180,22 +183,31 @@ class ImagesWidgets(WorkbenchWidgets[Document[ImagesScene]]):
     def open_file(
         self, path: Path, model: str | None = None, settings: Mapping[str, str] | None = None
     ) -> None:
-        """One picture alone goes on the pad."""
-        if not is_picture(path) or model is not None:
-            super().open_file(path, model, settings)
-            return
-        scene = self.document.scene
-        self.workspace.background_task.run(
-            "Opening",
-            lambda _: read_picture(path, None if scene.has_filter else scene.pictures.side).grey,
-            lambda grey: self.document.apply("Open picture", partial(edits.show, pixels=grey)),
-        )
+        """A single picture goes on the pad. A set of pictures is shown in a preview first."""
+        if is_picture(path) and model is None:
+            scene = self.document.scene
+            self.workspace.background_task.run(
+                "Opening",
+                lambda _: read_picture(path, None if scene.has_filter else scene.pictures.side),
+                partial(self._put_on_pad, path),
+            )
+        else:
+            learner = self.workspace.workbench.learners[model or "cnn"].checked({})
+            PicturesDialog(self.workspace, path, learner, partial(self._load, settings or {})).open()
 
-    def as_opened(self, loaded: Loaded[Any]) -> ImagesScene:
-        scene: ImagesScene = loaded.scene
-        self._panel.notes.setText(" ".join(loaded.notes))
+    def _put_on_pad(self, path: Path, picture: Picture) -> None:
+        if self.document.apply("Open picture", partial(edits.show, pixels=picture.grey)):
+            self.workspace.say(" ".join(conversion_notes({path.name: picture}, len(picture.grey))))
+
+    def _load(self, settings: Mapping[str, str], loaded: Loaded[ImagesScene]) -> bool:
+        scene = loaded.scene
         pictures = scene.pictures if scene.pictures.test.any() else scene.pictures.holding_out(HELD_OUT)
-        return replace(scene, pictures=pictures, kept=self.document.scene.kept)
+        scene = replace(scene, pictures=pictures, kept=self.document.scene.kept)
+        if not self.document.replace("Open", lambda _: model_edits.set_everywhere(scene, **settings)):
+            return False
+        self._panel.notes.setText(" ".join(map(without_options, loaded.notes)))
+        self.workspace.say(f"Opened {self.workspace.workbench.describe(scene)}.")
+        return True
 
     def _ask_for_folder(self) -> None:
         start = str(starting_folder(self.workspace))
