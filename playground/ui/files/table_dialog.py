@@ -1,7 +1,7 @@
 """The preview of a table, in which the user chooses how it is read. Each workbench has a subclass."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -250,14 +250,7 @@ class TableDialog(Dialog, Generic[T]):
         self._notes.setVisible(bool(lines))
 
     def _with_controls(self, text: str) -> str:
-        """Replace options such as "(--missing)" with the titles of the controls that do their job here."""
-
-        def titles(options: re.Match[str]) -> str:
-            found = (self.option_titles.get(name) for name in re.findall(r"--([a-z-]+)", options[0]))
-            listed = " or ".join(f'"{title}"' for title in dict.fromkeys(found) if title)
-            return f" (under {listed})" if listed else ""
-
-        return _OPTIONS.sub(titles, text)
+        return with_controls(text, self.option_titles)
 
     def _accept(self) -> None:
         assert self._converted is not None
@@ -266,3 +259,14 @@ class TableDialog(Dialog, Generic[T]):
             if self.joins_recent and isinstance(self.source, Path):
                 self.workspace.shell.remember(self.source)
             self.accept()
+
+
+def with_controls(text: str, option_titles: Mapping[str, str]) -> str:
+    """Replace options such as "(--missing)" with the titles of the controls that do their job, if any."""
+
+    def titles(options: re.Match[str]) -> str:
+        found = (option_titles.get(name) for name in re.findall(r"--([a-z-]+)", options[0]))
+        listed = " or ".join(f'"{title}"' for title in dict.fromkeys(found) if title)
+        return f" (under {listed})" if listed else ""
+
+    return _OPTIONS.sub(titles, text)

@@ -169,7 +169,7 @@ def test_a_stack_of_pictures_opens_in_a_preview_from_any_workbench(open_window, 
     user.window.files.open(tmp_path / "mnist.npz")
     until(lambda: user.find("import_summary").text() == "6 pictures of 8×8, and 2 for testing, in 2 classes.")
     assert user.find("import_preview").count() == 8
-    user.find("import_transpose").click()
+    user.choose("import_transpose", True)
     until(lambda: user.find("import_accept").isEnabled())
     user.find("import_accept").click()
     assert user.scene.pictures.pixels[:6].tolist() == pixels.tolist()
@@ -180,7 +180,7 @@ def test_the_preview_asks_for_the_label_column(at_shapes, tmp_path):
     header = ",".join(["age", "mood", *(f"p{at}" for at in range(64))])
     np.savetxt(tmp_path / "faces.csv", rows, "%d", ",", header=header, comments="")
     user.page.widgets.open_file(tmp_path / "faces.csv")
-    until(lambda: user.find("import_summary").text().endswith("Choose the label column."))
+    until(lambda: user.find("import_summary").text().endswith('(under "Label column").'))
     assert not user.find("import_accept").isEnabled() and user.find("import_label").isVisible()
     user.find("import_label").setText("mood")
     until(lambda: user.find("import_accept").isEnabled())

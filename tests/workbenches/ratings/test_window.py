@@ -100,7 +100,7 @@ def test_an_unclear_file_is_asked_about_and_then_gets_features_and_a_test(user, 
 
     pick("survey.csv").write_text("who,Up,Jaws\nann,5,3\nbo,4,1\n", encoding="utf-8")
     user.act("open")
-    until(lambda: "Choose its form." in user.find("import_summary").text())
+    until(lambda: 'Choose its form (under "Form")' in user.find("import_summary").text())
     user.choose("import_form", "matrix")
     accept()
     assert cells(user.scene.matrix)["bo", "Jaws"] == 1

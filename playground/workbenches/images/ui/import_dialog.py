@@ -14,8 +14,8 @@ from algorithms.core.arrays import Array
 from playground.engine.worker import Report, Worker
 from playground.pictures.wording import counted, shortened
 from playground.ui.dialog import Dialog
-from playground.ui.files.table_dialog import ENCODINGS, without_options
-from playground.ui.widgets import STRETCH, Choice, button, column, label, named, row, set_role, switch
+from playground.ui.files.table_dialog import ENCODINGS, with_controls
+from playground.ui.widgets import STRETCH, Choice, button, column, label, named, row, set_role
 from playground.ui.workspace import Workspace
 from playground.workbench import FileChoices, Loaded
 from playground.workbenches.images.files import reading
@@ -24,6 +24,13 @@ from playground.workbenches.images.scene import ImagesScene
 
 SHOWN = 40  # pictures, shared among the classes
 TILE = 64
+OPTION_TITLES = {
+    "transpose": "Pixel order",
+    "label": "Label column",
+    "encoding": "Encoding",
+    "decimal": "Decimal mark",
+}
+ORDERS = (("Row by row", False), ("Column by column", True))
 DECIMAL_MARKS = (("Automatic", ""), ("Point: 1.5", "."), ("Comma: 1,5", ","))
 
 
@@ -38,12 +45,8 @@ class PicturesDialog(Dialog):
         self._workspace, self._path, self._learner, self._load = workspace, path, learner, load
         self._found: Found | None = None
         self._loaded: Loaded[ImagesScene] | None = None
-        self._transpose = switch(
-            "Pixels are stored column by column",
-            "import_transpose",
-            lambda _: self._convert(),
-            "Tick this if the pictures look mirrored and turned on their side",
-        )
+        tip = "Change this if the pictures look mirrored and turned on their side"
+        self._transpose = Choice("import_transpose", "Pixel order", ORDERS, tip)
         self._label = named(QLineEdit(), "import_label", "Label column", "Its name, or its number from 1")
         self._label.setPlaceholderText("Automatic")
         self._encoding = Choice("import_encoding", "Encoding", [("Automatic", ""), *ENCODINGS.items()])
@@ -58,6 +61,7 @@ class PicturesDialog(Dialog):
         self._worker.progressed.connect(self._show_progress)
         self._worker.succeeded.connect(self._show)
         self._worker.failed.connect(self._refuse)
+        self._transpose.on_choice(lambda _: self._convert())
         self._label.textChanged.connect(lambda _: self._read())
         for choice in (self._encoding, self._decimal):
             choice.on_choice(lambda _: self._read())
@@ -78,13 +82,13 @@ class PicturesDialog(Dialog):
         self._bar.setTextVisible(False)
         self._import.setDefault(True)
         form = QFormLayout()
-        form.addRow(self._transpose)
-        for title, control in (
-            ("Label column", self._label),
-            ("Encoding", self._encoding),
-            ("Decimal mark", self._decimal),
+        form.addRow(OPTION_TITLES["transpose"], self._transpose)
+        for option, control in (
+            ("label", self._label),
+            ("encoding", self._encoding),
+            ("decimal", self._decimal),
         ):
-            form.addRow(title, control)
+            form.addRow(OPTION_TITLES[option], control)
             form.setRowVisible(control, reading.is_table(self._path))
         body = row(column(form, STRETCH), self._gallery, spacing=14)
         body.setStretch(1, 1)
@@ -110,7 +114,7 @@ class PicturesDialog(Dialog):
         self._tell("Reading…", "muted")
         self._bar.show()
         self._worker.submit(
-            partial(_work, self._path, choices, self._found, self._learner, self._transpose.isChecked())
+            partial(_work, self._path, choices, self._found, self._learner, self._transpose.currentData())
         )
 
     def _show_progress(self, share: float) -> None:
@@ -131,12 +135,12 @@ class PicturesDialog(Dialog):
     def _refuse(self, reason: str) -> None:
         self._bar.hide()
         self._gallery.clear()
-        self._tell(without_options(reason), "warning")
+        self._tell(with_controls(reason, OPTION_TITLES), "warning")
 
     def _tell(self, sentence: str, role: str, notes: Iterable[str] = ()) -> None:
         self._summary.setText(sentence)
         set_role(self._summary, role)
-        self._notes.setText("\n".join(map(without_options, notes)))
+        self._notes.setText("\n".join(with_controls(note, OPTION_TITLES) for note in notes))
         self._notes.setVisible(bool(self._notes.text()))
 
     def _accept(self) -> None:

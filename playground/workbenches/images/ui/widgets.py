@@ -16,7 +16,7 @@ from playground.ui.canvas.tools import Gesture, Press, Tool
 from playground.ui.commands import DELETE_KEYS
 from playground.ui.document import Document
 from playground.ui.files.save_dialog import starting_folder
-from playground.ui.files.table_dialog import without_options
+from playground.ui.files.table_dialog import with_controls
 from playground.ui.panels.drawer import Drawer, Group, page_maker
 from playground.ui.panels.editors import Editor
 from playground.ui.workbench_widgets import Clearing, WorkbenchWidgets
@@ -205,7 +205,7 @@ class ImagesWidgets(WorkbenchWidgets[Document[ImagesScene]]):
         scene = replace(scene, pictures=pictures, kept=self.document.scene.kept)
         if not self.document.replace("Open", lambda _: model_edits.set_everywhere(scene, **settings)):
             return False
-        self._panel.notes.setText(" ".join(map(without_options, loaded.notes)))
+        self._panel.notes.setText(with_controls(" ".join(loaded.notes), {}))
         self.workspace.say(f"Opened {self.workspace.workbench.describe(scene)}.")
         return True
 

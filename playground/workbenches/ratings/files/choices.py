@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from playground.limits import UserError
-from playground.workbench import TRANSPOSE, FileOption
+from playground.workbench import HEADER_OPTION, TRANSPOSE, FileOption
 
 Form = Literal["rows", "matrix"]
 FORMS: tuple[Form, ...] = ("rows", "matrix")
@@ -12,7 +12,7 @@ Column = str | int  # a name or a number from 1, as the user typed it; or an ind
 
 OPTIONS = (
     FileOption("form", "FORM", "ratings as rows of user, item and rating, or as a matrix", FORMS),
-    FileOption("header", "yes|no", "whether a table's first row names its columns", ("yes", "no")),
+    HEADER_OPTION,
     FileOption("user", "COL", "the users; in a ratings matrix, the names of the rows"),
     FileOption("item", "COL", "the items, in a table with one rating in each row"),
     FileOption("rating", "COL", "the ratings, in a table with one rating in each row"),

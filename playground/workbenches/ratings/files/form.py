@@ -46,7 +46,7 @@ def find_layout(table: Table, choices: Choices) -> Layout:
     if form is None:
         raise UserError(
             "The table could be rows of user, item and rating, or a matrix with a row for each user. "
-            "Choose its form (--form rows or --form matrix; --user, --item and --rating choose the columns)."
+            "Choose its form (--form rows or --form matrix), or its columns (--user, --item and --rating)."
         )
     return as_rows(table, choices) if form == "rows" else as_matrix(table, choices)
 

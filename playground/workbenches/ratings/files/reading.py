@@ -53,6 +53,4 @@ def read_test_file(loaded: Loaded[RatingsScene], path: Path, options: FileChoice
 
 
 def _read_table(path: Path, options: FileChoices, progress: Progress | None) -> Table:
-    # The reader of tables keeps the header as a row, and the layout decides about it later.
-    for_table = {name: value for name, value in options.items() if name != "header"}
-    return read_array_matrix(path, options) or tables.read_as_chosen(path, for_table, form.KIND, progress)
+    return read_array_matrix(path, options) or tables.read_as_chosen(path, options, form.KIND, progress)

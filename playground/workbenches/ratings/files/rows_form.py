@@ -18,7 +18,7 @@ from playground.workbenches.ratings.files.rows import (
     without_summaries,
 )
 
-CHOOSE_COLUMNS = "Choose the columns, or the matrix form (--user, --item and --rating, or --form matrix)."
+CHOOSE_COLUMNS = "Choose the columns (--user, --item and --rating), or the matrix form (--form matrix)."
 _ROW_NUMBERS = re.compile(r"(?i)|#|index|unnamed: 0")
 
 

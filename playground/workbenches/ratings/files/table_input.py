@@ -73,7 +73,7 @@ def ratings_in(layout: Layout, report: Callable[[float], None] = lambda _: None)
     matrix = check_limits(Matrix(users, items, *parts, Features.none(len(items))))
     notes = [*table.notes, *layout.notes, repeats_note(repeats)]
     if len(gaps := np.flatnonzero(~whole)):
-        lines = first_few([f"{table.lines[row]:,}" for row in gaps], 6)
+        lines = first_few([f"{table.lines[row]:,}" for row in gaps.tolist()], 6)
         notes.append(f"Lines left out because they lack a user, an item or a rating: {lines}.")
     if labelled:
         notes.append(f"Only the number was read from answers such as {listed(sorted(labelled), 10)}.")

@@ -13,7 +13,14 @@ from playground.workbenches.ratings.files.rows import top_row, without_remarks
 from playground.workbenches.ratings.files.table_input import Imported
 
 FORMS = (("Automatic", None), ("Rows: user, item, rating", "rows"), ("Matrix", "matrix"))
-HEADERS = (("Automatic", None), ("Names the columns", "yes"), ("Is data", "no"))
+OPTION_TITLES = {
+    "form": "Form",
+    "user": "User",
+    "item": "Item",
+    "rating": "Rating",
+    "items": "Ratings",
+    "transpose": "Transpose",
+}
 TICKED, UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
@@ -26,7 +33,6 @@ class LayoutControls:
         self._found: Form = "rows"  # the form of the last result
         self._has_ticked = False  # until the user ticks a column, the list shows the reader's choice
         self._form = Choice("import_form", "Form", FORMS, "How the table holds its ratings")
-        self._header = Choice("import_first_row", "First row", HEADERS)
         self._user, self._item, self._rating, self._names = self._columns = [
             Choice(f"import_{name}", f"The column of the {name}").shrinkable(14)
             for name in ("user", "item", "rating", "names")
@@ -34,12 +40,11 @@ class LayoutControls:
         self._items = named(QListWidget(), "import_items", "The columns that hold ratings")
         self._items.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._transpose = switch("Each row is an item", "import_transpose", lambda _: changed())
-        for choice in (self._form, self._header, *self._columns):
+        for choice in (self._form, *self._columns):
             choice.on_choice(lambda _: changed())
         self._items.itemChanged.connect(self._tick)
         self.rows: list[tuple[str, QWidget]] = [
             ("Form", self._form),
-            ("First row", self._header),
             ("User", self._user),
             ("Item", self._item),
             ("Rating", self._rating),
@@ -61,10 +66,9 @@ class LayoutControls:
             choice.set_options(options, current)
         self._list_columns(ticked)
 
-    def choices(self) -> Choices:
+    def choices(self, header: bool | None) -> Choices:
         """What the controls say. This also shows those of the form that is now chosen."""
         form = self._show_form()
-        header = None if self._header.currentData() is None else self._header.currentData() == "yes"
         if form == "rows":
             user, item, rating = (choice.currentData() for choice in (self._user, self._item, self._rating))
             choices = Choices(None, header, user, item, rating)

@@ -16,7 +16,7 @@ from playground.workbenches.ratings.files.arrays import read_array_matrix
 from playground.workbenches.ratings.files.table_input import Imported
 from playground.workbenches.ratings.matrix import Matrix
 from playground.workbenches.ratings.scene import RatingsScene
-from playground.workbenches.ratings.ui.import_controls import LayoutControls
+from playground.workbenches.ratings.ui.import_controls import OPTION_TITLES, LayoutControls
 from playground.workbenches.ratings.workbench import WORKBENCH
 
 T = TypeVar("T")
@@ -32,10 +32,12 @@ class _Preview(TableDialog[T]):
 
 class _RatingsPreview(_Preview[T]):
     kind = form.KIND
+    asks_for_header = True
 
     def __init__(self, workspace: Workspace, source: Path | str) -> None:
         super().__init__(workspace, source)
         self._controls = LayoutControls(self.form, self.convert)
+        self.option_titles |= OPTION_TITLES
         self.start(self._controls.rows)
         self.resize(980, 640)
 
@@ -51,7 +53,8 @@ class _RatingsPreview(_Preview[T]):
         self._controls.offer(table)
 
     def reading(self, table: Table) -> Callable[[Report], Imported]:
-        choices = self._controls.choices()
+        header = self.header.currentData()
+        choices = self._controls.choices(None if header is None else header == "yes")
         self.highlight(())
         return lambda report: table_input.ratings_in(form.find_layout(table, choices), report)
 
