@@ -58,7 +58,8 @@ class Merger:
 
     def merge(self, key: str, stored: Record, own: Record, changed: Collection[str]) -> tuple[Record, Record]:
         """The record to write, and the other window's work that it replaces."""
-        unknown, replaced = self.unknown_parts(key, stored), {}
+        unknown = self.unknown_parts(key, stored)
+        replaced: Record = {}
         merged = {name: value for name, value in own.items() if all(name not in part for part in PARTS)}
         for part in PARTS:
             theirs, mine = _values(stored, part), _values(own, part)

@@ -9,7 +9,10 @@ def with_default_settings(scene: S) -> S:
     """The same models, as picking each on the untouched sample would give them."""
     workbench, name = scene.workbench, scene.workbench.name_of(scene)
     sample = workbench.sample_scene(name if name in workbench.samples else None)
-    learners = (workbench.new_learner(sample, entry.learner.key) for entry in scene.models)
+    learners = (  # a script's own learner is not in the picker's list
+        workbench.new_learner(sample, each.key) if each.key in workbench.learners else each
+        for each in (entry.learner for entry in scene.models)
+    )
     return replace(scene, models=tuple(map(ModelEntry, learners)))
 
 

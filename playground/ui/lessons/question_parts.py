@@ -40,14 +40,13 @@ class _PositiveClass(QWidget):
 
     def __init__(self, part: FormPart, name: str) -> None:
         super().__init__()
+        self._part = part
         self._scene: HasPositiveClass | None = None
         self._measures: set[str] = set()
         self._choice = Choice(
             f"edit_{name}", "Positive class", tip="The class that misses and false alarms are about"
         )
-        self._choice.shrinkable(10).on_choice(
-            lambda chosen: self._scene and part.scene_edited.emit(self._scene.with_positive(chosen))
-        )
+        self._choice.shrinkable(10).on_choice(self._choose)
         self.setLayout(captioned(("Positive class", self._choice)))
 
     def show_page(self, page: Page) -> None:
@@ -59,6 +58,10 @@ class _PositiveClass(QWidget):
 
     def show_for(self, *measures: str) -> None:
         self.setVisible(self._scene is not None and not self._measures.isdisjoint(measures))
+
+    def _choose(self, name: str) -> None:
+        if self._scene is not None:
+            self._part.scene_edited.emit(self._scene.with_positive(name))
 
 
 class PredictionPart(FormPart):
