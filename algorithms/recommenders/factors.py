@@ -165,10 +165,12 @@ class FactorLearner(RatingsLearner):
         is_textbook = _none_if_auto(values.get("l2")) is not None and "scale" not in values
         return super().dependent_defaults(values) | ({"scale": 1.0} if is_textbook else {})
 
-    def objective_formula(self) -> str:
-        c = "" if self.scale == 1 else r"c\,"
+    def objective_formula(self, further: str = "") -> str:
         errors = r"J = \sum_{(a,i)} (r_{ai} - \hat r_{ai})^2"
-        return errors + rf" + \lambda\,(\|b\|^2 + {c}\|U\|^2 + {c}\|V\|^2)"
+        if self.scale == 1:
+            return errors + r" + \lambda\,(\|b\|^2 + \|U\|^2 + \|V\|^2)" + further
+        scaled = errors + r" + \lambda\,(\|b\|^2 + c\,\|U\|^2 + c\,\|V\|^2)" + further
+        return scaled + "\n" + r"c \text{ is the rating scale, which is 1 for one to five stars}"
 
     @property
     def carries_on(self) -> bool:

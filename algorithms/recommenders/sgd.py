@@ -184,16 +184,20 @@ class FactorDescent(FactorLearner, Descent):
         return descend(self.model_copy(update={"batch_size": size, "l2": l2}), objective, start)
 
     def formulas(self) -> dict[str, str]:
-        objective, descended, lines = self.objective_formula(), "J/n", []
+        l1, descended, lines = "", "J/n", []
         if self.scale != 1:
             lines.append(r"\theta = (b/c,\ U/\sqrt{c},\ V/\sqrt{c})")
             descended = "J/(n c^2)"
         if self.balanced:
             lines.append(r"s^2 = \frac{1}{2} \min(n / (n_a + \lambda), \text{batch size})")
         if self.l1:
-            objective += r" + \lambda_1 \|\theta\|_1" if self.scale == 1 else r" + \lambda_1 c^2 \|\theta\|_1"
+            l1 = r" + \lambda_1 \|\theta\|_1" if self.scale == 1 else r" + \lambda_1 c^2 \|\theta\|_1"
         update = self.update_formulas()["Update"].replace(r"\nabla_\theta J", rf"\nabla_\theta ({descended})")
-        return {"Model": PREDICTION, "Objective": objective, "Update": "\n".join([*lines, update])}
+        return {
+            "Model": PREDICTION,
+            "Objective": self.objective_formula(l1),
+            "Update": "\n".join([*lines, update]),
+        }
 
 
 def _with_memory_moved(start: Step[Factors], data: Ratings) -> Step[Factors]:

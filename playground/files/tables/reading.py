@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
+from playground.files.array_shapes import holds_stack
 from playground.limits import UserError
 
 from .arff import is_arff, read_arff
@@ -55,7 +56,12 @@ def read_table(
     reader.report()
     data = _contents(path, kind)
     if is_array_file(data):
-        table = read_arrays(data, sheet, reader)
+        try:
+            table = read_arrays(data, sheet, reader)
+        except UserError:
+            if sheet is None and holds_stack(path):
+                raise UserError("The file holds pictures, not a table. Choose a model for images.") from None
+            raise
     elif data.startswith(WORKBOOK_SIGNATURES):
         table = read_workbook(data, sheet, reader)
     else:

@@ -1,4 +1,4 @@
-"""Images, as the shell sees them."""
+"""The workbench for images: what the shell needs in order to train, draw and store them."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace

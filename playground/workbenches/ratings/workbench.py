@@ -1,4 +1,4 @@
-"""Ratings, as the shell sees them."""
+"""The workbench for ratings: what the shell needs in order to train, draw and store them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace

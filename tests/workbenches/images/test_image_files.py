@@ -228,7 +228,7 @@ REFUSED = {
     "cut short": lambda f: written(idx(f), idx(f).read_bytes()[:-1]),
     "needs its file of labels": lambda f: idx(f).rename(f / "other-images-idx3-ubyte"),
     "for each class": lambda f: f,
-    "open their folder": lambda f: npy(f, cat=FLAT, dog=FLAT) / "cat.npy",
+    "open their folder": lambda f: npy(f, cat=FLAT, butterfly=FLAT) / "cat.npy",
     "arrays for 21 classes": lambda f: npy(f, **{f"c{at}": FLAT for at in range(21)}),
     "but it holds 'x_test": lambda f: npy(f, x_train=PIXELS, x_test=PIXELS),
     "'cat.jpg': it is damaged": lambda f: written(f / "cat.jpg", b"<html>"),

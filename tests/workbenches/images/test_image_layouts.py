@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from playground.cli import main
 from playground.limits import UserError
 from playground.workbenches import workbench_for_file
 from playground.workbenches.images.files import arrays
@@ -160,3 +161,8 @@ def test_a_stack_of_pictures_is_opened_by_images(shown, tmp_path):
     assert workbench_for_file(npz(tmp_path, x=FLAT, y=LABELS), shown).key != "images"
     (tmp_path / "digits.npz").write_bytes(b"PK")
     assert workbench_for_file(tmp_path / "digits.npz", shown).key != "images"
+
+
+def test_a_model_for_points_is_told_that_the_file_holds_pictures(tmp_path, capsys):
+    assert main(["fit", str(npz(tmp_path, x_train=PIXELS, y_train=LABELS)), "--model", "knn"]) == 2
+    assert "a model for images" in capsys.readouterr().err

@@ -53,6 +53,11 @@ def test_facts_about_the_users_are_neither_users_nor_items(before, films):
     assert "--items" in notes_of(read)
 
 
+def test_a_survey_with_each_respondent_once_is_a_matrix():
+    matrix = imported(survey(RespondentID=range(900, 912), Seen=["yes", "no"])).matrix
+    assert (matrix.users[0], matrix.items) == ("900", tuple(FILMS))
+
+
 def test_a_reading_that_would_lose_many_ratings_is_refused():
     with pytest.raises(UserError, match=r"of the 12 rows repeat a pair.*--form matrix"):
         imported(survey(1, Group="FM", City=["Oslo", "Rome"]))

@@ -47,8 +47,8 @@ def read_array_file(path: Path, like: Layout, progress: Progress) -> Found | Non
     """None if the file may be a table instead, with the labels in one of its columns."""
     is_matlab = path.suffix.lower() == ".mat"
     arrays = matlab_arrays(path) if is_matlab else numpy_arrays(path)
-    if len(arrays) == 1 and not is_matlab and _is_stack(next(iter(arrays.values())).header):
-        arrays |= _labels_beside(path)
+    if len(arrays) == 1 and not is_matlab and _is_stack(lone := arrays[path.stem].header):
+        arrays |= _labels_beside(path, lone)
     found = _read(arrays, like, progress)
     if found is not None:
         return found._replace(may_be_transposed=is_matlab or "emnist" in path.name.lower())
@@ -66,10 +66,13 @@ def read_array_folder(folder: Path, like: Layout, progress: Progress) -> Found:
     return found
 
 
-def _labels_beside(path: Path) -> Arrays:
-    """Such as y_train.npy beside x_train.npy."""
-    files = [f for f in numpy_files(path.parent) if f != path and _LABELS.search(f.stem)]
-    return arrays_of_files([file for file in files if _role(file.stem) == _role(path.stem)])
+def _labels_beside(path: Path, pictures: Header) -> Arrays:
+    """Such as y_train.npy beside x_train.npy. An array shaped like the pictures is another class."""
+    files = [
+        f for f in numpy_files(path.parent) if _LABELS.search(f.stem) and _role(f.stem) == _role(path.stem)
+    ]
+    arrays = arrays_of_files(files)
+    return {name: stored for name, stored in arrays.items() if stored.header.shape[1:] != pictures.shape[1:]}
 
 
 def _refusal(path: Path, arrays: Arrays) -> UserError:
@@ -97,7 +100,7 @@ def _role(name: str) -> str:
     """Names such as Xtest run their words together, so this is less strict than `part_of`."""
     if "test" in name.lower():
         return "test"
-    return "validation" if re.search("(?<![a-z])[xy]?val", name.lower()) else "training"
+    return "validation" if re.search("(?<![a-z])[xy]?val(?!ue)", name.lower()) else "training"
 
 
 def _is_stack(header: Header) -> bool:

@@ -42,8 +42,11 @@ def is_only_for_images(path: Path) -> bool:
     return path.is_dir() or is_picture(path) or bool(IDX_NAME.search(path.name)) or holds_stack(path)
 
 
-def is_table(path: Path) -> bool:
-    return not is_only_for_images(path) and path.suffix.lower() != ".npz"
+def table_options(path: Path) -> tuple[str, ...]:
+    """The options for tables that can apply to this file. A single array can be a table, but is not text."""
+    if is_only_for_images(path) or path.suffix.lower() == ".npz":
+        return ()
+    return ("label",) if path.suffix.lower() in ARRAY_SUFFIXES else ("label", "encoding", "decimal")
 
 
 def find_pictures(path: Path, like: Layout, choices: FileChoices, progress: Progress) -> Found:

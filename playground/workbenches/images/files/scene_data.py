@@ -59,7 +59,7 @@ class DataSection(Section):
 
 
 def to_json(scene: ImagesScene) -> dict[str, Any]:
-    """A sample that is unchanged is named, and not stored. So is a picture that was chosen from the set."""
+    """An unchanged sample is stored as its name, and a picture chosen from the set as its index."""
     pictures, pad = scene.pictures, scene.pad
     data: dict[str, Any] = {"sample": scene.sample, "seed": scene.seed, "classes": list(scene.class_names)}
     if scene.sample not in SAMPLES or pictures != sample_pictures(scene.sample, scene.seed):

@@ -89,7 +89,7 @@ class PicturesDialog(Dialog):
             ("decimal", self._decimal),
         ):
             form.addRow(OPTION_TITLES[option], control)
-            form.setRowVisible(control, reading.is_table(self._path))
+            form.setRowVisible(control, option in reading.table_options(self._path))
         body = row(column(form, STRETCH), self._gallery, spacing=14)
         body.setStretch(1, 1)
         buttons = row(STRETCH, button("Cancel", "import_cancel", self.reject), self._import)

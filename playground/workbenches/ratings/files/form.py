@@ -10,7 +10,7 @@ from playground.files.tables.cells import is_word
 from playground.files.tables.table import holds_dates
 from playground.limits import UserError
 from playground.workbenches.ratings.files.choices import Choices, Column, Form
-from playground.workbenches.ratings.files.layout import RATING, TIME, Layout
+from playground.workbenches.ratings.files.layout import RATING, TIME, USER, Layout
 from playground.workbenches.ratings.files.matrix_form import (
     LARGEST_USUAL,
     as_matrix,
@@ -110,7 +110,8 @@ def _form_by_cells(table: Table, top: list[str], body: list[tuple[str, ...]]) ->
     if not holds_ratings(second):  # it holds the items, or facts about the users
         if width <= 4 or mostly_repeats or rated < 3:
             return "rows" if holds_ratings(third) or rated < 2 else "matrix"
-        return "matrix" if len(set(second)) == len(second) or not holds_ratings(third) else None
+        has_names = len(set(second)) == len(second) or bool(USER.fullmatch(top[0]) and not repeats)
+        return "matrix" if has_names or not holds_ratings(third) else None
     if largest(third) <= LARGEST_USUAL < max(map(largest, (second, *body[3:]))) and width <= 5:
         return "rows"
     has_header = has_item_names(top, body, list(range(1, width)))

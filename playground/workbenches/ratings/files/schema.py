@@ -55,7 +55,7 @@ class OrderSection(Section):
 
 
 class DataSection(Section):
-    """With a recipe and no users, it is that sample."""
+    """A recipe without a list of users stands for the sample that it generates."""
 
     recipe: RecipeSection | None = None
     users: PerName[Name] | None = None

@@ -62,13 +62,13 @@ def _regression_facts(model: Factors, side: Side, row: int) -> list[Fact]:
     listed = [*names[:MOST_ROWS], *["⋮"] * (len(names) > MOST_ROWS)]
     scaled = ""
     if model.scale != 1:
-        scaled = f"Λ has λ for the offset and cλ for each factor, with the rating scale c = {model.scale:g}. "
+        scaled = f" Λ has λ for the offset and cλ for each factor, with the rating scale c = {model.scale:g}."
     has_offsets = bool(model.table(other)[:, 0].any())
     return [
         remark(
             f"The ridge regression of {name}, from {counted(len(solved.others), 'rating')}, with "
-            f"μ = {number_text(model.ratings.mean)} and λ = {number_text(model.l2)}. {scaled}"
-            f"Every {side} has one. Click another {side} to see theirs."
+            f"μ = {number_text(model.ratings.mean)} and λ = {number_text(model.l2)}. "
+            f"Every {side} has one. Click another {side} to see theirs.{scaled}"
         ),
         Fact(other, tuple((text,) for text in listed)),
         _table("r", solved.ratings[:, None]),
