@@ -19,6 +19,7 @@ from playground.pictures.viewport import Viewport
 from playground.pictures.wording import counted
 from playground.scene.scene import ModelEntry, View
 from playground.workbench import (
+    HEADER_OPTION,
     TABLE_OPTIONS,
     TRANSPOSE,
     Export,
@@ -51,7 +52,7 @@ class ImagesWorkbench(Workbench[ImagesScene]):
     noun = "pictures"
     terms = TERMS
     suffixes = (*TABLE_SUFFIXES, *PICTURE_SUFFIXES, ".gz", ".idx", ".idx3-ubyte")
-    file_options = (FileOption("label", "COL", "the classes"), *TABLE_OPTIONS, TRANSPOSE)
+    file_options = (FileOption("label", "COL", "the classes"), *TABLE_OPTIONS, HEADER_OPTION, TRANSPOSE)
     exports = (Export("pictures", "Pictures as CSV", ".csv", lambda scene, *_: pictures_csv(scene), False),)
 
     def sample_scene(

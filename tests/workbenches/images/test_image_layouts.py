@@ -166,3 +166,8 @@ def test_a_stack_of_pictures_is_opened_by_images(shown, tmp_path):
 def test_a_model_for_points_is_told_that_the_file_holds_pictures(tmp_path, capsys):
     assert main(["fit", str(npz(tmp_path, x_train=PIXELS, y_train=LABELS)), "--model", "knn"]) == 2
     assert "a model for images" in capsys.readouterr().err
+
+
+def test_a_header_that_begins_with_numbers_can_be_declared(tmp_path):
+    header = [*range(10), *(f"p{at}" for at in range(64))]
+    assert_holds_the_digits(read(table(tmp_path, np.c_[np.eye(10)[LABELS], FLAT], header), header="yes"))

@@ -18,6 +18,7 @@ from playground.files.tables import (
     quoted,
     read_as_chosen,
 )
+from playground.files.tables.cells import is_word
 from playground.files.tables.numerals import bare_value
 from playground.limits import MAX_CLASSES, UserError
 from playground.pictures.wording import first_few
@@ -96,7 +97,9 @@ def _has_single_one(rows: Array) -> Array:
 def _one_hot_classes(table: Table, columns: list[int]) -> tuple[Array, tuple[str, ...]]:
     """Each row's class, or −1 if it has not exactly one; and the classes' names."""
     values = number_matrix(table, columns)
-    names = [table.names[column] if table.has_header else str(at) for at, column in enumerate(columns)]
+    names = [table.names[column] for column in columns]
+    if not table.has_header or not all(map(is_word, names)):
+        names = list(map(str, range(len(columns))))
     return np.where(_has_single_one(values), values.argmax(axis=1), -1), tuple(without_common_start(names))
 
 

@@ -46,7 +46,7 @@ def table_options(path: Path) -> tuple[str, ...]:
     """The options for tables that can apply to this file. A single array can be a table, but is not text."""
     if is_only_for_images(path) or path.suffix.lower() == ".npz":
         return ()
-    return ("label",) if path.suffix.lower() in ARRAY_SUFFIXES else ("label", "encoding", "decimal")
+    return ("label",) if path.suffix.lower() in ARRAY_SUFFIXES else ("label", "header", "encoding", "decimal")
 
 
 def find_pictures(path: Path, like: Layout, choices: FileChoices, progress: Progress) -> Found:

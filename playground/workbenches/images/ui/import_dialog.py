@@ -27,10 +27,12 @@ TILE = 64
 OPTION_TITLES = {
     "transpose": "Pixel order",
     "label": "Label column",
+    "header": "First row",
     "encoding": "Encoding",
     "decimal": "Decimal mark",
 }
 ORDERS = (("Row by row", False), ("Column by column", True))
+HEADERS = (("Automatic", ""), ("Names", "yes"), ("Data", "no"))
 DECIMAL_MARKS = (("Automatic", ""), ("Point: 1.5", "."), ("Comma: 1,5", ","))
 
 
@@ -49,8 +51,14 @@ class PicturesDialog(Dialog):
         self._transpose = Choice("import_transpose", "Pixel order", ORDERS, tip)
         self._label = named(QLineEdit(), "import_label", "Label column", "Its name, or its number from 1")
         self._label.setPlaceholderText("Automatic")
-        self._encoding = Choice("import_encoding", "Encoding", [("Automatic", ""), *ENCODINGS.items()])
-        self._decimal = Choice("import_decimal", "Decimal mark", DECIMAL_MARKS)
+        self._choices = {
+            option: Choice(f"import_{option}", OPTION_TITLES[option], options)
+            for option, options in (
+                ("header", HEADERS),
+                ("encoding", (("Automatic", ""), *ENCODINGS.items())),
+                ("decimal", DECIMAL_MARKS),
+            )
+        }
         self._gallery = named(QListWidget(), "import_preview", "Some pictures of each class")
         self._summary = named(label(wrap=True), "import_summary", "Summary")
         self._notes = named(label(role="muted", wrap=True), "import_notes", "Notes")
@@ -63,7 +71,7 @@ class PicturesDialog(Dialog):
         self._worker.failed.connect(self._refuse)
         self._transpose.on_choice(lambda _: self._convert())
         self._label.textChanged.connect(lambda _: self._read())
-        for choice in (self._encoding, self._decimal):
+        for choice in self._choices.values():
             choice.on_choice(lambda _: self._read())
         self._read()
 
@@ -83,13 +91,10 @@ class PicturesDialog(Dialog):
         self._import.setDefault(True)
         form = QFormLayout()
         form.addRow(OPTION_TITLES["transpose"], self._transpose)
-        for option, control in (
-            ("label", self._label),
-            ("encoding", self._encoding),
-            ("decimal", self._decimal),
-        ):
+        applicable = reading.table_options(self._path)
+        for option, control in (("label", self._label), *self._choices.items()):
             form.addRow(OPTION_TITLES[option], control)
-            form.setRowVisible(control, option in reading.table_options(self._path))
+            form.setRowVisible(control, option in applicable)
         body = row(column(form, STRETCH), self._gallery, spacing=14)
         body.setStretch(1, 1)
         buttons = row(STRETCH, button("Cancel", "import_cancel", self.reject), self._import)
@@ -103,11 +108,8 @@ class PicturesDialog(Dialog):
         self._convert()
 
     def _convert(self) -> None:
-        given = {
-            "label": self._label.text().strip(),
-            "encoding": self._encoding.currentData(),
-            "decimal": self._decimal.currentData(),
-        }
+        given = {option: choice.currentData() for option, choice in self._choices.items()}
+        given["label"] = self._label.text().strip()
         choices = {name: value for name, value in given.items() if value}
         self._loaded = None
         self._import.setEnabled(False)
