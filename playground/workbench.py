@@ -15,6 +15,7 @@ from playground.pictures.measures import Measure
 from playground.pictures.painter import Painter
 from playground.pictures.viewport import Viewport
 from playground.scene.default_settings import has_default_settings
+from playground.scene.examples import Split
 from playground.scene.model_edits import set_entry
 from playground.scene.scene import ModelEntry, S, View
 
@@ -270,6 +271,10 @@ class Workbench(Generic[S]):
     def train(self, scene: S, entry: ModelEntry, start: Step[Any] | None = None) -> Iterator[Step[Any]]:
         """The steps that Restart shows, or those that carry on from `start`. ValueError names the cause."""
         raise NotImplementedError
+
+    def split(self, scene: S, entry: ModelEntry) -> Split:
+        """What the model trains on and is tested on. A run restarts if an edit would mix the two."""
+        return Split()
 
     def measures(self, scene: S, learner: Any) -> Sequence[Measure]:
         """The one table of numbers. It must be quick to make, and have the same keys for every learner."""

@@ -11,6 +11,7 @@ import numpy as np
 
 from algorithms.core.interruption import checkpoint
 from algorithms.core.settings import Settings, setting
+from algorithms.core.state import State
 from algorithms.core.step import M, Step, Steps
 
 Code = tuple[Callable[..., Any], ...]  # functions and classes, whose source the Code page shows
@@ -38,6 +39,8 @@ class Learner(Settings):
     loss_name: ClassVar[str] = "Loss"
     loss_caption: ClassVar[str] = "Loss"  # one word, over its number
     epoch_name: ClassVar[str] = "epoch"  # what a step's `epoch` counts
+    # Another processor's rounding can change its result as much as another seed would.
+    depends_on_rounding: ClassVar[bool] = False
 
     seed: int = setting(
         0, "Seed", "The same seed gives the same random choices.", ge=0, le=2**63, restarts=True
@@ -84,6 +87,14 @@ class Learner(Settings):
     def can_resume(self, data: Any, start: Step[Any]) -> bool:
         """Whether this step's model still fits the data. If not, the run starts afresh."""
         return True
+
+    def state_of(self, step: Step[Any]) -> State | None:
+        """All that a learner that `carries_on` needs in order to show this step's model, and to resume."""
+        return None
+
+    def with_state(self, first: Step[Any], state: State) -> Step[Any]:
+        """A step to resume from, given any step on the same data. ValueError if the state does not fit."""
+        raise ValueError(f"{self.title} has no trained state with these settings and this data.")
 
     def train(self, *inputs: Any, **named: Any) -> Iterator[Step[Any]]:
         """Every step from the state before any update; `start=` carries on from an earlier step."""

@@ -7,12 +7,13 @@ from algorithms.core.step import Step
 from algorithms.core.tabular import TabularLearner
 from algorithms.descent.loop import Progress
 from algorithms.descent.objective import Objective
-from algorithms.descent.settings import Descent, is_first_order
+from algorithms.descent.settings import is_first_order
+from algorithms.descent.state import StoredDescent
 from algorithms.diagnosis import Diagnosis, scale_fault
 from algorithms.features import FeatureSettings
 
 
-class TabularDescent(Descent, FeatureSettings, TabularLearner):
+class TabularDescent(StoredDescent, FeatureSettings, TabularLearner):
     balance_terms: bool = setting(
         True,
         "Balance terms",

@@ -1,5 +1,6 @@
 """The multi-layer perceptron, as a classifier and as a regressor."""
 
+from dataclasses import replace
 from typing import Annotated, ClassVar, Literal
 
 import numpy as np
@@ -9,6 +10,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.data import Data
 from algorithms.core.learner import Code, FastForm
 from algorithms.core.settings import MAX_COUNT, Listed, inherited, setting
+from algorithms.core.state import State, numbers_like
 from algorithms.core.step import Step, Steps
 from algorithms.core.tabular import WithCosts
 from algorithms.descent.early_stopping import stop_early
@@ -20,6 +22,7 @@ from algorithms.network.activations import Activation
 from algorithms.network.backpropagation import Layer, Trace, backward, forward, normalise, normalise_backward
 from algorithms.network.fused import FusedPass
 from algorithms.network.layers import Architecture
+from algorithms.network.model import Network
 from algorithms.network.objective import MAX_BATCH_ACTIVATIONS, Init, NetworkObjective
 
 
@@ -182,6 +185,31 @@ class NetworkLearner(TabularDescent):
         held = min(max(1, round(self.validation_share * data.n)), data.n - 1)
         steps = descend(self, objective, start, rows=order[held:])
         return stop_early(steps, lambda model: objective.data_loss(model, order[:held]), self.patience)
+
+    def state_of(self, step: Step) -> State | None:
+        state = super().state_of(step)
+        if state is None or not isinstance(step.model, Network):
+            return None
+        statistics = {
+            f"batch_{name}_{layer}": values
+            for layer, pair in enumerate(step.model.running, 1)
+            for name, values in zip(("mean", "variance"), pair, strict=True)
+        }
+        return {**state, **statistics}
+
+    def with_state(self, first: Step, state: State) -> Step:
+        step = super().with_state(first, state)
+        assert isinstance(step.model, Network)
+        running = tuple(
+            (
+                numbers_like(state, f"batch_mean_{layer}", mean),
+                numbers_like(state, f"batch_variance_{layer}", variance),
+            )
+            for layer, (mean, variance) in enumerate(step.model.running, 1)
+        )
+        if any((variance < 0).any() for _, variance in running):
+            raise ValueError("A variance of batch normalisation is negative.")
+        return replace(step, model=replace(step.model, running=running))
 
     def formulas(self) -> dict[str, str]:
         classifies = self.task == "classification"

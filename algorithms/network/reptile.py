@@ -173,6 +173,7 @@ class Reptile(TabularLearner):
     """
 
     key = "reptile"
+    depends_on_rounding = True
     title = "Learning to learn (Reptile)"
     family = "Neural network"
     task = "regression"

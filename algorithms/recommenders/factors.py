@@ -1,6 +1,6 @@
 """The model that offsets, ALS and descent all learn: μ + b(user) + b(item) + u·v."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 import numpy as np
@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field
 
 from algorithms.core.arrays import Array, in_chunks, rows_for
 from algorithms.core.settings import setting
+from algorithms.core.state import WEIGHTS, State, numbers_like
 from algorithms.core.step import Loss, Step
 from algorithms.recommenders.data import LARGEST_RATING, SMALLEST_SCALE, Ratings, Side, row_of
 from algorithms.recommenders.ids import places
@@ -179,6 +180,14 @@ class FactorLearner(RatingsLearner):
     def can_resume(self, data: Ratings, start: Step[Any]) -> bool:
         return type(start.model) is Factors and start.model.U.shape[1] == 1 + self.factors
 
+    def state_of(self, step: Step[Any]) -> State | None:
+        return {WEIGHTS: np.vstack([step.model.U, step.model.V])}
+
+    def with_state(self, first: Step[Any], state: State) -> Step[Any]:
+        model = first.model
+        U, V = np.split(numbers_like(state, WEIGHTS, np.vstack([model.U, model.V])), [len(model.U)])
+        return replace(first, model=replace(model, U=U, V=V))
+
     def first_model(self, data: Ratings, start: Step[Factors] | None, l2: float) -> Factors:
         """Factors start at random, so that they can differ. A user or an item with no rating gets zeros."""
         weights = (len(data.users) + len(data.items)) * (1 + self.factors)
@@ -195,7 +204,8 @@ class FactorLearner(RatingsLearner):
                 earlier = earlier_rows(start.model.ratings, data, side)
                 kept = start.model.table(side)
                 # A large λ shrinks factors to zero, and without some noise they could never grow again.
-                noise = 0.1 * rows if _has_lost_a_factor(start.model, size) else 0.0
+                is_stuck = not start.is_restored and _has_lost_a_factor(start.model, size)
+                noise = 0.1 * rows if is_stuck else 0.0
                 rows = np.where((earlier >= 0)[:, None], kept[earlier] + noise, rows)
             return np.where((data.counts(side) > 0)[:, None], rows, 0.0)
 

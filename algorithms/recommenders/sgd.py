@@ -12,10 +12,12 @@ from scipy.sparse import csc_array
 from algorithms.core.arrays import ALL, Array, Rows, take
 from algorithms.core.interruption import checkpoint
 from algorithms.core.settings import inherited
+from algorithms.core.state import WEIGHTS, State
 from algorithms.core.step import Loss, Step, Steps
 from algorithms.descent.loop import Progress, descend
 from algorithms.descent.objective import Objective, Penalty
 from algorithms.descent.settings import Descent, FirstOrder, optimizer_setting
+from algorithms.descent.state import optimiser_state, restored_optimiser
 from algorithms.recommenders.als import l2_for
 from algorithms.recommenders.data import MAX_RATINGS, Ratings
 from algorithms.recommenders.factors import (
@@ -182,6 +184,15 @@ class FactorDescent(FactorLearner, Descent):
         if start is not None:
             start = replace(_with_memory_moved(start, data), model=self.first_model(data, start, l2))
         return descend(self.model_copy(update={"batch_size": size, "l2": l2}), objective, start)
+
+    def state_of(self, step: Step[Any]) -> State | None:
+        return {**(super().state_of(step) or {}), **optimiser_state(step.state)}
+
+    def with_state(self, first: Step[Any], state: State) -> Step[Any]:
+        step = super().with_state(first, state)
+        return replace(
+            step, state=restored_optimiser(state, self.optimizer, state[WEIGHTS].astype(float).ravel())
+        )
 
     def formulas(self) -> dict[str, str]:
         l1, descended, lines = "", "J/n", []

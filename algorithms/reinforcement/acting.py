@@ -8,11 +8,13 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.settings import Limit, setting
+from algorithms.core.state import State, numbers
 from algorithms.core.step import Explanation, Outcome, Step, Steps
 from algorithms.reinforcement.agent import Agent, Move, Record, renumbered
 from algorithms.reinforcement.learner import Problem, WorldLearner
 from algorithms.reinforcement.mdp import MDP
 from algorithms.reinforcement.model import Solution, presented
+from algorithms.reinforcement.state import record_state, restored_record
 from algorithms.reinforcement.trouble import can_end, diagnose, shortfall
 
 HOPELESS_EPISODES = 5
@@ -22,6 +24,8 @@ MAX_REMEMBERED = 2_000_000  # moves
 
 @dataclass(frozen=True, eq=False)
 class Learned(Solution):
+    stored_tables: ClassVar[dict[str, str]] = {}  # each one's name in a file, and its field
+
     record: Record
 
     @property
@@ -41,6 +45,8 @@ class Learned(Solution):
 
 @dataclass(frozen=True, eq=False)
 class QTable(Learned):
+    stored_tables: ClassVar[dict[str, str]] = {"q": "table"}
+
     table: Array  # (S + 1, A): the last row is the end, and an action that is not on offer has −∞
 
     @property
@@ -117,6 +123,19 @@ class Acting(WorldLearner):
             return False
         steered = start.model.record.steered
         return bool(data.steered[: len(steered)] == steered)
+
+    def state_of(self, step: Step[Any]) -> State | None:
+        model = step.model
+        tables = {name: getattr(model, field) for name, field in model.stored_tables.items()}
+        return tables | record_state(model.record)
+
+    def with_state(self, first: Step[Any], state: State) -> Step[Any]:
+        model = first.model
+        tables = {
+            field: numbers(state, name, getattr(model, field).shape, may_be_minus_infinity=True).astype(float)
+            for name, field in model.stored_tables.items()
+        }
+        return replace(first, model=replace(model, record=restored_record(state, model.mdp), **tables))
 
     def closing_note(self, data: Problem, step: Step[Any]) -> str:
         if step.note or step.has_diverged or (data.waits and self.steerable):

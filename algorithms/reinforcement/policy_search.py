@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -78,6 +78,8 @@ class Episode(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class SoftmaxPolicy(Learned):
     """Its V and Q are running averages of returns. The policy depends on θ alone."""
+
+    stored_tables: ClassVar[dict[str, str]] = {"preferences": "theta", "values": "V", "q": "table"}
 
     theta: Array  # (S + 1, A)
     V: Array  # (S + 1,)

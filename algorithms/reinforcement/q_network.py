@@ -1,7 +1,7 @@
 """A network as Q: what deep Q and fitted Q share."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -10,10 +10,12 @@ from pydantic import Field
 
 from algorithms.core.arrays import ALL, Array, Rows, in_chunks, largest
 from algorithms.core.settings import Listed, inherited, setting
+from algorithms.core.state import WEIGHTS, State, numbers_like
 from algorithms.core.step import Step, Steps
 from algorithms.descent.loop import descend
 from algorithms.descent.objective import Objective, Penalty
 from algorithms.descent.settings import Descent, FirstOrder, optimizer_setting
+from algorithms.descent.state import optimiser_state, restored_optimiser
 from algorithms.network.backpropagation import backward, forward
 from algorithms.network.layers import Architecture, flattened
 from algorithms.network.mlp import NetworkLearner
@@ -185,6 +187,19 @@ class NetworkActing(Acting, Descent):
         return bool(
             (start.model.Q.architecture, start.model.Q.coding) == (self._architecture(data.mdp), self.inputs)
         )
+
+    def state_of(self, step: Step[Any]) -> State | None:
+        model = step.model
+        networks = {WEIGHTS: model.weights, "target_weights": model.target}
+        return {**networks, **optimiser_state(model.progress), **(super().state_of(step) or {})}
+
+    def with_state(self, first: Step[Any], state: State) -> Step[Any]:
+        step = super().with_state(first, state)
+        weights, target = (
+            numbers_like(state, name, step.model.weights) for name in (WEIGHTS, "target_weights")
+        )
+        progress = restored_optimiser(state, self.optimizer, weights)
+        return replace(step, model=replace(step.model, weights=weights, target=target, progress=progress))
 
     def begin(self, mdp: MDP, earlier: QNetwork | None, endless: bool) -> Regression:
         network = self._architecture(mdp)

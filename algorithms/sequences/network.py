@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -100,6 +100,13 @@ class NetworkModel(TextModel):
     @property
     def weights(self) -> Weights:
         return self.network.unpack(self.theta)
+
+    @property
+    def vector(self) -> Array:
+        return self.theta
+
+    def with_vector(self, vector: Array) -> Self:
+        return replace(self, theta=vector)
 
     def streams(self, text: Text) -> Streams:
         streams = self.network.streams(text)

@@ -12,6 +12,7 @@ from algorithms.core.step import Step, Steps
 from algorithms.descent.loop import Progress, descend
 from algorithms.descent.objective import Objective, Penalty
 from algorithms.descent.settings import Descent, FirstOrder, optimizer_setting
+from algorithms.descent.state import StoredDescent
 from algorithms.sequences.batches import Batch
 from algorithms.sequences.layers import Weights, log_chances, surprise
 from algorithms.sequences.model import TextLearner
@@ -99,7 +100,7 @@ class TextObjective(Objective[NetworkModel]):
         return np.arange(self.n)[rows] if isinstance(rows, slice) else rows
 
 
-class NetworkLearner(Descent, TextLearner):
+class NetworkLearner(StoredDescent, TextLearner):
     family = "Neural network"
     model_type: ClassVar[type[NetworkModel]] = NetworkModel
     usual_rates: ClassVar[dict[str, float]] = {"gd": 1.0, "momentum": 0.2, "rmsprop": 0.005}

@@ -91,6 +91,7 @@ class Diffusion(Descent, TabularLearner):
     task = "unsupervised"
     summary = "Learns to undo noise, and so turns pure noise into new points of the same shape."
     main_settings = ("epochs", "noise_steps", "samples")
+    depends_on_rounding = True
     loss_name = "Denoising error"
     usual_rates: ClassVar[dict[str, float]] = {"gd": 0.05, "momentum": 0.02, "rmsprop": 0.003}
     rule = (add_noise, generate, descend_one_epoch)

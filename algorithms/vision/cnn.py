@@ -15,6 +15,7 @@ from algorithms.core.step import Outcome, Step, Steps
 from algorithms.descent.loop import descend
 from algorithms.descent.losses import softmax_loss
 from algorithms.descent.settings import Descent, FirstOrder, optimizer_setting
+from algorithms.descent.state import StoredDescent
 from algorithms.vision.convolution import convolve, convolve_backward, max_pool, max_pool_backward
 from algorithms.vision.fast import FastConvolution, FastPass
 from algorithms.vision.model import ConvNet
@@ -43,10 +44,11 @@ def _convolves(settings: Any) -> bool:
     return bool(settings.filters)
 
 
-class ConvolutionalNetwork(Descent):
+class ConvolutionalNetwork(StoredDescent):
     """Minimise the mean log loss + (λ/2)‖W‖². images: (n, side, side). y: (n,) labels."""
 
     key = "cnn"
+    depends_on_rounding = True
     title = "Convolutional network"
     family = "Images"
     summary = "Learns small filters, slides them over the picture, and classifies what they find."

@@ -64,7 +64,8 @@ def with_choices(scene: Scene, model: str | None, settings: Mapping[str, str]) -
     if model is not None:
         kin = tuple(entry for entry in scene.models if entry.learner.key == model)
         if kin:
-            scene = replace(scene, models=kin[:1])
+            snapshot = scene.snapshot_of(scene.models.index(kin[0]))
+            scene = replace(scene, models=kin[:1]).with_snapshots([snapshot])
         else:
             learner = learner_for(model, {})
             _check_suits(model, scene.workbench_key, "the scene")

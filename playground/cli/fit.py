@@ -3,7 +3,6 @@
 import json
 import sys
 from argparse import Namespace
-from collections import deque
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from playground.cli.fit_input import read_input
 from playground.cli.report import report
 from playground.files.documents import plain
 from playground.limits import as_user_error
+from playground.scene.endings import ending_of
 from playground.scene.positive_class import has_classes
 from playground.workbench import Loaded
 
@@ -23,7 +23,11 @@ def run(arguments: Namespace) -> int:
     scene, workbench = found.scene, found.scene.workbench
     with as_user_error():
         validation = None if arguments.folds is None else workbench.cross_validate(scene, arguments.folds)
-        updates, step = deque(enumerate(workbench.train(scene, scene.models[0])), maxlen=1)[0]
+        updates, step = ending_of(scene, 0)
+    if scene.snapshot_of(0) is not None:
+        found = found._replace(
+            notes=(*found.notes, "This is the scene's saved model. It was not trained again.")
+        )
     with np.errstate(all="ignore"):  # a diverged model's numbers may overflow
         result = plain(_result(found, step, updates, validation))
     if arguments.png is not None:

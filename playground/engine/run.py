@@ -4,12 +4,15 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from algorithms.core.step import AnyStep
 from playground.clock import busy_time
 from playground.engine.curves import CurveRecorder, Sampler
 from playground.engine.pace import MAX_SPEED, Pace
 from playground.engine.timeline import Moment, Timeline
+from playground.scene.examples import NO_EXAMPLES, ExampleSet, Split
+from playground.scene.trained import MAX_SEEN
 
 
 class Approach(Enum):
@@ -28,6 +31,26 @@ class Job:
     sparseness: float = 0.01  # the gap between samples, as a share of the steps so far
     continues_gesture: bool = False
     replacement: AnyStep | None = None  # carry on from this instead, as a step of its own
+    split: Callable[[], Split] = Split  # called only if the run resumes
+    first_number: int = 0  # these two are for a job that begins with a saved model
+    seen: ExampleSet = NO_EXAMPLES
+
+
+class Ancestry(NamedTuple):
+    """What a run's models have been trained on."""
+
+    split: Callable[[], Split] = Split
+    seen: ExampleSet = NO_EXAMPLES  # beside the training set of that split
+    is_resumed: bool = False  # so Restart would give other models
+
+    def all_seen(self) -> ExampleSet:
+        split = self.split()
+        return self.seen | split.training | split.inherited
+
+    def seen_before(self, split: Callable[[], Split]) -> ExampleSet | None:
+        """`seen` after resuming on this split; None if a model might then be tested on what it trained on."""
+        seen = self.seen if split is self.split else split().seen_before(self.split(), self.seen)
+        return None if seen is None or len(seen) > MAX_SEEN else seen
 
 
 class Run:
@@ -36,6 +59,8 @@ class Run:
         self.job: Job | None = None
         self.current: Moment | None = None
         self.problem = ""  # why there are no steps, or no more
+        self.ancestry = Ancestry()
+        self.avoided_leak = False  # the latest job started afresh, since the model had seen its test data
         self.playing = True
         self.solving = False
         self.seconds = 0.0  # spent on training
@@ -56,6 +81,7 @@ class Run:
         return not self.finished and (self.solving or self._goal is not None)
 
     def load(self, job: Job, now: float) -> None:
+        self._finish_restoring(job, now)
         self.job, self.problem, self._steps, self._goal = job, "", None, None
         origin = self.current if job.approach is Approach.CARRY_ON else None
         if (
@@ -64,9 +90,10 @@ class Run:
             and (origin.number == 0 or origin.step.has_diverged)
         ):
             origin = None
-        if origin is None:
+        self.avoided_leak = origin is not None and not self._may_resume(job)
+        if origin is None or self.avoided_leak:
             self._forget_steps()
-            self.seconds = 0.0
+            origin, self.seconds = None, 0.0
         start = None if origin is None else job.replacement or origin.step
         try:
             modules = None
@@ -81,12 +108,26 @@ class Run:
             self._forget_steps()  # the earlier models speak of other data
             origin, self.seconds = None, 0.0
         self.seconds += busy_time() - started
-        number = 0 if origin is None else origin.number + (job.replacement is not None)
+        if origin is None:
+            self.ancestry = Ancestry(job.split, job.seen, is_resumed=job.first_number > 0)
+        number = job.first_number if origin is None else origin.number + (job.replacement is not None)
         self.timeline.branch(number, first)
         self.curves.branch(number, mark=origin is not None and not job.continues_gesture)
         self._arrive(steps)
         self.solving = job.approach is Approach.INSTANT or (job.approach is Approach.SOLVE and self.playing)
         self.pace.start(now, resumed=job.approach is Approach.CARRY_ON)
+
+    def skip(self, job: Job, following: Job, now: float) -> None:
+        """Take note of a job that the following one has overtaken."""
+        if job.approach is not Approach.CARRY_ON:
+            self.job = job
+            self.fail("")  # what follows must not carry on from before it
+        elif not following.continues_gesture:
+            # Its data still counts as seen, or a point could be moved and held out unnoticed.
+            self._finish_restoring(job, now)
+            if self.current is not None and not self._may_resume(job):
+                self.job = job
+                self.fail("")
 
     def fail(self, problem: str) -> None:
         self._forget_steps()
@@ -147,6 +188,17 @@ class Run:
         if not hurrying:
             self.pace.spend(taken)
         self.solving = self.solving and not self.finished
+
+    def _may_resume(self, job: Job) -> bool:
+        if (seen := self.ancestry.seen_before(job.split)) is not None:
+            self.ancestry = Ancestry(job.split, seen, is_resumed=True)
+        return seen is not None
+
+    def _finish_restoring(self, job: Job, now: float) -> None:
+        """A saved model that was still to be loaded is what this job has to carry on from."""
+        earlier, is_empty = self.job, self.current is None and not self.problem
+        if is_empty and earlier is not None and earlier.first_number and job.approach is Approach.CARRY_ON:
+            self.load(earlier, now)
 
     def _forget_steps(self) -> None:
         self.timeline, self.curves = Timeline(self.timeline.max_bytes), CurveRecorder()

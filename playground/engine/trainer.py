@@ -15,7 +15,7 @@ from playground.engine import schedule
 from playground.engine.curves import Curves
 from playground.engine.interpreter import collect_garbage
 from playground.engine.pace import MAX_SPEED
-from playground.engine.run import Approach, Job, Run
+from playground.engine.run import Ancestry, Job, Run
 from playground.engine.schedule import FLAT_OUT_INTERVAL, PAINT_TIME, Draw, Situation
 from playground.engine.schedule import FRAME_INTERVAL as FRAME_INTERVAL
 from playground.engine.timeline import HISTORY_BYTES, Moment
@@ -47,6 +47,9 @@ class Frame:
     moments: tuple[Moment, ...]  # a few hundred of the steps so far, ending with `step`
     picture: Any
     commands_obeyed: int
+    ancestry: Ancestry = Ancestry()  # noqa: RUF009
+    is_before_edit: bool = False  # the run is rewound to a step that had other data or settings
+    avoided_leak: bool = False
 
     @property
     def path(self) -> tuple[AnyStep, ...]:
@@ -185,16 +188,18 @@ class Trainer(WorkerThread):
     def _obey(self) -> None:
         self._heard_at, self._give_up_at = time.perf_counter(), float("inf")
         commands = [self._commands.popleft() for _ in range(len(self._commands))]
-        jobs = [command for command in commands if isinstance(command, Job)]
+        jobs = deque(command for command in commands if isinstance(command, Job))
         for position, command in enumerate(commands):
             self._dirty, self._obeyed = True, self._obeyed + 1
             try:
                 if not isinstance(command, Job):
                     command(self._run)
-                elif command is jobs[-1]:
+                    continue
+                jobs.popleft()
+                if jobs:
+                    self._run.skip(command, jobs[0], time.perf_counter())
+                else:
                     self._run.load(command, time.perf_counter())
-                elif command.approach is not Approach.CARRY_ON:
-                    self._run.fail("")  # it is skipped, but what follows must not carry on from before it
             except BaseException:
                 self._commands.extendleft(reversed(commands[position + 1 :]))
                 self._give_up_at = 0.0
@@ -267,6 +272,9 @@ class Trainer(WorkerThread):
                 () if step is None else run.timeline.path_to(number),
                 picture,
                 self._obeyed - run.hurrying,
+                run.ancestry,
+                run.current is not None and run.current.stretch is not run.timeline.moments[-1].stretch,
+                run.avoided_leak,
             )
         )
 

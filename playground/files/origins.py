@@ -14,7 +14,11 @@ from playground.scene.scene import Scene
 
 def is_saved(scene: Scene, origin: Origin) -> bool:
     saved = origin.saved
-    return saved is not None and replace(saved, view=scene.view, equal_scales=scene.equal_scales) == scene
+    return (
+        saved is not None
+        and replace(saved, view=scene.view, equal_scales=scene.equal_scales) == scene
+        and saved.snapshots == scene.snapshots
+    )
 
 
 def version_of(origin: Origin) -> FileVersion | None:
@@ -35,7 +39,10 @@ def is_precious(scene: Scene, origin: Origin, models_are_kept: bool = False) -> 
     """
     if is_saved(scene, origin) and (version := version_of(origin)) is not None and version.is_on_disk():
         return False
-    return not scene.workbench.is_stock(with_default_settings(scene) if models_are_kept else scene)
+    is_trained = any(each is not None and each.state is not None for each in scene.snapshots)
+    return is_trained or not scene.workbench.is_stock(
+        with_default_settings(scene) if models_are_kept else scene
+    )
 
 
 def other_work_in(path: Path, origin: Origin) -> bytes | None:

@@ -13,8 +13,15 @@ from playground.files.documents import check_format, json_bytes, one_line, plain
 from playground.files.former_defaults import LAST_FORMAT, with_former_defaults
 from playground.files.scene_schema import Line, ModelSection, SceneDocument, invalid_scene
 from playground.files.secret import with_secret, without_secret
-from playground.limits import MAX_COORDINATE, UserError
+from playground.files.trained_state import (
+    examples_from_json,
+    examples_to_json,
+    trained_from_json,
+    trained_to_json,
+)
+from playground.limits import MAX_COORDINATE, MAX_FILE_BYTES, UserError
 from playground.scene.scene import ModelEntry, Pin, Scene, View
+from playground.scene.trained import Snapshot
 from playground.workbenches import find_workbench, workbench_of_model
 
 SCENE_SUFFIX = ".playground"
@@ -27,19 +34,25 @@ def read_scene(path: Path) -> Scene:
 
 def scene_bytes(scene: Scene) -> bytes:
     """The file's content. Equal scenes give equal bytes."""
-    return json_bytes(scene_to_json(scene))
+    data = json_bytes(scene_to_json(scene))
+    if scene.snapshots and len(data) > MAX_FILE_BYTES:
+        raise UserError(
+            f"With its trained models it is larger than {MAX_FILE_BYTES // 10**6} MB, which is the limit. "
+            "Remove a model, or press Restart."
+        )
+    return data
 
 
 def scene_to_json(scene: Scene) -> dict[str, Any]:
-    stored = [entry for entry in scene.models if entry.learner.key in scene.workbench.learners]
+    models = [
+        _model_to_json(entry, scene.snapshot_of(index))
+        for index, entry in enumerate(scene.models)
+        if entry.learner.key in scene.workbench.learners
+    ]
     return {
         "format": FORMAT,
         "workbench": scene.workbench_key,
-        "models": [
-            # Every setting, so that a later change of defaults cannot change a saved run.
-            {"model": e.learner.key, "settings": plain(e.learner.model_dump()), "start": plain(e.start)}
-            for e in stored or [ModelEntry(scene.workbench.choices(scene)[0].checked({}))]
-        ],
+        "models": models or [_model_to_json(ModelEntry(scene.workbench.choices(scene)[0].checked({})), None)],
         "view": {name: float(edge) for name, edge in scene.view._asdict().items()},
         "equal_scales": bool(scene.equal_scales),
         "data": with_secret(scene.workbench.to_json(scene), scene.secret_fields),
@@ -83,7 +96,41 @@ def scene_from_json(value: Any, in_old_lesson: bool = False) -> Scene:
     if document.view is not None and _can_be_shown(view := View(**document.view.model_dump())):
         scene = replace(scene, view=view)
     pins = tuple(Pin(pin.label, _line(pin.boundary), _line(pin.losses)) for pin in document.pins)
-    return replace(scene, pins=pins)
+    scene = replace(scene, pins=pins)
+    sections = zip(scene.models, document.models, strict=True)
+    return scene.with_snapshots(_snapshot(scene, entry, section) for entry, section in sections)
+
+
+def _model_to_json(entry: ModelEntry, snapshot: Snapshot | None) -> dict[str, Any]:
+    # Every setting, so that a later change of defaults cannot change a saved run.
+    model = {
+        "model": entry.learner.key,
+        "settings": plain(entry.learner.model_dump()),
+        "start": plain(entry.start),
+    }
+    if len(entry.start_seen):
+        model["start_seen"] = examples_to_json(entry.start_seen)
+    if snapshot is not None and snapshot.state is not None:
+        model["trained"] = trained_to_json(snapshot.state)
+    return model
+
+
+def _snapshot(scene: Scene, entry: ModelEntry, section: ModelSection) -> Snapshot | None:
+    if section.trained is None:
+        return None
+    try:
+        state = trained_from_json(section.trained)
+        entry.learner.with_state(next(scene.workbench.train(scene, entry)), state.arrays)
+        if len(state.seen) and scene.workbench.split(scene, entry).tests_on(state.seen):
+            raise ValueError("It has trained on the scene's test data.")
+    except ValueError as error:
+        raise UserError(
+            one_line(
+                f"The scene's trained model {entry.learner.title!r} cannot be used. {error} "
+                'Without its "trained" field, the file opens and trains afresh.'
+            )
+        ) from None
+    return Snapshot.of(state)
 
 
 def _from_format_1(value: dict[str, Any]) -> dict[str, Any]:
@@ -102,7 +149,8 @@ def _entry(section: ModelSection, scene_format: int, in_old_lesson: bool) -> Mod
         learner = kind.checked(settings)
     except ValueError as error:
         raise UserError(f"The scene has a model that cannot be used. {error}") from None
-    return ModelEntry(learner, None if section.start is None else tuple(section.start))
+    start = None if section.start is None else tuple(section.start)
+    return ModelEntry(learner, start, examples_from_json(section.start_seen))
 
 
 def _can_be_shown(view: View) -> bool:

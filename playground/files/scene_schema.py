@@ -5,6 +5,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field
 
 from playground.files.documents import Section
+from playground.files.trained_state import TrainedSection
 from playground.limits import MAX_MODELS, UserError
 from playground.workbenches import FIRST
 
@@ -19,6 +20,8 @@ class ModelSection(Section):
     model: Annotated[str, Field(max_length=100)]
     settings: dict[Annotated[str, Field(max_length=100)], Any] = Field(default_factory=dict)
     start: Many[float] | None = None
+    start_seen: str = ""
+    trained: TrainedSection | None = None
 
 
 class ViewSection(Section):

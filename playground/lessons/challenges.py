@@ -1,21 +1,14 @@
 """Whether a challenge is met."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from algorithms.core.learner import Learner
-from algorithms.core.step import Step
 from playground.lessons.lesson import Condition
 from playground.pictures.measures import Measure
+from playground.scene.endings import Ending
 from playground.scene.scene import Scene
 
 ROUNDING = 1e-12  # relative; an error of 3 in 20 must meet a bound of 0.15 however it was summed
-
-
-class Ending(NamedTuple):
-    """The last step of a run."""
-
-    number: int
-    step: Step[Any]
 
 
 class Check(NamedTuple):
@@ -59,6 +52,11 @@ def check(
     if value is None:
         waits = ending is None and measure.of_scene is None
         return Check(f"{title}{': judged when the run ends' * waits} {goal}", False)
-    slack = ROUNDING * abs(value)
-    met = (low is None or value + slack >= low) and (high is None or value - slack <= high)
-    return Check(f"{title}: {text(value)} {goal}", met)
+    return Check(f"{title}: {text(value)} {goal}", meets(condition, value))
+
+
+def meets(condition: Condition, value: float | None) -> bool:
+    if value is None:
+        return False
+    low, high, slack = condition.at_least, condition.at_most, ROUNDING * abs(value)
+    return (low is None or value + slack >= low) and (high is None or value - slack <= high)

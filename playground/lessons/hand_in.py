@@ -19,7 +19,7 @@ from playground.lessons.work import Work, work_from_json, work_to_json
 from playground.limits import UserError
 
 HAND_IN_SUFFIX = ".handin"
-FORMAT = 1
+FORMAT = 2
 MAX_HAND_IN_BYTES = 30_000_000
 MAX_BYTES_WITH_LESSON = 5_000_000
 T = TypeVar("T")

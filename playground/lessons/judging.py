@@ -1,21 +1,25 @@
-"""Judging work by training it afresh, so that the student sees the verdict that marking will give."""
+"""Judging work by the model at the end of its run. The window and marking evaluate it in the same way."""
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from statistics import fmean
 
 import numpy as np
 
-from algorithms.core.interruption import also_at_checkpoints, checkpoint
-from playground.lessons.challenges import ROUNDING, Check, Ending, check, measure_of
+from algorithms.core.interruption import also_at_checkpoints
+from playground.lessons.challenges import ROUNDING, Check, check, measure_of
 from playground.lessons.lesson import SEALED_PREFIX, Condition, Page
 from playground.lessons.rules import objections
 from playground.lessons.work import Work
 from playground.limits import UserError
+from playground.pictures.measures import Measure
+from playground.scene.endings import ending_of, run_to_end
 from playground.scene.scene import ModelEntry, Scene
+from playground.scene.trained import Snapshot, TrainedState
 
 MARKING_SECONDS = 30.0  # of processor time for one page
+STUDENT_SECONDS = MARKING_SECONDS / 2  # the lecturer's machine may be slower
 
 
 class TooLong(BaseException):
@@ -37,13 +41,17 @@ def time_limit(seconds: float) -> Iterator[None]:
         raise UserError(f"Training takes more than {seconds:g} seconds, which is the limit.") from None
 
 
-def run_to_end(scene: Scene, entry: ModelEntry) -> Ending:
-    ending = None
-    for number, step in enumerate(scene.workbench.train(scene, entry)):
-        checkpoint()
-        ending = Ending(number, step)
-    assert ending is not None
-    return ending
+def with_result(scene: Scene, model: int) -> Scene:
+    """The scene with this model trained, for a verdict that is wanted before the run in view has ended."""
+    entry, state = scene.models[model], None
+    if scene.snapshot_of(model) is None and entry.learner.carries_on:
+        with suppress(ValueError), time_limit(STUDENT_SECONDS):  # the checks will say what is wrong
+            state = TrainedState.of(entry.learner, *run_to_end(scene, entry))
+    if state is None:
+        return scene
+    return scene.with_snapshots(
+        Snapshot.of(state) if at == model else None for at in range(len(scene.models))
+    )
 
 
 def unsealed(page: Page, scene: Scene) -> Scene:
@@ -51,7 +59,8 @@ def unsealed(page: Page, scene: Scene) -> Scene:
     if not page.content.is_sealed:
         return scene
     halves = _halves(page)
-    return scene.workbench.with_test(scene, page.scene if halves is None else halves[1])
+    opened: Scene = scene.workbench.with_test(scene, page.scene if halves is None else halves[1])
+    return opened.with_snapshots(scene.snapshots)
 
 
 def _halves(page: Page) -> tuple[Scene, Scene] | None:
@@ -67,7 +76,7 @@ def final_checks(page: Page, scene: Scene, model: int, seconds: float) -> list[C
     scene = unsealed(page, scene)
     entry = scene.models[model]
     with time_limit(seconds):
-        ending = run_to_end(scene, entry)
+        ending = ending_of(scene, model)
         return [check(each, scene, entry.learner, ending) for each in page.content.challenge.conditions]
 
 
@@ -77,14 +86,13 @@ def student_checks(page: Page, scene: Scene, model: int, at_rest: bool, committe
     conditions, entry = page.content.challenge.conditions, scene.models[model]
     found = [Check(each.advice, False) for each in objections(page, scene, model)]
     is_sealed = page.content.is_sealed and not committed
-    seconds = MARKING_SECONDS / 2  # the lecturer's machine may be slower
     ending = None
     try:
         if at_rest and not is_sealed and not (found and page.content.is_sealed):
-            return final_checks(page, scene, model, seconds) + found
+            return final_checks(page, scene, model, STUDENT_SECONDS) + found
         if at_rest and not all(each.is_on_test_data for each in conditions):
-            with time_limit(seconds):
-                ending = run_to_end(scene, entry)
+            with time_limit(STUDENT_SECONDS):
+                ending = ending_of(scene, model)
     except ValueError as error:
         found.append(Check(str(error), False))
     lines = []
@@ -137,19 +145,27 @@ def right_number(page: Page) -> float | None:
 
 
 def is_right(page: Page, work: Work, right: float) -> bool:
-    """A measure may also be copied as the window rounds it, and a percentage without its sign."""
-    question, number = page.content.number, work.number
-    assert question is not None and number is not None
-    measure = None
-    if question.measure:
-        measure = measure_of(Condition(measure=question.measure), page.scene, page.scene.models[0].learner)
-    readings = [number]
-    if (question.percent if measure is None else measure.is_share) and not work.number_as_typed:
-        readings.append(number / 100)  # a bare 1 may mean 100% or 1%
+    """A measure may also be copied as the window rounds it."""
+    assert page.content.number is not None
+    measure, tolerance = _asked_measure(page), page.content.number.tolerance
     return any(
-        _is_near(each, right, question.tolerance) or (measure and measure.text(each) == measure.text(right))
-        for each in readings
+        _is_near(each, right, tolerance) or (measure and measure.text(each) == measure.text(right))
+        for each in readings(page, work)
     )
+
+
+def readings(page: Page, work: Work) -> list[float]:
+    """What the student's number may mean. A percentage may lack its sign, so a bare 1 is 100% or 1%."""
+    assert page.content.number is not None and work.number is not None
+    measure = _asked_measure(page)
+    is_share = page.content.number.percent if measure is None else measure.is_share
+    return [work.number, work.number / 100] if is_share and not work.number_as_typed else [work.number]
+
+
+def _asked_measure(page: Page) -> Measure | None:
+    if page.content.number is None or not (key := page.content.number.measure):
+        return None
+    return measure_of(Condition(measure=key), page.scene, page.scene.models[0].learner)
 
 
 def _is_near(number: float, right: float, tolerance: float) -> bool:

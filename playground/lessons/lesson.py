@@ -111,6 +111,12 @@ class PageContent(Section):
         return self.challenge is not None and self.challenge.sealed
 
     @property
+    def is_judged(self) -> bool:
+        """Whether a mark depends on the page's run. In a student's copy, any number may be a measure."""
+        number = self.number
+        return self.challenge is not None or (number is not None and bool(number.measure or number.withheld))
+
+    @property
     def parts(self) -> int:
         """How many things it asks for. They share its worth equally."""
         return self.has_options + sum(

@@ -85,6 +85,7 @@ def lesson_from_json(value: dict[str, Any], file_name: str) -> Lesson:
         checkpoint()
         try:
             scene = scene_from_json(section.scene, in_old_lesson=document.format <= LAST_FORMAT)
+            scene = scene.with_snapshots(())  # a page's run is the one that Restart gives
             check_measures(section, scene)
         except UserError as error:
             raise UserError(f"Page {number} of {file_name!r} is broken. {error}") from None

@@ -1,4 +1,4 @@
-"""Marking a folder of hand-ins by the lecturer's own copy of the lesson. No stored verdict is read."""
+"""Marking a folder of hand-ins by the lecturer's own copy of the lesson. No stored verdict is trusted."""
 
 import os
 from collections.abc import Iterator
@@ -8,12 +8,12 @@ from typing import NamedTuple
 from algorithms.core.interruption import checkpoint
 from playground.files.documents import one_line
 from playground.lessons import judging
-from playground.lessons.challenges import is_solved
 from playground.lessons.copies import for_student, lacks_answers, plain_name
 from playground.lessons.hand_in import HAND_IN_SUFFIX, HandIn, read_hand_in
 from playground.lessons.lesson import Lesson, Page
 from playground.lessons.revisions import digest
 from playground.lessons.rules import objections
+from playground.lessons.verdicts import NumberMarker, Verdict, challenge_verdict
 from playground.lessons.work import Work
 from playground.lessons.written_scores import SCORES_FILE, WrittenAnswer, written_answer
 from playground.limits import UserError
@@ -75,8 +75,8 @@ class Marker:
             raise UserError(
                 f"There is no {HAND_IN_SUFFIX} file in {str(folder)!r} or its subfolders.{advice}"
             )
-        self._verdicts: dict[str, tuple[bool, str]] = {}  # many students arrive at the same scene
-        self._numbers: dict[tuple[int, str], float | None] = {}
+        self._verdicts: dict[str, Verdict] = {}  # many students arrive at the same scene
+        self._numbers: dict[tuple[int, str], NumberMarker] = {}
 
     def __iter__(self) -> Iterator[Marked]:
         for path in self.paths:
@@ -106,7 +106,10 @@ class Marker:
         if value is None or not content.out_of:
             return PageMark()
         try:
-            work = hand_in.work(place, content, with_scene=content.challenge is not None)
+            with judging.time_limit(
+                judging.MARKING_SECONDS
+            ):  # reading a trained model takes a step of its run
+                work = hand_in.work(place, content, with_scene=content.is_judged)
         except UserError as error:
             return PageMark(remark=_reason(error))
         whose, right = student * self._lesson.personal, 0
@@ -115,38 +118,32 @@ class Marker:
             right += work.choice == content.prediction.answer
         if content.number is not None and work.number is not None:
             if (at, whose) not in self._numbers:
-                self._numbers[at, whose] = _right_number(page)
-            if (answer := self._numbers[at, whose]) is None:
-                remarks.append("the lesson's measure gives no number to compare with")
-            right += answer is not None and judging.is_right(page, work, answer)
+                self._numbers[at, whose] = NumberMarker(page)
+            is_right, remark = self._numbers[at, whose].verdict(work)
+            right += is_right
+            remarks.append(remark)
         if content.challenge is not None and work.scene is not None:
             if broken := objections(page, work.scene, work.model):
-                return PageMark(remark="; ".join([*remarks, *(each.remark for each in broken)]))
+                return PageMark(remark="; ".join(filter(None, [*remarks, *(each.remark for each in broken)])))
             scene = {field: item for field, item in value["scene"].items() if field not in ("view", "pins")}
-            if (key := digest([at, whose, work.model, scene])) not in self._verdicts:
+            if (key := digest([at, whose, work.model, work.solved, scene])) not in self._verdicts:
                 self._verdicts[key] = _verdict(page, work)
             solved, trouble = self._verdicts[key]
             right += solved
-            remarks.append(trouble or f"the test data was opened {work.commits} times" * (work.commits > 1))
+            remarks.append(trouble)
+            if work.commits > 1:
+                remarks.append(f"the test data was opened {work.commits} times")
         written = None
         if content.writing is not None and work.text.strip():
             written = written_answer(hand_in, place, work.text, self._lesson.title, content.title)
         return PageMark(right * content.out_of / content.parts, written, "; ".join(filter(None, remarks)))
 
 
-def _verdict(page: Page, work: Work) -> tuple[bool, str]:
-    assert work.scene is not None
+def _verdict(page: Page, work: Work) -> Verdict:
     try:
-        return is_solved(judging.final_checks(page, work.scene, work.model, judging.MARKING_SECONDS)), ""
+        return challenge_verdict(page, work)
     except Exception as error:
-        return False, _reason(error)
-
-
-def _right_number(page: Page) -> float | None:
-    try:
-        return judging.right_number(page)
-    except ValueError:
-        return None
+        return Verdict(False, _reason(error))
 
 
 def _sentence(error: Exception) -> str:

@@ -30,6 +30,8 @@ def changed_fields(before: Work, after: Work) -> set[str]:
     old, new = before.scene, after.scene
     if "scene" in changed and old and new and (old.judged, old.pins) == (new.judged, new.pins):
         return changed - {"scene"} | {"view"}
+    if old and new and old.snapshots != new.snapshots:  # training changes by itself, as a view does
+        return changed | {"view"}
     return changed
 
 

@@ -24,7 +24,7 @@ from playground.lessons.work import Count, Work, work_from_json, work_to_json
 from playground.limits import MAX_FILE_BYTES, UserError
 from playground.pictures.wording import counted
 
-FOLDER, FORMAT = "progress", 1
+FOLDER, FORMAT = "progress", 2
 REPLACED = "replaced-"  # begins the key of another window's work that a save has replaced
 _MADE = ("scene", "choice", "number", "text")  # the fields of a record that hold a student's work
 Records = dict[str, Record]  # by the page's fingerprint
@@ -311,6 +311,8 @@ def _fits(record: Record, page: Page) -> bool:
 def _revised(work: Work, record: Record, page: Page) -> Work:
     prediction = page.content.prediction
     choice = prediction.options.index(record["option"]) if prediction and "option" in record else None
+    if work.scene is not None and page.content.is_judged:  # its run may not be the one that Restart gives
+        work = work._replace(scene=work.scene.with_snapshots(()))
     return work._replace(choice=choice, solved=False, committed=False, number_is_right=None)
 
 

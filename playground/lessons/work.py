@@ -24,7 +24,7 @@ class Work(NamedTuple):
     committed: bool = False  # the sealed test data has been opened for this scene
     commits: int = 0  # these two outlast Reset This Page
     hints: int = 0
-    # The rest is only for showing progress. Marking never reads it.
+    # The rest shows progress. Marking looks closer at a page that says it is solved, but does not trust it.
     seen: bool = False
     solved: bool = False
     number_is_right: bool | None = None

@@ -34,9 +34,14 @@ def banner(scene: Scene, progress: Progress) -> tuple[str, bool]:
 
 
 def status_text(
-    scene: Scene, learner: Learner, progress: Progress, playing: bool, others_unfinished: bool = False
+    scene: Scene,
+    learner: Learner,
+    progress: Progress,
+    playing: bool,
+    others_unfinished: bool = False,
+    resumes: bool = True,
 ) -> str:
-    step = progress.step
+    step, resumes = progress.step, resumes and learner.carries_on
     if waiting := scene.workbench.withheld(scene):
         return waiting
     if step is not None and others_unfinished:
@@ -50,8 +55,8 @@ def status_text(
             return step.note
         if not learner.iterative:
             return f"Fitted to {data}. {step.note}".strip()
-        more = " Play trains on." if step.outcome.status == "stopped" and learner.carries_on else ""
-        if not playing and not learner.carries_on:
+        more = " Play trains on." if step.outcome.status == "stopped" and resumes else ""
+        if not playing and not resumes:
             more = " Paused, so an edit goes back to the first step."
         return outcome_text(step.outcome, progress.number, learner.iterative) + more
     if not playing:

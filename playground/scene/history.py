@@ -32,6 +32,7 @@ class _Record(NamedTuple):
 class History:
     def __init__(self, scene: Scene, max_bytes: int = MAX_BYTES) -> None:
         self.scene, self.origin = scene, Origin()
+        self.is_judged = False  # the scene is work on a page whose marks depend on its run
         self._max_bytes, self._bytes = max_bytes, 0
         self._past: deque[_Record] = deque()
         self._future: list[_Record] = []
@@ -44,6 +45,11 @@ class History:
     @property
     def redo_label(self) -> str | None:
         return self._future[-1].label if self._future else None
+
+    def next_origin(self, forwards: bool) -> Origin:
+        """The one that redo, or undo, would lead to."""
+        records = self._future if forwards else self._past
+        return records[-1].origin if records else self.origin
 
     def commit(self, scene: Scene, label: str, gesture: object = None) -> None:
         """Make `scene` current. Consecutive commits with the same `gesture` are undone together."""
@@ -68,6 +74,7 @@ class History:
     def _restore(self, record: _Record) -> None:
         # Zoom and pan are not edits, so the view goes back only if the edit itself had moved it.
         self.scene = record.scene if record.moved_view else replace(record.scene, view=self.scene.view)
+        self.scene = self.scene.with_snapshots(record.scene.snapshots)
         self.origin, self._gesture = record.origin, None
 
     def _remember(self, scene: Scene, label: str, moved_view: bool, successor: Scene) -> None:

@@ -8,6 +8,7 @@ from algorithms.core.learner import Learner
 from algorithms.descent.optimisers import OPTIMISERS
 from algorithms.descent.settings import Descent
 from playground.limits import MAX_MODELS, UserError, as_user_error
+from playground.scene.examples import NO_EXAMPLES, ExampleSet
 from playground.scene.scene import ModelEntry, Pin, S, Scene
 
 LAST_SETTINGS = ("standardize", "seed")  # they say least about a model, so they are shown last
@@ -30,9 +31,8 @@ def change_settings(scene: S, index: int, **values: Any) -> S:
     with as_user_error():
         learner = entry.learner.changed(**values)
     learner = scene.workbench.after_change(scene, learner, values.keys())
-    return set_entry(
-        scene, index, ModelEntry(learner, entry.start if keeps_weights(entry.learner, learner) else None)
-    )
+    keeps_start = keeps_weights(entry.learner, learner)
+    return set_entry(scene, index, replace(entry, learner=learner) if keeps_start else ModelEntry(learner))
 
 
 def set_everywhere(scene: S, **values: Any) -> S:
@@ -69,9 +69,11 @@ def sharing_weights(scene: Scene, index: int) -> list[int]:
     return sorted(alike, key=lambda at: at != index)
 
 
-def set_start(scene: S, index: int, weights: tuple[float, ...] | None) -> S:
+def set_start(scene: S, index: int, weights: tuple[float, ...] | None, seen: ExampleSet = NO_EXAMPLES) -> S:
+    """`seen` is what the weights were learned on, if some of them are taken from a run."""
+    seen = NO_EXAMPLES if weights is None else seen | scene.models[index].start_seen
     for at in sharing_weights(scene, index):
-        scene = set_entry(scene, at, ModelEntry(scene.models[at].learner, weights))
+        scene = set_entry(scene, at, ModelEntry(scene.models[at].learner, weights, seen))
     return scene
 
 
@@ -88,7 +90,7 @@ def optimiser_race(scene: S, index: int) -> S:
     if not isinstance(entry.learner, Descent):
         entry = ModelEntry(scene.workbench.new_learner(scene, scene.workbench.descent_model(scene)))
     racers = [entry.learner.changed(optimizer=name) for name in OPTIMISERS]
-    return replace(scene, models=tuple(ModelEntry(learner, entry.start) for learner in racers))
+    return replace(scene, models=tuple(replace(entry, learner=learner) for learner in racers))
 
 
 def model_titles(scene: Scene) -> list[str]:

@@ -1,6 +1,7 @@
-"""The scene: everything that fixes what Restart shows."""
+"""The scene: everything that fixes what Restart shows, and any training that Restart would not give."""
 
-from dataclasses import KW_ONLY, dataclass, fields
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self
 
 import numpy as np
@@ -9,6 +10,8 @@ from typing_extensions import TypeVar
 from algorithms.core.arrays import Array
 from algorithms.core.learner import Learner
 from playground.scene.contents import ComparedByContents
+from playground.scene.examples import NO_EXAMPLES, ExampleSet
+from playground.scene.trained import Snapshot
 from playground.workbenches import find_workbench
 
 if TYPE_CHECKING:
@@ -54,6 +57,7 @@ class ModelEntry(Generic[L]):
 
     learner: L
     start: tuple[float, ...] | None = None
+    start_seen: ExampleSet = NO_EXAMPLES  # what those were learned on, if they were taken from a run
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +81,20 @@ class Scene(Generic[L]):
     view: View = View()  # noqa: RUF009
     equal_scales: bool = True
     pins: tuple[Pin, ...] = ()
+    # One for each model, or none. It fits only this very scene, so `replace`, and with it any edit, drops it.
+    snapshots: tuple[Snapshot | None, ...] = field(default=(), init=False, compare=False, repr=False)
+
+    def with_snapshots(self, snapshots: Iterable[Snapshot | None]) -> Self:
+        given = tuple(snapshots)
+        given = given if any(given) else ()
+        if list(map(id, given)) == list(map(id, self.snapshots)):
+            return self
+        scene = replace(self)
+        object.__setattr__(scene, "snapshots", given)
+        return scene
+
+    def snapshot_of(self, model: int) -> Snapshot | None:
+        return self.snapshots[model] if self.snapshots else None
 
     @property
     def workbench(self) -> "Workbench[Self]":
@@ -86,7 +104,7 @@ class Scene(Generic[L]):
     def data(self) -> tuple[object, ...]:
         """The fields that the models learn from."""
         others = {*self.display_fields, *Scene.__dataclass_fields__}
-        return tuple(getattr(self, field.name) for field in fields(self) if field.name not in others)
+        return tuple(getattr(self, each.name) for each in fields(self) if each.name not in others)
 
     @property
     def secret_fields(self) -> tuple[str, ...]:

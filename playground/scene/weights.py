@@ -1,5 +1,6 @@
 """Setting a model's weights by hand."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -16,3 +17,7 @@ def with_weights(step: Step[Any], vector: Array) -> Step[Any] | None:
     if not isinstance(model, HasVector) or model.vector.shape != vector.shape:
         return None
     return replace(step, model=model.with_vector(vector), outcome=None)
+
+
+def with_note(steps: Iterator[Step[Any]], note: str) -> Iterator[Step[Any]]:
+    return (replace(step, note=f"{note} {step.note}".strip()) for step in steps)

@@ -9,6 +9,9 @@ from PySide6.QtCore import QObject, Signal
 from playground.limits import UserError
 from playground.scene.history import History, Origin
 from playground.scene.scene import ModelEntry, S, View
+from playground.scene.trained import Snapshot
+
+Snapshots = tuple[Snapshot | None, ...]
 
 
 class Change(NamedTuple):
@@ -16,9 +19,12 @@ class Change(NamedTuple):
     after: Any
     continues_gesture: bool = False
     afresh: bool = False  # a new data set or line-up: train from the start, at a pace to watch
+    snapshots: Snapshots = ()  # saved models to show, in place of training from the start
 
 
 class Document(QObject, Generic[S]):
+    """Its scene holds no snapshots: those are handed to the runs, which give newer ones when asked."""
+
     changed = Signal(object)  # Change
     replacing = Signal()  # the scene is about to give way to another
     view_changed = Signal()
@@ -27,13 +33,20 @@ class Document(QObject, Generic[S]):
 
     def __init__(self, parent: QObject, scene: S) -> None:
         super().__init__(parent)
-        self.history = History(scene)
+        self.history = History(scene.with_snapshots(()))
+        self.take_snapshots: Callable[[], Snapshots] = lambda: scene.snapshots  # until there are runs
         self.active = 0  # the model that the form and the inspectors are about
         self._gesture: object = None
 
     @property
     def scene(self) -> S:
         return cast(S, self.history.scene)
+
+    def scene_to_save(self, history: History | None = None) -> S:
+        """With any training that Restart would not give. A history that is put aside has kept its own."""
+        if history is None or history is self.history:
+            return self.scene.with_snapshots(self.take_snapshots())
+        return cast(S, history.scene)
 
     @property
     def entry(self) -> ModelEntry:
@@ -56,6 +69,8 @@ class Document(QObject, Generic[S]):
         if (after := self.edited(edit)) is None:
             return False
         if after is not before and (afresh or after != before):
+            if origin is not None:
+                self._keep_training()
             self.history.commit(after, label, gesture)
             self.history.origin = origin or self.history.origin
             continues, self._gesture = gesture is not None and gesture is self._gesture, gesture
@@ -84,15 +99,17 @@ class Document(QObject, Generic[S]):
 
     def switch_to(self, history: History) -> None:
         """Work on another scene, with its own undo history. The present one is left as it is."""
-        before, self.history = self.scene, history
+        before = self.scene
+        self._keep_training()
+        self.history = history
         self.active, self._gesture = 0, None
         self._announce(Change(before, self.scene, afresh=True))
 
     def undo(self) -> None:
-        self._travel(self.history.undo)
+        self._travel(forwards=False)
 
     def redo(self) -> None:
-        self._travel(self.history.redo)
+        self._travel(forwards=True)
 
     def set_view(self, view: View, equal_scales: bool | None = None) -> None:
         equal = self.scene.equal_scales if equal_scales is None else equal_scales
@@ -104,13 +121,25 @@ class Document(QObject, Generic[S]):
             self.active = index
             self.active_changed.emit()
 
-    def _travel(self, move: Callable[[], None]) -> None:
+    def _travel(self, forwards: bool) -> None:
         before, origin = self.scene, self.history.origin
-        move()
+        if self.history.next_origin(forwards) is not origin:
+            self._keep_training()
+        if forwards:
+            self.history.redo()
+        else:
+            self.history.undo()
         if (after := self.scene) is not before:
             self._gesture = None
             self._announce(Change(before, after, afresh=self.history.origin is not origin))
 
+    def _keep_training(self) -> None:
+        """The scene is about to leave the canvas, and may come back."""
+        self.history.scene = self.scene_to_save()
+
     def _announce(self, change: Change) -> None:
+        if snapshots := change.after.snapshots:
+            self.history.scene = change.after.with_snapshots(())
+            change = change._replace(after=self.scene, snapshots=snapshots if change.afresh else ())
         self.active = min(self.active, len(change.after.models) - 1)
         self.changed.emit(change)

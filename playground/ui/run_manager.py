@@ -2,8 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -11,47 +10,41 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from algorithms.core.arrays import Array
 from algorithms.core.step import Step
 from playground.engine.run import Approach, Job, Run
+from playground.engine.snapshots import restoring
 from playground.engine.timeline import HISTORY_BYTES
+from playground.engine.track import Track
 from playground.engine.trainer import Frame, Trainer
 from playground.pictures.painter import Curve, Painter
 from playground.pictures.viewport import Viewport
 from playground.scene.model_edits import keeps_weights
 from playground.scene.scene import ModelEntry, Scene
+from playground.scene.trained import Snapshot
 from playground.scene.weights import with_weights
-from playground.ui.document import Change, Document
+from playground.ui.document import Change, Document, Snapshots
 from playground.ui.options import Options
 
-
-@dataclass(eq=False)
-class _Track:
-    trainer: Trainer
-    entry: ModelEntry
-    memory: dict[str, Any] = field(default_factory=dict)  # its painters'
-    frame: Frame | None = None
-    furthest: Frame | None = None  # of this version
-    announced: bool = True
-    cut_short: bool = False
-    version: int = 0
-    oldest_shown: int = 0  # frames of earlier versions are stale
-
-    @property
-    def has_ended(self) -> bool:
-        """The last frame of an earlier run stays in view until this run has sent one."""
-        return self.frame is not None and self.frame.finished and self.frame.version >= self.oldest_shown
+LEAK_AVOIDED = "Training has started afresh, because the model had trained on data that is now test data."
+NO_WEIGHTS_BY_HAND = (
+    "A weight cannot be set by hand here, because a lesson's run must be the one that Restart gives."
+)
 
 
 class RunManager(QObject):
     framed = Signal(int)  # the index of the model that has a new frame
     state_changed = Signal()  # playing, or the speed
+    said = Signal(str)
+    dropping_training = Signal()  # which the user has not asked for, so it should be archived first
 
     def __init__(self, parent: QObject, document: Document, options: Options) -> None:
         super().__init__(parent)
         self._document, self._options = document, options
-        self._tracks: list[_Track] = []
+        self._tracks: list[Track] = []
         self.viewport = Viewport()
         self.playing = True  # what the user wants; it stays so when a run ends, so that edits take effect
         self.speed: float | None = None
-        self._results_hidden = False
+        self._results_hidden = self._is_authoring = False
+        self._opening = document.scene_to_save()
+        document.take_snapshots = self._snapshots
         # Canvases that change together are painted in one pass, which leaves time for the mouse and keys.
         self._together = QTimer(self, singleShot=True, interval=12, timerType=Qt.TimerType.PreciseTimer)
         self._together.timeout.connect(self._announce)
@@ -73,6 +66,29 @@ class RunManager(QObject):
         """Those that the model carries, as far as the run has come, however far it is rewound."""
         furthest = self._tracks[index].furthest
         return () if furthest is None or furthest.picture is None else furthest.picture.readings.curves
+
+    @property
+    def always_restarts(self) -> bool:
+        """Whether every run has to be the one that Restart gives, since that is the one that is marked."""
+        return self._is_authoring or self._document.history.is_judged
+
+    def set_authoring(self, is_authoring: bool) -> None:
+        """While a lesson is written, its author must see the runs that the students will get."""
+        if is_authoring == self._is_authoring:
+            return
+        has_training = is_authoring and any(self._snapshots())
+        if has_training:
+            self.dropping_training.emit()
+        self._is_authoring = is_authoring
+        for track in self._tracks if is_authoring else ():
+            if track.restored is not None or track.version != track.began_at:
+                self._load(track, Approach.ANIMATE)
+        if has_training:
+            self.said.emit("Training starts afresh, as it will for students. File > Recover has your model.")
+
+    def result(self, index: int) -> Snapshot | None:
+        """A model at the end of its run, once that has been reached, if its learner can store it."""
+        return self._tracks[index].result() if index < len(self._tracks) else None
 
     @property
     def frames(self) -> list[Frame | None]:
@@ -99,11 +115,15 @@ class RunManager(QObject):
     def start(self) -> None:
         """Begin the runs; or, after `note_stopped`, go on with those that were cut short."""
         scene = self._document.scene
-        self._follow(Change(scene, scene, afresh=not self._tracks))
+        self._follow(Change(scene, scene))
         for track in self._tracks:
-            if track.cut_short:
-                track.cut_short = False
-                self._load(track, Approach.CARRY_ON if track.entry.learner.carries_on else Approach.ANIMATE)
+            frame, was_cut_short, track.cut_short = track.frame, track.cut_short, False
+            if not was_cut_short or (frame is not None and frame.finished and frame.version == track.version):
+                continue
+            if track.shows_restored:
+                self._load(track, Approach.ANIMATE, saved=track.restored)
+            else:
+                self._load(track, Approach.CARRY_ON if self._resumes(track) else Approach.ANIMATE)
 
     def note_stopped(self) -> None:
         """The threads have been stopped from outside, perhaps in the middle of a step."""
@@ -136,9 +156,7 @@ class RunManager(QObject):
         for track in self._tracks if ended else ():
             step = track.frame.step if track.frame else None
             spent = step is not None and step.outcome is not None and step.outcome.status == "stopped"
-            self._load(
-                track, Approach.CARRY_ON if spent and track.entry.learner.carries_on else Approach.ANIMATE
-            )
+            self._load(track, Approach.CARRY_ON if spent and self._resumes(track) else Approach.ANIMATE)
 
     def restart(self) -> None:
         for track in self._tracks:
@@ -159,8 +177,24 @@ class RunManager(QObject):
     def set_weights(self, vector: Array) -> None:
         """Give the active model these weights as one more step, which stepping back undoes."""
         frame = self.current_frame()
-        if frame is not None and frame.step is not None and (step := with_weights(frame.step, vector)):
+        if self.always_restarts:
+            self._document.refused.emit(NO_WEIGHTS_BY_HAND)
+        elif frame is not None and frame.step is not None and (step := with_weights(frame.step, vector)):
             self._load(self._tracks[self._document.active], Approach.CARRY_ON, replacement=step)
+
+    def _resumes(self, track: Track) -> bool:
+        return bool(track.entry.learner.carries_on) and not self.always_restarts
+
+    def _snapshots(self) -> Snapshots:
+        if not self._tracks:
+            return self._first_snapshots()
+        if self.always_restarts:
+            return tuple(track.restored if track.shows_restored else None for track in self._tracks)
+        return tuple(track.unrepeatable() for track in self._tracks)
+
+    def _first_snapshots(self) -> Snapshots:
+        """Those that the document was made with, unless it has been edited before any run began."""
+        return self._opening.snapshots if self._opening.judged == self._document.scene.judged else ()
 
     def _pause_together(self) -> None:
         """Models of one kind are compared step for step, so those that are a little ahead go back."""
@@ -180,6 +214,7 @@ class RunManager(QObject):
 
     def _follow(self, change: Change) -> None:
         before, scene = change.before, change.after
+        saved = change.snapshots or (() if self._tracks else self._first_snapshots())
         same_data = scene.workbench.same_problem(before, scene)
         # A model that only changed its place keeps its run; the others take over the runs that are left.
         spare = list(self._tracks)
@@ -190,18 +225,25 @@ class RunManager(QObject):
         ]
         for track in spare:
             track.trainer.retire()
-        for track, entry in zip(self._tracks, scene.models, strict=True):
+        for index, (track, entry) in enumerate(zip(self._tracks, scene.models, strict=True)):
             old, track.entry = track.entry, entry
+            if not same_data or old.start is not entry.start:
+                track.split = None
             track.trainer.share(len(self._tracks))
             if change.afresh or not track.version or type(old.learner) is not type(entry.learner):
-                self._load(track, Approach.ANIMATE)
+                self._load(
+                    track, Approach.ANIMATE, saved=saved[index] if saved and not self._is_authoring else None
+                )
             elif same_data and old == entry:
                 track.trainer.look(self._painter(track))
             else:
-                self._load(track, _approach(old, entry), change.continues_gesture)
+                approach = _approach(old, entry)
+                if approach is Approach.CARRY_ON and self.always_restarts:
+                    approach = Approach.ANIMATE if same_data else Approach.SOLVE
+                self._load(track, approach, change.continues_gesture)
 
-    def _new_track(self, entry: ModelEntry) -> _Track:
-        track = _Track(Trainer(self), entry)
+    def _new_track(self, entry: ModelEntry) -> Track:
+        track = Track(Trainer(self), entry)
         track.trainer.framed.connect(self._receive)
         playing, speed = self.playing, self.speed
         track.trainer.tell(lambda run: run.play(playing, 0.0))
@@ -210,15 +252,18 @@ class RunManager(QObject):
 
     def _load(
         self,
-        track: _Track,
+        track: Track,
         approach: Approach,
         continues_gesture: bool = False,
         replacement: Step[Any] | None = None,
+        saved: Snapshot | None = None,
     ) -> None:
         scene: Scene = self._document.scene
         track.version += 1
         if not continues_gesture:  # within a drag, a frame that is one move behind is still progress
             track.oldest_shown = track.version
+        if track.split is None or approach is not Approach.CARRY_ON:
+            track.split = cache(partial(scene.workbench.split, scene, track.entry))
         painter = self._painter(track)
         job = Job(
             track.version,
@@ -228,10 +273,17 @@ class RunManager(QObject):
             sparseness=min(0.2, 0.01 * max(len(scene.models) / 2, scene.workbench.size(scene) / 2000, 1)),
             continues_gesture=continues_gesture,
             replacement=replacement,
+            split=track.split,
         )
+        if job.approach is not Approach.CARRY_ON:
+            track.began_at, track.restored, track.restoring = track.version, None, None
+        if saved is not None and (state := saved.state) is not None:
+            job = restoring(job, track.entry.learner, state)
+            track.restored, track.restoring = saved, job
+        track.job = job
         track.trainer.load(job, painter)
 
-    def _painter(self, track: _Track) -> Painter:
+    def _painter(self, track: Track) -> Painter:
         scene = self._document.scene
         painter = scene.workbench.painter(
             scene, track.entry.learner, self.viewport, self._options.switched_on
@@ -250,6 +302,9 @@ class RunManager(QObject):
                 known = track.furthest
                 if known is None or known.version != frame.version or frame.number >= known.number:
                     track.furthest = frame
+                if frame.avoided_leak and track.told_of_leak != frame.version:
+                    track.told_of_leak = frame.version
+                    self.said.emit(LEAK_AVOIDED)
         if not any(track.announced for track in self._tracks):
             self._announce()
         elif not self._together.isActive():
@@ -263,7 +318,7 @@ class RunManager(QObject):
                 self.framed.emit(index)
 
 
-def _take(tracks: list[_Track], entry: ModelEntry) -> _Track | None:
+def _take(tracks: list[Track], entry: ModelEntry) -> Track | None:
     for track in tracks:
         if track.entry is entry:
             tracks.remove(track)

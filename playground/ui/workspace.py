@@ -45,6 +45,7 @@ class Workspace(QObject, Generic[D]):
         self.curve = ""  # the title of the curve in view, where there is a choice
         self.borrowed: History | None = None  # the user's own work, while a lesson has the canvas
         document.refused.connect(self.warn)
+        self.run_manager.said.connect(self.say)
         self.opening.connect(lambda: shell.take_canvas(self.workbench.key))
 
     def say(self, sentence: str) -> None:

@@ -62,7 +62,7 @@ def test_a_scene_comes_back_exactly(scene):
 
 def test_every_field_and_every_setting_is_written():
     written = scene_to_json(PointsScene.empty())
-    assert written.keys() | written["data"].keys() | {"table", "attempt"} == {
+    assert written.keys() | written["data"].keys() | {"table", "attempt", "snapshots"} == {
         "format",
         "workbench",
         "data",

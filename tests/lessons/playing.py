@@ -9,11 +9,12 @@ from algorithms import create
 from algorithms.evaluation.confusion import confusion_matrix
 from algorithms.evaluation.cross_validation import cross_validate
 from algorithms.evaluation.folds import k_fold, leave_one_out
-from playground.lessons.challenges import Ending, check, is_solved
+from playground.lessons.challenges import check, is_solved
 from playground.lessons.judging import final_checks
 from playground.lessons.library import built_in_lessons, find_lesson
 from playground.lessons.rules import objections
 from playground.scene import model_edits
+from playground.scene.endings import Ending
 from playground.workbenches.points import edits
 from playground.workbenches.points.points import Points
 from playground.workbenches.points.training import error_on, prepare

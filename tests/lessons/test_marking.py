@@ -81,7 +81,7 @@ def test_a_folder_as_a_course_site_gives_it(folder, mark, monkeypatch):
     hand_in(folder / "late" / "again.handin.json", " ADA ")
     hand_in(folder / "other.handin", "Bo", lesson="Week 2")
     hand_in(folder / "large.handin", "Cy", [{"text": "x" * 5_000}])
-    hand_in(folder / "newer.handin", "Di", format=2)
+    hand_in(folder / "newer.handin", "Di", format=99)
     hand_in(folder / "=sum.handin", "=1+1\n")
     for stray in ("__MACOSX/._a.handin", "._b.handin", ".DS_Store", "essay.pdf"):
         hand_in(folder / stray)
@@ -96,7 +96,7 @@ def test_a_folder_as_a_course_site_gives_it(folder, mark, monkeypatch):
         "late/again.handin.json": ("5", "The same name is on Ada_17"),
         "other.handin": ("0", "another lesson, 'Week 2'"),
         "large.handin": ("0", "which is the limit"),
-        "newer.handin": ("0", "format 2"),
+        "newer.handin": ("0", "format 99"),
         "'=sum.handin": ("5", ""),
         "cut.handin": ("0", "damaged"),
         "deep.handin": ("0", "nested too deeply"),

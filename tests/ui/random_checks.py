@@ -60,8 +60,8 @@ def check_fit(user):
     assert needed.width() <= 1280 and needed.height() <= 720, needed
 
 
-def check_pictures(user):
-    """Paused, every canvas shows its own step of the present scene, with that step's numbers."""
+@contextmanager
+def paused(user):
     was_playing = user.run_manager.playing
 
     def rests():
@@ -70,6 +70,17 @@ def check_pictures(user):
         return user.run_manager.at_rest
 
     until(rests)
+    yield
+    user.run_manager.play(was_playing)
+
+
+def check_pictures(user):
+    with paused(user):
+        _check_pictures(user)
+
+
+def _check_pictures(user):
+    """Every canvas shows its own step of the present scene, with that step's numbers."""
     run_manager = user.run_manager
     scene, workbench = user.scene, user.workspace.workbench
     for index, canvas in enumerate(user.page.stage.canvases):
@@ -92,7 +103,6 @@ def check_pictures(user):
         _assert_alike(frame.picture.marks, expected.marks, "the marks")
         for key, value in expected.readings.values.items():
             np.testing.assert_allclose(frame.picture.readings.values[key] or 0, value or 0, 1e-5, 1e-9)
-    run_manager.play(was_playing)
 
 
 def _assert_alike(shown, expected, where):
@@ -119,6 +129,11 @@ def _difference(one, other):
 
 def check_saved(user):
     """Each workbench's scene is on disk and opens, or else the window is saying that it is not."""
+    with paused(user):
+        _check_saved(user)
+
+
+def _check_saved(user):
     shell = user.shell
     shell.writer.flush()
     is_warning = any(failure.is_precious for failure in shell.writer.failures.values())
@@ -126,11 +141,16 @@ def check_saved(user):
     for key, page in shell.pages.items():
         history = page.workspace.borrowed or page.workspace.document.history
         if ("autosave", id(page.autosaver)) in shell.writer.failures:
-            assert is_warning or not is_precious(history.scene, history.origin)
+            assert is_warning or not is_precious(
+                page.workspace.document.scene_to_save(history), history.origin
+            )
         else:
             (path,) = recovery_folder(shell.home, key).glob("autosave-*.playground")
             stored = path.read_bytes()
-            for other, fault in ((history.scene, "is out of date"), (read_scene(path), "reads back changed")):
+            for other, fault in (
+                (page.workspace.document.scene_to_save(history), "is out of date"),
+                (read_scene(path), "reads back changed"),
+            ):
                 assert not (at := _difference(stored, scene_bytes(other))), (
                     f"{key}: the autosave {fault}: {at}"
                 )

@@ -27,7 +27,7 @@ from playground.engine.worker import Worker
 from playground.lessons.library import built_in_lessons
 from playground.ui.plots.chart_view import ChartPlot
 from playground.workbenches import REGISTERED
-from tests.ui import random_checks
+from tests.ui import random_checks, random_training
 from tests.ui.driver import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, pause, until
 from tests.ui.random_files import Disk
 
@@ -91,12 +91,17 @@ class RandomUser:
 
     def act(self, count, faults, before_each=lambda: None):
         try:
-            with self.disk.in_use(), random_checks.repeatable_pictures():
+            with self.disk.in_use(), random_checks.repeatable_pictures(), random_training.training_watched():
                 for number in range(1, count + 1):
                     before_each()
                     self._act_once()
                     assert not faults, faults[0]
                     random_checks.check_fit(self.user)
+                    random_training.check_no_leak(self.user)
+                    if number % 10 == 0:
+                        with random_checks.paused(self.user):
+                            random_training.check_no_leak(self.user)
+                            self.done["stored models"] += random_training.check_reopened(self.user)
                     if number % 50 == 0:
                         random_checks.check_pictures(self.user)
                         random_checks.check_saved(self.user)

@@ -16,10 +16,12 @@ from playground.limits import UserError
 from playground.pictures.wording import counted
 from playground.scene.history import History, Origin
 from playground.scene.scene import Scene
+from playground.ui.document import Snapshots
 from playground.ui.files.last_scene import recovery_folder
 from playground.ui.files.writer import AUTOSAVE_MILLISECONDS, Save
 from playground.ui.workspace import Workspace
 
+TRAINING_MILLISECONDS = 15_000  # between saves of a model that is still training, since each slows it down
 CONFLICT = (
     "Another window or program has changed that file. Use Save As: "
     "if you replace the file there, the other version goes to File > Recover."
@@ -35,17 +37,23 @@ class Autosaver(QObject):
         self._replaced: tuple[Scene, Origin] | None = None
         self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_MILLISECONDS)
         self._timer.timeout.connect(self._autosave)
+        self._stored: Snapshots = ()
+        self._training_timer = QTimer(self, singleShot=True, interval=TRAINING_MILLISECONDS)
+        self._training_timer.timeout.connect(self._schedule)
+        workspace.run_manager.framed.connect(self._follow_training)
         self._document.changed.connect(self._schedule)
         self._document.view_changed.connect(self._schedule)
         self._document.replacing.connect(self._note_replacing)
         self._document.changed.connect(self._archive)
+        workspace.run_manager.dropping_training.connect(self._note_replacing)
+        workspace.run_manager.dropping_training.connect(self._archive)
         self._writer.flushing.connect(self._autosave)
         workspace.shell.closing.connect(self._close)
         self._schedule()
 
     def save(self, path: Path, may_replace: bool) -> None:
         """`may_replace` says that the user has just chosen this file, whatever it holds."""
-        self._save(self._document.scene, self._document.history.origin, may_replace, path)
+        self._save(self._document.scene_to_save(), self._document.history.origin, may_replace, path)
 
     def _save(self, scene: Scene, origin: Origin, may_replace: bool, path: Path) -> None:
         def store(data: bytes) -> None:
@@ -73,7 +81,8 @@ class Autosaver(QObject):
 
         def save_as(path: Path) -> None:
             histories = (self._own_history, self._document.history)
-            self._save(next((h.scene for h in histories if h.origin is origin), scene), origin, True, path)
+            alike = (self._document.scene_to_save(each) for each in histories if each.origin is origin)
+            self._save(next(alike, scene), origin, True, path)
 
         return save_as
 
@@ -87,9 +96,21 @@ class Autosaver(QObject):
         if not self._timer.isActive() and not self._writer.closed:
             self._timer.start()
 
+    def _follow_training(self) -> None:
+        snapshots = self._document.take_snapshots()
+        is_stored = [id(each) for each in snapshots if each] == [id(each) for each in self._stored if each]
+        if is_stored or self._workspace.borrowed is not None:
+            return
+        if not self._workspace.run_manager.running:
+            self._schedule()
+        elif not self._training_timer.isActive():
+            self._training_timer.start()
+
     def _autosave(self) -> None:
         self._timer.stop()
-        scene, origin = self._own_history.scene, self._own_history.origin
+        self._training_timer.stop()
+        scene, origin = self._document.scene_to_save(self._own_history), self._own_history.origin
+        self._stored = scene.snapshots
         precious = partial(is_precious, scene, origin)
         save = Save(
             "Your work is not being saved in the background.",
@@ -102,7 +123,7 @@ class Autosaver(QObject):
         self._writer.keep(("autosave", id(self)), save)
 
     def _note_replacing(self) -> None:
-        self._replaced = self._document.scene, self._document.history.origin
+        self._replaced = self._document.scene_to_save(), self._document.history.origin
 
     def _archive(self) -> None:
         """Only now is it known whether the new scene has kept the models."""
@@ -120,6 +141,7 @@ class Autosaver(QObject):
 
     def _close(self) -> None:
         self._timer.stop()
+        self._training_timer.stop()
         self._writer.submit(self._recovery.close)
 
 

@@ -53,6 +53,7 @@ class FileCommands(QObject):
         commands.add("Edit", "paste", "Paste", self._paste, [Key.Paste])
         self._title = Throttle(self, self.show_title, 200)
         shell.scene_changed.connect(self._title.request)
+        shell.run_changed.connect(self._title.request)
         shell.file_saved.connect(self.show_title)
 
     def open(self, path: Path) -> None:
@@ -80,7 +81,7 @@ class FileCommands(QObject):
 
     def show_title(self) -> None:
         origin = self._shell.document.history.origin
-        edited = "" if is_saved(self._shell.document.scene, origin) else " (edited)"
+        edited = "" if is_saved(self._shell.document.scene_to_save(), origin) else " (edited)"
         name = "" if origin.path is None else f"{origin.path.stem.replace('[*]', '[*][*]')}{edited} – "
         self._shell.window.setWindowTitle(f"{name}ML Playground")
 

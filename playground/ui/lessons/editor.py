@@ -3,6 +3,7 @@
 from itertools import count, islice
 from pathlib import Path
 
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QListWidget, QMenu, QToolButton, QWidget
 
 from playground.lessons.copies import students_copy, with_pictures
@@ -98,7 +99,21 @@ class Editor(Card):
         draft.said.connect(self._say)
         self._waits_for_lesson = False
         player.page_shown.connect(self._give_way)
+        shell.switched.connect(self._set_authoring)
         self._show_lesson()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._set_authoring()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._set_authoring()
+
+    def _set_authoring(self) -> None:
+        if self.isHidden():
+            for page in self._shell.pages.values():
+                page.workspace.run_manager.set_authoring(False)
+        elif self._player.lesson is None:
+            self._shell.run_manager.set_authoring(True)
 
     def save(self) -> None:
         if self.draft.file is None:

@@ -5,6 +5,7 @@ from PySide6.QtCore import QObject, Signal
 from playground.engine.worker import Worker
 from playground.lessons import judging
 from playground.lessons.challenges import Check, is_solved
+from playground.scene.scene import Scene
 from playground.ui.lessons.page_work import PageWork
 from playground.ui.shell import Shell
 
@@ -34,22 +35,28 @@ class Judge(QObject):
         frame = self._shell.run_manager.current_frame()
         ended = frame is not None and (frame.finished or frame.step is None)
         at_rest = at_once or ended or work.committed or work.solved
-        subject = scene.judged, work.model, work.committed
-        if subject != self._asked[0] or at_rest > self._asked[1]:
-            self._asked = subject, at_rest
-            self._challenge.submit(
-                lambda _: (
-                    state,
-                    judging.student_checks(page, scene, work.model, at_rest, work.committed),
-                    at_rest,
-                )
+        subject = scene.judged, scene.snapshot_of(work.model), work.model, work.committed
+        if subject == self._asked[0] and at_rest <= self._asked[1]:
+            return
+        self._asked = subject, at_rest
+
+        def judge(_: object) -> tuple[PageWork, Scene, list[Check], bool]:
+            trained = judging.with_result(scene, work.model) if at_rest else scene
+            return (
+                state,
+                trained,
+                judging.student_checks(page, trained, work.model, at_rest, work.committed),
+                at_rest,
             )
+
+        self._challenge.submit(judge)
 
     def check_number(self, state: PageWork) -> None:
         self._number.submit(lambda _: (state, judging.right_number(state.page)))
 
-    def _take_checks(self, found: tuple[PageWork, list[Check], bool]) -> None:
-        state, self.checks, at_rest = found
+    def _take_checks(self, found: tuple[PageWork, Scene, list[Check], bool]) -> None:
+        state, judged, self.checks, at_rest = found
+        state.follow_training(judged.snapshots)  # the hand-in needs the very model that the verdict is about
         if (solved := at_rest and is_solved(self.checks)) != state.work.solved:
             state.update(solved=solved, scene=state.own_scene if solved else state.work.scene)
         self.judged.emit()

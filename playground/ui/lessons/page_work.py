@@ -8,7 +8,7 @@ from playground.lessons.rules import opening_scene
 from playground.lessons.work import Work
 from playground.scene.history import History, Origin
 from playground.scene.scene import Scene
-from playground.ui.document import Document
+from playground.ui.document import Document, Snapshots
 
 ANSWERS = ("choice", "number", "number_as_typed", "text", "revealed", "number_is_right")
 
@@ -25,7 +25,9 @@ class PageWork:
     def __init__(self, progress: Progress, index: int) -> None:
         self._progress, self._index, self.page = progress, index, progress.lesson.pages[index]
         self._opening = opening_scene(self.page)
+        self._snapshots: Snapshots = () if self.work.scene is None else self.work.scene.snapshots
         self.history = History(self.own_scene)
+        self.history.is_judged = self.page.content.is_judged
         self._opened: list[tuple[Scene, Scene]] = []  # each committed scene, without and with its test data
         if self.page.content.is_sealed and self.work.committed:
             self.history.scene = unsealed(self.page, self.own_scene)
@@ -39,8 +41,8 @@ class PageWork:
 
     @property
     def own_scene(self) -> Scene:
-        """Never with sealed test data."""
-        return self.work.scene or self._opening
+        """With its trained models, and never with sealed test data."""
+        return (self.work.scene or self._opening).with_snapshots(self._snapshots)
 
     def update(self, **fields: object) -> None:
         self._progress.put(self._index, self.work._replace(**fields))  # type: ignore[arg-type]
@@ -53,6 +55,20 @@ class PageWork:
         self._opened.append((self.own_scene, opened := unsealed(self.page, self.own_scene)))
         self.update(commits=self.work.commits + 1)
         document.apply("Commit", lambda shown: replace(opened, view=shown.view), afresh=True)
+
+    def follow_training(self, snapshots: Snapshots) -> bool:
+        """Record the trained models of the scene as it was last followed. False if that is nothing new."""
+        is_new = snapshots != self._snapshots if any(snapshots) else bool(self._snapshots)
+        if not is_new or (self.page.content.is_judged and not any(snapshots)):
+            return False  # a judged run that is played again will end as it did before
+        self._snapshots = snapshots if any(snapshots) else ()
+        self._record(self.own_scene, self.work.model, self.work.committed, self.work.solved)
+        return True
+
+    def answer(self, **fields: object) -> None:
+        self.update(**fields)
+        if self._snapshots:
+            self._record(self.own_scene, self.work.model, self.work.committed, self.work.solved)
 
     def follow(self, document: Document) -> None:
         """Record the scene on the canvas."""
@@ -67,19 +83,17 @@ class PageWork:
                 if opened is None or not _alike(opened, document.scene):
                     document.adjust(lambda shown: replace(opened or scene, view=shown.view))
         is_same = _alike(scene, self.own_scene) and document.active == self.work.model
-        is_touched = (
-            committed
-            or document.active
-            or not _alike(scene, self._opening)
-            or scene.pins != self._opening.pins
-        )
+        if not is_same:
+            self._snapshots = ()
         solved = self.work.solved and is_same and committed == self.work.committed
-        self.update(
-            scene=scene if is_touched or solved else None,
-            model=document.active,
-            committed=committed,
-            solved=solved,
-        )
+        self._record(scene.with_snapshots(self._snapshots), document.active, committed, solved)
+
+    def _record(self, scene: Scene, model: int, committed: bool, solved: bool) -> None:
+        is_edited = not _alike(scene, self._opening) or scene.pins != self._opening.pins
+        # On a judged page every run leaves a model, which matters only if a mark rests on it.
+        needs_models = scene.snapshots and (not self.page.content.is_judged or self.work.number is not None)
+        is_kept = committed or solved or model or is_edited or needs_models
+        self.update(scene=scene if is_kept else None, model=model, committed=committed, solved=solved)
 
     def _swap_answers_at_a_reset(self) -> None:
         crossed, self._origin = {id(self._origin), id(self.history.origin)}, self.history.origin

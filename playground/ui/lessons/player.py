@@ -46,7 +46,7 @@ class Player(QObject):
         self._enable()
         self.judge = Judge(self, shell)
         self.judge.judged.connect(self._refresh)
-        shell.run_changed.connect(self._check)
+        shell.run_changed.connect(self._follow_run)
         shell.scene_changed.connect(self._follow_scene)
         shell.active_changed.connect(self._follow_scene)
         shell.opening.connect(self.leave)
@@ -145,7 +145,7 @@ class Player(QObject):
 
     def answer(self, **fields: object) -> None:
         if self._state is not None:
-            self._state.update(**fields)
+            self._state.answer(**fields)
             self._refresh()
 
     def check_number(self) -> None:
@@ -212,10 +212,27 @@ class Player(QObject):
     def _follow_scene(self) -> None:
         if self._state is not None and self._shell.document.history is self._state.history:
             self._state.follow(self._shell.document)
+            self._follow_training()
             given, scene = self._state.page.scene, self._shell.document.scene
             if self.hidden and given.workbench.withheld(given) and not scene.workbench.withheld(scene):
                 self._state.update(revealed=True)  # the student has let the model try
             self._follow_hiding()
+
+    def _follow_run(self) -> None:
+        self._follow_training()
+        self._check()
+
+    def _follow_training(self) -> None:
+        state, document = self._state, self._shell.document
+        if state is None or self.progress is None or document.history is not state.history:
+            return
+        snapshots = document.take_snapshots()
+        if state.page.content.is_judged:
+            judged = document.active if state.page.content.challenge else 0
+            result = self._shell.run_manager.result(judged)
+            snapshots = tuple(result if at == judged else None for at in range(len(document.scene.models)))
+        if state.follow_training(snapshots):
+            self.saver.save_soon(self.progress)
 
     def _follow_hiding(self) -> None:
         assert self._state is not None

@@ -46,7 +46,15 @@ class StatusLine(QStatusBar):
         if (frame := run_manager.current_frame()) is not None:
             waiting = frame.finished and not all(each is None or each.finished for each in run_manager.frames)
             self._show(
-                status_text(document.scene, document.learner, frame, run_manager.playing, waiting), "muted"
+                status_text(
+                    document.scene,
+                    document.learner,
+                    frame,
+                    run_manager.playing,
+                    waiting,
+                    not run_manager.always_restarts,
+                ),
+                "muted",
             )
         elif run_manager.awaits_frame and not self._patience.isActive():
             self._show("Working on the model…", "muted")

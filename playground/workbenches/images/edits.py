@@ -15,6 +15,7 @@ from algorithms.vision.filter import HandFilter
 from algorithms.vision.model import ConvNet
 from algorithms.vision.pictures import Range
 from playground.limits import UserError
+from playground.scene.examples import NO_EXAMPLES, ExampleSet
 from playground.scene.model_edits import with_models
 from playground.scene.names import renamed, with_new_class, without
 from playground.scene.scene import ModelEntry
@@ -150,6 +151,8 @@ def add_to_class(scene: ImagesScene, label: int) -> ImagesScene:
     if scene.pad_is_blank:
         raise UserError("Draw something on the pad first.")
     added = PictureSet(scene.pad_pixels[None], np.array([label]), np.array([False]))
+    if added.fingerprints[0] in scene.pictures.fingerprints[scene.pictures.test]:
+        raise UserError("This is a test picture, so a network must not train on it.")
     return replace(clear_pad(scene), pictures=added.joined(scene.pictures), first_shown=0)
 
 
@@ -203,14 +206,14 @@ def beside_dense(scene: ImagesScene, index: int) -> ImagesScene:
     return with_models(scene, [network, network.changed(filters=(), hidden=network.hidden or (64,))])
 
 
-def keep_filters(scene: ImagesScene, model: ConvNet) -> ImagesScene:
+def keep_filters(scene: ImagesScene, model: ConvNet, seen: ExampleSet = NO_EXAMPLES) -> ImagesScene:
+    """`seen` is what the network has trained on, beside the scene's training pictures."""
     if not model.architecture.filters:
         raise UserError("A dense network has no filters to keep.")
     source = SAMPLES[scene.sample].title if scene.sample in SAMPLES else "your pictures"
     weights = tuple(float(f"{weight:.5g}") for weight in model.filters.tolist())
-    return replace(
-        scene, kept=KeptFilters(weights, model.architecture.filters, model.architecture.kernel, source)
-    )
+    shape, seen = model.architecture, seen | scene.examples(test=False)
+    return replace(scene, kept=KeptFilters(weights, shape.filters, shape.kernel, source, seen))
 
 
 def beside_fresh_start(scene: ImagesScene, index: int) -> ImagesScene:

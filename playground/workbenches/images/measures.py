@@ -15,10 +15,15 @@ from algorithms.vision.cnn import ConvolutionalNetwork
 from algorithms.vision.filter import Filter, HandFilter
 from algorithms.vision.model import ConvNet
 from playground.pictures.measures import STEP_COUNT, Measure, loss_measure
+from playground.scene.examples import Split
+from playground.scene.weights import with_note
 from playground.workbenches.images.edits import with_pictures
 from playground.workbenches.images.scene import ImagesScene
 
 VALIDATION_SHARE = 0.25
+FILTERS_IGNORED = (
+    "The kept filters are not used, since they were learned on pictures that are now test pictures."
+)
 
 
 def train(scene: ImagesScene, learner: Any, start: Step[Any] | None = None) -> Iterator[Step[Any]]:
@@ -29,9 +34,23 @@ def train(scene: ImagesScene, learner: Any, start: Step[Any] | None = None) -> I
         raise ValueError("Draw on the pad, and click the + beside a class to add the drawing to it.")
     pixels = scene.pictures.pixels if len(rows) == len(scene.pictures) else scene.pictures.pixels[rows]
     pixels.flags.writeable = False  # so that the learner need not copy them
-    filters = kept.weights if kept is not None and kept.fit(learner) else None
+    fits = kept is not None and kept.fit(learner)
+    is_leak = kept is not None and fits and len(kept.seen) > 0 and _own_split(scene).tests_on(kept.seen)
+    filters = kept.weights if kept is not None and fits and not is_leak else None
     steps: Iterator[Step[Any]] = learner.train(pixels, scene.pictures.labels[rows], filters, start=start)
-    return steps
+    return with_note(steps, FILTERS_IGNORED) if is_leak and learner.transfer else steps
+
+
+def split(scene: ImagesScene, learner: Any) -> Split:
+    found, kept = _own_split(scene), scene.kept
+    uses_kept = kept is not None and isinstance(learner, ConvolutionalNetwork) and learner.transfer
+    if kept is None or not uses_kept or not kept.fit(learner) or found.tests_on(kept.seen):
+        return found
+    return replace(found, inherited=kept.seen)
+
+
+def _own_split(scene: ImagesScene) -> Split:
+    return Split(scene.examples(test=False), scene.examples(test=True))
 
 
 class Scored(NamedTuple):

@@ -10,6 +10,7 @@ from algorithms.vision.drawing import Framing
 from algorithms.vision.pictures import MAX_PICTURES, Range
 from playground.limits import UserError
 from playground.scene.contents import ComparedByContents
+from playground.scene.examples import fingerprints_of_bytes
 
 
 def check_count(count: int, at_least: bool = False) -> None:
@@ -62,6 +63,10 @@ class PictureSet(ComparedByContents):
             members = rows[self.labels[rows] == label]
             test[members] = np.diff(np.floor(np.arange(len(members) + 1) * share + 1e-9)) > 0
         return replace(self, test=test)
+
+    @cached_property
+    def fingerprints(self) -> Array:
+        return fingerprints_of_bytes(picture.tobytes() for picture in self.pixels)
 
     @cached_property
     def look(self) -> tuple[Range, Framing]:

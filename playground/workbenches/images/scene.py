@@ -11,6 +11,7 @@ from algorithms.core.caching import cached_property
 from algorithms.vision.cnn import ConvolutionalNetwork
 from algorithms.vision.drawing import Framing
 from algorithms.vision.filter import HandFilter
+from playground.scene.examples import NO_EXAMPLES, ExampleSet
 from playground.scene.scene import Scene
 from playground.workbenches.images.files.found import squared
 from playground.workbenches.images.picture_set import PictureSet
@@ -40,6 +41,7 @@ class KeptFilters(NamedTuple):
     filters: tuple[int, ...]
     kernel: int
     source: str  # what they were learned on
+    seen: ExampleSet = NO_EXAMPLES  # and those pictures themselves
 
     def fit(self, learner: ConvolutionalNetwork) -> bool:
         return (self.filters, self.kernel) == (learner.filters, learner.kernel)
@@ -76,6 +78,9 @@ class ImagesScene(Scene[ConvolutionalNetwork | HandFilter]):
         return np.sort(
             np.concatenate([rows[labels == label][: self.per_class] for label in np.unique(labels)])
         )
+
+    def examples(self, test: bool) -> ExampleSet:
+        return ExampleSet.of(self.pictures.fingerprints[self.rows(test)])
 
     @property
     def framing(self) -> Framing:

@@ -17,6 +17,7 @@ from playground.pictures.measures import Measure
 from playground.pictures.painter import Painter
 from playground.pictures.viewport import Viewport
 from playground.pictures.wording import counted
+from playground.scene.examples import Split
 from playground.scene.scene import ModelEntry, View
 from playground.workbench import (
     HEADER_OPTION,
@@ -136,6 +137,9 @@ class ImagesWorkbench(Workbench[ImagesScene]):
         self, scene: ImagesScene, entry: ModelEntry, start: Step[Any] | None = None
     ) -> Iterator[Step[Any]]:
         return measures.train(scene, entry.learner, start)
+
+    def split(self, scene: ImagesScene, entry: ModelEntry) -> Split:
+        return measures.split(scene, entry.learner)
 
     def measures(self, scene: ImagesScene, learner: Any) -> Sequence[Measure]:
         return measures.measures(scene, learner)

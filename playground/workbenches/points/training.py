@@ -1,6 +1,7 @@
 """From a scene to a learner's steps. The window, the command line and the exports all go this way."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,9 +11,14 @@ from algorithms.core.model import Model
 from algorithms.core.step import Step
 from algorithms.core.tabular import TabularLearner
 from algorithms.evaluation.metrics import prediction_error
+from playground.scene.examples import NO_EXAMPLES, ExampleSet, Split, fingerprints_of_rows
 from playground.scene.scene import ModelEntry
-from playground.scene.weights import with_weights
+from playground.scene.weights import with_note, with_weights
 from playground.workbenches.points.scene import PointsScene
+
+START_IGNORED = (
+    "The starting weights are not used, since they were learned on points that are now test points."
+)
 
 
 def prepare(scene: PointsScene, learner: TabularLearner) -> tuple[TabularLearner, Data]:
@@ -34,9 +40,28 @@ def train(scene: PointsScene, entry: ModelEntry, start: Step | None = None) -> I
     learner, data = prepare(scene, entry.learner)
     if start is not None and not scene.fits(start.model):
         start = None
+    if start is None and start_has_seen_test(scene, entry):
+        return with_note(learner.run(data), START_IGNORED)
     if start is None and entry.start is not None:
         start = with_weights(next(learner.run(data)), np.array(entry.start))
     return learner.run(data, start)
+
+
+def split(scene: PointsScene, entry: ModelEntry) -> Split:
+    """A point is known by its place or its row of the table, whatever its label and the chosen inputs."""
+    points, recipe = scene.points, scene.recipe
+    known = fingerprints_of_rows(points.xy if scene.table is None else points.cells)
+    found = Split(
+        ExampleSet.of(known[scene.training_rows]),
+        ExampleSet.of(known[scene.scored_rows(test=True)]),
+        generated_with=(recipe.size, recipe.noise),
+        held_out=points.test[~points.drawn].tobytes(),
+    )
+    return replace(found, inherited=NO_EXAMPLES if found.tests_on(entry.start_seen) else entry.start_seen)
+
+
+def start_has_seen_test(scene: PointsScene, entry: ModelEntry) -> bool:
+    return len(entry.start_seen) > 0 and split(scene, entry).tests_on(entry.start_seen)
 
 
 def error_on(scene: PointsScene, model: Model, rows: Array) -> float | None:

@@ -24,6 +24,7 @@ from playground.pictures.measures import Measure
 from playground.pictures.viewport import Viewport
 from playground.pictures.wording import counted
 from playground.scene.default_settings import has_default_settings
+from playground.scene.examples import Split
 from playground.scene.scene import ModelEntry, View
 from playground.workbench import (
     HEADER_OPTION,
@@ -222,6 +223,9 @@ class PointsWorkbench(Workbench[PointsScene]):
 
     def train(self, scene: PointsScene, entry: ModelEntry, start: Step | None = None) -> Iterator[Step]:
         return training.train(scene, entry, start)
+
+    def split(self, scene: PointsScene, entry: ModelEntry) -> Split:
+        return training.split(scene, entry)
 
     def measures(self, scene: PointsScene, learner: TabularLearner) -> Sequence[Measure]:
         return with_hand_measures(scene, measures(scene, learner))

@@ -21,6 +21,7 @@ from playground.pictures.marks import Axes, LegendEntry, Mark
 from playground.pictures.measures import STEP_COUNT, Measure, loss_measure
 from playground.pictures.viewport import Viewport
 from playground.pictures.wording import counted
+from playground.scene.examples import ExampleSet, Split, combined, fingerprints_of_texts
 from playground.scene.scene import ModelEntry, View
 from playground.workbench import (
     TABLE_OPTIONS,
@@ -204,6 +205,16 @@ class RatingsWorkbench(Workbench[RatingsScene]):
             return steps
         # The weights carry on, but the history cannot: its models would be read by the wrong rows.
         return chain([replace(next(steps), began_afresh=True)], steps)
+
+    def split(self, scene: RatingsScene, entry: ModelEntry) -> Split:
+        """A rating is known by the names of its user and its item, whatever its value."""
+        matrix = scene.matrix
+        users, items = (fingerprints_of_texts(map(str, names)) for names in (matrix.users, matrix.items))
+        training, test = (
+            ExampleSet.of(combined([users[part.user], items[part.item]]))
+            for part in (matrix.train, matrix.test)
+        )
+        return Split(training, test)
 
     def measures(self, scene: RatingsScene, learner: RatingsLearner) -> Sequence[Measure]:
         test = scene.matrix.test

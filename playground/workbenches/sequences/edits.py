@@ -16,7 +16,22 @@ def replace_lines(scene: SequenceScene, first: int, count: int, lines: Sequence[
     known = {line: line for line in old[first : first + count]}  # so that the undo history shares them
     new = (*old[:first], *(known.get(line, line) for line in lines), *old[first + count :])
     scroll = scene.scroll if scene.scroll[0] < len(new) else (0, 0)
-    return replace(scene, training=Examples(new, scene.paired), scroll=scroll)
+    edited = replace(scene, training=Examples(new, scene.paired), scroll=scroll)
+    if _is_another_text(old, new):
+        return replace(edited, test=Examples((), scene.paired), recipe=None)
+    if (
+        typed := set(lines).difference(old).intersection(scene.test.lines)
+    ):  # they are for training from now on
+        held_out = tuple(line for line in scene.test.lines if line not in typed)
+        return replace(edited, test=Examples(held_out, scene.paired))
+    return edited
+
+
+def _is_another_text(old: Sequence[str], new: Sequence[str]) -> bool:
+    """Whether the two have so little in common that the old one's test lines and credit must go."""
+    before, after = ({line for line in lines if line.strip()} for lines in (old, new))
+    shared = len(before & after)
+    return bool(before) and (not shared or 2 * shared < min(len(before), len(after)))
 
 
 def set_paired(scene: SequenceScene, paired: bool) -> SequenceScene:

@@ -19,6 +19,7 @@ from playground.pictures.painter import Painter
 from playground.pictures.viewport import Viewport
 from playground.pictures.wording import counted
 from playground.scene.default_settings import with_default_settings
+from playground.scene.examples import ExampleSet, Split, fingerprints_of_texts
 from playground.scene.scene import ModelEntry, View
 from playground.workbench import (
     TABLE_OPTIONS,
@@ -188,6 +189,12 @@ class Sequences(Workbench[SequenceScene]):
             except ValueError as error:
                 raise ValueError(f"In the test lines: {error}") from None
         return steps
+
+    def split(self, scene: SequenceScene, entry: ModelEntry) -> Split:
+        training, test = (
+            ExampleSet.of(fingerprints_of_texts(part.used())) for part in (scene.training, scene.test)
+        )
+        return Split(training, test)
 
     def measures(self, scene: SequenceScene, learner: Any) -> Sequence[Measure]:
         return measures.measures(scene, learner)

@@ -175,3 +175,18 @@ def test_a_cell_of_attention_shows_its_query_and_key():
 def test_a_trigram_forgets_a_changed_symbol_after_two():
     scene = scene_of(["abcdef", "bbddff"], "ngram", order=3)
     assert reach.changed_symbol(scene, step_of(scene).model, 1, "b").facts[0].text == "1 symbol on"
+
+
+def test_text_pasted_over_a_sample_loses_its_test_lines_and_its_credit():
+    names = WORKBENCH.sample_scene("names")
+    count, own = len(names.training.lines), ["to be", "or not", names.training.lines[0]]
+    pasted = edits.replace_lines(names, 0, count, own)
+    assert (pasted.training.lines, pasted.test.lines, WORKBENCH.name_of(pasted)) == (tuple(own), (), "")
+    for edited in (edits.replace_lines(names, 0, 1, own), edits.replace_lines(names, 3, count, [])):
+        assert (edited.test, edited.recipe) == (names.test, names.recipe)
+
+
+def test_a_test_line_that_is_typed_for_training_is_no_longer_tested():
+    names = WORKBENCH.sample_scene("names")
+    line = next(line for line in names.test.lines if line not in names.training.lines)
+    assert set(edits.replace_lines(names, 0, 0, [line]).test.lines) == set(names.test.lines) - {line}

@@ -11,6 +11,7 @@ from algorithms import create
 from algorithms.vision.pictures import MAX_PICTURES, MAX_SIDE, MIN_SIDE
 from playground.files.documents import Section
 from playground.files.scene_schema import Many, Pair, invalid_scene
+from playground.files.trained_state import examples_from_json, examples_to_json
 from playground.limits import MAX_CLASSES
 from playground.scene.scene import ModelEntry
 from playground.workbenches.images.edits import MAX_NAME, MAX_STROKE_POINTS, MAX_STROKES, first_pad
@@ -45,6 +46,7 @@ class KeptSection(Section):
     filters: Annotated[Many[int], Field(min_length=1)]
     kernel: int
     source: Name
+    seen: str = ""
 
 
 class DataSection(Section):
@@ -78,6 +80,9 @@ def to_json(scene: ImagesScene) -> dict[str, Any]:
     }
     if (kept := scene.kept) is not None:
         data["kept"] = kept._asdict() | {"weights": list(kept.weights), "filters": list(kept.filters)}
+        del data["kept"]["seen"]
+        if len(kept.seen):
+            data["kept"]["seen"] = examples_to_json(kept.seen)
     return data
 
 
@@ -95,7 +100,11 @@ def from_json(data: dict[str, Any], models: tuple[ModelEntry, ...]) -> ImagesSce
         raise invalid_scene("each label needs a class, with a name of its own")
     pad = first_pad(pictures, sample.picture if sample else None)
     pad = pad if section.pad is None else _pad(section.pad, pictures, pad)
-    kept = None if section.kept is None else _kept(section.kept)
+    kept = (
+        None
+        if section.kept is None
+        else _kept(section.kept)._replace(seen=examples_from_json(section.kept.seen))
+    )
     first = min(section.first_shown, max(len(pictures) - 1, 0))
     return ImagesScene(
         models, pictures, names, pad, section.sample, section.seed, section.per_class, kept, first

@@ -230,7 +230,11 @@ class ImagesWidgets(WorkbenchWidgets[Document[ImagesScene]]):
         frame = self.workspace.run_manager.current_frame()
         if frame is None or frame.step is None or not isinstance(model := frame.step.model, ConvNet):
             self.workspace.warn("Train a convolutional network first.")
-        elif self.document.apply("Keep filters", partial(edits.keep_filters, model=model), afresh=True):
+        elif self.document.apply(
+            "Keep filters",
+            partial(edits.keep_filters, model=model, seen=frame.ancestry.all_seen()),
+            afresh=True,
+        ):
             self.workspace.say(
                 "The filters are kept, and training starts from them. Now choose other pictures."
             )

@@ -103,7 +103,7 @@ def _creation(learner: TabularLearner) -> str:
 
 def _start_applies(scene: PointsScene, entry: ModelEntry) -> bool:
     """Restart ignores starting weights that no longer fit the model."""
-    if entry.start is None:
+    if entry.start is None or training.start_has_seen_test(scene, entry):
         return False
     try:
         first = next(training.train(scene, ModelEntry(entry.learner)))

@@ -9,6 +9,7 @@ from playground.limits import UserError
 from playground.pictures.inspection import Findings
 from playground.pictures.losses import MODEL_TINTS
 from playground.scene import model_edits
+from playground.scene.examples import NO_EXAMPLES
 from playground.ui.panels.number_field import TextField, parse_numbers
 from playground.ui.widgets import Choice, button, captioned, holder, plain_tip, row
 from playground.workbenches.points.inspectors.inspected_step import InspectedStep
@@ -98,7 +99,7 @@ class WeightsPage(PointsInspector):
         if not self.workspace.document.learner.iterative:
             self.workspace.say("An exact fit has no starting point. Choose a descent optimiser to try one.")
         elif shown is not None and self.charts[0].plot.shown.view.holds(place):
-            self._start_from(placed(shown.vector, shown.pair, place))
+            self._start_from(placed(shown.vector, shown.pair, place), is_from_run=len(shown.vector) > 2)
 
     def _type_start(self, text: str) -> bool:
         shown: Slice | None = self.findings.detail
@@ -112,10 +113,11 @@ class WeightsPage(PointsInspector):
             values if count == len(shown.vector) else placed(shown.start, shown.pair, values)
         )
 
-    def _start_from(self, weights: tuple[float, ...] | None) -> bool:
-        document = self.workspace.document
+    def _start_from(self, weights: tuple[float, ...] | None, is_from_run: bool = False) -> bool:
+        document, frame = self.workspace.document, self.workspace.run_manager.frame()
+        seen = frame.ancestry.all_seen() if is_from_run and frame and frame.number else NO_EXAMPLES
         return document.apply(
             "Set the starting weights",
-            lambda scene: model_edits.set_start(scene, document.active, weights),
+            lambda scene: model_edits.set_start(scene, document.active, weights, seen),
             afresh=True,
         )

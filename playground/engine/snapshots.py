@@ -1,0 +1,47 @@
+"""Taking the model of a run in order to store it, and beginning a run with a stored one."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from algorithms.core.learner import Learner
+from algorithms.core.step import AnyStep
+from playground.engine.run import Ancestry, Job
+from playground.engine.trainer import Frame
+from playground.scene.trained import Snapshot, TrainedState
+
+
+def restoring(job: Job, learner: Learner, state: TrainedState) -> Job:
+    """A job whose one step is the saved model."""
+    train = job.begin
+    return replace(
+        job, begin=lambda _: iter([state.restored(learner, train)]), first_number=state.steps, seen=state.seen
+    )
+
+
+def snapshot(learner: Learner, frame: Frame, job: Job) -> Snapshot | None:
+    """The frame's model, on the data of the run's newest job. The frame may be from before that job."""
+    step, number, ancestry = frame.step, frame.number, frame.ancestry
+    if step is None or step.has_diverged or not number or not learner.carries_on:
+        return None
+    if frame.is_before_edit or frame.version != job.version:
+        return Snapshot(number, lambda: _resumed(learner, number, lambda: step, ancestry, job))
+    return Snapshot(number, lambda: TrainedState.of(learner, number, step, ancestry.seen))
+
+
+def snapshot_after_edit(learner: Learner, saved: Job, job: Job) -> Snapshot:
+    """The model of a `restoring` job, which an edit has overtaken before its frame came."""
+    number, ancestry = saved.first_number, Ancestry(saved.split, saved.seen)
+    return Snapshot(number, lambda: _resumed(learner, number, lambda: next(saved.begin(None)), ancestry, job))
+
+
+def _resumed(
+    learner: Learner, number: int, step: Callable[[], AnyStep], ancestry: Ancestry, job: Job
+) -> TrainedState | None:
+    """A model that learned with other data or settings is stored as it would resume with the job's."""
+    if (seen := ancestry.seen_before(job.split)) is None:
+        return None
+    try:
+        first = next(job.begin(step()))
+    except ValueError:
+        return None
+    return None if first.began_afresh else TrainedState.of(learner, number, first, seen)

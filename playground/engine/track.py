@@ -1,0 +1,72 @@
+"""One model's run, as the GUI thread knows it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from algorithms.core.step import Step
+from playground.engine.run import Job
+from playground.engine.snapshots import snapshot, snapshot_after_edit
+from playground.engine.trainer import Frame, Trainer
+from playground.scene.examples import Split
+from playground.scene.scene import ModelEntry
+from playground.scene.trained import Snapshot
+
+
+@dataclass(eq=False)
+class Track:
+    trainer: Trainer
+    entry: ModelEntry
+    memory: dict[str, Any] = field(default_factory=dict)  # its painters'
+    frame: Frame | None = None
+    furthest: Frame | None = None  # of this version
+    announced: bool = True
+    cut_short: bool = False
+    version: int = 0
+    oldest_shown: int = 0  # frames of earlier versions are stale
+    job: Job | None = None  # the newest
+    split: Callable[[], Split] | None = None  # kept for as long as the data stays the same
+    began_at: int = 0  # the version of the latest job that did not carry on
+    restored: Snapshot | None = None  # what that job began with
+    restoring: Job | None = None  # and that job itself, if so
+    told_of_leak: int = 0  # a version
+    taken: tuple[Step[Any] | None, int, Snapshot | None] = None, 0, None  # of this step, at this version
+
+    @property
+    def has_ended(self) -> bool:
+        """The last frame of an earlier run stays in view until this run has sent one."""
+        return self.frame is not None and self.frame.finished and self.frame.version >= self.oldest_shown
+
+    @property
+    def shows_restored(self) -> bool:
+        return self.restored is not None and self.version == self.began_at
+
+    def unrepeatable(self) -> Snapshot | None:
+        """The model in view, unless Restart would give it too."""
+        frame = self.frame
+        if self.shows_restored or frame is None or frame.version < self.began_at:
+            return self.restored if self.shows_restored else self._restored_after_edit()
+        if not frame.ancestry.is_resumed and frame.version == self.version:
+            return None
+        # Going back to the first step is no reason to lose the training.
+        return self._snapshot(frame if frame.number or self.furthest is None else self.furthest)
+
+    def result(self) -> Snapshot | None:
+        """The model at the end of the run, once that has been reached."""
+        if self.shows_restored:
+            return self.restored
+        frame = self.furthest
+        has_ended = frame is not None and frame.finished and frame.version == self.version
+        return self._snapshot(frame) if frame is not None and has_ended else None
+
+    def _restored_after_edit(self) -> Snapshot | None:
+        if self.restored is None or self.restoring is None or self.job is None:
+            return None
+        return snapshot_after_edit(self.entry.learner, self.restoring, self.job)
+
+    def _snapshot(self, frame: Frame) -> Snapshot | None:
+        """The same object for as long as it is the same model, which makes comparing them quick."""
+        assert self.job is not None
+        if self.taken[0] is not frame.step or self.taken[1] != self.version:
+            self.taken = frame.step, self.version, snapshot(self.entry.learner, frame, self.job)
+        return self.taken[2]
