@@ -9,6 +9,8 @@ from collections.abc import Collection
 from typing import Any
 
 from playground.files.documents import json_bytes
+from playground.lessons.lesson import Page
+from playground.lessons.rules import opening_scene
 from playground.lessons.work import Work
 
 Record = dict[str, Any]  # a page's work as JSON
@@ -25,12 +27,15 @@ _SCENE: Part = ("scene", *sorted(set(Work._fields).difference(["scene"], *_ANSWE
 PARTS = (*_ANSWERS, _SCENE, *_COUNTS)
 
 
-def changed_fields(before: Work, after: Work) -> set[str]:
+def changed_fields(page: Page, before: Work, after: Work) -> set[str]:
+    """A scene that was only zoomed, trained or stored has not been edited, and counts as "view"."""
     changed = {name for name, old, new in zip(Work._fields, before, after, strict=True) if old != new}
     old, new = before.scene, after.scene
-    if "scene" in changed and old and new and (old.judged, old.pins) == (new.judged, new.pins):
-        return changed - {"scene"} | {"view"}
-    if old and new and old.snapshots != new.snapshots:  # training changes by itself, as a view does
+    if "scene" in changed:
+        old, new = old or opening_scene(page), new or opening_scene(page)
+        if (old.judged, old.pins) == (new.judged, new.pins):
+            return changed - {"scene"} | {"view"}
+    if old and new and old.snapshots != new.snapshots:
         return changed | {"view"}
     return changed
 

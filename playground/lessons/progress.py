@@ -77,7 +77,7 @@ class Progress:
 
     def put(self, index: int, work: Work) -> None:
         before, self.work[index] = self.work[index], work
-        if self.path is not None and (fields := changed_fields(before, work)):
+        if self.path is not None and (fields := changed_fields(self.lesson.pages[index], before, work)):
             key = self._keys[index]
             self.unsaved[key] = Change(self.lesson.pages[index], work, self._unsaved_fields(key) | fields)
 
@@ -176,7 +176,8 @@ class Progress:
                 theirs = _fitted(work_from_json(record), self.lesson.pages[at])
                 self.work[at] = with_parts(self.work[at], theirs, parts)
                 self._merger.remember(key, record, parts)
-        if any(changed_fields(*pair) - {"seen"} for pair in zip(before, self.work, strict=True)):
+        pages = zip(self.lesson.pages, before, self.work, strict=True)
+        if any(changed_fields(*each) - {"seen"} for each in pages):
             notices.insert(0, "Your work in another window has been added here.")
         if notices:
             self.notice = " ".join(notices)

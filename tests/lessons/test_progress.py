@@ -7,6 +7,7 @@ from playground.lessons.copies import students_copy
 from playground.lessons.hand_in import find_work
 from playground.lessons.lesson import Lesson, Page, PageContent
 from playground.lessons.progress import Progress, pages_done, progress_path, similar_names
+from playground.lessons.rules import opening_scene
 from playground.lessons.work import Work
 from playground.limits import UserError
 from playground.scene import model_edits
@@ -105,6 +106,13 @@ def test_a_window_that_only_looks_at_a_page_leaves_the_other_windows_work(home):
     assert second.catch_up() and second.work == later.work and "another window" in second.notice
     edit(second, 3, text="Newest")
     assert not second.catch_up() and visit(home).set_aside == []
+
+
+def test_a_scene_that_is_stored_only_for_its_run_does_not_replace_an_edited_one(home):
+    first, second = Progress(LESSON).load(home), Progress(LESSON).load(home)
+    edit(first, 2, scene=with_k(3))
+    edit(second, 2, scene=opening_scene(LESSON.pages[2]))
+    assert visit(home).work[2].scene == with_k(3) and not visit(home).set_aside
 
 
 def test_two_windows_keep_each_others_parts_of_one_page(home):
