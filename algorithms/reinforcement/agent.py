@@ -79,7 +79,7 @@ class Record(NamedTuple):
         moves["s"], moves["s2"] = numbers[moves["s"]], numbers[moves["s2"]]
         log = Log(moves[(moves["s"] >= 0) & (moves["s2"] >= 0)])
         here = tuple(s for s in numbers[list(self.trail[-1:])].tolist() if s >= 0)
-        visits = renumbered(np.append(self.visits, 0), numbers, 0)[:-1]
+        visits = renumbered(np.append(self.visits, [0]), numbers, 0)[:-1]
         return self._replace(trail=here, last=None, visits=visits, move_log=log, remembered=log.count)
 
 

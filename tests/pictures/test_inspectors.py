@@ -169,7 +169,9 @@ def test_class_scores_agree_with_scikit_learn(test):
     assert counts == metrics.confusion_matrix(y, predicted).ravel().tolist()
     table = np.array([[float(text[:-1]) for text in row[1:]] for row in findings.facts[0].rows[1:]])
     assert (
-        pytest.approx(np.array(metrics.precision_recall_fscore_support(y, predicted)[:2]), abs=6e-4)
+        pytest.approx(
+            np.array(metrics.precision_recall_fscore_support(y, predicted, average=None)[:2]), abs=6e-4
+        )
         == table.T / 100
     )
     area = metrics.roc_auc_score(y == 1, inspected.model.scores(X)[:, 1])

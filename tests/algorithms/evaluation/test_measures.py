@@ -14,7 +14,7 @@ def test_confusion_precision_and_recall_match_scikit_learn():
     matrix, classes = confusion_matrix(labels, predicted, 4), range(4)
     assert np.array_equal(matrix, metrics.confusion_matrix(labels, predicted, labels=classes))
     expected = metrics.precision_recall_fscore_support(
-        labels, predicted, labels=classes, zero_division=np.nan
+        labels, predicted, labels=classes, average=None, zero_division=np.nan
     )
     np.testing.assert_allclose([precision(matrix), recall(matrix)], expected[:2])
 
