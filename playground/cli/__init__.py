@@ -1,11 +1,10 @@
 """The command line: `ml-playground` and `python -m playground`."""
 
-import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import ExitStack, redirect_stderr, redirect_stdout, suppress
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from importlib import import_module
 
 from playground.limits import UserError
@@ -56,16 +55,10 @@ def _run(argv: Sequence[str]) -> int:
     except SystemExit:  # after --help or --version
         return 0
 
-    with ExitStack() as undo:
-        if command == "window" and gc.isenabled():
-            # Collecting while modules load only delays the launch. The window then does its own.
-            gc.disable()
-            undo.callback(gc.enable)
-        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # looking for them reads every package
-        # Imported only now, so that help is quick and Ctrl-C during the imports is quiet.
-        from threadpoolctl import threadpool_limits
+    # Imported only now, so that help is quick and Ctrl-C during the imports is quiet.
+    from threadpoolctl import threadpool_limits
 
-        module = import_module(f"playground.cli.{'listing' if command == 'list' else command}")
-        # The matrices are small, so further threads only wait for each other.
-        undo.enter_context(threadpool_limits(1, user_api="blas"))
+    module = import_module(f"playground.cli.{'listing' if command == 'list' else command}")
+    # The matrices are small, so further threads only wait for each other (benchmark: one_blas_thread).
+    with threadpool_limits(1, user_api="blas"):
         return int(module.run(arguments))

@@ -18,6 +18,7 @@ def run(arguments: Namespace) -> int:
 
     import_module("playground.ui")  # after every check, so that a mistake is told at once
     # PySide6 has now hooked imports, to read each later module's source for a feature that we do not use.
+    # The benchmark `import_hook` in tests/benchmarks/process.py shows what removing the hook saves.
     builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     from playground.ui.app import launch
 

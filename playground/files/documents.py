@@ -4,7 +4,6 @@ import io
 import json
 import math
 import re
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
@@ -17,7 +16,7 @@ from playground.files.json_faults import json_fault
 from playground.limits import MAX_FILE_BYTES, UserError
 
 MAX_VALUES = 10_000_000  # parsed, each takes many times its size in the file
-_VALUES_AT_ONCE = 200
+_VALUES_AT_ONCE = 200  # one call of json.dumps holds the GIL, which painting needs many times a frame
 
 
 class Section(BaseModel):
@@ -138,7 +137,6 @@ def _pieces(value: Any, line_start: str) -> Iterator[str]:
     elif isinstance(value, list) and value:
         for first in range(0, len(value), _VALUES_AT_ONCE):
             yield (", " if first else "[") + _dumps(value[first : first + _VALUES_AT_ONCE])[1:-1]
-            time.sleep(0)  # hands over the GIL, which painting needs many times a frame
         yield "]"
     else:
         yield _dumps(value)

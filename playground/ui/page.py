@@ -4,7 +4,6 @@ from pkgutil import resolve_name
 
 from PySide6.QtWidgets import QWidget
 
-from playground.engine.interpreter import release_freed_memory
 from playground.engine.worker_thread import WorkerThread, stop_threads
 from playground.scene.scene import Scene
 from playground.ui.arrangement import Arrangement
@@ -77,7 +76,6 @@ class Page(QWidget):
         self._theme = self.workspace.appearance.theme
         self.hide()
         self.setParent(None)
-        release_freed_memory()  # of the timelines, which have just been thinned
 
     def _add_pages(self) -> None:
         workspace, drawer = self.workspace, self.drawer

@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 COMPARISONS = {">=": operator.ge, "<=": operator.le, "<": operator.lt}
 # The peers come late: they would slow the window down, and a child process inherits its parent's peak memory.
-PARTS = ("tables", "window", "learners", "images", "sequences", "ratings", "marking", "growth")
+PARTS = ("tables", "window", "process", "learners", "images", "sequences", "ratings", "marking", "growth")
 
 
 def show(rows):

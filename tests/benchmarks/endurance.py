@@ -4,6 +4,7 @@ python -m tests.benchmarks.endurance random [ACTIONS [SEED]]
 python -m tests.benchmarks.endurance pages [SAMPLES [SEED]]
 python -m tests.benchmarks.endurance switching [SWITCHES]
 python -m tests.benchmarks.endurance memory [MINUTES]
+python -m tests.benchmarks.endurance ratings [EDITS]
 """
 
 import faulthandler
@@ -13,6 +14,7 @@ import resource
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -22,8 +24,9 @@ from playground.engine.pace import MAX_SPEED
 from playground.engine.worker import Worker
 from playground.scene import model_edits
 from playground.ui.application import application
-from playground.workbenches import REGISTERED, workbenches
+from playground.workbenches import REGISTERED, find_workbench, workbenches
 from playground.workbenches.points import sources
+from playground.workbenches.ratings import edits as rating_edits
 from tests.benchmarks.window import network, spirals, window
 from tests.ui.driver import RIGHT, pause, until
 from tests.ui.random_checks import faults_collected
@@ -123,8 +126,28 @@ def memory(minutes=20):
             print(f"minute {minute}: at most {max(sizes):.0f} MB, step {user.frame.number:,}", flush=True)
 
 
+def many_ratings(edits=24):
+    """A million ratings, with two inspectors opened, and ratings changed one at a time."""
+    scene = find_workbench("ratings").sample_scene("film-site")
+    scene = rating_edits.from_recipe(scene, scene.recipe._replace(size=1_000_000))
+    with window(model_edits.set_everywhere(scene, sweeps=2), MAX_SPEED) as user:
+        for key in user.page.drawer.offered[:2]:
+            user.rest()
+            user.page.drawer.open_page(key)
+        for at in range(edits):
+            user.document.apply("Rate", partial(rating_edits.rate, user=at, item=at, value=1 + at % 5))
+            user.rest()
+        print(f"{edits} edits: at most {peak_megabytes():.0f} MB", flush=True)
+
+
 if __name__ == "__main__":
     application()
     with threadpool_limits(1):
-        runs = {"random": random_use, "pages": every_page, "switching": switching, "memory": memory}
+        runs = {
+            "random": random_use,
+            "pages": every_page,
+            "switching": switching,
+            "memory": memory,
+            "ratings": many_ratings,
+        }
         runs[sys.argv[1]](*map(int, sys.argv[2:]))

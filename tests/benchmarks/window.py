@@ -218,10 +218,8 @@ plot.show()
 app.exec()
 """
 OURS = """
-import gc, os
+import os
 from playground.cli import main
-gc.disable()  # up to the import of Qt, this is what `main` does
-os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
 import playground.cli.window
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication

@@ -12,10 +12,8 @@ from PySide6.QtWidgets import QButtonGroup, QFileDialog, QToolButton, QWidget
 from algorithms.core.arrays import Array
 from algorithms.recommenders.data import Side
 from algorithms.recommenders.factors import Factors
-from playground.engine.interpreter import release_freed_memory
 from playground.ui.canvas.tools import Gesture, Press
 from playground.ui.commands import DELETE_KEYS
-from playground.ui.document import Change
 from playground.ui.files.save_dialog import starting_folder
 from playground.ui.panels.drawer import Drawer, Group, page_maker
 from playground.ui.plots.symbols import dot_icon
@@ -32,7 +30,6 @@ from playground.workbenches.ratings.ui.data_panel import RatingsPanel
 from playground.workbenches.ratings.ui.import_dialogs import FeaturesDialog, RatingsDialog, TestDialog
 from playground.workbenches.ratings.ui.tools import RatingsDocument
 
-MANY_RATINGS = 400_000
 PAGES = (
     ("factors", "Factors", "inspectors.FactorsPage", "Users and items in the plane of two factors"),
     ("for-you", "Recommend", "inspectors.RecommendationsPage", "A user's best unseen items, and why"),
@@ -103,7 +100,6 @@ class RatingsWidgets(WorkbenchWidgets[RatingsDocument]):
     def __init__(self, workspace: Workspace[RatingsDocument]) -> None:
         super().__init__(workspace)
         self._typist = tools.Typist(self.document)
-        self.document.changed.connect(self._release_memory)
 
     def add_commands(self) -> None:
         document, commands = self.document, self.workspace.commands
@@ -224,11 +220,6 @@ class RatingsWidgets(WorkbenchWidgets[RatingsDocument]):
             self.workspace.say(
                 "Rate a few items in the new row." if side == "user" else "Give it features, or ratings."
             )
-
-    def _release_memory(self, change: Change) -> None:
-        matrix = change.after.matrix
-        if matrix is not change.before.matrix and len(matrix.train) > MANY_RATINGS:
-            release_freed_memory()
 
     def _sort(self) -> None:
         scene, frame = self.document.scene, self.workspace.run_manager.current_frame()
