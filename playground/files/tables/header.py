@@ -46,6 +46,10 @@ def find_header(rows: Sequence[Row], shape: Shape, separator: str | None, given:
     return Header(rows[top][1], 1, top + 1) if given else Header([], 0, top)
 
 
+def are_common_names(cells: Sequence[str]) -> bool:
+    return all(map(_HEADING.fullmatch, filter(None, cells)))
+
+
 def could_be_names(cells: Sequence[str]) -> bool:
     names = list(filter(None, cells))
     return len(set(names)) == len(names) and all(map(_COULD_BE_NAME.fullmatch, names))
@@ -115,12 +119,12 @@ def _header_above_text(rows: Sequence[Row], shape: Shape) -> Header:
     counting = ([str(n + first) for n in range(len(firsts))] for first in (0, 1))
     if len(firsts) > 2 and firsts in counting and not is_number(top[0]):  # the rows below it are numbered
         return Header(top, 1, start + 1)
-    if all(map(_HEADING.fullmatch, filter(None, top))):
+    if are_common_names(top):
         return Header(top, 1, start + 1)
     if len(dict(columns)) < len(columns) or any(name in cells for name, cells in columns):
         return Header([], 0, start)
     if any(2 * len(set(cells)) <= len(cells) for _, cells in columns):
-        return Header(top, 1, start + 1, is_doubtful=len(below) < 20)
+        return Header(top, 1, start + 1, is_doubtful=len(below) < 20 or not could_be_names(top))
     if len(below) >= 10 and all(len(set(name) - set("".join(cells))) > 1 for name, cells in columns):
         return Header(top, 1, start + 1, is_doubtful=True)
     return Header([], 0, start, is_doubtful=bool(below) and could_be_names(top))

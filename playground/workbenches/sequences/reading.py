@@ -22,7 +22,7 @@ from playground.files.tables import (
     read_text,
 )
 from playground.files.tables.cells import REMARK
-from playground.files.tables.header import could_be_names
+from playground.files.tables.header import are_common_names, could_be_names
 from playground.files.tables.notes import doubtful_encoding, doubtful_header, lines_left_out
 from playground.limits import UserError
 from playground.workbench import HEADER_OPTION, FileChoices, FileOption, Progress
@@ -43,7 +43,6 @@ _QUOTED = re.compile(r'"(?:[^"]|"")*"')
 _HEADING = re.compile(
     r"(?i)(first[ _]?)?names?|text|words?|lines?|sequences?|sentences?|messages?|(in|out)puts?"
 )
-_PAIR_HEADER = re.compile(r"(?i)inputs?\W+outputs?")
 _MOST_ABOVE = 10  # lines above a heading
 
 
@@ -183,7 +182,8 @@ def _column(lines: list[str], has_header: bool | None, is_table: bool, name: str
     if has_header:
         del numbered[first]
     lines = list(numbered.values())
-    if not lines or (is_table and len(lines) == 1 and _PAIR_HEADER.fullmatch(lines[0])):
+    names = re.split(r"\s*[,;\t]\s*", top)
+    if not lines or (is_table and lines == [top] and len(names) > 1 and are_common_names(names)):
         raise UserError("The table has a header, but no rows under it.")
     return Table(
         names=(top if has_header else "lines",),

@@ -140,7 +140,7 @@ def test_remarks_do_not_turn_a_few_pairs_into_lines(read, around):
     assert (found.lines, found.paired) == (PAIRS, True)
 
 
-@pytest.mark.parametrize("header", ["name\n", "input,output\n"])
+@pytest.mark.parametrize("header", ["name\n", "input,output\n", "english,french\n"])
 def test_a_header_alone_is_refused(read, header):
     with pytest.raises(UserError, match="a header, but no rows"):
         read(header, "a.csv")

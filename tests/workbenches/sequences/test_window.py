@@ -138,3 +138,21 @@ def test_a_long_text_scrolls_and_the_editor_follows(on):
     QTest.keyClicks(editor, "x")
     until(lambda: user.scene.training.lines[0] == "xn0")
     assert user.scene.training.lines[1:] == tuple(f"n{number}" for number in range(1, 6_000))
+
+
+def test_a_paste_opens_the_preview_only_if_there_is_something_to_say(on):
+    user = on(["ab"], "ngram")
+    QApplication.clipboard().setText("anna\nbob\n")
+    user.act("paste")
+    assert user.scene.training.lines == ("anna", "bob")
+    user.rest()
+
+    QApplication.clipboard().setText("en\tfr\na cat\tun chat\na dog\tun chien\n")
+    user.act("paste")
+    user.rest()
+    assert user.find("import_summary").text().endswith('names the columns (under "First row").')
+    user.choose("import_header", "yes")
+    user.rest()
+    user.press("import_accept")
+    until(lambda: user.scene.paired)
+    assert user.scene.training.lines == ("a cat\tun chat", "a dog\tun chien")
