@@ -27,7 +27,7 @@ def independent_gaussians(X: Array, y: Array) -> tuple[Array, Array]:
 
 
 def coin_chances(B: Array, y: Array, smoothing: float) -> Array:
-    """p(feature j is 1 | class k), by counting, with imagined points on each side.
+    """p(feature j is 1 | class k), by counting. `smoothing` is added to the counts of both 0 and 1.
 
     B: (n, d), true or false. y: (n,) class indices. Returns (classes, d).
     """

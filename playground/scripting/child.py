@@ -1,4 +1,4 @@
-"""Work done in a process of its own, where Qt cannot disturb the caller's."""
+"""Run a function in a child process, so that its Qt cannot disturb the calling process."""
 
 import os
 import pickle
@@ -22,7 +22,7 @@ def start(folder: Path, function: str, *arguments: Any) -> "subprocess.Popen[byt
 def wait(process: "subprocess.Popen[bytes]", folder: Path) -> None:
     try:
         failed = process.wait()
-    finally:  # an interrupted caller takes it along
+    finally:  # if the caller is interrupted, the child must end too
         process.terminate()
     if failed:
         lines = (folder / "errors").read_text(encoding="utf-8", errors="replace").strip().splitlines()

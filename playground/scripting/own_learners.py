@@ -24,7 +24,7 @@ _NUMBERS = count(1)
 
 @contextmanager
 def errors_located(source: Any) -> Iterator[None]:
-    """Whatever the user's code raises becomes a sentence, with the last line of theirs that it passed."""
+    """Turn any error in the user's code into a ValueError that names the line of their code."""
     try:
         yield
     except Exception as error:
@@ -52,7 +52,7 @@ class OwnModel(Model):
         return np.arange(self.clusters) if self.clusters else super().classes
 
     def outputs(self, Z: Array) -> Array:
-        """Whole numbers are classes. Another single number is a target, or the later class's score."""
+        """A whole number is a class. Any other single number is a target, or the second class's score."""
         with errors_located(self.source):
             given, classes = np.asarray(self.function(Z) if len(Z) else np.zeros(0, int)), len(self.classes)
             if given.shape in ((len(Z),), (len(Z), 1)):
@@ -80,7 +80,7 @@ class OwnLearner(TabularLearner):
 
 
 class FromGenerator(OwnLearner):
-    summary = "Your own learner. Files do not hold it."
+    summary = "Your own learner. It is not saved with the scene."
 
     def steps(self, data: Data, start: Step | None) -> Steps:
         X, y, source = data.X.copy(), data.y.copy(), type(self).source
@@ -96,7 +96,7 @@ class FromGenerator(OwnLearner):
 
 
 class FromEstimator(OwnLearner, OneShot):
-    summary = "Your own estimator, fitted afresh after each edit. Files do not hold it."
+    summary = "Your own estimator, fitted again after each edit. It is not saved with the scene."
 
     def solve(self, data: Data) -> Step:
         fitted, fit = copy.deepcopy(self.source), type(self.source).fit
@@ -114,7 +114,7 @@ class FromEstimator(OwnLearner, OneShot):
                     )
                 )
             fitted.fit(data.X.copy(), data.y.copy())
-        # The regions follow `predict`, which an SVM's probabilities, for one, may contradict.
+        # The regions follow `predict`, and an SVM's probabilities may disagree with it.
         has_margins = hasattr(fitted, "decision_function") and data.class_count == 2
         if self.task == "classification" and hasattr(fitted, "predict_proba") and not has_margins:
             return Step(OwnModel(data.context, fitted.predict_proba, fit, gives_chances=True))
@@ -122,7 +122,7 @@ class FromEstimator(OwnLearner, OneShot):
 
 
 def estimator_task(source: Any) -> Task | None:
-    """What a scikit-learn estimator says that it does."""
+    """The task that a scikit-learn estimator declares in its tags."""
     tags = getattr(source, "__sklearn_tags__", None)
     tasks: dict[object, Task] = {"classifier": "classification", "regressor": "regression"}
     kind = None if tags is None or isinstance(source, type) else tags().estimator_type
@@ -154,7 +154,7 @@ def own_learner(source: Any, task: Task) -> type[OwnLearner]:
 
 
 def _frozen(function: Callable[[Array], Any], shared: tuple[Array, ...]) -> Callable[[Array], Any]:
-    """With the variables around it as they are now. Otherwise every step would show the newest weights."""
+    """Copy a function with its closure. Otherwise every step would show the newest weights."""
     if not isinstance(function, FunctionType):
         return copy.deepcopy(function, {id(array): array for array in shared})
 

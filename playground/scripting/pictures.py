@@ -65,7 +65,7 @@ def _scene(model: Model) -> PointsScene:
 
 
 def _by_index(step: Step) -> Step:
-    """A scene's models number its classes."""
+    """Replace the class labels with their indices, as a scene expects of its models."""
     context = step.model.context
     if context.classes is None:
         return step

@@ -40,7 +40,7 @@ class Shown:
 
     @property
     def y(self) -> Array | None:
-        """Targets, or labels as they were given; a new class has its name, and an unlabelled point None."""
+        """The targets, or the labels as given. A new class gives its name, and an unlabelled point None."""
         scene = self._scene()
         if scene.task != "classification":
             y = scene.problem(np.arange(len(scene.points))).y
@@ -117,7 +117,7 @@ def _show_for_parent(scene: PointsScene, latest: Path) -> None:
         workspace = window.shell.workspace
 
         def report() -> None:
-            with suppress(UserError):  # the caller has let go of the result
+            with suppress(UserError):  # the caller has dropped the result, and so its folder
                 write_atomically(
                     latest, pickle.dumps((workspace.borrowed or workspace.document.history).scene)
                 )

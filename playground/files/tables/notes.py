@@ -13,7 +13,7 @@ from .table import Table
 
 _NINES = re.compile(r"-9(\.9+)?|-?9{2,}(\.9+)?|-?9{2,}[78]|-?[78]{3,}|-?1e\+[23]\d|-3276[78]")
 _MOST_RUNS = 6
-_NOT_ASCII = re.compile(r"[^\0-\x7f][^\s,;]{0,12}")
+_NOT_ASCII = re.compile(r'[^\0-\x7f][^\s,;"]{0,12}')
 
 
 def line_numbers(lines: Sequence[int], is_text: bool = True) -> str:

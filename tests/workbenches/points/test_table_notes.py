@@ -147,3 +147,9 @@ def test_test_classes_that_were_never_trained_on(fit):
 def test_the_window_shows_the_preview_if_there_is_a_note_to_read(tmp_path, text, opens_at_once):
     (tmp_path / "a.csv").write_text(text.replace(" / ", "\n"), encoding="utf-8")
     assert (read_for_window(tmp_path / "a.csv", None) is not None) == opens_at_once
+
+
+def test_many_text_inputs_share_one_note(fit):
+    text = "a,b,c,d,e,label / " + rows(30, lambda n, r: ",".join("pqr"[r(0, 2)] for _ in range(6)))
+    (note,) = fit(text, "--model tree --inputs all")["notes"]
+    assert note.startswith('5 inputs are text: "a", "b", "c", "d", "e".')

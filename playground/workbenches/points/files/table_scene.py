@@ -21,6 +21,8 @@ from playground.workbenches.points.points import Points
 from playground.workbenches.points.scene import PLAIN_AXES, PointsScene, Recipe
 from playground.workbenches.points.table import MAX_CELLS, Roles, WholeTable
 
+_MOST_TEXT_NOTES = 4
+
 
 class Imported(NamedTuple):
     scene: PointsScene
@@ -49,8 +51,9 @@ def scene_of(
             f"{table.rows:,} rows of {len(wanted):,} columns are more than {MAX_CELLS:,} cells, "
             "which is the limit. Use fewer inputs."
         )
-    if chosen.target in table.mixed and len(traits.distinct(table, chosen.target)) > 2:
-        tables.numbers(table, chosen.target)  # raises, and names the line that holds no number
+    target = chosen.target
+    if target is not None and target in table.mixed and len(traits.distinct(table, target)) > 2:
+        tables.numbers(table, target)  # raises, and names the line that holds no number
     as_numbers = chosen.inputs if two_numbers else ()
     columns, cells, doubts = read_columns(table, wanted, chosen.label, as_numbers)
     used = [wanted.index(at) for at in chosen.used] if for_window else list(range(len(wanted)))
@@ -82,7 +85,7 @@ def scene_of(
             empty, points.xy, points.labels, scene.class_names, names, points.test, False
         )
     notes = [*table.notes, *doubtful_header(table), *notes, *(note for at in used for note in doubts[at])]
-    notes += filter(None, (encoding_note(columns[at]) for at in roles.inputs))
+    notes += _encoding_notes([columns[at] for at in roles.inputs])
     return Imported(scene, table.rows - len(points), reasons, tuple(dict.fromkeys(notes)), gap_notes)
 
 
@@ -102,12 +105,25 @@ def _gap_notes(table: Table, scene: PointsScene, cells: Array) -> tuple[str, ...
     listed, complete = [], np.ones(table.rows, bool)
     for at in arranging.needed_columns(scene, scene.roles):
         if len(rows := np.flatnonzero(complete & np.isnan(cells[:, at]))):
-            lines = line_numbers([table.lines[row] for row in rows], table.is_text)
+            lines = line_numbers([table.lines[row] for row in rows.tolist()], table.is_text)
             listed.append(f"{quoted(scene.table.columns[at].name)} ({lines})")
             complete[rows] = False
     if not listed:
         return ()
     return (f"Rows were left out because they have no value for {first_few(listed, 12)}.",)
+
+
+def _encoding_notes(inputs: list[Column]) -> list[str]:
+    """A note for each text or date input. Many text inputs share one note, so that others are still seen."""
+    texts = [column.name for column in inputs if column.is_text]
+    notes = []
+    if len(texts) > _MOST_TEXT_NOTES:
+        inputs = [column for column in inputs if not column.is_text]
+        notes.append(
+            f"{len(texts):,} inputs are text: {first_few(texts, 6, quoted)}. Text with two values is "
+            "one input of 0 or 1, and text with more has a 0 or 1 for each value."
+        )
+    return [*notes, *filter(None, map(encoding_note, inputs))]
 
 
 def encoding_note(column: Column) -> str:
