@@ -73,12 +73,12 @@ def _as_list(value: Any) -> Any:
     return [] if value is None else np.ravel(np.array(value, dtype=object)).tolist()
 
 
-def _as_optional(value: Any) -> Any:
-    return None if isinstance(value, str) and value.strip().lower() in ("", "none", "all") else value
+def as_optional(value: Any) -> Any:
+    return None if isinstance(value, str) and value.strip().lower() in ("", "none", "all", "auto") else value
 
 
 Listed = BeforeValidator(_as_list)
-OrNone = BeforeValidator(_as_optional)
+OrNone = BeforeValidator(as_optional)
 _Bounded = Field(max_length=MAX_LISTED)
 Numbers = Annotated[tuple[Annotated[float, Field(ge=-MAX_NUMBER, le=MAX_NUMBER)], ...], _Bounded, Listed]
 Positives = Annotated[tuple[Annotated[float, Field(ge=1e-12, le=1e12)], ...], _Bounded, Listed]

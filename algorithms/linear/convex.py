@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any, Self
+from typing import Any
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
+from algorithms.core.implied import Implication, WithImpliedChoice
 from algorithms.core.step import Explanation, Outcome, Step
 from algorithms.descent.settings import SOLVERS
 from algorithms.descent.tabular import TabularDescent
@@ -28,23 +29,11 @@ DESCENT_SETTINGS = (
 )
 
 
-class ConvexClassifier(TabularDescent):
+class ConvexClassifier(WithImpliedChoice, TabularDescent):
     """Its default optimiser has no learning rate, batches or epochs. Whoever sets one of those gets Adam."""
 
     main_settings = ("optimizer", "learning_rate", "l2", "features", "degree")
-
-    @classmethod
-    def dependent_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
-        usual = {name: cls.model_fields[name].default for name in DESCENT_SETTINGS}
-        if "optimizer" not in values:
-            asks_for_descent = not values.keys().isdisjoint(DESCENT_SETTINGS)
-            usual["optimizer"] = "adam" if asks_for_descent else cls.model_fields["optimizer"].default
-        return usual | super().dependent_defaults(values)
-
-    def changed(self, **values: Any) -> Self:
-        if self.optimizer in SOLVERS and not values.keys().isdisjoint(DESCENT_SETTINGS):
-            values = {"optimizer": "adam"} | values
-        return super().changed(**values)
+    implication = Implication("optimizer", "adam", DESCENT_SETTINGS)
 
     def closing_note(self, data: Data, step: Step) -> str:
         note = super().closing_note(data, step)

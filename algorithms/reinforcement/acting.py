@@ -1,4 +1,4 @@
-"""What the learners share: episodes, their settings, and carrying on in a world that has changed."""
+"""What the agents share: episodes, their settings, and resuming in a world that has changed."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -14,6 +14,7 @@ from algorithms.reinforcement.agent import Agent, Move, Record, renumbered
 from algorithms.reinforcement.learner import Problem, WorldLearner
 from algorithms.reinforcement.mdp import MDP
 from algorithms.reinforcement.model import Solution, presented
+from algorithms.reinforcement.monitor import Monitor
 from algorithms.reinforcement.state import record_state, restored_record
 from algorithms.reinforcement.trouble import can_end, diagnose, shortfall
 
@@ -34,7 +35,7 @@ class Learned(Solution):
         return self.record.episodes["return"].copy()
 
     def resized(self, mdp: MDP, numbers: Array) -> Self:
-        """What it knows, in a grid of another size. A table has −∞ for the new cells."""
+        """The same model for a grid of another size. Its tables hold −∞ for the new cells."""
         tables: dict[str, Any] = {
             name: renumbered(table, numbers, -np.inf)
             for name, table in vars(self).items()
@@ -61,17 +62,6 @@ class BlownUp(ArithmeticError):
     """The numbers have diverged. The message says what to try."""
 
 
-def epsilon_setting(default: float) -> Any:
-    return setting(
-        default,
-        "Exploration ε",
-        "The chance of a random action in place of the one that looks best.",
-        ge=0,
-        le=1,
-        slider=(0, 1),
-    )
-
-
 class Acting(WorldLearner):
     family = "Learning by acting"
     epoch_name = "episode"
@@ -82,7 +72,7 @@ class Acting(WorldLearner):
     episodes: int = setting(
         1500,
         "Episodes",
-        "How many times the agent sets out.",
+        "How many episodes the agent plays.",
         ge=1,
         le=1_000_000,
         slider=(1, 10_000),
@@ -103,11 +93,15 @@ class Acting(WorldLearner):
     )
 
     def updates(self, agent: Agent, data: Problem, earlier: Any) -> Iterator[Update]:
-        """The model before any update, and after each. It carries on from the `earlier` one, if given."""
+        """Yield the model before any update, and after each. It resumes from the `earlier` one, if given."""
         raise NotImplementedError
 
+    def remedy(self) -> str:
+        """What to try when the agent is stuck."""
+        return "Restart it, with Start anywhere or with more episodes."
+
     def suitable_moves(self, mdp: MDP) -> int:
-        """Where no episode can end, each goes on until a further reward would hardly count."""
+        """The automatic limit on moves. Without an exit, an episode lasts until rewards hardly count."""
         if self.discount == 1 or can_end(mdp):
             return self.usual_moves
         return int(np.clip(np.log(NEGLIGIBLE) / np.log(max(self.discount, 0.5)), 100, self.usual_moves))
@@ -158,11 +152,13 @@ class Acting(WorldLearner):
         note, hopeless = diagnose(data.mdp, self.discount)
         budget = min(self.episodes, HOPELESS_EPISODES) if hopeless else self.episodes
         done, moves = agent.finished.count, agent.moves
-        agent.last_episode = done + budget
+        agent.last_episode, agent.budget = done + budget, budget
+        monitor = Monitor(agent, self.remedy())
         try:
             for model, explain in self.updates(agent, data, earlier):
                 episode = agent.finished.count + (agent.playing and agent.length > 0)
-                yield Step(model, model.distance, explain, episode, note, state=self.key)
+                monitor.observe(model)
+                yield Step(model, model.distance, explain, episode, note or monitor.note, state=self.key)
                 if self.remembers and agent.moves >= max(MAX_REMEMBERED, moves + 1):
                     return Outcome("stopped", f"Its memory of {MAX_REMEMBERED:,} moves is full.")
         except BlownUp as error:

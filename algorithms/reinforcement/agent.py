@@ -11,7 +11,7 @@ from algorithms.reinforcement.mdp import MDP
 TRAIL = 40  # moves
 RECENT = 100  # episodes
 MOVE = np.dtype([("s", np.int32), ("a", np.int32), ("r", float), ("s2", np.int32)])
-EPISODE = np.dtype([("return", float), ("moves", np.int32)])
+EPISODE = np.dtype([("return", float), ("moves", np.int32), ("greedy", float)])
 
 
 class Move(NamedTuple):
@@ -22,7 +22,7 @@ class Move(NamedTuple):
 
 
 class Log:
-    """Rows that are only ever added to, so that every step can share them and keep just a count."""
+    """A list of rows that only grows, so that every step can share it and store just its length."""
 
     def __init__(self, rows: Array) -> None:
         self._rows, self.count = rows.copy(), len(rows)
@@ -42,13 +42,13 @@ class Log:
 
 
 class Record(NamedTuple):
-    """An agent at one moment."""
+    """Where an agent is at one moment, and what it has done so far."""
 
     trail: tuple[int, ...]  # the latest states of this episode, ending with the present one
     last: Move | None
     playing: bool  # whether the episode goes on
     earned: float  # its return so far
-    length: int  # and its moves
+    length: int  # its moves so far
     moves: int  # in all episodes
     steered: tuple[int, ...]  # the actions that the user took
     visits: Array  # (S,) how many moves were made from each state
@@ -59,7 +59,7 @@ class Record(NamedTuple):
 
     @property
     def episodes(self) -> Array:
-        """The return and the moves of every finished episode."""
+        """Each finished episode's return and moves, and the greedy policy's value after it or NaN."""
         return self.episode_log.first(self.finished)
 
     @property
@@ -74,7 +74,7 @@ class Record(NamedTuple):
         return float(recent.mean()) if len(recent) else None
 
     def renumbered(self, numbers: Array) -> "Record":
-        """In a resized grid, in which state s is now numbers[s]. What lay outside it is forgotten."""
+        """The record for a resized grid, where state s is now numbers[s]. Removed cells are forgotten."""
         moves = self.experience.copy()
         moves["s"], moves["s2"] = numbers[moves["s"]], numbers[moves["s2"]]
         log = Log(moves[(moves["s"] >= 0) & (moves["s2"] >= 0)])
@@ -105,6 +105,7 @@ class Agent:
         self.mdp, self.discount, self.max_moves, self.rng = mdp, discount, max_moves, rng
         self.starts = np.flatnonzero(mdp.live) if starts_anywhere and mdp.live.any() else None
         self.last_episode = 0  # `episodes` ends when this many are finished
+        self.budget = 1  # the episodes of this run, without those of the runs that it resumes
         self.forced: int | None = None  # the user's action, in place of the agent's next one
         self.explored = False  # whether the latest choice was a random one
         self._has_choice = np.asarray(mdp.allowed.all(axis=1)).tolist()
@@ -115,8 +116,13 @@ class Agent:
         self.trail, self.last, self.playing, self.earned, self.length, self.moves, self.steered = past[:7]
         self.visits, self.finished = past.visits.copy(), Log(past.episodes)
         self.memory = Log(past.experience) if remembers else None
-        if not self.trail or (self.playing and not mdp.live[self.trail[-1]]):  # its cell was built over
+        if not self.trail or (self.playing and not mdp.live[self.trail[-1]]):  # its cell is no longer open
             self._begin()
+
+    @property
+    def progress(self) -> float:
+        """The share of this run's episodes that are finished."""
+        return 1 - (self.last_episode - self.finished.count) / self.budget
 
     def episodes(self) -> Iterator[int]:
         """The first state of each episode. One that was interrupted goes on from where it was."""
@@ -152,7 +158,7 @@ class Agent:
             self.memory.add(move)
         if self.mdp.ends[s2] or self.length >= self.max_moves:
             self.playing = False
-            self.finished.add((self.earned, self.length))
+            self.finished.add((self.earned, self.length, np.nan))
         return move
 
     @property

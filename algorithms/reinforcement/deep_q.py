@@ -50,7 +50,7 @@ class DeepQ(NetworkActing):
     rule = (deep_q,)
     main_settings = ("discount", "inputs", "replay", "target_network")
 
-    episodes: int = inherited(NetworkActing, "episodes", default=300)
+    episodes: int = inherited(NetworkActing, "episodes", default=600)
     learning_rate: float = inherited(Descent, "learning_rate", default=0.003, help="The size of a step.")
     batch_size: int = inherited(
         NetworkActing, "batch_size", default=128, limits={"ge": 1, "le": 10_000}, when=lambda s: s.replay
@@ -69,10 +69,12 @@ class DeepQ(NetworkActing):
         when=lambda s: s.replay,
     )
     target_network: bool = setting(
-        True, "Target network", "Take the targets from an older copy of the network, so that they hold still."
+        True,
+        "Target network",
+        "Take the targets from an older copy of the network, so that they change less.",
     )
     target_every: int = setting(
-        200,
+        50,
         "Copy every",
         "The moves between two copies into the target network.",
         ge=1,

@@ -10,6 +10,7 @@ from algorithms.core.interruption import checkpoint
 from algorithms.core.settings import Limit, inherited, setting
 from algorithms.reinforcement.agent import Agent, Move
 from algorithms.reinforcement.q_learning import UPDATE
+from algorithms.reinforcement.schedules import Scheduled
 from algorithms.reinforcement.temporal_difference import Backup, TemporalDifference
 
 OUTCOMES_UNDER_CHANCE = 200
@@ -17,7 +18,13 @@ SHOWN = 50  # of the planned updates
 
 
 def dyna_q(
-    agent: Agent, Q: Array, model: "Memory", alpha: float, gamma: float, epsilon: float, planning: int
+    agent: Agent,
+    Q: Array,
+    model: "Memory",
+    rate: Scheduled,
+    gamma: float,
+    exploration: Scheduled,
+    planning: int,
 ) -> Iterator[Backup]:
     """Q-learning on each real move, and then on `planning` remembered ones.
 
@@ -30,6 +37,7 @@ def dyna_q(
         return old, future
 
     for s in agent.episodes():
+        alpha, epsilon = rate(), exploration()
         while agent.playing:
             move = agent.act(agent.choose(s, Q[s], epsilon))
             old, future = update(*move)
@@ -37,7 +45,7 @@ def dyna_q(
             imagined = model.sample(planning, agent.rng)
             for remembered in imagined:
                 update(*remembered)
-            yield Backup(old, future, planned=tuple(pair[:2] for pair in imagined[:SHOWN]))
+            yield Backup(old, future, alpha, planned=tuple(pair[:2] for pair in imagined[:SHOWN]))
             s = move.s2
 
 
@@ -70,8 +78,6 @@ class DynaQ(TemporalDifference):
     remembers = True
 
     episodes: int = inherited(TemporalDifference, "episodes", default=1000)
-    # With so many updates, a larger step would follow the luck of the last few.
-    learning_rate: float = inherited(TemporalDifference, "learning_rate", default=0.05)
     planning: int = setting(
         10,
         "Planning",
@@ -98,7 +104,9 @@ class DynaQ(TemporalDifference):
             checkpoint()
             for move in past[first : first + 2000].tolist():
                 model.add(Move(*move))
-        return dyna_q(agent, Q, model, self.learning_rate, self.discount, self.epsilon, self.planning)
+        return dyna_q(
+            agent, Q, model, self.rate(agent), self.discount, self.exploration(agent), self.planning
+        )
 
     def formulas(self) -> dict[str, str]:
-        return {"Update, for real and remembered moves": UPDATE}
+        return {"Update, for real and remembered moves": UPDATE, **self.schedule_formulas()}

@@ -27,7 +27,7 @@ class WorldLearner(Learner):
     discount: float = setting(
         0.9,
         "Discount γ",
-        "What a reward is worth for each move that it lies ahead: 0 lives for the moment, and 1 never tires.",
+        "Multiplies a reward for each move that it lies ahead. At 0 only the next reward counts.",
         ge=0,
         le=1,
         slider=(0, 1),

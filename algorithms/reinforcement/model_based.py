@@ -11,27 +11,42 @@ from algorithms.core.arrays import Array, largest
 from algorithms.core.interruption import checkpoint
 from algorithms.core.settings import inherited, setting
 from algorithms.core.step import Explanation
-from algorithms.reinforcement.acting import Acting, QTable, Update, epsilon_setting, move_facts, q_table
+from algorithms.reinforcement.acting import Acting, QTable, Update, move_facts, q_table
 from algorithms.reinforcement.agent import Agent
 from algorithms.reinforcement.learner import Problem
+from algorithms.reinforcement.schedules import (
+    Exploring,
+    Scheduled,
+    is_given,
+    optimistic_value,
+    schedule_formula,
+)
 from algorithms.reinforcement.tally import Tally
 
 PLAN_SWEEPS = 100  # at most, since each plan starts from the one before
 PLAN_TOLERANCE = 1e-6
+OPTIMISTIC_TRIES = 5
 
 
 def model_based(
-    agent: Agent, Q: Array, gamma: float, epsilon: float, smoothing: float, plan_every: int
+    agent: Agent,
+    Q: Array,
+    gamma: float,
+    exploration: Scheduled,
+    smoothing: float,
+    plan_every: int,
+    tries: int,
 ) -> Iterator[int]:
     """Act on the latest plan, and plan again now and then. Q: (S + 1, A). Yields 0, or a plan's sweeps."""
     tally = Tally(agent.mdp)
     for s in agent.episodes():
+        epsilon = exploration()
         while agent.playing:
             s = agent.act(agent.choose(s, Q[s], epsilon)).s2
             yield 0
             if agent.length % plan_every == 0 or not agent.playing:
                 tally = tally.including(agent.experience)
-                yield plan(Estimate(tally, smoothing), Q, gamma)
+                yield plan(Estimate(tally, smoothing), Q, gamma, tries)
 
 
 class Estimate:
@@ -64,9 +79,15 @@ class Estimate:
         return np.asarray((self.seen(s, a) + self.smoothing * self.possible) / self.totals[s, a])
 
 
-def plan(model: Estimate, Q: Array, gamma: float) -> int:
-    """Value iteration in the estimated world, from the Q so far and in place. Returns its sweeps."""
+def plan(model: Estimate, Q: Array, gamma: float, tries: int) -> int:
+    """Value iteration in the estimated world, from the Q so far and in place. Returns its sweeps.
+
+    As in R-max, an action that was taken fewer than `tries` times is assumed to be as good as any could be.
+    """
     usable = model.mdp.allowed & ~model.mdp.ends[:-1, None]
+    if (unknown := usable & (model.tries < tries)).any():
+        Q[:-1][unknown] = optimistic_value(model.mdp, gamma)
+        usable = usable & ~unknown
     V, change, sweeps = largest(Q), np.inf, 0
     while change > PLAN_TOLERANCE and sweeps < PLAN_SWEEPS:
         checkpoint()
@@ -85,16 +106,23 @@ class PlannedTable(QTable):
         return Estimate(Tally(self.mdp).including(self.record.experience), self.smoothing)
 
 
-class ModelBased(Acting):
+class ModelBased(Exploring):
     key = "model-based"
     title = "Model-based learning"
-    summary = "Counts where its actions lead and what they pay, and plans in that picture of the world."
+    summary = "Counts where its actions lead and what they pay, and plans with those estimates."
     rule = (model_based, Estimate, plan)
     main_settings = ("discount", "epsilon", "smoothing")
     remembers = True
 
     episodes: int = inherited(Acting, "episodes", default=1000)
-    epsilon: float = epsilon_setting(0.4)
+    optimistic_tries: int = setting(
+        OPTIMISTIC_TRIES,
+        "Optimistic tries",
+        "Until an action has been taken this often, the plan assumes the best of it. 0 turns that off.",
+        ge=0,
+        le=1_000_000,
+        slider=(0, 50),
+    )
     smoothing: float = setting(
         0.001,
         "Smoothing k",
@@ -114,17 +142,25 @@ class ModelBased(Acting):
         log=True,
     )
 
+    @classmethod
+    def dependent_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
+        tries = 0 if is_given(values, "epsilon") else OPTIMISTIC_TRIES
+        return super().dependent_defaults(values) | {"optimistic_tries": tries}
+
+    def remedy(self) -> str:
+        return "Raise Optimistic tries, so that it tries every action more often."
+
     def updates(self, agent: Agent, data: Problem, earlier: Any) -> Iterator[Update]:
-        Q = q_table(data.mdp, 0.0, None if earlier is None else earlier.table)
+        initial = optimistic_value(data.mdp, self.discount) if self.optimistic_tries else 0.0
+        Q = q_table(data.mdp, initial, None if earlier is None else earlier.table)
 
         def update(sweeps: int | None) -> Update:
             model = PlannedTable(data.mdp, self.discount, agent.record(), Q.copy(), self.smoothing)
             return model, partial(_explanation, model, sweeps)
 
         yield update(None)
-        yield from map(
-            update, model_based(agent, Q, self.discount, self.epsilon, self.smoothing, self.plan_every)
-        )
+        planning = self.smoothing, self.plan_every, self.optimistic_tries
+        yield from map(update, model_based(agent, Q, self.discount, self.exploration(agent), *planning))
 
     def formulas(self) -> dict[str, str]:
         return {
@@ -132,6 +168,7 @@ class ModelBased(Acting):
             "\n"
             r"\hat R(s,a) = \frac{\sum r}{n(s,a)}",
             "Plan": r"Q(s,a) \leftarrow \hat R(s,a) + \gamma \sum_{s'} \hat T(s,a,s') \max_{a'} Q(s',a')",
+            **schedule_formula("epsilon", self.epsilon_schedule),
         }
 
 

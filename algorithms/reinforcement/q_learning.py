@@ -4,35 +4,42 @@ from collections.abc import Iterator
 
 from algorithms.core.arrays import Array
 from algorithms.reinforcement.agent import Agent
-from algorithms.reinforcement.temporal_difference import Backup, TemporalDifference
+from algorithms.reinforcement.schedules import Automatic, Scheduled, auto_epsilon_setting
+from algorithms.reinforcement.temporal_difference import Backup, WithoutReplay
 
 
-def q_learning(agent: Agent, Q: Array, alpha: float, gamma: float, epsilon: float) -> Iterator[Backup]:
+def q_learning(
+    agent: Agent, Q: Array, rate: Scheduled, gamma: float, exploration: Scheduled
+) -> Iterator[Backup]:
     """Learn the values of the best policy, whatever the agent does meanwhile.
 
     Each move takes Q(s, a) a share α of the way to r + γ max Q(s′, ·).
     Q: (S + 1, A), with zeros wherever an episode has ended.
     """
     for s in agent.episodes():
+        alpha, epsilon = rate(), exploration()
         while agent.playing:
             s, a, r, s2 = agent.act(agent.choose(s, Q[s], epsilon))
             old, future = Q[s, a], Q[s2].max()
             Q[s, a] = old + alpha * (r + gamma * future - old)
-            yield Backup(old, future)
+            yield Backup(old, future, alpha)
             s = s2
 
 
-class QLearning(TemporalDifference):
+class QLearning(WithoutReplay):
     key = "q-learning"
     title = "Q-learning"
     summary = "Learns from each move what an action is worth, supposing that it acts at its best afterwards."
     rule = (q_learning, Agent.choose)
+    usual_epsilon = 0.1
+
+    epsilon: Automatic = auto_epsilon_setting(usual_epsilon)
 
     def backups(self, agent: Agent, Q: Array) -> Iterator[Backup]:
-        return q_learning(agent, Q, self.learning_rate, self.discount, self.epsilon)
+        return q_learning(agent, Q, self.rate(agent), self.discount, self.exploration(agent))
 
     def formulas(self) -> dict[str, str]:
-        return {"Update": UPDATE}
+        return {"Update": UPDATE, **self.schedule_formulas()}
 
 
 UPDATE = (

@@ -19,7 +19,7 @@ from algorithms.descent.state import optimiser_state, restored_optimiser
 from algorithms.network.backpropagation import backward, forward
 from algorithms.network.layers import Architecture, flattened
 from algorithms.network.mlp import NetworkLearner
-from algorithms.reinforcement.acting import Acting, BlownUp, Learned, epsilon_setting
+from algorithms.reinforcement.acting import Acting, BlownUp, Learned
 from algorithms.reinforcement.agent import Agent
 from algorithms.reinforcement.learner import Problem
 from algorithms.reinforcement.mdp import MDP
@@ -140,8 +140,15 @@ class NetworkActing(Acting, Descent):
     usual_moves = 300
     usual_rates: ClassVar[dict[str, float]] = {"gd": 0.05, "momentum": 0.005, "rmsprop": 0.002}
 
-    episodes: int = inherited(Acting, "episodes", default=200)
-    epsilon: float = epsilon_setting(0.3)  # as for every agent; the optimiser's ε has another name here
+    episodes: int = inherited(Acting, "episodes", default=400)
+    epsilon: float = setting(  # as for every agent; the optimiser's ε has another name here
+        0.3,
+        "Exploration ε",
+        "The chance of a random action in place of the one that looks best.",
+        ge=0,
+        le=1,
+        slider=(0, 1),
+    )
     warm_up: int = setting(
         100,
         "Warm-up",
@@ -155,7 +162,7 @@ class NetworkActing(Acting, Descent):
         "epsilon",
         default=1e-4,
         label="Optimiser's ε",
-        help="Damps the steps once the gradient is this small; or else jitter drives every max Q up.",
+        help="Shortens the steps once the gradient is this small. Without it, noise raises every max Q.",
     )
     optimizer: FirstOrder = optimizer_setting("adam")
     batch_size: int = inherited(Descent, "batch_size", help="Moves in each update.")
@@ -169,7 +176,7 @@ class NetworkActing(Acting, Descent):
         NetworkLearner, "hidden", default=(64,)
     )
     activation: Literal["tanh", "relu", "sigmoid", "softplus"] = inherited(
-        NetworkLearner, "activation", default="relu", help="The bend in each hidden unit."
+        NetworkLearner, "activation", default="relu", help="The nonlinear function in each hidden unit."
     )
 
     @classmethod
@@ -216,7 +223,7 @@ class NetworkActing(Acting, Descent):
         return Regression(QFunction(mdp, network, self.inputs), initial, self.l2, self.l1, endless)
 
     def descent(self, objective: Regression, weights: Array, progress: Any) -> Steps[Array]:
-        """The shared descent, carrying on from these weights. Its first step is the one before any update."""
+        """The shared descent, resumed from these weights. Its first step is the one before any update."""
         settings = self.model_copy(update={"epsilon": self.optimizer_epsilon})
         outcome = yield from descend(settings, objective, Step(weights, state=progress))
         if outcome.status == "diverged":

@@ -10,6 +10,8 @@ from algorithms.reinforcement.mdp import MDP
 
 def record_state(record: Record) -> dict[str, Array]:
     last = np.array([] if record.last is None else [tuple(record.last)], MOVE)
+    greedy = record.episodes["greedy"]
+    valued = np.flatnonzero(~np.isnan(greedy))
     return {
         "trail": np.array(record.trail),
         "in_episode": np.array(int(record.playing)),
@@ -20,6 +22,8 @@ def record_state(record: Record) -> dict[str, Array]:
         "visits": record.visits,
         "episode_returns": record.episodes["return"],
         "episode_moves": record.episodes["moves"],
+        "greedy_episodes": valued,
+        "greedy_values": np.where(np.isfinite(greedy[valued]), greedy[valued], -np.inf),
         **_moves_state("last", last),
         **_moves_state("memory", record.experience),
     }
@@ -29,6 +33,10 @@ def restored_record(state: State, mdp: MDP) -> Record:
     returns = numbers(state, "episode_returns", (None,))
     episodes = np.zeros(len(returns), EPISODE)
     episodes["return"], episodes["moves"] = returns, whole_numbers(state, "episode_moves", returns.shape)
+    episodes["greedy"] = np.nan
+    if "greedy_episodes" in state:  # they only draw a curve, so an agent can do without them
+        valued = whole_numbers(state, "greedy_episodes", (None,), len(returns) - 1)
+        episodes["greedy"][valued] = numbers(state, "greedy_values", valued.shape, may_be_minus_infinity=True)
     last, memory = _restored_moves(state, "last", mdp)[-1:].tolist(), _restored_moves(state, "memory", mdp)
     return Record(
         trail=tuple(whole_numbers(state, "trail", (None,), mdp.states - 1)[-TRAIL - 1 :].tolist()),

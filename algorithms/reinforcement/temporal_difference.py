@@ -6,11 +6,24 @@ from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
 from algorithms.core.arrays import Array
-from algorithms.core.settings import setting
+from algorithms.core.settings import inherited, setting
 from algorithms.core.step import Explanation
-from algorithms.reinforcement.acting import Acting, QTable, Update, epsilon_setting, move_facts, q_table
+from algorithms.reinforcement.acting import QTable, Update, move_facts, q_table
 from algorithms.reinforcement.agent import Agent
 from algorithms.reinforcement.learner import Problem
+from algorithms.reinforcement.mdp import MDP
+from algorithms.reinforcement.schedules import (
+    SCHEDULE_HELP,
+    Automatic,
+    Exploring,
+    Schedule,
+    Scheduled,
+    is_given,
+    optimism_gained,
+    optimistic_value,
+    schedule_formula,
+    scheduled,
+)
 
 
 class Backup(NamedTuple):
@@ -18,6 +31,7 @@ class Backup(NamedTuple):
 
     old: float
     future: float
+    alpha: float
     next_action: int | None = None  # whose Q `future` is, unless it is the best
     planned: tuple[tuple[int, int], ...] = ()  # the pairs (s, a) that were then updated from memory
 
@@ -25,48 +39,79 @@ class Backup(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class UpdatedTable(QTable):
     backup: Backup | None = None
-    alpha: float = 0.0
 
 
-class TemporalDifference(Acting):
+USUAL_RATE = 0.15
+
+
+class TemporalDifference(Exploring):
     steerable = True
     main_settings: ClassVar[tuple[str, ...]] = ("discount", "learning_rate", "epsilon")
 
-    learning_rate: float = setting(
-        0.1,
+    learning_rate: Automatic = setting(
+        None,
         "Learning rate α",
-        "How far Q(s, a) moves towards each new estimate: 1 forgets all before it.",
+        f"How far Q(s, a) moves towards each new estimate. Auto starts at {USUAL_RATE:g} and falls.",
+        unset="auto",
         gt=0,
         le=1,
         slider=(0.01, 1),
         log=True,
     )
-    epsilon: float = epsilon_setting(0.4)
-    initial: float = setting(
-        0.0,
+    rate_schedule: Schedule = setting("linear", "Schedule of α", SCHEDULE_HELP)
+    initial: Automatic = setting(
+        None,
         "Starting Q",
-        "What an untried action seems to be worth. A high value makes the agent try everything.",
+        "What an untried action seems to be worth. Auto is optimistic, so that the agent tries everything.",
+        unset="auto",
         ge=-1e9,
         le=1e9,
         slider=(-2, 2),
         restarts=True,
     )
 
+    @classmethod
+    def dependent_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """Numbers that the user gives act as in a textbook: they stay constant, and Q starts at 0."""
+        return super().dependent_defaults(values) | {
+            "rate_schedule": "constant" if is_given(values, "learning_rate") else "linear",
+            "initial": 0.0 if is_given(values, "epsilon") else None,
+        }
+
+    def rate(self, agent: Agent) -> Scheduled:
+        return scheduled(self.learning_rate or USUAL_RATE, self.rate_schedule, agent)
+
+    def schedule_formulas(self) -> dict[str, str]:
+        return schedule_formula("alpha", self.rate_schedule) | schedule_formula(
+            "epsilon", self.epsilon_schedule
+        )
+
+    def remedy(self) -> str:
+        if self.initial is not None:
+            return "Set Starting Q to auto, so that it tries every action."
+        return super().remedy()
+
+    def _first_table(self, mdp: MDP, earlier: QTable | None) -> Array:
+        table = None if earlier is None else earlier.table
+        if self.initial is not None:
+            return q_table(mdp, self.initial, table)
+        if earlier is not None:
+            table = earlier.table + optimism_gained(earlier.mdp, mdp, self.discount)
+        return q_table(mdp, optimistic_value(mdp, self.discount), table)
+
     def backups(self, agent: Agent, Q: Array) -> Iterator[Backup]:
         """The rule, which changes Q in place."""
         raise NotImplementedError
 
     def updates(self, agent: Agent, data: Problem, earlier: Any) -> Iterator[Update]:
-        Q = q_table(data.mdp, self.initial, None if earlier is None else earlier.table)
+        Q = self._first_table(data.mdp, earlier)
 
         def update(backup: Backup | None, cause: str = "") -> Update:
-            model = UpdatedTable(
-                data.mdp, self.discount, agent.record(), Q.copy(), backup, self.learning_rate
-            )
+            model = UpdatedTable(data.mdp, self.discount, agent.record(), Q.copy(), backup)
             return model, partial(_explanation, model, cause)
 
         yield update(None)
-        # Chance is drawn afresh for each steered move, so that a replay matches the moves made key by key.
+        # Each steered move has its own random numbers, so that a replay matches the moves made key by key.
         for action in data.steered[len(agent.steered) :]:
             agent.rng, agent.forced = self.rng(1, agent.moves), action
             backup = next(self.backups(agent, Q))
@@ -76,6 +121,17 @@ class TemporalDifference(Acting):
             agent.rng = self.rng(1, agent.moves)
             for backup in self.backups(agent, Q):
                 yield update(backup, "at random" if agent.explored and backup.next_action is None else "")
+
+
+class WithoutReplay(TemporalDifference):
+    """It learns from each move only once, so its optimism takes many episodes to wear off."""
+
+    episodes: int = inherited(TemporalDifference, "episodes", default=3000)
+
+    @classmethod
+    def dependent_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
+        owner = TemporalDifference if is_given(values, "epsilon") else cls
+        return super().dependent_defaults(values) | {"episodes": owner.describe()["episodes"].default}
 
 
 def _explanation(model: UpdatedTable, cause: str) -> Explanation:
@@ -90,8 +146,8 @@ def _explanation(model: UpdatedTable, cause: str) -> Explanation:
     else:
         facts |= {"a′": mdp.action_name(move.s2, backup.next_action), "Q(s′, a′)": float(backup.future)}
     target = move.r + model.discount * float(backup.future)
-    facts |= {"γ": model.discount, "target": target, "α": model.alpha, "Q(s, a) before": float(backup.old)}
-    facts["Q(s, a) after"] = float(backup.old + model.alpha * (target - backup.old))
+    facts |= {"γ": model.discount, "target": target, "α": backup.alpha, "Q(s, a) before": float(backup.old)}
+    facts["Q(s, a) after"] = float(backup.old + backup.alpha * (target - backup.old))
     if backup.planned:
         facts["updates from memory"] = len(backup.planned)
         facts["Q(s, a) after those"] = float(model.table[move.s, move.a])

@@ -1,4 +1,4 @@
-"""Worlds in which episodes do not end, and what to tell the user about them."""
+"""What to tell the user when episodes cannot end, or when an agent has learned a poor policy."""
 
 from typing import NamedTuple
 
@@ -55,16 +55,24 @@ def diagnose_policy(mdp: MDP, V: Array) -> str:
 
 def shortfall(model: Solution, visits: Array) -> str:
     """Why a learner's greedy policy earns less than half of what is possible, if it does. visits: (S,)."""
-    earned, best = model.policy_value, model.optimal_value
-    if not np.isfinite(best) or best - earned <= abs(best) / 2 + 1e-9:
+    earned = model.policy_value
+    if not falls_short(earned, model.optimal_value):
         return ""
-    mdp = model.mdp
-    on_the_way = _visited(mdp, optimum(mdp, model.discount)[0])[: mdp.states] & mdp.live
-    if (visits[on_the_way] < FEW_VISITS).any():
+    if (visits[best_route(model.mdp, model.discount)] < FEW_VISITS).any():
         return "It has hardly seen parts of the best route. Give it more episodes, or more exploration."
     if not np.isfinite(earned):
-        return "Its greedy policy goes round in a loop, which only random actions leave. Train on."
-    return "Its greedy policy earns far less than is possible. Train on, or change how it explores or learns."
+        return "Its greedy policy goes round in a loop, which only random actions leave. Train it further."
+    return "Its greedy policy earns far less than is possible. Train it further, or change its settings."
+
+
+def falls_short(earned: float, best: float) -> bool:
+    """Whether a policy misses the best value by more than half of that value's size."""
+    return bool(np.isfinite(best) and not best - earned <= abs(best) / 2 + 1e-9)
+
+
+def best_route(mdp: MDP, discount: float) -> Array:
+    """(S,): the states that the best policy can pass through from the start."""
+    return np.asarray(_visited(mdp, optimum(mdp, discount)[0])[: mdp.states] & mdp.live)
 
 
 def can_end(mdp: MDP) -> bool:
@@ -72,7 +80,7 @@ def can_end(mdp: MDP) -> bool:
 
 
 def walled_in(mdp: MDP) -> str:
-    """The trouble that remains when a horizon keeps every value finite."""
+    """A note if the world has exits, but none can be reached. It applies with a horizon too."""
     if _has_exit(mdp) and not can_end(mdp):
         return "The start is walled in: no exit can be reached from it."
     return ""
@@ -80,9 +88,11 @@ def walled_in(mdp: MDP) -> str:
 
 def _no_exit(mdp: MDP, discount: float, value: float) -> str:
     if discount < 1:
-        return walled_in(mdp)  # a world that was built without exits is in order
+        return walled_in(mdp)  # with a discount, a world needs no exit
     cause = walled_in(mdp) or "This world has no exit."
-    effect = "the costs add up without limit" if not np.isfinite(value) else "nothing hurries the agent"
+    effect = (
+        "the costs add up without limit" if not np.isfinite(value) else "the agent has no reason to hurry"
+    )
     return f"{cause} At a discount of 1 {effect}: give it a way out, or lower the discount."
 
 

@@ -6,13 +6,32 @@ from algorithms.core.learner import Learner
 
 LAST_FORMAT = 2  # the last format to which they apply
 
+_TABLE_AGENT = {
+    "learning_rate": 0.1,
+    "rate_schedule": "constant",
+    "epsilon": 0.4,
+    "epsilon_schedule": "constant",
+    "initial": 0.0,
+}
 # For each model, every setting whose default has changed since then, with the default that it had. Once a
 # model is here, each setting that it has gained is listed too, with the value that gives the former run.
 FORMER_DEFAULTS: dict[str, dict[str, Any]] = {
+    "q-learning": _TABLE_AGENT | {"episodes": 1500},
+    "sarsa": _TABLE_AGENT | {"episodes": 1500},
+    "dyna-q": _TABLE_AGENT | {"learning_rate": 0.05},
+    "policy-search": {"method": "reinforce", "actor_rate": 1.0, "rate_schedule": "constant"},
+    "model-based": {"epsilon": 0.4, "epsilon_schedule": "constant", "optimistic_tries": 0},
+    "deep-q": {"episodes": 300, "target_every": 200},
+    "fitted-q": {"episodes": 200},
     "logistic": {"optimizer": "adam"},
     "svm-gd": {"optimizer": "adam"},
     "als": {"l2": 5.0, "scale": 1.0},
     "factor-sgd": {"l2": 5.0, "scale": 1.0},
+}
+# What these samples gave to a newly picked Q-learning, SARSA or Dyna-Q.
+_FORMER_SAMPLE_SETTINGS = {
+    sample: _TABLE_AGENT | {"learning_rate": 0.5, "epsilon": 0.1, "episodes": episodes}
+    for sample, episodes in (("cliff", 500), ("windy", 500), ("maze", 100))
 }
 
 
@@ -29,10 +48,12 @@ def with_former_defaults(kind: type[Learner], stored: dict[str, Any], in_old_les
     return former | stored
 
 
-def as_formerly_created(learner: Learner) -> Learner:
+def as_formerly_created(learner: Learner, sample: str = "") -> Learner:
     """The learner as the model picker made it then. Hand-ins of that time start from it."""
     fresh, former = learner.checked({}), FORMER_DEFAULTS.get(learner.key, {})
     at_default = {name: old for name, old in former.items() if getattr(learner, name) == getattr(fresh, name)}
+    if learner.key in ("q-learning", "sarsa", "dyna-q"):
+        at_default |= _FORMER_SAMPLE_SETTINGS.get(sample, {})
     return learner.model_copy(update=at_default)
 
 

@@ -1,5 +1,6 @@
 """What a student may change on a page. The window and marking hold a scene to the same rules."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from algorithms.core.learner import Learner
@@ -63,7 +64,7 @@ def _starting_points(page: Page, learner: Learner) -> list[ModelEntry]:
     entries = [entry for entry in scene.models if entry.learner.key == learner.key]
     if {"picker", "compare"} & set(page.content.controls) and type(learner) in workbench.choices(scene):
         picked = workbench.new_learner(scene, learner.key)
-        entries += [ModelEntry(picked), ModelEntry(as_formerly_created(picked))]
+        entries += [ModelEntry(picked), ModelEntry(as_formerly_created(picked, workbench.name_of(scene)))]
     return entries
 
 
@@ -78,7 +79,10 @@ def _unoffered(page: Page, scene: Scene, given: ModelEntry, entry: ModelEntry) -
     expected = given.learner.model_copy(
         update={name: getattr(learner, name) for name in offered & set(values)}
     )
-    readings = given.learner.model_dump(), workbench.after_change(scene, expected, ()).model_dump()
+    readings = [given.learner.model_dump(), workbench.after_change(scene, expected, ()).model_dump()]
+    with suppress(ValueError):  # a default may follow an offered setting, as a schedule follows ε
+        chosen = {name: values[name] for name in offered & set(values) if values[name] != readings[0][name]}
+        readings.append(given.learner.changed(**chosen).model_dump())
     changed = {name for name in values if all(values[name] != each[name] for each in readings)} - offered
     if entry.start not in (None, given.start):
         changed.add(START)

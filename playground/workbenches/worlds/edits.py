@@ -128,7 +128,7 @@ def draw_policy(scene: WorldScene, index: int, arrows: Mapping[Cell, int]) -> Wo
 def take_over(scene: WorldScene, index: int) -> WorldScene:
     """Model `index` becomes Q-learning, unless some model can be steered already."""
     if not any(getattr(entry.learner, "steerable", False) for entry in scene.models):
-        scene = _with_model(scene, index, "q-learning", learning_rate=0.5)
+        scene = _with_model(scene, index, "q-learning", learning_rate=0.5, epsilon=0.4)
     return replace(scene, waits=True)
 
 

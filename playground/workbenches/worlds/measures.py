@@ -1,4 +1,4 @@
-"""The numbers that say how a model does in a world, and the curves that an agent carries."""
+"""The numbers that say how well a model does in a world, and the curves of an agent's episodes."""
 
 from dataclasses import replace
 from typing import Any
@@ -100,13 +100,22 @@ def episode_curves(model: Learned) -> tuple[Curve, ...]:
     floor = min(4 * float(means[count // 4 :].min()), 0.0) if count > 4 * SMOOTHED_OVER else -np.inf
     return (
         Curve("Mean return", "episode", *_thinned(numbers, means), floor=floor or -np.inf),
+        _greedy_curve(numbers, episodes["greedy"], model.optimal_value),
         Curve("Return of each episode", "episode", *_thinned(numbers, returns)),
         Curve("Moves in each episode", "episode", *_thinned(numbers, episodes["moves"])),
     )
 
 
+def _greedy_curve(numbers: Array, values: Array, best: float) -> Curve:
+    """It was valued after some episodes only. A policy whose value is not finite leaves a gap."""
+    valued = ~np.isnan(values)
+    shown = np.where(np.isfinite(values), values, np.nan)[valued]
+    floor = best - 4 * abs(best) if best and (shown > best - 4 * abs(best)).any() else -np.inf
+    return Curve("Value of the greedy policy", "episode", numbers[valued], shown, floor=floor)
+
+
 def _thinned(xs: Array, values: Array) -> tuple[Array, Array]:
-    """Of more points than can be seen, the lowest and the highest of each stretch."""
+    """If there are more points than can be seen, keep the lowest and the highest of each stretch."""
     if len(xs) <= MOST_DRAWN:
         return xs, values.astype(float)
     size = -(-2 * len(xs) // MOST_DRAWN)

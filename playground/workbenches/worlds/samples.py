@@ -13,12 +13,11 @@ class Sample(NamedTuple):
     world: GridWorld
     discount: float
     model: str = "value-iteration"
-    settings: Mapping[str, Any] = MappingProxyType({})  # for Q-learning and its kin
+    settings: Mapping[str, Any] = MappingProxyType({})  # for Q-learning, SARSA and Dyna-Q
 
 
 _BOOK = "After Sutton and Barto, example {}."
 _COURSE = "After Berkeley's CS188."
-_QUICK = {"learning_rate": 0.5, "epsilon": 0.1}
 
 SAMPLES = {
     "four-by-three": Sample(
@@ -84,7 +83,7 @@ SAMPLES = {
         GridWorld([*[". " * 12] * 3, "S " + "C " * 10 + "-1"], "entering", step_reward=-1),
         discount=1,
         model="q-learning",
-        settings=_QUICK | {"episodes": 500},
+        settings={"epsilon": 0.1, "initial": None},  # a constant ε is what sets Q-learning and SARSA apart
     ),
     "windy": Sample(
         "The windy world",
@@ -97,7 +96,6 @@ SAMPLES = {
         ),
         discount=1,
         model="sarsa",
-        settings=_QUICK | {"episodes": 500},
     ),
     "maze": Sample(
         "The maze",
@@ -115,7 +113,6 @@ SAMPLES = {
         ),
         discount=0.95,
         model="dyna-q",
-        settings=_QUICK | {"episodes": 100},
     ),
     "frozen-lake": Sample(
         "The frozen lake",
@@ -149,5 +146,5 @@ SAMPLES = {
     "empty-world": Sample("An empty world", "", GridWorld([*[". " * 8] * 5, "S " + ". " * 7]), discount=0.9),
 }
 FIRST_SAMPLE = "four-by-three"
-# What `--model` alone opens on, where that is not the first.
+# The sample that `--model` opens when no sample is named, if it is not the first.
 SAMPLE_FOR = {"policy-evaluation": "corners", "q-learning": "cliff", "sarsa": "cliff", "dyna-q": "maze"}

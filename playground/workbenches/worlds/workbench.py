@@ -48,9 +48,8 @@ class Worlds(Workbench[WorldScene]):
 
     def load_sample(self, scene: WorldScene, key: str) -> WorldScene:
         """The models stay, but take the discount that the world was designed for."""
-        return set_everywhere(
-            replace(self.sample_scene(key), models=scene.models), discount=SAMPLES[key].discount
-        )
+        models = tuple(replace(e, learner=_for_sample(e.learner, scene.sample, key)) for e in scene.models)
+        return set_everywhere(replace(self.sample_scene(key), models=models), discount=SAMPLES[key].discount)
 
     def name_of(self, scene: WorldScene) -> str:
         return scene.sample
@@ -78,7 +77,7 @@ class Worlds(Workbench[WorldScene]):
         return ["value-iteration", "q-learning", "sarsa", "model-based", "policy-search", "fitted-q"]
 
     def new_learner(self, scene: WorldScene, key: str, remembered: Any = None) -> Learner:
-        """The discount is part of the question, so a new model answers the same one."""
+        """A new model keeps the scene's discount, so that it solves the same problem."""
         learner = super().new_learner(scene, key, remembered)
         if remembered is None and isinstance(learner, TemporalDifference) and scene.sample:
             learner = learner.changed(**SAMPLES[scene.sample].settings)
@@ -114,6 +113,18 @@ class Worlds(Workbench[WorldScene]):
 
     def explain(self, inspection: Inspection[WorldScene]) -> Findings:
         return this_step(inspection)
+
+
+def _for_sample(learner: Learner, old: str, new: str) -> Learner:
+    """Replace the settings that the old sample chose by those of the new one. The user's own choices stay."""
+    if not isinstance(learner, TemporalDifference):
+        return learner
+    before, after = SAMPLES[old].settings if old else {}, SAMPLES[new].settings
+    usual = {name: setting.default for name, setting in learner.describe().items()}
+    untouched = [
+        name for name in {*before, *after} if getattr(learner, name) == before.get(name, usual[name])
+    ]
+    return learner.changed(**{name: after.get(name, usual[name]) for name in untouched})
 
 
 WORKBENCH = Worlds()

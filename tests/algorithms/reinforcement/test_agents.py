@@ -37,7 +37,8 @@ def test_steps_are_repeatable_and_never_change(key):
         assert_array_equal(again.model.q, q)
         assert_array_equal(step.model.returns, returns)
         assert step.model.record.visits.sum() == step.model.record.moves and step.explain().facts
-    assert not seen[0][1].any() and len(seen[-1][2]) == 4
+    optimistic = key in ("q-learning", "sarsa", "dyna-q", "model-based")
+    assert (np.delete(seen[0][1], 5, axis=0) == optimistic).all() and len(seen[-1][2]) == 4  # 5 is the wall
     assert [step.epoch for step, _, _ in seen if step.ends_epoch] == [0, 1, 2, 3, 4]
 
 

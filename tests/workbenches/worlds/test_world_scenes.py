@@ -17,6 +17,7 @@ from playground.cli import main
 from playground.files.scene_file import read_scene, scene_bytes, scene_from_json
 from playground.limits import UserError
 from playground.pictures.results import RunSummary, results_chart
+from playground.scene.model_edits import change_settings
 from playground.workbenches.worlds import edits
 from playground.workbenches.worlds.measures import MOST_DRAWN, episode_curves
 from playground.workbenches.worlds.pictures.sums import about_cell, update_sum
@@ -148,9 +149,26 @@ def test_the_route_ends_at_an_exit_a_repeat_or_a_cell_with_no_preference():
 
 def test_every_episode_reaches_the_curve_until_there_are_too_many_to_see():
     few, many = (create("q-learning", episodes=n).fit(GridWorld(["S 1"])) for n in (MOST_DRAWN, 2500))
-    assert episode_curves(few)[1].values.tolist() == few.returns.tolist()
-    thinned = episode_curves(many)[1].values
+    assert episode_curves(few)[2].values.tolist() == few.returns.tolist()
+    thinned = episode_curves(many)[2].values
     assert len(thinned) <= MOST_DRAWN and np.ptp(thinned) == np.ptp(many.returns)
+
+
+def test_the_greedy_policys_curve_ends_at_its_measure_and_has_gaps_where_it_loops():
+    model = create("q-learning", discount=1, episodes=400).fit(WORKBENCH.samples["cliff"].world)
+    curve = episode_curves(model)[1]
+    assert (curve.xs[-1], curve.values[-1]) == (400, model.policy_value)
+    assert np.isnan(curve.values).any() and not np.isinf(curve.values).any()
+
+
+def test_a_samples_own_settings_go_with_it_and_the_users_stay():
+    cliff = WORKBENCH.sample_scene("cliff")
+    lake = WORKBENCH.load_sample(cliff, "frozen-lake")
+    assert lake.models[0].learner == create("q-learning", discount=0.99)
+    assert WORKBENCH.load_sample(lake, "cliff").models == cliff.models
+    assert (
+        WORKBENCH.load_sample(change_settings(cliff, 0, epsilon=0.3), "maze").models[0].learner.epsilon == 0.3
+    )
 
 
 def test_a_log_scale_does_not_hide_negative_returns():
@@ -163,7 +181,9 @@ def test_a_log_scale_does_not_hide_negative_returns():
 
 def test_a_learner_that_misses_the_best_route_says_so():
     world = GridWorld(["1 S . . . . . 10"], "entering")
-    content, curious = (last(create("q-learning", episodes=300, epsilon=e).train(world)) for e in (0, 1))
+    content, curious = (
+        last(create("q-learning", episodes=n, epsilon=e).train(world)) for n, e in ((50, 0), (300, 1))
+    )
     assert "hardly seen" in content.note and not curious.note
 
 

@@ -96,7 +96,7 @@ def test_the_user_steers_and_then_hands_over(open_window):
     user.click(at(2, 5))
     user.rest()
     assert user.scene.steered == (0, 1) and "Waiting" in user.status
-    assert "Q((2, 0), right) ← 0 + 0.5 × (−1 + 1 × 0 − 0) = −0.5" in texts(user, "model")
+    assert "Q((2, 0), right) ← 0 + 0.15 × (−1 + 1 × 0 − 0) = −0.15" in texts(user, "model")
     user.key("Space")
     user.rest()
     assert not user.scene.waits and user.frame.step.model.record.finished == 2

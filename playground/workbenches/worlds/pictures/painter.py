@@ -142,7 +142,7 @@ class WorldPainter(Painter[WorldScene]):
         elif isinstance(model, UpdatedTable) and self.scene.waits:
             text = update_sum(model) or "Steer with the arrow keys. Space hands over."
         y = view.top - 8 * self.viewport.pixel[1]
-        return [Label(self.viewport.centre[0], y, text, anchor=(0.5, 0), plate=True)] * bool(text)
+        return [Label(self.viewport.centre[0], y, text, anchor=(0.5, 0), plate=True)] if text else []
 
     def _route(self, model: Solution) -> Array:
         """Where the arrows lead from the start. With a horizon they change at every move, so it has none."""

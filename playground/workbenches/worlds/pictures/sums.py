@@ -49,10 +49,10 @@ def update_sum(model: UpdatedTable) -> str:
     if (move := model.record.last) is None or (backup := model.backup) is None:
         return ""
     old, future = float(backup.old), float(backup.future)
-    new = old + model.alpha * (move.r + model.discount * future - old)
+    new = old + backup.alpha * (move.r + model.discount * future - old)
     target = f"{_text(move.r)} + {_text(model.discount)} × {_factor(future)}"
     name = f"Q({model.mdp.state_name(move.s)}, {model.mdp.action_name(move.s, move.a)})"
-    return f"{name} ← {_text(old)} + {_text(model.alpha)} × ({target} − {_factor(old)}) = {_text(new)}"
+    return f"{name} ← {_text(old)} + {_text(backup.alpha)} × ({target} − {_factor(old)}) = {_text(new)}"
 
 
 def _planned(plan: Plan, s: int) -> list[str]:
