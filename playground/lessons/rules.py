@@ -1,6 +1,7 @@
 """What a student may change on a page. The window and marking hold a scene to the same rules."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from algorithms.core.learner import Learner
@@ -8,6 +9,8 @@ from playground.files.former_defaults import as_formerly_created
 from playground.lessons.lesson import Page
 from playground.scene.scene import ModelEntry, Scene
 from playground.scene.weights import START
+from playground.workbench.session import InView
+from playground.workbenches import interface_of
 
 ALWAYS_OFFERED = frozenset({"seed"})  # New Seed works on every page
 
@@ -37,12 +40,7 @@ def objections(page: Page, scene: Scene, model: int) -> list[Objection]:
         remark = f"the model is {entry.learner.title}, which the page does not offer"
         return [*found, Objection(remark, "Keep the given model: undo, or reset the page")]
     if changed := min((_unoffered(page, scene, given, entry) for given in starts), key=len):
-        described = entry.learner.describe()
-        titles = (
-            described[n].label if n in described else {START: "the starting weights"}.get(n, n)
-            for n in changed
-        )
-        names = ", ".join(sorted(titles))
+        names = ", ".join(sorted(changed))
         remark = f"the page does not offer a change of {names}"
         found.append(Objection(remark, f"This page does not offer a change of {names}: undo, or reset it"))
     return found
@@ -68,10 +66,16 @@ def _starting_points(page: Page, learner: Learner) -> list[ModelEntry]:
     return entries
 
 
-def _unoffered(page: Page, scene: Scene, given: ModelEntry, entry: ModelEntry) -> set[str]:
+def _unoffered(page: Page, scene: Scene, given: ModelEntry, entry: ModelEntry) -> list[str]:
+    """In words, each change that none of the page's controls can make."""
     content, workbench, learner = page.content, page.scene.workbench, entry.learner
     offered = {name.removeprefix("setting:") for name in content.controls if name.startswith("setting:")}
-    offered |= {str((content.study or {}).get(axis)) for axis in ("setting", "second")} | ALWAYS_OFFERED
+    # The page's own data decides which tools apply, since the student may have changed theirs.
+    in_view = InView(replace(page.scene, models=(entry,)))
+    offered |= interface_of(workbench.key).editable(
+        in_view, content.controls, content.inspector, content.study or {}
+    )
+    offered |= ALWAYS_OFFERED
     if "settings" in content.controls:
         offered |= set(learner.describe())
     values = learner.model_dump()
@@ -83,14 +87,12 @@ def _unoffered(page: Page, scene: Scene, given: ModelEntry, entry: ModelEntry) -
     with suppress(ValueError):  # a default may follow an offered setting, as a schedule follows ε
         chosen = {name: values[name] for name in offered & set(values) if values[name] != readings[0][name]}
         readings.append(given.learner.changed(**chosen).model_dump())
-    changed = {name for name in values if all(values[name] != each[name] for each in readings)} - offered
+    changed = {
+        name: described.label
+        for name, described in learner.describe().items()
+        if all(values[name] != each[name] for each in readings)
+    }
     if entry.start not in (None, given.start):
-        changed.add(START)
-    inspector = None if "inspectors" in content.controls else content.inspector
-    sweeps_freely = inspector is None or (inspector == "sweep" and "setting" not in (content.study or {}))
-    if sweeps_freely:
-        changed -= {name for name, s in learner.describe().items() if s.kind in ("number", "integer")}
-    changed |= workbench.unoffered_edits(
-        page.scene, scene, {*content.controls, f"inspector:{content.inspector}"}
-    )
-    return workbench.out_of_reach(page.scene, scene, changed, inspector) - offered
+        changed[START] = "the starting weights"
+    changed |= workbench.other_changes(page.scene, scene)
+    return [words for name, words in changed.items() if name not in offered]

@@ -3,10 +3,11 @@
 from collections import deque
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from playground.footprint import footprint
 from playground.scene.scene import Scene
+from playground.scene.trained import Snapshot
 
 MAX_BYTES = 150_000_000
 SCENE_BYTES = 2_000  # besides its data
@@ -19,6 +20,17 @@ class Origin:
     path: Path | None = None
     saved: Scene | None = None
     digest: str = ""  # of the file as it was then, once that is known
+
+
+Snapshots = tuple[Snapshot | None, ...]
+
+
+class Change(NamedTuple):
+    before: Any  # scenes
+    after: Any
+    continues_gesture: bool = False
+    afresh: bool = False  # a new data set or line-up: train from the start, at a pace to watch
+    snapshots: Snapshots = ()  # saved models to show, in place of training from the start
 
 
 class _Record(NamedTuple):

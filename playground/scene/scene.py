@@ -122,4 +122,4 @@ class Scene(Generic[L]):
         return self.models, self.data
 
 
-S = TypeVar("S", bound=Scene[Any], default=Scene[Any])
+S = TypeVar("S", bound=Scene[Any], default=Any)

@@ -1,5 +1,6 @@
 """Every command, once: its menu entry, shortcut, icon and tooltip."""
 
+import re
 from collections import ChainMap
 from collections.abc import Callable, Sequence
 
@@ -21,7 +22,6 @@ from playground.ui.widgets import plain_tip
 
 MENUS = ("File", "Edit", "View", "Train", "Compare", "Lessons", "Help")
 Keys = str | QKeySequence.StandardKey
-DELETE_KEYS = ("Del", "Backspace")  # a Mac's delete key is Backspace
 # Keys that a focused control needs for itself.
 _CONTROL_KEYS = frozenset({"Space", "Left", "Right", "Up", "Down", "Home", "End"})
 _KEYED_CONTROLS = (QAbstractButton, QAbstractSlider, QComboBox, QAbstractItemView, QTabBar)
@@ -61,6 +61,7 @@ class Commands(QObject):
         self.keys[name] = list({key.toString(): key for sequences in bound for key in sequences}.values())
         action.setShortcuts(self.keys[name])
         self.actions[name] = action
+        action.setIconText(sentence_case(action.iconText()))
         self.describe(action, tip or action.iconText())
         if checked is not None:
             action.setCheckable(True)
@@ -73,13 +74,10 @@ class Commands(QObject):
         self._owner.addAction(action)  # so that it works while the menu bar is hidden
         return action
 
-    def add_opener(
-        self, name: str, text: str, slot: Callable[[], object], icon: str = "", tip: str = ""
-    ) -> None:
-        """Another way to read a file, which is listed below Open."""
+    def list_below_open(self, action: QAction) -> None:
+        """For another way to read a file."""
         menu = self.menus["File"]
-        recent = next(entry for entry in menu.actions() if entry.menu() is not None)
-        menu.insertAction(recent, self.add(None, name, text, slot, icon=icon, tip=tip))
+        menu.insertAction(next(entry for entry in menu.actions() if entry.menu() is not None), action)
 
     def describe(self, action: QAction, tip: str) -> None:
         keys = self.keys[action.objectName()]
@@ -105,3 +103,8 @@ class Commands(QObject):
                 self.actions[name].setShortcuts(
                     [k for k in keys if not (lent and k.toString() in _CONTROL_KEYS)]
                 )
+
+
+def sentence_case(title: str) -> str:
+    """Menus capitalise every main word, and buttons only the first. "Save as PNG" stays as it is."""
+    return re.sub(r"(?<=[ -])[A-Z](?=[a-z])", lambda letter: letter[0].lower(), title)

@@ -2,24 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Generic, NamedTuple, cast
+from typing import Any, Generic, cast
 
 from PySide6.QtCore import QObject, Signal
 
 from playground.limits import UserError
-from playground.scene.history import History, Origin
+from playground.scene.history import Change, History, Origin, Snapshots
 from playground.scene.scene import ModelEntry, S, View
-from playground.scene.trained import Snapshot
-
-Snapshots = tuple[Snapshot | None, ...]
-
-
-class Change(NamedTuple):
-    before: Any  # scenes
-    after: Any
-    continues_gesture: bool = False
-    afresh: bool = False  # a new data set or line-up: train from the start, at a pace to watch
-    snapshots: Snapshots = ()  # saved models to show, in place of training from the start
 
 
 class Document(QObject, Generic[S]):

@@ -31,8 +31,8 @@ def _show_manual(shell: Shell) -> None:
 
 def shortcuts(shell: Shell) -> dict[str, list[tuple[str, str]]]:
     """By menu, each command that has a key, with that key as this platform writes it."""
-    commands, widgets = shell.workspace.commands, shell.page.widgets
-    found = {"Canvas": list(widgets.mouse_help)}
+    commands = shell.workspace.commands
+    found = {"Canvas": list(shell.workspace.interface.mouse_help)}
     for title, menu in commands.menus.items():
         keyed = (
             (action, commands.keys.get(action.objectName()))

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
-from PySide6.QtGui import QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 
 from algorithms.descent.settings import Descent
 from playground.files.preferences import ThemeChoice
@@ -13,10 +13,10 @@ from playground.pictures.marks import curve
 from playground.pictures.viewport import panned, zoomed
 from playground.scene import model_edits
 from playground.scene.scene import Pin
-from playground.ui.shell import Shell
+from playground.ui.services import Services
 from playground.ui.widgets import plain_caption
-from playground.ui.workbench_widgets import Clearing
 from playground.ui.workspace import Workspace
+from playground.workbench.commands import Command
 
 Key = QKeySequence.StandardKey
 
@@ -40,9 +40,42 @@ def add_undo_commands(workspace: Workspace) -> None:
     refresh()
 
 
-def add_clear_command(workspace: Workspace, clearing: Clearing) -> None:
-    clear = partial(workspace.document.replace, "Clear", clearing.edit)
-    workspace.commands.add("Edit", "clear", "Clear", clear, ["Ctrl+L"], "trash-can-outline", clearing.tip)
+def add_declared_commands(workspace: Workspace) -> None:
+    """The workbench's own commands, which stay enabled and ticked as their records say."""
+    commands, interface = workspace.commands, workspace.interface
+    actions: dict[Command[Any], QAction] = {}
+
+    def refresh() -> None:
+        for command, action in actions.items():
+            action.setEnabled(command.enabled(workspace))
+            if command.checked is not None:
+                action.setChecked(command.checked(workspace))
+
+    def run(command: Command[Any]) -> None:
+        command.run(workspace)
+        refresh()  # Qt has ticked it, whether or not that has come true
+
+    for command in interface.all_commands():
+        if command.begins_group:
+            commands.separate(command.menu)
+        actions[command] = action = commands.add(
+            None if command.menu == "File" else command.menu,
+            command.key,
+            command.title,
+            partial(run, command),
+            command.shortcuts,
+            command.icon,
+            command.tip,
+            None if command.checked is None else False,
+        )
+        if command.menu == "File":
+            commands.list_below_open(action)
+        if command.button_text:
+            action.setIconText(command.button_text)
+    if (on_play := interface.on_play) is not None:
+        commands.actions["play"].triggered.connect(lambda: on_play(workspace))
+    workspace.state_changed.connect(refresh)
+    refresh()
 
 
 def add_view_commands(workspace: Workspace) -> None:
@@ -97,7 +130,7 @@ def add_view_commands(workspace: Workspace) -> None:
     options.changed.connect(show_switches)
 
 
-def add_theme_commands(shell: Shell) -> None:
+def add_theme_commands(shell: Services) -> None:
     themes, group = shell.commands.menus["View"].addMenu("Theme"), QActionGroup(shell)
     for choice in get_args(ThemeChoice):
         choose, chosen = partial(shell.appearance.choose, choice), choice == shell.appearance.choice

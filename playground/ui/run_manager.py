@@ -16,11 +16,12 @@ from playground.engine.track import Track
 from playground.engine.trainer import Frame, Trainer
 from playground.pictures.painter import Curve, Painter
 from playground.pictures.viewport import Viewport
+from playground.scene.history import Change, Snapshots
 from playground.scene.model_edits import keeps_weights
 from playground.scene.scene import ModelEntry, Scene
 from playground.scene.trained import Snapshot
 from playground.scene.weights import with_weights
-from playground.ui.document import Change, Document, Snapshots
+from playground.ui.document import Document
 from playground.ui.options import Options
 
 LEAK_AVOIDED = "Training has started afresh, because the model had trained on data that is now test data."
@@ -285,7 +286,7 @@ class RunManager(QObject):
 
     def _painter(self, track: Track) -> Painter:
         scene = self._document.scene
-        painter = scene.workbench.painter(
+        painter: Painter = scene.workbench.painter(
             scene, track.entry.learner, self.viewport, self._options.switched_on
         )
         painter.memory = track.memory

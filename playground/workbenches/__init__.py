@@ -11,6 +11,7 @@ from playground.limits import UserError
 
 if TYPE_CHECKING:
     from playground.workbench import Workbench
+    from playground.workbench.interface import Interface
 
 
 class Registration(NamedTuple):
@@ -68,3 +69,10 @@ def _holding(key: str, table: str, noun: str) -> "Workbench[Any]":
             return workbench
     known = [name for workbench in workbenches() for name in getattr(workbench, table)]
     raise UserError(f"There is no {noun} {key!r}. {suggestion(key, known)}")
+
+
+@cache
+def interface_of(key: str) -> "Interface[Any]":
+    """The workbench's tools, controls and inspectors. `fit` does not need them, so they load separately."""
+    interface: Interface[Any] = import_module(f"{__name__}.{find_workbench(key).key}.interface").INTERFACE
+    return interface

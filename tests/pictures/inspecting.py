@@ -1,5 +1,6 @@
 """A trained step to inspect, and the numbers in what an inspector finds."""
 
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -7,10 +8,8 @@ import pytest
 
 import algorithms
 from playground.scene import model_edits
+from playground.workbench.inspectors import Inspection
 from playground.workbenches.points import sources
-from playground.workbenches.points.inspectors.inspected_step import (
-    InspectedStep,
-)
 from playground.workbenches.points.training import train
 
 SIZE = (620, 220)
@@ -21,10 +20,10 @@ def inspected_step(scene, key, steps=None, **settings):
     scene = model_edits.with_models(scene, [algorithms.create(key, **settings)])
     path = list(islice(train(scene, scene.models[0]), None if steps is None else steps + 1))
     before = path[-2] if len(path) > 1 else None
-    return InspectedStep(scene, scene.models[0].learner, path[-1], len(path) - 1, before)
+    return Inspection(scene, scene.models[0].learner, path[-1], len(path) - 1, before)
 
 
-def numbers(findings):
+def numbers(result):
     def parsed(text):
         try:
             return float(text.replace("−", "-").replace(",", "").removesuffix("%"))
@@ -32,9 +31,13 @@ def numbers(findings):
             return text
 
     return {
-        f.name: np.array([[parsed(text) for text in row] for row in f.rows]).squeeze() for f in findings.facts
+        f.name: np.array([[parsed(text) for text in row] for row in f.rows]).squeeze() for f in result.facts
     }
 
 
 def about(expected):
     return pytest.approx(np.asarray(expected), rel=6e-4, abs=1e-9)
+
+
+def given(inspected, options, room=SIZE):
+    return replace(inspected, options=options, room=room, memory={})

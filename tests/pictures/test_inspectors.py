@@ -7,28 +7,19 @@ import pytest
 from sklearn import metrics
 
 from algorithms.catalogue import CATALOGUE
-from algorithms.core.capabilities import HasBeliefs, HasProfiles
 from playground.pictures.facts import fact
 from playground.pictures.marks import Line, Shade
 from playground.pictures.wording import shortened
+from playground.workbench.inspectors import Inspector
+from playground.workbench.session import InView
 from playground.workbenches.points import edits, sources
-from playground.workbenches.points.inspectors import (
-    beliefs,
-    features,
-    margins,
-    network,
-    scores,
-    tree,
-    weights,
-)
-from playground.workbenches.points.inspectors.inspected_step import (
-    has_margins,
-    has_spaces,
-    has_surface,
-)
+from playground.workbenches.points.inspectors import features, margins, scores, tree, weights
+from playground.workbenches.points.inspectors.common import answers, view_of
+from playground.workbenches.points.inspectors.network import diagram as network
 from playground.workbenches.points.inspectors.step import inspect_step
+from playground.workbenches.points.interface import INTERFACE
 from playground.workbenches.points.pictures.profiles import lead_chart
-from tests.pictures.inspecting import SIZE, about, inspected_step, numbers
+from tests.pictures.inspecting import SIZE, about, given, inspected_step, numbers
 
 SAMPLE_OF = {"classification": "moons", "regression": "sine", "unsupervised": "round"}
 
@@ -38,7 +29,7 @@ def drawn(xy, labels=0):
 
 
 def weights_of(inspected, pair=(0, 1)):
-    return weights.inspect_weights(inspected, pair, [weights.Path("", "ink", [inspected.step])])
+    return weights.inspect_weights(given(inspected, weights.Choices(pair), (300, 300)))
 
 
 def test_every_perceptron_step_shows_the_numbers_of_a_calculation_by_hand():
@@ -48,14 +39,14 @@ def test_every_perceptron_step_shows_the_numbers_of_a_calculation_by_hand():
         if (agreement := sign * (theta @ x + offset)) > 0:
             continue
         count += 1
-        findings = inspect_step(inspected_step(scene, "perceptron", count))
-        shown = numbers(findings)
+        result = inspect_step(inspected_step(scene, "perceptron", count))
+        shown = numbers(result)
         assert (shown["mistakes so far"], shown["y"], shown["y(θ·x + θ₀)"]) == (count, sign, agreement)
         assert (*shown["θ before"], shown["θ₀ before"]) == (*theta, offset)
         theta, offset = theta + sign * x, offset + sign
         assert (*shown["θ after"], shown["θ₀ after"]) == (*theta, offset)
         assert shown["loss"] == np.sum(y * (X @ theta + offset) <= 0)
-        assert findings.on_canvas[-1].xy.tolist() == [x.tolist()]
+        assert result.on_canvas[-1].xy.tolist() == [x.tolist()]
     assert count >= 2
     directions = np.random.default_rng(0).normal(size=(400_000, 3))
     directions /= np.linalg.norm(directions, axis=1, keepdims=True)
@@ -90,13 +81,13 @@ def test_a_large_array_is_cut_and_says_its_size():
 
 def test_the_loss_surface_is_the_mean_squared_error_and_the_optimum_is_the_fit():
     inspected = inspected_step("line", "linear-regression", 5, optimizer="gd")
-    findings = weights_of(inspected)
+    result = weights_of(inspected)
     x, y = inspected.scene.points.xy[inspected.scene.training_rows].T
-    shown = findings.detail
+    shown = result.detail
     slopes, offsets = np.meshgrid(shown.xs, shown.ys)
     assert shown.losses == pytest.approx(((slopes[..., None] * x + offsets[..., None] - y) ** 2).mean(axis=2))
-    assert numbers(findings)["optimum"] == about(np.polyfit(x, y, 1))
-    assert findings.charts[0].view.holds(np.array([np.polyfit(x, y, 1), shown.vector])).all()
+    assert numbers(result)["optimum"] == about(np.polyfit(x, y, 1))
+    assert result.charts[0].view.holds(np.array([np.polyfit(x, y, 1), shown.vector])).all()
 
 
 @pytest.mark.parametrize(
@@ -111,8 +102,8 @@ def test_the_loss_surface_is_the_mean_squared_error_and_the_optimum_is_the_fit()
 )
 def test_in_feature_space_each_point_lies_in_the_region_that_the_model_predicts(sample, key, settings):
     inspected = inspected_step(sample, key, 300, **settings)
-    findings = features.inspect_features(inspected, "", None)
-    marks, link = findings.charts[0].marks, findings.detail.link
+    result = features.inspect_features(given(inspected, features.Choices()))
+    marks, link = result.charts[0].marks, result.detail.link
     regions = next(mark for mark in marks if isinstance(mark, Shade))
     view, (rows, columns, _) = regions.view, regions.rgba.shape
     across, up = (
@@ -132,23 +123,23 @@ def test_in_feature_space_each_point_lies_in_the_region_that_the_model_predicts(
 
 
 def test_chosen_coordinates_are_the_features_themselves():
-    findings = features.inspect_features(
-        inspected_step("circles", "logistic", 5, features="poly"), "", (2, 4)
+    result = features.inspect_features(
+        given(inspected_step("circles", "logistic", 5, features="poly"), features.Choices("", (2, 4)))
     )
-    assert findings.detail.link.in_chart == pytest.approx(findings.detail.link.on_canvas**2)
-    assert not [mark for mark in findings.charts[0].marks if isinstance(mark, Shade)]
+    assert result.detail.link.in_chart == pytest.approx(result.detail.link.on_canvas**2)
+    assert not [mark for mark in result.charts[0].marks if isinstance(mark, Shade)]
 
 
 def test_a_regression_curve_is_straight_along_its_weights():
     inspected = inspected_step("sine", "linear-regression", features="poly", degree=3)
-    link = features.inspect_features(inspected, "", None).detail.link
+    link = features.inspect_features(given(inspected, features.Choices())).detail.link
     predicted = inspected.model.predict(link.on_canvas[:, :1])
     assert np.corrcoef(link.in_chart[:, 0], predicted)[0, 1] == pytest.approx(1)
 
 
 def test_mean_losses_agree_with_scikit_learn():
     inspected = inspected_step("moons", "logistic", 40, standardize=True)
-    X, y = inspected.answers(inspected.scene.training_rows)
+    X, y = answers(inspected, inspected.scene.training_rows)
     found = inspected.model.parameters()
     f, shown = X @ found["weights"] + found["offset"], numbers(margins.inspect_margins(inspected))
     assert shown["mean 0–1 loss"] == about(metrics.zero_one_loss(y, f > 0))
@@ -160,14 +151,14 @@ def test_mean_losses_agree_with_scikit_learn():
 @pytest.mark.parametrize("test", [True, False])
 def test_class_scores_agree_with_scikit_learn(test):
     inspected = inspected_step("wine", "lda")
-    X, y = inspected.answers(inspected.scene.scored_rows(test))
-    findings, predicted = (
-        scores.inspect_scores(inspected, scores.Choices(test, 1)),
+    X, y = answers(inspected, inspected.scene.scored_rows(test))
+    result, predicted = (
+        scores.inspect_scores(given(inspected, scores.Choices(test, 1))),
         inspected.model.predict(X),
     )
-    counts = [int(text) for line in findings.charts[0].marks[-1].texts for text in line]
+    counts = [int(text) for line in result.charts[0].marks[-1].texts for text in line]
     assert counts == metrics.confusion_matrix(y, predicted).ravel().tolist()
-    table = np.array([[float(text[:-1]) for text in row[1:]] for row in findings.facts[0].rows[1:]])
+    table = np.array([[float(text[:-1]) for text in row[1:]] for row in result.facts[0].rows[1:]])
     assert (
         pytest.approx(
             np.array(metrics.precision_recall_fscore_support(y, predicted, average=None)[:2]), abs=6e-4
@@ -175,15 +166,15 @@ def test_class_scores_agree_with_scikit_learn(test):
         == table.T / 100
     )
     area = metrics.roc_auc_score(y == 1, inspected.model.scores(X)[:, 1])
-    assert findings.charts[1].title == f"ROC, area {area:.3g}"
+    assert result.charts[1].title == f"ROC, area {area:.3g}"
 
 
 def test_a_threshold_taken_from_the_roc_curve_gives_that_corner():
     inspected = inspected_step("moons", "logistic", 50)
-    roc = scores.inspect_scores(inspected, scores.Choices()).detail.roc
+    roc = scores.inspect_scores(given(inspected, scores.Choices())).detail.roc
     for corner in np.column_stack(roc[:2]):
         choices = scores.Choices(threshold=scores.threshold_near(roc, corner))
-        shown = numbers(scores.inspect_scores(inspected, choices))
+        shown = numbers(scores.inspect_scores(given(inspected, choices)))
         assert [shown["false positive rate"], shown["true positive rate"]] == pytest.approx(
             100 * corner, abs=0.06
         )
@@ -191,8 +182,11 @@ def test_a_threshold_taken_from_the_roc_curve_gives_that_corner():
 
 def test_regression_scores_agree_with_scikit_learn():
     inspected = inspected_step("sine", "knn-regression")
-    X, y = inspected.answers(inspected.scene.scored_rows(True))
-    shown, predicted = numbers(scores.inspect_scores(inspected, scores.Choices())), inspected.model.predict(X)
+    X, y = answers(inspected, inspected.scene.scored_rows(True))
+    shown, predicted = (
+        numbers(scores.inspect_scores(given(inspected, scores.Choices()))),
+        inspected.model.predict(X),
+    )
     assert shown["RMSE"] == about(metrics.root_mean_squared_error(y, predicted))
     assert shown["R²"] == about(metrics.r2_score(y, predicted))
 
@@ -200,8 +194,8 @@ def test_regression_scores_agree_with_scikit_learn():
 @pytest.mark.parametrize("standardize", [False, True])
 def test_each_node_of_the_tree_holds_the_points_of_its_region(standardize):
     inspected = inspected_step("spirals", "tree", standardize=standardize)
-    diagram = tree.inspect_tree(inspected, 0, (900, 600)).detail
-    X, y = inspected.answers(inspected.scene.training_rows)
+    diagram = tree.inspect_tree(given(inspected, tree.Choices(0), (900, 600))).detail
+    X, y = answers(inspected, inspected.scene.training_rows)
     assert len(diagram.nodes) == 2 * len(inspected.model.leaves()) - 1
     for at in range(len(diagram.nodes)):
         corners = diagram.region_marks(at, inspected.scene.view)[0].xy
@@ -215,30 +209,23 @@ def test_each_node_of_the_tree_holds_the_points_of_its_region(standardize):
 
 def test_a_tree_too_large_to_draw_can_be_opened_lower_down():
     inspected = inspected_step("checkerboard", "tree")
-    top = tree.inspect_tree(inspected, 0, (300, 120))
+    top = tree.inspect_tree(given(inspected, tree.Choices(0), (300, 120)))
     assert "hollow" in top.charts[0].title
     node = next(node for node in top.detail.nodes[::-1] if inspected.model.is_split(node))
-    assert tree.inspect_tree(inspected, node, (300, 120)).detail.nodes[0] == node
+    assert tree.inspect_tree(given(inspected, tree.Choices(node), (300, 120))).detail.nodes[0] == node
 
 
 def everything_that_applies(inspected):
-    model = inspected.model
-    yield inspect_step(inspected)
-    if has_surface(inspected.step):
-        yield weights_of(replace(inspected, moving=True))
-    if has_spaces(model):
-        yield features.inspect_features(inspected, "", None)
-    if has_margins(model):
-        yield margins.inspect_margins(inspected)
-    if isinstance(model, network.Network):
-        for mode in network.TITLES:
-            yield network.inspect_network(inspected, network.Choices(mode, 0, (1, 0)), SIZE)
-    if isinstance(model, tree.Tree):
-        yield tree.inspect_tree(inspected, 0, SIZE)
-    if inspected.scene.task != "unsupervised":
-        yield scores.inspect_scores(inspected, scores.Choices())
-    if isinstance(model, HasBeliefs) or (isinstance(model, HasProfiles) and model.profiles()):
-        yield beliefs.inspect_profiles(inspected, 0)
+    for tab in INTERFACE.tabs:
+        if isinstance(tab, Inspector) and tab.applies(InView(inspected.scene, 0, inspected.step)):
+            options = [network.Choices(mode, 0, (1, 0)) for mode in network.TITLES]
+            for chosen in options if tab.key == "network" else [tab.options]:
+                try:
+                    yield tab.compute(
+                        given(replace(inspected, moving=tab.key in ("weights", "penalty")), chosen)
+                    )
+                except ValueError as error:
+                    assert str(error).startswith(("There is nothing to plot", "A tree of merges needs"))
 
 
 @pytest.mark.parametrize("key", CATALOGUE)
@@ -260,7 +247,7 @@ def test_every_inspector_gives_finite_views_of_every_learner(key, scene):
         with np.errstate(all="ignore"):
             found = list(everything_that_applies(inspected))
         assert found[0].facts or not inspected.learner.iterative
-        for view in (chart.view for findings in found for chart in findings.charts if chart.view):
+        for view in (chart.view for result in found for chart in result.charts if chart.view):
             assert np.isfinite(view).all() and view.width > 0 and view.height > 0
 
 
@@ -271,7 +258,7 @@ def test_long_names_stay_apart_when_shortened():
 
 
 def test_a_tree_tells_long_axis_names_apart():
-    diagram = tree.inspect_tree(inspected_step("iris", "tree"), 0, SIZE).detail
+    diagram = tree.inspect_tree(given(inspected_step("iris", "tree"), tree.Choices(0), SIZE)).detail
     splits = np.flatnonzero(diagram.tree.is_split(diagram.nodes))
     assert {diagram.title(at).split(" ≤")[0] for at in splits} == {"length", "width"}
     assert diagram.facts(0)[0].text.startswith(("Petal length (cm) ≤", "Petal width (cm) ≤"))
@@ -281,7 +268,7 @@ def test_a_selection_of_many_points_says_so_and_has_every_class():
     scene = sources.sample_scene("blobs")
     scene = sources.change_recipe(scene, scene.recipe._replace(size=12_000, test_share=0))
     inspected = inspected_step(scene, "least-squares")
-    marked = scene.points.labels[inspected.model_view().markable(scene.points.xy[:2_000])]
+    marked = scene.points.labels[view_of(inspected).markable(scene.points.xy[:2_000])]
     assert marked.mean() == pytest.approx(0.5, abs=0.05)
     assert lead_chart(scene, inspected.model).title == "Leads of 10,000 random points"
 

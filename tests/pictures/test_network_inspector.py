@@ -6,11 +6,9 @@ import numpy as np
 import pytest
 
 from playground.pictures.marks import Label
-from playground.workbenches.points.inspectors import (
-    network,
-)
-from playground.workbenches.points.inspectors.network_layout import Layout
-from tests.pictures.inspecting import SIZE, inspected_step
+from playground.workbenches.points.inspectors.network import diagram as network
+from playground.workbenches.points.inspectors.network.layout import Layout
+from tests.pictures.inspecting import SIZE, given, inspected_step
 
 
 def test_one_points_flow_matches_a_forward_pass_and_finite_differences():
@@ -22,9 +20,9 @@ def test_one_points_flow_matches_a_forward_pass_and_finite_differences():
         odds = np.exp(hidden @ vector[9:18].reshape(3, 3) + vector[18:])
         return hidden, odds / odds.sum()
 
-    forward = network.inspect_network(inspected, network.Choices("forward", 7), SIZE).detail
+    forward = network.inspect_network(given(inspected, network.Choices("forward", 7))).detail
     assert np.concatenate(forward.unit_values) == pytest.approx(np.concatenate([x, *passed(model.vector)]))
-    backward = network.inspect_network(inspected, network.Choices("backward", 7), SIZE).detail
+    backward = network.inspect_network(given(inspected, network.Choices("backward", 7))).detail
     nudges = 1e-6 * np.eye(len(model.vector))
     slopes = np.array(
         [
@@ -41,12 +39,12 @@ def test_one_points_flow_matches_a_forward_pass_and_finite_differences():
 
 def test_tiny_gradients_keep_their_sign_and_size_on_the_tiles():
     inspected = inspected_step("blobs", "mlp", 300, hidden=(3,))
-    findings = network.inspect_network(inspected, network.Choices("backward", 7), SIZE)
-    factor = float(findings.charts[0].title.split("in units of ")[1].split(";")[0].replace("−", "-"))
-    written = {(m.x, m.y): m.text for m in findings.charts[0].marks if isinstance(m, Label)}
-    outputs = [written[x, y] for x, y in findings.detail.layout.centres[-1].tolist()]
+    result = network.inspect_network(given(inspected, network.Choices("backward", 7)))
+    factor = float(result.charts[0].title.split("in units of ")[1].split(";")[0].replace("−", "-"))
+    written = {(m.x, m.y): m.text for m in result.charts[0].marks if isinstance(m, Label)}
+    outputs = [written[x, y] for x, y in result.detail.layout.centres[-1].tolist()]
     shown = [factor * float(text.replace("−", "-")) for text in outputs]
-    assert shown == pytest.approx(findings.detail.unit_values[-1], rel=0.06)
+    assert shown == pytest.approx(result.detail.unit_values[-1], rel=0.06)
 
 
 def test_dead_units_are_counted_and_a_deep_sigmoid_networks_gradients_vanish():
@@ -54,9 +52,9 @@ def test_dead_units_are_counted_and_a_deep_sigmoid_networks_gradients_vanish():
     vector = inspected.model.vector.copy()
     vector[8:10] = -100  # two biases
     dead = replace(inspected, step=replace(inspected.step, model=inspected.model.with_vector(vector)))
-    assert network.inspect_network(dead, network.Choices(), SIZE).charts[1].title == "Gradient size, 2 dead"
+    assert network.inspect_network(given(dead, network.Choices())).charts[1].title == "Gradient size, 2 dead"
     deep = inspected_step("moons", "mlp", 0, hidden=(6,) * 7, activation="sigmoid")
-    heights = network.inspect_network(deep, network.Choices(), SIZE).charts[1].marks[0].xy[2::6, 1]
+    heights = network.inspect_network(given(deep, network.Choices())).charts[1].marks[0].xy[2::6, 1]
     assert heights[-1] - heights[0] > 3  # decades
 
 

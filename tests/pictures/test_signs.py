@@ -8,10 +8,10 @@ from playground.pictures.marks import Cells, Line
 from playground.pictures.print_style import for_print
 from playground.scene.scene import View
 from playground.workbenches.images.pictures.page import signed
-from playground.workbenches.points.inspectors import network
+from playground.workbenches.points.inspectors.network import diagram as network
 from playground.workbenches.ratings.pictures.cells import coloured
 from playground.workbenches.worlds.pictures.layout import value_colours
-from tests.pictures.inspecting import SIZE, inspected_step
+from tests.pictures.inspecting import given, inspected_step
 
 SIGNS = np.array([[-1.0, 1.0]])
 
@@ -26,7 +26,7 @@ def test_signed_numbers_have_one_pair_of_colours_and_ratings_run_the_same_way():
 def test_the_network_diagrams_key_names_both_signs():
     inspected = inspected_step("blobs", "mlp", 10, hidden=(3,))
     for mode in ("weights", "forward", "backward"):
-        diagram = network.inspect_network(inspected, network.Choices(mode, 7), SIZE).charts[0]
+        diagram = network.inspect_network(given(inspected, network.Choices(mode, 7))).charts[0]
         key = [(entry.name, entry.tint) for entry in key_entries(diagram.marks)]
         assert key == [("above 0", ABOVE_ZERO), ("below 0", BELOW_ZERO)]
 

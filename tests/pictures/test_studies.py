@@ -1,7 +1,5 @@
 """What the studies report, against scikit-learn and closed forms."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn.cluster import KMeans
@@ -13,11 +11,12 @@ from playground.pictures.marks import Dots
 from playground.pictures.viewport import Viewport
 from playground.pictures.wording import percent_text
 from playground.scene import model_edits
+from playground.workbench.session import InView
 from playground.workbenches.points import edits, sources
-from playground.workbenches.points.studies import sweep
-from playground.workbenches.points.studies.folds import study_folds
+from playground.workbenches.points.studies.common import LEAVE_ONE_OUT, training_folds
+from playground.workbenches.points.studies.folds import Choices, study_folds
 from playground.workbenches.points.studies.labels import point_to_ask, study_asking
-from playground.workbenches.points.studies.report import LEAVE_ONE_OUT, training_folds
+from playground.workbenches.points.studies.sweep import report as sweep
 from playground.workbenches.points.studies.variance import study_variance
 
 VIEWPORT = Viewport()
@@ -36,7 +35,7 @@ def final(study):
 
 
 def texts(report, scene):
-    return {fact.name: fact.text for fact in report.findings(scene, 0).facts}
+    return {fact.name: fact.text for fact in report.result(InView(scene), Choices(shown=2), (600, 240)).facts}
 
 
 def noisy_moons(**settings):
@@ -49,13 +48,17 @@ def test_cross_validation_shows_scikit_learns_mean_and_spread(count):
     X, y, folds = training_folds(scene, count)
     splits = PredefinedSplit(folds) if count else LeaveOneOut()
     errors = 1 - cross_val_score(KNeighborsClassifier(3), X, y.data, cv=splits)
-    report = replace(final(study_folds(scene, VIEWPORT, count)), chosen=2)
+    report = final(study_folds(scene, VIEWPORT, count))
     shown = texts(report, scene)
     assert (shown["validation error"], shown["spread (σ)"]) == (
         percent_text(errors.mean()),
         percent_text(errors.std()),
     )
-    rings = next(mark for mark in report.findings(scene, 0).detail[0] if isinstance(mark, Dots))
+    rings = next(
+        mark
+        for mark in report.result(InView(scene), Choices(shown=2), (600, 240)).on_each_canvas[0]
+        if isinstance(mark, Dots)
+    )
     assert rings.xy.tolist() == X[folds == 2].tolist()
 
 
@@ -81,7 +84,9 @@ def test_a_cell_that_diverges_is_explained_and_the_rest_go_on():
     axes = sweep.Axis("learning_rate", "η", (0.01, 5.0, 0.03)), sweep.Axis("l2", "λ", (0.0, 0.1))
     report = final(sweep.study_sweep(scene, learner, axes, 3))
     assert [bool(cell.errors.failed) for cell in report.cells] == [False, False, True, True, False, False]
-    assert any("diverged" in fact.text for fact in report.findings(scene, 0).facts)
+    assert any(
+        "diverged" in fact.text for fact in report.result(InView(scene), Choices(shown=2), (600, 240)).facts
+    )
     assert "diverged" in report.read_out(report.cell_near(np.array([1.2, 0.1])))[-1].text
 
 

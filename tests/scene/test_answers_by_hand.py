@@ -22,15 +22,15 @@ from playground.lessons.rules import opening_scene
 from playground.limits import UserError
 from playground.pictures.viewport import Viewport
 from playground.scene import model_edits
+from playground.workbench.inspectors import Inspection
 from playground.workbenches.points import sources, table_edits
 from playground.workbenches.points.by_hand import grips
 from playground.workbenches.points.by_hand.answer import answer_in, kinds_for
 from playground.workbenches.points.by_hand.attempt import Attempt
 from playground.workbenches.points.by_hand.charts import LineSurface
 from playground.workbenches.points.by_hand.edits import let_it_try
-from playground.workbenches.points.by_hand.findings import inspect_by_hand
+from playground.workbenches.points.by_hand.inspector import inspect_by_hand
 from playground.workbenches.points.by_hand.marks import hand_marks
-from playground.workbenches.points.inspectors.inspected_step import InspectedStep
 from playground.workbenches.points.points import Points
 from playground.workbenches.points.training import train
 from tests.lessons.playing import LESSONS, play
@@ -127,7 +127,7 @@ def test_any_gestures_on_awkward_points_leave_an_answer_that_is_drawn_and_saved(
             scene = replace(scene, attempt=scene.attempt._replace(parts=scene.attempt.parts[: len({*xy})]))
         scene = let_it_try(scene)
         step = next(train(scene, scene.models[0]))
-        assert inspect_by_hand(InspectedStep(scene, scene.models[0].learner, step)).facts
+        assert inspect_by_hand(Inspection(scene, scene.models[0].learner, step)).facts
 
 
 @pytest.mark.parametrize(

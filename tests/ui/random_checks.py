@@ -166,7 +166,7 @@ def check_undo(user, starts):
     for key, start in starts.items():
         user.act(f"workbench_{key}")
         user.run_manager.play(False)
-        user.act(f"{user.page.widgets.tool_state.tool}_tool")  # with a pen in hand, undo is for drawings
+        user.act(f"{user.workspace.tool_state.tool}_tool")  # with a pen in hand, undo is for drawings
         while user.document.history.undo_label is not None:
             before = user.document.history.scene
             user.act("undo")

@@ -137,11 +137,11 @@ def test_the_penalty_is_dragged_along_its_path_and_undone_at_once(user):
     user.use("slope", "linear-regression", l1=0.01)
     user.page.drawer.open_page("penalty")
     page = user.page.drawer.page("penalty")
-    until(lambda: page.findings.charts and not page.findings.detail)
+    until(lambda: page.result.charts and not page.result.unfinished)
     user.drag((-2, 0), (0.7, 0), plot=page.charts[1].plot)
     user.rest()
     assert user.document.learner.l1 == approx(5, rel=0.1) and user.document.learner.l2 == 0
-    assert np.count_nonzero([row[3] for row in page.findings.charts[0].numbers]) == 1
+    assert np.count_nonzero([row[3] for row in page.result.charts[0].numbers]) == 1
     user.act("undo")
     assert user.document.learner.l1 == 0.01
 

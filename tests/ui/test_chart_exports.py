@@ -87,7 +87,7 @@ def test_every_inspector_with_a_chart_or_numbers_is_exported(open_window, pick, 
         page = user.page.drawer.page(name)
         if hasattr(page, "inspected"):
             user.rest()
-            if page.findings.charts or page.findings.facts:
+            if page.result.charts or page.result.facts:
                 assert rows_of(export(user, pick, "export_inspector_csv", f"{name}.csv")), name
     assert words_of(export(user, pick, "export_svg", "all.svg"))
 

@@ -102,13 +102,13 @@ def test_a_lesson_page_finds_its_inspector_as_new(user):
     user.choose("network_mode", "forward")
     user.window.lessons.player.play(LESSONS["networks"])
     user.rest()
-    assert user.page.drawer.page("network").findings.charts[0].title == "Responses and weights"
+    assert user.page.drawer.page("network").result.charts[0].title == "Responses and weights"
     user.window.lessons.player.play(LESSONS["logistic"], 3)
     user.rest()
     user.type("threshold", "0.9")
     user.act("reset_page")
     user.rest()
-    assert user.page.drawer.page("scores").findings.detail.choices.threshold is None
+    assert user.page.drawer.page("scores").result.detail.choices.threshold is None
 
 
 def test_the_classes_stay_put_when_the_tool_changes(user):

@@ -5,7 +5,7 @@ from playground.engine.worker import Worker
 from playground.pictures.marks import Area, Dots, Line, Shade
 from playground.pictures.wording import number_text
 from playground.workbenches.points import edits
-from playground.workbenches.points.ui.inspectors import scores
+from playground.workbenches.points.inspectors import scores
 from tests.ui.driver import pause, until
 
 INSPECTORS = {"step", "network", "tree", "beliefs", "profiles", "weights", "features", "losses", "scores"}
@@ -35,7 +35,7 @@ def test_only_the_inspectors_that_apply_are_offered_and_each_shows_something(use
     assert set(user.page.drawer.offered) & INSPECTORS == offered
     for name in offered:
         page = opened(user, name)
-        assert page.findings.facts or page.findings.charts
+        assert page.result.facts or page.result.charts
 
 
 def test_the_numbers_follow_the_step_in_view_and_leave_the_canvas_with_their_page(user):
@@ -58,7 +58,7 @@ def test_a_hidden_inspector_does_no_work(user):
     until(lambda: "network" in user.page.drawer.offered)
     user.page.drawer.open_page("network")
     page = user.page.drawer.page("network")
-    until(lambda: page.findings.charts)
+    until(lambda: page.result.charts)
     user.page.drawer.set_open(False)
     number = user.frame.number
     until(lambda: user.frame.number > number + 500)
@@ -69,7 +69,7 @@ def test_a_hidden_inspector_does_no_work(user):
 def test_a_unit_shows_on_the_canvas_and_an_edited_weight_is_a_step_that_can_be_taken_back(user):
     user.use("moons", "mlp", hidden=(3,), epochs=5)
     page = opened(user, "network")
-    plot, wiring, before = page.charts[0].plot, page.findings.detail, user.frame
+    plot, wiring, before = page.charts[0].plot, page.result.detail, user.frame
     user.hover(wiring.layout.centres[1][2], plot)
     until(lambda: user.marks("inspector", Shade))
     level = user.marks("inspector", Line)[0].xy
@@ -95,7 +95,7 @@ def test_a_point_is_picked_on_the_canvas_and_the_gradients_can_be_checked(user):
     user.rest()
     leftmost = user.scene.points.xy[user.scene.points.xy[:, 0].argmin()]
     user.hover(leftmost)
-    until(lambda: page.findings.detail.unit_values[0].tolist() == leftmost.tolist())
+    until(lambda: page.result.detail.unit_values[0].tolist() == leftmost.tolist())
     user.press("check_gradients")
     user.rest()
     assert page.sheet.texts[""].startswith("They agree")
@@ -108,7 +108,7 @@ def test_a_diverged_network_is_rewound_and_recovers_with_a_smaller_step(user):
     user.run_manager.seek(1)
     user.rest()
     rewound = user.frame.step
-    assert page.findings.detail.network is rewound.model
+    assert page.result.detail.network is rewound.model
     user.type("setting_learning_rate", "0.02")
     user.rest()
     assert user.frame.step.model.vector.tolist() == rewound.model.vector.tolist()
@@ -151,7 +151,7 @@ def test_racing_optimisers_share_their_start_and_one_surface(user):
 def test_a_tree_node_and_its_region_point_at_each_other(user):
     user.use("xor", "tree", max_depth=2)
     page = opened(user, "tree")
-    diagram = page.findings.detail
+    diagram = page.result.detail
     user.hover(diagram.places[1], page.charts[0].plot)
     until(lambda: user.marks("pointed", Area))
     assert user.marks("pointed", Area)[0].xy[
@@ -177,20 +177,20 @@ def test_dragging_the_threshold_changes_the_counts_and_draws_its_line(user):
     assert user.frame.step.model.scores(line)[:, 1] == pytest.approx(0.9, abs=0.002)
     user.use("blobs", "lda")
     user.rest()
-    assert (user.find("threshold").text(), page.findings.charts[0].title) == ("", "Confusion matrix")
+    assert (user.find("threshold").text(), page.result.charts[0].title) == ("", "Confusion matrix")
 
 
 def test_an_edit_never_leaves_the_old_numbers(user):
     user.use("moons", "lda")
     page = opened(user, "scores")
     user.document.apply("Keep", lambda scene: edits.remove_points(scene, np.arange(100)))
-    assert not page.findings.facts
+    assert not page.result.facts
     user.rest()
     assert np.array(page.charts[0].chart.marks[-1].texts, int).sum() == user.scene.points.test.sum()
 
 
 def test_an_unexpected_error_is_shown_in_place_and_logged(user, monkeypatch, caplog):
-    monkeypatch.setattr(scores, "inspect_scores", lambda *_: 1 / 0)
+    monkeypatch.setattr(scores, "_classification", lambda *_: 1 / 0)
     user.use("moons", "lda")
     opened(user, "scores")
     assert "ZeroDivisionError" in user.find("scores_message").text()
@@ -203,12 +203,12 @@ def test_the_label_under_a_resting_pointer_follows_the_step(user):
     user.use("moons", "mlp", epochs=3)
     page = opened(user, "network")
     plot = page.charts[0].plot
-    user.hover(page.findings.detail.layout.centres[1][0], plot)
+    user.hover(page.result.detail.layout.centres[1][0], plot)
     labels = set()
     for step in (1, 5):
         user.run_manager.seek(step)
         user.rest()
-        bias = user.frame.step.model.vector[page.findings.detail.bias_entry((1, 0))]
+        bias = user.frame.step.model.vector[page.result.detail.bias_entry((1, 0))]
         assert user.marks("pointed", plot=plot)[-1].text == f"unit 1, bias {number_text(bias)}"
         labels.add(number_text(bias))
     assert len(labels) == 2

@@ -266,7 +266,7 @@ def test_the_shortcut_sheet_lists_the_keys_without_clipping(user):
     lay_out()
     sheet = user.find("shortcut_sheet")
     labels = sheet.findChildren(QLabel)
-    assert {"Presenter Mode", "F5", "Restart", "Shift-click"} <= {label.text() for label in labels}
+    assert {"Presenter mode", "F5", "Restart", "Shift-click"} <= {label.text() for label in labels}
     assert all(label.width() >= label.sizeHint().width() for label in labels)
     assert sheet.width() <= 1280 and sheet.height() <= 720
 

@@ -100,8 +100,8 @@ def test_b_blanks_the_screen_only_while_presenting(user):
         user.key(waking)
         lay_out()
         assert user.window.isFullScreen() and user.canvas.hasFocus() and user.run_manager.playing == playing
-    assert user.page.widgets.tool.key == "point"
+    assert user.workspace.tool.key == "point"
     user.key("Esc")
     lay_out()
     user.key("B")
-    assert user.page.widgets.tool.key == "brush"
+    assert user.workspace.tool.key == "brush"

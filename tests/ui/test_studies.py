@@ -35,7 +35,7 @@ def test_a_heat_map_takes_typed_values_and_a_click_adopts_both(user):
     user.type("sweep_values", "10, 0.1")
     user.press("run_sweep")
     user.rest()
-    assert len(page.findings.charts) == 2
+    assert len(page.result.charts) == 2
     user.click((1, 2), plot=page.charts[0].plot)
     assert (user.document.learner.C, user.document.learner.gamma) == (10, page.report.axes[1].values[2])
 
@@ -85,12 +85,17 @@ def test_every_canvas_shows_its_own_models_fits(user):
 def test_asking_marks_one_unlabelled_point_after_another(user):
     user.use("moons", "knn", k=2)
     user.act("hide_most_labels")
-    page = opened(user, "labels")
+    opened(user, "labels")
     user.press("ask_me")
     for known in (2, 3, 4):
-        until(lambda: page.asked is not None)
-        assert len(user.scene.scored_rows(False)) == known and user.scene.points.hidden[page.asked]
-        assert user.marks("question", Dots)[0].xy.tolist() == [user.scene.points.xy[page.asked].tolist()]
+        until(lambda: user.find("asking").asked is not None)
+        assert (
+            len(user.scene.scored_rows(False)) == known
+            and user.scene.points.hidden[user.find("asking").asked]
+        )
+        assert user.marks("question", Dots)[0].xy.tolist() == [
+            user.scene.points.xy[user.find("asking").asked].tolist()
+        ]
         user.press("answer")
     user.press("show_labels")
     until(lambda: "Every training point has a label" in user.status)

@@ -12,7 +12,7 @@ from algorithms.core.tabular import TASKS
 from algorithms.kernel.svm import SupportVectorMachine
 from playground.limits import UserError
 from playground.pictures.marks import Label, Line
-from playground.ui.panels.number_field import field_text, parse_number
+from playground.typed_numbers import field_text, parse_number
 from playground.workbenches.points.sources import sample_scene
 from playground.workbenches.points.training import train
 from tests.ui.driver import LEFT, SHIFT, lay_out, pause, until

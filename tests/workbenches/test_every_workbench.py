@@ -18,12 +18,19 @@ from playground.files.scene_file import read_scene, scene_bytes, scene_from_json
 from playground.lessons.lesson import Challenge, Condition, Lesson, Page, PageContent
 from playground.lessons.lesson_file import lesson_bytes, read_lesson
 from playground.limits import UserError
-from playground.pictures.inspection import Inspection
 from playground.pictures.measures import headlines
 from playground.pictures.viewport import Viewport
 from playground.scene import model_edits
 from playground.ui.options import SHELL_SWITCHES
-from playground.workbenches import FIRST, REGISTERED, find_workbench, workbench_of_model, workbenches
+from playground.workbench.inspectors import Inspection
+from playground.workbenches import (
+    FIRST,
+    REGISTERED,
+    find_workbench,
+    interface_of,
+    workbench_of_model,
+    workbenches,
+)
 from tests.ui.driver import last_scene, until
 from tests.ui.random_checks import faults_collected
 from tests.ui.random_user import RandomUser
@@ -99,7 +106,12 @@ def test_a_model_trains_and_is_painted_measured_and_explained(key):
     painter.pointed(step, viewport.centre)
     painter.pointed(None, viewport.centre)
     assert picture.marks and set(picture.readings.values) == {measure.key for measure in headlines(measures)}
-    assert workbench.explain(Inspection(scene, learner, step, 2, viewport=viewport)).facts
+    assert (
+        interface_of(workbench.key)
+        .tab("step")
+        .compute(Inspection(scene, learner, step, 2, viewport=viewport))
+        .facts
+    )
     first = workbench.sample_scene()
     assert {m.key for m in measures} == {m.key for m in workbench.measures(first, first.models[0].learner)}
 
@@ -109,7 +121,7 @@ def test_fit_reports_the_measures_and_draws(key, tmp_path, capsys, qapp):
     (path := tmp_path / "scene.playground").write_bytes(scene_bytes(scene := short_scene(key)))
     assert main(shlex.split(f"fit '{path}' --json --png '{tmp_path}/out.png'")) == 0
     result = json.loads(capsys.readouterr().out)
-    assert len(result) == 12 and result["status"] in ("converged", "stopped")
+    assert len(result) == 13 and result["status"] in ("converged", "stopped")
     shown = headlines(scene.workbench.measures(scene, scene.models[0].learner))
     assert result["measures"].keys() >= {measure.key for measure in shown}
     assert QImage(str(tmp_path / "out.png")).width() == 1920

@@ -1,6 +1,7 @@
 """The same keys and places do the same things on every workbench."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -106,7 +107,7 @@ def test_the_shells_commands_keep_their_places_and_those_that_cannot_act_are_hid
     actions = user.workspace.commands.actions
     for name in ("zoom_in", "zoom_out", "pan_left", "equal_scales"):
         assert actions[name].isEnabled() == actions[name].isVisible() == user.canvas.framing.zooms
-    assert ("Zoom In" in dict(shortcuts(user.shell)["View"])) == user.canvas.framing.zooms
+    assert ("Zoom in" in dict(shortcuts(user.shell)["View"])) == user.canvas.framing.zooms
     can_race = actions["optimiser_race"].isEnabled()
     user.act("optimiser_race")
     assert (len(user.scene.models) > 1) == can_race == (key != "bandits")
@@ -169,7 +170,9 @@ def test_each_digit_is_picked_by_its_own_key(open_window):
 def test_a_touchpads_small_turns_add_up_to_lines(key, open_window, monkeypatch):
     user, lines = open_window(short_scene(key)), []
     user.rest()
-    monkeypatch.setattr(user.page.widgets, "scroll", lambda place, across, down: lines.append((across, down)))
+    user.workspace.interface = replace(
+        user.workspace.interface, scroll=lambda session, place, across, down: lines.append((across, down))
+    )
     at, no_button = QPointF(user.canvas.rect().center()), Qt.MouseButton.NoButton
     for _ in range(24):
         turn = QWheelEvent(

@@ -1,6 +1,7 @@
 """The canvas: turns the mouse into gestures, and shows one model's frames."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QCoreApplication, QEvent, QKeyCombination, QObject, QPointF, Qt, QTimer
@@ -9,23 +10,31 @@ from PySide6.QtWidgets import QSizePolicy
 
 from playground.pictures.marks import Dots, Mark
 from playground.pictures.viewport import Viewport, zoomed
+from playground.scene.history import Change
 from playground.ui.canvas.scene_view import SceneView
-from playground.ui.canvas.tools import Gesture, Pan, Press, Stroke
-from playground.ui.document import Change
 from playground.ui.widgets import named
-from playground.ui.workbench_widgets import WorkbenchWidgets
+from playground.ui.workspace import Workspace
+from playground.workbench.tools import Gesture, Pan, Press, Stroke
 
 ZOOM_PER_NOTCH = 1.2
 LINES_PER_NOTCH = 3
 
 
+@dataclass
+class DrawingState:
+    """The pen, the spotlight or the label tool, while one is used in place of the workbench's tool."""
+
+    undo: Callable[[], None]
+    marker: Callable[[Press], Gesture] | None = None
+
+
 class Canvas(SceneView):
-    def __init__(self, widgets: WorkbenchWidgets, index: int) -> None:
-        workspace = widgets.workspace
+    def __init__(self, workspace: Workspace, drawing: DrawingState, index: int) -> None:
         super().__init__(workspace.appearance.theme)
         named(self, "canvas" if index == 0 else f"canvas_{index + 1}", f"Canvas of model {index + 1}")
-        self.index, self._workspace, self._widgets = index, workspace, widgets
+        self.index, self._workspace, self._drawing = index, workspace, drawing
         self._gesture: Gesture | None = None
+        self._undo_step: object = None
         self._moving = False
         self._position = QPointF()
         self._unscrolled = np.zeros(2)  # a touchpad turns by fractions of a line
@@ -49,11 +58,13 @@ class Canvas(SceneView):
             event.button() == Qt.MouseButton.RightButton,
         )
         shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        press = Press(workspace, self._widgets.tool_state, self.shown, place, shifted, is_right, picture)
+        press = Press(workspace, self.shown, place, shifted, is_right, picture)
         if (kind := self._gesture_for(event.button(), press)) is not None:
             self._button, self._corner = event.button(), self.position_of(place)
             workspace.hovered.emit(None)
-            self._gesture = kind(press)
+            self._undo_step = object()
+            with workspace.one_undo_step(self._undo_step):
+                self._gesture = kind(press)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -70,7 +81,8 @@ class Canvas(SceneView):
             self._move()
             gesture, self._gesture = self._gesture, None
             if gesture is not None:
-                gesture.end()
+                with self._workspace.one_undo_step(self._undo_step):
+                    gesture.end()
             self._show_pointer()
 
     def enterEvent(self, event: QEnterEvent) -> None:
@@ -91,8 +103,8 @@ class Canvas(SceneView):
             self._zoom(event.position(), ZOOM_PER_NOTCH**down)
         else:
             self._unscrolled, lines = np.modf(self._unscrolled + LINES_PER_NOTCH * np.array([across, down]))
-            if lines.any():
-                self._widgets.scroll(self.place_at(event.position()), *map(int, lines))
+            if lines.any() and (scroll := self._workspace.interface.scroll) is not None:
+                scroll(self._workspace, self.place_at(event.position()), int(lines[0]), int(lines[1]))
 
     def eventFilter(self, viewport: QObject, event: QEvent) -> bool:
         if (
@@ -112,9 +124,11 @@ class Canvas(SceneView):
             keys = QKeyCombination(
                 event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier, Qt.Key(event.key())
             )
-            tools = self._widgets.tool_state
-            undoes = tools.marker is not None and event.matches(QKeySequence.StandardKey.Undo)
-            action = tools.undo_drawing if undoes else self._widgets.key_action(QKeySequence(keys).toString())
+            action: Callable[[], object] | None = None
+            if self._drawing.marker is not None and event.matches(QKeySequence.StandardKey.Undo):
+                action = self._drawing.undo
+            elif (key_action := self._workspace.interface.key_action) is not None:
+                action = key_action(self._workspace, QKeySequence(keys).toString())
             if action is not None:
                 event.accept()
                 if event.type() == QEvent.Type.KeyPress:
@@ -125,10 +139,10 @@ class Canvas(SceneView):
     def _gesture_for(self, button: Qt.MouseButton, press: Press) -> Callable[[Press], Gesture] | None:
         if button == Qt.MouseButton.MiddleButton:
             return Pan if self.framing.zooms else None
-        if (marker := press.tool_state.marker) is not None:
+        if (marker := self._drawing.marker) is not None:
             return marker if button == Qt.MouseButton.LeftButton else None
         return (
-            self._widgets.gesture_for(press)
+            self._workspace.interface.gesture_for(self._workspace.tool, press)
             if press.is_right or button == Qt.MouseButton.LeftButton
             else None
         )
@@ -139,7 +153,8 @@ class Canvas(SceneView):
             # In the view as it was at the press, since panning changes the view under the pointer.
             moved = self._position - self._corner
             self._moving = True
-            gesture.move(gesture.press.place + np.array([moved.x(), -moved.y()]) * gesture.viewport.pixel)
+            with self._workspace.one_undo_step(self._undo_step):
+                gesture.move(gesture.press.place + np.array([moved.x(), -moved.y()]) * gesture.viewport.pixel)
             self._moving = False
         elif self.index == self._workspace.document.active:
             place = self.place_at(self._position)
@@ -148,11 +163,11 @@ class Canvas(SceneView):
 
     def _show_pointer(self) -> None:
         marks: list[Mark] = self._gesture.marks() if self._gesture else []
-        if issubclass(self._widgets.tool.gesture, Stroke) and self._widgets.tool_state.marker is None:
-            diameter = 2 * self._widgets.tool_state.radius / self.theme.scale
+        if issubclass(self._workspace.tool.gesture, Stroke) and self._drawing.marker is None:
+            diameter = 2 * self._workspace.tool_state.radius / self.theme.scale
             marks.append(Dots(self.place_at(self._position)[None], "muted", diameter, "ring"))
         self.show_marks("pointer", marks)
-        panning = self._widgets.tool.gesture is Pan or isinstance(self._gesture, Pan)
+        panning = self._workspace.tool.gesture is Pan or isinstance(self._gesture, Pan)
         self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if panning else Qt.CursorShape.CrossCursor)
 
     def _zoom(self, position: QPointF, factor: float) -> None:

@@ -1,8 +1,7 @@
 """The classes in the toolbar: which one is current, and adding, renaming and removing them."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any, ClassVar, Generic, NamedTuple
+from typing import Any
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtWidgets import QInputDialog, QMenu, QToolButton, QWidget
@@ -12,93 +11,89 @@ from playground.limits import MAX_CLASSES
 from playground.pictures.wording import told_apart
 from playground.ui.plots.symbols import class_icon
 from playground.ui.widgets import Choice, action_button, control, empty_out, plain_caption, row
-from playground.ui.workbench_widgets import ToolbarPart
-from playground.ui.workspace import D, Workspace
+from playground.ui.workspace import Workspace
+from playground.workbench.forms import ClassButtons
 
 NAME_LETTERS = 26  # shared among the classes' buttons
 MOST_NAMED, MOST_BUTTONS = 5, 9  # more classes are shown by their symbols, and yet more in a list
 EDIT_TIP = ". Right-click to rename or remove."
 
 
-class ClassEdits(NamedTuple):
-    add: Callable[[Any], Any]
-    rename: Callable[[Any, int, str], Any]
-    remove: Callable[[Any, int], Any]
-
-
-class ClassBar(ToolbarPart, Generic[D]):
-    """For a scene with `class_names`. A subclass connects `refresh` to whatever else it depends on."""
-
-    edits: ClassVar[ClassEdits]
-    has_no_label: ClassVar[bool] = False  # whether "No label" is among the choices
-
-    def __init__(self, workspace: Workspace[D], *leading: QWidget) -> None:
+class ClassBar(QWidget):
+    def __init__(self, workspace: Workspace, classes: ClassButtons[Any]) -> None:
         super().__init__()
-        self.workspace, self.document = workspace, workspace.document
+        self.workspace, self.document, self._classes = workspace, workspace.document, classes
         self._buttons: dict[int, QToolButton] = {}
         self._built: object = None
         commands = workspace.commands
-        self.menu = menu = commands.menus["Edit"].addMenu("Classes")
+        menu = commands.menus["Edit"].addMenu("Classes")
         self._add = commands.add(menu, "add_class", "Add a Class", self._add_class, icon="plus")
-        commands.add(menu, "rename_class", "Rename the Current Class…", self._rename, ["F2"])
-        commands.add(menu, "remove_class", "Remove the Current Class", self._remove)
-        self.class_actions = [commands.actions["rename_class"], commands.actions["remove_class"]]
+        self.class_actions = [
+            commands.add(menu, "rename_class", "Rename the Current Class…", self._rename, ["F2"]),
+            *(
+                commands.add(menu, each.key, each.title, partial(each.run, workspace))
+                for each in classes.commands
+            ),
+            commands.add(menu, "remove_class", "Remove the Current Class", self._remove),
+        ]
         menu.addSeparator()
         for key in range(1, 10):
             commands.add(menu, f"class_{key}", f"Class {key}", partial(self.pick_by_key, key), [str(key)])
-        if self.has_no_label:
+        if self._classes.has_no_label:
             commands.add(menu, "no_class", "No Label", partial(self.pick, UNLABELLED), ["0"])
+        if classes.digits_by_name:
+            commands.add(menu, "class_0", "Class 0", partial(self.pick_by_key, 0), ["0"])
+        leading = [action_button(commands.actions[classes.leading.key], True)] if classes.leading else []
         self._list = Choice("current_class", "Class", tip="The current class (1 to 9)" + EDIT_TIP)
         self._list.shrinkable(6).on_choice(self.pick)
         self._offer_edits_on(self._list, None)
         self._chips = row(spacing=0)
         self.setLayout(row(*leading, self._chips, self._list, action_button(self._add), spacing=0))
-        self.document.changed.connect(self.refresh)
-        workspace.appearance.changed.connect(self.refresh)
-        self.refresh()
 
     def current(self) -> int:
-        raise NotImplementedError
+        return int(min(self.workspace.tool_state.current_class, len(self._names) - 1))
 
     def make_current(self, index: int) -> None:
-        raise NotImplementedError
+        self.workspace.set_tool_state(current_class=index)
 
     def applies(self) -> bool:
         """Whether the scene's classes matter now. If not, the bar is hidden."""
-        raise NotImplementedError
+        return self._classes.applies(self.workspace.scene)
 
     def class_of_key(self, digit: int) -> int:
+        if self._classes.digits_by_name and str(digit) in self._names:
+            return self._names.index(str(digit))
         return digit - 1
 
     def pick(self, index: int) -> None:
         """The one after the last is a new class."""
         if index == len(self._names):
-            self.document.apply("Add class", self.edits.add)
+            self.document.apply("Add class", self._classes.add)
         if index < len(self._names):
             self.make_current(index)
+            if self._classes.on_pick is not None and self.applies():
+                self._classes.on_pick(self.workspace, index)
         self.refresh()
 
     def pick_by_key(self, digit: int) -> None:
         if self.applies() and (index := self.class_of_key(digit)) >= 0:
             self.pick(index)
 
-    def width_within(self, room: int) -> int:
-        """Show the classes' names if there is room for them, and say how wide the bar then is."""
+    def fit_within(self, room: int) -> None:
+        """Show the classes' names only if there is room for them."""
         for style in (Qt.ToolButtonStyle.ToolButtonTextBesideIcon, Qt.ToolButtonStyle.ToolButtonIconOnly):
             for chip in self._buttons.values():
                 if chip.text():
                     chip.setToolButtonStyle(style)
             self._chips.invalidate()
-            if (width := self.minimumSizeHint().width()) <= room:
+            if self.minimumSizeHint().width() <= room:
                 break
-        return width
 
     def refresh(self) -> None:
         if self._built != (wanted := (self._names, self.workspace.appearance.theme)):
             self._built = wanted
             self._build()
-        if self.parent() is not None or not self.applies():
-            self.setVisible(self.applies())
+        self.setVisible(self.applies())
         self._list.show_value(self.current())
         for index, chip in self._buttons.items():
             chip.setChecked(index == self.current())
@@ -108,7 +103,9 @@ class ClassBar(ToolbarPart, Generic[D]):
         return tuple(self.document.scene.class_names)
 
     def _build(self) -> None:
-        names = dict(enumerate(self._names)) | ({UNLABELLED: "No label"} if self.has_no_label else {})
+        names = dict(enumerate(self._names)) | (
+            {UNLABELLED: "No label"} if self._classes.has_no_label else {}
+        )
         is_listed = len(self._names) > MOST_BUTTONS
         empty_out(self._chips)
         self._buttons = {} if is_listed else {index: self._chip(index, name) for index, name in names.items()}
@@ -120,12 +117,14 @@ class ClassBar(ToolbarPart, Generic[D]):
             self._list.setItemIcon(at, class_icon(self.workspace.appearance.theme, index))
         self._list.setVisible(is_listed)
         self._add.setEnabled(len(self._names) < MAX_CLASSES)
-        self.resized.emit()
+        self.updateGeometry()
 
     def _chip(self, index: int, name: str) -> QToolButton:
         names, theme = self._names, self.workspace.appearance.theme
         digit = next((digit for digit in range(10) if self.class_of_key(digit) == index), None)
-        tip = name + f" ({digit})" * (digit is not None) + EDIT_TIP * (index != UNLABELLED)
+        tip = name if digit is None else f"{name} ({digit})"
+        if index != UNLABELLED:
+            tip += EDIT_TIP
         chip = control(QToolButton(), f"class_chip_{index + 1}", f"Draw {name}", tip)
         chip.setCheckable(True)
         chip.setIcon(class_icon(theme, index))
@@ -146,7 +145,6 @@ class ClassBar(ToolbarPart, Generic[D]):
     def _offer_edits(self, widget: QWidget, index: int | None, position: QPoint) -> None:
         if index is not None:
             self.make_current(index)
-            self.refresh()
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addActions(self.class_actions)
@@ -164,10 +162,10 @@ class ClassBar(ToolbarPart, Generic[D]):
         dialog.setLabelText("Name")
         dialog.setTextValue(self._names[index])
         dialog.textValueSelected.connect(
-            lambda name: self.document.apply("Rename class", lambda s: self.edits.rename(s, index, name))
+            lambda name: self.document.apply("Rename class", lambda s: self._classes.rename(s, index, name))
         )
         dialog.open()
 
     def _remove(self) -> None:
         if (index := self.current()) != UNLABELLED:
-            self.document.apply("Remove class", lambda scene: self.edits.remove(scene, index))
+            self.document.apply("Remove class", lambda scene: self._classes.remove(scene, index))

@@ -1,13 +1,15 @@
 """Canvases side by side, which share their axes."""
 
+from pkgutil import resolve_name
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from playground.scene import model_edits
-from playground.ui.canvas.canvas import Canvas
+from playground.ui.canvas.canvas import Canvas, DrawingState
 from playground.ui.widgets import column, control, holder, row
-from playground.ui.workbench_widgets import WorkbenchWidgets
+from playground.ui.workspace import Workspace
 
 GAP = 2
 
@@ -15,11 +17,12 @@ GAP = 2
 class Cell(QWidget):
     """A canvas under a header that names its model; the header shows only side by side."""
 
-    def __init__(self, widgets: WorkbenchWidgets, index: int) -> None:
+    def __init__(self, workspace: Workspace, drawing: DrawingState, index: int) -> None:
         super().__init__()
-        workspace, document = widgets.workspace, widgets.document
-        self.canvas = Canvas(widgets, index)
-        widgets.adorn(self.canvas)
+        document = workspace.document
+        self.canvas = Canvas(workspace, drawing, index)
+        for custom in workspace.interface.on_canvas:
+            resolve_name(custom.widget)(workspace, self.canvas, custom)
         self.title = control(
             QToolButton(), f"model_{index + 1}_title", f"Edit model {index + 1}", role="slim"
         )
@@ -44,9 +47,9 @@ class Cell(QWidget):
 class CanvasGrid(QWidget):
     """Only the left column and the bottom row have axes, and every plot has the same size."""
 
-    def __init__(self, widgets: WorkbenchWidgets) -> None:
+    def __init__(self, workspace: Workspace, drawing: DrawingState) -> None:
         super().__init__()
-        self._widgets = widgets
+        self._workspace, self._drawing = workspace, drawing
         self.cells: list[Cell] = []
         self._placed: object = None
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -56,10 +59,10 @@ class CanvasGrid(QWidget):
 
     def arrange(self) -> None:
         """In the number of columns that makes the canvases largest."""
-        scene = self._widgets.document.scene
+        scene = self._workspace.scene
         count = len(scene.models)
         while len(self.cells) < count:
-            self.cells.append(Cell(self._widgets, len(self.cells)))
+            self.cells.append(Cell(self._workspace, self._drawing, len(self.cells)))
             self.cells[-1].setParent(self)
         left, bottom = self.cells[0].canvas.axis_room
         if self._placed == (placed := (count, left, bottom, self.size())):

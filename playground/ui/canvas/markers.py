@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QLineEdit, QToolButton, QWidget
 
 from algorithms.core.arrays import Array
 from playground.pictures.marks import Dots, Label, Line, Mark
-from playground.ui.canvas.canvas import Canvas
-from playground.ui.canvas.tools import Gesture, Press
+from playground.ui.canvas.canvas import Canvas, DrawingState
 from playground.ui.widgets import action_button, holder, named, row
-from playground.ui.workbench_widgets import WorkbenchWidgets
+from playground.ui.workspace import Workspace
+from playground.workbench.tools import Gesture, Press
 
 SPOTLIGHT = 170  # pixels across, until it is dragged to another size
 MAX_LABEL = 120  # letters
@@ -47,7 +47,7 @@ class _Spotlight(_Marker):
 
     def drag(self, place: Array) -> None:
         reach = float(self.viewport.pixels_from(self.press.place, place[None])[0])
-        self._size = max(2 * reach / self.press.workspace.appearance.theme.scale, 30)
+        self._size = max(2 * reach / self.viewport.scale, 30)
 
     def marks(self) -> list[Mark]:
         return [Dots(self.press.place[None], "muted", self._size, "ring")]
@@ -105,10 +105,11 @@ class Markers(QObject):
 
     taken = Signal()
 
-    def __init__(self, widgets: WorkbenchWidgets, canvases: Callable[[], list[Canvas]]) -> None:
-        super().__init__(widgets)
-        workspace, commands = widgets.workspace, widgets.workspace.commands
-        self._workspace, self._tool_state, self._canvases = workspace, widgets.tool_state, canvases
+    def __init__(self, workspace: Workspace, canvases: Callable[[], list[Canvas]]) -> None:
+        super().__init__(workspace)
+        commands = workspace.commands
+        self._workspace, self._canvases = workspace, canvases
+        self.state = DrawingState(self.undo)
         self._states: list[tuple[Mark, ...]] = [()]
         self._history = workspace.document.history
         self.in_hand = ""
@@ -134,7 +135,6 @@ class Markers(QObject):
         self._undoing: list[QToolButton] = [action_button(action) for action in (undo, clear)]
         taking = (action_button(action) for action in self._actions.values())
         self.bar: QWidget = holder(row(*self._undoing, *taking, spacing=1))
-        self._tool_state.undo_drawing = self.undo
         workspace.document.changed.connect(self._follow)
         self._offer()
 
@@ -145,10 +145,10 @@ class Markers(QObject):
     def take(self, key: str = "") -> None:
         """With no key, the workbench's own tool is back in hand."""
         self.in_hand = key
-        self._tool_state.marker = next((partial(kind[-1], self) for kind in KINDS if kind[0] == key), None)
+        self.state.marker = next((partial(kind[-1], self) for kind in KINDS if kind[0] == key), None)
         for name, action in self._actions.items():
             action.setChecked(name == key)
-        self._workspace.commands.actions[f"{self._tool_state.tool}_tool"].setChecked(not key)
+        self._workspace.commands.actions[f"{self._workspace.tool.key}_tool"].setChecked(not key)
         if key:
             self.taken.emit()
 

@@ -7,29 +7,30 @@ from playground.pictures.losses import MODEL_TINTS
 from playground.pictures.marks import Label
 from playground.pictures.status import banner
 from playground.scene import model_edits
+from playground.scene.history import Change
 from playground.ui.canvas.canvas import Canvas
 from playground.ui.canvas.captions import Banner, Key
 from playground.ui.canvas.grid import CanvasGrid
 from playground.ui.canvas.markers import Markers
-from playground.ui.document import Change
 from playground.ui.plots.symbols import dot_icon
 from playground.ui.throttle import Throttle
 from playground.ui.widgets import column, plain_caption, plain_tip
-from playground.ui.workbench_widgets import WorkbenchWidgets
-from playground.ui.workspace import Annotation, marks_for
+from playground.ui.workspace import Annotation, Workspace, marks_for
 
 
 class Stage(QWidget):
-    def __init__(self, widgets: WorkbenchWidgets) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        workspace = widgets.workspace
         self._workspace, self._document = workspace, workspace.document
         self._annotations: dict[str, Annotation] = {}
         self._invitations: dict[int, object] = {}
-        self.hint = widgets.hint(widgets.tool)  # until the first edit
-        self.key, self._grid, self.banner = Key(workspace.appearance), CanvasGrid(widgets), Banner(workspace)
+        self.hint = next(
+            (tool for tool in workspace.interface.tools if tool.applies(workspace.in_view)), workspace.tool
+        ).hint_for(workspace.in_view)  # until the first edit
+        self.markers = Markers(workspace, lambda: self.canvases)
+        self.key, self.banner = Key(workspace.appearance), Banner(workspace)
+        self._grid = CanvasGrid(workspace, self.markers.state)
         self._cells = self._grid.cells
-        self.markers = Markers(widgets, lambda: self.canvases)
         self.banner.line.addWidget(self.markers.bar)
         layout = column(self.key, self._grid, self.banner, spacing=0)
         layout.setStretch(1, 1)

@@ -2,11 +2,13 @@
 
 from functools import partial
 
+from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtGui import QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from playground.ui.canvas.tools import Stroke
+from playground.ui.canvas.class_bar import ClassBar
 from playground.ui.options import SHELL_SWITCHES
+from playground.ui.panels.form import Form
 from playground.ui.widgets import (
     STRETCH,
     Slider,
@@ -17,23 +19,28 @@ from playground.ui.widgets import (
     row,
     shares,
 )
-from playground.ui.workbench_widgets import ToolbarPart, WorkbenchWidgets
+from playground.ui.workspace import Workspace
+from playground.workbench.forms import ClassButtons
+from playground.workbench.tools import Stroke, Tool
 
 RADII = (6, 90)  # of the brush, in pixels
 SPACING = 2
 
 
 class Toolbar(QWidget):
-    def __init__(self, widgets: WorkbenchWidgets) -> None:
+    tool_taken = Signal()
+
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        workspace, tool_state = widgets.workspace, widgets.tool_state
-        self._widgets, self._workspace, self._tool_state = widgets, workspace, tool_state
+        interface, tool_state = workspace.interface, workspace.tool_state
+        self._workspace, self._tool_state = workspace, tool_state
         commands = workspace.commands
         menu, group = commands.menus["Edit"].addMenu("Tools"), QActionGroup(self)
         self._tools = {}
         self._offered: dict[str, bool] = {}
-        for tool in widgets.tools:
-            tip, slot = f"{tool.title}. {tool.hint}", partial(self._take, tool.key)
+        self._part_width = 0
+        for tool in interface.tools:
+            tip, slot = f"{tool.title}. {tool.hint}", partial(self._take, tool)
             action = commands.add(
                 menu,
                 f"{tool.key}_tool",
@@ -50,7 +57,7 @@ class Toolbar(QWidget):
         self._size.setValue(tool_state.radius)
         self._size.setFixedWidth(64)
         self._size.valueChanged.connect(lambda radius: setattr(tool_state, "radius", radius))
-        if any(issubclass(tool.gesture, Stroke) for tool in widgets.tools):
+        if any(issubclass(tool.gesture, Stroke) for tool in interface.tools):
             keep_room_when_hidden(self._size)  # so that the rest stays put when the tool changes
             menu.addSeparator()
             commands.add(
@@ -68,7 +75,11 @@ class Toolbar(QWidget):
                 ["]"],
             )
 
-        self._part = widgets.toolbar_part() or ToolbarPart()
+        self._part: ClassBar | Form
+        if isinstance(interface.toolbar, ClassButtons):
+            self._part = ClassBar(workspace, interface.toolbar)
+        else:
+            self._part = Form(workspace, interface.toolbar, in_a_row=True)
         self._overlays = self._overlay_menu()
         show = control(
             QToolButton(), "overlays_button", "Overlays", "Choose what is drawn on the canvas", "command"
@@ -76,7 +87,9 @@ class Toolbar(QWidget):
         workspace.appearance.set_icon(show, "layers-outline")
         show.setMenu(self._overlays)
         show.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        names = (*widgets.view_commands(), *["fit_view"] * commands.actions["fit_view"].isVisible())
+        names = [command.key for command in interface.view_buttons]
+        if commands.actions["fit_view"].isVisible():
+            names.append("fit_view")
         views = (action_button(commands.actions[name]) for name in names)
         left = row(*self._tools.values(), self._size, STRETCH, spacing=SPACING)
         right = row(STRETCH, show, *views, spacing=SPACING)
@@ -84,10 +97,26 @@ class Toolbar(QWidget):
         self._first_row = shares((left, 1), (self._part, 0), (right, 1), spacing=SPACING)
         self._second_row = row(STRETCH, STRETCH, spacing=0)
         self.setLayout(column(self._first_row, self._second_row, spacing=SPACING))
-        self._part.resized.connect(self._fit)
-        workspace.document.changed.connect(self._refresh)
-        workspace.document.active_changed.connect(self._refresh)
+        self._part.installEventFilter(self)
+        workspace.state_changed.connect(self._refresh)
         self._refresh()
+
+    def reset(self) -> None:
+        """Take the tool that a lesson's page begins with, and the first class."""
+        workspace, interface = self._workspace, self._workspace.interface
+        workspace.set_tool_state(current_class=0)
+        if special := interface.lesson_tool and interface.lesson_tool(workspace.in_view):
+            workspace.take_tool(special)
+        elif not self._tools[interface.tools[0].key].isChecked():
+            workspace.take_tool(interface.tools[0].key)
+
+    def eventFilter(self, part: QObject, event: QEvent) -> bool:
+        if (
+            event.type() == QEvent.Type.LayoutRequest
+            and self._part.minimumSizeHint().width() != self._part_width
+        ):
+            self._fit()
+        return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
@@ -98,26 +127,40 @@ class Toolbar(QWidget):
             end.invalidate()
         least = sum(end.minimumSize().width() + SPACING for end in self._ends)
         self.setMinimumWidth(least)
-        fits = least + self._part.width_within(self.width()) <= self.width()
+        if isinstance(self._part, ClassBar):
+            self._part.fit_within(self.width())
+        self._part_width = self._part.minimumSizeHint().width()
+        fits = least + self._part_width <= self.width()
         place, other = (self._first_row, self._second_row) if fits else (self._second_row, self._first_row)
         if other.indexOf(self._part) >= 0:
             other.removeWidget(self._part)
             place.insertWidget(1, self._part)
 
-    def _take(self, key: str) -> None:
-        self._tool_state.tool = key
-        self._workspace.say(self._widgets.hint(self._widgets.tool))
-        self._refresh()
+    def _take(self, tool: Tool) -> None:
+        workspace = self._workspace
+        self._switch_to(tool.key)
+        workspace.say(tool.hint_for(workspace.in_view))
+        if tool.on_take is not None:
+            tool.on_take(workspace)
+        self.tool_taken.emit()
+
+    def _switch_to(self, key: str) -> None:
+        left = self._workspace.tool
+        if left.key != key and left.on_leave is not None:
+            left.on_leave(self._workspace)
+        self._workspace.set_tool_state(tool=key)
 
     def _refresh(self) -> None:
-        offered = {tool.key: self._widgets.offers(tool) for tool in self._widgets.tools}
+        self._part.refresh()
+        in_view = self._workspace.in_view
+        offered = {tool.key: tool.applies(in_view) for tool in self._workspace.interface.tools}
         for key, applies in offered.items():
             self._tools[key].setVisible(applies)
             self._tools[key].defaultAction().setEnabled(applies)
         if not offered[self._tool_state.tool] and any(offered.values()):
-            self._tool_state.tool = max(offered, key=offered.__getitem__)
+            self._switch_to(max(offered, key=offered.__getitem__))
             self._tools[self._tool_state.tool].defaultAction().setChecked(True)
-        self._size.setVisible(issubclass(self._widgets.tool.gesture, Stroke))
+        self._size.setVisible(issubclass(self._workspace.tool.gesture, Stroke))
         if offered != self._offered:
             self._offered = offered
             self._fit()

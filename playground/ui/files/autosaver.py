@@ -14,9 +14,8 @@ from playground.files.scene_file import SCENE_SUFFIX, left_out, scene_bytes
 from playground.files.versions import FileVersion
 from playground.limits import UserError
 from playground.pictures.wording import counted
-from playground.scene.history import History, Origin
+from playground.scene.history import History, Origin, Snapshots
 from playground.scene.scene import Scene
-from playground.ui.document import Snapshots
 from playground.ui.files.last_scene import recovery_folder
 from playground.ui.files.writer import AUTOSAVE_MILLISECONDS, Save
 from playground.ui.workspace import Workspace

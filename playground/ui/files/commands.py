@@ -138,5 +138,5 @@ class FileCommands(QObject):
     def _paste(self) -> None:
         if (data := QGuiApplication.clipboard().mimeData()) is None:
             self._shell.warn("The clipboard is empty.")
-        elif not self._shell.page.widgets.paste(data):
+        elif not self._shell.page.widgets.paste(data, self._shell.page.drawer.current_key):
             self.receive(data)

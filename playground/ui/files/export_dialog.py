@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from playground.engine.worker import Worker
 from playground.limits import UserError
+from playground.typed_numbers import parse_numbers
 from playground.ui.dialog import Dialog
-from playground.ui.panels.number_field import TextField, parse_numbers
+from playground.ui.panels.number_field import TextField
 from playground.ui.widgets import STRETCH, Choice, button, column, label, named, notice, row, switch
 
 if TYPE_CHECKING:

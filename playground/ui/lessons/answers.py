@@ -14,9 +14,9 @@ from playground.lessons.lesson import MAX_OPTIONS, PageContent
 from playground.lessons.markup import has_formula
 from playground.lessons.work import Work
 from playground.limits import UserError
+from playground.typed_numbers import field_text, parse_share_or_number
 from playground.ui.appearance import Appearance
 from playground.ui.lessons.rich_text import QuestionText, label_html
-from playground.ui.panels.number_field import field_text, parse_share_or_number
 from playground.ui.widgets import STRETCH, button, column, control, holder, label, named, row, set_role
 
 SIGNS = {True: "✓", False: "○", None: "·"}

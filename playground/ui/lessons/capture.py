@@ -12,7 +12,7 @@ def captured(shell: Shell, content: PageContent) -> Page:
     study = content.study if inspector == content.inspector else None
     shown = drawer.page(inspector) if inspector else None
     if isinstance(shown, StudyPage) and (study is not None or shown.studied is not None):
-        study = dict(shown.choices())
+        study = dict(shown.stored_options())
     seen = {
         "show": shell.options.unusual(shell.workspace.workbench.switches),
         "inspector": inspector,

@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
 
 from playground.lessons.lesson import MAX_LINE, Page
 from playground.limits import UserError
+from playground.typed_numbers import field_text, parse_share_or_number
 from playground.ui.appearance import Appearance
 from playground.ui.lessons.rich_text import RichText
-from playground.ui.panels.number_field import field_text, parse_share_or_number
 from playground.ui.widgets import Choice, Item, button, column, label, named, row, set_role, switch
 
 CONTROLS = {

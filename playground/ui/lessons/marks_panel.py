@@ -21,13 +21,14 @@ from playground.lessons.written_scores import (
 )
 from playground.limits import UserError
 from playground.pictures.wording import counted, number_text
+from playground.typed_numbers import field_text, parse_number
 from playground.ui.files.save_dialog import ask_where_to_save
 from playground.ui.files.writer import Save
 from playground.ui.fitted_text import FittedCells
 from playground.ui.lessons.draft import file_stem
 from playground.ui.lessons.marks_table import FIRST_PAGE, MarksTable
 from playground.ui.lessons.player import Player
-from playground.ui.panels.number_field import TextField, field_text, parse_number
+from playground.ui.panels.number_field import TextField
 from playground.ui.shell import Shell
 from playground.ui.widgets import (
     STRETCH,

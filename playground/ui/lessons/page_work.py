@@ -6,9 +6,9 @@ from playground.lessons.judging import unsealed
 from playground.lessons.progress import Progress
 from playground.lessons.rules import opening_scene
 from playground.lessons.work import Work
-from playground.scene.history import History, Origin
+from playground.scene.history import History, Origin, Snapshots
 from playground.scene.scene import Scene
-from playground.ui.document import Document, Snapshots
+from playground.ui.document import Document
 
 ANSWERS = ("choice", "number", "number_as_typed", "text", "revealed", "number_is_right")
 

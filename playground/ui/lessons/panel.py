@@ -11,7 +11,7 @@ from playground.lessons.progress import Progress
 from playground.pictures.wording import number_text
 from playground.ui.lessons.answers import Answers, Student
 from playground.ui.lessons.rich_text import RichText
-from playground.ui.shell import Shell
+from playground.ui.services import Services
 from playground.ui.widgets import (
     STRETCH,
     Card,
@@ -30,17 +30,17 @@ MARGIN = 12
 class LessonPanel(Card):
     room_changed = Signal()
 
-    def __init__(self, shell: Shell, student: Student, go_on: Callable[[], object]) -> None:
+    def __init__(self, services: Services, student: Student, go_on: Callable[[], object]) -> None:
         super().__init__("lesson_panel")
         self.needs_room = False  # for pictures or typed answers, so the controls had better go elsewhere
-        actions = shell.commands.actions
+        actions = services.commands.actions
         self._lesson_title = ShortLabel("heading")
         self._position = named(label(role="muted"), "page_number", "The page's number")
         self._title = named(label(role="title", wrap=True), "page_title", "The page's title")
-        self._text = RichText(shell.appearance, "lesson_text")
+        self._text = RichText(services.appearance, "lesson_text")
         self._text.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._notice = named(label(role="warning", wrap=True), "lesson_notice", "About your earlier work")
-        self._answers = Answers(shell.appearance, student, shell.warn)
+        self._answers = Answers(services.appearance, student, services.warn)
         tools = (action_button(actions[name]) for name in ("hand_in", "reset_page", "leave_lesson"))
         header = row(self._lesson_title, *tools, spacing=0)
         header.setStretch(0, 1)

@@ -114,7 +114,7 @@ class Player(QObject):
         shell.options.reset(content.show)
         shell.document.switch_to(state.history)
         shell.document.activate(state.work.model)
-        shell.page.widgets.reset_tools()  # the page may hide the tools, and must not be left with the eraser
+        shell.page.toolbar.reset()  # the page may hide the tools, and must not be left with the eraser
         self._state = state
         state.update(seen=True)
         self._show()

@@ -73,9 +73,12 @@ class Spread(QWidget):
         picture: QWidget,
         controls: Sequence[QWidget | QLayout],
         sheet: Sheet | None = None,
+        keeps_room: bool = False,
     ) -> None:
+        """A sheet gets room once it has had numbers, or from the start with `keeps_room`."""
         super().__init__()
         self._appearance, self._picture, self._sheet = appearance, picture, sheet
+        self._has_numbers = keeps_room
         self._controls = holder(column(*controls, spacing=4))
         self._numbers_height = 0  # it only grows, or changing numbers would shake the charts
         for part in (picture, self._controls, *([sheet.area] if sheet else [])):
@@ -94,13 +97,21 @@ class Spread(QWidget):
         px, width, height = self._appearance.theme.px, self.width(), self.height()
         has_controls = self._controls.sizeHint().height() > 0
         least = self._controls.minimumSizeHint().width()
-        if not has_controls and self._sheet is None:
+        if self._sheet is not None:
+            self._has_numbers |= bool(self._sheet.items)
+            self._sheet.area.setVisible(self._has_numbers)
+        if not has_controls and not self._has_numbers:
             self._picture.setGeometry(self.rect())
         elif width > 1.7 * height and width > px(SIDE_WIDTH) * 2.4:
             left = width - max(px(SIDE_WIDTH), least)
             self._picture.setGeometry(0, 0, left - GAP, height)
             self._stack(QRect(left, 0, width - left, height))
-        elif has_controls and self._sheet is not None and width >= max(px(TWO_COLUMNS), least + px(190)):
+        elif (
+            has_controls
+            and self._sheet
+            and self._has_numbers
+            and width >= max(px(TWO_COLUMNS), least + px(190))
+        ):
             split = max(width // 2, least)
             top = height - max(self._controls_height(split), self._room_for_numbers(width - split - GAP))
             self._picture.setGeometry(0, 0, width, top - GAP)
@@ -123,6 +134,6 @@ class Spread(QWidget):
         return max(wanted if wanted >= 0 else controls.sizeHint().height(), 0)
 
     def _room_for_numbers(self, width: int) -> int:
-        if self._sheet is not None:
+        if self._sheet is not None and self._has_numbers:
             self._numbers_height = max(self._numbers_height, self._sheet.height_at(width) + 2)
         return min(self._numbers_height, round(0.3 * self.height()))

@@ -1,7 +1,7 @@
 """One piece of long work at a time, off the GUI thread, with its progress and a way to cancel it."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QToolButton, QWidget
@@ -9,16 +9,13 @@ from PySide6.QtWidgets import QProgressBar, QToolButton, QWidget
 from playground.engine.worker import Report, Worker
 from playground.ui.widgets import control, label, named, row
 
-if TYPE_CHECKING:
-    from playground.ui.shell import Shell
-
 
 class BackgroundTask(QWidget):
     ended = Signal()
+    said = Signal(str, bool)  # a sentence for the status bar, and whether it is a warning
 
-    def __init__(self, shell: "Shell") -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._shell = shell
         self._then: Callable[[Any], object] = _ignore
         self.is_making_a_file = False  # closing the window then waits for it
         self._is_waiting = False
@@ -60,13 +57,13 @@ class BackgroundTask(QWidget):
     def refuses(self) -> bool:
         """Whether other work is in the way. If so, the user is told."""
         if is_busy := self._worker.busy or self._is_waiting:
-            self._shell.warn(f"Still busy: {self._title.text().lower()}. Wait for it, or cancel it.")
+            self.said.emit(f"Still busy: {self._title.text().lower()}. Wait for it, or cancel it.", True)
         return is_busy
 
     def cancel(self) -> None:
         self._worker.cancel()
         self._end()
-        self._shell.say("Cancelled.")
+        self.said.emit("Cancelled.", False)
 
     def _begin(self, title: str, done: float, makes_file: bool) -> None:
         self.is_making_a_file = makes_file
@@ -86,7 +83,7 @@ class BackgroundTask(QWidget):
 
     def _fail(self, reason: str) -> None:
         self._end()
-        self._shell.warn(reason)
+        self.said.emit(reason, True)
 
     def _end(self) -> None:
         self._then = _ignore  # which lets go of whatever the work was holding

@@ -1,10 +1,9 @@
 """The inspectors and studies, in groups beside the canvas. A page is built when it is first opened."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pkgutil import resolve_name
-from typing import Any, Literal, Protocol, runtime_checkable
+from typing import Any, cast
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
@@ -21,8 +20,9 @@ from playground.ui.widgets import (
     set_role,
 )
 from playground.ui.workspace import Workspace
+from playground.workbench.inspectors import THIS_STEP, ChartTab, CustomTab, Study, Tab
 
-FALLBACK = "step"  # the page to show when the chosen one does not apply
+FALLBACK = THIS_STEP  # the page to show when the chosen one does not apply
 GROUPS = {
     "Inspect": "Look inside the model, at the step in view",
     "Evaluate": "Score the model, and run studies that train many",
@@ -30,27 +30,22 @@ GROUPS = {
     "Code": "The model's rule, in Python",
 }
 FEW = 3  # pages need no groups
-Group = Literal["Inspect", "Evaluate", "Data", "Code"]
-
-
-@runtime_checkable
-class HasChoices(Protocol):
-    def reset_choices(self) -> None: ...
-
-
-def page_maker(class_name: str, *arguments: object) -> Callable[[], QWidget]:
-    """Even a page's code is loaded only when it is first opened, which shortens the launch."""
-    return lambda: resolve_name(class_name)(*arguments)
+CODE = CustomTab("code", "Code", "playground.ui.pages.code.CodePage", group="Code")
 
 
 @dataclass
 class _Page:
-    key: str
-    make: Callable[[], QWidget]
-    applies: Callable[[], bool]
-    group: Group
+    tab: Tab[Any]
     offered: bool = False
     widget: QWidget | None = None
+
+    @property
+    def key(self) -> str:
+        return self.tab.key
+
+    @property
+    def group(self) -> str:
+        return self.tab.group
 
 
 class Drawer(Card):
@@ -61,8 +56,7 @@ class Drawer(Card):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__("drawer")
         self._workspace = workspace
-        self._pages: list[_Page] = []
-        self._allowed: frozenset[str] | None = None
+        self._pages = [_Page(tab) for tab in (*workspace.interface.tabs, CODE)]
         self._model_seen: object = None
         self._wanted: str | None = None
         self._last_in_group: dict[str, str] = {}
@@ -76,6 +70,10 @@ class Drawer(Card):
             bar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         for group, tip in GROUPS.items():
             self.groups.setTabToolTip(self.groups.addTab(group), plain_tip(tip))
+        for page in self._pages:
+            self.tabs.setTabToolTip(
+                self.tabs.addTab(page.tab.title), plain_tip(page.tab.tip) if page.tab.tip else ""
+            )
         self.groups.tabBarClicked.connect(lambda at: self._clicked(self._first_of(at)))
         self.groups.currentChanged.connect(lambda at: self._turned(self.groups, self._first_of(at)))
         self.tabs.tabBarClicked.connect(lambda at: self._clicked(self.keys[at] if at >= 0 else None))
@@ -112,10 +110,10 @@ class Drawer(Card):
         layout.setContentsMargins(8, 3, 6, 4)
         layout.setStretch(2, 1)
         self.setLayout(layout)
-        workspace.document.changed.connect(self._offer)
-        workspace.document.active_changed.connect(self._offer)
+        workspace.state_changed.connect(self._offer)
         workspace.run_manager.framed.connect(self._follow_frame)
-        workspace.controls_limited.connect(self._limit)
+        workspace.inspector_asked.connect(self._open_with)
+        self._offer()
 
     @property
     def current_key(self) -> str | None:
@@ -129,21 +127,6 @@ class Drawer(Card):
     def offered(self) -> list[str]:
         return [page.key for page in self._pages if page.offered]
 
-    def add_page(
-        self,
-        key: str,
-        title: str,
-        make: Callable[[], QWidget],
-        applies: Callable[[], bool] = lambda: True,
-        group: Group = "Inspect",
-        tip: str = "",
-    ) -> None:
-        """`applies` is asked again after each edit, and when the active run has a new kind of model."""
-        self._pages.append(_Page(key, make, applies, group, applies()))
-        with QSignalBlocker(self.tabs):
-            self.tabs.setTabToolTip(self.tabs.addTab(title), plain_tip(tip) if tip else "")
-        self._show_page()
-
     @property
     def current_page(self) -> QWidget | None:
         page = self._stack.currentWidget()
@@ -152,19 +135,10 @@ class Drawer(Card):
     def add_button(self, button: QWidget) -> None:
         self._button_row.insertWidget(0, button)
 
-    def step_is(self, fits: Callable[[Any], bool]) -> Callable[[], bool]:
-        """An `applies` for a page that needs a step of some kind."""
-
-        def applies() -> bool:
-            frame = self._workspace.run_manager.frame()
-            return frame is not None and frame.step is not None and fits(frame.step)
-
-        return applies
-
-    def page(self, key: str) -> QWidget:
+    def page(self, key: str) -> Any:
         page = next(page for page in self._pages if page.key == key)
         if page.widget is None:
-            page.widget = page.make()
+            page.widget = _build(page.tab, self._workspace)
             self._stack.addWidget(page.widget)
         return page.widget
 
@@ -178,8 +152,8 @@ class Drawer(Card):
         """Fold, and make every page as it was when first opened."""
         self.set_open(False)
         for page in self._pages:
-            if isinstance(page.widget, HasChoices):
-                page.widget.reset_choices()
+            if page.widget is not None and isinstance(page.tab, ChartTab):
+                self.page(page.key).reset_options()
 
     def set_open(self, is_open: bool, filling: bool | None = None) -> None:
         self.is_open, self.is_filling = is_open, is_open and (self.is_filling if filling is None else filling)
@@ -214,7 +188,7 @@ class Drawer(Card):
             return
         if shown.offered:
             self._last_in_group[shown.group] = shown.key
-        page = self.page(shown.key) if shown.offered else self._no_page
+        page: QWidget = self.page(shown.key) if shown.offered else self._no_page
         if (left := self._stack.currentWidget()) is not None and left is not page:
             left.hide()  # first, or the stack would pass its focus on to the new page's first control
         self._stack.setCurrentWidget(page)
@@ -239,9 +213,12 @@ class Drawer(Card):
         self.tabs.setVisible(few or (self.is_open and sum(tabs) > 1))
         self.buttons.setVisible(self.is_open)
 
-    def _limit(self, controls: frozenset[str] | None) -> None:
-        self._allowed = None if controls is None or "inspectors" in controls else controls
-        self._offer()
+    def _open_with(self, key: str, start: bool, options: dict[str, Any]) -> None:
+        self.open_page(key)
+        if options:
+            self.page(key).choose(**options)
+        if start:
+            self.page(key).run()
 
     def _follow_frame(self, index: int) -> None:
         frame = self._workspace.run_manager.frame()
@@ -252,12 +229,22 @@ class Drawer(Card):
 
     def _offer(self) -> None:
         """Only the pages that apply; the one that the user chose comes back when it applies again."""
+        workspace, in_view = self._workspace, self._workspace.in_view
         for page in self._pages:
-            allowed = self._allowed is None or f"inspector:{page.key}" in self._allowed
-            page.offered = allowed and page.applies()
+            page.offered = workspace.offers("inspectors", f"inspector:{page.key}") and bool(
+                page.tab.applies(in_view)
+            )
         offered = self.offered
         # A page that only stood in, as before the first step, is not kept unless the user has it in view.
         kept = self._shown if self.is_open else None
         choices = (self._wanted, kept, FALLBACK, *offered)
         self._shown = next((key for key in choices if key is not None and key in offered), self._shown)
         self._show_page()
+
+
+def _build(tab: Tab[Any], workspace: Workspace) -> QWidget:
+    """A page's code is loaded only when it is first opened, which shortens the launch."""
+    if isinstance(tab, CustomTab):
+        return cast(QWidget, resolve_name(tab.widget)(workspace))
+    host = "study.StudyPage" if isinstance(tab, Study) else "inspector.InspectorPage"
+    return cast(QWidget, resolve_name(f"playground.ui.pages.{host}")(workspace, tab))

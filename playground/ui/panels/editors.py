@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 from algorithms.core.settings import Setting
 from playground.pictures.wording import number_text
 from playground.scene import model_edits
-from playground.ui.panels.number_field import NumberField, TextField, parse_number
+from playground.typed_numbers import parse_number
+from playground.ui.panels.number_field import NumberField, TextField
 from playground.ui.widgets import (
     STRETCH,
     Choice,

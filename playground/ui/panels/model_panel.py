@@ -1,5 +1,6 @@
 """The model: which one, what it does, and its settings."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QObject
@@ -8,17 +9,17 @@ from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from algorithms.core.learner import Learner
 from playground.scene import model_edits
-from playground.ui.document import Change
+from playground.scene.history import Change
+from playground.ui.panels.editors import Editor
 from playground.ui.panels.model_picker import ModelPicker
 from playground.ui.panels.settings_form import SettingsForm
 from playground.ui.widgets import STRETCH, Card, column, control, label, row, scrolling, set_role
-from playground.ui.workbench_widgets import WorkbenchWidgets
+from playground.ui.workspace import Workspace
 
 
 class ModelPanel(Card):
-    def __init__(self, widgets: WorkbenchWidgets) -> None:
+    def __init__(self, workspace: Workspace, editors: Mapping[str, type[Editor]]) -> None:
         super().__init__("model_panel")
-        workspace = widgets.workspace
         self._document = workspace.document
         self._remembered: dict[str, Learner] = {}  # so that coming back to a model finds it as it was left
         self._picker = ModelPicker(workspace.appearance)
@@ -35,7 +36,7 @@ class ModelPanel(Card):
         self._own_start = control(QToolButton(), "forget_start", "Forget the starting weights", role="link")
         self._own_start.setText("Forget my starting weights")
         self._own_start.clicked.connect(self._forget_start)
-        self._form = SettingsForm(workspace, widgets.editors)
+        self._form = SettingsForm(workspace, editors)
         self._name = label(role="strong", wrap=True)  # in place of a picker that may not be used
         self._header, self._choosing = (
             row(self._heading, STRETCH, self._compare),

@@ -15,7 +15,7 @@ from playground.ui.widgets import named, scrolling
 WRAPPED = Qt.TextFlag.TextWordWrap
 
 
-class Formula(NamedTuple):
+class TypesetFormula(NamedTuple):
     name: str
     lines: tuple[QImage, ...]
 
@@ -29,7 +29,7 @@ class Sheet(Explaining):
         super().__init__()
         named(self, name, spoken)
         self._appearance = appearance
-        self.items: Sequence[Fact | Formula] = ()
+        self.items: Sequence[Fact | TypesetFormula] = ()
         self._boxes: list[QRectF] = []
         self.area = scrolling(self, f"{name}_area")
         self.area.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -40,7 +40,7 @@ class Sheet(Explaining):
     def texts(self) -> dict[str, str]:
         return {item.name: item.text for item in self.items if isinstance(item, Fact)}
 
-    def show_items(self, items: Sequence[Fact | Formula]) -> None:
+    def show_items(self, items: Sequence[Fact | TypesetFormula]) -> None:
         if items or self.items:
             self.items = items
             self.setAccessibleDescription(". ".join(f"{name} {text}" for name, text in self.texts.items()))
@@ -70,12 +70,12 @@ class Sheet(Explaining):
                     box, WRAPPED, item.text if isinstance(item, Fact) and not item.name else item.name
                 )
                 body = box.adjusted(0, theme.px(16), 0, 0)
-                if isinstance(item, Formula):
+                if isinstance(item, TypesetFormula):
                     self._draw_formula(painter, item, body)
                 elif item.name:
                     self._draw_table(painter, item, body)
 
-    def _draw_formula(self, painter: QPainter, formula: Formula, box: QRectF) -> None:
+    def _draw_formula(self, painter: QPainter, formula: TypesetFormula, box: QRectF) -> None:
         shrink = min(1.0, box.width() / max(line.deviceIndependentSize().width() for line in formula.lines))
         corner = box.topLeft()
         for line in formula.lines:
@@ -110,10 +110,10 @@ class Sheet(Explaining):
         )
         return [max(map(metrics.horizontalAdvance, texts)) + 1 for texts in zip(*fact.rows, strict=True)]
 
-    def _size(self, item: Fact | Formula, room: int) -> QSizeF:
+    def _size(self, item: Fact | TypesetFormula, room: int) -> QSizeF:
         theme = self._appearance.theme
         small = QFontMetricsF(theme.font(11.5))
-        if isinstance(item, Formula):
+        if isinstance(item, TypesetFormula):
             sizes = [line.deviceIndependentSize() for line in item.lines]
             width, height = max(size.width() for size in sizes), sum(size.height() for size in sizes)
         elif not item.name:

@@ -43,7 +43,6 @@ class Bandits(Workbench[BanditScene]):
     key = "bandits"
     learners = CATALOGUE
     samples = SAMPLES
-    widgets = f"{__package__}.ui.widgets.BanditWidgets"
     noun = "arms"
     terms = TERMS
     switches = (Switch("arm-doubt", "Bounds and posteriors"), Switch("arm-rewards", "The latest rewards"))

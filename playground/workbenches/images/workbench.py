@@ -49,7 +49,6 @@ class ImagesWorkbench(Workbench[ImagesScene]):
     key = "images"
     learners = CATALOGUE
     samples = SAMPLES
-    widgets = f"{__package__}.ui.widgets.ImagesWidgets"
     noun = "pictures"
     terms = TERMS
     suffixes = (*TABLE_SUFFIXES, *PICTURE_SUFFIXES, ".gz", ".idx", ".idx3-ubyte")
@@ -92,11 +91,6 @@ class ImagesWorkbench(Workbench[ImagesScene]):
 
     def reseeded(self, scene: ImagesScene, seed: int) -> ImagesScene:
         return edits.reseeded(scene, seed)
-
-    def out_of_reach(
-        self, original: ImagesScene, scene: ImagesScene, changed: set[str], inspector: str | None
-    ) -> set[str]:
-        return changed - {"weights"}
 
     def halved_test(self, scene: ImagesScene) -> tuple[ImagesScene, ImagesScene] | None:
         return measures.halved_test(scene)

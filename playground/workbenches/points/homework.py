@@ -1,23 +1,15 @@
 """What homework needs of points: rules for changing them, sealed test points, a sample for each student."""
 
-from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 
-from playground.scene.weights import START
-from playground.workbenches.points import arranging, model_settings, sources, table_edits
+from playground.workbenches.points import arranging, sources, table_edits
 from playground.workbenches.points.by_hand.answer import answer_in
 from playground.workbenches.points.scene import PointsScene
 
-COLUMN_CONTROLS = frozenset({"data", "data:columns", "axes"})
-SET_IN_INSPECTORS = {
-    "weights": {START},
-    "network": {START},
-    "labels": {"which labels are hidden"},
-    "penalty": {"l1", "l2"},
-    "dendrogram": {"k"},
-}
+# The ids of changes that are not settings. The controls that can make them name them in their `edits`.
+INPUTS, HIDDEN_LABELS = "inputs", "hidden-labels"
 
 
 def keeps_points(original: PointsScene, scene: PointsScene, may_add: bool) -> bool:
@@ -57,34 +49,21 @@ def _alike(mine: np.ndarray, theirs: np.ndarray) -> bool:
     return np.allclose(mine, theirs, rtol=1e-11, atol=1e-13, equal_nan=True)
 
 
-def out_of_reach(
-    original: PointsScene, scene: PointsScene, changed: set[str], inspector: str | None
-) -> set[str]:
+def other_changes(original: PointsScene, scene: PointsScene) -> dict[str, str]:
+    found = {}
+    if set(table_edits.roles_of(original).inputs) != set(table_edits.roles_of(scene).inputs):
+        found[INPUTS] = "the inputs"
+    if (original.positive or scene.positive) and original.positive_class != scene.positive_class:
+        found["positive-class"] = "the positive class"
     hidden = (each.points.hidden[~each.points.test] for each in (original, scene))
     if any(before != now for before, now in zip(*hidden, strict=False)):
-        changed = changed | SET_IN_INSPECTORS["labels"]
-    if model_settings.takes_centres(scene.models[0].learner):  # they are dragged on the canvas
-        changed = changed - {"init", "centres", "restarts"}
+        found[HIDDEN_LABELS] = "which labels are hidden"
     if original.attempt is not None and scene.attempt is not None:
-        changed = changed - {"k" if scene.attempt.kind == "centres" else START}  # Let It Try sets these
         if original.attempt.kind != scene.attempt.kind:
-            changed = changed | {"the kind of answer"}
+            found["answer-kind"] = "the kind of answer"
         elif (answer := answer_in(scene)) is not None and not answer.follows_the_rule():
-            changed = changed | {"θ by anything but an update on a mistake"}
-    return changed.difference(
-        *(names for key, names in SET_IN_INSPECTORS.items() if inspector in (key, None))
-    )
-
-
-def unoffered_edits(original: PointsScene, scene: PointsScene, controls: Collection[str]) -> set[str]:
-    changed = set()
-    if (original.positive or scene.positive) and original.positive_class != scene.positive_class:
-        changed.add("the positive class")
-    if {*COLUMN_CONTROLS, "inspectors", "inspector:pairs"}.isdisjoint(controls):
-        before, after = (set(table_edits.roles_of(each).inputs) for each in (original, scene))
-        if before != after:
-            changed.add("the inputs")
-    return changed
+            found["answer-rule"] = "θ by anything but an update on a mistake"
+    return found
 
 
 def without_test(scene: PointsScene) -> PointsScene:

@@ -14,7 +14,7 @@ from algorithms.features import FeatureSettings
 from playground.pictures.measures import STEP_COUNT, Measure, loss_measure
 from playground.workbenches.points.model_measures import model_measures
 from playground.workbenches.points.scene import PointsScene
-from playground.workbenches.points.studies.report import training_folds
+from playground.workbenches.points.studies.common import training_folds
 
 VALIDATION_FOLDS = 5
 

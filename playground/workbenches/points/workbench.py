@@ -18,7 +18,6 @@ from algorithms.features import FeatureSettings
 from playground.files.tables import TABLE_SUFFIXES
 from playground.files.tables.dates import DATE_ORDERS
 from playground.limits import UserError
-from playground.pictures.inspection import Findings, Inspection
 from playground.pictures.marks import Axes, LegendEntry, Mark
 from playground.pictures.measures import Measure
 from playground.pictures.viewport import Viewport
@@ -46,8 +45,6 @@ from playground.workbenches.points.by_hand.measures import is_hiding_models, wit
 from playground.workbenches.points.by_hand.painter import RivalPainter
 from playground.workbenches.points.files import exports, scene_data
 from playground.workbenches.points.files.script import script_for
-from playground.workbenches.points.inspectors.inspected_step import InspectedStep
-from playground.workbenches.points.inspectors.step import inspect_step
 from playground.workbenches.points.measures import measures
 from playground.workbenches.points.overlays import OVERLAYS
 from playground.workbenches.points.pictures.painter import PointsPainter
@@ -55,7 +52,7 @@ from playground.workbenches.points.pictures.points import backdrop, out_of_view,
 from playground.workbenches.points.pictures.table_marks import axis_ticks
 from playground.workbenches.points.samples import SAMPLES
 from playground.workbenches.points.scene import PLAIN_AXES, PointsScene
-from playground.workbenches.points.studies.report import folds_note
+from playground.workbenches.points.studies.common import folds_note
 from playground.workbenches.points.terms import TERMS
 
 FIRST_SAMPLE: dict[Task, str] = {"classification": "moons", "regression": "sine", "unsupervised": "round"}
@@ -77,7 +74,6 @@ class PointsWorkbench(Workbench[PointsScene]):
     key = "points"
     learners = CATALOGUE
     samples = SAMPLES
-    widgets = f"{__package__}.ui.widgets.PointsWidgets"
     noun = "points"
     terms = TERMS
     guests: Mapping[str, type[TabularLearner]] = {}  # users' own, while a script shows them
@@ -139,21 +135,11 @@ class PointsWorkbench(Workbench[PointsScene]):
         same_rows = replace(before.points, xy=after.points.xy) == after.points  # on whichever axes
         return same_rows and before.roles.used == after.roles.used
 
-    def same_study(self, before: PointsScene, after: PointsScene) -> bool:
-        return self.same_problem(before, after) and before.table == after.table
-
     def keeps_data(self, original: PointsScene, scene: PointsScene, may_add: bool) -> bool:
         return homework.keeps_points(original, scene, may_add)
 
-    def out_of_reach(
-        self, original: PointsScene, scene: PointsScene, changed: set[str], inspector: str | None
-    ) -> set[str]:
-        return homework.out_of_reach(original, scene, changed, inspector)
-
-    def unoffered_edits(
-        self, original: PointsScene, scene: PointsScene, controls: Collection[str]
-    ) -> set[str]:
-        return homework.unoffered_edits(original, scene, controls)
+    def other_changes(self, original: PointsScene, scene: PointsScene) -> dict[str, str]:
+        return homework.other_changes(original, scene)
 
     def without_test(self, scene: PointsScene) -> PointsScene:
         return homework.without_test(scene)
@@ -289,9 +275,6 @@ class PointsWorkbench(Workbench[PointsScene]):
         self, scene: PointsScene, learner: TabularLearner, viewport: Viewport, switches: frozenset[str]
     ) -> PointsPainter:
         return (PointsPainter if scene.attempt is None else RivalPainter)(scene, learner, viewport, switches)
-
-    def explain(self, inspection: Inspection[PointsScene]) -> Findings:
-        return inspect_step(InspectedStep(**vars(inspection)))
 
 
 WORKBENCH = PointsWorkbench()

@@ -16,7 +16,6 @@ from algorithms.recommenders.ids import places
 from algorithms.recommenders.model import RatingsLearner, Recommender
 from playground.files import tables
 from playground.files.former_defaults import as_formerly_created
-from playground.pictures.inspection import Findings, Inspection
 from playground.pictures.marks import Axes, LegendEntry, Mark
 from playground.pictures.measures import STEP_COUNT, Measure, loss_measure
 from playground.pictures.viewport import Viewport
@@ -38,7 +37,7 @@ from playground.workbenches.ratings import edits, samples
 from playground.workbenches.ratings.files import exports, reading, schema
 from playground.workbenches.ratings.files.choices import OPTIONS
 from playground.workbenches.ratings.matrix import Entries
-from playground.workbenches.ratings.pictures import cells, sums
+from playground.workbenches.ratings.pictures import cells
 from playground.workbenches.ratings.pictures.glossary import TERMS
 from playground.workbenches.ratings.pictures.grid import Grid
 from playground.workbenches.ratings.pictures.painter import RatingsPainter
@@ -51,7 +50,6 @@ class RatingsWorkbench(Workbench[RatingsScene]):
     key = "ratings"
     learners = CATALOGUE
     samples = samples.SAMPLES
-    widgets = f"{__package__}.ui.widgets.RatingsWidgets"
     noun = "ratings"
     terms = TERMS
     switches = (
@@ -266,9 +264,6 @@ class RatingsWorkbench(Workbench[RatingsScene]):
         self, scene: RatingsScene, learner: RatingsLearner, viewport: Viewport, switches: frozenset[str]
     ) -> RatingsPainter:
         return RatingsPainter(scene, learner, viewport, switches)
-
-    def explain(self, inspection: Inspection[RatingsScene]) -> Findings:
-        return sums.explain(inspection)
 
 
 def _in_same_places(before: Ratings, after: Ratings) -> bool:

@@ -57,7 +57,6 @@ class Sequences(Workbench[SequenceScene]):
     key = "sequences"
     learners = CATALOGUE
     samples = SAMPLES
-    widgets = "playground.workbenches.sequences.ui.widgets.SequenceWidgets"
     noun = "lines"
     suffixes = (*reading.TEXT_SUFFIXES, *reading.TABLE_SUFFIXES)
     file_options = (*(o for o in TABLE_OPTIONS if o.name in ("sheet", "encoding")), *reading.OPTIONS)

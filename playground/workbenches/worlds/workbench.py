@@ -8,7 +8,6 @@ from algorithms.core.learner import Learner
 from algorithms.core.step import Step
 from algorithms.reinforcement.catalogue import CATALOGUE
 from algorithms.reinforcement.temporal_difference import TemporalDifference
-from playground.pictures.inspection import Findings, Inspection
 from playground.pictures.marks import LegendEntry, Mark
 from playground.pictures.measures import Measure
 from playground.pictures.viewport import Viewport
@@ -17,7 +16,6 @@ from playground.scene.scene import ModelEntry, View
 from playground.workbench import Workbench, refuse_size
 from playground.workbenches.worlds import files
 from playground.workbenches.worlds.measures import measures_for
-from playground.workbenches.worlds.pictures.inspectors import this_step
 from playground.workbenches.worlds.pictures.painter import SWITCHES, WorldPainter
 from playground.workbenches.worlds.pictures.world import features, ground, legend
 from playground.workbenches.worlds.samples import FIRST_SAMPLE, SAMPLE_FOR, SAMPLES
@@ -29,7 +27,6 @@ class Worlds(Workbench[WorldScene]):
     key = "worlds"
     learners = CATALOGUE
     samples = SAMPLES
-    widgets = "playground.workbenches.worlds.ui.widgets.WorldWidgets"
     noun = "world"
     switches = SWITCHES
     exports = files.EXPORTS
@@ -110,9 +107,6 @@ class Worlds(Workbench[WorldScene]):
         self, scene: WorldScene, learner: Any, viewport: Viewport, switches: frozenset[str]
     ) -> WorldPainter:
         return WorldPainter(scene, learner, viewport, switches)
-
-    def explain(self, inspection: Inspection[WorldScene]) -> Findings:
-        return this_step(inspection)
 
 
 def _for_sample(learner: Learner, old: str, new: str) -> Learner:

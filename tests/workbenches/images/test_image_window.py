@@ -123,7 +123,7 @@ def test_the_mistakes_and_the_confusion_agree_with_the_model(at_shapes):
     user.page.drawer.open_page("confusion")
     user.rest()
     page = user.page.drawer.page("confusion")
-    counts = np.array(page.findings.charts[0].marks[-1].texts, int)
+    counts = np.array(page.result.charts[0].marks[-1].texts, int)
     assert (counts.sum(), counts.sum() - counts.trace()) == (80, len(wrong))
     own, said = np.argwhere(counts - np.diag(counts.diagonal()))[0]
     user.click((said, -own), plot=page.charts[0].plot)
@@ -132,8 +132,8 @@ def test_the_mistakes_and_the_confusion_agree_with_the_model(at_shapes):
     user.page.drawer.open_page("mistakes")
     user.rest()
     page = user.page.drawer.page("mistakes")
-    assert page.findings.charts[0].title.startswith(f"{len(wrong)} wrong of 80")
-    gallery = page.findings.detail
+    assert page.result.charts[0].title.startswith(f"{len(wrong)} wrong of 80")
+    gallery = page.result.detail
     tile = gallery.tiles[0].tile(0)
     user.click(gallery.page.place(tile.left + 9, tile.top + 9), plot=page.charts[0].plot)
     assert user.scene.pad.chosen in wrong
@@ -232,4 +232,4 @@ def test_the_only_inspector_allowed_gives_way_while_it_does_not_suit_the_model(o
     assert user.page.drawer.current_page is None
     user.document.undo()
     user.rest()
-    assert user.find("shifts_inspector").isVisible() and user.find("shifts_inspector").findings.charts
+    assert user.find("shifts_inspector").isVisible() and user.find("shifts_inspector").result.charts

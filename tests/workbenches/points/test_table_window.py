@@ -37,7 +37,7 @@ def test_the_penguins_four_measurements_by_mouse(user):
     user.act("undo")
     user.act("cross_validate")
     user.rest()
-    assert "1.2%" in [fact.text.split()[0] for fact in user.find("folds_study").findings.facts]
+    assert "1.2%" in [fact.text.split()[0] for fact in user.find("folds_study").result.facts]
 
 
 def test_a_click_on_a_ranked_pair_shows_it(user):
@@ -45,7 +45,7 @@ def test_a_click_on_a_ranked_pair_shows_it(user):
     user.act("rank_pairs")
     user.rest()
     page = user.find("pairs_study")
-    _, pair, frame = next(tile for tile in page.report.tiles() if tile[1].columns != (0, 1))
+    _, pair, frame = next(tile for tile in page.report.tiles(page.room, 0) if tile[1].columns != (0, 1))
     user.click(np.array([frame.left + 9, frame.bottom + 9]), plot=page.charts[0].plot)
     assert user.scene.roles.inputs == pair.columns and not page.is_stale
 

@@ -11,12 +11,14 @@ from algorithms.catalogue import CATALOGUE
 from playground.limits import UserError
 from playground.pictures.marks import Dots, Label
 from playground.pictures.viewport import Viewport
+from playground.workbench.inspectors import Inspection
+from playground.workbench.session import InView
 from playground.workbenches.points import arranging, edits, homework, sources, table_edits
 from playground.workbenches.points.inspectors.inputs import importance, inspect_inputs
-from playground.workbenches.points.inspectors.inspected_step import InspectedStep
+from playground.workbenches.points.inspectors.step import inspect_step
 from playground.workbenches.points.overlays import OVERLAYS
 from playground.workbenches.points.pictures.model_view import ModelView
-from playground.workbenches.points.studies.folds import study_folds
+from playground.workbenches.points.studies.folds import Choices, study_folds
 from playground.workbenches.points.studies.pairs import study_pairs
 from playground.workbenches.points.studies.variance import study_variance
 from playground.workbenches.points.workbench import WORKBENCH
@@ -154,13 +156,13 @@ def test_coefficients_and_counts_are_given_by_name():
         table_edits.set_target(penguins("linear-regression", BILL, FLIPPER), BODY), (FLIPPER, SEX)
     )
     scene = sources.change_recipe(scene, scene.recipe._replace(test_share=0))
-    found = inspect_inputs(InspectedStep(scene, scene.models[0].learner, step := trained(scene)))
+    found = inspect_inputs(Inspection(scene, scene.models[0].learner, step := trained(scene)))
     assert found.facts[0].rows[:2] == (("Flipper length (mm)", "46.98"), ("Sex = male", "347.9"))
     assert found.charts[1].title == "Predicted against actual"
     assert importance(scene, step.model).rises.mean(axis=1).argmax() == 0
     scene = penguins("naive-bayes", ISLAND, SEX, likelihood="bernoulli")
     scene = sources.change_recipe(scene, scene.recipe._replace(test_share=0))
-    counts = inspect_inputs(InspectedStep(scene, scene.models[0].learner, trained(scene))).charts[1]
+    counts = inspect_inputs(Inspection(scene, scene.models[0].learner, trained(scene))).charts[1]
     assert (counts.y_ticks[0][1][-6:], counts.marks[0].texts[0]) == (
         "Biscoe",
         ["44 of 146", "0 of 68", "119 of 119"],
@@ -199,7 +201,7 @@ def test_every_learner_is_drawn_on_every_kind_of_view_or_says_why_not(key):
             scene, scene.models[0].learner, viewport := Viewport(scene.view), EVERY_OVERLAY
         )
         assert painter.paint(step, 0.001).marks and painter.pointed(step, viewport.centre)
-        WORKBENCH.explain(InspectedStep(scene, scene.models[0].learner, step, viewport=viewport, moving=True))
+        inspect_step(Inspection(scene, scene.models[0].learner, step, viewport=viewport, moving=True))
 
 
 @pytest.mark.parametrize("key", ["knn", "knn-regression"])
@@ -208,7 +210,7 @@ def test_the_studies_take_any_number_of_inputs(key):
     for view in (scene, table_edits.show_columns(scene, DEPTH, ISLAND)):
         for study in (study_folds, study_variance):
             *_, report = study(view, Viewport(view.view), 2)
-            assert report.done == 1 and report.findings(view, 0).detail[0]
+            assert report.done == 1 and report.result(InView(view), Choices(), (600, 240)).on_each_canvas[0]
 
 
 @pytest.mark.parametrize("seed", range(6))

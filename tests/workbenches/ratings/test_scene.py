@@ -12,13 +12,16 @@ from algorithms.core.learner import last
 from playground.cli import main
 from playground.files.scene_file import read_scene, scene_bytes, scene_from_json
 from playground.limits import UserError
-from playground.pictures.inspection import Inspection
 from playground.pictures.marks import Cells, Label
 from playground.pictures.viewport import Viewport
 from playground.scene import model_edits
+from playground.workbench.inspectors import Inspection
 from playground.workbenches.ratings import edits
 from playground.workbenches.ratings.files import exports
-from playground.workbenches.ratings.pictures import blocks, plane, sums
+from playground.workbenches.ratings.inspectors import blocks
+from playground.workbenches.ratings.inspectors import factors as plane
+from playground.workbenches.ratings.inspectors.recommendations import recommendations
+from playground.workbenches.ratings.inspectors.step import explain
 from playground.workbenches.ratings.pictures.cells import taste_groups
 from playground.workbenches.ratings.pictures.grid import LETTER, Grid, with_chosen_in_view
 from playground.workbenches.ratings.workbench import WORKBENCH
@@ -117,7 +120,7 @@ def test_a_newcomer_who_rates_five_films_is_recommended_their_kind(key):
     inspection = Inspection(scene, scene.models[0].learner, trained(scene))
     action, romance = inspection.step.model.predict([("Me", "Ninth Fuse"), ("Me", "Letters by Tram")])
     assert action > romance + 1 or key == "rating-offsets"
-    found = sums.recommendations(inspection)
+    found = recommendations(inspection)
     assert "Me, from 5 ratings" in found.facts[0].name and len(found.detail) == 5
     assert len(blocks.sorted_matrix(inspection).charts) == 2
 
@@ -130,7 +133,9 @@ def test_sorting_by_taste_keeps_each_planted_circle_together():
 
 def test_the_planted_factors_are_turned_onto_the_learned_ones():
     (chart,) = plane.factor_plane(
-        Inspection(CLUB, CLUB.models[0].learner, trained(CLUB)), (1, 2), True
+        Inspection(
+            CLUB, CLUB.models[0].learner, trained(CLUB), options=plane.Axes(), switches={cells.PLANTED}
+        )
     ).charts
     ties = [mark.xy.reshape(-1, 3, 2) for mark in chart.marks if getattr(mark, "opacity", 1) == 0.5]
     assert len(ties) == 2 and all(np.hypot(*(tie[:, 0] - tie[:, 1]).T).mean() < 0.4 for tie in ties)
@@ -140,7 +145,7 @@ def test_this_step_shows_a_regression_that_can_be_checked():
     _, step, *_ = WORKBENCH.train(FRIENDS, FRIENDS.models[0])
     facts = {
         fact.name: fact.rows
-        for fact in sums.explain(Inspection(FRIENDS, FRIENDS.models[0].learner, step, 1)).facts
+        for fact in explain(Inspection(FRIENDS, FRIENDS.models[0].learner, step, 1)).facts
     }
     X, y, w = (
         np.char.replace(facts[name], "−", "-").astype(float) for name in ("X", "y = r − μ", "b(user), u")
@@ -230,7 +235,7 @@ def test_adding_is_told_from_changing():
 
 def test_names_in_the_plane_stay_inside_it():
     inspection = Inspection(CLUB, CLUB.models[0].learner, trained(CLUB))
-    (chart,) = plane.factor_plane(inspection, (1, 2), False, size=(300, 300)).charts
+    (chart,) = plane.factor_plane(replace(inspection, options=plane.Axes())).charts
     letter, names = LETTER * chart.view.width / 300, [each for each in chart.marks if isinstance(each, Label)]
     ends = [name.x + (1 - 2 * name.anchor[0]) * letter * len(name.text) for name in names]
     assert len(names) > 5 and np.abs(ends).max() <= chart.view.right

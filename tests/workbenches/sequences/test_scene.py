@@ -11,8 +11,10 @@ from playground.files.scene_file import read_scene
 from playground.limits import UserError
 from playground.pictures.marks import Cells, Label
 from playground.pictures.viewport import Viewport
+from playground.workbench.inspectors import Inspection
 from playground.workbenches.sequences import edits, exports, machine_edits, reading
 from playground.workbenches.sequences.inspectors import attention, counts, reach, unrolled
+from playground.workbenches.sequences.inspectors.line import LineChoices
 from playground.workbenches.sequences.pictures.typesetting import Entry, typeset
 from playground.workbenches.sequences.scene import PAGE, Examples, Recipe
 from playground.workbenches.sequences.workbench import WORKBENCH
@@ -136,8 +138,12 @@ def test_a_prefix_that_training_never_saw_is_pointed_out():
     assert any("never saw “é”" in mark.text for mark in marks if isinstance(mark, Label))
 
 
-def behind(findings, row, column, grid=0):
-    grids = findings.detail
+def inspection_of(scene, step, *choices):
+    return Inspection(scene, scene.models[0].learner, step, options=LineChoices(*choices), room=ROOM)
+
+
+def behind(result, row, column, grid=0):
+    grids = result.detail
     cell = grids.boxes[grid].cells(grids.grids[grid].rgba.shape[:2], row, column)
     marks, facts = grids.behind(grids.cell_at(grids.paper.places((cell.left + 1, cell.top + 1))))
     return marks, [each.text for each in facts]
@@ -145,18 +151,18 @@ def behind(findings, row, column, grid=0):
 
 def test_the_table_of_counts():
     scene = scene_of(["ab", "aab"], "ngram", smoothing=1)
-    findings = counts.counts(scene, step_of(scene).model, False, ROOM)
-    assert findings.detail.grids[0].texts == [["", "2", ""], ["", "1", "2"], ["2", "", ""]]
-    assert behind(findings, 1, 2)[1][1] == "(2 + 1) / (3 + 1 × 3) = 0.5"
+    result = counts.counts(inspection_of(scene, step_of(scene)))
+    assert result.detail.grids[0].texts == [["", "2", ""], ["", "1", "2"], ["2", "", ""]]
+    assert behind(result, 1, 2)[1][1] == "(2 + 1) / (3 + 1 × 3) = 0.5"
 
 
 @pytest.mark.parametrize("cell", ["plain", "gated", "lstm"])
 def test_every_sum_in_the_unrolled_network_adds_up(cell):
     scene = scene_of(["abc", "cab"], "rnn", cell=cell, units=3)
-    findings = unrolled.unrolled(scene, step_of(scene, 5).model, "", ROOM)
+    result = unrolled.unrolled(inspection_of(scene, step_of(scene, 5)))
     names = {"tanh": np.tanh, "σ": lambda z: 1 / (1 + np.exp(-z))}
-    for at, grid in enumerate(findings.detail.grids):
-        written = behind(findings, 1, 2, at)[1][1].replace("−", "-").replace("×", "*")
+    for at, grid in enumerate(result.detail.grids):
+        written = behind(result, 1, 2, at)[1][1].replace("−", "-").replace("×", "*")
         assert [eval(side, names) for side in written.split(" = ")] == pytest.approx(
             [grid.numbers[1, 2]] * 2, abs=0.01
         )
@@ -164,17 +170,17 @@ def test_every_sum_in_the_unrolled_network_adds_up(cell):
 
 def test_a_cell_of_attention_shows_its_query_and_key():
     scene = scene_of(["abc"], "transformer", units=4)
-    findings = attention.attention(scene, step_of(scene, 2).model, "", ROOM)
-    marks, texts = behind(findings, 2, 1, 3)
+    result = attention.attention(inspection_of(scene, step_of(scene, 2)))
+    marks, texts = behind(result, 2, 1, 3)
     query, key, product = (mark.numbers for mark in marks if isinstance(mark, Cells))
-    assert len(findings.detail.grids) == 4 and query * key == pytest.approx(product, abs=0.3)
+    assert len(result.detail.grids) == 4 and query * key == pytest.approx(product, abs=0.3)
     assert float(texts[1].split()[0].replace("−", "-")) == pytest.approx(product.sum(), abs=0.11)
-    assert "future" in behind(findings, 1, 2)[1][1]
+    assert "future" in behind(result, 1, 2)[1][1]
 
 
 def test_a_trigram_forgets_a_changed_symbol_after_two():
     scene = scene_of(["abcdef", "bbddff"], "ngram", order=3)
-    assert reach.changed_symbol(scene, step_of(scene).model, 1, "b").facts[0].text == "1 symbol on"
+    assert reach.changed_symbol(inspection_of(scene, step_of(scene), "b", 1)).facts[0].text == "1 symbol on"
 
 
 def test_text_pasted_over_a_sample_loses_its_test_lines_and_its_credit():

@@ -88,7 +88,7 @@ def test_each_model_has_its_form_and_its_inspectors(on, key, pages):
     user.press("more_settings")
     for page in pages:
         user.page.drawer.open_page(page)
-        until(lambda page=page: user.find(f"{page}_inspector").findings.charts)
+        until(lambda page=page: user.find(f"{page}_inspector").result.charts)
 
 
 def test_a_clicked_cell_of_attention_stays_on_show(on):
@@ -96,7 +96,7 @@ def test_a_clicked_cell_of_attention_stays_on_show(on):
     user.page.drawer.open_page("attention")
     user.rest()
     page = user.find("attention_inspector")
-    grids, plot = page.findings.detail, page.charts[0].plot
+    grids, plot = page.result.detail, page.charts[0].plot
     user.click(grids.paper.places(np.add(grids.boxes[0][:2], 8)), plot=plot)
     user.act("restart")
     user.rest()

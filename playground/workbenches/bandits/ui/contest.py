@@ -1,14 +1,15 @@
 """The policies keep pace with the user's own pulls. Running ahead, they would give secret arms away."""
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import Qt
 
-from playground.ui.document import Change
+from playground.scene.history import Change
+from playground.ui.custom_widgets import CustomWidgets
 from playground.ui.workspace import Workspace
-from playground.workbenches.bandits.ui.tools import BanditDocument
+from playground.workbenches.bandits.scene import BanditScene
 
 
-class Contest(QObject):
-    def __init__(self, workspace: Workspace[BanditDocument]) -> None:
+class Contest(CustomWidgets[BanditScene]):
+    def __init__(self, workspace: Workspace[BanditScene]) -> None:
         super().__init__(workspace)
         self._workspace, self._run_manager = workspace, workspace.run_manager
         self._interrupted = False  # the runs were playing, and go on once the contest is over

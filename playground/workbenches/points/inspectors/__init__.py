@@ -1,1 +1,1 @@
-"""What each inspector shows of one step. These functions run on a worker, and ValueError explains a blank."""
+"""The inspectors of points, one in each file."""

@@ -1,19 +1,27 @@
 """The small plots that a model offers of itself: its beliefs, or its profiles."""
 
+from typing import NamedTuple
+
 from algorithms.core.capabilities import HasBeliefs, HasMeanBelief, HasProfiles
-from playground.pictures.inspection import Findings
 from playground.pictures.linking import ringed
 from playground.pictures.marks import Area, Chart, Dots, Line, Mark
-from playground.workbenches.points.inspectors.inspected_step import InspectedStep
+from playground.workbench.forms import Slider
+from playground.workbench.inspectors import Inspection, Inspector, InspectorResult, model_is, option
+from playground.workbenches.points.inspectors.common import PointsInspection, view_of
 from playground.workbenches.points.overlays.overlay import BELIEF_TINTS
 from playground.workbenches.points.pictures.profiles import profile_chart
+from playground.workbenches.points.scene import PointsScene
 
 CHARTS_AT_ONCE = 3
 
 
-def inspect_profiles(inspected: InspectedStep, first: int) -> Findings:
-    """A few charts from the `first` on. The detail is how many there are in all."""
-    model = inspected.model
+class Scroll(NamedTuple):
+    first: int = 0  # the first chart that is shown
+
+
+def inspect_profiles(inspected: Inspection[PointsScene, Scroll]) -> InspectorResult[int]:
+    """The detail is how many charts there are in all."""
+    model, first = inspected.model, inspected.options.first
     profiles = model.profiles() if isinstance(model, HasProfiles) else []
     profiles = model.beliefs() if isinstance(model, HasBeliefs) else profiles
     charts = [
@@ -28,15 +36,15 @@ def inspect_profiles(inspected: InspectedStep, first: int) -> Findings:
     on_canvas = (
         tuple(ringed(inspected.scene.places_of(latest))) if latest is not None and len(latest) == 1 else ()
     )
-    return Findings(tuple(charts[first : first + CHARTS_AT_ONCE]), (), on_canvas, len(charts))
+    return InspectorResult(tuple(charts[first : first + CHARTS_AT_ONCE]), (), on_canvas, len(charts))
 
 
-def _joint_belief(inspected: InspectedStep, names: list[str]) -> list[Chart]:
+def _joint_belief(inspected: PointsInspection, names: list[str]) -> list[Chart]:
     """Over the offset and the first weight."""
     if inspected.scene.task != "regression" or not isinstance(inspected.model, HasMeanBelief):
         return []
     beliefs = inspected.model.mean_beliefs()
-    pair, ellipse = [-1, 0], inspected.model_view().ellipse
+    pair, ellipse = [-1, 0], view_of(inspected).ellipse
     marks: list[Mark] = []
     for role in ("prior", "posterior"):
         mean, covariance, tint = beliefs[role][0][pair], beliefs[role][1][pair][:, pair], BELIEF_TINTS[role]
@@ -47,3 +55,30 @@ def _joint_belief(inspected: InspectedStep, names: list[str]) -> list[Chart]:
             Dots(mean[None], tint, 5),
         ]
     return [Chart("Together, at 1σ and 2σ", tuple(marks), names[pair[0]], names[pair[1]])]
+
+
+def _inspector(key: str, title: str, kind: type) -> Inspector[PointsScene, Scroll, int]:
+    slider = Slider(
+        "Further plots", lambda page: page.detail - CHARTS_AT_ONCE, "Slide to see the other plots"
+    )
+    return Inspector(
+        key,
+        title,
+        inspect_profiles,
+        applies=model_is(kind),
+        options=Scroll(),
+        controls=[
+            option(
+                f"{key}_scroll",
+                "first",
+                slider,
+                labelled=False,
+                shown=lambda page: page.detail > CHARTS_AT_ONCE,
+            )
+        ],
+        charts=(1,) * CHARTS_AT_ONCE,
+    )
+
+
+BELIEFS = _inspector("beliefs", "Beliefs", HasBeliefs)
+PROFILES = _inspector("profiles", "Profiles", HasProfiles)

@@ -5,17 +5,19 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.capabilities import HasClusterLabels, HasMerges
 from playground.pictures.facts import fact, remark
-from playground.pictures.inspection import Findings
 from playground.pictures.marks import Chart, Label, Line, Mark, curve, joined
 from playground.pictures.wording import counted
+from playground.scene.model_edits import change_settings
 from playground.scene.scene import View
-from playground.workbenches.points.inspectors.inspected_step import InspectedStep
+from playground.workbench.inspectors import Inspector, InspectorResult, OpenInspector, Pointer, model_is
+from playground.workbenches.points.inspectors.common import PointsInspection
 from playground.workbenches.points.overlays.clusters import COLOURS
+from playground.workbenches.points.scene import PointsScene
 
 MOST_DRAWN = 1_000  # the lowest merges of a larger tree are too small to see
 
 
-def inspect_dendrogram(inspected: InspectedStep) -> Findings:
+def inspect_dendrogram(inspected: PointsInspection) -> InspectorResult:
     """The detail is the merges' heights."""
     model = inspected.model
     if not isinstance(model, HasMerges) or not isinstance(model, HasClusterLabels):
@@ -43,8 +45,21 @@ def inspect_dendrogram(inspected: InspectedStep) -> Findings:
     facts += [fact("first merge over it", heights[n - k])] if k > 1 else []
     facts.append(remark("Drag the cut up or down. A long stretch without merges is a good place for it."))
     chart = Chart("Merges, at their distance", tuple(marks), "points", "distance", view, x_ticks=())
-    return Findings((chart,), tuple(facts), detail=heights)
+    return InspectorResult((chart,), tuple(facts), detail=heights.copy())
 
 
-def clusters_under(heights: Array, cut: float) -> int:
-    return 1 + int((heights > cut).sum())
+def _move_cut(page: OpenInspector[PointsScene, None, Array], pointer: Pointer) -> None:
+    session, k = page.session, 1 + int((page.detail > pointer.place[1]).sum())
+    session.play(True)  # or the edit would go back to the first step
+    session.apply("Move the cut", lambda scene: change_settings(scene, session.active, k=k))
+
+
+DENDROGRAM = Inspector(
+    "dendrogram",
+    "Dendrogram",
+    inspect_dendrogram,
+    applies=model_is(HasMerges),
+    click=_move_cut,
+    drags=True,
+    edits=("k",),
+)

@@ -8,17 +8,24 @@ from algorithms.core.arrays import Array, mesh
 from algorithms.core.capabilities import HasEmbedding
 from algorithms.core.model import Model
 from playground.pictures.facts import fact, remark
-from playground.pictures.inspection import Findings
 from playground.pictures.linking import Link
 from playground.pictures.marks import Chart, Line, Mark, curve, joined
 from playground.pictures.selection import at_most
 from playground.scene.scene import View
-from playground.workbenches.points.inspectors.inspected_step import InspectedStep
+from playground.workbench.forms import Dropdown, Input
+from playground.workbench.inspectors import Inspection, Inspector, InspectorResult, OpenInspector, linked
 from playground.workbenches.points.pictures.points import class_dots
 from playground.workbenches.points.pictures.surface import Surface
+from playground.workbenches.points.scene import PointsScene
 
 MOST_PLOTTED = 1_000
 GRID_LINES, GRID_DETAIL = 11, 41
+BEST_VIEW = -1  # among the coordinates
+
+
+class Choices(NamedTuple):
+    space: str = ""  # by default the last
+    pair: tuple[int, int] | None = None  # two coordinates; by default the view that shows what the model uses
 
 
 class Spaces(NamedTuple):
@@ -39,9 +46,9 @@ class _Plane(NamedTuple):
         return np.asarray((embedded - self.origin) @ self.basis)
 
 
-def inspect_features(inspected: InspectedStep, space: str, pair: tuple[int, int] | None) -> Findings:
-    """`pair` names two coordinates; without it the view is turned to show what the model relies on."""
-    model, scene = inspected.model, inspected.scene
+def inspect_features(inspected: Inspection[PointsScene, Choices]) -> InspectorResult[Spaces]:
+    model: Model = inspected.model
+    scene, (space, pair) = inspected.scene, inspected.options
     if not isinstance(model, HasEmbedding) or not (spaces := model.embeddings()):
         raise ValueError("This model works on the inputs as they are.")
     space = space if space in spaces else list(spaces)[-1]
@@ -87,7 +94,7 @@ def inspect_features(inspected: InspectedStep, space: str, pair: tuple[int, int]
     marks += class_dots(places, labels, points.test, 7)
     facts = (fact("dimensions", len(names)), remark(sentence))
     chart = Chart(space, tuple(marks), *plane.titles, view)
-    return Findings((chart,), facts, detail=Spaces(spaces, space, pair, Link(points.xy, places)))
+    return InspectorResult((chart,), facts, detail=Spaces(spaces, space, pair, Link(points.xy, places)))
 
 
 def _coordinate_plane(names: list[str], first: int, second: int) -> _Plane:
@@ -142,3 +149,39 @@ def _regions(model: Model, space: str, plane: _Plane, view: View) -> list[Mark]:
     assert scores is not None
     surface = Surface(model, xs, ys, scores.reshape(len(ys), len(xs), -1))
     return [surface.regions(), Line(surface.boundary(), "ink", 1.8)]
+
+
+def _axis_choice(axis: int, key: str, label: str) -> Input:
+    def coordinates(page: OpenInspector[PointsScene, Choices, Spaces]) -> list[tuple[str, int]]:
+        names = page.detail.coordinates[page.detail.space]
+        return [("best view", BEST_VIEW), *((name, at) for at, name in enumerate(names))]
+
+    def choose(page: OpenInspector[PointsScene, Choices, Spaces], chosen: int) -> None:
+        pair = list(page.detail.pair or [int(chosen == 0)] * 2)
+        pair[axis] = chosen
+        page.choose(pair=None if chosen == BEST_VIEW else tuple(pair))
+
+    entry = Dropdown(
+        label, coordinates, "A single coordinate, or the view that shows best what the model relies on."
+    )
+    return Input(key, entry, lambda page: page.detail.pair[axis] if page.detail.pair else BEST_VIEW, choose)
+
+
+FEATURES = Inspector(
+    "features",
+    "Features",
+    inspect_features,
+    applies=lambda in_view: isinstance(in_view.model, HasEmbedding) and in_view.model.embeddings(),
+    options=Choices(),
+    controls=[
+        Input(
+            "feature_space",
+            Dropdown("After", lambda page: [(name, name) for name in page.detail.coordinates]),
+            lambda page: page.detail.space,
+            lambda page, space: page.choose(space=space, pair=None),
+        ),
+        _axis_choice(0, "features_horizontal", "Across"),
+        _axis_choice(1, "features_vertical", "Up"),
+    ],
+    point=lambda page, pointer: linked(page.detail.link, pointer),
+)

@@ -12,14 +12,16 @@ from algorithms.evaluation.importance import permutation_importance
 from playground.clock import busy_time
 from playground.pictures.colours import class_image
 from playground.pictures.facts import Fact, remark
-from playground.pictures.inspection import Findings
 from playground.pictures.marks import Area, Cells, Chart, Line, curve, rectangles, segments
 from playground.pictures.selection import at_most
 from playground.pictures.wording import counted, number_text, shortened, told_apart
 from playground.scene.scene import View
-from playground.workbenches.points.inspectors.inspected_step import InspectedStep
+from playground.workbench.inspectors import Inspector, InspectorResult, has_step
+from playground.workbench.session import InView
+from playground.workbenches.points.inspectors.common import PointsInspection
 from playground.workbenches.points.pictures.profiles import predicted_chart
 from playground.workbenches.points.scene import PointsScene
+from playground.workbenches.points.table_edits import offered_table
 
 MOST_BARS, MOST_LISTED, MOST_CLASSES = 10, 40, 4
 MOST_SCORED, FEWEST_SCORED = 1_000, 40
@@ -32,8 +34,9 @@ class Importance(NamedTuple):
     points: str  # which were scored
 
 
-def inspect_inputs(inspected: InspectedStep) -> Findings:
-    scene, model = inspected.scene, inspected.model
+def inspect_inputs(inspected: PointsInspection) -> InspectorResult:
+    scene = inspected.scene
+    model: Model = inspected.model
     charts, facts = [], _coefficients(scene, model)
     if (found := importance(scene, model, inspected.moving)) is None:
         charts.append(Chart("Importance is measured when the run rests", (), bare=True))
@@ -49,7 +52,7 @@ def inspect_inputs(inspected: InspectedStep) -> Findings:
         charts.append(predicted_chart(scene, model))
     elif isinstance(model, HasCounts):
         charts.append(_counts_chart(scene, model))
-    return Findings(tuple(charts), tuple(facts))
+    return InspectorResult(tuple(charts), tuple(facts))
 
 
 def importance(scene: PointsScene, model: Model, moving: bool = False) -> Importance | None:
@@ -138,3 +141,11 @@ def _counts_chart(scene: PointsScene, model: Model) -> Chart:
             (-float(at), name) for at, name in enumerate(told_apart([titles[at] for at in top], 22))
         ),
     )
+
+
+def _applies(in_view: InView[PointsScene]) -> bool:
+    scene = in_view.scene
+    return has_step(in_view) and scene.task != "unsupervised" and offered_table(scene) is not None
+
+
+INPUTS = Inspector("inputs", "Inputs", inspect_inputs, applies=_applies, charts=(1, 1))

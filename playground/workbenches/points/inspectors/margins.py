@@ -5,12 +5,12 @@ import numpy as np
 from algorithms.core.capabilities import HasMargins
 from algorithms.descent.losses import losses_of_margins
 from playground.pictures.facts import fact, remark
-from playground.pictures.inspection import Findings
 from playground.pictures.linking import Link
 from playground.pictures.marks import Chart, Line, Mark, Tint, curve
 from playground.pictures.selection import at_most
 from playground.scene.scene import View
-from playground.workbenches.points.inspectors.inspected_step import InspectedStep
+from playground.workbench.inspectors import Inspector, InspectorResult, linked
+from playground.workbenches.points.inspectors.common import PointsInspection, answers
 from playground.workbenches.points.pictures.points import class_dots
 
 TINTS: dict[str, Tint] = {"0–1": "ink", "hinge": 2, "log": "accent", "squared": 3}
@@ -19,9 +19,9 @@ REACHES = (3.0, 5.0, 10.0)  # of the horizontal axis
 TOP = 4.2
 
 
-def inspect_margins(inspected: InspectedStep) -> Findings:
+def inspect_margins(inspected: PointsInspection) -> InspectorResult:
     model, rows = inspected.model, inspected.scene.scored_rows(test=False)
-    X, columns = inspected.answers(rows)
+    X, columns = answers(inspected, rows)
     scores = model.margins(X) if isinstance(model, HasMargins) else None
     if scores is None:
         raise ValueError("Margins need a model with a signed score, and two classes.")
@@ -45,4 +45,15 @@ def inspect_margins(inspected: InspectedStep) -> Findings:
         facts.append(fact(f"beyond ±{reach:g}, drawn at the edge", beyond))
     facts.append(remark("A point left of 0 is a mistake. Point at one to find it on the canvas."))
     chart = Chart("Loss of each training point", tuple(marks), "margin y·f(x)", view=view)
-    return Findings((chart,), tuple(facts), detail=Link(points.xy, places))
+    return InspectorResult((chart,), tuple(facts), detail=Link(points.xy, places))
+
+
+LOSSES = Inspector(
+    "losses",
+    "Losses",
+    inspect_margins,
+    applies=lambda in_view: (
+        len(getattr(in_view.model, "classes", ())) == 2 and isinstance(in_view.model, HasMargins)
+    ),
+    point=lambda page, pointer: linked(page.detail, pointer),
+)

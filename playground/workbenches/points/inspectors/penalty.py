@@ -1,7 +1,7 @@
 """What a penalty does to the weights: a bar for each, their paths as it grows, and its shape."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,11 +15,15 @@ from algorithms.linear.model import LinearModel
 from playground.clock import busy_time
 from playground.pictures.colours import CLASS_RGB
 from playground.pictures.facts import fact, remark
-from playground.pictures.inspection import Findings
 from playground.pictures.marks import Area, Chart, Dots, Line, Mark, curve, joined, rectangles, segments
 from playground.pictures.wording import number_text, told_apart
+from playground.scene.model_edits import change_settings
 from playground.scene.scene import View
-from playground.workbenches.points.inspectors.inspected_step import InspectedStep
+from playground.workbench.forms import Dropdown, Input
+from playground.workbench.inspectors import Inspection, Inspector, InspectorResult, OpenInspector, Pointer
+from playground.workbenches.points.inspectors.common import PointsInspection, prepared
+from playground.workbenches.points.scene import PointsScene
+from playground.workbenches.points.studies.common import same_study
 
 SYMBOLS: dict[Kind, str] = {"l2": "λ", "l1": "λ₁"}
 MOST_NAMED, MOST_BARS, MOST_PATHS = 30, 2_000, 60
@@ -27,12 +31,15 @@ SECONDS = 0.25  # of work on the path before the picture is shown again
 COLOURS = len(CLASS_RGB)
 
 
-def inspect_penalty(inspected: InspectedStep, kind: Kind, memory: dict[str, Any]) -> Findings:
-    """`memory` keeps the path while only this penalty changes. The detail says whether more is to come."""
-    model = inspected.model
+class Choices(NamedTuple):
+    kind: Kind | None = None  # the penalty that grows; by default the one in use
+
+
+def inspect_penalty(inspected: Inspection[PointsScene, Choices]) -> InspectorResult[Kind]:
+    model, kind = inspected.model, _kind(inspected.learner, inspected.options)
     if not isinstance(model, HasPenalisedWeights) or not hasattr(inspected.learner, kind):
         raise ValueError("This model has no such penalty.")
-    path = _path(inspected, kind, model.penalised(), memory)
+    path = _path(inspected, kind, model.penalised())
     may_work = path.is_exact or not inspected.moving  # whole runs would hold up the one in view
     deadline = busy_time() + SECONDS
     while may_work and not path.is_complete and busy_time() < deadline:
@@ -50,7 +57,15 @@ def inspect_penalty(inspected: InspectedStep, kind: Kind, memory: dict[str, Any]
     if getattr(inspected.learner, "l1", 0) and optimizer in OPTIMISERS:
         facts.append(remark("Descent makes a weight jitter around 0. Exact and Newton fits reach it."))
     charts = _bars(weights, path, names, reach), _paths(weights, path, names, reach, strength)
-    return Findings(charts, tuple(facts), detail=not (inspected.moving or path.is_complete))
+    return InspectorResult(
+        charts, tuple(facts), detail=kind, unfinished=not (inspected.moving or path.is_complete)
+    )
+
+
+def _kind(learner: Any, choices: Choices) -> Kind:
+    if not hasattr(learner, "l1"):
+        return "l2"
+    return choices.kind or ("l1" if learner.l1 and not getattr(learner, "l2", 0) else "l2")
 
 
 def strength_at(place: Array) -> float:
@@ -58,16 +73,18 @@ def strength_at(place: Array) -> float:
     return 0.0 if place[0] <= np.log10(LEAST) else float(f"{10 ** min(place[0], 12):.2g}")
 
 
-def _path(inspected: InspectedStep, kind: Kind, mask: Array, memory: dict[str, Any]) -> PenaltyPath:
+def _path(inspected: PointsInspection, kind: Kind, mask: Array) -> PenaltyPath:
+    """It is kept while only this penalty changes."""
+    memory = inspected.lasting_memory
     scene, others = inspected.scene, inspected.learner.changed(**{kind: 0.0})
     known = memory.get(kind)
-    if known is None or known[1] != others or not scene.workbench.same_study(known[0], scene):
-        known = memory[kind] = scene, others, PenaltyPath(*inspected.prepared(), kind, mask)
+    if known is None or known[1] != others or not same_study(known[0], scene):
+        known = memory[kind] = scene, others, PenaltyPath(*prepared(inspected), kind, mask)
     path: PenaltyPath = known[2]
     return path
 
 
-def _names(inspected: InspectedStep) -> list[str]:
+def _names(inspected: PointsInspection) -> list[str]:
     model = inspected.model
     assert isinstance(model, HasPenalisedWeights)
     if not isinstance(model, LinearModel):
@@ -144,12 +161,12 @@ def _paths(weights: Array, path: PenaltyPath, names: list[str], reach: float, st
     )
 
 
-def penalty_of(inspected: InspectedStep) -> Penalty | None:
+def penalty_of(inspected: PointsInspection) -> Penalty | None:
     """Of a linear model only: two weights of a network say little about its penalty."""
     is_penalised = getattr(inspected.learner, "l1", 0) or getattr(inspected.learner, "l2", 0)
     if not is_penalised or not isinstance(inspected.model, LinearModel):
         return None
-    learner, data = inspected.prepared()
+    learner, data = prepared(inspected)
     found: Penalty | None = learner.objective(data).penalty if hasattr(learner, "objective") else None
     return found
 
@@ -175,3 +192,32 @@ def penalties_on(penalty: Penalty, vector: Array, pair: list[int], xs: Array, ys
     held[pair] = 0
     own = penalty.l2 / 2 * (places**2).sum(axis=1) + penalty.l1 * np.abs(places).sum(axis=1)
     return np.asarray(penalty.value(held) + own).reshape(len(ys), len(xs))
+
+
+def _set_strength(page: OpenInspector[PointsScene, Choices, Kind], pointer: Pointer) -> None:
+    if pointer.chart == 1:
+        session, values = page.session, {page.detail: strength_at(pointer.place)}
+        page.choose(kind=page.detail)
+        session.apply("Set the penalty", lambda scene: change_settings(scene, session.active, **values))
+
+
+PENALTY = Inspector(
+    "penalty",
+    "Penalty",
+    inspect_penalty,
+    applies=lambda in_view: hasattr(in_view.learner, "l2") and isinstance(in_view.model, HasPenalisedWeights),
+    options=Choices(),
+    controls=[
+        Input(
+            "penalty_kind",
+            Dropdown("Path of", (("L2 penalty λ", "l2"), ("L1 penalty λ₁", "l1"))),
+            lambda page: _kind(page.session.learner, page.options),
+            lambda page, kind: page.choose(kind=kind),
+            enabled=lambda page: hasattr(page.session.learner, "l1"),
+        )
+    ],
+    charts=(1, 1),
+    click=_set_strength,
+    drags=True,
+    edits=("l1", "l2"),
+)

@@ -3,18 +3,20 @@
 import numpy as np
 
 from algorithms.core.capabilities import HasCorrections
+from algorithms.core.model import Model
 from playground.pictures.facts import fact, remark
-from playground.pictures.inspection import Findings
 from playground.pictures.marks import Chart, Dots, Line, curve
 from playground.pictures.selection import at_most
 from playground.scene.scene import View
-from playground.workbenches.points.inspectors.inspected_step import InspectedStep
+from playground.workbench.inspectors import Inspector, InspectorResult, model_is
+from playground.workbenches.points.inspectors.common import PointsInspection, answers
 from playground.workbenches.points.pictures.profiles import MOST_PLOTTED
 
 
-def inspect_residuals(inspected: InspectedStep) -> Findings:
-    model, scene = inspected.model, inspected.scene
-    X, y = inspected.answers(at_most(scene.training_rows, MOST_PLOTTED))
+def inspect_residuals(inspected: PointsInspection) -> InspectorResult:
+    model: Model = inspected.model
+    scene = inspected.scene
+    X, y = answers(inspected, at_most(scene.training_rows, MOST_PLOTTED))
     if not isinstance(model, HasCorrections) or X.shape[1] != 1:
         raise ValueError("The residuals can be drawn with their tree only for one input.")
     before, fitted = model.latest_correction(X)
@@ -35,4 +37,7 @@ def inspect_residuals(inspected: InspectedStep) -> Findings:
         fact("with the share η added", np.mean((y - model.predict(X)) ** 2)),
         remark("Each tree is fitted to what the earlier ones have left over."),
     )
-    return Findings((chart,), facts)
+    return InspectorResult((chart,), facts)
+
+
+RESIDUALS = Inspector("residuals", "Residuals", inspect_residuals, applies=model_is(HasCorrections))

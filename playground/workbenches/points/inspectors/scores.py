@@ -10,19 +10,30 @@ from algorithms.evaluation.regression import r_squared, root_mean_squared_error
 from algorithms.evaluation.roc import Roc, counts_at, roc_curve
 from playground.pictures.confusion import confusion_chart
 from playground.pictures.facts import Fact, fact, remark
-from playground.pictures.inspection import Findings
 from playground.pictures.marks import Area, Chart, Dots, Line, Mark, curve
 from playground.pictures.wording import number_text, percent_text, told_apart
 from playground.scene.scene import View
-from playground.workbenches.points.inspectors.inspected_step import InspectedStep
+from playground.typed_numbers import field_text, parse_number
+from playground.workbench.forms import Dropdown, Input, TextBox
+from playground.workbench.inspectors import (
+    Inspection,
+    Inspector,
+    InspectorResult,
+    OpenInspector,
+    Pointer,
+    has_step,
+)
+from playground.workbenches.points.inspectors.common import PointsInspection, answers, view_of
 from playground.workbenches.points.pictures.profiles import bars, residual_chart
 from playground.workbenches.points.pictures.surface import contour
+from playground.workbenches.points.scene import PointsScene
 
 
 class Choices(NamedTuple):
     test: bool = True  # or the training points, which are also used if there are no test points
     positive: int = -1  # the ROC's class, as an index into the scene's; by default its positive one
     threshold: float | None = None  # None leaves the decision to the model
+    threshold_for: object = None  # the kind of model and the classes that it was chosen for
 
 
 class Scored(NamedTuple):
@@ -31,8 +42,17 @@ class Scored(NamedTuple):
     roc: Roc | None = None
 
 
-def inspect_scores(inspected: InspectedStep, choices: Choices) -> Findings:
-    scene = inspected.scene
+def inspect_scores(inspected: Inspection[PointsScene, Choices]) -> InspectorResult[Scored]:
+    scene, choices = inspected.scene, inspected.options
+    # Another model's scores have another scale, and with other classes the positive one may change.
+    kind = (
+        type(inspected.learner),
+        scene.recipe.sample,
+        inspected.model.classes.tolist(),
+        scene.positive_class,
+    )
+    threshold = choices.threshold if choices.threshold_for in (None, kind) else None
+    choices = choices._replace(threshold=threshold, threshold_for=kind)
     choices = choices._replace(test=choices.test and len(scene.scored_rows(test=True)) > 0)
     rows = scene.scored_rows(choices.test)
     if not len(rows):
@@ -52,7 +72,7 @@ def threshold_near(roc: Roc, place: Array) -> float:
     return next((short for short in shortened if low < short <= high), float(high))
 
 
-def _classification(inspected: InspectedStep, rows: Array, choices: Choices) -> Findings:
+def _classification(inspected: PointsInspection, rows: Array, choices: Choices) -> InspectorResult:
     model, names = inspected.model, inspected.scene.class_names
     classes = {label: names[label] for label in model.classes.tolist()}
     if choices.positive not in classes:
@@ -75,7 +95,7 @@ def _classification(inspected: InspectedStep, rows: Array, choices: Choices) -> 
         others = [names[label] for label in np.union1d(model.classes, labels) if label != choices.positive]
         titles = [others[0] if len(others) == 1 else "others", names[choices.positive]]
         matrix = confusion_matrix(is_positive.astype(int), called.astype(int), 2)
-        model_view = inspected.model_view()
+        model_view = view_of(inspected)
         line = contour(*model_view.mesh, -model_view.surface.scores[..., column], -choices.threshold)
         on_canvas = (Line(line, "accent", 2.2, dashed=True, name="at this threshold"),)
 
@@ -93,7 +113,7 @@ def _classification(inspected: InspectedStep, rows: Array, choices: Choices) -> 
         roc = roc_curve(is_positive, scores[:, column])
     except ValueError as error:
         charts: tuple[Chart, ...] = (confusion_chart(heading, matrix, titles),)
-        return Findings(charts, (*facts, remark(str(error))), on_canvas, Scored(choices, classes))
+        return InspectorResult(charts, (*facts, remark(str(error))), on_canvas, Scored(choices, classes))
     hits, false_alarms, misses, rejections = counts_at(is_positive, called.astype(float), 1)
     rates = false_alarms / (false_alarms + rejections), hits / (hits + misses)
     facts += [
@@ -101,7 +121,7 @@ def _classification(inspected: InspectedStep, rows: Array, choices: Choices) -> 
         fact("false positive rate", percent_text(rates[0])),
     ]
     charts = confusion_chart(heading, matrix, titles), _roc_chart(roc, rates)
-    return Findings(charts, tuple(facts), on_canvas, Scored(choices, classes, roc))
+    return InspectorResult(charts, tuple(facts), on_canvas, Scored(choices, classes, roc))
 
 
 def _roc_chart(roc: Roc, rates: tuple[float, float]) -> Chart:
@@ -118,8 +138,8 @@ def _roc_chart(roc: Roc, rates: tuple[float, float]) -> Chart:
     return Chart(f"ROC, area {area}", marks, "false positive rate", "true positive rate", view)
 
 
-def _regression(inspected: InspectedStep, rows: Array, choices: Choices) -> Findings:
-    X, y = inspected.answers(rows)
+def _regression(inspected: PointsInspection, rows: Array, choices: Choices) -> InspectorResult:
+    X, y = answers(inspected, rows)
     predicted = inspected.model.predict(X)
     residuals = y - predicted
     if not np.abs(residuals).max() < 1e100:
@@ -138,4 +158,75 @@ def _regression(inspected: InspectedStep, rows: Array, choices: Choices) -> Find
         residual_chart(inspected.scene, inspected.model, rows),
         Chart("Points by residual", (counts,), "target − prediction"),
     )
-    return Findings(charts, facts, detail=Scored(choices, {}))
+    return InspectorResult(charts, facts, detail=Scored(choices, {}))
+
+
+Opened = OpenInspector[PointsScene, Choices, Scored]
+
+
+def _choose_points(page: Opened, test: bool) -> bool:
+    page.choose(test=test)
+    if test and not page.session.scene.points.test.any():
+        page.session.say("There are no test points. Raise the test share to get some.")
+        return False
+    return True
+
+
+def _choose_positive(page: Opened, label: int) -> None:
+    if page.session.in_lesson:  # its page keeps its own positive class, which a challenge may be about
+        page.choose(positive=label, threshold=None)
+    else:
+        page.session.apply("Positive class", lambda scene: scene.with_positive(scene.class_names[label]))
+        page.choose(positive=-1, threshold=None)
+
+
+def _set_threshold(page: Opened, threshold: float | None) -> None:
+    page.choose(threshold=threshold, threshold_for=page.detail.choices.threshold_for)
+
+
+def _drag_on_roc(page: Opened, pointer: Pointer) -> None:
+    if pointer.chart == 1 and page.detail.roc is not None:
+        _set_threshold(page, threshold_near(page.detail.roc, pointer.place))
+
+
+SCORES = Inspector(
+    "scores",
+    "Scores",
+    inspect_scores,
+    group="Evaluate",
+    applies=lambda in_view: has_step(in_view) and in_view.scene.task != "unsupervised",
+    options=Choices(),
+    controls=[
+        Input(
+            "scored_points",
+            Dropdown("Score the", (("test points", True), ("training points", False))),
+            lambda page: page.detail.choices.test,
+            _choose_points,
+        ),
+        Input(
+            "positive_class",
+            Dropdown(
+                "Predict",
+                lambda page: [(name, at) for at, name in page.detail.classes.items()],
+                "The positive class, which the ROC curve and misses are about",
+            ),
+            lambda page: page.detail.choices.positive,
+            _choose_positive,
+            shown=lambda page: page.detail.classes,
+        ),
+        Input(
+            "threshold",
+            TextBox(
+                "from a score of",
+                "The least score that counts as this class. Drag on the ROC curve, or type one.",
+                "usual",
+            ),
+            lambda page: "" if (least := page.detail.choices.threshold) is None else field_text(least),
+            lambda page, text: _set_threshold(page, parse_number(text) if text.strip() else None),
+            shown=lambda page: page.detail.classes,
+        ),
+    ],
+    charts=(1, 1),
+    click=_drag_on_roc,
+    drags=True,
+)

@@ -5,15 +5,20 @@ from dataclasses import replace
 from algorithms.core.capabilities import HasGuarantee
 from algorithms.linear.model import LinearModel
 from playground.pictures.facts import Fact, fact, remark
-from playground.pictures.inspection import Findings, step_facts
 from playground.pictures.marks import Dots, Line, Mark
-from playground.workbenches.points.inspectors.inspected_step import InspectedStep
+from playground.workbench.inspectors import InspectorResult, step_facts
+from playground.workbenches.points.inspectors.common import (
+    PointsInspection,
+    naming_classes,
+    prepared,
+    view_of,
+)
 
 
-def inspect_step(inspected: InspectedStep) -> Findings:
+def inspect_step(inspected: PointsInspection) -> InspectorResult:
     step, before = inspected.step, inspected.before if inspected.learner.iterative else None
     explanation = step.explain()
-    named = {inspected.with_class_names(name): value for name, value in explanation.facts.items()}
+    named = {naming_classes(inspected, name): value for name, value in explanation.facts.items()}
     facts = list(step_facts(inspected, replace(explanation, facts=named)))
     facts += _guarantee(inspected)
     names_the_offset = any("θ₀" in name for name in explanation.facts)
@@ -26,14 +31,12 @@ def inspect_step(inspected: InspectedStep) -> Findings:
     marks: list[Mark] = []
     if before is not None:
         marks.append(
-            Line(
-                inspected.model_view(before.model).outline, "muted", 1.6, dashed=True, name="one step earlier"
-            )
+            Line(view_of(inspected, before.model).outline, "muted", 1.6, dashed=True, name="one step earlier")
         )
     if explanation.rival is not None:
         marks.append(
             Line(
-                inspected.model_view(explanation.rival).outline,
+                view_of(inspected, explanation.rival).outline,
                 "accent",
                 1.6,
                 dashed=True,
@@ -42,12 +45,12 @@ def inspect_step(inspected: InspectedStep) -> Findings:
         )
     if explanation.points is not None:
         places = inspected.scene.places_of(explanation.points)
-        places = places[inspected.model_view().markable(places)]
+        places = places[view_of(inspected).markable(places)]
         marks += [
             Dots(places, "accent", size, "ring", name="used in this step")
             for size in ((20, 23) if len(places) < 3 else (17,))
         ]
-    return Findings((), tuple(facts), tuple(marks))
+    return InspectorResult((), tuple(facts), tuple(marks))
 
 
 def _layout(model: LinearModel) -> str:
@@ -56,10 +59,10 @@ def _layout(model: LinearModel) -> str:
     return f"θ has {columns} entries for each feature, one for each class, and then the {columns} offsets."
 
 
-def _guarantee(inspected: InspectedStep) -> list[Fact]:
+def _guarantee(inspected: PointsInspection) -> list[Fact]:
     if not isinstance(inspected.learner, HasGuarantee) or len(inspected.model.classes) < 2:
         return []
-    learner, data = inspected.prepared()
+    learner, data = prepared(inspected)
     assert isinstance(learner, HasGuarantee)
     promised = inspected.remembered("guarantee", lambda: learner.guarantee(data))
     return [fact(name, value) for name, value in promised.items()]

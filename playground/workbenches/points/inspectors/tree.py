@@ -7,16 +7,26 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.trees.model import Tree
 from playground.pictures.facts import Fact, fact
-from playground.pictures.inspection import Findings
 from playground.pictures.marks import Area, Chart, Dots, Label, Line, Mark, NumberRow, box, segments
 from playground.pictures.wording import number_text, percent_text, told_apart
 from playground.scene.scene import View
-from playground.workbenches.points.inspectors.inspected_step import InspectedStep
+from playground.workbench.forms import Button, Row, Slider
+from playground.workbench.inspectors import (
+    Highlight,
+    Inspection,
+    Inspector,
+    InspectorResult,
+    OpenInspector,
+    Pointer,
+    model_is,
+    option,
+)
 from playground.workbenches.points.pictures.points import class_dots
 from playground.workbenches.points.scene import PointsScene
 
 LEAST_GAP, LEAST_DROP, MARGIN = 15, 27, 14  # pixels between leaves, between levels, and at the edges
 LETTER = 6.4  # pixels
+REACH = 18  # pixels
 
 
 class TreeDiagram(NamedTuple):
@@ -101,9 +111,14 @@ class TreeDiagram(NamedTuple):
         ]
 
 
-def inspect_tree(inspected: InspectedStep, top: int, size: tuple[float, float]) -> Findings:
-    """As many levels from the node `top` down as there is room for."""
-    tree, (width, height) = inspected.model, size
+class Choices(NamedTuple):
+    top: int = 0  # the node from which the tree is drawn
+    chosen: int = 0  # a position among the drawn nodes
+
+
+def inspect_tree(inspected: Inspection[PointsScene, Choices]) -> InspectorResult[TreeDiagram]:
+    """As many levels as there is room for."""
+    tree, (width, height), top = inspected.model, inspected.room, inspected.options.top
     if not isinstance(tree, Tree):
         raise ValueError("This model is not a tree.")
     leaves = tree.leaves()
@@ -141,7 +156,7 @@ def inspect_tree(inspected: InspectedStep, top: int, size: tuple[float, float]) 
     )
     title += ". Click a hollow node to open it." * bool(is_cut.any())
     chart = Chart(title, tuple(marks), view=View(0, width, 0, height), bare=True, numbers=diagram.numbers)
-    return Findings((chart,), detail=diagram)
+    return InspectorResult((chart,), diagram.facts(0), detail=diagram)
 
 
 def _nodes_that_fit(tree: Tree, top: int, most_ends: float, most_levels: float) -> tuple[Array, Array]:
@@ -172,3 +187,73 @@ def _across(parents: Array) -> Array:
     for left in range(count - 2, 0, -2):
         middles[parents[left]] = middles[left : left + 2].mean()
     return np.asarray(middles / ends[0])
+
+
+Opened = OpenInspector[PointsScene, Choices, TreeDiagram]
+
+
+def _chosen(page: Opened) -> int:
+    return min(page.options.chosen, len(page.detail.nodes) - 1)
+
+
+def _can_open(page: Opened, at: int | None) -> bool:
+    return at is not None and at > 0 and bool(page.detail.tree.is_split(page.detail.nodes[at]))
+
+
+def _open(page: Opened, at: int | None) -> None:
+    if at is not None and _can_open(page, at):
+        page.choose(top=int(page.detail.nodes[at]), chosen=0)
+
+
+def _node_at(page: Opened, pointer: Pointer) -> int | None:
+    if pointer.chart is None:
+        return page.detail.holding(pointer.place)
+    return pointer.viewport.nearest(pointer.place, page.detail.places, REACH)
+
+
+def _point(page: Opened, pointer: Pointer | None) -> Highlight:
+    diagram, pointed = page.detail, None if pointer is None else _node_at(page, pointer)
+    at = _chosen(page) if pointed is None else pointed
+    if pointed is None and diagram.nodes[at] == 0:  # the root's region is everything
+        return Highlight(facts=diagram.facts(at))
+    return Highlight(
+        diagram.path_marks(at), diagram.region_marks(at, page.session.viewport.view), diagram.facts(at)
+    )
+
+
+TREE = Inspector(
+    "tree",
+    "Tree",
+    inspect_tree,
+    applies=model_is(Tree),
+    options=Choices(),
+    controls=[
+        option(
+            "tree_node",
+            "chosen",
+            Slider("Node", lambda page: len(page.detail.nodes) - 1, "Go through the nodes, level by level"),
+        ),
+        Row(
+            [
+                Button(
+                    "open_node",
+                    "Open",
+                    lambda page: _open(page, _chosen(page)),
+                    "Draw the tree from this node",
+                    enabled=lambda page: _can_open(page, _chosen(page)),
+                ),
+                Button(
+                    "whole_tree",
+                    "Root",
+                    lambda page: page.choose(top=0, chosen=0),
+                    "Draw the tree from its root",
+                    enabled=lambda page: page.detail.nodes[0] != 0,
+                ),
+            ]
+        ),
+    ],
+    click=lambda page, pointer: _open(page, _node_at(page, pointer)),
+    point=_point,
+    uses_room=True,
+    reset_by_edits=("top", "chosen"),
+)

@@ -1,6 +1,7 @@
 """The loss over two of the weights, with the others held where they are."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,16 +11,25 @@ from algorithms.core.capabilities import HasOptimum, HasVector
 from algorithms.core.interruption import checkpoint
 from algorithms.core.step import Step
 from playground.clock import busy_time
+from playground.limits import UserError
 from playground.pictures.colours import heat_image
 from playground.pictures.facts import fact, remark
-from playground.pictures.inspection import Findings
+from playground.pictures.losses import MODEL_TINTS
 from playground.pictures.marks import Area, Chart, Dots, Label, Line, Mark, Tint
+from playground.scene.examples import NO_EXAMPLES
+from playground.scene.model_edits import model_titles, set_start, sharing_weights
 from playground.scene.scene import View
-from playground.workbenches.points.inspectors.inspected_step import InspectedStep
+from playground.scene.weights import START
+from playground.typed_numbers import parse_numbers
+from playground.workbench.forms import Button, Dropdown, Input, Row, TextBox
+from playground.workbench.inspectors import Inspection, Inspector, InspectorResult, OpenInspector, Pointer
+from playground.workbenches.points.inspectors.common import PointsInspection, naming_classes, prepared
 from playground.workbenches.points.inspectors.penalty import equal_penalty, penalties_on, penalty_of
 from playground.workbenches.points.pictures.surface import contour, shade
+from playground.workbenches.points.scene import PointsScene
 
 MOST_OFFERED = 1_000  # weights to choose from
+MOST_TYPED = 6  # with more weights, the field shows only the two in view
 SECONDS = {True: 0.025, False: 0.5}  # for the surface, while the run moves and at rest
 SIDES = (9, 13, 17, 25, 33, 49, 65)  # of the mesh
 TOUCHING = "At the optimum the two outlines touch: a better fit would need a larger penalty."
@@ -42,16 +52,18 @@ class Slice(NamedTuple):
     losses: Array  # (len(ys), len(xs))
 
 
-def inspect_weights(
-    inspected: InspectedStep, pair: tuple[int, int], paths: Sequence[Path], aspect: float = 1.0
-) -> Findings:
-    """The first path is the inspected model's own; others are those of models with the same weights."""
+class Choices(NamedTuple):
+    pair: tuple[int, int] = (0, 1)  # the weights on the two axes
+
+
+def inspect_weights(inspected: Inspection[PointsScene, Choices]) -> InspectorResult[Slice]:
+    pair, paths, (width, height) = inspected.options.pair, _paths(inspected), inspected.room
     model, surface = inspected.model, inspected.step.surface
     if surface is None or not isinstance(model, HasVector):
         raise ValueError("This model has no weights to move.")
     vector = model.vector
     names = inspected.remembered(
-        "names", lambda: tuple(map(inspected.with_class_names, model.vector_names()[:MOST_OFFERED]))
+        "names", lambda: tuple(map(partial(naming_classes, inspected), model.vector_names()[:MOST_OFFERED]))
     )
     if max(pair) >= len(names) or pair[0] == pair[1]:
         pair = (0, 1)
@@ -65,7 +77,7 @@ def inspect_weights(
     free = inspected.remembered("free", lambda: _optimum(inspected, l1=0, l2=0)) if is_whole else None
     if free is not None and np.abs(free[chosen]).max() <= 8 * np.abs(border).max():
         wanted.append(free[chosen])  # the bottom of the bowl, unless the outline would then be a speck
-    view = _view(np.vstack(wanted), aspect)
+    view = _view(np.vstack(wanted), round(width / height, 1) or 0.1)
     held = np.delete(vector, chosen).tobytes()
     xs, ys, losses = inspected.remembered(
         "surface",
@@ -96,7 +108,20 @@ def inspect_weights(
     chart = Chart(title, tuple(marks), names[pair[0]], names[pair[1]], view)
     first = paths[0].steps[0].model
     start = first.vector if isinstance(first, HasVector) and len(first.vector) == len(vector) else vector
-    return Findings((chart,), tuple(facts), detail=Slice(names, pair, vector, start, xs, ys, losses))
+    return InspectorResult((chart,), tuple(facts), detail=Slice(names, pair, vector, start, xs, ys, losses))
+
+
+def _paths(inspected: PointsInspection) -> list[Path]:
+    """The inspected model's own, and then those of the models whose weights mean the same."""
+    scene, runs = inspected.scene, inspected.runs
+    alike = sharing_weights(scene, inspected.active)
+    if len(alike) == 1 or not runs:
+        run = runs[inspected.active] if runs else None
+        return [Path("", "ink", run.path if run else [inspected.step])]
+    titles = [
+        title.removeprefix(f"{inspected.learner.title}, ").split(",")[0] for title in model_titles(scene)
+    ]
+    return [Path(titles[at], MODEL_TINTS[at], run.path) for at in alike if (run := runs[at]) is not None]
 
 
 def placed(vector: Array, pair: tuple[int, int], values: Sequence[float] | Array) -> tuple[float, ...]:
@@ -111,10 +136,10 @@ def _weights_along(steps: Sequence[Step], size: int, chosen: list[int]) -> Array
     return np.array([vector[chosen] for vector in vectors if len(vector) == size]).reshape(-1, 2)
 
 
-def _optimum(inspected: InspectedStep, **changes: float) -> Array | None:
+def _optimum(inspected: PointsInspection, **changes: float) -> Array | None:
     if not isinstance(inspected.learner, HasOptimum):
         return None
-    learner, data = inspected.prepared()
+    learner, data = prepared(inspected)
     learner = learner.changed(**changes)
     assert isinstance(learner, HasOptimum)
     return learner.optimum(data)
@@ -164,3 +189,97 @@ def relief(xs: Array, ys: Array, losses: Array) -> list[Mark]:
         shade(heat_image(0.8 * (1 - np.sqrt(heights)) ** 2), xs, ys),
         Line(lines, "accent", 1, opacity=0.45),
     ]
+
+
+Opened = OpenInspector[PointsScene, Choices, Slice]
+
+
+def _axis_choice(axis: int, key: str, label: str) -> Input:
+    def choose(page: Opened, entry: int) -> None:
+        """Choosing the other axis's weight swaps the two."""
+        own, other = page.detail.pair[axis], page.detail.pair[1 - axis]
+        other = own if other == entry else other
+        page.choose(pair=(other, entry) if axis else (entry, other))
+
+    entry = Dropdown(label, lambda page: [(name, at) for at, name in enumerate(page.detail.names)])
+    return Input(key, entry, lambda page: page.detail.pair[axis], choose)
+
+
+def _typed_entries(shown: Slice) -> Sequence[int]:
+    return range(len(shown.names)) if len(shown.vector) <= MOST_TYPED else shown.pair
+
+
+def _start_from(page: Opened, weights: tuple[float, ...] | None, is_from_run: bool = False) -> bool:
+    """Weights that are taken from the run bring along what it has trained on."""
+    session, run = page.session, page.session.run()
+    seen = run.ancestry.all_seen() if is_from_run and run and run.number else NO_EXAMPLES
+    return session.apply(
+        "Set the starting weights", lambda s: set_start(s, session.active, weights, seen), afresh=True
+    )
+
+
+def _type_start(page: Opened, text: str) -> bool:
+    shown = page.detail
+    values = parse_numbers(text, len(_typed_entries(shown)))
+    if max(map(abs, values)) > 1e50:
+        raise UserError("A starting weight must be within ±1e50.")
+    return _start_from(
+        page, values if len(values) == len(shown.vector) else placed(shown.start, shown.pair, values)
+    )
+
+
+def _click(page: Opened, pointer: Pointer) -> None:
+    if not page.session.learner.iterative:
+        page.session.say("An exact fit has no starting point. Choose a descent optimiser to try one.")
+    elif pointer.viewport.view.holds(pointer.place):
+        _start_from(
+            page, placed(page.detail.vector, page.detail.pair, pointer.place), len(page.detail.vector) > 2
+        )
+
+
+def _start_help(page: Opened) -> str:
+    names = ", ".join(page.detail.names[at] for at in _typed_entries(page.detail))
+    return f"Type {names}; or click the surface."
+
+
+WEIGHTS = Inspector(
+    "weights",
+    "Weights",
+    inspect_weights,
+    applies=lambda in_view: isinstance(in_view.model, HasVector) and in_view.step and in_view.step.surface,
+    options=Choices(),
+    controls=[
+        Row(
+            [
+                _axis_choice(0, "weights_horizontal", "Horizontal weight"),
+                _axis_choice(1, "weights_vertical", "Vertical weight"),
+            ],
+            "Axes",
+        ),
+        Row(
+            [
+                Input(
+                    "starting_weights",
+                    TextBox("Starting weights", _start_help),
+                    lambda page: ", ".join(
+                        f"{page.detail.start[at]:.6g}" for at in _typed_entries(page.detail)
+                    ),
+                    _type_start,
+                ),
+                Button(
+                    "reset_start",
+                    "Reset",
+                    lambda page: _start_from(page, None),
+                    "Start from the usual weights",
+                    enabled=lambda page: page.session.scene.models[page.session.active].start is not None,
+                ),
+            ],
+            "Start",
+            shown=lambda page: page.session.learner.iterative,
+        ),
+    ],
+    click=_click,
+    edits=(START,),
+    uses_room=True,
+    compares=True,
+)

@@ -1,6 +1,8 @@
 """Cross-validation of every model of the scene, on the same folds."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,28 +10,42 @@ from algorithms.core.arrays import Array
 from algorithms.evaluation.cross_validation import FoldResult, Summary, cross_validate, summarise
 from algorithms.evaluation.folds import fold_count
 from playground.pictures.facts import Fact, fact, remark
-from playground.pictures.inspection import Findings, Study
 from playground.pictures.losses import MODEL_TINTS
 from playground.pictures.marks import BREAK, Area, Chart, Dots, Label, Line, Mark, box, curve
 from playground.pictures.viewport import Viewport
 from playground.pictures.wording import counted
 from playground.scene.scene import View
+from playground.workbench.forms import Slider
+from playground.workbench.inspectors import InspectorResult, OpenInspector, Pointer, Study, option
+from playground.workbench.session import InView
 from playground.workbenches.points.pictures.model_view import ModelView
 from playground.workbenches.points.pictures.profiles import bars
 from playground.workbenches.points.scene import PointsScene
-from playground.workbenches.points.studies.report import (
+from playground.workbenches.points.studies.common import (
+    USUAL_FOLDS,
     error_name,
+    fold_choice,
+    folds_as_count,
     folds_note,
+    is_supervised,
     numbered_ticks,
     numbered_titles,
+    opening_command,
     plotted,
+    same_models_and_data,
     training_folds,
+    with_valid_folds,
 )
 from playground.workbenches.points.wording import error_text
 
 MOST_OUTLINES, MOST_FAINT = 300, 20  # folds whose boundary is kept, and drawn all at once
 MOST_NUMBERED = 60  # points that carry their fold's number
 MOST_BARS = 400
+
+
+class Choices(NamedTuple):
+    folds: str | int = USUAL_FOLDS
+    shown: int = 0  # the fold that is shown on the canvas
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +55,6 @@ class FoldsReport:
     folds: Array
     results: tuple[tuple[FoldResult, ...], ...]  # by model, then by fold
     outlines: tuple[tuple[Array, ...], ...]
-    chosen: int = 0  # the fold shown on the canvas
 
     @property
     def count(self) -> int:
@@ -49,8 +64,10 @@ class FoldsReport:
     def done(self) -> float:
         return sum(map(len, self.results)) / (self.count * len(self.results))
 
-    def findings(self, scene: PointsScene, active: int) -> Findings:
-        active = min(active, len(self.results) - 1)
+    def result(
+        self, in_view: InView[PointsScene], options: Choices, room: tuple[float, float]
+    ) -> InspectorResult:
+        chosen, active = min(options.shown, self.count - 1), min(in_view.active, len(self.results) - 1)
         summaries, task = [summarise(results) for results in self.results], self.scene.task
         own, results = summaries[active], self.results[active]
 
@@ -62,12 +79,10 @@ class FoldsReport:
             fact("spread (σ)", text(own.spread)),
             fact("training error", text(own.train_error)),
         ]
-        if self.chosen < len(results):
-            held_out = counted(int(np.count_nonzero(self.folds == self.chosen)), "point")
-            facts.append(
-                fact(f"fold {self.chosen + 1:,}, {held_out}", text(results[self.chosen].validation_error))
-            )
-        charts = [self._fold_chart(results, own)]
+        if chosen < len(results):
+            held_out = counted(int(np.count_nonzero(self.folds == chosen)), "point")
+            facts.append(fact(f"fold {chosen + 1:,}, {held_out}", text(results[chosen].validation_error)))
+        charts = [self._fold_chart(results, own, chosen)]
         if len(summaries) > 1:
             lines = zip(numbered_titles(self.scene), summaries, strict=True)
             table = tuple((title, text(s.validation_error), f"± {text(s.spread)}") for title, s in lines)
@@ -77,13 +92,15 @@ class FoldsReport:
             facts.append(remark(note))
         if own.failed:
             facts.append(remark(f"{counted(own.failed, 'fold')} left out of the mean. {own.reason}"))
-        return Findings(
-            tuple(charts), tuple(facts), detail=[self._on_canvas(lines) for lines in self.outlines]
+        return InspectorResult(
+            tuple(charts),
+            tuple(facts),
+            on_each_canvas=[self._on_canvas(lines, chosen) for lines in self.outlines],
         )
 
-    def _on_canvas(self, outlines: tuple[Array, ...]) -> list[Mark]:
+    def _on_canvas(self, outlines: tuple[Array, ...], chosen: int) -> list[Mark]:
         xy = self.scene.points.xy[self.scene.training_rows]
-        held_out = xy[self.folds == self.chosen]
+        held_out = xy[self.folds == chosen]
         marks: list[Mark] = [
             Line(
                 np.vstack([BREAK, *(part for line in outlines[:MOST_FAINT] for part in (line, BREAK))]),
@@ -99,10 +116,7 @@ class FoldsReport:
                 "ring",
                 name="held out in this fold",
             ),
-            *(
-                Line(line, "warning", 2, name="this fold's model")
-                for line in outlines[self.chosen : self.chosen + 1]
-            ),
+            *(Line(line, "warning", 2, name="this fold's model") for line in outlines[chosen : chosen + 1]),
         ]
         if len(xy) <= MOST_NUMBERED:
             places = zip(xy.tolist(), self.folds.tolist(), strict=True)
@@ -113,7 +127,7 @@ class FoldsReport:
             ]
         return marks
 
-    def _fold_chart(self, results: tuple[FoldResult, ...], summary: Summary) -> Chart:
+    def _fold_chart(self, results: tuple[FoldResult, ...], summary: Summary, chosen: int) -> Chart:
         results, right = results[:MOST_BARS], min(self.count, MOST_BARS) + 0.5
         numbers = np.arange(1, len(results) + 1)
         errors = plotted([result.validation_error for result in results], self.scene)
@@ -121,8 +135,8 @@ class FoldsReport:
         marks: list[Mark] = [
             bars(numbers[which], np.nan_to_num(errors[which]), 0.7, tint, 0.7)
             for which, tint in (
-                (numbers != self.chosen + 1, "accent"),
-                (numbers == self.chosen + 1, "warning"),
+                (numbers != chosen + 1, "accent"),
+                (numbers == chosen + 1, "warning"),
             )
         ]
         marks.append(Dots(curve(numbers, errors), "accent", 7 if len(numbers) < 50 else 4))
@@ -152,7 +166,7 @@ class FoldsReport:
         return Chart("Mean ± σ", tuple(marks), "model", view=view, x_ticks=ticks, numbers=rows)
 
 
-def study_folds(scene: PointsScene, viewport: Viewport, count: int) -> Study:
+def study_folds(scene: PointsScene, viewport: Viewport, count: int) -> Iterator[FoldsReport]:
     X, y, folds = training_folds(scene, count)
     results: list[tuple[FoldResult, ...]] = [()] * len(scene.models)
     outlines: list[tuple[Array, ...]] = [()] * len(scene.models)
@@ -167,3 +181,38 @@ def study_folds(scene: PointsScene, viewport: Viewport, count: int) -> Study:
                     BREAK if result.model is None else ModelView(scene, result.model, viewport, 128).outline,
                 )
             yield replace(blank, results=tuple(results), outlines=tuple(outlines))
+
+
+def _point(page: OpenInspector[PointsScene, Choices, FoldsReport], pointer: Pointer | None) -> None:
+    if pointer is not None and pointer.chart == 0:
+        page.choose(shown=min(max(round(pointer.place[0]) - 1, 0), page.detail.count - 1))
+
+
+FOLDS: Study[PointsScene, Choices] = Study(
+    "folds",
+    "Cross-validation",
+    "Cross-validation splits the training points into folds, trains without each fold in turn, "
+    "and scores on it. Models side by side get the same folds.",
+    lambda in_view, options, viewport: study_folds(in_view.scene, viewport, folds_as_count(options.folds)),
+    same_models_and_data,
+    applies=is_supervised,
+    options=Choices(),
+    stored=("folds",),
+    resolve=with_valid_folds,
+    controls=[
+        fold_choice("fold_count"),
+        option(
+            "fold_shown",
+            "shown",
+            Slider(
+                "Show fold",
+                lambda page: page.detail.count - 1 if page.detail else 0,
+                "Its points are ringed, and its fit is red.",
+            ),
+            enabled=lambda page: page.detail,
+        ),
+    ],
+    charts=(2, 1),
+    point=_point,
+)
+CROSS_VALIDATE = opening_command("cross_validate", "Cross-Validate", FOLDS)

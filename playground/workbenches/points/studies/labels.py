@@ -1,6 +1,8 @@
 """Learning from few labels: which point to ask about, and whether asking beats chance."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,15 +11,24 @@ from algorithms.core.model import Model
 from algorithms.core.tabular import TabularLearner
 from algorithms.evaluation.active import Round, asking_curve, least_sure
 from playground.pictures.facts import fact, remark
-from playground.pictures.inspection import Findings, Study
 from playground.pictures.linking import ringed
 from playground.pictures.marks import Chart, Label, Line, Mark, curve
 from playground.scene.scene import View
+from playground.workbench.forms import Button, Custom, Dropdown, Input, Row
+from playground.workbench.inspectors import InspectorResult, Study
+from playground.workbench.session import InView
 from playground.workbenches.points import edits
+from playground.workbenches.points.homework import HIDDEN_LABELS
 from playground.workbenches.points.scene import PointsScene
+from playground.workbenches.points.session import PointsSession
+from playground.workbenches.points.studies.common import opening_command
 from playground.workbenches.points.wording import error_text
 
 QUESTIONS, RANDOM_ORDERS = 20, 5
+
+
+class Choices(NamedTuple):
+    asking: bool = False
 
 
 def point_to_ask(scene: PointsScene, model: Model | None) -> int:
@@ -45,7 +56,9 @@ class AskingReport:
     def done(self) -> float:
         return len(self.rounds) / (self.questions + 1)
 
-    def findings(self, scene: PointsScene, active: int) -> Findings:
+    def result(
+        self, in_view: InView[PointsScene], options: Choices, room: tuple[float, float]
+    ) -> InspectorResult:
         labels, asking, chance = np.array([each[:3] for each in self.rounds]).T
         marks = (
             Line(curve(labels, 100 * chance), "muted", 1.8, name=f"at random (mean of {RANDOM_ORDERS})"),
@@ -62,12 +75,12 @@ class AskingReport:
             for name, error in (("asking", asking[-1]), ("at random", chance[-1]))
         ]
         facts += [remark(each.reason) for each in self.rounds if each.reason][:1]
-        return Findings(
+        return InspectorResult(
             (Chart(f"Error on the {self.scored_on}", marks, "labels known", "%", view, ticks),), tuple(facts)
         )
 
 
-def study_asking(scene: PointsScene, learner: TabularLearner) -> Study:
+def study_asking(scene: PointsScene, learner: TabularLearner) -> Iterator[AskingReport]:
     """From the labels that show now, or from one of each class if none is hidden."""
     if not scene.points.hidden.any():
         scene = edits.hide_labels(scene, 1, np.random.default_rng(0))
@@ -84,3 +97,58 @@ def study_asking(scene: PointsScene, learner: TabularLearner) -> Study:
     ):
         rounds += (each,)
         yield AskingReport(rounds, questions, "test points" if has_test else "training points")
+
+
+def _still_holds(studied: InView[PointsScene], now: InView[PointsScene], report: object) -> bool:
+    """The curve asks its own questions, so hiding and revealing labels does not spoil it."""
+    before, after = studied.scene, now.scene
+    same_points = all(
+        np.array_equal(getattr(before.points, name), getattr(after.points, name))
+        for name in ("xy", "labels", "test")
+    )
+    return same_points and before.roles.used == after.roles.used and studied.learner == now.learner
+
+
+def _hide_labels(session: PointsSession) -> None:
+    session.apply("Hide labels", lambda s: edits.hide_labels(s, session.tool_state.labels_kept, session.rng))
+
+
+LABELS: Study[PointsScene, Choices] = Study(
+    "labels",
+    "Few labels",
+    "Hide most labels, and Ask me marks the point that the model is least sure of. "
+    "Run compares asking in that way with asking at random.",
+    lambda in_view, options, viewport: study_asking(in_view.scene, in_view.learner),
+    _still_holds,
+    applies=lambda in_view: in_view.scene.task == "classification",
+    options=Choices(),
+    controls=[
+        Row(
+            [
+                Button(
+                    "hide_labels",
+                    "Hide",
+                    lambda page: _hide_labels(page.session),
+                    "Hide the labels of all training points but a few",
+                ),
+                Input(
+                    "labels_kept",
+                    Dropdown("Labels to keep", [(f"keep {count} each", count) for count in (1, 2, 3, 5, 10)]),
+                    lambda page: page.session.tool_state.labels_kept,
+                    lambda page, count: page.session.set_tool_state(labels_kept=count),
+                ),
+                Button(
+                    "show_labels",
+                    "Show all",
+                    lambda page: page.session.apply("Show all labels", edits.reveal_labels),
+                ),
+            ]
+        ),
+        Custom("playground.workbenches.points.ui.asking.AskingButtons"),
+    ],
+    edits=lambda _: (HIDDEN_LABELS,),
+)
+LABEL_COMMANDS = (
+    opening_command("hide_most_labels", "Hide Most Labels", LABELS, start=False, then=_hide_labels),
+    opening_command("ask_least_sure", "Ask Me for a Label", LABELS, start=False, asking=True),
+)

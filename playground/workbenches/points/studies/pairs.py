@@ -1,5 +1,7 @@
 """Every pair of columns, ranked by how well the model does with those two alone."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
@@ -12,21 +14,37 @@ from algorithms.evaluation.cross_validation import Summary, cross_validate, summ
 from algorithms.evaluation.folds import k_fold
 from algorithms.evaluation.importance import explained_share
 from playground.pictures.facts import Fact, fact, remark
-from playground.pictures.inspection import Findings, Study
 from playground.pictures.marks import Chart, Label, Line, Mark, rectangles
 from playground.pictures.selection import at_most
 from playground.pictures.wording import counted, shortened, told_apart
 from playground.scene.scene import View
-from playground.workbenches.points import arranging, table_edits
+from playground.workbench.forms import Dropdown, Input, Slider
+from playground.workbench.inspectors import InspectorResult, OpenInspector, Pointer, Study, option
+from playground.workbench.session import InView
+from playground.workbenches.points import arranging, homework, table_edits
 from playground.workbenches.points.pictures.points import class_dots
 from playground.workbenches.points.pictures.table_marks import target_dots
 from playground.workbenches.points.plane import Plane
 from playground.workbenches.points.scene import PointsScene
+from playground.workbenches.points.session import change_columns
+from playground.workbenches.points.studies.common import (
+    USUAL_FOLDS,
+    fold_choice,
+    folds_as_count,
+    is_supervised,
+    opening_command,
+    with_valid_folds,
+)
 from playground.workbenches.points.table import Roles
 from playground.workbenches.points.wording import error_text
 
 MOST_COLUMNS, MOST_SCORED, MOST_DRAWN = 14, 1_000, 110
 TILE, TEXT = (110.0, 104.0), 44.0  # pixels; the text is three lines
+
+
+class Choices(NamedTuple):
+    folds: str | int = USUAL_FOLDS
+    page: int = 0
 
 
 class Pair(NamedTuple):
@@ -42,26 +60,19 @@ class PairsReport:
     count: int
     together: Summary | None  # of the inputs that were ticked, if they are more than a pair
     remarks: tuple[str, ...]
-    room: tuple[float, float] = (600.0, 240.0)
-    page: int = 0
 
     @property
     def done(self) -> float:
         return (len(self.pairs) + 1) / (self.count + 1)
 
-    @property
-    def grid(self) -> tuple[int, int]:
-        """The tiles across and down."""
-        return max(int(self.room[0] // TILE[0]), 1), max(int(self.room[1] // TILE[1]), 1)
+    def pages(self, room: tuple[float, float]) -> int:
+        return max(-(-len(self.pairs) // math.prod(_grid(room))), 1)
 
-    @property
-    def pages(self) -> int:
-        return max(-(-len(self.pairs) // (self.grid[0] * self.grid[1])), 1)
-
-    def tiles(self) -> list[tuple[int, Pair, View]]:
+    def tiles(self, room: tuple[float, float], page: int) -> list[tuple[int, Pair, View]]:
         """The rank, the pair and the frame of each tile on the page."""
-        (across, down), (width, height) = self.grid, np.divide(self.room, self.grid).tolist()
-        first = min(self.page, self.pages - 1) * across * down
+        across, down = _grid(room)
+        width, height = room[0] / across, room[1] / down
+        first = min(page, self.pages(room) - 1) * across * down
         return [
             (
                 first + at + 1,
@@ -84,16 +95,13 @@ class PairsReport:
             for rank, pair in enumerate(self.pairs, 1)
         ]
 
-    def pair_at(self, place: Array) -> tuple[int, int] | None:
-        return next((pair.columns for _, pair, frame in self.tiles() if frame.holds(place)), None)
-
-    def findings(self, scene: PointsScene, active: int) -> Findings:
-        shown, marks = set(table_edits.roles_of(scene).shown), list[Mark]()
-        for rank, pair, frame in self.tiles():
+    def result(
+        self, in_view: InView[PointsScene], options: Choices, room: tuple[float, float]
+    ) -> InspectorResult:
+        shown, marks = set(table_edits.roles_of(in_view.scene).shown), list[Mark]()
+        for rank, pair, frame in self.tiles(room, options.page):
             marks += self._tile(rank, pair, frame, set(pair.columns) == shown)
-        chart = Chart(
-            "Click a pair to show it", tuple(marks), view=View(0, self.room[0], -self.room[1], 0), bare=True
-        )
+        chart = Chart("Click a pair to show it", tuple(marks), view=View(0, room[0], -room[1], 0), bare=True)
         facts: list[Fact] = [fact("best pair", self._error(pair.summary)) for pair in self.pairs[:1]]
         if self.together is not None:
             facts.append(
@@ -104,7 +112,7 @@ class PairsReport:
             *self.remarks,
             *(f"{counted(len(failures), 'pair')} gave no fit. {reason}" for reason in failures[:1]),
         ]
-        return Findings((chart,), (*facts, *map(remark, sentences)))
+        return InspectorResult((chart,), (*facts, *map(remark, sentences)))
 
     def _error(self, summary: Summary) -> str:
         return error_text(None if summary.failed else summary.validation_error, self.scene.task)
@@ -130,7 +138,12 @@ class PairsReport:
         ]
 
 
-def study_pairs(scene: PointsScene, learner: TabularLearner, folds: int) -> Study:
+def _grid(room: tuple[float, float]) -> tuple[int, int]:
+    """How many tiles fit across and down."""
+    return max(int(room[0] // TILE[0]), 1), max(int(room[1] // TILE[1]), 1)
+
+
+def study_pairs(scene: PointsScene, learner: TabularLearner, folds: int) -> Iterator[PairsReport]:
     """The test points take no part, and a pair is scored on the points that have both of its values."""
     scene = table_edits.whole(scene)
     table, roles, classifies = scene.table, scene.roles, scene.task == "classification"
@@ -169,3 +182,79 @@ def study_pairs(scene: PointsScene, learner: TabularLearner, folds: int) -> Stud
         )
         pairs.sort(key=lambda each: (each.summary.failed > 0, np.nan_to_num(each.summary.validation_error)))
         yield PairsReport(scene, tuple(pairs), count, together, tuple(remarks))
+
+
+Opened = OpenInspector[PointsScene, Choices, PairsReport | None]
+
+
+def _still_holds(studied: InView[PointsScene], now: InView[PointsScene], report: object) -> bool:
+    """Showing a pair, or ticking another input, does not spoil the ranking."""
+    before, after = (table_edits.roles_of(each.scene) for each in (studied, now))
+    if studied.learner != now.learner or (before.label, before.target) != (after.label, after.target):
+        return False
+    return studied.scene.points is now.scene.points or (
+        table_edits.offered_table(now.scene) is not None
+        and homework.keeps_rows(studied.scene, now.scene, False)
+    )
+
+
+def _show_pair(page: Opened, pair: tuple[int, int]) -> None:
+    change_columns(page.session, "Show pair", lambda scene: table_edits.show_columns(scene, *pair))
+
+
+def _click(page: Opened, pointer: Pointer) -> None:
+    for _, pair, frame in page.detail.tiles(page.room, page.options.page) if page.detail else ():
+        if frame.holds(pointer.place):
+            _show_pair(page, pair.columns)
+
+
+def _rank_in_view(page: Opened) -> int | None:
+    shown = tuple(sorted(table_edits.roles_of(page.session.scene).shown))
+    pairs = page.detail.pairs if page.detail else ()
+    return next((at for at, pair in enumerate(pairs) if pair.columns == shown), None)
+
+
+def _ranking(page: Opened) -> list[tuple[str, int]]:
+    return [(title, at) for at, title in enumerate(page.detail.titles() if page.detail else ())]
+
+
+def _applies(in_view: InView[PointsScene]) -> bool:
+    table = table_edits.offered_table(in_view.scene)
+    return is_supervised(in_view) and table is not None and len(table.columns) > 3
+
+
+PAIRS: Study[PointsScene, Choices] = Study(
+    "pairs",
+    "Pairs",
+    "The model is cross-validated on every pair of columns, and the pairs are ranked by their error.",
+    lambda in_view, options, _: study_pairs(in_view.scene, in_view.learner, folds_as_count(options.folds)),
+    _still_holds,
+    tip="Every pair of columns, ranked by its validation error.",
+    applies=_applies,
+    options=Choices(),
+    stored=("folds",),
+    resolve=with_valid_folds,
+    controls=[
+        fold_choice("pairs_folds"),
+        option(
+            "pairs_page",
+            "page",
+            Slider(
+                "Page",
+                lambda page: page.detail.pages(page.room) - 1 if page.detail else 0,
+                "From the best pairs to the worst",
+            ),
+            enabled=lambda page: page.detail,
+        ),
+        Input(
+            "pairs_rank",
+            Dropdown("Show", _ranking, "Put this pair on the axes", repeats=True, placeholder="a pair"),
+            _rank_in_view,
+            lambda page, at: _show_pair(page, page.detail.pairs[at].columns),
+            enabled=lambda page: page.detail,
+        ),
+    ],
+    click=_click,
+    edits=lambda _: (homework.INPUTS,),
+)
+RANK_PAIRS = opening_command("rank_pairs", "Rank the Pairs of Columns", PAIRS)

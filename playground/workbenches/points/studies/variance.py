@@ -13,22 +13,34 @@ from algorithms.evaluation.bootstrap import bootstrap
 from algorithms.evaluation.refits import Refits
 from playground.pictures.colours import heat_image
 from playground.pictures.facts import Fact, fact, remark
-from playground.pictures.inspection import Findings, Study
 from playground.pictures.marks import BREAK, Area, Chart, Label, Line, Mark, Tint, box, curve, joined
 from playground.pictures.selection import at_most
 from playground.pictures.viewport import Viewport
 from playground.pictures.wording import counted, shortened
 from playground.scene.scene import View
+from playground.workbench.forms import Dropdown
+from playground.workbench.inspectors import InspectorResult, OpenInspector, Study, option
+from playground.workbench.session import InView
 from playground.workbenches.points.pictures.surface import contour, shade
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.shapes import INPUT_RANGE, Truth
 from playground.workbenches.points.sources import current_sample
-from playground.workbenches.points.studies.report import numbered_ticks, numbered_titles
+from playground.workbenches.points.studies.common import (
+    is_supervised,
+    numbered_ticks,
+    numbered_titles,
+    opening_command,
+    same_models_and_data,
+)
 from playground.workbenches.points.wording import error_text
 
 PLACES = 150  # along the input
 MOST_DRAWN = 50  # fits
 TINTS: dict[str, Tint] = {"bias²": 1, "variance": "accent", "noise": "muted"}
+
+
+class Choices(NamedTuple):
+    resamples: int = 50
 
 
 class Estimate(NamedTuple):
@@ -45,8 +57,10 @@ class VarianceReport:
     estimates: tuple[Estimate, ...]  # by model
     done: float
 
-    def findings(self, scene: PointsScene, active: int) -> Findings:
-        own, task = self.estimates[min(active, len(self.estimates) - 1)], self.scene.task
+    def result(
+        self, in_view: InView[PointsScene], options: Choices, room: tuple[float, float]
+    ) -> InspectorResult:
+        own, task = self.estimates[min(in_view.active, len(self.estimates) - 1)], self.scene.task
         headings = (
             ["bias²", "+ variance", "+ noise", "= expected error"] if own.total is not None else ["variance"]
         )
@@ -90,7 +104,9 @@ class VarianceReport:
         if own.refits.failed:
             facts.append(remark(f"{counted(own.refits.failed, 'data set')} gave no fit. {own.refits.reason}"))
         charts = (self._stacks(), _along_chart(own.along, self.scene)) if own.along else (self._stacks(),)
-        return Findings(charts, tuple(facts), detail=[estimate.on_canvas for estimate in self.estimates])
+        return InspectorResult(
+            charts, tuple(facts), on_each_canvas=[estimate.on_canvas for estimate in self.estimates]
+        )
 
     def _stacks(self) -> Chart:
         names, unit = list(self.estimates[0].parts), 100 if self.scene.task == "classification" else 1
@@ -131,7 +147,7 @@ def known_truth(scene: PointsScene) -> Truth | None:
     return sample.truth if sample is not None and is_untouched else None
 
 
-def study_variance(scene: PointsScene, viewport: Viewport, count: int) -> Study:
+def study_variance(scene: PointsScene, viewport: Viewport, count: int) -> Iterator[VarianceReport]:
     if not len(scene.scored_rows(test=False)):
         raise ValueError("There are no points to learn from.")
     estimate = _decomposed if known_truth(scene) else _curves if scene.task == "regression" else _boundaries
@@ -256,3 +272,28 @@ def _along_chart(lines: tuple[Line, ...], scene: PointsScene) -> Chart:
     return Chart(
         "At each input", marks, scene.axis_titles[0], view=View(left, right, -0.03 * top, float(top))
     )
+
+
+def _valid(in_view: InView[PointsScene], options: Choices) -> Choices:
+    return options if isinstance(options.resamples, int) and 2 <= options.resamples <= 1000 else Choices()
+
+
+def _counts(page: OpenInspector[PointsScene, Choices]) -> list[tuple[str, int]]:
+    return [(f"{count} data sets", count) for count in sorted({20, 50, 200, page.options.resamples})]
+
+
+BIAS: Study[PointsScene, Choices] = Study(
+    "bias",
+    "Bias and variance",
+    "Fits the model to many data sets, and draws every fit with their mean in orange. On a sample with a "
+    "true curve it splits the expected error into bias², variance and noise; on other points it resamples.",
+    lambda in_view, options, viewport: study_variance(in_view.scene, viewport, options.resamples),
+    same_models_and_data,
+    applies=is_supervised,
+    options=Choices(),
+    stored=("resamples",),
+    resolve=_valid,
+    controls=[option("resamples", "resamples", Dropdown("Refit on", _counts))],
+    charts=(1, 1),
+)
+BIAS_AND_VARIANCE = opening_command("bias_variance", "Bias and Variance", BIAS)

@@ -5,32 +5,37 @@ from PySide6.QtGui import QPainter, QPaintEvent
 
 from playground.ui.canvas.scene_view import SceneView
 from playground.ui.widgets import Choice
+from playground.ui.workspace import Workspace
+from playground.workbench.forms import Custom
 from playground.workbenches.points import table_edits
-from playground.workbenches.points.homework import COLUMN_CONTROLS
 from playground.workbenches.points.scene import PointsScene
-from playground.workbenches.points.ui.document import PointsWorkspace
+from playground.workbenches.points.session import change_columns
+
+
+def add_axis_choices(workspace: Workspace[PointsScene], canvas: SceneView, custom: Custom) -> None:
+    for axis in range(2):
+        AxisChoice(workspace, canvas, axis, custom)
 
 
 class AxisChoice(Choice):
     """It lies over the title that the plot draws, so that exported pictures keep theirs."""
 
     def __init__(
-        self, workspace: PointsWorkspace, canvas: SceneView, axis: int, controls: frozenset[str] | None
+        self, workspace: Workspace[PointsScene], canvas: SceneView, axis: int, custom: Custom
     ) -> None:
         side = ("horizontal", "vertical")[axis]
         super().__init__(f"{side}_axis", f"Column on the {side} axis", tip="Choose another column")
         self._workspace, self._canvas, self._axis = workspace, canvas, axis
-        self._allowed = True
+        self._offered_by = custom.offered_by
         self._options: list[tuple[str, int]] = []
         self.setParent(canvas)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.on_choice(self._choose)
-        for signal in (workspace.document.changed, workspace.appearance.changed, canvas.viewport_changed):
+        for signal in (workspace.state_changed, canvas.viewport_changed):
             signal.connect(self._refresh)
-        workspace.controls_limited.connect(self._limit)
         canvas.box.sigResized.connect(self._refresh)
-        self._limit(controls)
+        self._refresh()
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 40, 480))
@@ -57,10 +62,6 @@ class AxisChoice(Choice):
     def _title(self) -> str:
         return f"{self._workspace.document.scene.axis_titles[self._axis][:80]}  ▾"
 
-    def _limit(self, controls: frozenset[str] | None) -> None:
-        self._allowed = controls is None or not controls.isdisjoint(COLUMN_CONTROLS)
-        self._refresh()
-
     def _refresh(self) -> None:
         scene, theme = self._workspace.document.scene, self._workspace.appearance.theme
         table = table_edits.offered_table(scene)
@@ -68,7 +69,9 @@ class AxisChoice(Choice):
         box, thickness = self._canvas.box.sceneBoundingRect(), theme.px(17)
         margin = box.left() if self._axis else self._canvas.height() - box.bottom()
         has_axis = margin > thickness  # side by side, only the outer canvases do
-        self.setVisible(table is not None and self._allowed and has_title and has_axis)
+        self.setVisible(
+            table is not None and self._workspace.offers(*self._offered_by) and has_title and has_axis
+        )
         if table is None:
             return
         roles = table_edits.roles_of(scene)
@@ -104,5 +107,5 @@ class AxisChoice(Choice):
             assert across is not None
             return table_edits.show_columns(scene, across, up)
 
-        self._workspace.document.arrange("Change axis", edit)
+        change_columns(self._workspace, "Change axis", edit)
         self._refresh()

@@ -6,11 +6,13 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from playground.ui.widgets import STRETCH, Choice, column, control, holder, label, named, row, switch
+from playground.ui.workspace import Workspace
 from playground.workbenches.points import arranging, table_edits
 from playground.workbenches.points.columns import Column
 from playground.workbenches.points.files.table_scene import encoding_note
+from playground.workbenches.points.scene import PointsScene
+from playground.workbenches.points.session import PointsSession, change_columns
 from playground.workbenches.points.table import Roles, WholeTable
-from playground.workbenches.points.ui.document import PointsWorkspace
 from playground.workbenches.points.ui.input_list import InputList
 from playground.workbenches.points.ui.slice_sliders import SliceSliders
 
@@ -18,7 +20,7 @@ NO_LABEL = -1
 
 
 class ColumnPanel(QWidget):
-    def __init__(self, workspace: PointsWorkspace) -> None:
+    def __init__(self, workspace: Workspace[PointsScene]) -> None:
         super().__init__()
         self._workspace, self._document = workspace, workspace.document
         self._predicted_options: list[tuple[str, int]] = []
@@ -57,17 +59,13 @@ class ColumnPanel(QWidget):
         inputs = row(label("Inputs", "muted"), STRETCH, every, shown, spacing=2)
         parts = self._gaps, self._principal, self._pen, self._slice, self._new_points
         self.setLayout(column(self._predicted_row, inputs, self._inputs, *parts, spacing=4))
-        self._document.selection_changed.connect(self.refresh)
 
-    def allow_other_answers(self, allowed: bool) -> None:
-        """Whether the label or the target can be changed."""
-        self._predicted.setEnabled(allowed)
-
-    def refresh(self) -> None:
-        scene = self._document.scene
-        self.setVisible((table := table_edits.offered_table(scene)) is not None)
+    def refresh(self, session: PointsSession) -> bool:
+        """Whether there is a table to show."""
+        scene, table = session.scene, table_edits.offered_table(session.scene)
+        self._predicted.setEnabled(session.offers("data"))  # a lesson may offer the inputs alone
         if table is None:
-            return
+            return False
         roles, classifies = table_edits.roles_of(scene), scene.task == "classification"
         predicted = roles.label if classifies else roles.target
         options = [("None", NO_LABEL)] * classifies + [
@@ -87,6 +85,7 @@ class ColumnPanel(QWidget):
         self._principal.setVisible(len(roles.inputs) > 2 or roles.principal)
         self._principal.setChecked(roles.principal)
         self._show_slice(table, roles)
+        return True
 
     def _show_gaps(self, table: WholeTable) -> None:
         reasons = arranging.gaps_in_words(self._document.scene)
@@ -104,7 +103,7 @@ class ColumnPanel(QWidget):
         self._pen.show_columns(table, (roles.target or 0,) * has_pen)
         self._sliders.show_columns(table, hidden)
         self._slice.setVisible(bool(hidden))
-        self._through.setEnabled(len(self._document.selection) == 1)
+        self._through.setEnabled(len(self._workspace.tool_state.selection) == 1)
         unused = len(table.columns) > len({*roles.used, roles.label} - {None})
         given = ["the inputs of its place in this plane"] * roles.principal
         given += ["the sliders' values" if len(hidden) + has_pen > 1 else "the slider's value"] * (
@@ -116,17 +115,23 @@ class ColumnPanel(QWidget):
 
     def _predict(self, chosen: int) -> None:
         if self._document.scene.task == "regression":
-            self._document.arrange("Change target", lambda scene: table_edits.set_target(scene, chosen))
-        else:
-            self._document.arrange(
-                "Change label", lambda s: table_edits.set_label(s, None if chosen == NO_LABEL else chosen)
+            change_columns(
+                self._workspace, "Change target", lambda scene: table_edits.set_target(scene, chosen)
             )
-        self.refresh()
+        else:
+            change_columns(
+                self._workspace,
+                "Change label",
+                lambda s: table_edits.set_label(s, None if chosen == NO_LABEL else chosen),
+            )
+        self.refresh(self._workspace)
 
     def _toggle(self, toggled: int) -> None:
         inputs = table_edits.roles_of(self._document.scene).inputs
         wanted = [at for at in inputs if at != toggled] if toggled in inputs else [*inputs, toggled]
-        if self._document.arrange("Change inputs", lambda scene: table_edits.set_inputs(scene, wanted)):
+        if change_columns(
+            self._workspace, "Change inputs", lambda scene: table_edits.set_inputs(scene, wanted)
+        ):
             table = self._document.scene.table
             if table is not None and toggled in wanted and (note := encoding_note(table.columns[toggled])):
                 self._workspace.say(note)
@@ -139,14 +144,17 @@ class ColumnPanel(QWidget):
         assert table is not None
         usable = table_edits.usable_inputs(table, roles)
         wanted = usable if every else [at for at in (roles.across, roles.up) if at in roles.inputs]
-        self._document.arrange(
+        change_columns(
+            self._workspace,
             "Change inputs",
             lambda scene: table_edits.set_inputs(scene, [at for at in wanted if at is not None]),
         )
 
     def _turn(self, on: bool) -> None:
-        self._document.arrange("Change axes", lambda scene: table_edits.show_principal_axes(scene, on))
-        self.refresh()
+        change_columns(
+            self._workspace, "Change axes", lambda scene: table_edits.show_principal_axes(scene, on)
+        )
+        self.refresh(self._workspace)
 
     def _reset(self) -> None:
         self._document.apply(
@@ -154,7 +162,7 @@ class ColumnPanel(QWidget):
         )
 
     def _hold_at_point(self) -> None:
-        point = int(self._document.selection[0])
+        point = int(self._workspace.tool_state.selection[0])
         self._document.apply("Move the slice", lambda scene: table_edits.hold_at_point(scene, point))
 
 

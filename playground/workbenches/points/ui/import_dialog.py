@@ -17,6 +17,7 @@ from playground.scene import model_edits
 from playground.ui.files.table_dialog import TableDialog
 from playground.ui.plots.chart_view import ChartView
 from playground.ui.widgets import Choice, switch
+from playground.ui.workspace import Workspace
 from playground.workbenches.points import arranging, edits
 from playground.workbenches.points.files import choice_notes, choosing, guessing
 from playground.workbenches.points.files.choosing import Chosen
@@ -29,7 +30,6 @@ from playground.workbenches.points.files.table_scene import (
 from playground.workbenches.points.pictures.points import preview_marks
 from playground.workbenches.points.pictures.table_marks import axis_ticks
 from playground.workbenches.points.scene import FIRST_MODEL, PointsScene
-from playground.workbenches.points.ui.document import PointsWorkspace
 
 NONE = -1
 
@@ -39,7 +39,7 @@ class ImportDialog(TableDialog[Imported]):
 
     def __init__(
         self,
-        workspace: PointsWorkspace,
+        workspace: Workspace[PointsScene],
         source: Path | str,
         model: str | None = None,
         settings: Mapping[str, str] | None = None,

@@ -6,13 +6,13 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 
 from playground.files.tables.dates import readings
 from playground.limits import UserError
-from playground.ui.panels.number_field import field_text, parse_number
+from playground.typed_numbers import field_text, parse_number
 from playground.ui.plots.symbols import class_icon
+from playground.ui.workspace import Workspace
 from playground.workbenches.points import edits
 from playground.workbenches.points.columns import Column
 from playground.workbenches.points.files.table_columns import first_day_of
 from playground.workbenches.points.scene import PointsScene
-from playground.workbenches.points.ui.document import PointsWorkspace
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -21,7 +21,7 @@ ROOT = QModelIndex()
 
 
 class PointTable(QAbstractTableModel):
-    def __init__(self, parent: QObject, workspace: PointsWorkspace) -> None:
+    def __init__(self, parent: QObject, workspace: Workspace[PointsScene]) -> None:
         super().__init__(parent)
         self._workspace = workspace
         self._scene = workspace.document.scene

@@ -6,26 +6,27 @@ from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QFormLayout, QHeaderView, QLineEdit, QTableView, QWidget
 
 from algorithms.core.arrays import Array
+from playground.typed_numbers import parse_number
 from playground.ui.fitted_text import FittedCells
 from playground.ui.pages.spread import Spread
-from playground.ui.panels.number_field import parse_number
 from playground.ui.throttle import Throttle
 from playground.ui.widgets import button, column, label, named, row
+from playground.ui.workspace import Workspace
 from playground.workbenches.points import edits
 from playground.workbenches.points.files.pasted import add_pasted
 from playground.workbenches.points.scene import PointsScene
-from playground.workbenches.points.ui.document import NO_ROWS, PointsWorkspace
+from playground.workbenches.points.session import NO_ROWS, select
 from playground.workbenches.points.ui.point_table import PointTable, typed_value
 
 MOST_RANGES = 300  # Qt slows down sharply with more separate runs of selected rows
 
 
-def paste_rows(workspace: PointsWorkspace) -> None:
+def paste_rows(workspace: Workspace[PointsScene]) -> None:
     document, text = workspace.document, QGuiApplication.clipboard().text()
     reports: list[str] = []
 
     def edit(scene: PointsScene) -> PointsScene:
-        scene, report = add_pasted(scene, text, document.current_class)
+        scene, report = add_pasted(scene, text, workspace.tool_state.current_class)
         reports.append(report)
         return scene
 
@@ -33,8 +34,14 @@ def paste_rows(workspace: PointsWorkspace) -> None:
         workspace.say(reports[0])
 
 
+def type_a_point(workspace: Workspace[PointsScene]) -> None:
+    workspace.open_inspector("points")
+    if (page := workspace.window.findChild(PointsPage)) is not None:
+        page.setFocus()
+
+
 class PointsPage(QWidget):
-    def __init__(self, workspace: PointsWorkspace) -> None:
+    def __init__(self, workspace: Workspace[PointsScene]) -> None:
         super().__init__()
         self._workspace, self._document = workspace, workspace.document
         self._syncing = False
@@ -63,11 +70,7 @@ class PointsPage(QWidget):
         controls = form, buttons, label("Double-click a cell to change it.", "small", wrap=True)
         self.setLayout(column(Spread(workspace.appearance, self._table, controls), margin=2))
         self._throttle = Throttle(self, self._refresh)
-        for signal in (
-            self._document.changed,
-            self._document.selection_changed,
-            self._document.class_changed,
-        ):
+        for signal in (self._document.changed, workspace.tool_state_changed):
             signal.connect(self._throttle.request)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -77,7 +80,7 @@ class PointsPage(QWidget):
         if not self.isVisible() or self._syncing:
             return
         self._syncing = True
-        scene, current = self._document.scene, self._document.current_class
+        scene, current = self._document.scene, self._workspace.tool_state.current_class
         grew = len(scene.points) > self._model.rowCount() > 0
         self._model.refresh()
         mode = (
@@ -94,7 +97,7 @@ class PointsPage(QWidget):
         self._table.setColumnHidden(2, scene.task != "classification")
         self._table.setColumnHidden(3, scene.task == "unsupervised")
         self._fields[2].setPlaceholderText(scene.class_names[current] if current >= 0 else "no label")
-        if not np.array_equal(rows := self._document.selection, self._selected_rows()):
+        if not np.array_equal(rows := self._workspace.tool_state.selection, self._selected_rows()):
             selection = QItemSelection()
             for run in (
                 np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1)[:MOST_RANGES] if len(rows) else ()
@@ -116,7 +119,7 @@ class PointsPage(QWidget):
 
     def _select_on_canvas(self) -> None:
         if not self._syncing:
-            self._document.select(self._selected_rows())
+            select(self._workspace, self._selected_rows())
 
     def _add(self) -> None:
         x, y, name = (field.text().strip() for field in self._fields)
@@ -126,7 +129,7 @@ class PointsPage(QWidget):
             xy = [typed_value(column, text) for column, text in zip(shown, (x, y), strict=False)]
             xy = [*xy, 0.0][:2] if xy else [parse_number(x), parse_number(y)]
             if not name or scene.task != "classification":
-                return edits.add_points(scene, xy, self._document.current_class)
+                return edits.add_points(scene, xy, self._workspace.tool_state.current_class)
             named, label = edits.class_named(scene, name)
             return edits.settle_classes(scene, edits.add_points(named, xy, label))
 

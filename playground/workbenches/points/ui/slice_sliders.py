@@ -6,10 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from playground.ui.widgets import Choice, ShortLabel, Slider, column, empty_out, holder, plain_tip, row
+from playground.ui.workspace import Workspace
 from playground.workbenches.points import table_edits
 from playground.workbenches.points.columns import Column
+from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.table import WholeTable
-from playground.workbenches.points.ui.document import PointsWorkspace
 
 AT_ONCE = 6
 
@@ -17,7 +18,7 @@ AT_ONCE = 6
 class SliceSliders(QWidget):
     """Of many columns, a few at a time."""
 
-    def __init__(self, workspace: PointsWorkspace, name: str) -> None:
+    def __init__(self, workspace: Workspace[PointsScene], name: str) -> None:
         super().__init__()
         self._document, self._name = workspace.document, name
         self._built: object = None

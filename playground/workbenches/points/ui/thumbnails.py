@@ -8,15 +8,56 @@ from algorithms.core.tabular import Task
 from playground.scene.scene import View
 from playground.ui.appearance import Appearance
 from playground.ui.theme import Theme
-from playground.ui.widgets import control, empty_out
+from playground.ui.widgets import column, control, empty_out
+from playground.ui.workspace import Workspace
 from playground.workbenches.points.columns import Column
 from playground.workbenches.points.pictures.table_marks import RAMP, target_levels
 from playground.workbenches.points.samples import Sample, generate, samples_for
+from playground.workbenches.points.scene import PointsScene
+from playground.workbenches.points.session import PointsSession
+from playground.workbenches.points.sources import load_sample
+from playground.workbenches.points.table_edits import offered_table
 
 COLUMNS = 3
 SIDE = QSize(54, 46)
 DENSITY = 2
 LAUNCH_DELAY = 120  # milliseconds; the canvas is painted first
+
+
+class SamplePicker(QWidget):
+    """The pictures give their room to a table's columns, unless the user is clicking through them."""
+
+    def __init__(self, workspace: Workspace[PointsScene]) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._shown_sample: str | None = None
+        self._thumbnails = Thumbnails(workspace.appearance)
+        self._thumbnails.chosen.connect(self._load)
+        self._fold = control(QToolButton(), "show_samples", "Samples", "Show or hide the samples", "link")
+        self._fold.setCheckable(True)
+        self._fold.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self._fold.clicked.connect(lambda: self.refresh(workspace))
+        self.setLayout(column(self._thumbnails, self._fold, spacing=7))
+
+    def refresh(self, session: PointsSession) -> None:
+        scene = session.scene
+        has_columns = offered_table(scene) is not None
+        if scene.recipe.sample != self._shown_sample:
+            self._shown_sample = scene.recipe.sample
+            self._fold.setChecked(not has_columns)
+        unfolded = self._fold.isChecked() or not has_columns
+        self._thumbnails.show_samples(scene.task, scene.recipe.sample)
+        self._thumbnails.setVisible(unfolded)
+        self._fold.setVisible(has_columns)
+        if has_columns:
+            self._fold.setText("Hide the samples" if unfolded else "Samples")
+            self._workspace.appearance.set_icon(
+                self._fold, "chevron-up" if unfolded else "chevron-right", "accent"
+            )
+
+    def _load(self, sample: Sample) -> None:
+        self._shown_sample = sample.key
+        self._workspace.replace(f"Load {sample.title}", lambda scene: load_sample(scene, sample.recipe))
 
 
 class Thumbnails(QWidget):

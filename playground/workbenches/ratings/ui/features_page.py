@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QTableView, QWidget
 
 from playground.limits import UserError
 from playground.pictures.wording import shortened
+from playground.typed_numbers import field_text, parse_number
 from playground.ui.fitted_text import FittedCells
-from playground.ui.panels.number_field import TextField, field_text, parse_number
+from playground.ui.panels.number_field import TextField
 from playground.ui.widgets import button, column, label, named, row
 from playground.ui.workspace import Workspace
 from playground.workbenches.ratings import edits
-from playground.workbenches.ratings.ui.tools import RatingsDocument
+from playground.workbenches.ratings.scene import RatingsScene
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -21,7 +22,7 @@ ROOT = QModelIndex()
 
 
 class FeatureTable(QAbstractTableModel):
-    def __init__(self, parent: QWidget, workspace: Workspace[RatingsDocument]) -> None:
+    def __init__(self, parent: QWidget, workspace: Workspace[RatingsScene]) -> None:
         super().__init__(parent)
         self._workspace, self._matrix = workspace, workspace.document.scene.matrix
         workspace.document.changed.connect(self._follow)
@@ -73,7 +74,7 @@ class FeatureTable(QAbstractTableModel):
 
 
 class FeaturesPage(QWidget):
-    def __init__(self, workspace: Workspace[RatingsDocument]) -> None:
+    def __init__(self, workspace: Workspace[RatingsScene]) -> None:
         super().__init__()
         self.setObjectName("item_features_page")
         self._document = workspace.document

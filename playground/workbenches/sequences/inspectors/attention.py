@@ -6,14 +6,12 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.sequences.inspection import Attention
-from algorithms.sequences.network import NetworkModel
 from playground.pictures.colours import heat_image
 from playground.pictures.facts import Fact, fact, remark
-from playground.pictures.inspection import Findings
 from playground.pictures.wording import number_text
-from playground.workbenches.sequences.inspectors.grids import Grid, Grids
-from playground.workbenches.sequences.inspectors.line import InspectedLine
-from playground.workbenches.sequences.scene import SequenceScene
+from playground.workbench.inspectors import InspectorResult
+from playground.workbenches.sequences.inspectors.grids import Grid, Grids, grid_inspector
+from playground.workbenches.sequences.inspectors.line import InspectedLine, LineInspection, choice_list
 
 
 def heads_of(model: object) -> list[str]:
@@ -25,9 +23,12 @@ def heads_of(model: object) -> list[str]:
     return [f"layer {layer}, head {head}" for layer in layers for head in heads]
 
 
-def attention(scene: SequenceScene, model: NetworkModel, chosen: str, room: tuple[float, float]) -> Findings:
-    """`chosen` names one head, or else all are shown."""
-    line = InspectedLine.of(scene, model)
+def attention(inspection: LineInspection) -> InspectorResult[Grids]:
+    """The chosen head, or else all of them."""
+    model, chosen = inspection.model, inspection.options.choice
+    if not heads_of(model):
+        raise ValueError("This model has no attention.")
+    line = InspectedLine.of(inspection.scene, model)
     reading, names = line.reading(model), heads_of(model)
     split = reading.encoded
     rows, columns = (line.predicts[split:], line.reads[:split]) if split else (line.reads, line.reads)
@@ -49,7 +50,7 @@ def attention(scene: SequenceScene, model: NetworkModel, chosen: str, room: tupl
         "Writing each row's symbol, where it looks in the input" if split else "Where each row's symbol looks"
     )
     hint = "Each row adds up to 1. Point at a cell for its query, key and softmax; click to keep it."
-    return Grids.laid_out(grids, room).findings(title, remark(hint))
+    return Grids.laid_out(grids, inspection.room).result(title, remark(hint))
 
 
 def _vectors(head: Attention, row: int, column: int) -> dict[str, Array]:
@@ -80,3 +81,17 @@ def _behind(
         fact("key k", head.keys[column].round(2)),
         fact("the row's scores", scores[head.allowed[row]].round(2)),
     )
+
+
+def _head_choices(model: object) -> list[tuple[str, str]]:
+    names = heads_of(model)
+    return [(name, name) for name in names] if len(names) > 1 else []
+
+
+ATTENTION = grid_inspector(
+    "attention",
+    "Attention",
+    attention,
+    lambda in_view: heads_of(in_view.model),
+    choice_list("attention", "Show", "every head", _head_choices),
+)

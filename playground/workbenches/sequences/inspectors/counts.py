@@ -10,20 +10,22 @@ from algorithms.sequences.tally import contexts_of
 from algorithms.sequences.text import Lines, join
 from playground.pictures.colours import heat_image
 from playground.pictures.facts import Fact, fact, remark
-from playground.pictures.inspection import Findings
 from playground.pictures.wording import counted, number_text
-from playground.workbenches.sequences.inspectors.grids import Grid, Grids
-from playground.workbenches.sequences.inspectors.line import InspectedLine
+from playground.workbench.inspectors import InspectorResult, model_is
+from playground.workbenches.sequences.inspectors.grids import Grid, Grids, grid_inspector
+from playground.workbenches.sequences.inspectors.line import InspectedLine, LineInspection, choice_list
 from playground.workbenches.sequences.pictures.paper import START, named, shown
-from playground.workbenches.sequences.scene import SequenceScene
 
 NUMBERED_CELL, SMALLEST_CELL = (29.0, 17.0), (12.0, 10.5)  # pixels
 
 
-def counts(scene: SequenceScene, model: Counts, is_dense: bool, room: tuple[float, float]) -> Findings:
+def counts(inspection: LineInspection) -> InspectorResult[Grids]:
     """Of a table too large to show, the inspected line's contexts and then the commonest."""
+    scene, model, room = inspection.scene, inspection.model, inspection.room
+    if not isinstance(model, Counts):
+        raise ValueError("This model counts nothing.")
     tally, unit = model.tally, model.vocabulary.unit
-    width, height = SMALLEST_CELL if is_dense else NUMBERED_CELL
+    width, height = SMALLEST_CELL if inspection.options.choice == "dense" else NUMBERED_CELL
     most_rows = max(int(room[1] // height) - 2, 3)
     most_columns = max(int(room[0] // (width if unit == "characters" else 48)) - 2, 3)
     totals = tally.totals_at_end()
@@ -47,7 +49,7 @@ def counts(scene: SequenceScene, model: Counts, is_dense: bool, room: tuple[floa
     is_whole = (len(contexts), len(symbols)) == (len(totals), len(model.symbols))
     hint = f"The table has {size}" + ("" if is_whole else "; here are the line's own and the commonest")
     title = "How often each column's symbol follows each row's context"
-    return Grids.laid_out([grid], room).findings(title, remark(f"{hint}. Point at a cell to see its sum."))
+    return Grids.laid_out([grid], room).result(title, remark(f"{hint}. Point at a cell to see its sum."))
 
 
 def _count_text(count: int) -> str:
@@ -67,3 +69,12 @@ def _behind(
             written if total or model.smoothing else f"1 / V = {chance}",
         ),
     )
+
+
+COUNTS = grid_inspector(
+    "counts",
+    "Counts",
+    counts,
+    model_is(Counts),
+    choice_list("counts", "Show", "counts", lambda _: [("more, as colours", "dense")]),
+)

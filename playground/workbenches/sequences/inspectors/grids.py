@@ -10,9 +10,13 @@ from algorithms.core.arrays import Array
 from playground.pictures.boxes import Box
 from playground.pictures.colours import signed_image
 from playground.pictures.facts import Fact
-from playground.pictures.inspection import Findings
 from playground.pictures.marks import Cells, Chart, Mark
+from playground.workbench.forms import Input
+from playground.workbench.inspectors import Highlight, Inspector, InspectorResult, OpenInspector, Pointer
+from playground.workbench.session import InView
+from playground.workbenches.sequences.inspectors.line import LineChoices, LineInspection, line_field
 from playground.workbenches.sequences.pictures.paper import Paper
+from playground.workbenches.sequences.scene import SequenceScene
 
 TITLE, HEADER, GAP = 17.0, 19.0, 10.0
 STRIP, STRIPS, STRIP_NAMES = 14.0, 3, 64.0
@@ -71,7 +75,7 @@ class Grids:
         ]
         return cls(paper, grids, boxes)
 
-    def findings(self, title: str, *facts: Fact) -> Findings:
+    def result(self, title: str, *facts: Fact) -> InspectorResult:
         paper, marks = self.paper, list[Mark]()
         for grid, (x, y, width, height) in zip(self.grids, self.boxes, strict=True):
             area = Box(x, y, width, height)
@@ -93,7 +97,7 @@ class Grids:
                 )
             if grid.title:
                 marks.append(paper.label(x - 2, y - HEADER - TITLE / 2 + 1, grid.title))
-        return Findings(
+        return InspectorResult(
             (Chart(title, tuple(marks), view=paper.viewport.view, bare=True),), facts, detail=self
         )
 
@@ -127,3 +131,33 @@ class Grids:
 
 def _margin(grid: Grid) -> float:
     return 0.0 if grid.rows is None else min(10 + 9.0 * max(map(len, grid.rows), default=0), 120)
+
+
+def grid_inspector(
+    key: str,
+    title: str,
+    compute: Callable[[LineInspection], InspectorResult[Grids]],
+    applies: Callable[[InView[SequenceScene]], object],
+    choice: Input,
+) -> Inspector[SequenceScene, LineChoices, Grids]:
+    """Pointing at a cell shows the numbers behind it, and a click keeps them."""
+    return Inspector(
+        key,
+        title,
+        compute,
+        applies=applies,
+        options=LineChoices(),
+        controls=[line_field(key), choice],
+        click=lambda page, pointer: page.choose(cell=page.detail.cell_at(pointer.place)),
+        point=_point,
+        uses_room=True,
+    )
+
+
+def _point(
+    page: OpenInspector[SequenceScene, LineChoices, Grids], pointer: Pointer | None
+) -> Highlight | None:
+    pointed = None if pointer is None or pointer.chart is None else page.detail.cell_at(pointer.place)
+    cell = pointed or page.options.cell
+    found = None if cell is None else page.detail.behind(cell)
+    return None if found is None else Highlight(found[0], facts=found[1])

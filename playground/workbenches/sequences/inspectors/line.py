@@ -1,6 +1,8 @@
 """The line that the inspectors show, as a model reads it."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from algorithms.sequences.inspection import Reading
 from algorithms.sequences.model import TextModel
@@ -8,9 +10,12 @@ from algorithms.sequences.network import NetworkModel
 from algorithms.sequences.rnn import RecurrentModel
 from algorithms.sequences.text import Text, join, split
 from playground.limits import UserError
+from playground.workbench.forms import Dropdown, Field, Input, TextBox
+from playground.workbench.inspectors import Inspection, OpenInspector, option
 from playground.workbenches.sequences.pictures.paper import END, START, shown
-from playground.workbenches.sequences.scene import SequenceScene
+from playground.workbenches.sequences.scene import MAX_TYPED, SequenceScene
 
+ARROW = " → "
 MOST_SYMBOLS = 250  # on either side; a longer line is cut
 
 
@@ -46,3 +51,46 @@ class InspectedLine(NamedTuple):
 
     def ticks(self) -> tuple[tuple[float, str], ...]:
         return tuple(enumerate(self.reads))
+
+
+class LineChoices(NamedTuple):
+    """The options of every inspector of a line."""
+
+    choice: str | None = None  # what is picked in its list; None stands for the first entry
+    time: int | None = None  # the symbol that was clicked
+    cell: tuple[int, int, int] | None = None  # the grid, row and column that were clicked
+
+
+LineInspection = Inspection[SequenceScene, LineChoices]
+
+
+def trial_field(key: str, name: str, entry: TextBox, **further: Any) -> Field[SequenceScene]:
+    """For text that is tried on the model and is no part of the data. An arrow stands for a pair's tab."""
+
+    def edit(scene: SequenceScene, text: str) -> SequenceScene:
+        typed = text.replace(ARROW, "\t", 1).replace(" -> ", "\t", 1) if scene.paired else text
+        values: dict[str, Any] = {name: typed}
+        return replace(scene, **values)
+
+    entry = entry._replace(live_length=MAX_TYPED)
+    return Field(key, entry, lambda scene: _with_arrow(scene, getattr(scene, name)), edit, "view", **further)
+
+
+def line_field(key: str) -> Field[SequenceScene]:
+    return trial_field(
+        f"{key}_line", "chosen", TextBox("Line", placeholder=lambda s: _with_arrow(s, s.inspected_line[:100]))
+    )
+
+
+def choice_list(key: str, label: str, first: str, others: Callable[[Any], list[tuple[str, str]]]) -> Input:
+    """`others(model)` gives the entries after the first."""
+
+    def choices(page: OpenInspector[SequenceScene]) -> list[tuple[str, str | None]]:
+        model = page.session.in_view.model
+        return [(first, None), *(others(model) if isinstance(model, TextModel) else ())]
+
+    return option(f"{key}_choice", "choice", Dropdown(label, choices))
+
+
+def _with_arrow(scene: SequenceScene, text: str) -> str:
+    return text.replace("\t", ARROW, 1) if scene.paired else text

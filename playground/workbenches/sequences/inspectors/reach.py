@@ -13,24 +13,34 @@ from algorithms.sequences.network import NetworkModel
 from algorithms.sequences.rnn import Recurrent
 from playground.limits import UserError
 from playground.pictures.facts import fact, remark
-from playground.pictures.inspection import Findings
+from playground.pictures.losses import MODEL_TINTS
 from playground.pictures.marks import Chart, Dots, Line, Mark, Tint, curve
 from playground.pictures.wording import counted, number_text, percent_text
+from playground.scene.model_edits import model_titles
 from playground.scene.scene import View
-from playground.workbenches.sequences.inspectors.line import InspectedLine
-from playground.workbenches.sequences.pictures.paper import END, START, named
+from playground.workbench.inspectors import Inspector, InspectorResult, OpenInspector, Pointer, model_is
+from playground.workbenches.sequences.inspectors.line import (
+    InspectedLine,
+    LineChoices,
+    LineInspection,
+    choice_list,
+    line_field,
+)
+from playground.workbenches.sequences.pictures.paper import END, START, named, shown
 from playground.workbenches.sequences.scene import SequenceScene
 
-Named = tuple[str, Tint, NetworkModel]
+MOST_OFFERED = 200  # symbols
 FLOOR = 1e-30  # a size of 0 is drawn here
 
 
-def gradients(scene: SequenceScene, models: Sequence[Named], clip: float, wanted: int | None) -> Findings:
-    """The first model's gradient from the prediction at one time, beside any that read the line alike.
+def gradients(inspection: LineInspection) -> InspectorResult:
+    """The gradient from the prediction at one time, beside that of other models that read the line alike.
 
     By default that time is the last symbol's, since a line's end is seldom a surprise.
     """
-    model = models[0][2]
+    scene, model, wanted = inspection.scene, inspection.model, inspection.options.time
+    if not isinstance(model, NetworkModel):
+        raise ValueError("This model has no gradients.")
     line = InspectedLine.of(scene, model)
     reading = line.reading(model)
     times = np.flatnonzero(reading.targets >= 0)
@@ -38,10 +48,13 @@ def gradients(scene: SequenceScene, models: Sequence[Named], clip: float, wanted
         raise UserError("Training never saw this line's symbols.")
     time = int(times[-2:][0] if wanted is None else times[abs(times - wanted).argmin()])
     sizes = reading.gradient_sizes(time)
-    curves = [(*models[0][:2], sizes)]
-    for title, tint, other in models[1:]:
-        if (alike := InspectedLine.of(scene, other)).reads == line.reads:
-            curves.append((title, tint, alike.reading(other).gradient_sizes(time)))
+    titles, active, clip = model_titles(scene), inspection.active, inspection.learner.clip
+    curves = [(titles[active], MODEL_TINTS[active] if len(titles) > 1 else "accent", sizes)]
+    for at, other in enumerate(inspection.models):
+        if at != active and isinstance(other, NetworkModel):
+            alike = InspectedLine.of(scene, other)
+            if alike.reads == line.reads:
+                curves.append((titles[at], MODEL_TINTS[at], alike.reading(other).gradient_sizes(time)))
     holder = "state" if isinstance(model.network, Recurrent) else "input"
     title = f"The gradient's size at each {holder}, from predicting “{line.predicts[time]}”"
     with np.errstate(all="ignore"):
@@ -55,13 +68,14 @@ def gradients(scene: SequenceScene, models: Sequence[Named], clip: float, wanted
         )
     )
     chart = _log_chart(title, line, curves, time)
-    return Findings((chart,), (*facts, remark("Click a symbol to start from there.")))
+    return InspectorResult((chart,), (*facts, remark("Click a symbol to start from there.")))
 
 
-def changed_symbol(
-    scene: SequenceScene, model: TextModel, wanted: int | None, symbol: str | None
-) -> Findings:
+def changed_symbol(inspection: LineInspection) -> InspectorResult:
     """By default the first symbol, changed to the next in the alphabet."""
+    scene, model, (symbol, wanted, _) = inspection.scene, inspection.model, inspection.options
+    if not isinstance(model, TextModel):
+        raise ValueError("This model predicts no symbols.")
     line = InspectedLine.of(scene, model)
     times = [time for time, read in enumerate(line.reads) if read not in (START, END)]
     if not times or len(model.symbols) < 3:
@@ -88,7 +102,7 @@ def changed_symbol(
         fact("most that one moves", percent_text(float(np.nanmax([0, *moved.predictions])))),
         remark("Click the symbol to change. States move by a distance, predictions by a share of 1."),
     ]
-    return Findings((_log_chart(title, line, curves, time),), tuple(facts))
+    return InspectorResult((_log_chart(title, line, curves, time),), tuple(facts))
 
 
 def _log_chart(
@@ -111,3 +125,35 @@ def _log_chart(
     )
     view = View(-0.7, len(line.reads) - 0.3, bottom - 0.2 * stride, top + 0.2 * stride)
     return Chart(title, tuple(marks), "symbol read", view=view, x_ticks=line.ticks(), y_ticks=ticks)
+
+
+def _pick_time(page: OpenInspector[SequenceScene], pointer: Pointer) -> None:
+    page.choose(time=round(float(pointer.place[0])))
+
+
+def _symbol_choices(model: TextModel) -> list[tuple[str, str]]:
+    return [(shown(symbol), symbol) for symbol in model.symbols[1:MOST_OFFERED]]
+
+
+GRADIENTS = Inspector(
+    "gradients",
+    "Gradients",
+    gradients,
+    applies=model_is(NetworkModel),
+    options=LineChoices(),
+    controls=[line_field("gradients")],
+    click=_pick_time,
+    compares=True,
+)
+INFLUENCE = Inspector(
+    "influence",
+    "Influence",
+    changed_symbol,
+    applies=model_is(TextModel),
+    options=LineChoices(),
+    controls=[
+        line_field("influence"),
+        choice_list("influence", "Change to", "the next symbol", _symbol_choices),
+    ],
+    click=_pick_time,
+)

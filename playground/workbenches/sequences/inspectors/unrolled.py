@@ -8,11 +8,10 @@ from algorithms.sequences.network import NetworkModel
 from algorithms.sequences.rnn import Recurrent
 from playground.pictures.colours import heat_image, signed_image
 from playground.pictures.facts import Fact, fact, remark
-from playground.pictures.inspection import Findings
 from playground.pictures.wording import number_text
-from playground.workbenches.sequences.inspectors.grids import Grid, Grids
-from playground.workbenches.sequences.inspectors.line import InspectedLine
-from playground.workbenches.sequences.scene import SequenceScene
+from playground.workbench.inspectors import InspectorResult, model_is
+from playground.workbenches.sequences.inspectors.grids import Grid, Grids, grid_inspector
+from playground.workbenches.sequences.inspectors.line import InspectedLine, LineInspection, choice_list
 
 
 def parts_of(model: NetworkModel) -> list[str]:
@@ -22,9 +21,12 @@ def parts_of(model: NetworkModel) -> list[str]:
     return list(dict.fromkeys(["state", *["memory"] * (network.cell == "lstm"), *CELLS[network.cell].parts]))
 
 
-def unrolled(scene: SequenceScene, model: NetworkModel, part: str, room: tuple[float, float]) -> Findings:
-    """`part` names one kind of value, or else all are shown."""
-    line = InspectedLine.of(scene, model)
+def unrolled(inspection: LineInspection) -> InspectorResult[Grids]:
+    """The chosen kind of value, or else all of them."""
+    model, part = inspection.model, inspection.options.choice or ""
+    if not isinstance(model, NetworkModel):
+        raise ValueError("This model is not a network.")
+    line = InspectedLine.of(inspection.scene, model)
     reading, names = line.reading(model), parts_of(model)
     grids = []
     for name in [part] if part in names else names:
@@ -37,7 +39,9 @@ def unrolled(scene: SequenceScene, model: NetworkModel, part: str, room: tuple[f
     hint = (
         "Point at a cell to see its sum. Orange is above 0 and blue below; a gate is violet where it is open."
     )
-    return Grids.laid_out(grids, room).findings("A row for each unit, after each symbol", remark(hint))
+    return Grids.laid_out(grids, inspection.room).result(
+        "A row for each unit, after each symbol", remark(hint)
+    )
 
 
 def _behind(reading: Reading, line: InspectedLine, name: str, unit: int, time: int) -> tuple[Fact, ...]:
@@ -80,3 +84,16 @@ def _in_transformer(reading: Reading, name: str, unit: int, time: int) -> tuple[
 
 def _term(value: float) -> str:
     return f"({number_text(value, 3)})" if value < 0 else number_text(value, 3)
+
+
+def _part_choices(model: object) -> list[tuple[str, str]]:
+    return [(name, name) for name in parts_of(model)] if isinstance(model, NetworkModel) else []
+
+
+UNROLLED = grid_inspector(
+    "unrolled",
+    "Unrolled",
+    unrolled,
+    model_is(NetworkModel),
+    choice_list("unrolled", "Show", "everything", _part_choices),
+)

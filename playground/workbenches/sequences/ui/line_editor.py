@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
+from PySide6.QtWidgets import QLabel, QPlainTextEdit, QSizePolicy, QWidget
 
 from algorithms.sequences.text import MAX_CHARACTERS, split
-from playground.ui.widgets import label, named
+from playground.ui.widgets import column, holder, label, named
 from playground.ui.workspace import Workspace
 from playground.workbenches.sequences import edits
 from playground.workbenches.sequences.scene import SequenceScene
@@ -17,11 +17,11 @@ PAUSE = 250  # milliseconds after a key
 class LineEditor(QPlainTextEdit):
     """Of a long text it holds the stretch that begins at the canvas's first line. Undo is the document's."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, stretch_label: QLabel) -> None:
         super().__init__()
         named(self, "lines", "Training lines")
         self._workspace, self._document = workspace, workspace.document
-        self.stretch_label = label(role="small", wrap=True)
+        self.stretch_label = stretch_label
         self._first = self._count = 0
         self._held: tuple[str, ...] | None = None  # the scene's lines when it was last in step with them
         self._gesture, self._line = object(), 0
@@ -141,11 +141,15 @@ class LineEditor(QPlainTextEdit):
         part = f"Lines {self._first + 1:,}–{self._first + self._count:,}. Scroll the canvas for others."
         part *= self._count < len(lines)
         self.stretch_label.setText("This line is too long to edit here." if is_cut else part)
-        self.show_stretch()
+        self.stretch_label.setVisible(bool(self.stretch_label.text()))
 
-    def show_stretch(self) -> None:
-        if self.stretch_label.parent():  # or it would become a window of its own
-            self.stretch_label.setVisible(bool(self.stretch_label.text()))
+
+def line_panel(workspace: Workspace) -> QWidget:
+    """The editor, over a note about the lines that it holds."""
+    panel = holder(layout := column(spacing=7))
+    layout.addWidget(note := label(role="small", wrap=True))
+    layout.insertWidget(0, LineEditor(workspace, note), 1)
+    return panel
 
 
 def _fitting(lines: tuple[str, ...], first: int) -> int:
