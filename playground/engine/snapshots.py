@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from algorithms.core.learner import Learner
 from algorithms.core.step import AnyStep
+from playground.engine.frame import Frame
 from playground.engine.run import Ancestry, Job
-from playground.engine.trainer import Frame
 from playground.scene.trained import Snapshot, TrainedState
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from algorithms.core.step import Step
+from playground.engine.frame import Frame
 from playground.engine.run import Job
 from playground.engine.snapshots import snapshot, snapshot_after_edit
-from playground.engine.trainer import Frame, Trainer
+from playground.engine.trainer import Trainer
 from playground.scene.examples import Split
 from playground.scene.scene import ModelEntry
 from playground.scene.trained import Snapshot

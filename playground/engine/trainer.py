@@ -3,7 +3,6 @@
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Protocol
 
 from PySide6.QtCore import QObject, QTimer, Signal, Slot
@@ -12,13 +11,13 @@ from algorithms.core.interruption import also_at_checkpoints
 from algorithms.core.step import AnyStep
 from playground.clock import busy_time
 from playground.engine import schedule
-from playground.engine.curves import Curves
+from playground.engine.frame import Frame
 from playground.engine.interpreter import collect_garbage
 from playground.engine.pace import MAX_SPEED
-from playground.engine.run import Ancestry, Job, Run
+from playground.engine.run import Job, Run
 from playground.engine.schedule import FLAT_OUT_INTERVAL, PAINT_TIME, Draw, Situation
 from playground.engine.schedule import FRAME_INTERVAL as FRAME_INTERVAL
-from playground.engine.timeline import HISTORY_BYTES, Moment
+from playground.engine.timeline import HISTORY_BYTES
 from playground.engine.turn_lock import TURN_LOCK
 from playground.engine.worker_thread import Interrupted, WorkerThread, explain
 
@@ -30,34 +29,6 @@ DRAG_PATIENCE = 0.25  # work younger than this is finished in spite of a drag, o
 class Painter(Protocol):
     def paint(self, step: AnyStep, budget: float | None) -> Any:
         """A picture of the step in about `budget` seconds, or at full quality for None."""
-
-
-@dataclass(frozen=True, eq=False)
-class Frame:
-    version: int
-    number: int
-    last_number: int
-    finished: bool
-    settled: bool  # at full quality, with its curves complete
-    seconds: float
-    curves: Curves
-    problem: str
-    step: AnyStep | None
-    before: AnyStep | None  # the step before, if it is still kept
-    moments: tuple[Moment, ...]  # a few hundred of the steps so far, ending with `step`
-    picture: Any
-    commands_obeyed: int
-    ancestry: Ancestry = Ancestry()  # noqa: RUF009
-    is_before_edit: bool = False  # the run is rewound to a step that had other data or settings
-    avoided_leak: bool = False
-
-    @property
-    def path(self) -> tuple[AnyStep, ...]:
-        return tuple(moment.step for moment in self.moments)
-
-    def moment_at(self, number: int) -> Moment | None:
-        """The last of `moments` at or before this step."""
-        return next((moment for moment in reversed(self.moments) if moment.number <= number), None)
 
 
 class Trainer(WorkerThread):
@@ -244,12 +215,8 @@ class Trainer(WorkerThread):
         run, started, busy_before = self._run, time.perf_counter(), busy_time()
         assert run.job is not None and self._painter is not None
         self._begin_turn()  # a draft that waited for the others' turns would be old before it is seen
-        number, step, before, picture = 0, None, None, None
-        if run.current is not None:
-            number, step, _ = run.current
-            earlier = run.timeline.moments[run.timeline.position(number - 1)]
-            before = earlier.step if earlier.number == number - 1 else None
-            picture = self._painter.paint(step, budget)
+        step = None if run.current is None else run.current.step
+        picture = None if step is None else self._painter.paint(step, budget)
         self._shown_at = time.perf_counter()
         cost = busy_time() - busy_before
         if budget is None:
@@ -257,26 +224,7 @@ class Trainer(WorkerThread):
         self._is_draft = step is not None and (budget is not None or run.curves.is_behind)
         self._next_frame = schedule.next_frame_time(self._situation(), started, cost, self._is_flat_out())
         self._dirty, self._in_flight = False, True
-        self._sent.emit(
-            Frame(
-                run.job.version,
-                number,
-                run.last_number,
-                run.finished,
-                not self._is_draft,
-                run.seconds,
-                run.curves.snapshot(),
-                run.problem,
-                step,
-                before,
-                () if step is None else run.timeline.path_to(number),
-                picture,
-                self._obeyed - run.hurrying,
-                run.ancestry,
-                run.current is not None and run.current.stretch is not run.timeline.moments[-1].stretch,
-                run.avoided_leak,
-            )
-        )
+        self._sent.emit(Frame.of(run, picture, not self._is_draft, self._obeyed - run.hurrying))
 
     @Slot(object)
     def _deliver(self, frame: Frame) -> None:

@@ -27,6 +27,28 @@ class Box(NamedTuple):
     def holds(self, x: float, y: float) -> bool:
         return self.left <= x < self.right and self.top <= y < self.bottom
 
+    def contains(self, other: "Box") -> bool:
+        across = self.left <= other.left and other.right <= self.right
+        return across and self.top <= other.top and other.bottom <= self.bottom
+
+    def overlaps(self, other: "Box") -> bool:
+        across = self.left < other.right and other.left < self.right
+        return across and self.top < other.bottom and other.top < self.bottom
+
+    def moved(self, across: float, down: float) -> "Box":
+        return Box(self.left + across, self.top + down, self.width, self.height)
+
+    def moved_into(self, frame: "Box") -> "Box":
+        left = max(min(self.left, frame.right - self.width), frame.left)
+        return self._replace(left=left, top=max(min(self.top, frame.bottom - self.height), frame.top))
+
+    def inset(self, left: float = 0, top: float = 0, right: float = 0, bottom: float = 0) -> "Box":
+        return Box(self.left + left, self.top + top, self.width - left - right, self.height - top - bottom)
+
+    def grown(self, across: float, down: float) -> "Box":
+        """By this much on each side."""
+        return self.inset(-across, -down, -across, -down)
+
     def cell_at(self, x: float, y: float, shape: Sequence[int]) -> tuple[int, int] | None:
         if not self.holds(x, y):
             return None

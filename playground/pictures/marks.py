@@ -114,7 +114,7 @@ class LegendEntry(NamedTuple):
     hollow: bool = False
     kind: Literal["dot", "line", "dashed", "arrow", "area", "shade"] = "dot"
     dashes: tuple[float, ...] = ()
-    ramp: tuple[tuple[int, ...], ...] = ()  # two or more of a shade's colours, as RGBA
+    ramp: tuple[tuple[int, ...], ...] = ()  # two or more of a shade's colours, as RGB or RGBA
 
 
 @dataclass(frozen=True, eq=False)

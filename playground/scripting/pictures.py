@@ -16,7 +16,7 @@ from algorithms.core.data import UNLABELLED
 from algorithms.core.model import Model
 from algorithms.core.step import Step
 from playground.engine.timeline import Timeline
-from playground.files.animation import chosen_frames
+from playground.render.animation import chosen_frames
 from playground.scripting import child
 from playground.scripting.arrays import scene_of
 from playground.workbenches.points.scene import PointsScene

@@ -5,8 +5,9 @@ from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from playground.files.preferences import ThemeChoice
+from playground.render.theme import DARK, LIGHT, Theme
 from playground.ui.icons import themed_icon
-from playground.ui.theme import DARK, LIGHT, Theme
+from playground.ui.theme import palette_of, stylesheet_of
 
 ICON_PROPERTY = "themed_icon"
 
@@ -41,8 +42,8 @@ class Appearance(QObject):
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = self.choice == "dark" or (self.choice == "system" and system_is_dark)
         self.theme = (DARK if dark else LIGHT).scaled(scale)
-        QApplication.setPalette(self.theme.palette())
-        self._window.setStyleSheet(self.theme.stylesheet())
+        QApplication.setPalette(palette_of(self.theme))
+        self._window.setStyleSheet(stylesheet_of(self.theme))
         self.tint_icons(self._window)
         self.changed.emit()
 

@@ -9,7 +9,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from playground.ui.theme import Theme
+from playground.render.qt.style import qcolour, qfont
+from playground.render.theme import Theme
 
 # Formulas come from lesson files too. These limits keep typesetting quick and its picture small.
 MAX_LETTERS, MAX_NESTING, MAX_PIXELS = 500, 6, 3_000
@@ -62,11 +63,11 @@ def _svg(latex: str, colour: str, size: float, inline: bool) -> str:
 
 
 def _as_typed(text: str, theme: Theme, density: float) -> QImage:
-    metrics = QFontMetricsF(theme.font())
+    metrics = QFontMetricsF(qfont(theme))
     image = _blank(metrics.horizontalAdvance(text), metrics.height(), density)
     with QPainter(image) as painter:
-        painter.setFont(theme.font())
-        painter.setPen(theme.colour("warning"))
+        painter.setFont(qfont(theme))
+        painter.setPen(qcolour(theme, "warning"))
         painter.drawText(0, round(metrics.ascent()), text)
     return image
 

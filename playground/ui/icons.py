@@ -11,7 +11,11 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontDatabase, QIcon, QPainter, QPixmap
 
-from playground.ui.theme import Theme
+from playground.pictures.marks import Tint
+from playground.render.qt.style import qcolour
+from playground.render.qt.symbols import sprite
+from playground.render.symbols import symbol_of
+from playground.render.theme import Theme
 
 SIDES = (16, 19, 38)  # pixels: in a button, in a toolbar, and one to scale down from
 
@@ -33,12 +37,12 @@ def themed_icon(name: str, tint: str, theme: Theme, density: float) -> QIcon:
     family, codes = _font()
     icon, font = QIcon(), QFont(family)
     font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
-    enabled = Qt.GlobalColor.white if tint == "white" else theme.colour(tint)
+    enabled = Qt.GlobalColor.white if tint == "white" else qcolour(theme, tint)
     for side in (round(theme.px(side) * density) for side in SIDES):
         font.setPixelSize(round(0.875 * side))
         for mode, colour in (
             (QIcon.Mode.Normal, enabled),
-            (QIcon.Mode.Disabled, theme.colour("muted", 0.45)),
+            (QIcon.Mode.Disabled, qcolour(theme, "muted", 0.45)),
         ):
             pixmap = QPixmap(side, side)
             pixmap.fill(Qt.GlobalColor.transparent)
@@ -48,3 +52,12 @@ def themed_icon(name: str, tint: str, theme: Theme, density: float) -> QIcon:
                 painter.drawText(pixmap.rect(), Qt.AlignmentFlag.AlignCenter, chr(int(codes[name], 16)))
             icon.addPixmap(pixmap, mode)
     return icon
+
+
+def class_icon(theme: Theme, index: int) -> QIcon:
+    """A class's symbol, or a grey disc for no class."""
+    return dot_icon(theme, "muted") if index < 0 else dot_icon(theme, index, index)
+
+
+def dot_icon(theme: Theme, tint: Tint, shape: int = 0) -> QIcon:
+    return QIcon(QPixmap.fromImage(sprite(symbol_of(theme, tint, 20, shape), 2.0)))

@@ -9,6 +9,7 @@ from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QColor, QImage, QTextCursor, QTextDocument, QTextFrameFormat, QTextTable
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QTextBrowser
 
+from playground.render.qt.style import qcolour
 from playground.resources import DOCS
 from playground.ui.dialog import Dialog
 from playground.ui.shell import Shell
@@ -97,7 +98,7 @@ class Manual(Dialog):
                 style.setBorder(0)
                 style.setBottomMargin(10)
                 table.setFormat(style)
-                _rule_rows(table, theme.colour("faint"))
+                _rule_rows(table, qcolour(theme, "faint"))
         block = document.begin()
         while block.isValid():
             if (spacing := block.blockFormat()).headingLevel() > 1:

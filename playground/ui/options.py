@@ -4,14 +4,7 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QObject, Signal
 
-from playground.workbench import Switch
-
-SHELL_SWITCHES = (
-    Switch("key", "Key to the marks"),
-    Switch("probe", "Read out under the pointer"),
-    Switch("log-loss", "", False),
-    Switch("loss-parts", "", False),
-)
+from playground.workbench.switches import SHELL_SWITCHES, Switch
 
 
 class Options(QObject):

@@ -9,11 +9,13 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from algorithms.core.arrays import Array
 from algorithms.core.step import Step
-from playground.engine.run import Approach, Job, Run
+from playground.engine.frame import Frame
+from playground.engine.run import Approach, Run
 from playground.engine.snapshots import restoring
 from playground.engine.timeline import HISTORY_BYTES
 from playground.engine.track import Track
-from playground.engine.trainer import Frame, Trainer
+from playground.engine.trainer import Trainer
+from playground.figures.runs import job_for
 from playground.pictures.painter import Curve, Painter
 from playground.pictures.viewport import Viewport
 from playground.scene.history import Change, Snapshots
@@ -266,12 +268,12 @@ class RunManager(QObject):
         if track.split is None or approach is not Approach.CARRY_ON:
             track.split = cache(partial(scene.workbench.split, scene, track.entry))
         painter = self._painter(track)
-        job = Job(
-            track.version,
-            partial(scene.workbench.train, scene, track.entry),
-            painter.sample_losses,
-            approach if track.entry.learner.iterative else Approach.INSTANT,
-            sparseness=min(0.2, 0.01 * max(len(scene.models) / 2, scene.workbench.size(scene) / 2000, 1)),
+        job = job_for(
+            scene,
+            track.entry,
+            painter,
+            approach,
+            version=track.version,
             continues_gesture=continues_gesture,
             replacement=replacement,
             split=track.split,

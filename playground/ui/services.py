@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow
 
+from playground.engine.worker import Report
 from playground.files.atomic import write_atomically
 from playground.files.preferences import Preferences, preferences_bytes, write_preferences
 from playground.ui.appearance import Appearance
@@ -55,7 +56,12 @@ class Services(QObject):
             "preferences", Save("Your preferences are not saved.", content, store, is_precious=lambda: False)
         )
 
-    def export(self, path: Path, make: Callable[[], bytes], done: float = 0.5) -> None:
+    def export(self, path: Path, make: Callable[[], bytes]) -> None:
+        self.export_in_steps(path, "Exporting", lambda _: make(), done=0.5)
+
+    def export_in_steps(
+        self, path: Path, title: str, make: Callable[[Report], bytes], done: float = 0
+    ) -> None:
         """Make a file's bytes in the background. If they cannot be written, they are kept and tried again."""
 
         def write(data: bytes) -> None:
@@ -69,4 +75,4 @@ class Services(QObject):
             )
             self.writer.keep(path, save)
 
-        self.background_task.run("Exporting", lambda _: make(), write, done, makes_file=True)
+        self.background_task.run(title, make, write, done, makes_file=True)

@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.arrays import Array
-from playground.engine.trainer import Frame
+from playground.engine.frame import Frame
 from playground.pictures.marks import Mark
 from playground.pictures.viewport import Viewport
 from playground.scene.history import Change, History

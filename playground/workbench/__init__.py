@@ -20,6 +20,7 @@ from playground.scene.scene import ModelEntry, S, View
 from playground.workbench.inspectors import Inspection as Inspection
 from playground.workbench.inspectors import InspectorResult as InspectorResult
 from playground.workbench.inspectors import step_facts as step_facts
+from playground.workbench.switches import Switch
 
 if TYPE_CHECKING:
     from algorithms.evaluation.cross_validation import Summary
@@ -33,17 +34,6 @@ class Sample(Protocol):
     def title(self) -> str: ...
     @property
     def credit(self) -> str: ...
-
-
-class Switch(NamedTuple):
-    """An overlay that the user can switch on and off. Its key is unique across workbenches.
-
-    One without a title is left out of the Overlays menu, and has a command of its own.
-    """
-
-    key: str
-    title: str
-    on_by_default: bool = True
 
 
 class FileOption(NamedTuple):

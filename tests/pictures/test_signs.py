@@ -3,9 +3,9 @@
 import numpy as np
 
 from playground.pictures.colours import ABOVE_ZERO, BELOW_ZERO, signed_image
-from playground.pictures.key import key_entries
 from playground.pictures.marks import Cells, Line
 from playground.pictures.print_style import for_print
+from playground.render.legend import legend_entries
 from playground.scene.scene import View
 from playground.workbenches.images.pictures.page import signed
 from playground.workbenches.points.inspectors.network import diagram as network
@@ -27,7 +27,7 @@ def test_the_network_diagrams_key_names_both_signs():
     inspected = inspected_step("blobs", "mlp", 10, hidden=(3,))
     for mode in ("weights", "forward", "backward"):
         diagram = network.inspect_network(given(inspected, network.Choices(mode, 7))).charts[0]
-        key = [(entry.name, entry.tint) for entry in key_entries(diagram.marks)]
+        key = [(entry.name, entry.tint) for entry in legend_entries(diagram.marks)]
         assert key == [("above 0", ABOVE_ZERO), ("below 0", BELOW_ZERO)]
 
 

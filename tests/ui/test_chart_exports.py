@@ -13,15 +13,16 @@ from PySide6.QtWidgets import QApplication
 
 from playground.pictures.facts import fact
 from playground.pictures.marks import Cells, Chart, Line, curve
+from playground.pictures.print_style import for_print
+from playground.render.qt.files import figure_image
 from playground.scene import model_edits
 from playground.scene.scene import View
 from playground.ui.files.chart_numbers import charts_csv
-from playground.ui.files.figure import Figure
 from playground.workbenches import REGISTERED, find_workbench
 from playground.workbenches.points import edits
 from tests.workbenches.test_every_workbench import short_scene
 
-SMALL = QSize(960, 540)
+SMALL = (960, 540)
 
 
 def export(user, pick, command, name):
@@ -56,14 +57,14 @@ def test_the_picture_has_the_open_sweep_and_its_numbers_go_out_as_csv(user, pick
     assert not export(user, pick, "export_inspector_csv", "stale.csv").exists() and "again" in user.status
 
 
-def test_a_right_click_offers_one_chart_in_four_forms(user, pick):
+def test_a_right_click_offers_one_chart_in_five_forms(user, pick):
     user.use("moons", "knn")
     user.page.drawer.open_page("scores")
     user.rest()
     viewport, at = user.find("scores_chart").viewport(), QPoint(50, 50)
     QApplication.sendEvent(viewport, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, at))
     menu, paths = user.find("chart_menu"), []
-    for action, name in zip(menu.actions(), ("copy", "one.png", "one.svg", "one.csv"), strict=True):
+    for action, name in zip(menu.actions(), ("copy", "one.png", "one.svg", "one.pdf", "one.csv"), strict=True):
         paths.append(pick(name))
         action.trigger()
         user.rest()
@@ -71,7 +72,8 @@ def test_a_right_click_offers_one_chart_in_four_forms(user, pick):
     assert QGuiApplication.clipboard().image().size() == QImage(str(paths[1])).size() == QSize(1920, 1080)
     words = words_of(paths[2])
     assert "Confusion matrix" in words and not any("ROC" in each for each in words)
-    counts = {(row["y"], row["x"]): int(row["value"]) for row in rows_of(paths[3])}
+    counts = {(row["y"], row["x"]): int(row["value"]) for row in rows_of(paths[4])}
+    assert paths[3].read_bytes().startswith(b"%PDF")
     assert sum(counts.values()) == 40
     assert counts["A", "B"] + counts["B", "A"] == round(40 * user.frame.picture.readings.values["test_error"])
 
@@ -122,14 +124,13 @@ def test_in_the_print_style_regions_and_curves_differ_without_colour(user, pick)
     user.use("blobs", "logistic", epochs=20)
     user.rest()
     exporter = user.page.exporter
-    paint, draw = exporter.compose(exporter.style._replace(size=SMALL, for_print=True))
-    figure = draw(paint())
-    image = figure.image().convertToFormat(QImage.Format.Format_Grayscale8)
+    figure = exporter.figure_maker(exporter.style._replace(size=SMALL, for_print=True))()
+    image = figure_image(figure).convertToFormat(QImage.Format.Format_Grayscale8)
     grey = np.frombuffer(image.constBits(), np.uint8).reshape(540, 960)
     corners = [grey[y : y + 20, x : x + 20] for y in (80, 410) for x in (70, 580)]
     roughness = sorted(float(corner.std()) for corner in corners)
     assert roughness[0] < 2 and roughness[-1] > 8
-    named = [mark for mark in figure._charts[0].chart.marks if mark.name]
+    named = [mark for mark in for_print(figure.sidebar.panels[0].chart.marks, np.ones(2)) if mark.name]
     assert len(named) == len({mark.dashes for mark in named}) == 2
 
 
@@ -181,12 +182,12 @@ def test_a_race_of_six_is_drawn_with_its_whole_key(user, pick):
 
 
 def test_a_launch_loads_no_code_for_exports_or_the_manual():
-    late = ("files.figure", "files.export_dialog", "files.handout", "manual")
+    late = ("files.export_dialog", "files.handout", "manual")
     code = f"import sys, playground.ui.app; print([m for m in {late} if 'playground.ui.' + m in sys.modules])"
     assert subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").strip() == "[]"
 
 
-def test_a_picture_that_is_refused_while_another_is_drawn_leaves_no_figure_behind(user):
+def test_a_picture_that_is_refused_while_another_is_drawn_can_be_asked_for_again(user):
     user.use("moons", "knn")
     user.rest()
     for _ in range(3):
@@ -195,7 +196,7 @@ def test_a_picture_that_is_refused_while_another_is_drawn_leaves_no_figure_behin
     user.rest()
     user.act("copy_picture")
     user.rest()
-    assert len(user.window.findChildren(Figure)) == 1
+    assert "on the clipboard" in user.status
 
 
 @pytest.mark.parametrize(("command", "name"), [("export_gif", "run.gif"), ("export_losses", "run.csv")])

@@ -8,8 +8,8 @@ from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from playground.pictures.glossary import meaning
-from playground.pictures.key import key_entries
 from playground.pictures.viewport import Viewport
+from playground.render.legend import legend_entries
 from playground.resources import DOCS
 from playground.workbenches import find_workbench
 from playground.workbenches.points import sources
@@ -70,7 +70,7 @@ def test_every_name_in_a_key_has_a_meaning(key):
         scene = workbench.sample_scene(None, learner.checked({}))
         *_, step = islice(workbench.train(scene, scene.models[0]), 3)
         painter = workbench.painter(scene, scene.models[0].learner, Viewport(scene.view), switches)
-        names |= {entry.name for entry in key_entries(painter.draw(step, 1e-4).marks)}
+        names |= {entry.name for entry in legend_entries(painter.draw(step, 1e-4).marks)}
     assert len(names) > 3 and {name for name in names if not meaning(name, workbench.terms)} == set()
 
 

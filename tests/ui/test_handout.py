@@ -1,19 +1,15 @@
 """A lesson on paper."""
 
 import errno
-import tempfile
 from unittest.mock import patch
 
 import pytest
 from PySide6.QtGui import QTextDocument
-from PySide6.QtWidgets import QApplication
 
 from playground.files import atomic
 from playground.lessons.handout import handout_blocks
 from playground.lessons.lesson import Lesson, Page, PageContent
 from playground.ui.files import handout
-from playground.ui.files.figure import Figure
-from playground.ui.window import MainWindow
 from tests.ui.driver import until
 from tests.workbenches.test_every_workbench import short_scene
 
@@ -40,7 +36,7 @@ def printed(user, pick, monkeypatch):
         Page(PageContent(), short_scene("bandits")),
     )
     user.window.lessons.player.play(Lesson("A <u>lesson</u>", pages))
-    texts, pictures, pdf, fill = [], [], handout._pdf, Figure.fill
+    texts, pictures, pdf, image = [], [], handout._pdf, handout.figure_image
 
     def note_text(title, parts):
         for markup, _ in parts:
@@ -48,12 +44,13 @@ def printed(user, pick, monkeypatch):
             texts.append(document.toPlainText())
         return pdf(title, parts)
 
-    def note_picture(figure, drawn, steps, panels, extra):
-        pictures.append((drawn[0] is not None, [panel.chart.title for panel in panels]))
-        fill(figure, drawn, steps, panels, extra)
+    def note_picture(figure):
+        has_scores = bool(figure.canvases[0].caption.lines[-1])
+        pictures.append((has_scores, [panel.chart.title for panel in figure.sidebar.panels]))
+        return image(figure)
 
     monkeypatch.setattr(handout, "_pdf", note_text)
-    monkeypatch.setattr(Figure, "fill", note_picture)
+    monkeypatch.setattr(handout, "figure_image", note_picture)
 
     def export(command):
         path = pick("handout.pdf")
@@ -83,25 +80,22 @@ def test_a_handout_with_answers_has_them_all(printed):
     assert pictures[0][0]
 
 
-def test_cancelling_a_handout_closes_its_hidden_window(user, printed, pick):
-    def windows():
-        return sum(isinstance(w, MainWindow) and w.isVisible() for w in QApplication.topLevelWidgets())
-
+def test_a_handout_can_be_cancelled(user, printed, pick):
     path = pick("never.pdf")
     user.act("export_handout")
     user.act("export_handout")
-    assert "Still busy" in user.status and windows() == 2
+    assert "Still busy" in user.status
     user.press("cancel")
     user.rest()
-    assert windows() == 1 and not path.exists()
+    assert not path.exists()
 
 
-@pytest.mark.parametrize("step", [(atomic, "_replace"), (tempfile, "mkdtemp")])
-def test_a_handout_on_a_full_disk_says_so(user, printed, pick, step):
+def test_a_handout_on_a_full_disk_says_so(user, printed, pick):
     path = pick("never.pdf")
-    with patch.object(*step, side_effect=OSError(errno.ENOSPC, "No space left on device")):
+    with patch.object(atomic, "_replace", side_effect=OSError(errno.ENOSPC, "No space left on device")):
         user.act("export_handout")
-        assert "handout" in user.status and "No space left" in user.status and not path.exists()
+        until(lambda: "No space left" in user.status)
+        assert "never.pdf" in user.status and not path.exists()
     assert printed("export_handout")[0].startswith(b"%PDF")
 
 

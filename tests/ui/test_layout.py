@@ -6,16 +6,13 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QImage, QPainter, QScreen
+from PySide6.QtGui import QScreen
 
 from playground.files.preferences import load_preferences
 from playground.lessons.lesson import Lesson, Page, PageContent
-from playground.pictures.marks import Chart, Dots
+from playground.pictures.marks import Dots
 from playground.scene import model_edits
-from playground.scene.scene import View
 from playground.ui.placement import Wanted, place
-from playground.ui.plots.chart_view import ChartView
-from playground.ui.theme import LIGHT
 from playground.ui.widgets import ShortLabel
 from playground.workbenches import REGISTERED
 from playground.workbenches.points import sources
@@ -158,52 +155,8 @@ def test_a_newcomer_sees_groups_and_then_a_few_pages(user):
     assert "scores" in shown and "step" not in shown and len(shown) <= 6
 
 
-def test_the_labels_of_ten_classes_never_overlap(qtbot):
-    ticks = tuple((float(at), f"class {at}") for at in range(10))
-    view = ChartView(LIGHT, "chart", "Chart")
-    qtbot.addWidget(view)
-    view.show_chart(Chart("Ten", (), view=View(-0.5, 9.5, -0.5, 9.5), x_ticks=ticks, y_ticks=ticks))
-    view.resize(300, 130)
-    view.show()
-    lay_out()
-    image = QImage(10, 10, QImage.Format.Format_RGB32)
-    for side in ("left", "bottom"):
-        with QPainter(image) as painter:
-            boxes = [text[0] for text in view.plot.getPlotItem().getAxis(side).generateDrawSpecs(painter)[2]]
-        assert len(boxes) > 2
-        assert not any(one.adjusted(0, 2, 0, -2).intersects(other) for one, other in combinations(boxes, 2))
-
-
-def test_numbers_under_a_narrow_chart_have_a_space_between_them(qtbot):
-    view = ChartView(LIGHT, "chart", "Chart")
-    qtbot.addWidget(view)
-    view.show_chart(Chart("", (), view=View(-80, 4120, 0, 1)))
-    view.show()
-    image = QImage(10, 10, QImage.Format.Format_RGB32)
-    for width in range(150, 230, 8):
-        view.resize(width, 130)
-        lay_out()
-        with QPainter(image) as painter:
-            boxes = [text[0] for text in view.plot.getAxis("bottom").generateDrawSpecs(painter)[2]]
-        assert len(boxes) > 1 and all(after.left() - before.right() > 4 for before, after in pairwise(boxes))
-
-
 def test_trouble_is_told_beside_the_data_and_not_over_it(user):
     user.use("sine", "mlp-regression", activation="relu", optimizer="gd", learning_rate=2, epochs=30)
     user.rest()
     banner = user.find("banner")
     assert "learning rate" in banner.text() and not area(user, banner).intersects(area(user, user.canvas))
-
-
-def test_a_long_name_beside_the_left_axis_is_drawn(qtbot):
-    names = ("Flipper length (mm)", "W" * 40, "Sex")
-    view = ChartView(LIGHT, "chart", "Chart")
-    qtbot.addWidget(view)
-    view.resize(420, 300)
-    view.show_chart(Chart("", (), view=View(0, 1, -1, 3), y_ticks=tuple(enumerate(names))))
-    view.show()
-    lay_out()
-    image = QImage(view.size(), QImage.Format.Format_RGB32)
-    with QPainter(image) as painter:
-        drawn = [text for *_, text in view.plot.getAxis("left").generateDrawSpecs(painter)[2]]
-    assert drawn == [names[0], "W" * 11 + "…" + "W" * 10, "Sex"]

@@ -7,9 +7,9 @@ from playground.files.scene_file import scene_bytes
 from playground.lessons.lesson import Lesson, Page, PageContent
 from playground.lessons.markup import to_html
 from playground.lessons.rules import opening_scene
+from playground.render.theme import LIGHT
 from playground.ui import formulas
-from playground.ui.options import SHELL_SWITCHES
-from playground.ui.theme import LIGHT
+from playground.workbench.switches import SHELL_SWITCHES
 from playground.workbenches.points import sources
 from playground.workbenches.points.wording import error_text
 from tests.lessons.playing import LESSONS, play

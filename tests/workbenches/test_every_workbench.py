@@ -21,8 +21,8 @@ from playground.limits import UserError
 from playground.pictures.measures import headlines
 from playground.pictures.viewport import Viewport
 from playground.scene import model_edits
-from playground.ui.options import SHELL_SWITCHES
 from playground.workbench.inspectors import Inspection
+from playground.workbench.switches import SHELL_SWITCHES
 from playground.workbenches import (
     FIRST,
     REGISTERED,

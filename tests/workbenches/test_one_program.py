@@ -106,8 +106,8 @@ def test_the_shells_commands_keep_their_places_and_those_that_cannot_act_are_hid
     user.rest()
     actions = user.workspace.commands.actions
     for name in ("zoom_in", "zoom_out", "pan_left", "equal_scales"):
-        assert actions[name].isEnabled() == actions[name].isVisible() == user.canvas.framing.zooms
-    assert ("Zoom in" in dict(shortcuts(user.shell)["View"])) == user.canvas.framing.zooms
+        assert actions[name].isEnabled() == actions[name].isVisible() == user.canvas.framing.axes.zooms
+    assert ("Zoom in" in dict(shortcuts(user.shell)["View"])) == user.canvas.framing.axes.zooms
     can_race = actions["optimiser_race"].isEnabled()
     user.act("optimiser_race")
     assert (len(user.scene.models) > 1) == can_race == (key != "bandits")

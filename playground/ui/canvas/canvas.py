@@ -99,7 +99,7 @@ class Canvas(SceneView):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         across, down = -event.angleDelta().x() / 120, -event.angleDelta().y() / 120
-        if self.framing.zooms:
+        if self.framing.axes.zooms:
             self._zoom(event.position(), ZOOM_PER_NOTCH**down)
         else:
             self._unscrolled, lines = np.modf(self._unscrolled + LINES_PER_NOTCH * np.array([across, down]))
@@ -138,7 +138,7 @@ class Canvas(SceneView):
 
     def _gesture_for(self, button: Qt.MouseButton, press: Press) -> Callable[[Press], Gesture] | None:
         if button == Qt.MouseButton.MiddleButton:
-            return Pan if self.framing.zooms else None
+            return Pan if self.framing.axes.zooms else None
         if (marker := self._drawing.marker) is not None:
             return marker if button == Qt.MouseButton.LeftButton else None
         return (
@@ -171,7 +171,7 @@ class Canvas(SceneView):
         self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if panning else Qt.CursorShape.CrossCursor)
 
     def _zoom(self, position: QPointF, factor: float) -> None:
-        if self._gesture is None and self.framing.zooms:
+        if self._gesture is None and self.framing.axes.zooms:
             shown: Viewport = self.shown
             self._workspace.document.set_view(zoomed(shown.view, self.place_at(position), factor))
 

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from playground.pictures.boxes import Box
 from playground.pictures.marks import LegendEntry
+from playground.render.legend import Legend
+from playground.render.qt.surface import MEASURER, QtSurface
 from playground.ui.appearance import Appearance
-from playground.ui.plots.legend import Legend
 from playground.ui.terms import Explaining
 from playground.ui.widgets import button, label, named, row, set_role
 from playground.ui.workspace import Workspace
@@ -33,14 +35,14 @@ class Key(Explaining):
         if entries != self.entries:
             self.entries = entries
             self.setAccessibleDescription(", ".join(entry.name for entry in entries))
-            self.setFixedHeight(max(self.height(), self.legend.height(self.width())))
+            self.setFixedHeight(max(self.height(), self.legend.height(self.width(), MEASURER)))
             self.update()
 
     def shrink(self) -> None:
-        self.setFixedHeight(self.legend.height(self.width()))
+        self.setFixedHeight(self.legend.height(self.width(), MEASURER))
 
     def term_at(self, event: QHelpEvent) -> str:
-        return self.legend.text_at(event.pos().toPointF(), self.width())
+        return self.legend.text_at(event.x(), event.y(), self.width(), MEASURER)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
@@ -48,7 +50,7 @@ class Key(Explaining):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self.legend.draw(painter, self.width())
+            self.legend.draw(QtSurface(painter), Box(0, 0, self.width(), self.height()))
 
 
 class Banner(QWidget):

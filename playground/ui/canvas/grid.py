@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
+from playground.render.grids import best_columns
 from playground.scene import model_edits
 from playground.ui.canvas.canvas import Canvas, DrawingState
 from playground.ui.widgets import column, control, holder, row
@@ -69,8 +70,7 @@ class CanvasGrid(QWidget):
             return
         self._placed = placed
         width, height = self.width() - left + GAP, self.height() - bottom + GAP
-        aspect = scene.aspect
-        columns = max(range(1, count + 1), key=lambda c: min(width / c / aspect, height / -(-count // c)))
+        columns = best_columns(width, height, count, scene.aspect)
         rows = -(-count // columns)
         width, height = width // columns, height // rows
         for index, cell in enumerate(self.cells):

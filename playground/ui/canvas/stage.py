@@ -2,17 +2,17 @@
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from playground.pictures.key import key_entries
 from playground.pictures.losses import MODEL_TINTS
 from playground.pictures.marks import Label
 from playground.pictures.status import banner
+from playground.render.legend import legend_entries
 from playground.scene import model_edits
 from playground.scene.history import Change
 from playground.ui.canvas.canvas import Canvas
 from playground.ui.canvas.captions import Banner, Key
 from playground.ui.canvas.grid import CanvasGrid
 from playground.ui.canvas.markers import Markers
-from playground.ui.plots.symbols import dot_icon
+from playground.ui.icons import dot_icon
 from playground.ui.throttle import Throttle
 from playground.ui.widgets import column, plain_caption, plain_tip
 from playground.ui.workspace import Annotation, Workspace, marks_for
@@ -153,7 +153,9 @@ class Stage(QWidget):
         if self._workspace.options["key"]:
             scene = self._document.scene
             marks = (m for canvas in self.canvases for layer in canvas.layers.values() for m in layer.marks)
-            entries = {entry.name: entry for entry in (*scene.workbench.legend(scene), *key_entries(marks))}
+            entries = {
+                entry.name: entry for entry in (*scene.workbench.legend(scene), *legend_entries(marks))
+            }
             self.key.show_entries(list(entries.values()))
 
     def _follow_theme(self) -> None:

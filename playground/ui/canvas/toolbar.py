@@ -7,7 +7,6 @@ from PySide6.QtGui import QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from playground.ui.canvas.class_bar import ClassBar
-from playground.ui.options import SHELL_SWITCHES
 from playground.ui.panels.form import Form
 from playground.ui.widgets import (
     STRETCH,
@@ -21,6 +20,7 @@ from playground.ui.widgets import (
 )
 from playground.ui.workspace import Workspace
 from playground.workbench.forms import ClassButtons
+from playground.workbench.switches import SHELL_SWITCHES
 from playground.workbench.tools import Stroke, Tool
 
 RADII = (6, 90)  # of the brush, in pixels

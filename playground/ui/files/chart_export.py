@@ -1,33 +1,31 @@
-"""Copy, PNG, SVG and CSV for any chart, and for the whole of an inspector or a study."""
+"""Copy, PNG, SVG, PDF and CSV for any chart, and for the whole of an inspector or a study."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from playground.ui.files.figure_parts import content_of
+from playground.ui.files.exporter import Exporter
 from playground.ui.files.save_dialog import ask_where_to_save
+from playground.ui.files.shown_charts import shown_in
 from playground.ui.panels.drawer import Drawer
 from playground.ui.plots.chart_view import ChartView
 from playground.ui.widgets import control, named
 from playground.ui.workspace import Workspace
 
-if TYPE_CHECKING:
-    from playground.ui.files.exporter import Exporter
-
 FORMS = {
     "copy": "Copy as a Picture",
     "png": "Save as PNG…",
     "svg": "Save as SVG…",
+    "pdf": "Save as PDF…",
     "csv": "Save the Numbers as CSV…",
 }
 
 
 class ChartExport(QObject):
-    def __init__(self, workspace: Workspace, exporter: "Exporter", drawer: Drawer, curves: ChartView) -> None:
+    def __init__(self, workspace: Workspace, exporter: Exporter, drawer: Drawer, curves: ChartView) -> None:
         super().__init__(workspace)
         self._workspace, self._exporter = workspace, exporter
         for name, title, part in (
@@ -55,7 +53,7 @@ class ChartExport(QObject):
 
     def _export(self, form: str, find: Callable[[], QWidget | None]) -> None:
         workspace, exporter, part = self._workspace, self._exporter, find()
-        content = content_of(part)
+        content = shown_in(part)
         if part is None or not any(content):
             workspace.warn("There is no chart to export here. If a study is out of date, run it again.")
             return
@@ -70,4 +68,4 @@ class ChartExport(QObject):
                 charts = [panel.chart for panel in content.panels]
                 workspace.shell.export(path, lambda: charts_csv(charts, content.facts).encode("utf-8-sig"))
             else:
-                (exporter.png if form == "png" else exporter.svg)(path, style, content)
+                exporter.picture(form, path, style, content)

@@ -1,21 +1,21 @@
 """The choice of a picture's size, panels and style, with a preview."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPixmap
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from playground.engine.worker import Worker
 from playground.limits import UserError
+from playground.render.figure import Figure, Style
+from playground.render.qt.files import figure_image
 from playground.typed_numbers import parse_numbers
 from playground.ui.dialog import Dialog
 from playground.ui.panels.number_field import TextField
 from playground.ui.widgets import STRETCH, Choice, button, column, label, named, notice, row, switch
-
-if TYPE_CHECKING:
-    from playground.ui.files.exporter import Exporter
 
 SIZES = {
     "Slide, 16:9": (1920, 1080),
@@ -31,7 +31,7 @@ SWITCHES = {
     "curves": "The curves",
     "inspector": "The open inspector or study",
     "captions": "Captions, with the settings",
-    "key": "The key",
+    "legend": "The legend",
     "for_print": "Print style, for greyscale",
 }
 
@@ -39,12 +39,17 @@ SWITCHES = {
 class ExportDialog(Dialog):
     """Its choices also hold for the Export menu's other pictures."""
 
-    def __init__(self, window: QWidget, exporter: "Exporter") -> None:
+    style_chosen = Signal(object)
+    command_chosen = Signal(str)
+
+    def __init__(
+        self, window: QWidget, style: Style, figure_maker: Callable[[Style], Callable[[], Figure] | None]
+    ) -> None:
         super().__init__(window, "export_dialog", "Export a Picture")
-        self._exporter = exporter
+        self._style, self._figure_maker = style, figure_maker
         self._sizes = Choice("export_size", "Size", ((name, name) for name in SIZES))
         self._sizes.setPlaceholderText("Your own")
-        self._sizes.on_choice(lambda name: self._choose(size=QSize(*SIZES[name])))
+        self._sizes.on_choice(lambda name: self._choose(size=SIZES[name]))
         self._problem = named(label(role="warning", wrap=True), "export_problem", "Problem")
         self._pixels = TextField("export_pixels", "Width and height", self._type_size, self._problem.setText)
         switches = [
@@ -52,14 +57,19 @@ class ExportDialog(Dialog):
             for name, text in SWITCHES.items()
         ]
         for name, box in zip(SWITCHES, switches, strict=True):
-            box.setChecked(getattr(exporter.style, name))
+            box.setChecked(getattr(style, name))
         self._preview = notice("export_preview")
         self._preview.setFixedSize(PREVIEW)
         self._buttons = [
             button(
                 text, f"export_dialog_{name}", partial(self._finish, name), role="primary" * (name == "png")
             )
-            for name, text in (("copy", "Copy"), ("svg", "Save as SVG…"), ("png", "Save as PNG…"))
+            for name, text in (
+                ("copy", "Copy"),
+                ("pdf", "Save as PDF…"),
+                ("svg", "Save as SVG…"),
+                ("png", "Save as PNG…"),
+            )
         ]
         close = button("Close", "export_dialog_close", self.reject)
         for each in (close, *self._buttons):
@@ -80,26 +90,26 @@ class ExportDialog(Dialog):
         width, height = parse_numbers(text.lower().replace("×", " ").replace("x", " "), 2)
         if not SIDES[0] <= min(width, height) <= max(width, height) <= SIDES[1]:
             raise UserError(f"Each side must be between {SIDES[0]} and {SIDES[1]} pixels.")
-        self._choose(size=QSize(round(width), round(height)))
+        self._choose(size=(round(width), round(height)))
         return True
 
     def _choose(self, **values: Any) -> None:
-        style = self._exporter.style = self._exporter.style._replace(**values)
-        self._sizes.show_value(next((name for name, size in SIZES.items() if QSize(*size) == style.size), ""))
-        self._pixels.show_text(f"{style.size.width()} × {style.size.height()}")
+        style = self._style = self._style._replace(**values)
+        self.style_chosen.emit(style)
+        self._sizes.show_value(next((name for name, size in SIZES.items() if size == style.size), ""))
+        self._pixels.show_text(f"{style.size[0]} × {style.size[1]}")
         self._problem.setText("")
         self._worker.cancel()
-        drawing = self._exporter.compose(style)
+        make = self._figure_maker(style)
         for each in self._buttons:
-            each.setEnabled(drawing is not None)
-        if drawing is None:
+            each.setEnabled(make is not None)
+        if make is None:
             self._preview.setText("Choose something to show.")
         else:
-            paint, self._draw = drawing
-            self._worker.submit(lambda _: paint())
+            self._worker.submit(lambda _: figure_image(make()))
 
-    def _show(self, pictures: Any) -> None:
-        density, image = self.devicePixelRatioF(), self._draw(pictures).image()
+    def _show(self, image: QImage) -> None:
+        density = self.devicePixelRatioF()
         image = image.scaled(
             PREVIEW * density, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
         )
@@ -108,4 +118,4 @@ class ExportDialog(Dialog):
 
     def _finish(self, form: str) -> None:
         self.accept()
-        self._exporter.run("copy_picture" if form == "copy" else f"export_{form}")
+        self.command_chosen.emit("copy_picture" if form == "copy" else f"export_{form}")

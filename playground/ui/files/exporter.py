@@ -1,51 +1,39 @@
 """The Export menu."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QObject, QSize
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.arrays import Array
-from algorithms.core.step import Step
-from playground.engine.trainer import Frame
-from playground.files.animation import chosen_frames, gif_bytes, packed
+from playground.engine.frame import Frame
+from playground.figures.scene_figure import Pictures, SceneFigures
 from playground.files.exports import losses_csv, parameters_json
-from playground.pictures.facts import Fact
 from playground.pictures.losses import up_to
 from playground.pictures.marks import Chart
-from playground.pictures.painter import LOSS_COLUMNS, Painter, Picture
+from playground.pictures.painter import LOSS_COLUMNS
 from playground.pictures.results import RunSummary, results_chart
+from playground.render.animation import chosen_frames
+from playground.render.figure import Figure, Sidebar, Style
+from playground.render.qt.files import figure_image, figure_pdf, figure_png, figure_svg, figures_gif
+from playground.render.qt.surface import MEASURER
 from playground.scene.model_edits import model_titles
-from playground.ui.files.figure_parts import Content, Panel, Style, content_of
 from playground.ui.files.save_dialog import ask_where_to_save
+from playground.ui.files.shown_charts import shown_in
 from playground.ui.panels.loss_view import run_summaries
 from playground.ui.workspace import Annotation, Workspace, marks_for
 from playground.workbench import Export
 
-if TYPE_CHECKING:
-    from playground.ui.files.figure import Figure
-
-ANIMATION = QSize(960, 540)
+ANIMATION = (960, 540)
 FLEETING_LAYERS = ("probe", "pointed", "selection")
-Pictures = list[Picture | None]
 PARAMETERS = Export("parameters", "Parameters as JSON", ".json", parameters_json)
+PICTURE_FORMATS = {"png": figure_png, "svg": figure_svg, "pdf": figure_pdf}
 ChartAt = Callable[[int, Pictures], Chart | None]
-
-
-class _Animation(NamedTuple):
-    path: Path
-    frames: list[Frame | None]
-    numbers: list[int]  # of the steps to show
-    figure: "Figure"
-    painters: list[Painter]
-    chart_at: ChartAt
-    images: list[bytes]  # drawn so far
 
 
 class Exporter(QObject):
@@ -54,7 +42,6 @@ class Exporter(QObject):
         self.style, self._open_page = Style(), open_page
         self._workspace, self._document = workspace, workspace.document
         self._background_task = workspace.background_task
-        self._figures: list[Figure] = []
         self._annotations: dict[str, Annotation] = {}
         workspace.annotated.connect(self._note_annotation)
         self.menu = menu = workspace.commands.menus["File"].addMenu("Export")
@@ -62,8 +49,10 @@ class Exporter(QObject):
             menu, "export_picture", "Picture, with Choices…", self._choose, ["Ctrl+Shift+E"]
         )
         entries: tuple[tuple[str, str, str, Callable[[Path], None]], ...] = (
-            ("png", "Picture as PNG", ".png", self.png),
-            ("svg", "Picture as SVG", ".svg", self.svg),
+            *(
+                (form, f"Picture as {form.upper()}", f".{form}", partial(self.picture, form))
+                for form in PICTURE_FORMATS
+            ),
             ("gif", "Training Run as GIF", ".gif", self.gif),
             ("losses", "Curves as CSV", ".csv", self.losses),
             *(
@@ -79,47 +68,40 @@ class Exporter(QObject):
         menu.addSeparator()
         workspace.commands.add(menu, "copy_picture", "Picture to the Clipboard", self.copy, ["Ctrl+Shift+C"])
 
-    def run(self, command: str) -> None:
-        self._workspace.commands.actions[command].trigger()
+    def picture(
+        self, form: str, path: Path, style: Style | None = None, sidebar: Sidebar | None = None
+    ) -> None:
+        if (make := self._figure_or_warning(style, sidebar)) is not None:
+            self._workspace.shell.export(path, lambda: PICTURE_FORMATS[form](make()))
 
-    def png(self, path: Path, style: Style | None = None, content: Content | None = None) -> None:
-        from playground.ui.files.figure import png_bytes
-
-        export = self._workspace.shell.export
-        self._draw(lambda figure: export(path, partial(png_bytes, figure.image())), style, content)
-
-    def svg(self, path: Path, style: Style | None = None, content: Content | None = None) -> None:
-        export = self._workspace.shell.export
-        self._draw(lambda figure: export(path, partial(bytes, figure.svg())), style, content)
-
-    def copy(self, style: Style | None = None, content: Content | None = None) -> None:
-        def put_on_clipboard(figure: "Figure") -> None:
-            QGuiApplication.clipboard().setImage(figure.image())
+    def copy(self, style: Style | None = None, sidebar: Sidebar | None = None) -> None:
+        def put_on_clipboard(image: QImage) -> None:
+            QGuiApplication.clipboard().setImage(image)
             self._workspace.say("The picture is on the clipboard.")
 
-        self._draw(put_on_clipboard, style, content)
+        if (make := self._figure_or_warning(style, sidebar)) is not None:
+            self._background_task.run(
+                "Drawing", lambda _: figure_image(make()), put_on_clipboard, makes_file=True
+            )
 
-    def compose(
-        self, style: Style, content: Content | None = None
-    ) -> tuple[Callable[[], Pictures], Callable[[Pictures], "Figure"]] | None:
-        """What the worker paints, and what then makes the figure; or None if nothing is chosen."""
-        run_manager, chart = self._workspace.run_manager, self._chart() if style.curves else None
-        panels, facts = content or content_of(self._open_page() if style.inspector else None)
-        panels = (*panels, *([Panel(chart)] if chart else []))
-        if not (style.canvas or panels or facts):
+    def figure_maker(self, style: Style, sidebar: Sidebar | None = None) -> Callable[[], Figure] | None:
+        """A function that makes the figure on a worker, or None if the figure would be empty."""
+        sidebar = sidebar or shown_in(self._open_page() if style.inspector else None)
+        sidebar = sidebar.with_chart(self._chart() if style.curves else None)
+        if not (style.canvas or any(sidebar)):
             return None
-        frames = run_manager.current_frames
-        figure, painters = self._set_up(style, len(panels), facts)
+        frames, lay_out = self._workspace.run_manager.current_frames, self._layout(style, sidebar)
         layers, active = self._annotations.values(), self._document.active
-        extra = [
+        marks = [
             [mark for each in layers for mark in marks_for(each, at, active)] for at in range(len(frames))
         ]
 
-        def draw(pictures: Pictures) -> "Figure":
-            figure.fill(pictures, [frame.number if frame else 0 for frame in frames], panels, extra)
-            return figure
+        def make() -> Figure:
+            figures = lay_out()
+            pictures = figures.paint([frame.step if frame else None for frame in frames])
+            return figures.figure(pictures, [frame.number if frame else 0 for frame in frames], marks)
 
-        return partial(_painted, painters, [f.step if f and style.canvas else None for f in frames]), draw
+        return make
 
     def losses(self, path: Path) -> None:
         frames, titles = self._workspace.run_manager.current_frames, model_titles(self._document.scene)
@@ -145,39 +127,26 @@ class Exporter(QObject):
             self._workspace.shell.export(path, lambda: export.make(scene, entry, step).encode(encoding))
 
     def gif(self, path: Path) -> None:
-        """The runs up to the step in view: the worker paints each frame, and the figure then draws it."""
+        """The runs, up to the step in view."""
         frames = self._workspace.run_manager.current_frames
         numbers = chosen_frames(max((frame.number for frame in frames if frame), default=0))
         if len(numbers) < 2:
             self._workspace.warn("There is nothing to animate yet. Let the model train first.")
             return
         chart = self._chart() if self.style.curves else None
-        figure, painters = self._set_up(
-            self.style._replace(size=ANIMATION, canvas=True), int(chart is not None)
-        )
-        animation = _Animation(path, frames, numbers, figure, painters, self._earlier_charts(chart), [])
-        self._add_frame(animation)
+        lay_out = self._layout(self.style._replace(size=ANIMATION, canvas=True), Sidebar().with_chart(chart))
+        chart_at = self._earlier_charts(chart)
 
-    def _add_frame(self, animation: _Animation) -> None:
-        path, frames, numbers, figure, painters, chart_at, images = animation
-        number = numbers[len(images)]
-        moments = [None if frame is None else frame.moment_at(number) for frame in frames]
-        steps = [None if moment is None else moment.step for moment in moments]
+        def animate(report: Callable[[float], None]) -> Iterator[Figure]:
+            figures = lay_out()
+            for at, number in enumerate(numbers):
+                report(0.85 * at / len(numbers))
+                moments = [frame.moment_at(number) if frame else None for frame in frames]
+                pictures = figures.paint([moment.step if moment else None for moment in moments])
+                sidebar = Sidebar().with_chart(chart_at(number, pictures))
+                yield figures.figure(pictures, [m.number if m else 0 for m in moments], sidebar=sidebar)
 
-        def draw(pictures: Pictures) -> None:
-            chart = chart_at(number, pictures)
-            figure.fill(pictures, [m.number if m else 0 for m in moments], [Panel(chart)] if chart else [])
-            image = figure.image()  # which must outlive the view of its bits
-            images.append(packed(image.constBits()))
-            if len(images) < len(numbers):
-                self._add_frame(animation)
-            else:
-                self._workspace.shell.export(path, lambda: gif_bytes(images, ANIMATION.toTuple()), 0.85)
-
-        done = 0.85 * len(images) / len(numbers)
-        self._background_task.run(
-            "Animating", lambda _: _painted(painters, steps), draw, done, makes_file=True
-        )
+        self._workspace.shell.export_in_steps(path, "Animating", lambda report: figures_gif(animate(report)))
 
     def _ask(self, kind: str, suffix: str, ending: str, export: Callable[[Path], None]) -> None:
         if path := ask_where_to_save(self._workspace, kind, suffix, ending):
@@ -215,33 +184,22 @@ class Exporter(QObject):
     def _choose(self) -> None:
         from playground.ui.files.export_dialog import ExportDialog  # few launches need it
 
-        ExportDialog(self._workspace.window, self).open()
+        dialog = ExportDialog(self._workspace.window, self.style, self.figure_maker)
+        dialog.style_chosen.connect(partial(setattr, self, "style"))
+        dialog.command_chosen.connect(lambda name: self._workspace.commands.actions[name].trigger())
+        dialog.open()
 
-    def _set_up(
-        self, style: Style, charts: int, facts: Sequence[Fact] = ()
-    ) -> tuple["Figure", list[Painter]]:
-        from playground.ui.files.figure import Figure
+    def _layout(self, style: Style, sidebar: Sidebar) -> Callable[[], SceneFigures]:
+        workspace = self._workspace
+        theme = workspace.appearance.theme
+        return partial(SceneFigures, workspace.scene, workspace.switches, style, theme, MEASURER, sidebar)
 
-        scene, workspace = self._document.scene, self._workspace
-        switches = workspace.options.switched_on
-        while self._figures and not self._background_task.isVisible():  # which may still draw on one
-            self._figures.pop().deleteLater()
-        figure = Figure(workspace.window, scene, workspace.appearance.theme, switches, style, charts, facts)
-        self._figures.append(figure)
-        return figure, [
-            scene.workbench.painter(scene, entry.learner, figure.viewport, switches) for entry in scene.models
-        ]
-
-    def _draw(self, then: Callable[["Figure"], object], style: Style | None, content: Content | None) -> None:
-        if (drawing := self.compose(style or self.style, content)) is None:
+    def _figure_or_warning(self, style: Style | None, sidebar: Sidebar | None) -> Callable[[], Figure] | None:
+        if (make := self.figure_maker(style or self.style, sidebar)) is None:
             self._workspace.warn(
-                "The picture would be empty. Choose what it shows in Export > Picture, with Choices."
+                "The picture would be empty. Choose what it shows in Export > Picture, with choices."
             )
-            return
-        paint, draw = drawing
-        self._background_task.run(
-            "Drawing", lambda _: paint(), lambda pictures: then(draw(pictures)), makes_file=True
-        )
+        return make
 
 
 def _curve_columns(frame: Frame) -> dict[str, Array]:
@@ -252,9 +210,3 @@ def _curve_columns(frame: Frame) -> dict[str, Array]:
     for curve in curves:
         columns |= {f"{curve.title}: {curve.x_label}": curve.xs, curve.title: curve.values}
     return columns
-
-
-def _painted(painters: list[Painter], steps: list[Step[Any] | None]) -> list[Picture | None]:
-    return [
-        None if step is None else painter.paint(step) for painter, step in zip(painters, steps, strict=True)
-    ]

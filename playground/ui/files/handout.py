@@ -1,86 +1,52 @@
 """A lesson as a PDF: each page's text and questions, over a picture of what it shows, in the print style."""
 
 import html
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QObject, QRectF, QSize, QSizeF, Qt, QUrl
+from PySide6.QtCore import QBuffer, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QTextDocument
 
 from playground.lessons.handout import handout_blocks
 from playground.lessons.judging import TooLong, right_number
 from playground.lessons.lesson import Lesson, Page
+from playground.lessons.page_figure import page_figure
 from playground.lessons.rules import opening_scene
-from playground.ui.files.exporter import Pictures
-from playground.ui.files.figure_parts import Style
-from playground.ui.files.rehearsal import Rehearsal
+from playground.render.figure import Style
+from playground.render.qt.files import figure_image
+from playground.render.qt.style import qfont
+from playground.render.qt.surface import MEASURER
+from playground.render.theme import PRINT
 from playground.ui.lessons.rich_text import typeset
-from playground.ui.shell import Shell
-from playground.ui.theme import PRINT
 
 WIDTH, FOOT = 900, 30  # of the text on a sheet, in the document's pixels
-PICTURE = Style(QSize(1800, 780), for_print=True, type_size=1.2)
-TALL_PICTURE = PICTURE._replace(size=QSize(1800, 1100), type_size=1.0)  # with an inspector, or many models
-TITLE = "Making the handout"
+PICTURE = Style((1800, 780), for_print=True, type_size=1.2)
+TALL_PICTURE = PICTURE._replace(size=(1800, 1100), type_size=1.0)  # with an inspector, or many models
 Part = tuple[str, Mapping[str, QImage]]  # markup, and its images by their address
 
 
-class Handout(QObject):
-    """Each page is played out of sight. Without the answers, a result that it asks for is left out."""
+def handout_pdf(lesson: Lesson, with_answers: bool, report: Callable[[float], None]) -> bytes:
+    """It needs no window, and may run on a worker."""
+    parts: list[Part] = []
+    for at, page in enumerate(lesson.pages):
+        report(0.95 * at / len(lesson.pages))
+        markup, images = _text(page, with_answers)
+        heading = f"<h2>{at + 1}. {html.escape(page.content.title)}</h2>"
+        if at == 0:
+            heading = f"<h1>{html.escape(lesson.title)}</h1>{heading}"
+        picture = f'<p align="center"><img src="figure:0" width="{WIDTH - 4}"></p>'
+        parts.append((heading + markup + picture, {**images, "figure:0": _picture(page, with_answers)}))
+    return _pdf(f"{lesson.title} (with answers)" if with_answers else lesson.title, parts)
 
-    def __init__(self, shell: Shell, lesson: Lesson, path: Path, with_answers: bool) -> None:
-        super().__init__(shell)
-        self._shell, self._lesson, self._path, self._with_answers = shell, lesson, path, with_answers
-        self._parts: list[Part] = []
-        self._rehearsal = Rehearsal(shell, lesson.pages[0].scene)
-        self._endings = shell.background_task.ended, shell.closing
-        for ending in self._endings:
-            ending.connect(self._end)
-        self._play_next()
 
-    @property
-    def _done(self) -> float:
-        return 0.95 * len(self._parts) / len(self._lesson.pages)
-
-    def _play_next(self) -> None:
-        page = self._lesson.pages[len(self._parts)]
-        hidden = (page.content.asks or page.content.number is not None) and not self._with_answers
-        self._shell.background_task.wait(TITLE, self._done)
-        answered = page.scene.workbench.revealed(page.scene)
-        shown = page._replace(scene=answered if self._with_answers else opening_scene(page))
-        self._rehearsal.play(shown, hidden, lambda: self._draw(page, hidden))
-
-    def _draw(self, page: Page, hidden: bool) -> None:
-        content, task = page.content, self._shell.background_task
-        is_full = (content.inspector and not hidden) or len(page.scene.models) > 3
-        style = (TALL_PICTURE if is_full else PICTURE)._replace(curves="results" in content.controls)
-        drawing = self._rehearsal.shell.page.exporter.compose(style)
-        assert drawing is not None
-        paint, draw = drawing
-
-        def add(made: tuple[Pictures, Part]) -> None:
-            pictures, (markup, images) = made
-            title = html.escape(f"{len(self._parts) + 1}. {content.title}")
-            heading = f"<h1>{html.escape(self._lesson.title)}</h1>" * (not self._parts) + f"<h2>{title}</h2>"
-            picture = f'<p align="center"><img src="figure:0" width="{WIDTH - 4}"></p>'
-            self._parts.append((heading + markup + picture, {**images, "figure:0": draw(pictures).image()}))
-            if len(self._parts) < len(self._lesson.pages):
-                self._play_next()
-            else:
-                data = _pdf(self._lesson.title + " (with answers)" * self._with_answers, self._parts)
-                self._shell.export(self._path, lambda: data, self._done)
-
-        task.stop_waiting()
-        task.run(
-            TITLE, lambda _: (paint(), _text(page, self._with_answers)), add, self._done, makes_file=True
-        )
-
-    def _end(self) -> None:
-        for ending in self._endings:
-            ending.disconnect(self._end)
-        self._rehearsal.close()
-        self.deleteLater()
+def _picture(page: Page, with_answers: bool) -> QImage:
+    """Without the answers, a result that the page asks for is left out."""
+    content = page.content
+    hides_results = bool(content.asks or content.number is not None) and not with_answers
+    scene = page.scene.workbench.revealed(page.scene) if with_answers else opening_scene(page)
+    is_full = (content.inspector and not hides_results) or len(scene.models) > 3
+    style = (TALL_PICTURE if is_full else PICTURE)._replace(curves="results" in content.controls)
+    return figure_image(page_figure(page._replace(scene=scene), hides_results, style, PRINT, MEASURER))
 
 
 def _text(page: Page, with_answers: bool) -> Part:
@@ -103,7 +69,7 @@ def _pdf(title: str, parts: list[Part]) -> bytes:
     room, sheet, used = writer.height() - 2 * margin - FOOT, 0, 0.0
     with QPainter(writer) as painter:
         for markup, images in parts:
-            document = QTextDocument(documentMargin=0, defaultFont=PRINT.font(15))
+            document = QTextDocument(documentMargin=0, defaultFont=qfont(PRINT, 15))
             for address, image in images.items():
                 document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(address), image)
             document.setHtml(f'<body style="color: {PRINT.ink}">{markup}</body>')
@@ -115,7 +81,7 @@ def _pdf(title: str, parts: list[Part]) -> bytes:
                     if sheet:
                         writer.newPage()
                     sheet, used = sheet + 1, 0.0
-                    painter.setFont(PRINT.font(11))
+                    painter.setFont(qfont(PRINT, 11))
                     foot = QRectF(margin, margin + room + FOOT / 2, WIDTH, FOOT)
                     painter.drawText(foot, Qt.AlignmentFlag.AlignHCenter, f"{title[:100]}  ·  {sheet}")
                 painter.save()

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 from playground.engine.worker import Report, Worker
 from playground.files import tables
 from playground.files.tables import Table, TableKind
+from playground.render.qt.style import qcolour
 from playground.ui.dialog import Dialog
 from playground.ui.widgets import STRETCH, Choice, button, column, label, named, row, set_role
 from playground.ui.workspace import Workspace
@@ -188,7 +189,7 @@ class TableDialog(Dialog, Generic[T]):
         theme = self.workspace.appearance.theme
         for line, place in product(range(self._preview.rowCount()), range(self._preview.columnCount())):
             if (cell := self._preview.item(line, place)) is not None:
-                cell.setBackground(theme.colour("accent_wash" if place in columns else "panel"))
+                cell.setBackground(qcolour(theme, "accent_wash" if place in columns else "panel"))
 
     @property
     def summary(self) -> str:

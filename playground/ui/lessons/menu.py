@@ -14,7 +14,6 @@ from playground.lessons.lesson import Lesson
 from playground.lessons.lesson_file import LESSON_SUFFIX
 from playground.lessons.library import built_in_lessons, find_lesson
 from playground.lessons.progress import pages_done
-from playground.limits import UserError
 from playground.ui.files.save_dialog import ask_where_to_save, starting_folder
 from playground.ui.lessons.notes import SpeakerNotes
 from playground.ui.lessons.opening import Opener
@@ -119,7 +118,7 @@ class Lessons(QObject):
             self.marks.mark(lesson, Path(folder))
 
     def _hand_out(self, with_answers: bool) -> None:
-        from playground.ui.files.handout import Handout
+        from playground.ui.files.handout import handout_pdf
 
         if (lesson := self.player.lesson) is None:
             self._shell.warn("Start or open the lesson first, and then export its handout.")
@@ -130,10 +129,9 @@ class Lessons(QObject):
         elif path := ask_where_to_save(
             self._shell.workspace, "Handout", ".pdf", "-answers" * with_answers, "handout"
         ):
-            try:
-                Handout(self._shell, lesson, path, with_answers)
-            except (UserError, OSError) as error:
-                self._shell.warn(f"The handout needs a temporary folder. {error}")
+            self._shell.export_in_steps(
+                path, "Making the handout", partial(handout_pdf, lesson, with_answers)
+            )
 
     def _show_notes(self) -> None:
         self._notes = self._notes or SpeakerNotes(self._shell, self.player)

@@ -7,7 +7,8 @@ from PySide6.QtCore import QBuffer, QByteArray, QSize, Qt
 from PySide6.QtGui import QImage, QImageReader, QPainter
 
 from playground.limits import UserError
-from playground.ui.theme import Theme
+from playground.render.qt.style import qcolour
+from playground.render.theme import Theme
 
 STORED_SIZE = QSize(1400, 1400)  # enough for a projector
 LARGEST_PIXELS = 4_000 * 4_000
@@ -42,7 +43,7 @@ def shown_picture(stored: str, theme: Theme, density: float, width: int) -> QIma
     image = reader.read() if size.isValid() and size.width() * size.height() <= LARGEST_PIXELS else QImage()
     if image.isNull():
         image = QImage(60, 40, QImage.Format.Format_RGB32)
-        image.fill(theme.colour("faint"))
+        image.fill(qcolour(theme, "faint"))
     room = QSize(max(width, 100), 3 * max(width, 100)).boundedTo(image.size() * theme.scale)
     image = image.scaled(room * density, _KEEP_SHAPE, _SMOOTH)
     image.setDevicePixelRatio(density)

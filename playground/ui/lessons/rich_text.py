@@ -12,10 +12,10 @@ from algorithms.core.interruption import checkpoint
 from playground.engine.worker import Worker
 from playground.lessons.blocks import Block
 from playground.lessons.markup import Formula, picture_names, to_html
+from playground.render.theme import Theme
 from playground.ui.appearance import Appearance
 from playground.ui.formulas import formula_image
 from playground.ui.lessons.pictures import data_address, shown_picture
-from playground.ui.theme import Theme
 from playground.ui.widgets import control
 
 TEXT_PIXELS, LINE_PIXELS = 15, 23

@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontDatabase, QShowEvent, QSyntaxHighlighter
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from algorithms.core.learner import FastForm, Learner
+from playground.render.qt.style import qcolour
 from playground.ui.widgets import Choice, column, control, label, named, row
 from playground.ui.workspace import Workspace
 
@@ -25,10 +26,12 @@ class _Colouring(QSyntaxHighlighter):
         in_docstring, quotes = self.previousBlockState() == 1, text.count('"""')
         self.setCurrentBlockState((in_docstring + quotes) % 2)
         if in_docstring or quotes:
-            self.setFormat(0, len(text) + 8, self._appearance.theme.colour("muted"))
+            self.setFormat(0, len(text) + 8, qcolour(self._appearance.theme, "muted"))
             return
         for token in _TOKENS.finditer(text):
-            self.setFormat(token.start(), len(token[0]), self._appearance.theme.colour(str(token.lastgroup)))
+            self.setFormat(
+                token.start(), len(token[0]), qcolour(self._appearance.theme, str(token.lastgroup))
+            )
 
 
 def _source(function: Callable[..., object]) -> str:

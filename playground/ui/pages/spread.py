@@ -1,41 +1,19 @@
 """A page's charts, controls and numbers, placed to suit a tall panel or the whole window."""
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
 
 from PySide6.QtCore import QEvent, QObject, QRect
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
+from playground.pictures.boxes import Box
+from playground.render.grids import GAP, chart_places
 from playground.ui.appearance import Appearance
 from playground.ui.panels.sheet import Sheet
 from playground.ui.widgets import column, holder
 
-GAP = 10
-ASPECT = 1.3  # the width of a well-shaped chart, for a height of 1
 TALLEST = 1.35  # the height of a chart that has neighbours, for a width of 1
 SIDE_WIDTH, TWO_COLUMNS = 290, 470
-
-
-def chart_places(area: QRect, shares: Sequence[float]) -> list[QRect]:
-    """A row, a column or a grid: whichever leaves the worst-off chart largest, for its share."""
-
-    def edges(length: int, parts: Sequence[float]) -> list[tuple[int, int]]:
-        ends = [round((length + GAP) * end / sum(parts)) for end in accumulate(parts, initial=0)]
-        return [(start, end - start - GAP) for start, end in pairwise(ends)]
-
-    def grid(columns: int) -> list[QRect]:
-        rows = -(-len(shares) // columns)
-        across = edges(area.width(), shares if rows == 1 else [1] * columns)
-        down = edges(area.height(), shares if columns == 1 else [1] * rows)
-        cells = [QRect(area.x() + x, area.y() + y, w, h) for y, h in down for x, w in across]
-        return cells[: len(shares)]
-
-    def merit(cells: list[QRect]) -> float:
-        sides = (min(cell.width() / ASPECT, cell.height()) for cell in cells)
-        return min(side / share for side, share in zip(sides, shares, strict=True))
-
-    return max((grid(columns) for columns in range(len(shares), 0, -1)), key=merit, default=[])
 
 
 class ChartGrid(QWidget):
@@ -58,10 +36,12 @@ class ChartGrid(QWidget):
 
     def _place(self) -> None:
         shown = {chart: share for chart, share in self._shares.items() if chart.isVisibleTo(self)}
-        for chart, place in zip(shown, chart_places(self.rect(), list(shown.values())), strict=True):
+        for chart, place in zip(
+            shown, chart_places(Box(0, 0, self.width(), self.height()), list(shown.values())), strict=True
+        ):
             is_pair = len(shown) > 1 and len(set(shown.values())) == 1
-            spare = max(place.height() - round(TALLEST * place.width()), 0) // 2 * is_pair
-            chart.setGeometry(place.adjusted(0, spare, 0, -spare))
+            spare = max(place.height - round(TALLEST * place.width), 0) // 2 if is_pair else 0
+            chart.setGeometry(*map(int, place.grown(0, -spare)))
 
 
 class Spread(QWidget):

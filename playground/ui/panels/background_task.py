@@ -18,7 +18,6 @@ class BackgroundTask(QWidget):
         super().__init__()
         self._then: Callable[[Any], object] = _ignore
         self.is_making_a_file = False  # closing the window then waits for it
-        self._is_waiting = False
         self._title = label(role="muted")
         self._bar = named(QProgressBar(), "progress", "Progress")
         self._bar.setTextVisible(False)
@@ -46,19 +45,11 @@ class BackgroundTask(QWidget):
             self._begin(title, done, makes_file)
             self._worker.submit(work)
 
-    def wait(self, title: str, done: float) -> None:
-        """A stage in making a file whose work is done elsewhere. It lasts until `stop_waiting`, or Cancel."""
-        self._is_waiting = True
-        self._begin(title, done, makes_file=True)
-
-    def stop_waiting(self) -> None:
-        self._is_waiting = False
-
     def refuses(self) -> bool:
         """Whether other work is in the way. If so, the user is told."""
-        if is_busy := self._worker.busy or self._is_waiting:
+        if self._worker.busy:
             self.said.emit(f"Still busy: {self._title.text().lower()}. Wait for it, or cancel it.", True)
-        return is_busy
+        return self._worker.busy
 
     def cancel(self) -> None:
         self._worker.cancel()
@@ -78,7 +69,7 @@ class BackgroundTask(QWidget):
         try:
             self._then(result)
         finally:
-            if not (self._worker.busy or self._is_waiting):
+            if not self._worker.busy:
                 self._end()
 
     def _fail(self, reason: str) -> None:
@@ -87,7 +78,7 @@ class BackgroundTask(QWidget):
 
     def _end(self) -> None:
         self._then = _ignore  # which lets go of whatever the work was holding
-        self.is_making_a_file = self._is_waiting = False
+        self.is_making_a_file = False
         self.hide()
         self.ended.emit()
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QAction, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
+from playground.render.qt.style import qcolour, qfont
 from playground.ui.appearance import Appearance
 from playground.ui.widgets import control, named
 
@@ -31,8 +32,8 @@ class Strip(QToolButton):
             if self.height() > self.width():
                 painter.translate(depth, 0)
                 painter.rotate(90)
-            painter.setFont(theme.font(11.5, bold=True))
-            painter.setPen(theme.colour("accent" if self.underMouse() else "muted"))
+            painter.setFont(qfont(theme, 11.5, bold=True))
+            painter.setPen(qcolour(theme, "accent" if self.underMouse() else "muted"))
             area = QRectF(theme.px(11), 0, length, depth)
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, f"»  {self._title}")
 

@@ -5,6 +5,7 @@ from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from algorithms.core.learner import Learner
+from playground.render.qt.style import qcolour, qfont
 from playground.ui.appearance import Appearance
 from playground.ui.fitted_text import draw_fitted
 from playground.ui.widgets import Choice
@@ -23,7 +24,7 @@ class _Rows(QStyledItemDelegate):
 
     def widths(self) -> list[int]:
         theme, learners = self._appearance.theme, self._picker.learners.values()
-        fonts = {name: QFontMetrics(theme.font(*style)) for name, style in STYLES.items()}
+        fonts = {name: QFontMetrics(qfont(theme, *style)) for name, style in STYLES.items()}
         return [
             max(font.horizontalAdvance(getattr(learner, name)) for learner in learners) + theme.px(2 * GAP)
             for name, font in fonts.items()
@@ -41,13 +42,13 @@ class _Rows(QStyledItemDelegate):
         family, title, _ = self.widths()
         painter.save()
         if option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
-            painter.fillRect(area.adjusted(family, 0, 0, 0), theme.colour("accent_wash"))
+            painter.fillRect(area.adjusted(family, 0, 0, 0), qcolour(theme, "accent_wash"))
         if opens_family and above is not None:
-            painter.fillRect(area.x(), area.y(), area.width(), 1, theme.colour("faint"))
+            painter.fillRect(area.x(), area.y(), area.width(), 1, qcolour(theme, "faint"))
         columns = [("family", 0, "accent")] * opens_family
         for name, left, tint in (*columns, ("title", family, "ink"), ("summary", family + title, "muted")):
-            painter.setFont(theme.font(*STYLES[name]))
-            painter.setPen(theme.colour(tint))
+            painter.setFont(qfont(theme, *STYLES[name]))
+            painter.setPen(qcolour(theme, tint))
             room = area.adjusted(left + theme.px(GAP), 0, -4, 0)
             draw_fitted(painter, room, Qt.AlignmentFlag.AlignVCenter, getattr(learner, name))
         painter.restore()

@@ -11,8 +11,8 @@ from playground.pictures.losses import MODEL_TINTS
 from playground.pictures.measures import Measure, headlines
 from playground.pictures.painter import Readings
 from playground.scene.model_edits import model_titles
+from playground.ui.icons import dot_icon
 from playground.ui.panels.loss_view import LossView
-from playground.ui.plots.symbols import dot_icon
 from playground.ui.throttle import Throttle
 from playground.ui.widgets import (
     STRETCH,

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFontMetricsF, QHelpEvent, QImage, QPainter, QPaintEve
 from PySide6.QtWidgets import QSizePolicy
 
 from playground.pictures.facts import Fact
+from playground.render.qt.style import qcolour, qfont
 from playground.ui.appearance import Appearance
 from playground.ui.terms import Explaining
 from playground.ui.widgets import named, scrolling
@@ -64,8 +65,8 @@ class Sheet(Explaining):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             for item, box in zip(self.items, self._boxes, strict=True):
-                painter.setFont(theme.font(11.5))
-                painter.setPen(theme.colour("muted"))
+                painter.setFont(qfont(theme, 11.5))
+                painter.setPen(qcolour(theme, "muted"))
                 painter.drawText(
                     box, WRAPPED, item.text if isinstance(item, Fact) and not item.name else item.name
                 )
@@ -84,8 +85,8 @@ class Sheet(Explaining):
 
     def _draw_table(self, painter: QPainter, fact: Fact, box: QRectF) -> None:
         theme = self._appearance.theme
-        painter.setFont(theme.font(14, bold=not fact.bracketed and len(fact.rows) == 1))
-        painter.setPen(theme.colour("ink"))
+        painter.setFont(qfont(theme, 14, bold=not fact.bracketed and len(fact.rows) == 1))
+        painter.setPen(qcolour(theme, "ink"))
         widths, line, left = (
             self._column_widths(fact),
             theme.px(18),
@@ -97,7 +98,7 @@ class Sheet(Explaining):
                 painter.drawText(QRectF(left, box.top() + row * line, width, line + 2), side, texts[column])
             left += width + theme.px(11)
         if fact.bracketed:
-            painter.setPen(QPen(theme.colour("muted"), 1))
+            painter.setPen(QPen(qcolour(theme, "muted"), 1))
             top, bottom = box.top() + 1, box.top() + len(fact.rows) * line
             for x, tip in ((box.left(), 3), (left - theme.px(6), -3)):
                 painter.drawPolyline(
@@ -106,13 +107,13 @@ class Sheet(Explaining):
 
     def _column_widths(self, fact: Fact) -> list[float]:
         metrics = QFontMetricsF(
-            self._appearance.theme.font(14, bold=not fact.bracketed and len(fact.rows) == 1)
+            qfont(self._appearance.theme, 14, bold=not fact.bracketed and len(fact.rows) == 1)
         )
         return [max(map(metrics.horizontalAdvance, texts)) + 1 for texts in zip(*fact.rows, strict=True)]
 
     def _size(self, item: Fact | TypesetFormula, room: int) -> QSizeF:
         theme = self._appearance.theme
-        small = QFontMetricsF(theme.font(11.5))
+        small = QFontMetricsF(qfont(theme, 11.5))
         if isinstance(item, TypesetFormula):
             sizes = [line.deviceIndependentSize() for line in item.lines]
             width, height = max(size.width() for size in sizes), sum(size.height() for size in sizes)

@@ -4,14 +4,18 @@ from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from playground.pictures.key import key_entries
-from playground.pictures.marks import Chart, extent
+from playground.pictures.boxes import Box
+from playground.pictures.marks import Chart
+from playground.render.figure import chart_framing
+from playground.render.legend import LINE, Legend, legend_entries
+from playground.render.qt.surface import MEASURER, QtSurface
+from playground.render.theme import Theme
 from playground.ui.appearance import Appearance
-from playground.ui.plots.legend import LINE, Legend
 from playground.ui.plots.plot_view import PlotView
 from playground.ui.terms import Explaining, workspace_of
-from playground.ui.theme import Theme
 from playground.ui.widgets import column, named
+
+NO_CHART = Chart("", (), bare=True)
 
 
 class ChartPlot(PlotView):
@@ -59,51 +63,45 @@ class Caption(Explaining):
             self.update()
 
     def heightForWidth(self, width: int) -> int:
-        return self.legend.height(width)
+        return self.legend.height(width, MEASURER)
 
     def sizeHint(self) -> QSize:
         return QSize(100, self.legend.theme.px(LINE))
 
     def term_at(self, event: QHelpEvent) -> str:
-        return self.legend.text_at(event.pos().toPointF(), self.width())
+        return self.legend.text_at(event.x(), event.y(), self.width(), MEASURER)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self.draw(painter, self.width())
-
-    def draw(self, painter: QPainter, width: int) -> None:
-        self.legend.draw(painter, width)
+            self.legend.draw(QtSurface(painter), Box(0, 0, self.width(), self.height()))
 
 
 class ChartView(QWidget):
     """`plot` has the mouse signals, and takes further layers of marks."""
 
-    def __init__(self, appearance: Appearance | Theme, name: str, spoken: str) -> None:
+    def __init__(self, appearance: Appearance, name: str, spoken: str) -> None:
         super().__init__()
         self._appearance = appearance
-        theme = appearance if isinstance(appearance, Theme) else appearance.theme
+        theme = appearance.theme
         self.chart: Chart | None = None
         self.caption = Caption(theme)
         self.plot = named(ChartPlot(theme), name, spoken)
         self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.plot.setMinimumSize(90, 50)
-        self.plot.set_bare(True)
+        self.plot.set_framing(chart_framing(NO_CHART))
         for part in (self.plot, self.plot.viewport()):  # so that the request comes here
             part.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         layout = column(self.caption, self.plot, spacing=2)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        if isinstance(appearance, Appearance):
-            appearance.changed.connect(self._follow_theme)
+        appearance.changed.connect(self._follow_theme)
 
     def show_chart(self, chart: Chart | None) -> None:
         if chart is self.chart:
             return
-        self.chart, chart = chart, chart or Chart("", ())
-        self.caption.show_legend(Legend(chart.title, key_entries(chart.marks), self.plot.theme))
-        self.plot.set_bare(chart.bare or self.chart is None)
-        self.plot.show_axes((chart.x_label, chart.y_label), (chart.x_ticks, chart.y_ticks))
-        self.plot.show_view(chart.view or extent(chart.marks), chart.equal_scales)
+        self.chart, chart = chart, chart or NO_CHART
+        self.caption.show_legend(Legend(chart.title, legend_entries(chart.marks), self.plot.theme))
+        self.plot.set_framing(chart_framing(chart))
         self.plot.show_marks("chart", chart.marks)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
@@ -111,6 +109,5 @@ class ChartView(QWidget):
             workspace.chart_menu_asked.emit(self)
 
     def _follow_theme(self) -> None:
-        assert isinstance(self._appearance, Appearance)
         self.plot.set_theme(self._appearance.theme)
         self.caption.show_legend(self.caption.legend._replace(theme=self._appearance.theme))

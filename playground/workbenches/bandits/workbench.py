@@ -19,7 +19,8 @@ from playground.pictures.measures import STEP_COUNT, Measure
 from playground.pictures.viewport import Viewport
 from playground.pictures.wording import counted
 from playground.scene.scene import ModelEntry, View
-from playground.workbench import Switch, Workbench, refuse_size
+from playground.workbench import Workbench, refuse_size
+from playground.workbench.switches import Switch
 from playground.workbenches.bandits.marks import TERMS, arm_marks
 from playground.workbenches.bandits.painter import BanditPainter
 from playground.workbenches.bandits.samples import SAMPLES

@@ -34,9 +34,9 @@ from playground.workbench import (
     Learned,
     Loaded,
     Progress,
-    Switch,
     Workbench,
 )
+from playground.workbench.switches import Switch
 from playground.workbenches.points import arranging, homework, model_settings, sources, training
 from playground.workbenches.points.by_hand.answer import answer_in
 from playground.workbenches.points.by_hand.edits import let_it_try

@@ -30,9 +30,9 @@ from playground.workbench import (
     Learned,
     Loaded,
     Progress,
-    Switch,
     Workbench,
 )
+from playground.workbench.switches import Switch
 from playground.workbenches.ratings import edits, samples
 from playground.workbenches.ratings.files import exports, reading, schema
 from playground.workbenches.ratings.files.choices import OPTIONS

@@ -217,7 +217,7 @@ class Sequences(Workbench[SequenceScene]):
 
     def legend(self, scene: SequenceScene) -> Sequence[LegendEntry]:
         learns = any(not isinstance(entry.learner, StateMachine) for entry in scene.models)
-        return typesetting.key_entries(scene.paired) if learns else ()
+        return typesetting.legend_entries(scene.paired) if learns else ()
 
     def painter(
         self, scene: SequenceScene, learner: Any, viewport: Viewport, switches: frozenset[str]

@@ -5,8 +5,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from algorithms import create
-from playground.pictures.key import key_entries
 from playground.pictures.marks import Cells, Label
+from playground.render.legend import legend_entries
 from playground.workbenches.sequences.scene import Examples
 from playground.workbenches.sequences.workbench import WORKBENCH
 from tests.ui.driver import LEFT, until
@@ -64,7 +64,7 @@ def test_a_missing_transition_is_shown_in_place_and_typed_in(on):
     table = user.find("setting_f")
     assert "“odd” and the symbol “x”" in user.status and table.item(1, 3).text() == "?"
     assert "x ?" in [mark.text for mark in user.marks("model", Label)]
-    assert "missing transition" in [entry.name for entry in key_entries(user.marks("model"))]
+    assert "missing transition" in [entry.name for entry in legend_entries(user.marks("model"))]
     QTest.mouseClick(table.viewport(), LEFT, pos=table.visualItemRect(table.item(1, 3)).center())
     QTest.keyClick(table, "o")
     QTest.keyClicks(QApplication.focusWidget(), "dd")

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 
+from playground.render.qt.style import qcolour, qfont
 from playground.ui.canvas.scene_view import SceneView
 from playground.ui.widgets import Choice
 from playground.ui.workspace import Workspace
@@ -44,18 +45,18 @@ class AxisChoice(Choice):
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, size = self._workspace.appearance.theme, self.size()
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), theme.colour("panel"))
+            painter.fillRect(self.rect(), qcolour(theme, "panel"))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self._axis:
                 painter.translate(0, size.height())
                 painter.rotate(-90)
                 size.transpose()
             face = QRectF(0.5, 0.5, size.width() - 1, size.height() - 1)
-            painter.setPen(theme.colour("accent" if self.hasFocus() or self.underMouse() else "faint"))
-            painter.setBrush(theme.colour("accent_wash"))
+            painter.setPen(qcolour(theme, "accent" if self.hasFocus() or self.underMouse() else "faint"))
+            painter.setBrush(qcolour(theme, "accent_wash"))
             painter.drawRoundedRect(face, 4, 4)
-            painter.setFont(theme.font(12))
-            painter.setPen(theme.colour("ink"))
+            painter.setFont(qfont(theme, 12))
+            painter.setPen(qcolour(theme, "ink"))
             painter.drawText(face, Qt.AlignmentFlag.AlignCenter, self._title)
 
     @property
@@ -84,7 +85,7 @@ class AxisChoice(Choice):
             self._options = options
             self.set_options(options)
         self.show_value((*roles.shown, None, None)[self._axis])
-        self.setFont(theme.font(12))
+        self.setFont(qfont(theme, 12))
         length = self.fontMetrics().horizontalAdvance(self._title) + theme.px(18)
         if self._axis:
             place = QRect(0, round(box.center().y() - length / 2), thickness, length)

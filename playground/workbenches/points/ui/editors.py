@@ -7,9 +7,9 @@ from typing import Any
 from PySide6.QtWidgets import QSizePolicy, QToolButton
 
 from algorithms.features import FeatureSettings, pretty_term
+from playground.ui.icons import class_icon
 from playground.ui.panels.editors import Rebuilt
 from playground.ui.panels.number_field import NumberField
-from playground.ui.plots.symbols import class_icon
 from playground.ui.widgets import ShortLabel, control, label
 from playground.workbenches.points import model_settings
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from playground.files.tables.dates import readings
 from playground.limits import UserError
 from playground.typed_numbers import field_text, parse_number
-from playground.ui.plots.symbols import class_icon
+from playground.ui.icons import class_icon
 from playground.ui.workspace import Workspace
 from playground.workbenches.points import edits
 from playground.workbenches.points.columns import Column

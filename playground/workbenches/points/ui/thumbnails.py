@@ -5,9 +5,10 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from algorithms.core.tabular import Task
+from playground.render.qt.style import qcolour, qfont
+from playground.render.theme import Theme
 from playground.scene.scene import View
 from playground.ui.appearance import Appearance
-from playground.ui.theme import Theme
 from playground.ui.widgets import column, control, empty_out
 from playground.ui.workspace import Workspace
 from playground.workbenches.points.columns import Column
@@ -123,7 +124,7 @@ def _picture(sample: Sample, theme: Theme) -> QIcon:
             0,
         ]
         for label in range(3):
-            colour = theme.colour("muted" if sample.task == "unsupervised" else label)
+            colour = qcolour(theme, "muted" if sample.task == "unsupervised" else label)
             painter.setPen(QPen(colour, 2.2, c=Qt.PenCapStyle.RoundCap))
             painter.drawPoints([QPointF(x, y) for x, y in pixels[points.labels == label].tolist()])
         if sample.height is not None:
@@ -131,8 +132,8 @@ def _picture(sample: Sample, theme: Theme) -> QIcon:
             for (x, y), rgb in zip(pixels.tolist(), colours, strict=True):
                 painter.setPen(QPen(QColor(*rgb), 4, c=Qt.PenCapStyle.RoundCap))
                 painter.drawPoint(QPointF(x, y))
-        painter.setFont(theme.scaled(1).font(10))
-        painter.setPen(theme.colour("muted"))
+        painter.setFont(qfont(theme.scaled(1), 10))
+        painter.setPen(qcolour(theme, "muted"))
         where = Qt.AlignmentFlag.AlignBottom if len(points) else Qt.AlignmentFlag.AlignVCenter
         painter.drawText(0, 0, width, height, where | Qt.AlignmentFlag.AlignHCenter, caption)
     return QIcon(picture)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QTableView, QWidget
 
 from playground.limits import UserError
 from playground.pictures.wording import shortened
+from playground.render.qt.style import qcolour
 from playground.typed_numbers import field_text, parse_number
 from playground.ui.fitted_text import FittedCells
 from playground.ui.panels.number_field import TextField
@@ -43,9 +44,9 @@ class FeatureTable(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         value = float(self._matrix.features.values[index.row(), index.column()])
         if role == Role.ForegroundRole:
-            return self._workspace.appearance.theme.colour("ink" if value else "muted")
+            return qcolour(self._workspace.appearance.theme, "ink" if value else "muted")
         if role == Role.BackgroundRole and value:
-            return self._workspace.appearance.theme.colour("accent_wash")
+            return qcolour(self._workspace.appearance.theme, "accent_wash")
         return field_text(value) if role in (Role.DisplayRole, Role.EditRole) else None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:

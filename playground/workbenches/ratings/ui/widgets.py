@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QFileDialog, QToolButton, QWidget
 
 from playground.ui.custom_widgets import CustomWidgets
 from playground.ui.files.save_dialog import starting_folder
-from playground.ui.plots.symbols import dot_icon
+from playground.ui.icons import dot_icon
 from playground.ui.widgets import control, row
 from playground.ui.workspace import Workspace
 from playground.workbench.session import Session

@@ -23,7 +23,7 @@ def _surprise_image(heat: Array) -> Array:
     return class_image(SURPRISE_TINT, 0.04 + 0.76 * np.nan_to_num(heat))
 
 
-def key_entries(paired: bool) -> list[LegendEntry]:
+def legend_entries(paired: bool) -> list[LegendEntry]:
     ramp = tuple(map(tuple, _surprise_image(np.array([[0.0, 1.0]]))[0].tolist()))
     given = LegendEntry("input", "muted", kind="shade", ramp=(_GREY, _GREY))
     return [LegendEntry("surprise", "muted", kind="shade", ramp=ramp), *[given] * paired]

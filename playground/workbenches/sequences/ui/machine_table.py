@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableWidget, QTableWidgetItem
 
 from algorithms.sequences.machine import Machine, StateMachine, missing_transition
+from playground.render.qt.style import qcolour, qfont
 from playground.scene import model_edits
 from playground.ui.panels.editors import Editor
 from playground.ui.widgets import Choice, column, label, named, plain_tip, row
@@ -76,13 +77,13 @@ class MachineTable(Editor):
                 item = QTableWidgetItem(MISSING if text is None else text)
                 item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
                 if text is None:
-                    item.setBackground(theme.colour("warning", 0.25))
+                    item.setBackground(qcolour(theme, "warning", 0.25))
                     item.setToolTip(plain_tip(missing_transition(str(texts[0]), symbols[place - 1])))
                 elif line == len(rows):
-                    item.setForeground(theme.colour("accent"))
+                    item.setForeground(qcolour(theme, "accent"))
                     item.setFlags(Qt.ItemFlag.NoItemFlags if place else item.flags())
                 elif not place:
-                    item.setFont(theme.font(bold=True))
+                    item.setFont(qfont(theme, bold=True))
                 table.setItem(line, place, item)
         table.blockSignals(blocked)
         bar = theme.px(12) * (len(symbols) > 4)

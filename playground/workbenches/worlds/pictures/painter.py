@@ -17,7 +17,7 @@ from algorithms.reinforcement.temporal_difference import UpdatedTable
 from playground.pictures.marks import Area, Arrows, Dots, Label, Line, Mark
 from playground.pictures.painter import Curve, Drawing, Painter
 from playground.pictures.wording import counted, number_text
-from playground.workbench import Switch
+from playground.workbench.switches import Switch
 from playground.workbenches.worlds.measures import episode_curves
 from playground.workbenches.worlds.pictures import tables
 from playground.workbenches.worlds.pictures.layout import WEDGES, cell_at, centres, largest_size, outlines

@@ -1,0 +1,55 @@
+"""The run of one of a scene's models, as the window begins it, or played to its end without a window."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from algorithms.core.interruption import checkpoint
+from playground.clock import busy_time
+from playground.engine.frame import Frame
+from playground.engine.run import Approach, Job, Run
+from playground.engine.snapshots import restoring
+from playground.pictures.painter import Painter
+from playground.pictures.results import RunSummary
+from playground.scene.scene import ModelEntry, Scene
+
+MOST_SECONDS = 120  # for all of a scene's models. A run that has not ended is then shown as it stands.
+
+
+def job_for(
+    scene: Scene, entry: ModelEntry, painter: Painter[Any], approach: Approach, **further: Any
+) -> Job:
+    """The curves are sampled more sparsely for more models and for more data."""
+    sparseness = min(0.2, 0.01 * max(len(scene.models) / 2, scene.workbench.size(scene) / 2000, 1))
+    return Job(
+        begin=partial(scene.workbench.train, scene, entry),
+        sampler=painter.sample_losses,
+        approach=approach if entry.learner.iterative else Approach.INSTANT,
+        sparseness=sparseness,
+        **further,
+    )
+
+
+def played(scene: Scene, model: int, painter: Painter[Any], paused: bool = False) -> Frame:
+    """The last frame of the model's run, or the first one if it is paused."""
+    entry, run, snapshot = scene.models[model], Run(), scene.snapshot_of(model)
+    job = job_for(scene, entry, painter, Approach.ANIMATE if paused else Approach.SOLVE, version=1)
+    if snapshot is not None and snapshot.state is not None:
+        job = restoring(job, entry.learner, snapshot.state)
+    deadline = busy_time() + MOST_SECONDS / len(scene.models)
+    with np.errstate(all="ignore"):
+        run.load(job, 0.0)
+        while run.curves.is_behind or (run.hurrying and busy_time() < deadline):
+            checkpoint()
+            if run.curves.is_behind:
+                run.curves.sample_one()
+            else:
+                run.advance(0.0, lambda: run.curves.is_behind)
+        return Frame.of(run, None if run.current is None else painter.paint(run.current.step))
+
+
+def summary_of(frame: Frame | None) -> RunSummary | None:
+    if frame is None or frame.picture is None:
+        return None
+    return RunSummary(*frame.curves, frame.picture.readings.chart, frame.picture.readings.curves)
