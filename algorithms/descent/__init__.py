@@ -1,1 +1,1 @@
-"""Gradient descent, once for every learner that uses it."""
+"""Gradient descent, shared by all the learners that use it."""

@@ -47,7 +47,7 @@ HUGE_SQUARED_NORM = 1e12  # with weights this large, the loss may no longer be a
 
 
 class Progress(NamedTuple):
-    """What a descent needs, beside the weights, in order to carry on."""
+    """What a descent needs in order to resume, apart from the weights."""
 
     optimizer: str
     memory: Memory
@@ -65,7 +65,7 @@ def descend(
     ceiling = BLOW_UP * max(first_loss, 0.0 if start is None else objective.rough_value(theta), 1e-300)
     recent_losses: deque[float] = deque(maxlen=CALM_EPOCHS)
     rng = settings.rng(1, t)
-    gradient, optimiser = _ingredients(settings, objective, rng)
+    gradient, optimiser = _gradient_and_optimiser(settings, objective, rng)
     eta = settings.step_sizes(t, settings.epochs * math.ceil(n / settings.batch_size))
 
     def step(theta: Array, epoch: int, explain: "partial[Explanation]") -> Step[M]:
@@ -111,12 +111,14 @@ def out_of_epochs(epochs: int, earlier: int = 0) -> Outcome:
     return Outcome("stopped", "Its one epoch is used." if epochs == 1 else f"All {epochs:,} epochs are used.")
 
 
-def _ingredients(settings: Descent, objective: Objective[M], rng: np.random.Generator) -> tuple[Any, Any]:
+def _gradient_and_optimiser(
+    settings: Descent, objective: Objective[M], rng: np.random.Generator
+) -> tuple[Any, Any]:
     """The gradient and the optimiser that these settings choose."""
     direction = OPTIMISERS[settings.optimizer].direction
     scale = objective.term_scale if settings.balanced else None
 
-    # Balancing is descent on θ / scale, so the scale enters once on the way in and once on the way out.
+    # Balancing is descent on θ / scale, so both the gradient and the step are multiplied by the scale.
     def gradient(theta: Array, batch: Rows) -> tuple[float, Array]:
         loss, g = objective.gradient(theta, batch, rng)
         return loss, g if scale is None else g * scale

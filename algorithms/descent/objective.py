@@ -28,7 +28,7 @@ class Penalty:
         return float(self.l2 / 2 * (weights @ weights) + self.l1 * np.abs(weights).sum())
 
     def reach(self, directions: Array, value: float) -> Array:
-        """How far from 0 the penalty comes to this value, along each row of weights: (m, k) → (m,)."""
+        """For each direction, the distance from 0 at which the penalty has this value: (m, k) → (m,)."""
         square, size = self.l2 / 2 * (directions**2).sum(axis=1), self.l1 * np.abs(directions).sum(axis=1)
         return np.asarray(2 * value / (size + np.sqrt(size**2 + 4 * square * value)))
 
@@ -71,7 +71,7 @@ class Objective(Generic[M]):
         raise NotImplementedError
 
     def places(self, rows: Rows) -> Array | None:
-        """Where these rows are in the data, so that a batch can be pointed out."""
+        """Where these rows are in the data, so that the canvas can highlight a batch."""
         return None
 
     def batches(self, rows: Array | None, size: int, rng: np.random.Generator) -> Iterator[Rows]:
@@ -95,7 +95,7 @@ class Objective(Generic[M]):
         return self.measure(self.model(vector), vector).total
 
     def rough_value(self, vector: Array) -> float:
-        """Enough to tell whether a run has blown up. A costly objective may look at some rows only."""
+        """The objective, exact enough to detect divergence. A slow objective may use only some rows."""
         return self.value(vector)
 
 

@@ -1,4 +1,4 @@
-"""The settings of every learner that descends."""
+"""The settings of every learner that uses gradient descent."""
 
 from collections.abc import Callable
 from typing import Any, ClassVar, Literal
@@ -99,7 +99,7 @@ class Descent(Learner):
     momentum: float = setting(
         0.9,
         "Momentum γ",
-        "How much of the running average survives each update.",
+        "The share of the running average that is kept at each update.",
         ge=0,
         lt=1,
         slider=(0, 0.99),
@@ -164,7 +164,7 @@ class Descent(Learner):
         return (*self.rule, *self.update_rule())
 
     def update_rule(self) -> Code:
-        """The functions that lie between the loss's gradient and the step."""
+        """The functions that turn the loss's gradient into a step."""
         penalty = (Penalty.add_gradient,) if self.l2 or self.l1 else ()
         return (*penalty, OPTIMISERS[self.optimizer].direction) if is_first_order(self) else ()
 

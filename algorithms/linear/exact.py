@@ -75,7 +75,7 @@ def _normal_equations(objective: LinearObjective, model: LinearModel) -> Explana
     ridge = n * objective.penalty.l2 / 2 * np.diag(objective.penalty.mask.reshape(objective.shape)[used, 0])
     left = "ΦᵀΦ + nλI" if objective.penalty.l2 else "ΦᵀΦ"
     products, lengths = design.T @ design, np.linalg.norm(design, axis=0)
-    products[np.abs(products) < 1e-13 * np.outer(lengths, lengths)] = 0  # what rounding leaves of a zero
+    products[np.abs(products) < 1e-13 * np.outer(lengths, lengths)] = 0  # these are rounding errors
     return Explanation({left: products + ridge, "Φᵀy": (design.T @ objective.targets).squeeze(), **solution})
 
 

@@ -184,7 +184,7 @@ class Perceptron(FeatureSettings, TabularLearner):
 
     def formulas(self) -> dict[str, str]:
         update = r"\theta \leftarrow \theta + y\,x" + (
-            r",\quad \theta_0 \leftarrow \theta_0 + y" * self.offset
+            r",\quad \theta_0 \leftarrow \theta_0 + y" if self.offset else ""
         )
         return {
             "A mistake": r"y\,(\theta \cdot x + \theta_0) \le 0",

@@ -30,9 +30,9 @@ def keep_the_best(X: Array, y: Array, draws: Iterable[Array]) -> Iterator[tuple[
 
 
 def random_separators(X: Array, columns: int, tries: int, rng: np.random.Generator) -> Iterator[Array]:
-    """A random direction, and an offset that passes between two random points: most others miss the data."""
+    """A random direction, with an offset between two random points, so that the line meets the data."""
     features = X[:, :-1]
-    sizes = spread(features[:: 1 + len(X) // 2000])[:, None]  # a sample will do
+    sizes = spread(features[:: 1 + len(X) // 2000])[:, None]  # a sample is enough
     for _ in range(tries):
         theta = rng.normal(size=(len(sizes), columns)) / sizes
         theta /= np.linalg.norm(theta, axis=0)

@@ -1,4 +1,4 @@
-"""Whether a hyperplane separates the points, by what margin, and what that promises the perceptron."""
+"""Whether a hyperplane separates the points, by what margin, and the perceptron's mistake bound."""
 
 import numpy as np
 

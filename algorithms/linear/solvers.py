@@ -1,4 +1,4 @@
-"""Exact solutions of penalised regression. None of them forms ΦᵀΦ, which would halve the digits kept."""
+"""Exact solutions of penalised regression. None of them forms ΦᵀΦ, which would lose half of the digits."""
 
 import numpy as np
 
@@ -55,7 +55,7 @@ def lasso(R: Array, target: Array, l1: Array) -> Array:
     size = np.linalg.norm(R, axis=0)
     size = np.where(size > 0, size, 1.0)
     p = len(size)
-    # A trace of ridge makes every subproblem's minimum unique.
+    # A tiny ridge penalty makes every subproblem's minimum unique.
     R, target, l1 = np.vstack([R / size, 1e-8 * np.eye(p)]), np.append(target, np.zeros(p)), l1 / size
     theta, signs, active = np.zeros(p), np.zeros(p), l1 == 0
     for _ in range(100 * p):

@@ -24,7 +24,7 @@ def policy_values(mdp: MDP, policy: Array, discount: float, rewards: Array | Non
 
 
 def improved(mdp: MDP, policy: Array, V: Array, discount: float) -> Array:
-    """The greedy policy for V, which is `policy`'s value. Where nothing is gained, the old choice stays."""
+    """The greedy policy for V, which is `policy`'s value. Ties keep the old action."""
     if discount == 1:  # V may be infinite, and waiting for ever may tie with leaving
         discount, V = NEARLY_ONE, policy_values(mdp, policy, NEARLY_ONE)
     return _switched(mdp, policy, mdp.rewards + discount * mdp.expected(V))
@@ -100,7 +100,7 @@ def _discounted(T: Any, R: Array, discount: float) -> Array:
 
 
 def _undiscounted(T: Any, R: Array) -> Array:
-    """States that are never left again are worth 0 if they pay nothing, and else have no finite value."""
+    """Values at a discount of 1. States that are never left are worth 0 if they pay nothing, or else ±∞."""
     from scipy.sparse.csgraph import connected_components
 
     _, group = connected_components(T, connection="strong")

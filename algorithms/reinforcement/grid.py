@@ -33,7 +33,7 @@ class Reward(NamedTuple):
 
 @dataclass(frozen=True, init=False)
 class GridWorld:
-    """Rows of cells parted by spaces: . open, # wall, S start, C cliff, or a number for an exit's payoff.
+    """Rows with spaces between cells: . open, # wall, S start, C cliff, or a number for an exit's payoff.
 
     The cell in row r and column c is state r × width + c. docs/worlds.md describes every field.
     """

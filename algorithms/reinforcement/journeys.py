@@ -1,4 +1,4 @@
-"""Where a policy takes the agent in a grid world, whatever it earns on the way."""
+"""Where a policy leads in a grid world, and how many moves it needs."""
 
 import numpy as np
 

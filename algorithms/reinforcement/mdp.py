@@ -27,7 +27,7 @@ class MDP:
     """States 0 to S − 1, and actions 0 to A − 1.
 
     transitions: (S, A, S), the chance of each next state. rewards: (S, A). start: a state, or (S,) chances;
-    by default any state that does not end an episode. One that is never left and pays nothing ends it.
+    by default any state that does not end an episode. A state that is never left and pays 0 does.
     """
 
     outcomes: Outcomes

@@ -13,7 +13,7 @@ from algorithms.reinforcement.mdp import MDP
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """A model's answer so far. States where nobody acts, such as walls, have the value 0."""
+    """What a model has learned so far. States where nobody acts, such as walls, have the value 0."""
 
     mdp: MDP
     discount: float
@@ -96,7 +96,7 @@ def presented(mdp: MDP, table: Array) -> Array:
 
 
 def _towards_an_end(mdp: MDP, best: Array) -> Array:
-    """Without a discount, standing still can tie with going on. Choose the actions that get somewhere."""
+    """Without a discount, standing still can tie with going on. Choose actions that lead to an end."""
     policy, arrives = best.argmax(axis=1), ~mdp.live
     while True:
         # With the value −1 for "does not arrive", the end's own 0 counts as arriving.

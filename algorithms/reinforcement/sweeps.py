@@ -18,7 +18,7 @@ from algorithms.reinforcement.trouble import walled_in
 MAX_HORIZON = 1000
 MAX_SWEEPS = 100_000
 RUNS_AWAY = "The values have no limit: stopped"
-ENDLESS_SWEEPS = 50  # enough to see values run away
+ENDLESS_SWEEPS = 50  # enough to show that the values grow without limit
 LAST_MOMENT = (
     "These values count on a reward at the last moment, with no time left to pay for it. "
     "Lower the discount, or use policy iteration."
@@ -113,7 +113,7 @@ class Sweeping(WorldLearner):
         return Outcome("converged", f"These are the exact values with {moves} to go.")
 
     def until_settled(self, plan: Plan, sweeps: Iterator[Array], limits: Array, note: str) -> Steps[Plan]:
-        """limits: (S,), which is ±∞ for the states whose values are known to run away."""
+        """limits: (S,), which is ±∞ for the states whose values grow without limit."""
         finite = np.isfinite(limits)
         runs_away = not finite.all()
         yield _step(plan, 0, note)
@@ -121,7 +121,7 @@ class Sweeping(WorldLearner):
             before = plan.V
             plan, change = replace(plan, V=V, before=before), abs(V - before)
             calm = runs_away and k >= ENDLESS_SWEEPS and change[finite].max(initial=0) <= self.tolerance
-            # A rare fall into an endless loss takes many sweeps to outweigh a gain.
+            # A small chance of an unlimited loss needs many sweeps before it outweighs a gain.
             if calm and (np.allclose(V[finite], limits[finite], atol=1e-4) or k >= 100 * ENDLESS_SWEEPS):
                 V, before = np.where(finite, V, limits), np.where(finite, before, limits)
                 yield _step(replace(plan, V=V, before=before), k, note)

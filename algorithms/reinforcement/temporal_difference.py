@@ -87,6 +87,8 @@ class TemporalDifference(Exploring):
         )
 
     def remedy(self) -> str:
+        if self.epsilon is not None:
+            return "Set Exploration ε and Starting Q to auto."
         if self.initial is not None:
             return "Set Starting Q to auto, so that it tries every action."
         return super().remedy()

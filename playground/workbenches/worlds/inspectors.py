@@ -38,7 +38,9 @@ HEADINGS = ("a", "s′", "count", "T est.", "T true", "R est.", "R true")
 def explain_step(inspection: Inspection[WorldScene]) -> InspectorResult:
     step, model = inspection.step, inspection.step.model
     facts = [remark(text)] if isinstance(model, UpdatedTable) and (text := update_sum(model)) else []
-    facts += [fact("step", inspection.number), *[fact("episode", step.epoch)] * isinstance(model, Learned)]
+    facts.append(fact("step", inspection.number))
+    if isinstance(model, Learned):
+        facts.append(fact("episode", step.epoch))
     facts += [fact(name, value) for name, value in step.explain().facts.items()]
     return InspectorResult(facts=(*facts, fact("distance from V*", step.loss)))
 

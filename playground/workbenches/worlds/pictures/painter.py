@@ -24,7 +24,7 @@ from playground.workbenches.worlds.pictures.layout import WEDGES, cell_at, centr
 from playground.workbenches.worlds.pictures.sums import about_cell, update_sum
 from playground.workbenches.worlds.scene import WorldScene
 
-ROUTE = 2  # a tint that is neither sign's
+ROUTE = 2  # a tint that differs from those of positive and negative values
 ONE_DASH = (1e5, 1)  # a plain line is drawn piece by piece, and a pale one darkens where they meet
 WEDGE_VIEW, VISIT_VIEW = "q-wedges", "visit-counts"
 SWITCHES = (
@@ -45,7 +45,7 @@ class WorldPainter(Painter[WorldScene]):
 
     @cached_property
     def _side(self) -> float:
-        """A cell's, in pixels."""
+        """The side of a cell, in pixels."""
         return float(1 / self.viewport.pixel.max())
 
     @cached_property

@@ -27,7 +27,7 @@ ROOMY = 34  # pixels a side, from which a cell has room for labels
 
 
 def signed(amount: float) -> str:
-    return "+" * (amount > 0) + number_text(amount)
+    return f"+{number_text(amount)}" if amount > 0 else number_text(amount)
 
 
 def ground(world: GridWorld) -> list[Mark]:
