@@ -177,4 +177,4 @@ def _damped_explanation(
         facts["g"], facts["H"] = _derivatives(objective, before)
         if mu:
             facts["D"] = np.kron(metric, np.eye(objective.shape[1]))
-    return Explanation(facts | {"μ": mu, "η": eta, "θ after": after})
+    return Explanation(facts | {"damping μ": mu, "η": eta, "θ after": after})

@@ -16,7 +16,7 @@ from algorithms.reinforcement.mdp import MDP
 from algorithms.reinforcement.model import Solution, presented
 from algorithms.reinforcement.monitor import Monitor
 from algorithms.reinforcement.state import record_state, restored_record
-from algorithms.reinforcement.trouble import can_end, diagnose, shortfall
+from algorithms.reinforcement.trouble import best_policy_ends, can_end, diagnose, shortfall
 
 HOPELESS_EPISODES = 5
 NEGLIGIBLE = 1e-3  # of a reward, after discounting
@@ -96,13 +96,21 @@ class Acting(WorldLearner):
         """Yield the model before any update, and after each. It resumes from the `earlier` one, if given."""
         raise NotImplementedError
 
+    @property
+    def is_optimistic(self) -> bool:
+        """Whether it assumes the best of what it has not tried."""
+        return False
+
     def remedy(self) -> str:
         """What to try when the agent is stuck."""
         return "Restart it, with Start anywhere or with more episodes."
 
     def suitable_moves(self, mdp: MDP) -> int:
         """The automatic limit on moves. Without an exit, an episode lasts until rewards hardly count."""
-        if self.discount == 1 or can_end(mdp):
+        # An optimistic agent finds a loop of rewards, and then stays in it although there is an exit.
+        if self.discount == 1 or (
+            best_policy_ends(mdp, self.discount) if self.is_optimistic else can_end(mdp)
+        ):
             return self.usual_moves
         return int(np.clip(np.log(NEGLIGIBLE) / np.log(max(self.discount, 0.5)), 100, self.usual_moves))
 

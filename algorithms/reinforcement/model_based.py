@@ -147,6 +147,10 @@ class ModelBased(Exploring):
         tries = 0 if is_given(values, "epsilon") else OPTIMISTIC_TRIES
         return super().dependent_defaults(values) | {"optimistic_tries": tries}
 
+    @property
+    def is_optimistic(self) -> bool:
+        return self.optimistic_tries > 0
+
     def remedy(self) -> str:
         return "Raise Optimistic tries, so that it tries every action more often."
 

@@ -231,6 +231,10 @@ class PolicySearch(WithImpliedChoice, Acting):
             V = np.nan_to_num(earlier.V + optimism_gained(earlier.mdp, mdp, self.discount), neginf=hope)
         return np.where(mdp.ends, 0.0, V)
 
+    @property
+    def is_optimistic(self) -> bool:
+        return self.method == "actor-critic"
+
     def remedy(self) -> str:
         return "Choose the method actor-critic." if self.method == "reinforce" else super().remedy()
 

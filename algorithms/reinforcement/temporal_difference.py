@@ -86,6 +86,10 @@ class TemporalDifference(Exploring):
             "epsilon", self.epsilon_schedule
         )
 
+    @property
+    def is_optimistic(self) -> bool:
+        return self.initial is None
+
     def remedy(self) -> str:
         if self.epsilon is not None:
             return "Set Exploration ε and Starting Q to auto."

@@ -19,7 +19,7 @@ class Trouble(NamedTuple):
 
 
 def diagnose(mdp: MDP, discount: float) -> Trouble:
-    policy, V = optimum(mdp, discount)
+    _, V = optimum(mdp, discount)
     value, within_reach = _start_value(mdp, V), _visited(mdp, random_policy(mdp))
     if value == np.inf:
         return Trouble(
@@ -38,7 +38,7 @@ def diagnose(mdp: MDP, discount: float) -> Trouble:
             "its value has no limit. Open a way out, or lower the discount.",
             hopeless=not np.isfinite(value),
         )
-    if not _visited(mdp, policy)[mdp.states]:
+    if not best_policy_ends(mdp, discount):
         if value > 0:
             return Trouble("The best policy never takes an exit: a loop of rewards pays more than leaving.")
         return Trouble("The best policy never takes an exit: leaving costs more than staying for ever.")
@@ -77,6 +77,10 @@ def best_route(mdp: MDP, discount: float) -> Array:
 
 def can_end(mdp: MDP) -> bool:
     return bool(_visited(mdp, random_policy(mdp))[mdp.states])
+
+
+def best_policy_ends(mdp: MDP, discount: float) -> bool:
+    return bool(_visited(mdp, optimum(mdp, discount)[0])[mdp.states])
 
 
 def walled_in(mdp: MDP) -> str:

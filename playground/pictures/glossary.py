@@ -22,6 +22,8 @@ TERMS = {
     "likelihood": "How probable the data are, for each value of the parameters.",
     "posterior": "What is believed after the data are seen: the prior times the likelihood, rescaled.",
     "η": "The learning rate: what the gradient is multiplied by to make a step.",
+    "damping μ": "With a large μ the step is short and follows the gradient. With 0 it is Newton's step.",
+    "duality gap": "About how far the objective is above its minimum.",
     "λ": "The strength of the penalty. A larger one gives smaller weights.",
     "θ": "The model's weights.",
     "batch": "The examples whose gradient makes one step.",

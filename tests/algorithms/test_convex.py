@@ -117,7 +117,7 @@ def test_the_numbers_shown_for_a_damped_step_give_that_step(classes):
     X, y = blobs(classes=classes)
     _, _, step, *_ = algorithms.create("logistic", l2=0.1).train(X * [3, 0.5] + 4, y)
     facts = step.explain().facts
-    jump = -np.linalg.solve(facts["H"] + facts["μ"] * facts["D"], facts["g"])
+    jump = -np.linalg.solve(facts["H"] + facts["damping μ"] * facts["D"], facts["g"])
     assert_allclose(facts["θ after"] - facts["θ before"], facts["η"] * jump, atol=1e-9)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from algorithms.core.learner import Learner
 from algorithms.core.step import Step
 from algorithms.reinforcement.catalogue import CATALOGUE
+from algorithms.reinforcement.learner import WorldLearner
 from algorithms.reinforcement.temporal_difference import TemporalDifference
 from playground.pictures.marks import LegendEntry, Mark
 from playground.pictures.measures import Measure
@@ -109,7 +110,7 @@ class Worlds(Workbench[WorldScene]):
         return WorldPainter(scene, learner, viewport, switches)
 
 
-def _for_sample(learner: Learner, old: str, new: str) -> Learner:
+def _for_sample(learner: WorldLearner, old: str, new: str) -> WorldLearner:
     """Replace the settings that the old sample chose by those of the new one. The user's own choices stay."""
     if not isinstance(learner, TemporalDifference):
         return learner

@@ -113,3 +113,12 @@ def test_a_stuck_agent_says_so_long_before_the_end(rows, cause):
     steps = algorithms.create("sarsa", epsilon=0.05, max_moves=100).train(GridWorld(rows))
     stuck = next(step for step in steps if step.note)
     assert stuck.epoch < 300 and cause in stuck.note and "Starting Q" in stuck.note
+
+
+@pytest.mark.parametrize("key", TABULAR)
+def test_episodes_are_short_where_the_best_policy_stays_in_a_loop(key):
+    learner = algorithms.create(key)
+    looping, leaving = (
+        decision_process(GridWorld(["S . 1"], rewards=[((0, 1), coin)])) for coin in (1, 0.01)
+    )
+    assert (learner.suitable_moves(looping), learner.suitable_moves(leaving)) == (100, learner.usual_moves)
