@@ -26,8 +26,8 @@ NO_CURVES = Curves(np.zeros((0, 1)), ())
 class CurveRecorder:
     """Samples every step at first and then ever fewer, so that sampling never outweighs training."""
 
-    def __init__(self) -> None:
-        self._curves = NO_CURVES
+    def __init__(self, earlier: Array | None = None) -> None:
+        self._curves = NO_CURVES if earlier is None else Curves(earlier, ())
         self._fresh: list[tuple[float, ...]] = []
         self._waiting: deque[tuple[int, AnyStep, Sampler]] = deque()
         self._origin = self._next = 0

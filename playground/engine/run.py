@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
+from algorithms.core.arrays import Array
 from algorithms.core.step import AnyStep
 from playground.clock import busy_time
 from playground.engine.curves import CurveRecorder, Sampler
@@ -32,8 +33,9 @@ class Job:
     continues_gesture: bool = False
     replacement: AnyStep | None = None  # carry on from this instead, as a step of its own
     split: Callable[[], Split] = Split  # called only if the run resumes
-    first_number: int = 0  # these two are for a job that begins with a saved model
+    first_number: int = 0  # these three are for a job that begins with a saved model
     seen: ExampleSet = NO_EXAMPLES
+    curve: Array | None = None
 
 
 class Ancestry(NamedTuple):
@@ -110,6 +112,7 @@ class Run:
         self.seconds += busy_time() - started
         if origin is None:
             self.ancestry = Ancestry(job.split, job.seen, is_resumed=job.first_number > 0)
+            self.curves = CurveRecorder(job.curve)
         number = job.first_number if origin is None else origin.number + (job.replacement is not None)
         self.timeline.branch(number, first)
         self.curves.branch(number, mark=origin is not None and not job.continues_gesture)

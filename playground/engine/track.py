@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from algorithms.core.step import Step
 from playground.engine.frame import Frame
 from playground.engine.run import Job
 from playground.engine.snapshots import snapshot, snapshot_after_edit
@@ -31,7 +30,7 @@ class Track:
     restored: Snapshot | None = None  # what that job began with
     restoring: Job | None = None  # and that job itself, if so
     told_of_leak: int = 0  # a version
-    taken: tuple[Step[Any] | None, int, Snapshot | None] = None, 0, None  # of this step, at this version
+    taken: tuple[object, Snapshot | None] = None, None  # the latest snapshot, and what it was taken of
 
     @property
     def has_ended(self) -> bool:
@@ -68,6 +67,7 @@ class Track:
     def _snapshot(self, frame: Frame) -> Snapshot | None:
         """The same object for as long as it is the same model, which makes comparing them quick."""
         assert self.job is not None
-        if self.taken[0] is not frame.step or self.taken[1] != self.version:
-            self.taken = frame.step, self.version, snapshot(self.entry.learner, frame, self.job)
-        return self.taken[2]
+        subject = frame.step, self.version, frame.settled  # the loss curve is whole only once it has settled
+        if subject != self.taken[0]:
+            self.taken = subject, snapshot(self.entry.learner, frame, self.job)
+        return self.taken[1]

@@ -13,6 +13,7 @@ from playground.scene.examples import ExampleSet
 from playground.scene.trained import Status, TrainedState
 
 MOST_LISTED = 2_000  # numbers; a larger array is packed, which is smaller and far quicker
+MAX_CURVE_ROWS, CURVE_COLUMNS = 10_000, 5
 TYPES = {"float64": "<f8", "float32": "<f4", "int32": "<i4"}
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 
@@ -30,6 +31,7 @@ class TrainedSection(Section):
     status: Status = "stopped"
     arrays: Annotated[dict[Annotated[str, Field(max_length=100)], ArraySection], Field(max_length=100)]
     seen: str = ""
+    curve: ArraySection | None = None
 
 
 def trained_to_json(state: TrainedState) -> dict[str, Any]:
@@ -39,15 +41,26 @@ def trained_to_json(state: TrainedState) -> dict[str, Any]:
         "status": state.status,
         "arrays": {name: _array_to_json(array) for name, array in state.arrays.items()},
         "seen": examples_to_json(state.seen),
+        "curve": None if state.curve is None else _array_to_json(state.curve),
     }
 
 
 def trained_from_json(section: TrainedSection) -> TrainedState:
     """ValueError if it is damaged. Whether it fits its model is not known yet."""
     arrays = {name: _array_from_json(name, array) for name, array in section.arrays.items()}
-    return TrainedState(
-        section.steps, section.epoch, section.status, arrays, examples_from_json(section.seen)
-    )
+    seen = examples_from_json(section.seen)
+    return TrainedState(section.steps, section.epoch, section.status, arrays, seen, _curve(section))
+
+
+def _curve(section: TrainedSection) -> Array | None:
+    if section.curve is None:
+        return None
+    rows = _array_from_json("curve", section.curve).astype(float)
+    if rows.shape[1:] != (CURVE_COLUMNS,) or len(rows) > MAX_CURVE_ROWS:
+        raise ValueError(f"'curve' must have {CURVE_COLUMNS} columns, and at most {MAX_CURVE_ROWS:,} rows.")
+    if not (np.diff([0, *rows[:, 0], section.steps]) >= 0).all():
+        raise ValueError("The first column of 'curve' must hold the run's steps, in rising order.")
+    return rows
 
 
 def examples_to_json(examples: ExampleSet) -> str:

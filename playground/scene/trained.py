@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
 from algorithms.core.learner import Learner
 from algorithms.core.state import State
@@ -27,6 +28,7 @@ class TrainedState:
     status: Status
     arrays: State
     seen: ExampleSet = NO_EXAMPLES  # what it has trained on, beside the present training set
+    curve: Array | None = None  # the loss curve's rows. It is only shown, so == leaves it out
 
     @classmethod
     def of(

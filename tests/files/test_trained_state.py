@@ -48,6 +48,20 @@ def test_damaged_weights_are_refused_with_the_cause(fields, message):
         scene_from_json(document)
 
 
+def test_a_stored_loss_curve_opens_for_good():
+    curve = read_scene(FIXTURES / "logistic.playground").snapshots[0].state.curve
+    assert curve[:, :2].tolist() == [[0, 0.69], [4, 0.5]]
+
+
+@pytest.mark.parametrize("rows", [[[0, 1]], [[2] * 5, [1] * 5], [[-1] * 5], [[1e9] * 5]])
+def test_a_damaged_loss_curve_is_refused(rows):
+    document = json.loads((FIXTURES / "mlp.playground").read_bytes())
+    values = [value for row in rows for value in row]
+    document["models"][0]["trained"]["curve"] = {"shape": [len(rows), len(rows[0])], "values": values}
+    with pytest.raises(UserError, match="'curve'"):
+        scene_from_json(document)
+
+
 def test_a_model_that_has_seen_the_test_data_is_refused():
     scene, _ = trained_on(short_scene("mlp"))
     document = scene_to_json(scene)

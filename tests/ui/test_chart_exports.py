@@ -64,7 +64,9 @@ def test_a_right_click_offers_one_chart_in_five_forms(user, pick):
     viewport, at = user.find("scores_chart").viewport(), QPoint(50, 50)
     QApplication.sendEvent(viewport, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, at))
     menu, paths = user.find("chart_menu"), []
-    for action, name in zip(menu.actions(), ("copy", "one.png", "one.svg", "one.pdf", "one.csv"), strict=True):
+    for action, name in zip(
+        menu.actions(), ("copy", "one.png", "one.svg", "one.pdf", "one.csv"), strict=True
+    ):
         paths.append(pick(name))
         action.trigger()
         user.rest()

@@ -1,5 +1,6 @@
 """The model on the screen is the one that is saved, and it is never tested on what it trained on."""
 
+import numpy as np
 import pytest
 
 from playground.files.recovery import Recovery
@@ -56,6 +57,7 @@ def test_a_model_that_has_trained_on_is_saved_reopened_and_resumed(open_window, 
     assert not user.document.scene_to_save().snapshots
     train_on(user)
     model, number, further = shown(user), user.frame.number, resumed(user.scene, user.frame.step)
+    curve = user.frame.curves.rows
     assert not is_fresh(user)
     user.act("save_as")
     user.shell.writer.flush()
@@ -67,6 +69,7 @@ def test_a_model_that_has_trained_on_is_saved_reopened_and_resumed(open_window, 
     until(lambda: user.document.history.undo_label == "Open")
     assert (shown(user), user.frame.number) == (readings(read_scene(path)), number)
     assert readings(read_scene(path)) == model
+    np.testing.assert_array_equal(user.frame.curves.rows[: len(curve)], curve)
     until(lambda: "(edited)" not in user.window.windowTitle())
     train_on(user)
     assert shown(user) == readings(user.scene, further)

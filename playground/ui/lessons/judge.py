@@ -56,7 +56,8 @@ class Judge(QObject):
 
     def _take_checks(self, found: tuple[PageWork, Scene, list[Check], bool]) -> None:
         state, judged, self.checks, at_rest = found
-        state.follow_training(judged.snapshots)  # the hand-in needs the very model that the verdict is about
+        if not state.own_scene.snapshots:  # the hand-in needs the model that the verdict is about
+            state.follow_training(judged.snapshots)
         if (solved := at_rest and is_solved(self.checks)) != state.work.solved:
             state.update(solved=solved, scene=state.own_scene if solved else state.work.scene)
         self.judged.emit()

@@ -58,10 +58,11 @@ class PageWork:
 
     def follow_training(self, snapshots: Snapshots) -> bool:
         """Record the trained models of the scene as it was last followed. False if that is nothing new."""
-        is_new = snapshots != self._snapshots if any(snapshots) else bool(self._snapshots)
-        if not is_new or (self.page.content.is_judged and not any(snapshots)):
+        snapshots = snapshots if any(snapshots) else ()
+        is_new = list(map(id, snapshots)) != list(map(id, self._snapshots))
+        if not is_new or (self.page.content.is_judged and not snapshots):
             return False  # a judged run that is played again will end as it did before
-        self._snapshots = snapshots if any(snapshots) else ()
+        self._snapshots = snapshots
         self._record(self.own_scene, self.work.model, self.work.committed, self.work.solved)
         return True
 
