@@ -10,7 +10,7 @@ from algorithms.core.tabular import TASKS, TabularLearner
 from algorithms.descent.settings import Descent
 from algorithms.features import FeatureSettings
 from algorithms.network.mlp import NetworkLearner
-from playground.workbenches import REGISTERED, find_workbench
+from playground.workbench.registry import REGISTERED, find_workbench
 
 PAGE = Path(__file__).with_name("algorithms.md")
 SHARED = {

@@ -11,7 +11,7 @@ import pytest
 from algorithms.catalogue import CATALOGUE
 from playground.cli import main
 from playground.lessons.library import built_in_lessons
-from playground.workbenches import workbenches
+from playground.workbench.registry import workbenches
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

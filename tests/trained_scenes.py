@@ -5,10 +5,10 @@ import json
 from algorithms import create
 from algorithms.core.learner import last
 from playground.files.scene_file import scene_bytes, scene_from_json
-from playground.scene import model_edits
-from playground.scene.endings import ending_of, run_to_end
 from playground.scene.trained import Snapshot, TrainedState
-from playground.workbenches import workbench_of_model
+from playground.workbench import model_edits
+from playground.workbench.endings import ending_of, run_to_end
+from playground.workbench.registry import workbench_of, workbench_of_model
 
 SHORT = {
     "epochs": 2,
@@ -45,9 +45,9 @@ def reopened(scene):
 def readings(scene, step=None):
     """Every quick measure of the step, or of the scene's stored model."""
     step = step or ending_of(scene, 0).step
-    measures = scene.workbench.measures(scene, scene.models[0].learner)
+    measures = workbench_of(scene).measures(scene, scene.models[0].learner)
     return {each.key: each.read(step) for each in measures if each.of_step and not each.costly}
 
 
 def resumed(scene, step):
-    return last(scene.workbench.train(scene, scene.models[0], step))
+    return last(workbench_of(scene).train(scene, scene.models[0], step))

@@ -16,7 +16,7 @@ from playground.ui import formulas
 from playground.ui.app import open_window
 from playground.ui.application import application, errors_reported
 from playground.ui.shell import Shell
-from playground.workbenches import workbenches
+from playground.workbench.registry import workbenches
 
 
 def until(condition: Callable[[], object], what: str) -> None:

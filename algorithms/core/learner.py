@@ -80,7 +80,7 @@ class Learner(Settings):
         return True
 
     @property
-    def carries_on(self) -> bool:
+    def resumes_after_edit(self) -> bool:
         """Whether what it has learned is worth keeping when the data changes, as a descent's weights are."""
         return False
 
@@ -89,7 +89,7 @@ class Learner(Settings):
         return True
 
     def state_of(self, step: Step[Any]) -> State | None:
-        """All that a learner that `carries_on` needs in order to show this step's model, and to resume."""
+        """All that a learner which can resume needs in order to show this step's model, and to go on."""
         return None
 
     def with_state(self, first: Step[Any], state: State) -> Step[Any]:
@@ -110,7 +110,7 @@ class Learner(Settings):
         steps = self.checked_steps(data, start if resumes else None)
         with np.errstate(all="ignore"):
             first = next(steps)  # at once, so that unusable data raises here and not in the caller's loop
-        first = first if resumes or start is None else replace(first, began_afresh=True)
+        first = first if resumes or start is None else replace(first, restarted=True)
         return _with_endings(first, steps, partial(self.closing_note, data))
 
     def checked_steps(self, data: Any, start: Step[Any] | None) -> Steps[Any]:

@@ -55,7 +55,7 @@ class Step(Generic[M]):
     ends_epoch: bool = False
     begins_phase: bool = False  # something else starts here, which deserves to be watched slowly
     outcome: Outcome | None = None  # set on the last step
-    began_afresh: bool = False  # set on a first step that cannot join the steps before it
+    restarted: bool = False  # set on a first step that cannot join the steps before it
     is_restored: bool = False  # set on a step to resume from, whose model must be taken exactly as it is
 
     @property

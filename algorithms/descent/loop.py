@@ -75,7 +75,7 @@ def descend(
         return Step(model, measure, explain, epoch, surface=objective.value, state=state)
 
     first = step(theta, epochs_done, partial(Explanation, {"θ": theta}))
-    yield replace(first, began_afresh=start is not None and theta is objective.initial)
+    yield replace(first, restarted=start is not None and theta is objective.initial)
     for epoch in range(epochs_done + 1, epochs_done + settings.epochs + 1):
         summed_loss = 0.0
         batches = objective.batches(rows, settings.batch_size, rng)

@@ -147,7 +147,7 @@ class Descent(Learner):
         return _iterative(self)
 
     @property
-    def carries_on(self) -> bool:
+    def resumes_after_edit(self) -> bool:
         return _iterative(self)
 
     @property

@@ -39,7 +39,9 @@ class StoredDescent(Descent):
     """A descent whose model has `vector` and `with_vector`."""
 
     def state_of(self, step: Step[Any]) -> State | None:
-        if not self.carries_on or not hasattr(step.model, "vector"):  # data of one class gives no weights
+        if not self.resumes_after_edit or not hasattr(
+            step.model, "vector"
+        ):  # data of one class gives no weights
             return None
         return {WEIGHTS: step.model.vector, **optimiser_state(step.state)}
 

@@ -49,7 +49,7 @@ def starting_point(objective: LinearObjective, start: Step | None) -> tuple[Arra
     theta = None if start is None else objective.adopt(start.model)
     if start is None or theta is None or not objective.value(theta) < 1e100:
         first = step_at(objective, objective.initial, 0, {"θ": objective.initial})
-        return objective.initial, replace(first, began_afresh=start is not None)
+        return objective.initial, replace(first, restarted=start is not None)
     return theta, step_at(objective, theta, start.epoch, {"θ": theta})
 
 

@@ -174,7 +174,7 @@ class FactorLearner(RatingsLearner):
         return scaled + "\n" + r"c \text{ is the rating scale, which is 1 for one to five stars}"
 
     @property
-    def carries_on(self) -> bool:
+    def resumes_after_edit(self) -> bool:
         return True
 
     def can_resume(self, data: Ratings, start: Step[Any]) -> bool:

@@ -115,7 +115,7 @@ class Acting(WorldLearner):
         return int(np.clip(np.log(NEGLIGIBLE) / np.log(max(self.discount, 0.5)), 100, self.usual_moves))
 
     @property
-    def carries_on(self) -> bool:
+    def resumes_after_edit(self) -> bool:
         return True
 
     def can_resume(self, data: Problem, start: Step[Any]) -> bool:

@@ -1,18 +1,28 @@
 """A Markov decision process, kept as the few outcomes that each action can have."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
 
-if TYPE_CHECKING:
-    from algorithms.reinforcement.grid import GridWorld
-
 MAX_REWARD = 1e9
 SUM_TOLERANCE = 1e-6
+
+
+class Grid(Protocol):
+    """What is known of an MDP that comes from a grid world. Its states are the cells, row by row."""
+
+    @property
+    def ACTIONS(self) -> tuple[str, ...]: ...
+    @property
+    def width(self) -> int: ...
+    @property
+    def height(self) -> int: ...
+    @property
+    def payoffs(self) -> Array: ...
 
 
 class Outcomes(NamedTuple):
@@ -35,7 +45,7 @@ class MDP:
     ends: Array  # (S + 1,) whether arriving there ends the episode
     live: Array  # (S,) whether an agent can stand there and act
     allowed: Array  # (S, A) the actions to choose from; the others only repeat the first
-    grid: "GridWorld | None" = None
+    grid: Grid | None = None
 
     def __init__(self, transitions: Any, rewards: Any, start: Any = None) -> None:
         T, R = _numbers(transitions, "transitions"), _numbers(rewards, "rewards")
@@ -67,7 +77,7 @@ class MDP:
 
     @classmethod
     def of_grid(
-        cls, grid: "GridWorld", outcomes: Outcomes, start: Array, ends: Array, live: Array, allowed: Array
+        cls, grid: Grid, outcomes: Outcomes, start: Array, ends: Array, live: Array, allowed: Array
     ) -> Self:
         mdp = cls.__new__(cls)
         mdp.grid, mdp.outcomes, mdp.start = grid, outcomes, start

@@ -122,7 +122,7 @@ class Diffusion(Descent, TabularLearner):
     )
 
     @property
-    def carries_on(self) -> bool:
+    def resumes_after_edit(self) -> bool:
         return False
 
     def steps(self, data: Data, start: Step | None) -> Steps:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from playground.limits import MAX_POINTS, UserError
+from playground.workbench.registry import importers
 
 _OTHER_COMMANDS = """commands that need no display:
   ml-playground fit FILE --model KEY    train a model and print the result (see fit --help)
@@ -55,7 +56,6 @@ def _window() -> _Parser:
 
 
 def _fit() -> _Parser:
-    from playground.workbenches import workbenches  # not for the window, whose launch it would slow
 
     parser = _Parser("ml-playground fit", "Train a model without a window, and print the result.")
     _add_experiment(parser, "a table, a scene or another file of data")
@@ -67,7 +67,7 @@ def _fit() -> _Parser:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--png", type=Path, metavar="OUT", help="save a picture of the result")
     group = parser.add_argument_group("files", "A column is a name, or a number from 1.")
-    options = {option.name: option for workbench in workbenches() for option in workbench.file_options}
+    options = {option.name: option for importer in importers() for option in importer.options}
     for name, metavar, about, legal in options.values():
         if metavar is None:
             group.add_argument(f"--{name}", dest=name, action="store_const", const="yes", help=about)

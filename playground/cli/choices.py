@@ -11,9 +11,15 @@ from algorithms.catalogue import create
 from algorithms.core.learner import Learner
 from playground.files.scene_file import SCENE_SUFFIX
 from playground.limits import MAX_FILE_BYTES, UserError, as_user_error
-from playground.scene import model_edits
 from playground.scene.scene import Scene
-from playground.workbenches import FIRST, find_workbench, workbench_of_model, workbench_of_sample
+from playground.workbench import model_edits
+from playground.workbench.registry import (
+    FIRST,
+    find_workbench,
+    workbench_of,
+    workbench_of_model,
+    workbench_of_sample,
+)
 
 _SCENE_FIELD = re.compile(rb'"models"\s*:\s*\[\s*[{\]]|\A\W*format"\s*:\s*\d')
 
@@ -69,10 +75,10 @@ def with_choices(scene: Scene, model: str | None, settings: Mapping[str, str]) -
         else:
             learner = learner_for(model, {})
             _check_suits(model, scene.workbench_key, "the scene")
-            scene = scene.workbench.with_learner(model_edits.with_models(scene, [learner]), 0, learner)
+            scene = workbench_of(scene).with_learner(model_edits.with_models(scene, [learner]), 0, learner)
     if settings:
         learner = scene.models[0].learner
         learner_for(learner.key, learner.model_dump() | dict(settings))  # refuses a name such as "self" too
         scene = model_edits.change_settings(scene, 0, **settings)
-    scene.workbench.check_settings(scene, settings)
+    workbench_of(scene).check_settings(scene, settings)
     return scene

@@ -12,17 +12,22 @@ from algorithms.evaluation.cross_validation import Summary
 from playground.cli.fit_input import read_input
 from playground.cli.report import report
 from playground.files.documents import plain
-from playground.limits import as_user_error
-from playground.scene.endings import ending_of
+from playground.limits import UserError, as_user_error
 from playground.scene.positive_class import has_classes
-from playground.workbench import Loaded
+from playground.workbench.endings import ending_of
+from playground.workbench.importing import Loaded
+from playground.workbench.registry import workbench_of
 
 
 def run(arguments: Namespace) -> int:
     found = read_input(arguments)
-    scene, workbench = found.scene, found.scene.workbench
+    scene, workbench = found.scene, workbench_of(found.scene)
     with as_user_error():
-        validation = None if arguments.folds is None else workbench.cross_validate(scene, arguments.folds)
+        validation = (
+            None if arguments.folds is None else workbench.held_out.cross_validate(scene, arguments.folds)
+        )
+        if arguments.folds is not None and validation is None:
+            raise UserError(f"--folds does not apply to the {workbench.key} workbench.")
         updates, step = ending_of(scene, 0)
     if scene.snapshot_of(0) is not None:
         found = found._replace(
@@ -43,9 +48,9 @@ def run(arguments: Namespace) -> int:
 
 def _result(found: Loaded, step: Step[Any], updates: int, validation: Summary | None) -> dict[str, Any]:
     scene, learner = found.scene, found.scene.models[0].learner
-    learned = scene.workbench.learned(scene, learner, step)
+    learned = workbench_of(scene).learned(scene, learner, step)
     measures = {
-        m.key: m.read(step, updates) for m in scene.workbench.measures(scene, learner) if not m.costly
+        m.key: m.read(step, updates) for m in workbench_of(scene).measures(scene, learner) if not m.costly
     }
     notes = (*found.notes, *learned.notes, step.note, "" if validation is None else validation.note)
     assert step.outcome is not None

@@ -8,8 +8,14 @@ from playground.files.scene_file import read_scene
 from playground.limits import UserError, as_user_error
 from playground.scene.positive_class import has_classes
 from playground.scene.scene import Scene
-from playground.workbench import FileChoices, Loaded, Workbench
-from playground.workbenches import workbench_of_model, workbenches
+from playground.workbench.base import Workbench
+from playground.workbench.importing import FileChoices, Loaded
+from playground.workbench.registry import (
+    importer_for,
+    importers,
+    workbench_of,
+    workbench_of_model,
+)
 
 
 def read_input(arguments: Namespace) -> Loaded:
@@ -26,7 +32,7 @@ def read_input(arguments: Namespace) -> Loaded:
                 settings = {"standardize": "false"} | settings
         else:
             scene = read_scene(path)
-        given = _file_choices(arguments, scene.workbench)
+        given = _file_choices(arguments, workbench_of(scene))
         if given and arguments.test is None:
             raise UserError(f"--{next(iter(given))} applies only to a table, or another file of data.")
         found = Loaded(choices.with_choices(scene, arguments.model, settings))
@@ -39,14 +45,17 @@ def read_input(arguments: Namespace) -> Loaded:
         )
         given = _file_choices(arguments, workbench)
         with as_user_error():
-            found = workbench.read_file(path, learner, given, lambda _: None)
+            found = importer_for(workbench, path).read_file(path, learner, given, lambda _: None)
         workbench.check_settings(found.scene, settings)
     if arguments.positive is not None:
         found = found._replace(scene=_with_positive(found.scene, arguments.positive))
     if arguments.test is None:
         return found
+    workbench = workbench_of(found.scene)
+    if workbench.importer is None:
+        raise UserError(f"The {workbench.key} workbench has no test data.")
     try:
-        return found.scene.workbench.read_test_file(found, arguments.test, given)
+        return workbench.importer.read_test_file(found, arguments.test, given)
     except ValueError as error:
         raise UserError(f"In the test file: {error}") from None
 
@@ -59,8 +68,10 @@ def _with_positive(scene: Scene, name: str) -> Scene:
 
 
 def _file_choices(arguments: Namespace, workbench: Workbench[Any]) -> FileChoices:
-    names = dict.fromkeys(option.name for each in workbenches() for option in each.file_options)
+    names = dict.fromkeys(option.name for each in importers() for option in each.options)
     given = {name: value for name in names if (value := getattr(arguments, name)) is not None}
-    for name in given.keys() - {option.name for option in workbench.file_options}:
+    for name in given.keys() - {
+        option.name for option in (workbench.importer.options if workbench.importer else ())
+    }:
         raise UserError(f"--{name} does not apply to the {workbench.key} workbench.")
     return given

@@ -8,7 +8,7 @@ from typing import Any
 
 from algorithms.core.learner import Learner
 from algorithms.core.settings import Setting
-from playground.workbenches import REGISTERED, Registration, find_workbench
+from playground.workbench.registry import REGISTERED, Registration, find_workbench
 
 
 def run(arguments: Namespace) -> int:

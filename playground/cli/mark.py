@@ -12,7 +12,7 @@ from playground.lessons.mark_sheet import MarkSheet, passed_over
 from playground.lessons.marking import Marker
 from playground.lessons.written_scores import SCORES_FILE, read_written_scores, written_scores_bytes
 from playground.limits import UserError
-from playground.pictures.wording import counted
+from playground.wording import counted
 
 
 def run(arguments: Namespace) -> int:

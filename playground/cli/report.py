@@ -5,15 +5,16 @@ from typing import Any
 from algorithms.core.step import Step
 from algorithms.evaluation.cross_validation import Summary
 from playground.files.documents import one_line
-from playground.pictures.measures import Measure, headlines
-from playground.workbench import Loaded
+from playground.workbench.importing import Loaded
+from playground.workbench.measures import Measure, headlines
+from playground.workbench.registry import workbench_of
 
 _LONGEST_VALUE = 200
 
 
 def report(result: dict[str, Any], found: Loaded, step: Step[Any], validation: Summary | None) -> str:
     scene, learner = found.scene, found.scene.models[0].learner
-    table = scene.workbench.measures(scene, learner)
+    table = workbench_of(scene).measures(scene, learner)
     measures = headlines(table) + [measure for measure in table if measure.is_about_positive_class]
     assert step.outcome is not None
 
@@ -21,7 +22,7 @@ def report(result: dict[str, Any], found: Loaded, step: Step[Any], validation: S
         return f"{value:.1%}" if measure.is_share else f"{value:.6g}"
 
     steps = f"{result['steps']:,} step{'' if result['steps'] == 1 else 's'}"
-    rows = scene.workbench.describe(scene) if result["rows"] is None else f"{result['rows']:,}"
+    rows = workbench_of(scene).describe(scene) if result["rows"] is None else f"{result['rows']:,}"
     lines = [
         ("Model", f"{learner.title} ({learner.key})"),
         ("File", "; ".join(found.remarks)),

@@ -10,7 +10,7 @@ from playground.cli import choices
 from playground.files.scene_file import read_scene
 from playground.launch import Launch
 from playground.limits import UserError
-from playground.workbenches import workbench_for_file, workbench_of_model
+from playground.workbench.registry import workbench_for_file, workbench_of_model
 
 
 def run(arguments: Namespace) -> int:
@@ -48,6 +48,7 @@ def _table_request(path: Path, model: str | None, settings: dict[str, str]) -> L
     workbench = workbench_for_file(path) if model is None else workbench_of_model(model)
     if not path.exists():
         raise UserError(f"Cannot open {path.name!r}: No such file or directory.")
-    if (scene := workbench.read_for_window(path, learner)) is None:
+    scene = workbench.importer.read_without_preview(path, learner) if workbench.importer else None
+    if scene is None:
         return Launch(table=path, model=model, settings=settings)
     return Launch(choices.with_choices(scene, None, settings))

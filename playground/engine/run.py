@@ -20,7 +20,7 @@ class Approach(Enum):
     ANIMATE = auto()  # from the first step, at the set pace
     SOLVE = auto()  # from the first step to the last at full speed, unless paused
     INSTANT = auto()  # the same, even when paused: there is nothing to watch
-    CARRY_ON = auto()  # from the step in view
+    RESUME = auto()  # from the step in view
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class Run:
     def load(self, job: Job, now: float) -> None:
         self._finish_restoring(job, now)
         self.job, self.problem, self._steps, self._goal = job, "", None, None
-        origin = self.current if job.approach is Approach.CARRY_ON else None
+        origin = self.current if job.approach is Approach.RESUME else None
         if (
             origin is not None
             and job.replacement is None
@@ -106,7 +106,7 @@ class Run:
         except ValueError as error:
             self.fail(str(error))
             return
-        if origin is not None and first.began_afresh:
+        if origin is not None and first.restarted:
             self._forget_steps()  # the earlier models speak of other data
             origin, self.seconds = None, 0.0
         self.seconds += busy_time() - started
@@ -118,11 +118,11 @@ class Run:
         self.curves.branch(number, mark=origin is not None and not job.continues_gesture)
         self._arrive(steps)
         self.solving = job.approach is Approach.INSTANT or (job.approach is Approach.SOLVE and self.playing)
-        self.pace.start(now, resumed=job.approach is Approach.CARRY_ON)
+        self.pace.start(now, resumed=job.approach is Approach.RESUME)
 
     def skip(self, job: Job, following: Job, now: float) -> None:
         """Take note of a job that the following one has overtaken."""
-        if job.approach is not Approach.CARRY_ON:
+        if job.approach is not Approach.RESUME:
             self.job = job
             self.fail("")  # what follows must not carry on from before it
         elif not following.continues_gesture:
@@ -200,7 +200,7 @@ class Run:
     def _finish_restoring(self, job: Job, now: float) -> None:
         """A saved model that was still to be loaded is what this job has to carry on from."""
         earlier, is_empty = self.job, self.current is None and not self.problem
-        if is_empty and earlier is not None and earlier.first_number and job.approach is Approach.CARRY_ON:
+        if is_empty and earlier is not None and earlier.first_number and job.approach is Approach.RESUME:
             self.load(earlier, now)
 
     def _forget_steps(self) -> None:

@@ -28,7 +28,7 @@ def restoring(job: Job, learner: Learner, state: TrainedState) -> Job:
 def snapshot(learner: Learner, frame: Frame, job: Job) -> Snapshot | None:
     """The frame's model, on the data of the run's newest job. The frame may be from before that job."""
     step, number, ancestry = frame.step, frame.number, frame.ancestry
-    if step is None or step.has_diverged or not number or not learner.carries_on:
+    if step is None or step.has_diverged or not number or not learner.resumes_after_edit:
         return None
     rows, is_moved = frame.curves.rows, frame.is_before_edit or frame.version != job.version
 
@@ -68,4 +68,4 @@ def _resumed(
         first = next(job.begin(step()))
     except ValueError:
         return None
-    return None if first.began_afresh else TrainedState.of(learner, number, first, seen)
+    return None if first.restarted else TrainedState.of(learner, number, first, seen)

@@ -9,8 +9,8 @@ import numpy as np
 
 from algorithms.core.interruption import checkpoint
 from playground.engine.frame import Frame
-from playground.pictures.viewport import Viewport
 from playground.render.figure import Panel, Sidebar
+from playground.render.viewport import Viewport
 from playground.workbench.inspectors import Inspection, Inspector, InspectorResult, StoredOptions, Study, Tab
 from playground.workbench.session import InView
 

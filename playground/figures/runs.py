@@ -10,9 +10,10 @@ from playground.clock import busy_time
 from playground.engine.frame import Frame
 from playground.engine.run import Approach, Job, Run
 from playground.engine.snapshots import restoring
-from playground.pictures.painter import Painter
-from playground.pictures.results import RunSummary
+from playground.figures.results import RunSummary
 from playground.scene.scene import ModelEntry, Scene
+from playground.workbench.painter import Painter
+from playground.workbench.registry import workbench_of
 
 MOST_SECONDS = 120  # for all of a scene's models. A run that has not ended is then shown as it stands.
 
@@ -21,9 +22,9 @@ def job_for(
     scene: Scene, entry: ModelEntry, painter: Painter[Any], approach: Approach, **further: Any
 ) -> Job:
     """The curves are sampled more sparsely for more models and for more data."""
-    sparseness = min(0.2, 0.01 * max(len(scene.models) / 2, scene.workbench.size(scene) / 2000, 1))
+    sparseness = min(0.2, 0.01 * max(len(scene.models) / 2, workbench_of(scene).size(scene) / 2000, 1))
     return Job(
-        begin=partial(scene.workbench.train, scene, entry),
+        begin=partial(workbench_of(scene).train, scene, entry),
         sampler=painter.sample_losses,
         approach=approach if entry.learner.iterative else Approach.INSTANT,
         sparseness=sparseness,

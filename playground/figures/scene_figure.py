@@ -6,28 +6,32 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.step import Step
-from playground.pictures.losses import MODEL_TINTS
-from playground.pictures.marks import Mark
-from playground.pictures.measures import caption
-from playground.pictures.painter import Picture
-from playground.pictures.pins import pin_marks
-from playground.pictures.viewport import Viewport
+from playground.figures.losses import MODEL_TINTS
+from playground.figures.pins import pin_marks
 from playground.render.figure import CanvasContent, Caption, Figure, FigureLayout, Sidebar, Style
+from playground.render.marks import Mark
 from playground.render.plot import Framing
 from playground.render.surface import TextMeasurer
 from playground.render.theme import Theme
-from playground.scene.model_edits import model_titles, settings_text
+from playground.render.viewport import Viewport
 from playground.scene.scene import Scene
+from playground.workbench.measures import caption
+from playground.workbench.model_edits import model_titles, settings_text
+from playground.workbench.painter import Picture
+from playground.workbench.registry import painter_for, workbench_of
 
 Pictures = Sequence[Picture | None]
 
 
 def scene_framing(scene: Scene, compact: bool) -> Framing:
-    return Framing(scene.workbench.axes(scene, compact), scene.view, scene.equal_scales)
+    return Framing(workbench_of(scene).drawing.axes(scene, compact), scene.view, scene.equal_scales)
 
 
 def backdrop_marks(scene: Scene, viewport: Viewport, switches: frozenset[str]) -> list[Mark]:
-    return [*scene.workbench.backdrop(scene, viewport, switches), *pin_marks(scene.pins, viewport)]
+    return [
+        *workbench_of(scene).drawing.backdrop(scene, viewport, switches),
+        *pin_marks(scene.pins, viewport),
+    ]
 
 
 class SceneFigures:
@@ -43,15 +47,13 @@ class SceneFigures:
         sidebar: Sidebar | None = None,
     ) -> None:
         self._scene, self._sidebar = scene, sidebar or Sidebar()
-        count, workbench = len(scene.models) if style.canvas else 0, scene.workbench
+        count, workbench = len(scene.models) if style.canvas else 0, workbench_of(scene)
         framing = scene_framing(scene, compact=count > 1)
         self.layout = FigureLayout(style, theme, measurer, count, framing, scene.aspect, self._sidebar)
         self.viewport = viewport = self.layout.plots[0].viewport if count else Viewport()
-        self.painters = [
-            workbench.painter(scene, entry.learner, viewport, switches) for entry in scene.models
-        ]
+        self.painters = [painter_for(scene, entry.learner, viewport, switches) for entry in scene.models]
         self._backdrop = backdrop_marks(scene, viewport, switches) if count else ()
-        self._data = workbench.data_marks(scene, viewport, switches) if count else ()
+        self._data = workbench.drawing.data_marks(scene, viewport, switches) if count else ()
 
     def paint(self, steps: Sequence[Step[Any] | None]) -> Pictures:
         """One picture for each model. This is the slow part."""
@@ -71,13 +73,23 @@ class SceneFigures:
         """`numbers` are those of the steps. `annotations` are further marks for each model."""
         scene, canvases = self._scene, []
         for at, picture in enumerate(pictures if self.layout.plots else ()):
-            own = picture.marks if picture else scene.workbench.marks_without_model(scene, self.viewport)
+            own = (
+                picture.marks
+                if picture
+                else workbench_of(scene).drawing.marks_without_model(scene, self.viewport)
+            )
             marks = (*own, *(annotations[at] if annotations else ()))
             above = self._caption(at, self._scores(at, picture, numbers[at]) if picture else "")
             canvases.append(CanvasContent(above, self._backdrop, self._data, marks))
         names = "; ".join(f"{at} {title}" for at, title in enumerate(model_titles(scene), 1))
         heading = self._caption(0) if len(scene.models) == 1 else Caption(("Models", names))
-        return Figure(self.layout, canvases, sidebar or self._sidebar, heading, scene.workbench.legend(scene))
+        return Figure(
+            self.layout,
+            canvases,
+            sidebar or self._sidebar,
+            heading,
+            workbench_of(scene).drawing.legend(scene),
+        )
 
     def _caption(self, at: int, scores: str = "") -> Caption:
         title, settings = model_titles(self._scene)[at], settings_text(self._scene.models[at].learner)
@@ -89,7 +101,7 @@ class SceneFigures:
     def _scores(self, at: int, picture: Picture, number: int | None) -> str:
         scene, learner = self._scene, self._scene.models[at].learner
         scores = caption(
-            scene.workbench.measures(scene, learner), picture.readings.values, len(scene.models) > 2
+            workbench_of(scene).measures(scene, learner), picture.readings.values, len(scene.models) > 2
         )
         step = f"step {number:,}" if learner.iterative and number is not None else ""
         return " · ".join(filter(None, (scores, step)))

@@ -11,6 +11,7 @@ from algorithms.core.step import Step
 from playground.files.documents import json_bytes, plain
 from playground.files.tables import csv_text
 from playground.scene.scene import ModelEntry, Scene
+from playground.workbench.registry import workbench_of
 
 
 def losses_csv(columns: dict[str, Array]) -> str:
@@ -21,11 +22,12 @@ def losses_csv(columns: dict[str, Array]) -> str:
 
 def parameters_json(scene: Scene, entry: ModelEntry, step: Step[Any]) -> str:
     with np.errstate(all="ignore"):  # a diverged model's numbers may overflow
+        learned = workbench_of(scene).learned(scene, entry.learner, step)
         described = {
             "model": entry.learner.key,
             "settings": entry.learner.model_dump(),
-            **scene.workbench.parameter_names(scene, step),
+            **learned.names,
             "loss": step.loss,
-            "parameters": scene.workbench.learned(scene, entry.learner, step).parameters,
+            "parameters": learned.parameters,
         }
     return json_bytes(plain(described)).decode()

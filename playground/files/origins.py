@@ -7,9 +7,9 @@ from pathlib import Path
 from playground.files.scene_file import read_scene
 from playground.files.versions import FileVersion, present_bytes
 from playground.limits import UserError
-from playground.scene.default_settings import with_default_settings
 from playground.scene.history import Origin
 from playground.scene.scene import Scene
+from playground.workbench.default_settings import can_be_made_again, with_default_settings
 
 
 def is_saved(scene: Scene, origin: Origin) -> bool:
@@ -40,9 +40,7 @@ def is_precious(scene: Scene, origin: Origin, models_are_kept: bool = False) -> 
     if is_saved(scene, origin) and (version := version_of(origin)) is not None and version.is_on_disk():
         return False
     is_trained = any(each is not None and each.state is not None for each in scene.snapshots)
-    return is_trained or not scene.workbench.is_stock(
-        with_default_settings(scene) if models_are_kept else scene
-    )
+    return is_trained or not can_be_made_again(with_default_settings(scene) if models_are_kept else scene)
 
 
 def other_work_in(path: Path, origin: Origin) -> bytes | None:

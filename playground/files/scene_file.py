@@ -20,9 +20,10 @@ from playground.files.trained_state import (
     trained_to_json,
 )
 from playground.limits import MAX_COORDINATE, MAX_FILE_BYTES, UserError
-from playground.scene.scene import ModelEntry, Pin, Scene, View
+from playground.render.view import View
+from playground.scene.scene import ModelEntry, Pin, Scene
 from playground.scene.trained import Snapshot
-from playground.workbenches import find_workbench, workbench_of_model
+from playground.workbench.registry import find_workbench, workbench_of, workbench_of_model
 
 SCENE_SUFFIX = ".playground"
 FORMAT = 3
@@ -47,15 +48,16 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
     models = [
         _model_to_json(entry, scene.snapshot_of(index))
         for index, entry in enumerate(scene.models)
-        if entry.learner.key in scene.workbench.learners
+        if entry.learner.key in workbench_of(scene).learners
     ]
     return {
         "format": FORMAT,
         "workbench": scene.workbench_key,
-        "models": models or [_model_to_json(ModelEntry(scene.workbench.choices(scene)[0].checked({})), None)],
+        "models": models
+        or [_model_to_json(ModelEntry(workbench_of(scene).choices(scene)[0].checked({})), None)],
         "view": {name: float(edge) for name, edge in scene.view._asdict().items()},
         "equal_scales": bool(scene.equal_scales),
-        "data": with_secret(scene.workbench.to_json(scene), scene.secret_fields),
+        "data": with_secret(workbench_of(scene).to_json(scene), scene.secret_fields),
         "pins": [
             {"label": pin.label, "boundary": _rows(pin.boundary), "losses": _rows(pin.losses)}
             for pin in scene.pins
@@ -66,7 +68,7 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
 def left_out(*scenes: Scene) -> str:
     """A sentence on the models that a script brought along, or "". A file never holds code."""
     own = dict.fromkeys(
-        e.learner.title for s in scenes for e in s.models if e.learner.key not in s.workbench.learners
+        e.learner.title for s in scenes for e in s.models if e.learner.key not in workbench_of(s).learners
     )
     return f" Your own code is left out: {', '.join(own)}." * bool(own)
 
@@ -120,8 +122,8 @@ def _snapshot(scene: Scene, entry: ModelEntry, section: ModelSection) -> Snapsho
         return None
     try:
         state = trained_from_json(section.trained)
-        entry.learner.with_state(next(scene.workbench.train(scene, entry)), state.arrays)
-        if len(state.seen) and scene.workbench.split(scene, entry).tests_on(state.seen):
+        entry.learner.with_state(next(workbench_of(scene).train(scene, entry)), state.arrays)
+        if len(state.seen) and workbench_of(scene).held_out.split(scene, entry).tests_on(state.seen):
             raise ValueError("It has trained on the scene's test data.")
     except ValueError as error:
         raise UserError(

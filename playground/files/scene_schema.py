@@ -7,7 +7,7 @@ from pydantic import Field
 from playground.files.documents import Section
 from playground.files.trained_state import TrainedSection
 from playground.limits import MAX_MODELS, UserError
-from playground.workbenches import FIRST
+from playground.workbench.registry import FIRST
 
 _Item = TypeVar("_Item")
 Many = Annotated[list[_Item], Field(fail_fast=True)]

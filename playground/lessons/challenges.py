@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from algorithms.core.learner import Learner
 from playground.lessons.lesson import Condition
-from playground.pictures.measures import Measure
-from playground.scene.endings import Ending
 from playground.scene.scene import Scene
+from playground.workbench.endings import Ending
+from playground.workbench.measures import Measure
+from playground.workbench.registry import workbench_of
 
 ROUNDING = 1e-12  # relative; an error of 3 in 20 must meet a bound of 0.15 however it was summed
 
@@ -23,7 +24,7 @@ def is_solved(found: list[Check]) -> bool:
 def measure_of(condition: Condition, scene: Scene, learner: Learner) -> Measure:
     """KeyError if the workbench has no such measure."""
     if condition.measure != "setting":
-        return {measure.key: measure for measure in scene.workbench.measures(scene, learner)}[
+        return {measure.key: measure for measure in workbench_of(scene).measures(scene, learner)}[
             condition.measure
         ]
     described, value = learner.describe().get(condition.setting), learner.model_dump().get(condition.setting)

@@ -8,6 +8,7 @@ from difflib import SequenceMatcher
 
 from playground.lessons.lesson import Lesson, Page, PageContent
 from playground.lessons.markup import picture_names
+from playground.workbench.registry import workbench_of
 
 ALIKE = 0.8  # the share of their letters that two spellings of one name have in common
 _WITHHELD: dict[str, dict[str, object]] = {
@@ -36,7 +37,9 @@ def for_student(lesson: Lesson, name: str) -> Lesson:
     if not lesson.personal:
         return lesson
     seed = int.from_bytes(hashlib.sha256(plain_name(name).encode(errors="replace")).digest()[:4]) >> 1
-    pages = (Page(content, scene.workbench.reseeded(scene, seed)) for content, scene in lesson.pages)
+    pages = (
+        Page(content, workbench_of(scene).homework.reseeded(scene, seed)) for content, scene in lesson.pages
+    )
     return lesson._replace(pages=tuple(pages))
 
 

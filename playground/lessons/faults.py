@@ -14,6 +14,7 @@ from playground.lessons.lesson import (
     Prediction,
 )
 from playground.lessons.markup import picture_names
+from playground.workbench.registry import workbench_of
 
 
 def lesson_fault(lesson: Lesson) -> str:
@@ -21,7 +22,8 @@ def lesson_fault(lesson: Lesson) -> str:
     if not lesson.pages:
         return "It has no pages."
     if lesson.personal and all(
-        s.workbench.reseeded(s, 1) == s.workbench.reseeded(s, 2) for _, s in lesson.pages
+        workbench_of(s).homework.reseeded(s, 1) == workbench_of(s).homework.reseeded(s, 2)
+        for _, s in lesson.pages
     ):
         return "No page has a sample that could be drawn afresh for each student."
     faults = ((number, page_fault(page)) for number, page in enumerate(lesson.pages, 1))
@@ -62,7 +64,7 @@ def size_fault(content: PageContent) -> str:
 
 
 def _prediction_fault(prediction: Prediction, page: Page) -> str:
-    if not prediction.options and page.scene.workbench.withheld(page.scene):
+    if not prediction.options and workbench_of(page.scene).homework.waiting_message(page.scene):
         return ""  # it is made by hand
     if len(prediction.options) < 2:
         return "the prediction needs at least two options, or a scene that waits for an answer by hand"
@@ -95,11 +97,11 @@ def _condition_fault(challenge: Challenge, page: Page) -> str:
 
 
 def _seal_fault(challenge: Challenge, page: Page) -> str:
-    scene, workbench = page.scene, page.scene.workbench
-    if workbench.without_test(scene).data == scene.data:
+    scene, workbench = page.scene, workbench_of(page.scene)
+    if workbench.held_out.removed(scene).data == scene.data:
         return "there is no test data to seal"
-    if challenge.points != "fixed" and not workbench.seals_edited_data:
-        return f"the {workbench.noun} must stay as given if the test data is sealed"
-    if challenge.validation == "held-out" and workbench.halved_test(scene) is None:
+    if challenge.points != "fixed" and not workbench.held_out.restores_beside_edits:
+        return f"the {workbench.homework.noun} must stay as given if the test data is sealed"
+    if challenge.validation == "held-out" and workbench.held_out.halves(scene) is None:
         return "this test data cannot be halved for validation"
     return ""

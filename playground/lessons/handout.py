@@ -4,7 +4,7 @@ from string import ascii_uppercase
 
 from playground.lessons.blocks import Block
 from playground.lessons.lesson import PageContent
-from playground.pictures.wording import number_text
+from playground.wording import number_text
 
 BLANK = "_" * 48
 

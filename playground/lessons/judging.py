@@ -13,10 +13,11 @@ from playground.lessons.lesson import SEALED_PREFIX, Condition, Page
 from playground.lessons.rules import objections
 from playground.lessons.work import Work
 from playground.limits import UserError
-from playground.pictures.measures import Measure
-from playground.scene.endings import ending_of, run_to_end
 from playground.scene.scene import ModelEntry, Scene
 from playground.scene.trained import Snapshot, TrainedState
+from playground.workbench.endings import ending_of, run_to_end
+from playground.workbench.measures import Measure
+from playground.workbench.registry import workbench_of
 
 MARKING_SECONDS = 30.0  # of processor time for one page
 STUDENT_SECONDS = MARKING_SECONDS / 2  # the lecturer's machine may be slower
@@ -44,7 +45,7 @@ def time_limit(seconds: float) -> Iterator[None]:
 def with_result(scene: Scene, model: int) -> Scene:
     """The scene with this model trained, for a verdict that is wanted before the run in view has ended."""
     entry, state = scene.models[model], None
-    if scene.snapshot_of(model) is None and entry.learner.carries_on:
+    if scene.snapshot_of(model) is None and entry.learner.resumes_after_edit:
         with suppress(ValueError), time_limit(STUDENT_SECONDS):  # the checks will say what is wrong
             state = TrainedState.of(entry.learner, *run_to_end(scene, entry))
     if state is None:
@@ -59,7 +60,7 @@ def unsealed(page: Page, scene: Scene) -> Scene:
     if not page.content.is_sealed:
         return scene
     halves = _halves(page)
-    opened: Scene = scene.workbench.with_test(scene, page.scene if halves is None else halves[1])
+    opened: Scene = workbench_of(scene).held_out.restored(scene, page.scene if halves is None else halves[1])
     return opened.with_snapshots(scene.snapshots)
 
 
@@ -67,7 +68,7 @@ def _halves(page: Page) -> tuple[Scene, Scene] | None:
     """The validation half and the test half of the held-out data, if the page parts it so."""
     assert page.content.challenge is not None
     is_halved = page.content.challenge.validation == "held-out"
-    return page.scene.workbench.halved_test(page.scene) if is_halved else None
+    return workbench_of(page.scene).held_out.halves(page.scene) if is_halved else None
 
 
 def final_checks(page: Page, scene: Scene, model: int, seconds: float) -> list[Check]:
@@ -109,7 +110,7 @@ def student_checks(page: Page, scene: Scene, model: int, at_rest: bool, committe
 
 def _validation(page: Page, condition: Condition, scene: Scene, entry: ModelEntry, at_rest: bool) -> Check:
     """The test measure's counterpart, on other data that the model was not trained on."""
-    workbench, measure = scene.workbench, measure_of(condition, scene, entry.learner)
+    workbench, measure = workbench_of(scene), measure_of(condition, scene, entry.learner)
     title = measure.title.replace(" test ", " validation ")
     title = title if title != measure.title else "Validation " + title.removeprefix("Test ")
     if not at_rest:
@@ -123,7 +124,11 @@ def _validation(page: Page, condition: Condition, scene: Scene, entry: ModelEntr
     ]
     values = [each.read(None) for each in own]
     try:
-        splits = [workbench.with_test(scene, halves[0])] if halves else workbench.validation_splits(scene)
+        splits = (
+            [workbench.held_out.restored(scene, halves[0])]
+            if halves
+            else workbench.held_out.validation_splits(scene)
+        )
         for split in () if own else splits:
             ending = run_to_end(split, entry)
             values.append(measure_of(condition, split, entry.learner).read(ending.step, ending.number))

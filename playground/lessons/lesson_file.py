@@ -22,6 +22,7 @@ from playground.files.scene_file import scene_bytes, scene_from_json
 from playground.lessons.lesson import MAX_PAGES, Lesson, Line, Page, PageContent
 from playground.limits import MAX_FILE_BYTES, MAX_POINTS, UserError
 from playground.scene.scene import Scene
+from playground.workbench.registry import workbench_of
 
 LESSON_SUFFIX = ".lesson"
 FORMAT = 3
@@ -97,7 +98,7 @@ def lesson_from_json(value: dict[str, Any], file_name: str) -> Lesson:
 
 
 def check_measures(content: PageContent, scene: Scene) -> None:
-    table = scene.workbench.measures(scene, scene.models[0].learner)
+    table = workbench_of(scene).measures(scene, scene.models[0].learner)
     known = [*(measure.key for measure in table), "setting"]
     for name in _measures(content):
         if name not in known:
@@ -114,5 +115,5 @@ def _measures(content: PageContent) -> list[str]:
 
 
 def _check_size(pages: list[Page]) -> None:
-    if sum(page.scene.workbench.size(page.scene) for page in pages) > MAX_LESSON_POINTS:
+    if sum(workbench_of(page.scene).size(page.scene) for page in pages) > MAX_LESSON_POINTS:
         raise UserError(f"A lesson holds at most {MAX_LESSON_POINTS:,} points over all its pages.")

@@ -8,7 +8,7 @@ from playground.lessons.copies import name_words
 from playground.lessons.lesson import Lesson
 from playground.lessons.marking import Marked
 from playground.lessons.written_scores import WrittenScores
-from playground.pictures.wording import counted, first_few, percent_text
+from playground.wording import counted, first_few, percent_text
 
 NAMED_FILES = 20  # of those that are passed over
 Cell = str | float | None

@@ -1,23 +1,23 @@
 """The picture of a lesson's page, as a student sees it when its run, inspector and study have ended."""
 
 from playground.figures.opened_tab import result_of, sidebar_of
+from playground.figures.results import results_chart
 from playground.figures.runs import played, summary_of
 from playground.figures.scene_figure import SceneFigures
 from playground.lessons.lesson import Page
-from playground.pictures.results import results_chart
 from playground.render.figure import Figure, Style
 from playground.render.surface import TextMeasurer
 from playground.render.theme import Theme
+from playground.workbench.registry import interface_of, workbench_of
 from playground.workbench.session import InView
 from playground.workbench.switches import switched_on
-from playground.workbenches import interface_of
 
 
 def page_figure(
     page: Page, hides_results: bool, style: Style, theme: Theme, measurer: TextMeasurer
 ) -> Figure:
     content, scene, count = page.content, page.scene, len(page.scene.models)
-    switches = switched_on(scene.workbench.switches, content.show)
+    switches = switched_on(workbench_of(scene).switches, content.show)
     alone = SceneFigures(scene, switches, style, theme, measurer)
     if hides_results:
         return alone.figure([None] * count, [None] * count)

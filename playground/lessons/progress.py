@@ -22,7 +22,8 @@ from playground.lessons.merging import Merger, Record, changed_fields, parts_of,
 from playground.lessons.revisions import Likeness, asked, digest, likeness, paired
 from playground.lessons.work import Count, Work, work_from_json, work_to_json
 from playground.limits import MAX_FILE_BYTES, UserError
-from playground.pictures.wording import counted
+from playground.wording import counted
+from playground.workbench.registry import workbench_of
 
 FOLDER, FORMAT = "progress", 2
 REPLACED = "replaced-"  # begins the key of another window's work that a save has replaced
@@ -337,7 +338,7 @@ def _fingerprints(lesson: Lesson) -> list[str]:
     for content, scene in lesson.pages:
         models = [(e.learner.key, unusual_settings(e.learner), e.start) for e in scene.models]
         questions = asked(content) | ({"title": content.title} if content.title else {})
-        key = digest([questions, plain(models), scene.workbench.to_json(scene)])
+        key = digest([questions, plain(models), workbench_of(scene).to_json(scene)])
         while key in keys:  # a page may be repeated
             key = digest(key)
         keys.append(key)

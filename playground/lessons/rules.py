@@ -9,8 +9,8 @@ from playground.files.former_defaults import as_formerly_created
 from playground.lessons.lesson import Page
 from playground.scene.scene import ModelEntry, Scene
 from playground.scene.weights import START
+from playground.workbench.registry import interface_of, workbench_of
 from playground.workbench.session import InView
-from playground.workbenches import interface_of
 
 ALWAYS_OFFERED = frozenset({"seed"})  # New Seed works on every page
 
@@ -22,12 +22,12 @@ class Objection(NamedTuple):
 
 def opening_scene(page: Page) -> Scene:
     """The scene that the student starts from."""
-    return page.scene.workbench.without_test(page.scene) if page.content.is_sealed else page.scene
+    return workbench_of(page.scene).held_out.removed(page.scene) if page.content.is_sealed else page.scene
 
 
 def objections(page: Page, scene: Scene, model: int) -> list[Objection]:
     """How this scene, with this one of its models, breaks the rules of the page's challenge."""
-    noun = page.scene.workbench.noun
+    noun = workbench_of(page.scene).homework.noun
     if scene.workbench_key != page.scene.workbench_key:
         return [Objection("the scene is of another workbench", "Reset the page: this is not its scene")]
     found = []
@@ -48,7 +48,7 @@ def objections(page: Page, scene: Scene, model: int) -> list[Objection]:
 
 def _keeps_data(page: Page, scene: Scene) -> bool:
     assert page.content.challenge is not None
-    rule, keeps = page.content.challenge.points, scene.workbench.keeps_data
+    rule, keeps = page.content.challenge.points, workbench_of(scene).homework.keeps_data
     return (
         rule == "free"
         or keeps(page.scene, scene, rule == "add")
@@ -58,17 +58,17 @@ def _keeps_data(page: Page, scene: Scene) -> bool:
 
 def _starting_points(page: Page, learner: Learner) -> list[ModelEntry]:
     """The models that the student could have begun with in order to arrive at this one."""
-    scene, workbench = page.scene, page.scene.workbench
+    scene, workbench = page.scene, workbench_of(page.scene)
     entries = [entry for entry in scene.models if entry.learner.key == learner.key]
     if {"picker", "compare"} & set(page.content.controls) and type(learner) in workbench.choices(scene):
         picked = workbench.new_learner(scene, learner.key)
-        entries += [ModelEntry(picked), ModelEntry(as_formerly_created(picked, workbench.name_of(scene)))]
+        entries += [ModelEntry(picked), ModelEntry(as_formerly_created(picked, workbench.sample_key(scene)))]
     return entries
 
 
 def _unoffered(page: Page, scene: Scene, given: ModelEntry, entry: ModelEntry) -> list[str]:
     """In words, each change that none of the page's controls can make."""
-    content, workbench, learner = page.content, page.scene.workbench, entry.learner
+    content, workbench, learner = page.content, workbench_of(page.scene), entry.learner
     offered = {name.removeprefix("setting:") for name in content.controls if name.startswith("setting:")}
     # The page's own data decides which tools apply, since the student may have changed theirs.
     in_view = InView(replace(page.scene, models=(entry,)))
@@ -94,5 +94,5 @@ def _unoffered(page: Page, scene: Scene, given: ModelEntry, entry: ModelEntry) -
     }
     if entry.start not in (None, given.start):
         changed[START] = "the starting weights"
-    changed |= workbench.other_changes(page.scene, scene)
+    changed |= workbench.homework.other_changes(page.scene, scene)
     return [words for name, words in changed.items() if name not in offered]

@@ -21,9 +21,10 @@ from playground.lessons import judging
 from playground.lessons.challenges import measure_of, meets
 from playground.lessons.lesson import Condition, Page
 from playground.lessons.work import Work
-from playground.scene.endings import Ending, ending_of, run_to_end
-from playground.scene.model_edits import set_entry
 from playground.scene.scene import ModelEntry, Scene
+from playground.workbench.endings import Ending, ending_of, run_to_end
+from playground.workbench.model_edits import set_entry
+from playground.workbench.registry import workbench_of
 
 CHECKING_SECONDS = 90.0  # of processor time, for all the retraining of one page
 OTHER_PROCESSORS = 5  # how many are imitated
@@ -157,8 +158,8 @@ def _retrained(
 
 def _nudged_start(scene: Scene, model: int, number: int) -> AnyStep | None:
     entry: ModelEntry[Learner] = scene.models[model]
-    first: AnyStep = next(scene.workbench.train(scene, entry))
-    state = entry.learner.state_of(first) if entry.learner.carries_on else None
+    first: AnyStep = next(workbench_of(scene).train(scene, entry))
+    state = entry.learner.state_of(first) if entry.learner.resumes_after_edit else None
     if state is None or WEIGHTS not in state:
         return None
     weights = state[WEIGHTS]

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.pictures.boxes import Box
-from playground.pictures.marks import Axes, Ticks
-from playground.pictures.wording import shortened
+from playground.render.boxes import Box
+from playground.render.marks import Axes, Ticks
 from playground.render.surface import Stroke, Surface, TextMeasurer, TextStyle
 from playground.render.theme import Theme
 from playground.render.ticks import round_spacing, round_ticks, tick_labels
-from playground.scene.scene import View
+from playground.render.view import View
+from playground.wording import shortened
 
 MARGINS = (1, 5, 4, 1)  # left, top, right and bottom. They leave room for the outermost labels.
 TICK_FONT, TITLE_FONT = 11, 12

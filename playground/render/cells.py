@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from playground.pictures.boxes import Box
-from playground.pictures.marks import Cells
-from playground.pictures.wording import number_text
+from playground.render.boxes import Box
+from playground.render.marks import Cells
 from playground.render.surface import Stroke, Surface, TextStyle
 from playground.render.text import letters_that_fit
 from playground.render.theme import DARK, LIGHT, Font, Theme
+from playground.wording import number_text
 
 LEAST_RULED = 7  # pixels; in smaller cells, lines would hide the colours
 SMALLEST_FONT, LARGEST_FONT = 7, 22

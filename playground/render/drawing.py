@@ -8,13 +8,13 @@ from typing import Any, NamedTuple, TypeGuard
 import numpy as np
 
 from algorithms.core.arrays import Array
-from playground.pictures.boxes import Box
-from playground.pictures.marks import BREAK, Area, Arrows, Cells, Dots, Label, Line, Mark, Shade, curve
+from playground.render.boxes import Box
 from playground.render.cells import draw_cell_texts, draw_cells
+from playground.render.marks import BREAK, Area, Arrows, Cells, Dots, Label, Line, Mark, Shade, curve
 from playground.render.surface import Stroke, Surface, TextStyle
 from playground.render.symbols import symbol_of
 from playground.render.theme import Colour, Theme
-from playground.scene.scene import View
+from playground.render.view import View
 
 # From the back to the front. Within each depth, later layers cover earlier ones.
 SHADES, AREAS, LINES, DATA, FRONT_LINES, OVERLAYS = 0, 100, 200, 300, 400, 500

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.pictures.boxes import Box
-from playground.pictures.facts import Fact
-from playground.pictures.marks import Axes, Chart, LegendEntry, Mark, Tint, extent
-from playground.pictures.print_style import for_print
+from playground.render.boxes import Box
 from playground.render.drawing import Layer
+from playground.render.facts import Fact
 from playground.render.grids import canvas_places, chart_places
 from playground.render.legend import Legend, legend_entries
+from playground.render.marks import Axes, Chart, LegendEntry, Mark, Tint, extent
 from playground.render.plot import Framing, Plot
+from playground.render.print_style import for_print
 from playground.render.surface import Surface, TextMeasurer, TextStyle
 from playground.render.text import draw_fitted
 from playground.render.theme import PRINT, Theme

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from playground.pictures.boxes import Box
+from playground.render.boxes import Box
 
 GAP = 10
 ASPECT = 1.3  # the width of a well-shaped chart, for a height of 1

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from playground.pictures.boxes import Box
-from playground.pictures.marks import Area, Arrows, Cells, Dots, Label, LegendEntry, Line, Mark, Shade
+from playground.render.boxes import Box
+from playground.render.marks import Area, Arrows, Cells, Dots, Label, LegendEntry, Line, Mark, Shade
 from playground.render.surface import Stroke, Surface, TextMeasurer, TextStyle
 from playground.render.symbols import symbol_of
 from playground.render.text import draw_fitted

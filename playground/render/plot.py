@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from playground.pictures.boxes import Box
-from playground.pictures.marks import Axes
-from playground.pictures.viewport import Viewport
 from playground.render.axes import MARGINS, bottom_axis_height, draw_axes, left_axis_width
+from playground.render.boxes import Box
 from playground.render.drawing import Layer, MarkDrawer
+from playground.render.marks import Axes
 from playground.render.surface import Stroke, Surface, TextMeasurer
 from playground.render.theme import Theme
-from playground.scene.scene import View
+from playground.render.view import View
+from playground.render.viewport import Viewport
 
 
 class Framing(NamedTuple):

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from typing import Literal, NamedTuple, Protocol
 
 from algorithms.core.arrays import Array
-from playground.pictures.boxes import Box
+from playground.render.boxes import Box
 from playground.render.theme import Colour, Font
 
 Across = Literal["left", "centre", "right"]

@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 
-from playground.pictures.marks import Shape, Tint
+from playground.render.marks import Shape, Tint
 from playground.render.surface import Stroke, Symbol
 from playground.render.theme import Theme
 

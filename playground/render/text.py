@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable
 
-from playground.pictures.boxes import Box
+from playground.render.boxes import Box
 from playground.render.surface import Surface, TextStyle
 
 SMALLEST_SHARE = 0.75  # of the usual size, for a line that also has words

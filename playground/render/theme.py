@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from playground.pictures.colours import CLASS_RGB
-from playground.pictures.marks import Tint
+from playground.render.colours import CLASS_RGB
+from playground.render.marks import Tint
 
 FONT_PIXELS = 13
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from playground.pictures.wording import number_text
+from playground.wording import number_text
 
 
 def round_spacing(low: float, high: float, length: float, gap: float) -> float | None:

@@ -29,7 +29,7 @@ class Change(NamedTuple):
     before: Any  # scenes
     after: Any
     continues_gesture: bool = False
-    afresh: bool = False  # a new data set or line-up: train from the start, at a pace to watch
+    restart: bool = False  # a new data set or line-up: train from the start, at a pace to watch
     snapshots: Snapshots = ()  # saved models to show, in place of training from the start
 
 

@@ -2,53 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self
+from typing import Any, ClassVar, Generic, Self
 
-import numpy as np
 from typing_extensions import TypeVar
 
 from algorithms.core.arrays import Array
 from algorithms.core.learner import Learner
+from playground.render.view import View
 from playground.scene.contents import ComparedByContents
 from playground.scene.examples import NO_EXAMPLES, ExampleSet
 from playground.scene.trained import Snapshot
-from playground.workbenches import find_workbench
-
-if TYPE_CHECKING:
-    from playground.workbench import Workbench
 
 L = TypeVar("L", bound=Learner, default=Any, covariant=True)
-
-
-class View(NamedTuple):
-    """A rectangle of the plane."""
-
-    left: float = -5.5
-    right: float = 5.5
-    bottom: float = -5.5
-    top: float = 5.5
-
-    @property
-    def width(self) -> float:
-        return self.right - self.left
-
-    @property
-    def height(self) -> float:
-        return self.top - self.bottom
-
-    def holds(self, xy: Array) -> Array:
-        x, y = xy.T
-        return np.asarray((self.left <= x) & (x <= self.right) & (self.bottom <= y) & (y <= self.top))
-
-    @classmethod
-    def around(cls, xy: Array, padding: float = 0.08) -> "View":
-        if not len(xy):
-            return cls()
-        low, high = xy.min(axis=0), xy.max(axis=0)
-        size = np.maximum(np.abs(low), np.abs(high))
-        room = np.where(high - low > 1e-9 * size, (high - low) * padding, np.maximum(size / 10, 1.0))
-        (left, bottom), (right, top) = (low - room).tolist(), (high + room).tolist()
-        return cls(left, right, bottom, top)
 
 
 @dataclass(frozen=True)
@@ -95,10 +60,6 @@ class Scene(Generic[L]):
 
     def snapshot_of(self, model: int) -> Snapshot | None:
         return self.snapshots[model] if self.snapshots else None
-
-    @property
-    def workbench(self) -> "Workbench[Self]":
-        return find_workbench(self.workbench_key)
 
     @property
     def data(self) -> tuple[object, ...]:

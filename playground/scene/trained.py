@@ -58,7 +58,7 @@ class TrainedState:
         """The last step of a run, with this model. ValueError if the numbers do not fit."""
         start = learner.with_state(next(train(None)), self.arrays)
         step = next(train(replace(start, epoch=self.epoch, outcome=None, is_restored=True)))
-        if step.began_afresh:
+        if step.restarted:
             raise ValueError("The saved model does not fit this data. Restart trains a new one.")
         if self.status == "converged":
             return replace(step, epoch=self.epoch, outcome=Outcome("converged", SAVED))

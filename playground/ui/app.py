@@ -23,7 +23,7 @@ from playground.ui.application import (
     stopped_by_signals,
 )
 from playground.ui.window import MainWindow
-from playground.workbenches import FIRST, REGISTERED, workbench_for_file, workbench_of_model
+from playground.workbench.registry import FIRST, REGISTERED, workbench_for_file, workbench_of_model
 
 TITLE_BAR = 40  # pixels; its real height is not known until the window is shown
 

@@ -6,11 +6,12 @@ from typing import ClassVar, Generic
 
 from PySide6.QtCore import QMimeData, QObject
 
-from playground.scene import model_edits
 from playground.scene.scene import S
 from playground.ui.panels.editors import Editor
 from playground.ui.workspace import Workspace
-from playground.workbench import Loaded
+from playground.workbench import model_edits
+from playground.workbench.importing import Loaded
+from playground.workbench.registry import importer_for
 
 
 class CustomWidgets(QObject, Generic[S]):
@@ -51,5 +52,5 @@ class CustomWidgets(QObject, Generic[S]):
                 )
 
         self.workspace.background_task.run(
-            "Opening", lambda report: workbench.read_file(path, learner, {}, report), show
+            "Opening", lambda report: importer_for(workbench, path).read_file(path, learner, {}, report), show
         )

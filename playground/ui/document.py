@@ -7,8 +7,9 @@ from typing import Any, Generic, cast
 from PySide6.QtCore import QObject, Signal
 
 from playground.limits import UserError
+from playground.render.view import View
 from playground.scene.history import Change, History, Origin, Snapshots
-from playground.scene.scene import ModelEntry, S, View
+from playground.scene.scene import ModelEntry, S
 
 
 class Document(QObject, Generic[S]):
@@ -50,20 +51,20 @@ class Document(QObject, Generic[S]):
         label: str,
         edit: Callable[[S], S],
         gesture: object = None,
-        afresh: bool = False,
+        restart: bool = False,
         origin: Origin | None = None,
     ) -> bool:
         """Make an undoable edit; those that share a `gesture` are undone together. False if it is refused."""
         before = self.scene
         if (after := self.edited(edit)) is None:
             return False
-        if after is not before and (afresh or after != before):
+        if after is not before and (restart or after != before):
             if origin is not None:
                 self._keep_training()
             self.history.commit(after, label, gesture)
             self.history.origin = origin or self.history.origin
             continues, self._gesture = gesture is not None and gesture is self._gesture, gesture
-            self._announce(Change(before, after, continues, afresh))
+            self._announce(Change(before, after, continues, restart))
         return True
 
     def edited(self, edit: Callable[[S], S]) -> S | None:
@@ -77,7 +78,7 @@ class Document(QObject, Generic[S]):
     def replace(self, label: str, edit: Callable[[S], S], origin: Origin | None = None) -> bool:
         """An edit that puts other data in the place of the user's."""
         self.replacing.emit()
-        return self.apply(label, edit, afresh=True, origin=origin or Origin())
+        return self.apply(label, edit, restart=True, origin=origin or Origin())
 
     def adjust(self, edit: Callable[[S], S]) -> None:
         """Change only what is shown, such as a scroll position. Like zooming, that is no step to undo."""
@@ -92,7 +93,7 @@ class Document(QObject, Generic[S]):
         self._keep_training()
         self.history = history
         self.active, self._gesture = 0, None
-        self._announce(Change(before, self.scene, afresh=True))
+        self._announce(Change(before, self.scene, restart=True))
 
     def undo(self) -> None:
         self._travel(forwards=False)
@@ -120,7 +121,7 @@ class Document(QObject, Generic[S]):
             self.history.undo()
         if (after := self.scene) is not before:
             self._gesture = None
-            self._announce(Change(before, after, afresh=self.history.origin is not origin))
+            self._announce(Change(before, after, restart=self.history.origin is not origin))
 
     def _keep_training(self) -> None:
         """The scene is about to leave the canvas, and may come back."""
@@ -129,6 +130,6 @@ class Document(QObject, Generic[S]):
     def _announce(self, change: Change) -> None:
         if snapshots := change.after.snapshots:
             self.history.scene = change.after.with_snapshots(())
-            change = change._replace(after=self.scene, snapshots=snapshots if change.afresh else ())
+            change = change._replace(after=self.scene, snapshots=snapshots if change.restart else ())
         self.active = min(self.active, len(change.after.models) - 1)
         self.changed.emit(change)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QMenu
 from playground.ui.dialog import Dialog
 from playground.ui.shell import Shell
 from playground.ui.widgets import STRETCH, button, column, holder, label, row, scrolling
-from playground.workbenches import workbenches
+from playground.workbench.registry import workbenches
 
 COLUMNS = (("Canvas", "File", "Help"), ("Edit",), ("Train", "Compare"), ("View", "Lessons"))
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontDatabase, QIcon, QPainter, QPixmap
 
-from playground.pictures.marks import Tint
+from playground.render.marks import Tint
 from playground.render.qt.style import qcolour
 from playground.render.qt.symbols import sprite
 from playground.render.symbols import symbol_of

@@ -9,13 +9,13 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 
 from algorithms.descent.settings import Descent
 from playground.files.preferences import ThemeChoice
-from playground.pictures.marks import curve
-from playground.pictures.viewport import panned, zoomed
-from playground.scene import model_edits
+from playground.render.marks import curve
+from playground.render.viewport import panned, zoomed
 from playground.scene.scene import Pin
 from playground.ui.services import Services
 from playground.ui.widgets import plain_caption
 from playground.ui.workspace import Workspace
+from playground.workbench import model_edits
 from playground.workbench.commands import Command
 
 Key = QKeySequence.StandardKey
@@ -93,7 +93,7 @@ def add_view_commands(workspace: Workspace) -> None:
     add(
         "fit_view",
         "Fit to the Data",
-        lambda: document.set_view(workspace.workbench.home_view(document.scene)),
+        lambda: document.set_view(workspace.workbench.drawing.home_view(document.scene)),
         ["F"],
         "fit-to-screen-outline",
     )
@@ -109,7 +109,7 @@ def add_view_commands(workspace: Workspace) -> None:
         checked=True,
     )
     commands.menus["View"].aboutToShow.connect(lambda: equal.setChecked(document.scene.equal_scales))
-    axes = workspace.workbench.axes(document.scene, False)
+    axes = workspace.workbench.drawing.axes(document.scene, False)
     for action in (commands.actions["zoom_in"], commands.actions["zoom_out"], equal, *panning.actions()):
         action.setVisible(axes.zooms)
     panning.menuAction().setVisible(axes.zooms)
@@ -166,13 +166,13 @@ def add_compare_commands(workspace: Workspace) -> None:
     add(
         "all_families",
         "Line Up All Families",
-        lambda: document.apply("Line up all families", model_edits.all_families, afresh=True),
+        lambda: document.apply("Line up all families", model_edits.all_families, restart=True),
     )
     race = add(
         "optimiser_race",
         "Race the Optimisers",
         lambda: document.apply(
-            "Race the optimisers", lambda s: model_edits.optimiser_race(s, document.active), afresh=True
+            "Race the optimisers", lambda s: model_edits.optimiser_race(s, document.active), restart=True
         ),
     )
     race.setVisible(any(issubclass(each, Descent) for each in workspace.workbench.learners.values()))

@@ -13,6 +13,7 @@ from playground.render.qt.surface import MEASURER
 from playground.render.theme import LIGHT
 from playground.scene.scene import Scene
 from playground.ui.application import application
+from playground.workbench.registry import workbench_of
 from playground.workbench.switches import switched_on
 
 IN_A_NOTEBOOK = Style((640, 520))
@@ -33,6 +34,6 @@ def write_frames(scene: Scene, frames: Frames, path: Path) -> None:
 def _figures(scene: Scene, frames: Frames, style: Style) -> Iterator[Figure]:
     application(needs_display=False)  # Qt needs it in order to find fonts
     scene = replace(scene, models=scene.models[:1])
-    figures = SceneFigures(scene, switched_on(scene.workbench.switches, {}), style, LIGHT, MEASURER)
+    figures = SceneFigures(scene, switched_on(workbench_of(scene).switches, {}), style, LIGHT, MEASURER)
     for number, step in frames:
         yield figures.figure(figures.paint([step]), [number])

@@ -16,15 +16,16 @@ from playground.engine.timeline import HISTORY_BYTES
 from playground.engine.track import Track
 from playground.engine.trainer import Trainer
 from playground.figures.runs import job_for
-from playground.pictures.painter import Curve, Painter
-from playground.pictures.viewport import Viewport
+from playground.render.viewport import Viewport
 from playground.scene.history import Change, Snapshots
-from playground.scene.model_edits import keeps_weights
 from playground.scene.scene import ModelEntry, Scene
 from playground.scene.trained import Snapshot
 from playground.scene.weights import with_weights
 from playground.ui.document import Document
 from playground.ui.options import Options
+from playground.workbench.model_edits import keeps_weights
+from playground.workbench.painter import Curve, Painter
+from playground.workbench.registry import painter_for, workbench_of
 
 LEAK_AVOIDED = "Training has started afresh, because the model had trained on data that is now test data."
 NO_WEIGHTS_BY_HAND = (
@@ -126,7 +127,7 @@ class RunManager(QObject):
             if track.shows_restored:
                 self._load(track, Approach.ANIMATE, saved=track.restored)
             else:
-                self._load(track, Approach.CARRY_ON if self._resumes(track) else Approach.ANIMATE)
+                self._load(track, Approach.RESUME if self._resumes(track) else Approach.ANIMATE)
 
     def note_stopped(self) -> None:
         """The threads have been stopped from outside, perhaps in the middle of a step."""
@@ -159,7 +160,7 @@ class RunManager(QObject):
         for track in self._tracks if ended else ():
             step = track.frame.step if track.frame else None
             spent = step is not None and step.outcome is not None and step.outcome.status == "stopped"
-            self._load(track, Approach.CARRY_ON if spent and self._resumes(track) else Approach.ANIMATE)
+            self._load(track, Approach.RESUME if spent and self._resumes(track) else Approach.ANIMATE)
 
     def restart(self) -> None:
         for track in self._tracks:
@@ -183,10 +184,10 @@ class RunManager(QObject):
         if self.always_restarts:
             self._document.refused.emit(NO_WEIGHTS_BY_HAND)
         elif frame is not None and frame.step is not None and (step := with_weights(frame.step, vector)):
-            self._load(self._tracks[self._document.active], Approach.CARRY_ON, replacement=step)
+            self._load(self._tracks[self._document.active], Approach.RESUME, replacement=step)
 
     def _resumes(self, track: Track) -> bool:
-        return bool(track.entry.learner.carries_on) and not self.always_restarts
+        return bool(track.entry.learner.resumes_after_edit) and not self.always_restarts
 
     def _snapshots(self) -> Snapshots:
         if not self._tracks:
@@ -218,7 +219,7 @@ class RunManager(QObject):
     def _follow(self, change: Change) -> None:
         before, scene = change.before, change.after
         saved = change.snapshots or (() if self._tracks else self._first_snapshots())
-        same_data = scene.workbench.same_problem(before, scene)
+        same_data = workbench_of(scene).same_problem(before, scene)
         # A model that only changed its place keeps its run; the others take over the runs that are left.
         spare = list(self._tracks)
         kept = [_take(spare, entry) for entry in scene.models]
@@ -233,7 +234,7 @@ class RunManager(QObject):
             if not same_data or old.start is not entry.start:
                 track.split = None
             track.trainer.share(len(self._tracks))
-            if change.afresh or not track.version or type(old.learner) is not type(entry.learner):
+            if change.restart or not track.version or type(old.learner) is not type(entry.learner):
                 self._load(
                     track, Approach.ANIMATE, saved=saved[index] if saved and not self._is_authoring else None
                 )
@@ -241,7 +242,7 @@ class RunManager(QObject):
                 track.trainer.look(self._painter(track))
             else:
                 approach = _approach(old, entry)
-                if approach is Approach.CARRY_ON and self.always_restarts:
+                if approach is Approach.RESUME and self.always_restarts:
                     approach = Approach.ANIMATE if same_data else Approach.SOLVE
                 self._load(track, approach, change.continues_gesture)
 
@@ -265,8 +266,8 @@ class RunManager(QObject):
         track.version += 1
         if not continues_gesture:  # within a drag, a frame that is one move behind is still progress
             track.oldest_shown = track.version
-        if track.split is None or approach is not Approach.CARRY_ON:
-            track.split = cache(partial(scene.workbench.split, scene, track.entry))
+        if track.split is None or approach is not Approach.RESUME:
+            track.split = cache(partial(workbench_of(scene).held_out.split, scene, track.entry))
         painter = self._painter(track)
         job = job_for(
             scene,
@@ -278,7 +279,7 @@ class RunManager(QObject):
             replacement=replacement,
             split=track.split,
         )
-        if job.approach is not Approach.CARRY_ON:
+        if job.approach is not Approach.RESUME:
             track.began_at, track.restored, track.restoring = track.version, None, None
         if saved is not None and (state := saved.state) is not None:
             job = restoring(job, track.entry.learner, state)
@@ -288,9 +289,7 @@ class RunManager(QObject):
 
     def _painter(self, track: Track) -> Painter:
         scene = self._document.scene
-        painter: Painter = scene.workbench.painter(
-            scene, track.entry.learner, self.viewport, self._options.switched_on
-        )
+        painter: Painter = painter_for(scene, track.entry.learner, self.viewport, self._options.switched_on)
         painter.memory = track.memory
         return painter
 
@@ -330,7 +329,9 @@ def _take(tracks: list[Track], entry: ModelEntry) -> Track | None:
 
 
 def _approach(old: ModelEntry, new: ModelEntry) -> Approach:
-    if not new.learner.carries_on:
+    if not new.learner.resumes_after_edit:
         return Approach.SOLVE
-    carries = old.learner.carries_on and old.start == new.start and keeps_weights(old.learner, new.learner)
-    return Approach.CARRY_ON if carries else Approach.ANIMATE
+    carries = (
+        old.learner.resumes_after_edit and old.start == new.start and keeps_weights(old.learner, new.learner)
+    )
+    return Approach.RESUME if carries else Approach.ANIMATE

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QMainWindow
 from playground.files.preferences import Preferences
 from playground.scene.scene import Scene
 from playground.ui.document import Document
-from playground.ui.page import Page
 from playground.ui.run_manager import RunManager
 from playground.ui.services import Services
+from playground.ui.workbench_view import WorkbenchView
 from playground.ui.workspace import Workspace
 
 
@@ -25,18 +25,18 @@ class Shell(Services):
     active_changed = Signal()
     run_changed = Signal()  # a new frame, or playing or pausing
 
-    page: Page
+    page: WorkbenchView
 
     def __init__(
         self,
         window: QMainWindow,
         home: Path,
         preferences: Preferences,
-        make_page: Callable[[str, Scene | None], Page],
+        make_page: Callable[[str, Scene | None], WorkbenchView],
     ) -> None:
         super().__init__(window, home, preferences)
         self.canvas_wanted.connect(self.take_canvas)
-        self.pages: dict[str, Page] = {}
+        self.pages: dict[str, WorkbenchView] = {}
         self._make_page = make_page
 
     @property
@@ -73,7 +73,7 @@ class Shell(Services):
         self.opening.emit()
         return self.switch_to(key)
 
-    def _new_page(self, key: str, scene: Scene | None) -> Page:
+    def _new_page(self, key: str, scene: Scene | None) -> WorkbenchView:
         page = self.pages[key] = self._make_page(key, scene)
         document, run_manager = page.workspace.document, page.workspace.run_manager
 

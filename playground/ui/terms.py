@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from playground.pictures.glossary import meaning
 from playground.ui.widgets import plain_tip
 from playground.ui.workspace import Workspace
+from playground.workbench.glossary import meaning
 
 
 def workspace_of(part: QObject | None) -> Workspace | None:

@@ -19,12 +19,12 @@ from playground.ui.focus import CanvasFocus
 from playground.ui.help import add_help_commands
 from playground.ui.lessons.menu import Lessons
 from playground.ui.menus import add_theme_commands
-from playground.ui.page import Page
 from playground.ui.panels.status_line import StatusLine
 from playground.ui.shell import Shell
 from playground.ui.theme import asset_path
 from playground.ui.widgets import column, holder
 from playground.ui.window_frame import WindowFrame
+from playground.ui.workbench_view import WorkbenchView
 
 USUAL_SIZE = QSize(1440, 880)
 
@@ -85,10 +85,10 @@ class MainWindow(QMainWindow):
             INTERPRETER.leave()
             self.closed.emit()
 
-    def _make_page(self, key: str, scene: Scene | None) -> Page:
+    def _make_page(self, key: str, scene: Scene | None) -> WorkbenchView:
         if scene is not None:
-            return Page(self.shell, scene)
-        page, notice = restored_page(self.shell, key, partial(Page, self.shell))
+            return WorkbenchView(self.shell, scene)
+        page, notice = restored_page(self.shell, key, partial(WorkbenchView, self.shell))
         if notice:  # after the switch to that page, which clears the status line
             QTimer.singleShot(0, self, lambda: self.shell.warn(notice))
         return page

@@ -14,19 +14,20 @@ from PySide6.QtWidgets import QWidget
 
 from algorithms.core.arrays import Array
 from playground.engine.frame import Frame
-from playground.pictures.marks import Mark
-from playground.pictures.viewport import Viewport
+from playground.render.marks import Mark
+from playground.render.view import View
+from playground.render.viewport import Viewport
 from playground.scene.history import Change, History
-from playground.scene.scene import S, View
+from playground.scene.scene import S
 from playground.ui.commands import Commands
 from playground.ui.document import Document
 from playground.ui.run_manager import RunManager
 from playground.ui.services import Services
-from playground.workbench import Workbench
+from playground.workbench.base import Workbench
 from playground.workbench.interface import Interface
+from playground.workbench.registry import interface_of, workbench_of
 from playground.workbench.session import InView, T
 from playground.workbench.tools import Tool
-from playground.workbenches import interface_of
 
 Annotation = dict[int | None, Sequence[Mark]]  # by model; None stands for the active one
 
@@ -51,7 +52,7 @@ class Workspace(QObject, Generic[S, T]):
         self.preferences, self.appearance, self.options = shell.preferences, shell.appearance, shell.options
         self.background_task = shell.background_task
         self.document: Document[S] = Document(page, scene)
-        self.workbench: Workbench[Any] = scene.workbench
+        self.workbench: Workbench[Any] = workbench_of(scene)
         self.interface: Interface[S] = interface_of(scene.workbench_key)
         self._tool_state: Any = self.interface.tool_state()
         self._tool_state.tool = self.interface.tools[0].key
@@ -146,8 +147,10 @@ class Workspace(QObject, Generic[S, T]):
     def run(self) -> Frame | None:
         return self.run_manager.current_frame()
 
-    def apply(self, label: str, edit: Callable[[S], S], gesture: object = None, afresh: bool = False) -> bool:
-        return self.document.apply(label, edit, self._gesture if gesture is None else gesture, afresh)
+    def apply(
+        self, label: str, edit: Callable[[S], S], gesture: object = None, restart: bool = False
+    ) -> bool:
+        return self.document.apply(label, edit, self._gesture if gesture is None else gesture, restart)
 
     def replace(self, label: str, edit: Callable[[S], S]) -> bool:
         return self.document.replace(label, edit)

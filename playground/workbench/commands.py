@@ -28,9 +28,9 @@ class Command(Generic[S]):
     begins_group: bool = False  # the menu has a line above it
 
 
-def editing(label: str, edit: Callable[[Any], Any], afresh: bool = False) -> Callable[[Session[Any]], bool]:
+def editing(label: str, edit: Callable[[Any], Any], restart: bool = False) -> Callable[[Session[Any]], bool]:
     """The `run` of a command or a button that only edits the scene. Undo shows `label`."""
-    return lambda session: session.apply(label, edit, afresh=afresh)
+    return lambda session: session.apply(label, edit, restart=restart)
 
 
 def clear_command(tip: str, edit: Callable[[S], S]) -> Command[S]:

@@ -159,7 +159,7 @@ def make_edit(session: Session[S], label: str, edit: Callable[[S], S], effect: E
         return True
     if effect == "replace":
         return session.replace(label, edit)
-    return session.apply(label, edit, afresh=effect == "restart")
+    return session.apply(label, edit, restart=effect == "restart")
 
 
 def held_out_percent(help: str) -> Setting:

@@ -11,10 +11,10 @@ from typing_extensions import TypeVar
 
 from algorithms.core.arrays import Array
 from algorithms.core.step import Explanation, Step
-from playground.pictures.facts import Fact, fact
-from playground.pictures.linking import Link
-from playground.pictures.marks import Chart, Mark
-from playground.pictures.viewport import Viewport
+from playground.render.facts import Fact, fact
+from playground.render.linking import Link
+from playground.render.marks import Chart, Mark
+from playground.render.viewport import Viewport
 from playground.scene.scene import S
 from playground.workbench.forms import Controls, Entry, Input
 from playground.workbench.session import InView, Session, ShownRun, always, edits_nothing

@@ -10,11 +10,12 @@ from typing_extensions import TypeVar
 from algorithms.core.arrays import Array
 from algorithms.core.step import Step
 from playground.engine.run import Ancestry
-from playground.pictures.marks import Mark
-from playground.pictures.painter import Picture
-from playground.pictures.viewport import Viewport
+from playground.render.marks import Mark
+from playground.render.view import View
+from playground.render.viewport import Viewport
 from playground.scene.history import Change
-from playground.scene.scene import S, View
+from playground.scene.scene import S
+from playground.workbench.painter import Picture
 
 
 class InView(NamedTuple, Generic[S]):
@@ -97,11 +98,13 @@ class Session(Protocol[S, T]):
 
     # Editing
 
-    def apply(self, label: str, edit: Callable[[S], S], gesture: object = None, afresh: bool = False) -> bool:
+    def apply(
+        self, label: str, edit: Callable[[S], S], gesture: object = None, restart: bool = False
+    ) -> bool:
         """Make an edit that can be undone. If it raises UserError, the user is told and False is returned.
 
         All edits of one drag are undone together, and so are those that share a `gesture`.
-        With `afresh`, training restarts.
+        With `restart`, training restarts.
         """
 
     def replace(self, label: str, edit: Callable[[S], S]) -> bool:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple
 
 from algorithms.core.arrays import Array
-from playground.pictures.marks import Mark
-from playground.pictures.painter import Picture
-from playground.pictures.viewport import Viewport, panned
+from playground.render.marks import Mark
+from playground.render.viewport import Viewport, panned
 from playground.scene.scene import S
+from playground.workbench.painter import Picture
 from playground.workbench.session import InView, Session, T, always, edits_nothing
 
 SHAKE = 5  # pixels that the pointer may move during a click

@@ -8,8 +8,8 @@ from itertools import count, islice
 import pytest
 
 from algorithms import create
-from playground.pictures.viewport import Viewport
-from playground.workbenches import workbench_of_model, workbenches
+from playground.render.viewport import Viewport
+from playground.workbench.registry import painter_for, workbench_of_model, workbenches
 from tests.algorithms.examples import BUDGETS_OF
 
 KEYS = [key for workbench in workbenches() for key in workbench.learners]
@@ -88,7 +88,7 @@ def trace(learner, sample, wanted):
             if not idle_parts(wanted, called):
                 return called
         switches = frozenset(switch.key for switch in workbench.switches)
-        painter = workbench.painter(scene, learner, viewport := Viewport(scene.view), switches)
+        painter = painter_for(scene, learner, viewport := Viewport(scene.view), switches)
         painter.paint(step, 0.0)
         painter.pointed(step, viewport.centre)
     return called

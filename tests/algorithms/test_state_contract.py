@@ -6,12 +6,12 @@ import pytest
 from algorithms import create
 from algorithms.core.step import Step
 from playground.files.documents import plain
-from playground.scene.endings import ending_of
-from playground.workbenches import workbenches
+from playground.workbench.endings import ending_of
+from playground.workbench.registry import workbenches
 from tests.trained_scenes import readings, reopened, resumed, short_scene, trained_on
 
 KEYS = [key for workbench in workbenches() for key in workbench.learners]
-CASES = [(key, {}) for key in KEYS if create(key).carries_on] + [
+CASES = [(key, {}) for key in KEYS if create(key).resumes_after_edit] + [
     ("logistic", {"optimizer": "adam"}),
     ("logistic", {"optimizer": "newton"}),
     ("svm-gd", {"optimizer": "gd"}),
@@ -49,7 +49,7 @@ def test_a_damaged_array_is_refused_by_name(key, settings):
                 learner.with_state(step, {**state, name: damaged})
 
 
-@pytest.mark.parametrize("key", [key for key in KEYS if not create(key).carries_on])
+@pytest.mark.parametrize("key", [key for key in KEYS if not create(key).resumes_after_edit])
 def test_a_learner_that_always_starts_afresh_takes_no_state(key):
     with pytest.raises(ValueError, match="has no trained state"):
         create(key).with_state(Step(None), {"weights": np.zeros(3)})

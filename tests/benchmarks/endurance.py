@@ -22,9 +22,9 @@ from threadpoolctl import threadpool_limits
 
 from playground.engine.pace import MAX_SPEED
 from playground.engine.worker import Worker
-from playground.scene import model_edits
 from playground.ui.application import application
-from playground.workbenches import REGISTERED, find_workbench, workbenches
+from playground.workbench import model_edits
+from playground.workbench.registry import REGISTERED, find_workbench, workbenches
 from playground.workbenches.points import sources
 from playground.workbenches.ratings import edits as rating_edits
 from tests.benchmarks.window import network, spirals, window

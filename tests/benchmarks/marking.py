@@ -10,7 +10,7 @@ from playground.lessons.library import find_lesson
 from playground.lessons.marking import Marker
 from playground.lessons.rules import opening_scene
 from playground.lessons.work import Work
-from playground.scene.model_edits import change_settings
+from playground.workbench.model_edits import change_settings
 
 STUDENTS = 200
 

@@ -11,6 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
+from playground.workbench.registry import workbench_of
+
 SHAPES = (200_000, 20), (2_000, 500)
 
 
@@ -24,14 +26,14 @@ def write_table(path, rows, inputs):
 
 def session(path):
     """What a student does with it. Each stage lasts until everything rests, the autosave too."""
-    from playground.scene import model_edits
     from playground.ui.application import application
+    from playground.workbench import model_edits
     from playground.workbenches.points import edits, sources
     from tests.ui.driver import Driver, until
 
     application()
     scene = sources.sample_scene("empty")
-    lda = scene.workbench.new_learner(scene, "lda")
+    lda = workbench_of(scene).new_learner(scene, "lda")
     user = Driver(path.parent / "home", model_edits.with_models(scene, [lda]))
 
     def open_file():

@@ -17,9 +17,9 @@ from PySide6.QtTest import QTest
 
 import algorithms
 from playground.engine.pace import MAX_SPEED
-from playground.scene import model_edits
 from playground.ui.application import application
-from playground.workbenches import workbenches
+from playground.workbench import model_edits
+from playground.workbench.registry import workbenches
 from playground.workbenches.points import sources
 from playground.workbenches.points.training import train
 from tests.ui.driver import LEFT, PLAIN, Driver, pause, until

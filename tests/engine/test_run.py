@@ -71,7 +71,7 @@ def test_the_automatic_pace_makes_any_run_last_a_few_seconds(steps, least, most)
 def test_a_drag_that_begins_at_the_first_step_does_not_hold_the_run_there():
     run = loaded(Approach.ANIMATE, speed=None)
     for tick in range(1, 11):
-        run.load(job(Approach.CARRY_ON), tick / 60)
+        run.load(job(Approach.RESUME), tick / 60)
         run.advance(tick / 60 + 0.005, lambda: False)
     assert run.current.number >= 10
 
@@ -103,7 +103,7 @@ def test_an_edit_in_the_past_branches_from_that_model():
     run = finish(loaded(Approach.ANIMATE, epochs=10))
     run.seek(7)
     weights = run.current.step.model.vector
-    run.load(job(Approach.CARRY_ON, scene=edits.add_points(MOONS, [0, 0], 1)), 0.0)
+    run.load(job(Approach.RESUME, scene=edits.add_points(MOONS, [0, 0], 1)), 0.0)
     assert (run.current.number, run.last_number) == (7, 7)
     assert np.array_equal(run.current.step.model.vector, weights)
     curves = finish(run).curves.snapshot()
@@ -115,14 +115,14 @@ def test_the_edit_after_a_divergence_starts_afresh():
     wild = {"key": "linear-regression", "scene": sample_scene("line"), "optimizer": "gd"}
     run = finish(loaded(Approach.ANIMATE, **wild, learning_rate=5))
     assert run.current.step.outcome.status == "diverged"
-    run.load(job(Approach.CARRY_ON, **wild, learning_rate=0.01), 0.0)
+    run.load(job(Approach.RESUME, **wild, learning_rate=0.01), 0.0)
     assert run.current.number == 0
     assert not run.current.step.model.vector.any()
 
 
 def test_data_that_cannot_be_learned_from_leaves_a_reason_and_no_steps():
     run = finish(loaded(Approach.ANIMATE, epochs=1))
-    run.load(job(Approach.CARRY_ON, scene=sample_scene("empty")), 0.0)
+    run.load(job(Approach.RESUME, scene=sample_scene("empty")), 0.0)
     assert (run.problem, run.current, run.finished) == ("There are no points to learn from.", None, True)
 
 
@@ -150,7 +150,7 @@ def test_steps_that_wait_for_the_loss_curve_cannot_fill_the_memory(hidden):
     run.timeline.max_bytes = 5_000_000
     tracemalloc.start()
     for _ in range(12):  # each edit asks for a sample of every step again, and none is taken
-        run.load(endless(Approach.CARRY_ON), 0.0)
+        run.load(endless(Approach.RESUME), 0.0)
         for _ in range(100):
             run.step(forwards=True, whole_epoch=False)
     peak = tracemalloc.get_traced_memory()[1]
@@ -169,7 +169,7 @@ def test_history_counts_the_data_that_each_edit_keeps_alive():
     run.timeline.max_bytes = 10_000_000
     for _ in range(40):
         run.step(True, whole_epoch=False)
-        run.load(job(Approach.CARRY_ON, scene=scene), 0.0)
+        run.load(job(Approach.RESUME, scene=scene), 0.0)
     assert run.current.number == 40
     assert len(run.timeline.moments) < 12  # each holds about a megabyte of features
 

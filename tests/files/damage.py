@@ -23,8 +23,8 @@ from playground.lessons.hand_in import read_hand_in
 from playground.lessons.lesson_file import read_lesson
 from playground.lessons.progress import Progress, pages_done, progress_path
 from playground.limits import UserError
-from playground.pictures.viewport import Viewport
-from playground.workbenches import find_workbench, workbenches
+from playground.render.viewport import Viewport
+from playground.workbench.registry import find_workbench, painter_for, workbench_of, workbenches
 
 TESTS = Path(__file__).parents[1]
 VALUES = [
@@ -88,16 +88,16 @@ def _csv(header, rows, separator=","):
 
 
 def _read_data(key, path):
-    _use(find_workbench(key).read_file(path, None, {}, lambda share: None).scene)
+    _use(find_workbench(key).importer.read_file(path, None, {}, lambda share: None).scene)
 
 
 def _use(scene):
     """A scene that loads can be saved again, drawn and trained, or its model says why not."""
-    workbench, entry = scene.workbench, scene.models[0]
+    workbench, entry = workbench_of(scene), scene.models[0]
     viewport = Viewport.showing(scene.view, 300, 200, False)
     assert scene_bytes(scene)
-    workbench.data_marks(scene, viewport, frozenset())
-    painter = workbench.painter(scene, entry.learner, viewport, frozenset())
+    workbench.drawing.data_marks(scene, viewport, frozenset())
+    painter = painter_for(scene, entry.learner, viewport, frozenset())
     try:
         *_, step = islice(workbench.train(scene, entry), 2)
     except ValueError:

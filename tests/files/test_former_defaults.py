@@ -17,8 +17,8 @@ from playground.files.former_defaults import (
 from playground.files.scene_file import scene_from_json
 from playground.lessons.lesson_file import lesson_from_json
 from playground.lessons.rules import objections
-from playground.scene.model_edits import change_settings, with_models
-from playground.workbenches import workbench_of_model
+from playground.workbench.model_edits import change_settings, with_models
+from playground.workbench.registry import workbench_of, workbench_of_model
 
 FIXTURES = Path(__file__).parents[1] / "released" / "fixtures"
 # Every model's default settings, as the last release that wrote format 2 stored them.
@@ -60,7 +60,7 @@ def test_which_files_get_the_former_defaults(monkeypatch, scene_format, lesson_f
 def test_a_stored_agent_plays_the_same_run_and_so_does_a_program_with_its_settings(key):
     stored = AGENTS[key]
     scene = scene_from_json(stored["scene"])
-    model = last(scene.workbench.train(scene, scene.models[0])).model
+    model = last(workbench_of(scene).train(scene, scene.models[0])).model
     assert (model.record.moves, model.start_value) == (stored["moves"], pytest.approx(stored["start_value"]))
     assert create(key, **stored["scene"]["models"][0]["settings"]) == scene.models[0].learner
 

@@ -16,7 +16,8 @@ from algorithms.core.tabular import TASKS
 from playground.files import documents
 from playground.files.scene_file import read_scene, scene_bytes, scene_from_json, scene_to_json
 from playground.limits import MAX_POINTS, UserError
-from playground.scene.scene import ModelEntry, Pin, View
+from playground.render.view import View
+from playground.scene.scene import ModelEntry, Pin
 from playground.workbenches.points import sources, training
 from playground.workbenches.points.points import Points
 from playground.workbenches.points.samples import SAMPLES

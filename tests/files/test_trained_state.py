@@ -13,8 +13,9 @@ from playground.files import scene_file
 from playground.files.scene_file import read_scene, scene_bytes, scene_from_json, scene_to_json
 from playground.files.trained_state import examples_to_json
 from playground.limits import UserError
-from playground.scene import model_edits
-from playground.scene.endings import ending_of
+from playground.workbench import model_edits
+from playground.workbench.endings import ending_of
+from playground.workbench.registry import workbench_of
 from tests.files.test_scene_file import slots
 from tests.trained_scenes import readings, short_scene, trained_on
 
@@ -27,7 +28,9 @@ def test_a_stored_model_of_every_family_opens_for_good(key):
     scene = read_scene(FIXTURES / f"{key}.playground")
     found = readings(scene)
     assert {name: found[name] for name in MEASURED[key]} == pytest.approx(MEASURED[key], rel=1e-4)
-    assert next(scene.workbench.train(scene, scene.models[0], ending_of(scene, 0).step)).began_afresh is False
+    assert (
+        next(workbench_of(scene).train(scene, scene.models[0], ending_of(scene, 0).step)).restarted is False
+    )
 
 
 @pytest.mark.parametrize(
@@ -66,7 +69,7 @@ def test_a_model_that_has_seen_the_test_data_is_refused():
     scene, _ = trained_on(short_scene("mlp"))
     document = scene_to_json(scene)
     document["models"][0]["trained"]["seen"] = examples_to_json(
-        scene.workbench.split(scene, scene.models[0]).test
+        workbench_of(scene).held_out.split(scene, scene.models[0]).test
     )
     with pytest.raises(UserError, match="trained on the scene's test data"):
         scene_from_json(document)
@@ -86,7 +89,7 @@ def test_every_mangled_state_is_refused_or_can_be_shown_and_resumed(key):
         except ValueError as error:
             assert str(error).isprintable() and ("trained" in str(error) or "saved model" in str(error))
         else:
-            assert list(scene.workbench.train(scene, scene.models[0], step))[-1].outcome is not None
+            assert list(workbench_of(scene).train(scene, scene.models[0], step))[-1].outcome is not None
 
 
 def test_any_edit_drops_the_state_and_a_script_can_send_it_to_its_window():

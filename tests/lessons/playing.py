@@ -13,8 +13,9 @@ from playground.lessons.challenges import check, is_solved
 from playground.lessons.judging import final_checks
 from playground.lessons.library import built_in_lessons, find_lesson
 from playground.lessons.rules import objections
-from playground.scene import model_edits
-from playground.scene.endings import Ending
+from playground.workbench import model_edits
+from playground.workbench.endings import Ending
+from playground.workbench.registry import workbench_of
 from playground.workbenches.points import edits
 from playground.workbenches.points.points import Points
 from playground.workbenches.points.training import error_on, prepare
@@ -48,7 +49,7 @@ class Played:
 
     @cached_property
     def steps(self):
-        return list(self.scene.workbench.train(self.scene, self.scene.models[self.index]))
+        return list(workbench_of(self.scene).train(self.scene, self.scene.models[self.index]))
 
     @property
     def model(self):
@@ -71,7 +72,9 @@ class Played:
         return np.array([step.loss for step in self.steps])
 
     def measure(self, key):
-        table = {measure.key: measure for measure in self.scene.workbench.measures(self.scene, self.learner)}
+        table = {
+            measure.key: measure for measure in workbench_of(self.scene).measures(self.scene, self.learner)
+        }
         return table[key].read(self.steps[-1], self.updates)
 
     @property
@@ -164,7 +167,7 @@ class Played:
         return self.on(replace(self.scene, attempt=self.scene.attempt._replace(parts=parts)))
 
     def letting_it_try(self):
-        return self.on(self.scene.workbench.revealed(self.scene))
+        return self.on(workbench_of(self.scene).homework.revealed(self.scene))
 
     def only(self, rows):
         return self.on(replace(self.scene, points=self.points[rows]))

@@ -2,8 +2,8 @@ import pytest
 
 from playground.lessons.giveaways import giveaway
 from playground.lessons.lesson import Page, PageContent
-from playground.scene import model_edits
-from playground.workbenches import REGISTERED, find_workbench
+from playground.workbench import model_edits
+from playground.workbench.registry import REGISTERED, find_workbench
 from tests.lessons.homework import LESSON, revised
 from tests.workbenches.test_every_workbench import SHORT_RUN
 

@@ -14,7 +14,7 @@ from playground.lessons.lesson import Lesson, Page, PageContent
 from playground.lessons.lesson_file import lesson_bytes, read_lesson
 from playground.lessons.rules import objections, opening_scene
 from playground.lessons.work import Work
-from playground.scene import model_edits
+from playground.workbench import model_edits
 from playground.workbenches.points import edits
 from tests.lessons.homework import FIXTURES, LESSON, PATH, hand_in, revised, scene
 from tests.lessons.playing import play

@@ -10,8 +10,8 @@ from playground.lessons.progress import Progress, pages_done, progress_path, sim
 from playground.lessons.rules import opening_scene
 from playground.lessons.work import Work
 from playground.limits import UserError
-from playground.scene import model_edits
-from playground.scene.scene import View
+from playground.render.view import View
+from playground.workbench import model_edits
 from tests.lessons.homework import FIXTURES, LESSON, PATH, hand_in, revised
 
 

@@ -7,6 +7,7 @@ from itertools import product
 import pytest
 
 from playground.lessons.judging import final_checks, student_checks
+from playground.workbench.registry import workbench_of
 from playground.workbenches.points import table_edits
 from tests.lessons.playing import ALL_PAGES, play
 from tests.lessons.solutions import ask_for_labels
@@ -49,7 +50,10 @@ TRIALS = {
 
 def shortfall(trial):
     """How far the figure that the student reads is from the goal. It is 0 or less if it meets the goal."""
-    sealed, goal = trial.scene.workbench.without_test(trial.scene), trial.content.challenge.conditions[0]
+    sealed, goal = (
+        workbench_of(trial.scene).held_out.removed(trial.scene),
+        trial.content.challenge.conditions[0],
+    )
     line = student_checks(trial.page, sealed, 0, at_rest=True, committed=False)[0].sentence
     digits, percent = re.match(r"Validation .*?: ([\d.,]+)(%?)", line).groups()
     figure = round(float(digits.replace(",", "")) / (100 if percent else 1), 9)

@@ -15,9 +15,9 @@ from playground.lessons.progress import Progress, progress_path
 from playground.lessons.rules import opening_scene
 from playground.lessons.verdicts import _nudged_start
 from playground.lessons.work import Work
-from playground.scene import model_edits
-from playground.scene.endings import run_to_end
 from playground.scene.trained import Snapshot, TrainedState
+from playground.workbench import model_edits
+from playground.workbench.endings import run_to_end
 from tests.lessons.homework import FIXTURES
 from tests.lessons.playing import LESSONS
 from tests.trained_scenes import readings, reopened, short_scene, trained_on
@@ -123,7 +123,7 @@ SEALED = [
     pytest.param(page, id=key)
     for key, lesson in LESSONS.items()
     for page in lesson.pages
-    if page.content.is_sealed and page.scene.models[0].learner.carries_on
+    if page.content.is_sealed and page.scene.models[0].learner.resumes_after_edit
 ]
 
 

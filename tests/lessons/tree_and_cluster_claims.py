@@ -5,7 +5,7 @@ from itertools import permutations
 from pytest import approx
 
 from algorithms.evaluation.bootstrap import bootstrap
-from playground.pictures.wording import percent_text
+from playground.wording import percent_text
 from tests.lessons.claims import claim, never_rises, solved
 from tests.lessons.playing import play
 

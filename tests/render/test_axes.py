@@ -2,12 +2,12 @@ from itertools import combinations, pairwise
 
 import pytest
 
-from playground.pictures.boxes import Box
-from playground.pictures.marks import Axes
 from playground.render.axes import bottom_ticks, left_axis_width, left_ticks
+from playground.render.boxes import Box
+from playground.render.marks import Axes
 from playground.render.theme import LIGHT
 from playground.render.ticks import round_ticks
-from playground.scene.scene import View
+from playground.render.view import View
 from tests.render.recording import RecordingSurface
 
 MEASURER = RecordingSurface()

@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QApplication
 
 from playground.figures.runs import played
 from playground.figures.scene_figure import SceneFigures
-from playground.pictures.boxes import Box
-from playground.pictures.marks import Area, Dots, Line, Shade
+from playground.render.boxes import Box
 from playground.render.drawing import Layer, MarkDrawer
 from playground.render.figure import Style
+from playground.render.marks import Area, Dots, Line, Shade
 from playground.render.qt.files import figure_pdf, figure_png, figure_svg
 from playground.render.qt.surface import MEASURER
 from playground.render.theme import LIGHT
-from playground.scene.scene import View
+from playground.render.view import View
 from tests.render.recording import RecordingSurface
 from tests.workbenches.test_every_workbench import KEYS, short_scene
 

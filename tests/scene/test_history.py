@@ -1,8 +1,8 @@
 from dataclasses import replace
 
-from playground.scene import model_edits
+from playground.render.view import View
 from playground.scene.history import History
-from playground.scene.scene import View
+from playground.workbench import model_edits
 from playground.workbenches.points import edits, sources
 from playground.workbenches.points.scene import PointsScene, Recipe
 

@@ -5,7 +5,7 @@ import pytest
 
 import algorithms
 from playground.files.documents import plain
-from playground.workbenches import workbench_of_model, workbenches
+from playground.workbench.registry import workbench_of_model, workbenches
 
 
 @pytest.mark.parametrize("key", [key for workbench in workbenches() for key in workbench.learners])
@@ -16,6 +16,6 @@ def test_steps_and_models_pickle(key):
     again = pickle.loads(pickle.dumps(step))
     assert again.loss == step.loss and plain(again.explain().facts) == plain(step.explain().facts)
     assert plain(again.model.parameters()) == plain(step.model.parameters())
-    if scene.models[0].learner.carries_on:
+    if scene.models[0].learner.resumes_after_edit:
         runs = (islice(workbench.train(scene, scene.models[0], start), 3) for start in (step, again))
         assert len({str([plain(each.model.parameters()) for each in run]) for run in runs}) == 1

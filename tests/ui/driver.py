@@ -13,10 +13,10 @@ from playground.engine.pace import MAX_SPEED
 from playground.engine.worker import Worker
 from playground.files.recovery import Recovery
 from playground.files.scene_file import read_scene
-from playground.scene import model_edits
-from playground.ui.files.last_scene import recovery_folder
+from playground.ui.files.autosaver import recovery_folder
 from playground.ui.files.writer import Writer
 from playground.ui.window import MainWindow
+from playground.workbench import model_edits
 from playground.workbenches.points import sources
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton

@@ -17,7 +17,8 @@ from algorithms.core.learner import last
 from playground.engine.worker_thread import log
 from playground.files.origins import is_precious
 from playground.files.scene_file import read_scene, scene_bytes
-from playground.ui.files.last_scene import recovery_folder
+from playground.ui.files.autosaver import recovery_folder
+from playground.workbench.registry import painter_for
 from playground.workbenches.points.pictures import model_view
 from tests.ui.driver import until
 
@@ -86,11 +87,11 @@ def _check_pictures(user):
     for index, canvas in enumerate(user.page.stage.canvases):
         frame, entry = run_manager.frame(index), scene.models[index]
         assert canvas.shown_scene is scene
-        if user.window.lessons.player.hidden or workbench.withheld(scene):
+        if user.window.lessons.player.hidden or workbench.homework.waiting_message(scene):
             continue
         assert frame is run_manager.current_frame(index)
         if frame is None or frame.picture is None:
-            expected = workbench.marks_without_model(scene, canvas.shown)
+            expected = workbench.drawing.marks_without_model(scene, canvas.shown)
             _assert_alike(tuple(canvas.layers["model"].marks), tuple(expected), "the marks without a model")
             continue
         assert canvas.layers["model"].marks is frame.picture.marks
@@ -98,7 +99,7 @@ def _check_pictures(user):
             is_own = entry.learner.iterative or not frame.finished
             step = frame.step if is_own else last(workbench.train(scene, entry))
             switches = user.workspace.options.switched_on
-            expected = workbench.painter(scene, entry.learner, run_manager.viewport, switches).paint(step)
+            expected = painter_for(scene, entry.learner, run_manager.viewport, switches).paint(step)
         _assert_alike(frame.picture.outline, expected.outline, "the outline")
         _assert_alike(frame.picture.marks, expected.marks, "the marks")
         for key, value in expected.readings.values.items():

@@ -7,8 +7,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from playground.files.documents import plain
-from playground.scene.endings import ending_of
-from playground.workbenches import workbenches
+from playground.workbench.endings import ending_of
+from playground.workbench.registry import workbench_of, workbenches
 from tests.trained_scenes import reopened
 
 MOST_REPLAYED = 400  # steps; a longer run that Restart gives is not trained again, only for time
@@ -36,7 +36,7 @@ def training_watched():
     def watched(train):
         def train_and_record(scene, entry, start=None):
             steps = train(scene, entry, start)
-            return recorded(steps, scene, start) if entry.learner.carries_on else steps
+            return recorded(steps, scene, start) if entry.learner.resumes_after_edit else steps
 
         return train_and_record
 
@@ -44,7 +44,7 @@ def training_watched():
         seen = None
         for step in steps:
             if seen is None:
-                resumes = start is not None and not step.began_afresh
+                resumes = start is not None and not step.restarted
                 seen = examples(scene, False).union(TRAINED_ON.get(start.model, ()) if resumes else ())
             TRAINED_ON[step.model] = seen
             yield step
@@ -59,7 +59,7 @@ def check_no_leak(user):
     """An example that the user has put in both sets is no fault of the run's."""
     scene = user.scene
     for entry, frame in zip(scene.models, user.run_manager.current_frames, strict=True):
-        if frame is not None and frame.step is not None and entry.learner.carries_on:
+        if frame is not None and frame.step is not None and entry.learner.resumes_after_edit:
             leaked = TRAINED_ON.get(frame.step.model, set()) & examples(scene, True) - examples(scene, False)
             assert not leaked, f"{entry.learner.title} is tested on {len(leaked)} examples that it trained on"
 
@@ -69,7 +69,12 @@ def check_reopened(user):
     scene, stored = reopened(user.document.scene_to_save()), 0
     for index, frame in enumerate(user.run_manager.current_frames):
         entry = scene.models[index]
-        if frame is None or frame.step is None or frame.step.has_diverged or not entry.learner.carries_on:
+        if (
+            frame is None
+            or frame.step is None
+            or frame.step.has_diverged
+            or not entry.learner.resumes_after_edit
+        ):
             continue
         if not frame.number or frame.is_before_edit:  # docs/files.md says what is stored then
             continue
@@ -78,7 +83,7 @@ def check_reopened(user):
                 (number, step), stored = ending_of(scene, index), stored + 1
             elif frame.number <= MOST_REPLAYED:
                 *_, (number, step) = zip(
-                    range(frame.number + 1), scene.workbench.train(scene, entry), strict=False
+                    range(frame.number + 1), workbench_of(scene).train(scene, entry), strict=False
                 )
             else:
                 assert not frame.ancestry.is_resumed

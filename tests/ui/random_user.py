@@ -26,7 +26,7 @@ from shiboken6 import isValid
 from playground.engine.worker import Worker
 from playground.lessons.library import built_in_lessons
 from playground.ui.plots.chart_view import ChartPlot
-from playground.workbenches import REGISTERED
+from playground.workbench.registry import REGISTERED, workbench_of
 from tests.ui import random_checks, random_training
 from tests.ui.driver import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, pause, until
 from tests.ui.random_files import Disk
@@ -312,7 +312,7 @@ class RandomUser:
         self.window.resize(*self.random.choice([(1280, 720), (1000, 600), (1920, 1080)]))
 
     def take_a_small_sample(self):
-        self.user.document.replace("Load", lambda scene: scene.workbench.sample_scene())
+        self.user.document.replace("Load", lambda scene: workbench_of(scene).sample_scene())
 
     def _commands(self):
         names = [name for name in self.user.workspace.commands.actions if name not in NEVER]

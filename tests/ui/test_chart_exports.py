@@ -11,14 +11,14 @@ from PySide6.QtCore import QPoint, QSize
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QImage
 from PySide6.QtWidgets import QApplication
 
-from playground.pictures.facts import fact
-from playground.pictures.marks import Cells, Chart, Line, curve
-from playground.pictures.print_style import for_print
+from playground.render.facts import fact
+from playground.render.marks import Cells, Chart, Line, curve
+from playground.render.print_style import for_print
 from playground.render.qt.files import figure_image
-from playground.scene import model_edits
-from playground.scene.scene import View
+from playground.render.view import View
 from playground.ui.files.chart_numbers import charts_csv
-from playground.workbenches import REGISTERED, find_workbench
+from playground.workbench import model_edits
+from playground.workbench.registry import REGISTERED, find_workbench
 from playground.workbenches.points import edits
 from tests.workbenches.test_every_workbench import short_scene
 

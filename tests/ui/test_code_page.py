@@ -1,6 +1,6 @@
 """The Code page says which code runs, and shows both forms where there are two."""
 
-from playground.scene import model_edits
+from playground.workbench import model_edits
 
 
 def shown(user):

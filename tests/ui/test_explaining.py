@@ -7,11 +7,11 @@ from PySide6.QtCore import QEvent, QUrl
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from playground.pictures.glossary import meaning
-from playground.pictures.viewport import Viewport
 from playground.render.legend import legend_entries
+from playground.render.viewport import Viewport
 from playground.resources import DOCS
-from playground.workbenches import find_workbench
+from playground.workbench.glossary import meaning
+from playground.workbench.registry import find_workbench, painter_for
 from playground.workbenches.points import sources
 
 
@@ -69,7 +69,7 @@ def test_every_name_in_a_key_has_a_meaning(key):
     for learner in workbench.learners.values():
         scene = workbench.sample_scene(None, learner.checked({}))
         *_, step = islice(workbench.train(scene, scene.models[0]), 3)
-        painter = workbench.painter(scene, scene.models[0].learner, Viewport(scene.view), switches)
+        painter = painter_for(scene, scene.models[0].learner, Viewport(scene.view), switches)
         names |= {entry.name for entry in legend_entries(painter.draw(step, 1e-4).marks)}
     assert len(names) > 3 and {name for name in names if not meaning(name, workbench.terms)} == set()
 

@@ -7,9 +7,10 @@ from playground.lessons.hand_in import hand_in_bytes, read_hand_in
 from playground.lessons.lesson import Challenge, Condition, Lesson, NumberQuestion, Page, PageContent
 from playground.lessons.marking import Marker
 from playground.lessons.progress import Progress
-from playground.scene import model_edits
-from playground.ui.files.last_scene import recovery_folder
+from playground.ui.files.autosaver import recovery_folder
 from playground.ui.run_manager import NO_WEIGHTS_BY_HAND
+from playground.workbench import model_edits
+from playground.workbench.registry import workbench_of
 from playground.workbenches.points import edits
 from tests.trained_scenes import readings, short_scene
 from tests.ui.lesson_actions import open_editor, settle
@@ -46,7 +47,7 @@ def test_the_verdict_and_the_hand_in_are_about_the_model_in_view(user, tmp_path,
     assert "trains on" not in user.status
     (judged,) = [
         each
-        for each in user.scene.workbench.measures(user.scene, user.document.learner)
+        for each in workbench_of(user.scene).measures(user.scene, user.document.learner)
         if each.key == measure
     ]
     assert f": {judged.text(judged.read(user.frame.step))} (goal" in player.judge.checks[0].sentence

@@ -10,11 +10,11 @@ from PySide6.QtGui import QScreen
 
 from playground.files.preferences import load_preferences
 from playground.lessons.lesson import Lesson, Page, PageContent
-from playground.pictures.marks import Dots
-from playground.scene import model_edits
+from playground.render.marks import Dots
 from playground.ui.placement import Wanted, place
 from playground.ui.widgets import ShortLabel
-from playground.workbenches import REGISTERED
+from playground.workbench import model_edits
+from playground.workbench.registry import REGISTERED
 from playground.workbenches.points import sources
 from tests.lessons.playing import LESSONS
 from tests.ui.driver import lay_out, until

@@ -9,6 +9,7 @@ from playground.lessons.markup import to_html
 from playground.lessons.rules import opening_scene
 from playground.render.theme import LIGHT
 from playground.ui import formulas
+from playground.workbench.registry import workbench_of
 from playground.workbench.switches import SHELL_SWITCHES
 from playground.workbenches.points import sources
 from playground.workbenches.points.wording import error_text
@@ -27,7 +28,7 @@ def assert_page_is_shown(user, played):
     assert {name.removeprefix("setting:") for name in content.controls if ":" in name} <= set(
         played.learner.describe()
     )
-    if not content.paused and not played.scene.workbench.withheld(played.scene):
+    if not content.paused and not workbench_of(played.scene).homework.waiting_message(played.scene):
         readings, task = user.frame.picture.readings, played.scene.task
         assert error_text(readings.values.get("train_error"), task) == error_text(
             played.train_error, task
@@ -46,7 +47,7 @@ def test_every_later_page_opens_in_the_window(user, key):
         until(user.run_manager.current_frame)
         assert user.frame.problem == "" and user.scene.models == scene.models
         until(lambda wanted=content.inspector: (user.page.drawer.current_key or "") == wanted)
-        assert set(content.show) <= {s.key for s in (*SHELL_SWITCHES, *scene.workbench.switches)}
+        assert set(content.show) <= {s.key for s in (*SHELL_SWITCHES, *workbench_of(scene).switches)}
         assert user.window.size().toTuple() == (1280, 720), (key, index)
 
 
@@ -57,18 +58,18 @@ def test_every_page_plays_in_the_window(user, key):
     for number in range(1, len(lesson.pages) + 1):
         played = play(key, number)
         if played.content.prediction:
-            is_by_hand = user.workspace.workbench.withheld(user.scene)
+            is_by_hand = user.workspace.workbench.homework.waiting_message(user.scene)
             assert is_by_hand or (user.frame is None and not user.page.drawer.isVisible())
             user.press(f"option_{played.content.prediction.answer + 1}")
         settle(user)
         scene = opening_scene(played.page)
-        scene = scene.workbench.revealed(scene) if played.content.prediction else scene
+        scene = workbench_of(scene).homework.revealed(scene) if played.content.prediction else scene
         assert_page_is_shown(user, played.on(scene))
         assert user.window.size().toTuple() == (1280, 720), (key, number)
         if played.content.challenge:
             until(lambda: "Challenge" in page_text(user))
             solution = SOLUTIONS[key, number](played).scene
-            user.document.apply("Solve", lambda _, solution=solution: solution, afresh=True)
+            user.document.apply("Solve", lambda _, solution=solution: solution, restart=True)
             if played.content.is_sealed:
                 user.press("commit_challenge")
             until(lambda: "Solved" in page_text(user))

@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtGui import QColor, QImage
 
 from playground.lessons.lesson import Lesson, Page, PageContent
-from playground.pictures.marks import Dots, Label, Line
-from playground.workbenches import REGISTERED
+from playground.render.marks import Dots, Label, Line
+from playground.workbench.registry import REGISTERED
 from tests.ui.driver import RIGHT, lay_out
 from tests.workbenches.test_every_workbench import short_scene
 

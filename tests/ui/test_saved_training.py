@@ -6,9 +6,10 @@ import pytest
 from playground.files.recovery import Recovery
 from playground.files.scene_file import read_scene
 from playground.limits import UserError
-from playground.scene import model_edits
-from playground.ui.files.last_scene import recovery_folder
+from playground.ui.files.autosaver import recovery_folder
 from playground.ui.run_manager import LEAK_AVOIDED
+from playground.workbench import model_edits
+from playground.workbench.default_settings import can_be_made_again
 from playground.workbenches.images import edits as image_edits
 from playground.workbenches.points import edits, sources
 from playground.workbenches.ratings import edits as rating_edits
@@ -88,7 +89,7 @@ def test_training_on_a_stock_sample_is_work_that_recover_and_undo_bring_back(ope
     user = open_window(sources.sample_scene("spirals", size=20))
     train_on(user)
     model = shown(user)
-    assert user.scene.workbench.is_stock(user.scene)
+    assert can_be_made_again(user.scene)
     user.use("moons", "knn")
     user.shell.writer.flush()
     (archived,) = Recovery(recovery_folder(home, "points")).entries()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playground.pictures.marks import Label, Line
+from playground.render.marks import Label, Line
 from tests.ui.driver import until
 
 

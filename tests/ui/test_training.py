@@ -11,7 +11,7 @@ from algorithms.core.learner import last
 from algorithms.core.tabular import TASKS
 from algorithms.kernel.svm import SupportVectorMachine
 from playground.limits import UserError
-from playground.pictures.marks import Label, Line
+from playground.render.marks import Label, Line
 from playground.typed_numbers import field_text, parse_number
 from playground.workbenches.points.sources import sample_scene
 from playground.workbenches.points.training import train

@@ -14,12 +14,12 @@ from playground.files.scene_file import read_scene
 from playground.launch import Launch
 from playground.lessons import lesson_file
 from playground.lessons.lesson_file import read_lesson
-from playground.scene import model_edits
 from playground.ui import app
-from playground.ui.files.last_scene import recovery_folder
+from playground.ui.files.autosaver import recovery_folder
 from playground.ui.files.writer import Save
-from playground.ui.panels.transport import Transport
-from playground.workbenches import find_workbench
+from playground.ui.panels.playback import PlaybackControls
+from playground.workbench import model_edits
+from playground.workbench.registry import find_workbench, workbench_of
 from tests.ui.driver import until
 
 
@@ -121,7 +121,7 @@ def test_a_model_that_the_user_built_is_work(open_window, home, full, workbench,
     assert not user.window.close()
     user.press("closing_question_cancel")
     full.clear()
-    user.document.replace("Sample", lambda scene: scene.workbench.load_sample(scene, other))
+    user.document.replace("Sample", lambda scene: workbench_of(scene).load_sample(scene, other))
     flush(user)
     assert [read_scene(work.path) for work in Recovery(recovery_folder(home, workbench)).entries()] == [built]
 
@@ -262,7 +262,7 @@ def test_a_restored_scene_knows_its_file(user, pick, launch, edited):
 def test_no_stored_scene_keeps_the_window_from_opening(user, home, launch, monkeypatch, trouble, caplog):
     user.click((1, 1))
     user.window.close()
-    last, build = Recovery(home / "recovery").last(), Transport.__init__
+    last, build = Recovery(home / "recovery").last(), PlaybackControls.__init__
 
     def fail_on_that_scene(self, workspace):
         if workspace.document.scene == user.scene:
@@ -270,7 +270,7 @@ def test_no_stored_scene_keeps_the_window_from_opening(user, home, launch, monke
         build(self, workspace)
 
     if trouble == "raises":
-        monkeypatch.setattr(Transport, "__init__", fail_on_that_scene)
+        monkeypatch.setattr(PlaybackControls, "__init__", fail_on_that_scene)
     elif trouble == "is not valid":
         last.path.write_text(
             last.path.read_text(encoding="utf-8").replace('"seed": 0', f'"seed": {"9" * 5000}'),

@@ -18,19 +18,22 @@ from playground.files.scene_file import read_scene, scene_bytes, scene_from_json
 from playground.lessons.lesson import Challenge, Condition, Lesson, Page, PageContent
 from playground.lessons.lesson_file import lesson_bytes, read_lesson
 from playground.limits import UserError
-from playground.pictures.measures import headlines
-from playground.pictures.viewport import Viewport
-from playground.scene import model_edits
+from playground.render.viewport import Viewport
+from playground.workbench import model_edits
+from playground.workbench.default_settings import can_be_made_again
 from playground.workbench.inspectors import Inspection
-from playground.workbench.switches import SHELL_SWITCHES
-from playground.workbenches import (
+from playground.workbench.measures import headlines
+from playground.workbench.registry import (
     FIRST,
     REGISTERED,
     find_workbench,
     interface_of,
+    painter_for,
+    workbench_of,
     workbench_of_model,
     workbenches,
 )
+from playground.workbench.switches import SHELL_SWITCHES
 from tests.ui.driver import last_scene, until
 from tests.ui.random_checks import faults_collected
 from tests.ui.random_user import RandomUser
@@ -80,14 +83,14 @@ def test_keys_are_unique_across_workbenches():
 def test_a_sample_comes_back_from_its_file(workbench, key):
     scene = find_workbench(workbench).sample_scene(key)
     stored = json.loads(scene_bytes(scene))
-    assert scene_from_json(stored) == scene and scene.workbench.is_stock(scene)
+    assert scene_from_json(stored) == scene and can_be_made_again(scene)
     assert stored["workbench"] == workbench
 
 
 @pytest.mark.parametrize("key", KEYS)
 def test_data_that_is_not_valid_is_refused_in_one_line(key):
     scene = find_workbench(key).sample_scene()
-    data, models = scene.workbench.to_json(scene), [{"model": scene.models[0].learner.key}]
+    data, models = workbench_of(scene).to_json(scene), [{"model": scene.models[0].learner.key}]
     for broken in [{"unheard-of": 1}, *({name: [[{}]]} for name in data)]:
         with pytest.raises(UserError) as refusal:
             scene_from_json({"format": 2, "workbench": key, "models": models, "data": data | broken})
@@ -101,7 +104,7 @@ def test_a_model_trains_and_is_painted_measured_and_explained(key):
     learner, viewport = scene.models[0].learner, Viewport(scene.view)
     assert learner.key == key and learner.rule and learner.formulas()
     *_, step = islice(workbench.train(scene, scene.models[0]), 3)
-    painter = workbench.painter(scene, learner, viewport, frozenset(s.key for s in workbench.switches))
+    painter = painter_for(scene, learner, viewport, frozenset(s.key for s in workbench.switches))
     picture, measures = painter.paint(step, 0.005), workbench.measures(scene, learner)
     painter.pointed(step, viewport.centre)
     painter.pointed(None, viewport.centre)
@@ -122,7 +125,7 @@ def test_fit_reports_the_measures_and_draws(key, tmp_path, capsys, qapp):
     assert main(shlex.split(f"fit '{path}' --json --png '{tmp_path}/out.png'")) == 0
     result = json.loads(capsys.readouterr().out)
     assert len(result) == 13 and result["status"] in ("converged", "stopped")
-    shown = headlines(scene.workbench.measures(scene, scene.models[0].learner))
+    shown = headlines(workbench_of(scene).measures(scene, scene.models[0].learner))
     assert result["measures"].keys() >= {measure.key for measure in shown}
     assert QImage(str(tmp_path / "out.png")).width() == 1920
     assert main(["fit", str(path)]) == 0 and scene.models[0].learner.title in capsys.readouterr().out
@@ -217,9 +220,9 @@ def test_a_random_user_meets_no_fault(key, open_window, tmp_path):
 @pytest.mark.parametrize("key", MODELS)
 def test_a_picked_model_is_stock_until_it_is_set_up(key):
     scene = workbench_of_model(key).sample_scene(None, algorithms.create(key))
-    workbench, entry = scene.workbench, scene.models[0]
-    assert workbench.is_stock(scene)
-    assert workbench.is_stock(workbench.with_learner(scene, 0, workbench.new_learner(scene, key)))
-    assert not workbench.is_stock(replace(scene, models=(replace(entry, start=(1.0,)),)))
+    workbench, entry = workbench_of(scene), scene.models[0]
+    assert can_be_made_again(scene)
+    assert can_be_made_again(workbench.with_learner(scene, 0, workbench.new_learner(scene, key)))
+    assert not can_be_made_again(replace(scene, models=(replace(entry, start=(1.0,)),)))
     if "seed" in entry.learner.describe():
-        assert not workbench.is_stock(model_edits.change_settings(scene, 0, seed=7))
+        assert not can_be_made_again(model_edits.change_settings(scene, 0, seed=7))

@@ -10,14 +10,15 @@ from playground.lessons.lesson import Challenge, Condition, Lesson, Page, PageCo
 from playground.lessons.marking import Marker
 from playground.lessons.rules import opening_scene
 from playground.lessons.work import Work
-from playground.scene import model_edits
+from playground.workbench import model_edits
+from playground.workbench.registry import workbench_of
 from tests.workbenches.test_every_workbench import KEYS, short_scene
 
 
 def challenge_on(scene):
     """One that any run meets, on a test measure if the workbench has one."""
     ending = judging.run_to_end(scene, scene.models[0])
-    table = scene.workbench.measures(scene, scene.models[0].learner)
+    table = workbench_of(scene).measures(scene, scene.models[0].learner)
     keys = [each.key for each in table if each.of_step and each.read(ending.step) is not None]
     condition = Condition(measure=max(keys, key=lambda key: key.startswith("test_")), at_least=-1e9)
     challenge = Challenge(conditions=[condition], sealed=condition.is_on_test_data)

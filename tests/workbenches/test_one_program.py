@@ -9,12 +9,13 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QInputDialog
 
 from playground.lessons.lesson import Lesson, Page, PageContent
-from playground.pictures.viewport import Viewport
+from playground.render.viewport import Viewport
 from playground.ui.canvas.canvas import LINES_PER_NOTCH
 from playground.ui.canvas.class_bar import MOST_BUTTONS
 from playground.ui.help import shortcuts
 from playground.ui.lessons.capture import captured
 from playground.ui.panels.loss_view import LossView
+from playground.workbench.registry import workbench_of
 from tests.lessons.playing import LESSONS
 from tests.ui.driver import PLAIN
 from tests.workbenches.test_every_workbench import KEYS, short_scene
@@ -41,9 +42,9 @@ def test_commands_keep_their_words_and_keys_and_the_inspectors_open_on_this_step
 def test_a_page_that_asks_for_a_prediction_shows_what_it_asks_about():
     for lesson in LESSONS.values():
         for scene in (page.scene for page in lesson.pages if page.content.asks):
-            workbench, viewport = scene.workbench, Viewport(scene.view)
-            marks = workbench.marks_without_model(scene, viewport)
-            assert marks or workbench.data_marks(scene, viewport, frozenset()), lesson.title
+            workbench, viewport = workbench_of(scene), Viewport(scene.view)
+            marks = workbench.drawing.marks_without_model(scene, viewport)
+            assert marks or workbench.drawing.data_marks(scene, viewport, frozenset()), lesson.title
 
 
 def test_a_page_shows_its_own_curve_until_the_student_picks_another(open_window):
@@ -118,7 +119,7 @@ def test_the_shells_commands_keep_their_places_and_those_that_cannot_act_are_hid
 )
 def test_resample_draws_with_the_next_seed_and_is_undone(key, sample, open_window):
     scene = short_scene(key)
-    user = open_window(scene := scene.workbench.load_sample(scene, sample) if sample else scene)
+    user = open_window(scene := workbench_of(scene).load_sample(scene, sample) if sample else scene)
     user.run_manager.play(False)
     user.type("sample_seed", "41")
     typed = user.scene
@@ -135,7 +136,7 @@ def test_resample_draws_with_the_next_seed_and_is_undone(key, sample, open_windo
 @pytest.mark.parametrize(("key", "sample"), [("points", "moons"), ("images", "shapes")])
 def test_classes_are_picked_added_renamed_and_removed_alike(key, sample, open_window):
     scene = short_scene(key)
-    user = open_window(scene.workbench.load_sample(scene, sample))
+    user = open_window(workbench_of(scene).load_sample(scene, sample))
     user.run_manager.play(False)
     names = user.scene.class_names
     user.canvas.setFocus()
@@ -159,7 +160,7 @@ def test_classes_are_picked_added_renamed_and_removed_alike(key, sample, open_wi
 
 def test_each_digit_is_picked_by_its_own_key(open_window):
     scene = short_scene("images")
-    user = open_window(scene.workbench.load_sample(scene, "digits"))
+    user = open_window(workbench_of(scene).load_sample(scene, "digits"))
     user.canvas.setFocus()
     for digit in "7091":
         user.key(digit)

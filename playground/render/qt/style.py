@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPen
 
-from playground.pictures.marks import Tint
+from playground.render.marks import Tint
 from playground.render.surface import Stroke
 from playground.render.theme import FONT_PIXELS, Colour, Font, Theme
 

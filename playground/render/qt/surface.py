@@ -21,7 +21,7 @@ from PySide6.QtGui import (
 )
 
 from algorithms.core.arrays import Array
-from playground.pictures.boxes import Box
+from playground.render.boxes import Box
 from playground.render.qt.style import to_qcolour, to_qfont, to_qpen
 from playground.render.qt.symbols import draw_symbol, sprite
 from playground.render.surface import Stroke, Symbol, TextStyle

@@ -8,8 +8,8 @@ from PySide6.QtCore import QCoreApplication, QEvent, QKeyCombination, QObject, Q
 from PySide6.QtGui import QEnterEvent, QKeyEvent, QKeySequence, QMouseEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from playground.pictures.marks import Dots, Mark
-from playground.pictures.viewport import Viewport, zoomed
+from playground.render.marks import Dots, Mark
+from playground.render.viewport import Viewport, zoomed
 from playground.scene.history import Change
 from playground.ui.canvas.scene_view import SceneView
 from playground.ui.widgets import named

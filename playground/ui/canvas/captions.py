@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from playground.pictures.boxes import Box
-from playground.pictures.marks import LegendEntry
+from playground.render.boxes import Box
 from playground.render.legend import Legend
+from playground.render.marks import LegendEntry
 from playground.render.qt.surface import MEASURER, QtSurface
 from playground.ui.appearance import Appearance
 from playground.ui.terms import Explaining
@@ -15,12 +15,12 @@ from playground.ui.widgets import button, label, named, row, set_role
 from playground.ui.workspace import Workspace
 
 
-class Key(Explaining):
+class LegendBar(Explaining):
     """Until it is told to shrink it only grows, so that the canvas stays still while a run goes on."""
 
     def __init__(self, appearance: Appearance) -> None:
         super().__init__()
-        named(self, "key", "Key to the canvas")
+        named(self, "key", "Legend of the canvas")
         self._appearance = appearance
         self.entries: Sequence[LegendEntry] = ()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

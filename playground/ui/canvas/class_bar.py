@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QToolButton, QWidget
 
 from algorithms.core.data import UNLABELLED
 from playground.limits import MAX_CLASSES
-from playground.pictures.wording import told_apart
 from playground.ui.icons import class_icon
 from playground.ui.widgets import Choice, action_button, control, empty_out, plain_caption, row
 from playground.ui.workspace import Workspace
+from playground.wording import told_apart
 from playground.workbench.forms import ClassButtons
 
 NAME_LETTERS = 26  # shared among the classes' buttons

@@ -7,10 +7,10 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from playground.render.grids import best_columns
-from playground.scene import model_edits
 from playground.ui.canvas.canvas import Canvas, DrawingState
 from playground.ui.widgets import column, control, holder, row
 from playground.ui.workspace import Workspace
+from playground.workbench import model_edits
 
 GAP = 2
 

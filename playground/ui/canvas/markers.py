@@ -9,7 +9,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QToolButton, QWidget
 
 from algorithms.core.arrays import Array
-from playground.pictures.marks import Dots, Label, Line, Mark
+from playground.render.marks import Dots, Label, Line, Mark
 from playground.ui.canvas.canvas import Canvas, DrawingState
 from playground.ui.widgets import action_button, holder, named, row
 from playground.ui.workspace import Workspace

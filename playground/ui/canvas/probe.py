@@ -4,8 +4,9 @@ from PySide6.QtCore import QObject
 
 from algorithms.core.arrays import Array
 from playground.engine.worker import Worker
-from playground.pictures.marks import Mark
+from playground.render.marks import Mark
 from playground.ui.workspace import Workspace
+from playground.workbench.registry import painter_for
 
 
 class Probe(QObject):
@@ -39,9 +40,7 @@ class Probe(QObject):
         if (place := self._place) is not None and not self._worker.busy:
             workspace, document = self._workspace, self._workspace.document
             frame, viewport = workspace.run_manager.current_frame(), workspace.run_manager.viewport
-            painter = workspace.workbench.painter(
-                document.scene, document.learner, viewport, workspace.options.switched_on
-            )
+            painter = painter_for(document.scene, document.learner, viewport, workspace.options.switched_on)
             self._worker.submit(lambda _: painter.pointed(None if frame is None else frame.step, place))
 
     def _show(self, marks: list[Mark]) -> None:

@@ -5,6 +5,7 @@ from playground.render.qt.style import qcolour
 from playground.render.theme import Theme
 from playground.scene.scene import Scene
 from playground.ui.plots.plot_view import PlotView
+from playground.workbench.registry import workbench_of
 
 
 class SceneView(PlotView):
@@ -28,9 +29,9 @@ class SceneView(PlotView):
     def _draw_scene(self) -> None:
         if (scene := self.shown_scene) is None:
             return
-        workbench, shown, switches = scene.workbench, self.shown, self._switches
-        sources = (*workbench.drawn_from(scene), scene.pins)
+        workbench, shown, switches = workbench_of(scene), self.shown, self._switches
+        sources = (*workbench.drawing.drawn_from(scene), scene.pins)
         if self._drawn != (drawn := (*map(id, sources), shown, switches, self.theme)):
             self._drawn, self._sources = drawn, sources  # holding them keeps those ids their own
             self.show_marks("backdrop", backdrop_marks(scene, shown, switches))
-            self.show_marks("data", workbench.data_marks(scene, shown, switches))
+            self.show_marks("data", workbench.drawing.data_marks(scene, shown, switches))

@@ -2,20 +2,21 @@
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from playground.pictures.losses import MODEL_TINTS
-from playground.pictures.marks import Label
-from playground.pictures.status import banner
+from playground.figures.losses import MODEL_TINTS
+from playground.figures.status import banner
 from playground.render.legend import legend_entries
-from playground.scene import model_edits
+from playground.render.marks import Label
 from playground.scene.history import Change
 from playground.ui.canvas.canvas import Canvas
-from playground.ui.canvas.captions import Banner, Key
+from playground.ui.canvas.captions import Banner, LegendBar
 from playground.ui.canvas.grid import CanvasGrid
 from playground.ui.canvas.markers import Markers
 from playground.ui.icons import dot_icon
 from playground.ui.throttle import Throttle
 from playground.ui.widgets import column, plain_caption, plain_tip
 from playground.ui.workspace import Annotation, Workspace, marks_for
+from playground.workbench import model_edits
+from playground.workbench.registry import workbench_of
 
 
 class Stage(QWidget):
@@ -28,7 +29,7 @@ class Stage(QWidget):
             (tool for tool in workspace.interface.tools if tool.applies(workspace.in_view)), workspace.tool
         ).hint_for(workspace.in_view)  # until the first edit
         self.markers = Markers(workspace, lambda: self.canvases)
-        self.key, self.banner = Key(workspace.appearance), Banner(workspace)
+        self.key, self.banner = LegendBar(workspace.appearance), Banner(workspace)
         self._grid = CanvasGrid(workspace, self.markers.state)
         self._cells = self._grid.cells
         self.banner.line.addWidget(self.markers.bar)
@@ -59,7 +60,7 @@ class Stage(QWidget):
         if had_hint or len(change.before.models) != len(change.after.models):
             for index in range(len(change.after.models)):
                 self._show_frame(index)
-        if change.afresh and not change.continues_gesture:
+        if change.restart and not change.continues_gesture:
             self.key.shrink()
             self.banner.shrink()
 
@@ -115,7 +116,7 @@ class Stage(QWidget):
         frame, canvas = self._workspace.run_manager.frame(index), self._cells[index].canvas
         if frame is None or frame.picture is None:
             scene = self._document.scene
-            canvas.show_marks("model", scene.workbench.marks_without_model(scene, canvas.shown))
+            canvas.show_marks("model", workbench_of(scene).drawing.marks_without_model(scene, canvas.shown))
         else:
             canvas.show_marks("model", frame.picture.marks)
 
@@ -124,7 +125,7 @@ class Stage(QWidget):
         self._show_model(index)
         # With nothing to learn from, there is no data for a sentence to cover.
         is_blank = frame is not None and frame.step is None
-        text = self._workspace.workbench.invitation(self._document.scene) if is_blank else ""
+        text = self._workspace.workbench.empty_hint(self._document.scene) if is_blank else ""
         if self._invitations.get(index) != (shown := (text, canvas.shown)):
             self._invitations[index] = shown
             x, y = canvas.shown.centre
@@ -154,7 +155,8 @@ class Stage(QWidget):
             scene = self._document.scene
             marks = (m for canvas in self.canvases for layer in canvas.layers.values() for m in layer.marks)
             entries = {
-                entry.name: entry for entry in (*scene.workbench.legend(scene), *legend_entries(marks))
+                entry.name: entry
+                for entry in (*workbench_of(scene).drawing.legend(scene), *legend_entries(marks))
             }
             self.key.show_entries(list(entries.values()))
 

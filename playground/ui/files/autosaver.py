@@ -13,18 +13,23 @@ from playground.files.recovery import Recovery
 from playground.files.scene_file import SCENE_SUFFIX, left_out, scene_bytes
 from playground.files.versions import FileVersion
 from playground.limits import UserError
-from playground.pictures.wording import counted
 from playground.scene.history import History, Origin, Snapshots
 from playground.scene.scene import Scene
-from playground.ui.files.last_scene import recovery_folder
 from playground.ui.files.writer import AUTOSAVE_MILLISECONDS, Save
 from playground.ui.workspace import Workspace
+from playground.wording import counted
+from playground.workbench.registry import FIRST, workbench_of
 
 TRAINING_MILLISECONDS = 15_000  # between saves of a model that is still training, since each slows it down
 CONFLICT = (
     "Another window or program has changed that file. Use Save As: "
     "if you replace the file there, the other version goes to File > Recover."
 )
+
+
+def recovery_folder(home: Path, workbench: str) -> Path:
+    """Each workbench has its own, so that each has a last scene."""
+    return home / ("recovery" if workbench == FIRST else f"recovery-{workbench}")
 
 
 class Autosaver(QObject):
@@ -145,11 +150,13 @@ class Autosaver(QObject):
 
 
 def _file_name(scene: Scene, origin: Origin) -> str:
-    return (origin.path.stem if origin.path else scene.workbench.name_of(scene) or "scene") + SCENE_SUFFIX
+    return (
+        origin.path.stem if origin.path else workbench_of(scene).sample_key(scene) or "scene"
+    ) + SCENE_SUFFIX
 
 
 def _title(scene: Scene, origin: Origin) -> str:
-    sample = scene.workbench.samples.get(scene.workbench.name_of(scene))
+    sample = workbench_of(scene).samples.get(workbench_of(scene).sample_key(scene))
     source = "Your own" if sample is None else sample.title
     models = scene.models[0].learner.title if len(scene.models) == 1 else counted(len(scene.models), "model")
-    return f"{origin.path.stem if origin.path else source}: {scene.workbench.describe(scene)}, {models}"
+    return f"{origin.path.stem if origin.path else source}: {workbench_of(scene).describe(scene)}, {models}"

@@ -8,8 +8,8 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from playground.files.tables import csv_text
-from playground.pictures.facts import Fact
-from playground.pictures.marks import Area, Arrows, Cells, Chart, Dots, Label, Line, Mark, Ticks
+from playground.render.facts import Fact
+from playground.render.marks import Area, Arrows, Cells, Chart, Dots, Label, Line, Mark, Ticks
 
 HEADER = ("chart", "series", "x axis", "x", "y axis", "y", "value")
 NUMBER = re.compile(r"[-−]?(0|[1-9]\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?(e[-−+]?\d+)?", re.ASCII)

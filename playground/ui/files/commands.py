@@ -15,13 +15,13 @@ from playground.lessons.hand_in import HAND_IN_SUFFIX
 from playground.lessons.lesson_file import LESSON_SUFFIX
 from playground.scene.history import Origin
 from playground.scene.scene import Scene
-from playground.ui.files.last_scene import recovery_folder
+from playground.ui.files.autosaver import recovery_folder
 from playground.ui.files.recover_dialog import RecoverDialog
 from playground.ui.files.save_dialog import ask_where_to_save, starting_folder
 from playground.ui.shell import Shell
 from playground.ui.throttle import Throttle
 from playground.ui.widgets import plain_caption
-from playground.workbenches import REGISTERED, workbench_for_file, workbenches
+from playground.workbench.registry import REGISTERED, importers, workbench_for_file
 
 Key = QKeySequence.StandardKey
 
@@ -86,7 +86,7 @@ class FileCommands(QObject):
         self._shell.window.setWindowTitle(f"{name}ML Playground")
 
     def _ask_what_to_open(self) -> None:
-        suffixes = dict.fromkeys(suffix for workbench in workbenches() for suffix in workbench.suffixes)
+        suffixes = dict.fromkeys(suffix for importer in importers() for suffix in importer.suffixes)
         patterns = " ".join(
             f"*{suffix}" for suffix in (SCENE_SUFFIX, LESSON_SUFFIX, HAND_IN_SUFFIX, *suffixes)
         )

@@ -12,22 +12,22 @@ from PySide6.QtWidgets import QWidget
 
 from algorithms.core.arrays import Array
 from playground.engine.frame import Frame
+from playground.figures.losses import up_to
+from playground.figures.results import RunSummary, results_chart
 from playground.figures.scene_figure import Pictures, SceneFigures
 from playground.files.exports import losses_csv, parameters_json
-from playground.pictures.losses import up_to
-from playground.pictures.marks import Chart
-from playground.pictures.painter import LOSS_COLUMNS
-from playground.pictures.results import RunSummary, results_chart
 from playground.render.animation import chosen_frames
 from playground.render.figure import Figure, Sidebar, Style
+from playground.render.marks import Chart
 from playground.render.qt.files import figure_image, figure_pdf, figure_png, figure_svg, figures_gif
 from playground.render.qt.surface import MEASURER
-from playground.scene.model_edits import model_titles
 from playground.ui.files.save_dialog import ask_where_to_save
 from playground.ui.files.shown_charts import shown_in
 from playground.ui.panels.loss_view import run_summaries
 from playground.ui.workspace import Annotation, Workspace, marks_for
-from playground.workbench import Export
+from playground.workbench.base import Export
+from playground.workbench.model_edits import model_titles
+from playground.workbench.painter import LOSS_COLUMNS
 
 ANIMATION = (960, 540)
 FLEETING_LAYERS = ("probe", "pointed", "selection")

@@ -18,6 +18,7 @@ from playground.render.qt.style import qfont
 from playground.render.qt.surface import MEASURER
 from playground.render.theme import PRINT
 from playground.ui.lessons.rich_text import typeset
+from playground.workbench.registry import workbench_of
 
 WIDTH, FOOT = 900, 30  # of the text on a sheet, in the document's pixels
 PICTURE = Style((1800, 780), for_print=True, type_size=1.2)
@@ -43,7 +44,7 @@ def _picture(page: Page, with_answers: bool) -> QImage:
     """Without the answers, a result that the page asks for is left out."""
     content = page.content
     hides_results = bool(content.asks or content.number is not None) and not with_answers
-    scene = page.scene.workbench.revealed(page.scene) if with_answers else opening_scene(page)
+    scene = workbench_of(page.scene).homework.revealed(page.scene) if with_answers else opening_scene(page)
     is_full = (content.inspector and not hides_results) or len(scene.models) > 3
     style = (TALL_PICTURE if is_full else PICTURE)._replace(curves="results" in content.controls)
     return figure_image(page_figure(page._replace(scene=scene), hides_results, style, PRINT, MEASURER))

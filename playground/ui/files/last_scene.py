@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import shiboken6
 from PySide6.QtCore import QTimer
@@ -14,23 +12,18 @@ from playground.files.recovery import Recovery
 from playground.files.scene_file import read_scene
 from playground.limits import UserError
 from playground.scene.scene import Scene
+from playground.ui.files.autosaver import recovery_folder
 from playground.ui.files.writer import AUTOSAVE_MILLISECONDS
-from playground.workbenches import FIRST, find_workbench
+from playground.ui.services import Services
+from playground.ui.workbench_view import WorkbenchView
+from playground.workbench.registry import find_workbench
 
-if TYPE_CHECKING:
-    from playground.ui.page import Page
-    from playground.ui.shell import Shell
-
-FOLDER = "recovery"
 CRASHED = "The program did not close properly last time. Your scene is back, paused."
 
 
-def recovery_folder(home: Path, workbench: str) -> Path:
-    """Each has its own, so that each has a last scene."""
-    return home / (FOLDER if workbench == FIRST else f"{FOLDER}-{workbench}")
-
-
-def restored_page(shell: "Shell", key: str, make: Callable[[Scene], "Page"]) -> tuple["Page", str]:
+def restored_page(
+    shell: Services, key: str, make: Callable[[Scene], WorkbenchView]
+) -> tuple[WorkbenchView, str]:
     """A page on the workbench's last scene, or else on its first sample, and what to tell the user."""
     recovery = Recovery(recovery_folder(shell.home, key))
     if (last := recovery.last()) is None:
@@ -47,7 +40,7 @@ def restored_page(shell: "Shell", key: str, make: Callable[[Scene], "Page"]) -> 
         for half_made in [child for child in shell.window.children() if child not in others]:
             stop_threads(half_made)
             shiboken6.delete(half_made)  # at once, or it would save that scene as the newest
-        kept = " It is still under File > Recover." * last.precious
+        kept = " It is still under File > Recover." if last.precious else ""
         notice = f"Your last scene could not be brought back. {explain(error)}{kept}"
         return make(find_workbench(key).sample_scene()), notice
     page.workspace.document.history.origin = restored_origin(last.file)

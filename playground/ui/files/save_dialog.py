@@ -16,7 +16,7 @@ def ask_where_to_save(
     workspace: Workspace, kind: str, suffix: str, ending: str = "", stem: str = ""
 ) -> Path | None:
     origin = workspace.document.history.origin.path
-    sample = workspace.workbench.name_of(workspace.document.scene)
+    sample = workspace.workbench.sample_key(workspace.document.scene)
     stem = stem or (origin.stem if origin else sample or "scene")
     proposal = starting_folder(workspace) / f"{stem}{ending}{suffix}"
     name = QFileDialog.getSaveFileName(

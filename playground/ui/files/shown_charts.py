@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from playground.pictures.facts import Fact
+from playground.render.facts import Fact
 from playground.render.figure import Panel, Sidebar
 from playground.ui.panels.sheet import Sheet
 from playground.ui.plots.chart_view import ChartView

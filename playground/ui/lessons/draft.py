@@ -17,9 +17,9 @@ from playground.lessons.faults import lesson_fault
 from playground.lessons.lesson import Lesson
 from playground.lessons.lesson_file import LESSON_SUFFIX, LessonEncoder, read_lesson
 from playground.limits import UserError
-from playground.pictures.wording import counted
 from playground.ui.files.writer import AUTOSAVE_MILLISECONDS, Save
 from playground.ui.shell import Shell
+from playground.wording import counted
 
 BLANK = Lesson("", ())
 SHARE = "That one file is all that students need."

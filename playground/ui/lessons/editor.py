@@ -11,7 +11,6 @@ from playground.lessons.faults import lesson_fault
 from playground.lessons.lesson import MAX_LINE, MAX_PAGES, MAX_PICTURES, Page, PageContent
 from playground.lessons.lesson_file import LESSON_SUFFIX, check_measures, lesson_bytes
 from playground.limits import UserError
-from playground.pictures.wording import number_text
 from playground.scene.positive_class import keeping_positive
 from playground.scene.scene import Scene
 from playground.ui.files.recover_dialog import RecoverDialog
@@ -36,6 +35,7 @@ from playground.ui.widgets import (
     shares,
     switch,
 )
+from playground.wording import number_text
 
 INVITATION = "Set up the data and the model, then add that scene as the first page."
 WIDTH = 364

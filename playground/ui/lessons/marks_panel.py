@@ -20,7 +20,6 @@ from playground.lessons.written_scores import (
     written_scores_bytes,
 )
 from playground.limits import UserError
-from playground.pictures.wording import counted, number_text
 from playground.typed_numbers import field_text, parse_number
 from playground.ui.files.save_dialog import ask_where_to_save
 from playground.ui.files.writer import Save
@@ -42,6 +41,7 @@ from playground.ui.widgets import (
     row,
     scrolling,
 )
+from playground.wording import counted, number_text
 
 WIDTH = 360
 

@@ -9,9 +9,9 @@ from playground.lessons.lesson import Lesson
 from playground.lessons.mark_sheet import MarkSheet
 from playground.lessons.marking import Marked
 from playground.lessons.written_scores import WrittenScores
-from playground.pictures.wording import number_text
 from playground.ui.appearance import Appearance
 from playground.ui.widgets import plain_tip
+from playground.wording import number_text
 
 FIRST_PAGE = 2  # its column, after the name and the score
 Index = QModelIndex | QPersistentModelIndex

@@ -9,6 +9,7 @@ from playground.lessons.work import Work
 from playground.scene.history import History, Origin, Snapshots
 from playground.scene.scene import Scene
 from playground.ui.document import Document
+from playground.workbench.registry import workbench_of
 
 ANSWERS = ("choice", "number", "number_as_typed", "text", "revealed", "number_is_right")
 
@@ -49,12 +50,12 @@ class PageWork:
 
     def reset(self, document: Document) -> None:
         self._resets.append(_Reset((self.history.origin, after := Origin()), Work()))
-        document.apply("Reset This Page", lambda _: replace(self._opening), afresh=True, origin=after)
+        document.apply("Reset This Page", lambda _: replace(self._opening), restart=True, origin=after)
 
     def commit(self, document: Document) -> None:
         self._opened.append((self.own_scene, opened := unsealed(self.page, self.own_scene)))
         self.update(commits=self.work.commits + 1)
-        document.apply("Commit", lambda shown: replace(opened, view=shown.view), afresh=True)
+        document.apply("Commit", lambda shown: replace(opened, view=shown.view), restart=True)
 
     def follow_training(self, snapshots: Snapshots) -> bool:
         """Record the trained models of the scene as it was last followed. False if that is nothing new."""
@@ -76,7 +77,7 @@ class PageWork:
         self._swap_answers_at_a_reset()
         scene, committed = document.scene, False
         if self.page.content.is_sealed:
-            scene = scene.workbench.without_test(scene)
+            scene = workbench_of(scene).held_out.removed(scene)
             if scene.data != document.scene.data:
                 # Test data that was opened cannot be edited, and any other edit seals it again.
                 opened = next((full for sealed, full in self._opened if _alike(sealed, scene)), None)

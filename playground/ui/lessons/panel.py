@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QSizePolicy
 from playground.lessons.blocks import page_blocks
 from playground.lessons.challenges import Check
 from playground.lessons.progress import Progress
-from playground.pictures.wording import number_text
 from playground.ui.lessons.answers import Answers, Student
 from playground.ui.lessons.rich_text import RichText
 from playground.ui.services import Services
@@ -23,6 +22,7 @@ from playground.ui.widgets import (
     named,
     row,
 )
+from playground.wording import number_text
 
 MARGIN = 12
 

@@ -8,11 +8,12 @@ from playground.lessons.lesson import Lesson, Page
 from playground.lessons.progress import Progress
 from playground.ui.lessons.capture import open_inspector
 from playground.ui.lessons.judge import Judge
-from playground.ui.lessons.loan import CanvasLoan
+from playground.ui.lessons.own_work import OwnWork
 from playground.ui.lessons.page_work import PageWork
 from playground.ui.lessons.progress_saver import ProgressSaver
 from playground.ui.shell import Shell
 from playground.ui.window_frame import WindowFrame
+from playground.workbench.registry import workbench_of
 
 if TYPE_CHECKING:
     from playground.ui.lessons.panel import LessonPanel
@@ -30,7 +31,7 @@ class Player(QObject):
         self.saver = ProgressSaver(shell)
         self._pages: dict[int, PageWork] = {}
         self._state: PageWork | None = None  # of the page that is on the canvas
-        self._loan: CanvasLoan | None = None
+        self._loan: OwnWork | None = None
         self._panel: LessonPanel | None = None
         add, leaving = shell.commands.add, "Leave the lesson and go back to your own scene"
         self._actions = [
@@ -139,8 +140,8 @@ class Player(QObject):
         if self._state is not None and self.hidden:
             self._state.update(revealed=True, choice=chosen)
             document = self._shell.document
-            if document.scene.workbench.withheld(document.scene):
-                document.apply("Let it try", document.scene.workbench.revealed)
+            if workbench_of(document.scene).homework.waiting_message(document.scene):
+                document.apply("Let it try", workbench_of(document.scene).homework.revealed)
             self._follow_hiding()
 
     def answer(self, **fields: object) -> None:
@@ -169,7 +170,7 @@ class Player(QObject):
             self._summarise(False)
 
     def _begin(self, progress: Progress, index: int, is_reviewing: bool) -> None:
-        self._loan = self._loan or CanvasLoan(self._shell)
+        self._loan = self._loan or OwnWork(self._shell)
         if self._panel is None:
             from playground.ui.lessons.panel import LessonPanel  # few launches need it
 
@@ -214,7 +215,11 @@ class Player(QObject):
             self._state.follow(self._shell.document)
             self._follow_training()
             given, scene = self._state.page.scene, self._shell.document.scene
-            if self.hidden and given.workbench.withheld(given) and not scene.workbench.withheld(scene):
+            if (
+                self.hidden
+                and workbench_of(given).homework.waiting_message(given)
+                and not workbench_of(scene).homework.waiting_message(scene)
+            ):
                 self._state.update(revealed=True)  # the student has let the model try
             self._follow_hiding()
 
@@ -248,7 +253,9 @@ class Player(QObject):
     def _hide_or_play(self) -> None:
         assert self.page is not None
         scene = self.page.scene  # if it hides its own models, the results are the student's
-        self._shell.run_manager.hide_results(self.hidden and not scene.workbench.withheld(scene))
+        self._shell.run_manager.hide_results(
+            self.hidden and not workbench_of(scene).homework.waiting_message(scene)
+        )
         self._shell.run_manager.play(not (self.page.content.paused or self.hidden))
 
     def _show(self) -> None:

@@ -17,6 +17,7 @@ from playground.lessons.lesson import (
 from playground.scene.positive_class import HasPositiveClass, has_classes
 from playground.ui.lessons.form_parts import FormPart, lines_of, show_number
 from playground.ui.widgets import Choice, captioned, holder, shares
+from playground.workbench.registry import workbench_of
 
 POINT_RULES = (
     ("must stay as it is", "fixed"),
@@ -31,7 +32,7 @@ SEALS = (
 
 
 def _measures(page: Page) -> list[tuple[str, str]]:
-    table = page.scene.workbench.measures(page.scene, page.scene.models[0].learner)
+    table = workbench_of(page.scene).measures(page.scene, page.scene.models[0].learner)
     return [(measure.title, measure.key) for measure in table]
 
 
@@ -50,7 +51,7 @@ class _PositiveClass(QWidget):
         self.setLayout(captioned(("Positive class", self._choice)))
 
     def show_page(self, page: Page) -> None:
-        table = page.scene.workbench.measures(page.scene, page.scene.models[0].learner)
+        table = workbench_of(page.scene).measures(page.scene, page.scene.models[0].learner)
         self._measures = {measure.key for measure in table if measure.is_about_positive_class}
         self._scene = scene = page.scene if has_classes(page.scene) else None
         if scene is not None:

@@ -1,7 +1,7 @@
 """How a student's work stands, page by page, and the way to hand it in."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QPushButton, QWidget
@@ -10,21 +10,29 @@ from playground.lessons.hand_in import HAND_IN_SUFFIX
 from playground.lessons.lesson import MAX_LINE, PageContent
 from playground.lessons.progress import Progress, SetAside
 from playground.lessons.work import Work
-from playground.pictures.wording import counted, number_text
 from playground.scene.history import Origin
 from playground.ui.dialog import Dialog
 from playground.ui.files.save_dialog import ask_where_to_save
 from playground.ui.lessons.draft import file_stem
+from playground.ui.lessons.progress_saver import ProgressSaver
 from playground.ui.question import Answer, Question
 from playground.ui.shell import Shell
 from playground.ui.widgets import STRETCH, button, column, holder, label, named, row, scrolling, set_role
+from playground.wording import counted, number_text
 
-if TYPE_CHECKING:
-    from playground.ui.lessons.player import Player
+
+class LessonControls(Protocol):
+    """What the summary needs of the player."""
+
+    saver: ProgressSaver
+
+    def turn_to(self, index: int) -> object: ...
+    def start_over(self) -> object: ...
+    def leave(self) -> object: ...
 
 
 class Summary(Dialog):
-    def __init__(self, shell: Shell, player: "Player", progress: Progress, to_hand_in: bool) -> None:
+    def __init__(self, shell: Shell, player: LessonControls, progress: Progress, to_hand_in: bool) -> None:
         super().__init__(shell.window, "lesson_summary", "Hand In" if to_hand_in else "Summary")
         self._shell, self._player, self._progress = shell, player, progress
         player.saver.catch_up(progress)  # or a hand-in could lack what was done in another window

@@ -8,7 +8,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from algorithms.core.arrays import Array
-from playground.ui.pages.spread import ChartGrid
+from playground.ui.pages.page_layout import ChartGrid
 from playground.ui.panels.form import Form
 from playground.ui.panels.sheet import Sheet, TypesetFormula
 from playground.ui.plots.chart_view import ChartView

@@ -11,11 +11,12 @@ from playground.engine.worker import Worker
 from playground.scene.history import Change
 from playground.ui.formulas import formula_image
 from playground.ui.pages.chart_page import ChartPage
-from playground.ui.pages.spread import Spread
+from playground.ui.pages.page_layout import PageLayout
 from playground.ui.panels.sheet import TypesetFormula
 from playground.ui.widgets import column, holder
 from playground.ui.workspace import Workspace
 from playground.workbench.inspectors import Inspection, Inspector, InspectorResult, with_values
+from playground.workbench.registry import workbench_of
 
 LEAST_INTERVAL = 0.12  # seconds between updates while the run moves
 REST_PER_WORK = 3  # after an update, it rests this many times as long as it worked
@@ -29,7 +30,7 @@ class InspectorPage(ChartPage):
         self.inspector = inspector
         self.inspected: Inspection[Any] | None = None  # the latest that was sent to the worker
         if inspector.charts:
-            content = holder(column(Spread(workspace.appearance, self.grid, [self.form], self.sheet)))
+            content = holder(column(PageLayout(workspace.appearance, self.grid, [self.form], self.sheet)))
         else:
             self.grid.setParent(self)
             self.grid.hide()
@@ -122,7 +123,7 @@ class InspectorPage(ChartPage):
         scene, learner, last = workspace.scene, workspace.learner, self.inspected
         if (
             last is None
-            or not scene.workbench.same_problem(last.scene, scene)
+            or not workbench_of(scene).same_problem(last.scene, scene)
             or last.learner is not learner
             or type(last.model) is not type(frame.step.model)
         ):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGraphicsOpacityEffect, QProgressBar, QSizePolicy,
 
 from playground.engine.worker import Worker
 from playground.ui.pages.chart_page import ChartPage
-from playground.ui.pages.spread import Spread
+from playground.ui.pages.page_layout import PageLayout
 from playground.ui.panels.form import Form
 from playground.ui.widgets import button, column, keep_room_when_hidden, label, named, shares
 from playground.ui.workspace import Workspace
@@ -44,7 +44,9 @@ class StudyPage(ChartPage):
         self._buttons = Form(workspace, study.beside_run, self.opened, in_a_row=True)
         buttons = [self._run, self._buttons] if study.beside_run else [self._run]
         side = self.form, shares(*((part, 1) for part in (*buttons, self._progress)), spacing=6), self._state
-        self.setLayout(column(Spread(workspace.appearance, self._results, side, self.sheet, keeps_room=True)))
+        self.setLayout(
+            column(PageLayout(workspace.appearance, self._results, side, self.sheet, keeps_room=True))
+        )
         self._worker = Worker(self)
         self._worker.progressed.connect(self._receive)
         self._worker.succeeded.connect(self._receive)

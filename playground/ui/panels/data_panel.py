@@ -6,6 +6,7 @@ from playground.ui.panels.form import Form, Part
 from playground.ui.widgets import STRETCH, Card, action_button, column, holder, label, row, scrolling
 from playground.ui.workspace import Workspace
 from playground.workbench.forms import Custom, Dropdown, Input, Note
+from playground.workbench.registry import workbench_of
 from playground.workbench.session import Session
 
 
@@ -36,14 +37,14 @@ class DataPanel(Card):
 
 
 def _about(session: Session[Any]) -> str:
-    scene, workbench = session.scene, session.scene.workbench
-    sample = workbench.samples.get(workbench.name_of(scene))
+    scene, workbench = session.scene, workbench_of(session.scene)
+    sample = workbench.samples.get(workbench.sample_key(scene))
     about = "\n".join(filter(None, (workbench.describe(scene), sample.credit if sample else "")))
     return about[:1].upper() + about[1:]
 
 
 def _load(session: Session[Any], key: str) -> bool:
-    workbench = session.scene.workbench
+    workbench = workbench_of(session.scene)
     return session.replace(f"Load {workbench.samples[key].title}", lambda s: workbench.load_sample(s, key))
 
 
@@ -51,12 +52,12 @@ _SAMPLES = Input(
     "sample",
     Dropdown(
         "Sample",
-        lambda session: [(sample.title, key) for key, sample in session.scene.workbench.samples.items()],
+        lambda session: [(sample.title, key) for key, sample in workbench_of(session.scene).samples.items()],
         "Built-in data to start from",
         repeats=True,  # choosing the same sample again restores it
         placeholder="Your own",
     ),
-    lambda session: session.scene.workbench.name_of(session.scene),
+    lambda session: workbench_of(session.scene).sample_key(session.scene),
     _load,
     labelled=False,
 )

@@ -7,8 +7,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from algorithms.core.settings import Setting
-from playground.pictures.wording import number_text
-from playground.scene import model_edits
 from playground.typed_numbers import parse_number
 from playground.ui.panels.number_field import NumberField, TextField
 from playground.ui.widgets import (
@@ -22,6 +20,8 @@ from playground.ui.widgets import (
     switch,
 )
 from playground.ui.workspace import Workspace
+from playground.wording import number_text
+from playground.workbench import model_edits
 
 
 class Editor(QWidget):

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from algorithms.core.settings import Setting
 from playground.limits import UserError
-from playground.pictures.wording import number_text
 from playground.ui.panels.number_field import NumberField, TextField
 from playground.ui.widgets import Choice, Slider, named, plain_tip, switch
+from playground.wording import number_text
 from playground.workbench import forms
 
 Write = Callable[..., bool]  # given the value, and perhaps the drag that it is part of

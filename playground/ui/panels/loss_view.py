@@ -5,9 +5,9 @@ from dataclasses import replace
 from PySide6.QtGui import QResizeEvent
 
 from algorithms.core.arrays import Array
-from playground.pictures.losses import Series, has_penalty, values_at
-from playground.pictures.marks import Label, Line, Mark, curve
-from playground.pictures.results import LOSS, RunSummary, curve_titles, results_chart
+from playground.figures.losses import Series, has_penalty, values_at
+from playground.figures.results import LOSS, RunSummary, curve_titles, results_chart
+from playground.render.marks import Label, Line, Mark, curve
 from playground.ui.plots.chart_view import ChartView
 from playground.ui.widgets import Choice
 from playground.ui.workspace import Workspace

@@ -8,13 +8,14 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from algorithms.core.learner import Learner
-from playground.scene import model_edits
 from playground.scene.history import Change
 from playground.ui.panels.editors import Editor
 from playground.ui.panels.model_picker import ModelPicker
 from playground.ui.panels.settings_form import SettingsForm
 from playground.ui.widgets import STRETCH, Card, column, control, label, row, scrolling, set_role
 from playground.ui.workspace import Workspace
+from playground.workbench import model_edits
+from playground.workbench.registry import workbench_of
 
 
 class ModelPanel(Card):
@@ -104,8 +105,8 @@ class ModelPanel(Card):
         self._give_way()
 
     def _follow(self, change: Change) -> None:
-        name_of = change.after.workbench.name_of
-        if change.afresh and name_of(change.before) != name_of(change.after):
+        sample_key = workbench_of(change.after).sample_key
+        if change.restart and sample_key(change.before) != sample_key(change.after):
             self._remembered.clear()
         self._refresh()
 
@@ -113,7 +114,7 @@ class ModelPanel(Card):
         document = self._document
         count = len(document.scene.models)
         self._heading.setText("MODEL" if count == 1 else f"MODEL {document.active + 1} OF {count}")
-        self._picker.show_model(document.learner.key, document.scene.workbench.choices(document.scene))
+        self._picker.show_model(document.learner.key, workbench_of(document.scene).choices(document.scene))
         self._name.setText(f"Model{f' {document.active + 1}' * (count > 1)}: {document.learner.title}")
         self._summary.setText(document.learner.summary)
         self._own_start.setVisible(document.entry.start is not None)
@@ -126,7 +127,7 @@ class ModelPanel(Card):
     def _pick(self, key: str) -> None:
         document, old = self._document, self._document.learner
         self._remembered[old.key] = old
-        workbench = document.scene.workbench
+        workbench = workbench_of(document.scene)
         learner = workbench.new_learner(document.scene, key, self._remembered.get(key))
         document.apply("Change model", lambda scene: workbench.with_learner(scene, document.active, learner))
 

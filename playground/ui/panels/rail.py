@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from playground.ui.shell import Shell
 from playground.ui.widgets import STRETCH, action_button, column, named
-from playground.workbenches import REGISTERED
+from playground.workbench.registry import REGISTERED
 
 
 class Rail(QWidget):

@@ -6,11 +6,8 @@ from PySide6.QtCore import QMargins, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QGridLayout, QLabel, QSizePolicy
 
+from playground.figures.losses import MODEL_TINTS
 from playground.limits import MAX_MODELS
-from playground.pictures.losses import MODEL_TINTS
-from playground.pictures.measures import Measure, headlines
-from playground.pictures.painter import Readings
-from playground.scene.model_edits import model_titles
 from playground.ui.icons import dot_icon
 from playground.ui.panels.loss_view import LossView
 from playground.ui.throttle import Throttle
@@ -28,6 +25,9 @@ from playground.ui.widgets import (
     set_role,
 )
 from playground.ui.workspace import Workspace
+from playground.workbench.measures import Measure, headlines
+from playground.workbench.model_edits import model_titles
+from playground.workbench.painter import Readings
 
 TABLE_HEADINGS = ("", "", "", "", "Steps", "Time")
 MOST_FIGURES = 3

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from algorithms.core.learner import Learner
 from algorithms.core.settings import Setting
-from playground.scene.model_edits import LAST_SETTINGS
 from playground.ui.panels.editors import EDITORS, Editor
 from playground.ui.widgets import STRETCH, column, control, empty_out, holder, label, plain_tip, row
 from playground.ui.workspace import Workspace
+from playground.workbench.model_edits import LAST_SETTINGS
 
 
 class SettingsForm(QWidget):

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QHelpEvent, QImage, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from playground.pictures.facts import Fact
+from playground.render.facts import Fact
 from playground.render.qt.style import qcolour, qfont
 from playground.ui.appearance import Appearance
 from playground.ui.terms import Explaining

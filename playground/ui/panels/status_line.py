@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar
 
-from playground.pictures.status import status_text
+from playground.figures.status import status_text
 from playground.ui.shell import Shell
 from playground.ui.throttle import Throttle
 from playground.ui.widgets import ShortLabel, named, plain_tip, set_role

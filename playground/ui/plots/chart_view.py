@@ -4,10 +4,10 @@ from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from playground.pictures.boxes import Box
-from playground.pictures.marks import Chart
+from playground.render.boxes import Box
 from playground.render.figure import chart_framing
 from playground.render.legend import LINE, Legend, legend_entries
+from playground.render.marks import Chart
 from playground.render.qt.surface import MEASURER, QtSurface
 from playground.render.theme import Theme
 from playground.ui.appearance import Appearance

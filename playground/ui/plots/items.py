@@ -7,13 +7,13 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPen, QPixmap, QTransform
 from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsPixmapItem, QGraphicsRectItem
 
-from playground.pictures.boxes import Box
-from playground.pictures.marks import Area, Cells, Line, Shade
+from playground.render.boxes import Box
 from playground.render.drawing import MarkDrawer, Overlay, stroke_of
+from playground.render.marks import Area, Cells, Line, Shade
 from playground.render.qt.style import qcolour, to_qpen
 from playground.render.qt.surface import QtSurface, path_through
 from playground.render.theme import LIGHT, Theme
-from playground.scene.scene import View
+from playground.render.view import View
 
 
 class ShadeItem(QGraphicsPixmapItem):

@@ -6,10 +6,10 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtWidgets import QGraphicsItem
 
-from playground.pictures.marks import Area, Cells, Line, Mark, Shade
 from playground.render.drawing import Layer, has_overlay
+from playground.render.marks import Area, Cells, Line, Mark, Shade
 from playground.render.theme import Theme
-from playground.scene.scene import View
+from playground.render.view import View
 from playground.ui.plots.items import AreaItem, CellsItem, DrawnItem, LineItem, OverlayItem, ShadeItem
 
 ITEMS: dict[type, type] = {Shade: ShadeItem, Cells: CellsItem, Area: AreaItem, Line: LineItem}

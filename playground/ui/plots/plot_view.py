@@ -10,9 +10,6 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QGraphicsWidget
 
 from algorithms.core.arrays import Array
-from playground.pictures.boxes import Box
-from playground.pictures.marks import Axes, Mark
-from playground.pictures.viewport import Viewport
 from playground.render.axes import (
     LABEL_OFFSET,
     LONGEST_TITLE,
@@ -25,11 +22,14 @@ from playground.render.axes import (
     left_axis_width,
     left_ticks,
 )
+from playground.render.boxes import Box
+from playground.render.marks import Axes, Mark
 from playground.render.plot import Framing
 from playground.render.qt.style import qcolour, qfont
 from playground.render.qt.surface import MEASURER
 from playground.render.theme import Theme
-from playground.scene.scene import View
+from playground.render.view import View
+from playground.render.viewport import Viewport
 from playground.ui.plots.layer import LayerItems
 
 

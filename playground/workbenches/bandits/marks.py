@@ -6,8 +6,8 @@ import numpy as np
 
 from algorithms.bandits.arms import MAX_ARMS
 from algorithms.core.arrays import Array
-from playground.pictures.marks import Area, Dots, Label, Line, Mark, Tint, curve, joined, rectangles, segments
-from playground.pictures.viewport import Viewport
+from playground.render.marks import Area, Dots, Label, Line, Mark, Tint, curve, joined, rectangles, segments
+from playground.render.viewport import Viewport
 from playground.workbenches.bandits.scene import BanditScene
 
 TRUTH: Tint = 0

@@ -7,9 +7,9 @@ from algorithms.bandits.thompson import Thompson
 from algorithms.bandits.ucb import UpperConfidenceBound
 from algorithms.core.arrays import Array
 from algorithms.core.step import Step
-from playground.pictures.marks import Area, Arrows, Dots, Label, Line, Mark, curve, rectangles
-from playground.pictures.painter import Curve, Drawing, Painter
-from playground.pictures.wording import counted, number_text
+from playground.render.marks import Area, Arrows, Dots, Label, Line, Mark, curve, rectangles
+from playground.wording import counted, number_text
+from playground.workbench.painter import Curve, Drawing, Painter
 from playground.workbenches.bandits.marks import HALF_WIDTH, MOST_DOTS, bells, half_violins, levels, places
 from playground.workbenches.bandits.scene import BanditScene, arm_at
 

@@ -10,7 +10,8 @@ from algorithms.bandits.playing import Policy
 from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
 from playground.limits import UserError, as_user_error
-from playground.scene.scene import Scene, View
+from playground.render.view import View
+from playground.scene.scene import Scene
 
 MAX_HAND_PULLS = 10_000
 

@@ -1,4 +1,4 @@
-"""Bandits, as the shell sees them."""
+"""The bandits workbench: what the shell needs in order to train, draw and store its scenes."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
@@ -14,12 +14,16 @@ from algorithms.bandits.playing import Estimates, Policy
 from algorithms.core.step import Step
 from playground.files.documents import Section
 from playground.files.scene_schema import Many, invalid_scene
-from playground.pictures.marks import Axes, Mark
-from playground.pictures.measures import STEP_COUNT, Measure
-from playground.pictures.viewport import Viewport
-from playground.pictures.wording import counted
-from playground.scene.scene import ModelEntry, View
-from playground.workbench import Workbench, refuse_size
+from playground.render.marks import Axes, Mark
+from playground.render.view import View
+from playground.render.viewport import Viewport
+from playground.scene.scene import ModelEntry
+from playground.wording import counted
+from playground.workbench.base import Workbench, refuse_size
+from playground.workbench.drawing import SceneDrawing
+from playground.workbench.homework import Homework
+from playground.workbench.measures import STEP_COUNT, Measure
+from playground.workbench.painter import Painter
 from playground.workbench.switches import Switch
 from playground.workbenches.bandits.marks import TERMS, arm_marks
 from playground.workbenches.bandits.painter import BanditPainter
@@ -40,13 +44,45 @@ class _Data(Section):
     chosen: Annotated[int, Field(ge=0, lt=MAX_ARMS)] = 0
 
 
-class Bandits(Workbench[BanditScene]):
+class BanditsDrawing(SceneDrawing[BanditScene]):
+    def axes(self, scene: BanditScene, compact: bool) -> Axes:
+        count = len(scene.means)
+        ticks = tuple(
+            (float(arm), str(arm)) for arm in range(1, count + 1, 1 + count // (8 if compact else 16))
+        )
+        return Axes(("", "") if compact else ("arm, and its pulls", "reward"), (ticks, None), zooms=False)
+
+    def home_view(self, scene: BanditScene) -> View:
+        return home_view(scene)
+
+    def data_marks(self, scene: BanditScene, viewport: Viewport, switches: frozenset[str]) -> Sequence[Mark]:
+        return arm_marks(scene, viewport)
+
+    def painter_class(self, scene: BanditScene, learner: Any) -> type[Painter[BanditScene]]:
+        return BanditPainter
+
+
+class BanditsHomework(Homework[BanditScene]):
+    noun = "arms"
+
+    def reseeded(self, scene: BanditScene, seed: int) -> BanditScene:
+        """The same arms in another order."""
+        order = np.random.default_rng(seed).permutation(len(scene.means)).tolist()
+        return replace(
+            scene,
+            means=tuple(scene.means[at] for at in order),
+            spreads=tuple(scene.spreads[at] for at in order),
+        )
+
+
+class BanditsWorkbench(Workbench[BanditScene]):
     key = "bandits"
     learners = CATALOGUE
     samples = SAMPLES
-    noun = "arms"
     terms = TERMS
     switches = (Switch("arm-doubt", "Bounds and posteriors"), Switch("arm-rewards", "The latest rewards"))
+    drawing = BanditsDrawing()
+    homework = BanditsHomework()
 
     def sample_scene(
         self, key: str | None = None, learner: Policy | None = None, size: int | None = None
@@ -61,17 +97,17 @@ class Bandits(Workbench[BanditScene]):
             BanditScene(models, sample.means, spreads, sample.rewards, sample.redrawn, key, sample.hidden)
         )
 
-    def name_of(self, scene: BanditScene) -> str:
+    def sample_key(self, scene: BanditScene) -> str:
         return scene.sample
 
     def describe(self, scene: BanditScene) -> str:
         return counted(len(scene.means), "arm")
 
-    def invitation(self, scene: BanditScene) -> str:
+    def empty_hint(self, scene: BanditScene) -> str:
         return "" if scene.means else "Click anywhere to add an arm, or pick a sample."
 
-    def is_stock(self, scene: BanditScene) -> bool:
-        return not scene.pulled and super().is_stock(scene)
+    def is_untouched_sample(self, scene: BanditScene) -> bool:
+        return not scene.pulled and super().is_untouched_sample(scene)
 
     def to_json(self, scene: BanditScene) -> dict[str, Any]:
         values = {name: getattr(scene, name) for name in _Data.model_fields}
@@ -132,32 +168,5 @@ class Bandits(Workbench[BanditScene]):
             ),
         )
 
-    def axes(self, scene: BanditScene, compact: bool) -> Axes:
-        count = len(scene.means)
-        ticks = tuple(
-            (float(arm), str(arm)) for arm in range(1, count + 1, 1 + count // (8 if compact else 16))
-        )
-        return Axes(("", "") if compact else ("arm, and its pulls", "reward"), (ticks, None), zooms=False)
 
-    def home_view(self, scene: BanditScene) -> View:
-        return home_view(scene)
-
-    def data_marks(self, scene: BanditScene, viewport: Viewport, switches: frozenset[str]) -> Sequence[Mark]:
-        return arm_marks(scene, viewport)
-
-    def painter(
-        self, scene: BanditScene, learner: Policy, viewport: Viewport, switches: frozenset[str]
-    ) -> BanditPainter:
-        return BanditPainter(scene, learner, viewport, switches)
-
-    def reseeded(self, scene: BanditScene, seed: int) -> BanditScene:
-        """The same arms in another order."""
-        order = np.random.default_rng(seed).permutation(len(scene.means)).tolist()
-        return replace(
-            scene,
-            means=tuple(scene.means[at] for at in order),
-            spreads=tuple(scene.spreads[at] for at in order),
-        )
-
-
-WORKBENCH = Bandits()
+WORKBENCH = BanditsWorkbench()

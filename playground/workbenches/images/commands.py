@@ -51,13 +51,13 @@ def _keep_filters(session: ImagesSession) -> None:
     if run is None or run.step is None or not isinstance(model := run.step.model, ConvNet):
         session.warn("Train a convolutional network first.")
     elif session.apply(
-        "Keep filters", partial(edits.keep_filters, model=model, seen=run.ancestry.all_seen()), afresh=True
+        "Keep filters", partial(edits.keep_filters, model=model, seen=run.ancestry.all_seen()), restart=True
     ):
         session.say("The filters are kept, and training starts from them. Now choose other pictures.")
 
 
 def _compare(edit: Callable[[ImagesScene, int], ImagesScene]) -> Callable[[ImagesSession], bool]:
-    return lambda session: session.apply("Compare", lambda scene: edit(scene, session.active), afresh=True)
+    return lambda session: session.apply("Compare", lambda scene: edit(scene, session.active), restart=True)
 
 
 def _has_kept_filters(session: ImagesSession) -> bool:
@@ -124,7 +124,7 @@ KEEP_FILTERS = Command(
 FORGET_FILTERS = Command(
     "forget_filters",
     "Forget the Kept Filters",
-    editing("Forget filters", partial(replace, kept=None), afresh=True),
+    editing("Forget filters", partial(replace, kept=None), restart=True),
     "Train",
     icon="close",
     button_text="Forget them",

@@ -16,9 +16,9 @@ from algorithms.vision.model import ConvNet
 from algorithms.vision.pictures import Range
 from playground.limits import UserError
 from playground.scene.examples import NO_EXAMPLES, ExampleSet
-from playground.scene.model_edits import with_models
 from playground.scene.names import renamed, with_new_class, without
 from playground.scene.scene import ModelEntry
+from playground.workbench.model_edits import with_models
 from playground.workbenches.images.picture_set import PictureSet
 from playground.workbenches.images.samples import SAMPLES, sample_pictures
 from playground.workbenches.images.scene import ImagesScene, KeptFilters, Pad, Stroke, as_rows

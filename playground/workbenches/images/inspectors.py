@@ -11,14 +11,13 @@ from algorithms.evaluation.confusion import confusion_matrix
 from algorithms.vision import inspection
 from algorithms.vision.filter import HandFilter
 from algorithms.vision.model import ConvNet
-from playground.pictures.colours import class_image
-from playground.pictures.confusion import confused_at, confusion_chart
-from playground.pictures.facts import remark
-from playground.pictures.losses import MODEL_TINTS
-from playground.pictures.marks import Cells, Chart, Dots, Line, Mark, curve
-from playground.pictures.wording import counted, percent_text, told_apart
-from playground.scene.model_edits import model_titles
-from playground.scene.scene import View
+from playground.figures.losses import MODEL_TINTS
+from playground.render.colours import class_image
+from playground.render.confusion import confused_at, confusion_chart
+from playground.render.facts import remark
+from playground.render.marks import Cells, Chart, Dots, Line, Mark, curve
+from playground.render.view import View
+from playground.wording import counted, percent_text, told_apart
 from playground.workbench.forms import Dropdown, Row
 from playground.workbench.inspectors import (
     Inspection,
@@ -28,11 +27,12 @@ from playground.workbench.inspectors import (
     Pointer,
     option,
 )
+from playground.workbench.model_edits import model_titles
 from playground.workbench.session import InView, Session
 from playground.workbenches.images import commands, edits
 from playground.workbenches.images.measures import Scored, score, scored, some
 from playground.workbenches.images.pictures.diagram import filter_tiles
-from playground.workbenches.images.pictures.page import LETTER, LINE, Page, Tiles, greys, signed
+from playground.workbenches.images.pictures.page import LETTER, LINE, ImageLayout, Tiles, greys, signed
 from playground.workbenches.images.scene import ImagesScene
 
 MOST_IN_MOTION, MOST_PLOTTED = 400, 600
@@ -71,7 +71,7 @@ def _grid(title: str, cells: Cells) -> Chart:
 
 
 class Gallery(NamedTuple):
-    page: Page
+    page: ImageLayout
     tiles: list[Tiles]  # one for each line
     rows: Array
 
@@ -84,7 +84,7 @@ class Gallery(NamedTuple):
 
 def mistakes(inspected: Inspected) -> InspectorResult[Gallery]:
     """As many as fit, beginning with those that the network is surest of."""
-    scene, page = inspected.scene, Page.sized(*inspected.room)
+    scene, page = inspected.scene, ImageLayout.sized(*inspected.room)
     found, kind = _scored(inspected)
     order = np.flatnonzero(found.wrong)
     order = order[np.argsort(-np.nan_to_num(found.losses[order], nan=np.inf), kind="stable")]
@@ -231,7 +231,7 @@ def transfer(inspected: Inspected) -> InspectorResult:
     if kept is not None:
         first = np.array(kept.weights[: kept.filters[0] * kept.kernel**2])
         shown.insert(0, ("Kept", first.reshape(-1, 1, kept.kernel, kept.kernel)))
-    page, top, marks = Page.sized(400, 400), 0.0, list[Mark]()
+    page, top, marks = ImageLayout.sized(400, 400), 0.0, list[Mark]()
     for title, W in shown:
         columns = max(8, math.ceil(math.sqrt(4 * len(W))))
         tiles = Tiles(0, top + 24, 400 / columns, len(W), columns, W.shape[-1])

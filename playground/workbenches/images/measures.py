@@ -14,13 +14,12 @@ from algorithms.core.step import Step
 from algorithms.vision.cnn import ConvolutionalNetwork
 from algorithms.vision.filter import Filter, HandFilter
 from algorithms.vision.model import ConvNet
-from playground.pictures.measures import STEP_COUNT, Measure, loss_measure
 from playground.scene.examples import Split
 from playground.scene.weights import with_note
+from playground.workbench.measures import STEP_COUNT, Measure, loss_measure
 from playground.workbenches.images.edits import with_pictures
 from playground.workbenches.images.scene import ImagesScene
 
-VALIDATION_SHARE = 0.25
 FILTERS_IGNORED = (
     "The kept filters are not used, since they were learned on pictures that are now test pictures."
 )
@@ -95,25 +94,6 @@ def scored(model: ConvNet, scene: ImagesScene, test: bool) -> Scored:
             _scores.clear()
         _scores.setdefault(model, {})[test] = known
     return known[2]
-
-
-def without_test(scene: ImagesScene) -> ImagesScene:
-    return with_pictures(scene, scene.pictures.taken(~scene.pictures.test))
-
-
-def halved_test(scene: ImagesScene) -> tuple[ImagesScene, ImagesScene] | None:
-    pictures = scene.pictures
-    half = pictures.holding_out(0.5, among=scene.rows(test=True)).test
-    if not half.any():
-        return None
-    return with_pictures(scene, pictures.taken(~half)), with_pictures(
-        scene, pictures.taken(half | ~pictures.test)
-    )
-
-
-def validation_split(scene: ImagesScene) -> ImagesScene:
-    scene = without_test(scene)
-    return replace(scene, pictures=scene.pictures.holding_out(VALIDATION_SHARE))
 
 
 def measures(scene: ImagesScene, learner: Any) -> list[Measure]:
@@ -193,6 +173,12 @@ def _smallest_class(scene: ImagesScene) -> int:
 
 def _weight_count(step: Step[Any]) -> int:
     return len(step.model.vector) if isinstance(step.model, ConvNet) else int(step.model.W.size + 1)
+
+
+def validation_split(scene: ImagesScene) -> ImagesScene:
+    """A quarter of the training pictures take the place of the test pictures."""
+    scene = with_pictures(scene, scene.pictures.taken(~scene.pictures.test))
+    return replace(scene, pictures=scene.pictures.holding_out(0.25))
 
 
 def _validation_error(scene: ImagesScene, learner: Any) -> float | None:

@@ -12,13 +12,13 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.vision.filter import LARGEST_WEIGHT, HandFilter
 from playground.scene.history import Change
-from playground.scene.model_edits import change_settings
+from playground.workbench.model_edits import change_settings
 from playground.workbench.session import Session, ToolState
 from playground.workbench.tools import Gesture, Press, Tool
 from playground.workbenches.images import edits
 from playground.workbenches.images.pictures.board import Board
 from playground.workbenches.images.pictures.filter_painter import FilterBoard
-from playground.workbenches.images.pictures.page import Page
+from playground.workbenches.images.pictures.page import ImageLayout
 from playground.workbenches.images.scene import ImagesScene
 
 LEAST_MOVE = 0.02  # of the pad's side, between the points of a stroke
@@ -38,7 +38,7 @@ class ImagesToolState(ToolState):
 
 class ImagesGesture(Gesture[ImagesScene]):
     def __init__(self, press: Press) -> None:
-        self.page = Page(press.viewport)
+        self.page = ImageLayout(press.viewport)
         self.start = self.page.at(press.place)
         super().__init__(press)
 
@@ -168,7 +168,7 @@ def _filter_board(press: Press) -> FilterBoard | None:
 
 
 def gesture_for(tool: Tool, press: Press) -> type[Gesture[Any]] | None:
-    page, shifting = Page(press.viewport), tool is SHIFT and not press.is_right
+    page, shifting = ImageLayout(press.viewport), tool is SHIFT and not press.is_right
     x, y = page.at(press.place)
     if isinstance(press.session.learner, HandFilter):
         if (found := _filter_board(press)) is None:

@@ -8,9 +8,10 @@ from algorithms.core.data import UNLABELLED
 from algorithms.core.tabular import TabularLearner
 from algorithms.encoding import principal_plane
 from playground.limits import MAX_CLASSES, MAX_POINTS, UserError
-from playground.pictures.selection import at_most
-from playground.pictures.wording import percent_text
-from playground.scene.scene import ModelEntry, View
+from playground.render.selection import at_most
+from playground.render.view import View
+from playground.scene.scene import ModelEntry
+from playground.wording import percent_text
 from playground.workbenches.points import edits
 from playground.workbenches.points.by_hand.attempt import Attempt
 from playground.workbenches.points.plane import Plane

@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.encoding import width_of
 from playground.files.tables.numerals import shortest
-from playground.pictures.wording import number_text
+from playground.wording import number_text
 
 MAX_CATEGORIES = 50  # of a text input, each of which is an input of its own
 SLIDER_STEPS = 100

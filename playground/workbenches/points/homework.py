@@ -84,16 +84,6 @@ def with_test(scene: PointsScene, original: PointsScene) -> PointsScene:
     return replace(scene, points=without_test(scene).points + original.points[original.points.test])
 
 
-def halved_test(scene: PointsScene) -> tuple[PointsScene, PointsScene] | None:
-    """Each class is dealt evenly, and so is the range of the first input."""
-    points, held_out = scene.points, np.flatnonzero(scene.points.test)
-    dealt = held_out[np.lexsort((points.xy[held_out, 0], points.labels[held_out]))]
-    first, second = (
-        replace(scene, points=without_test(scene).points + points[dealt[at::2]]) for at in (0, 1)
-    )
-    return (first, second) if len(dealt) > 1 else None
-
-
 def reseeded(scene: PointsScene, seed: int) -> PointsScene:
     """A table is split afresh. A page with hidden labels stays, since it depends on which they are."""
     if scene.points.drawn.all() or scene.points.hidden.any():

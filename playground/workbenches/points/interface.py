@@ -6,8 +6,8 @@ from algorithms.catalogue import create
 from algorithms.core.settings import Setting
 from algorithms.core.tabular import TASKS, Task
 from playground.limits import MAX_POINTS
-from playground.pictures.wording import counted
-from playground.scene import model_edits
+from playground.wording import counted
+from playground.workbench import model_edits
 from playground.workbench.forms import Button, ClassButtons, Custom, Dropdown, Field, Input, Note, seed_row
 from playground.workbench.inspectors import CustomTab, this_step
 from playground.workbench.interface import Interface
@@ -45,7 +45,7 @@ def _switch_task(session: PointsSession, task: Task) -> bool:
     if scene.table is not None:
         learners = [arranging.for_other_columns(learner, inputs=True, classes=False) for learner in learners]
     changed = session.apply(
-        "Change task", lambda s: table_edits.for_new_task(model_edits.with_models(s, learners)), afresh=True
+        "Change task", lambda s: table_edits.for_new_task(model_edits.with_models(s, learners)), restart=True
     )
     if changed and len(scene.points):
         session.say("Your points are kept. The samples on the left now suit this task.")

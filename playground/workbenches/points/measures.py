@@ -11,7 +11,7 @@ from algorithms.core.tabular import TabularLearner
 from algorithms.evaluation.cross_validation import cross_validate, summarise
 from algorithms.evaluation.metrics import prediction_error
 from algorithms.features import FeatureSettings
-from playground.pictures.measures import STEP_COUNT, Measure, loss_measure
+from playground.workbench.measures import STEP_COUNT, Measure, loss_measure
 from playground.workbenches.points.model_measures import model_measures
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.studies.common import training_folds

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.core.capabilities import HasClusterLabels, HasParticles, HasPenalisedWeights
 from algorithms.core.step import Step
-from playground.pictures.measures import Measure
+from playground.workbench.measures import Measure
 from playground.workbenches.points.scene import PointsScene
 
 

@@ -8,7 +8,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.data import per_class
 from algorithms.core.learner import Learner
 from playground.limits import as_user_error
-from playground.scene.model_edits import change_settings
+from playground.workbench.model_edits import change_settings
 from playground.workbenches.points.scene import PointsScene
 
 

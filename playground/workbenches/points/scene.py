@@ -11,8 +11,8 @@ from algorithms.core.data import UNLABELLED
 from algorithms.core.model import Model
 from algorithms.core.tabular import TabularLearner, Task
 from playground.limits import UserError
-from playground.pictures.wording import first_few
 from playground.scene.scene import ModelEntry, Scene
+from playground.wording import first_few
 from playground.workbenches.points.by_hand.attempt import Attempt
 from playground.workbenches.points.columns import Column
 from playground.workbenches.points.plane import Plane

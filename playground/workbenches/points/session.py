@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.tabular import TabularLearner, Task
 from playground.limits import UserError
-from playground.pictures.marks import Dots
+from playground.render.marks import Dots
 from playground.scene.history import Change
 from playground.workbench.session import Session, ToolState
 from playground.workbenches.points.by_hand.grips import Grip
@@ -31,9 +31,9 @@ class PointsToolState(ToolState):
     def follow(self, session: Session[Any, Any], change: Change) -> None:
         scene = change.after
         self.current_class = min(self.current_class, len(scene.class_names) - 1)
-        if len(self.selection) and (change.afresh or len(scene.points) != len(change.before.points)):
+        if len(self.selection) and (change.restart or len(scene.points) != len(change.before.points)):
             self.selection = NO_ROWS  # its rows may now be other points
-        if change.afresh:
+        if change.restart:
             self.put_cursor_away(session)
         elif self.grip is not None and not self.is_moving_grip:  # an undo, say, may remove what is held
             self.grip = None
@@ -67,4 +67,4 @@ def change_columns(session: PointsSession, label: str, edit: Callable[[PointsSce
         session.warn(str(error))
         return False
     same_columns = before.roles.used == after.roles.used and before.class_names == after.class_names
-    return session.apply(label, lambda _: after, afresh=not same_columns)
+    return session.apply(label, lambda _: after, restart=not same_columns)

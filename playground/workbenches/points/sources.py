@@ -6,9 +6,10 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.tabular import TabularLearner
-from playground.scene import model_edits
-from playground.scene.scene import ModelEntry, View
-from playground.workbench import refuse_size
+from playground.render.view import View
+from playground.scene.scene import ModelEntry
+from playground.workbench import model_edits
+from playground.workbench.base import refuse_size
 from playground.workbenches.points import arranging, edits
 from playground.workbenches.points.columns import Column
 from playground.workbenches.points.points import NO_POINTS, Points
@@ -108,10 +109,10 @@ def has_own_units(scene: PointsScene) -> bool:
     return scene.axis_names != PLAIN_AXES or not scene.recipe.sample
 
 
-def is_stock(scene: PointsScene) -> bool:
+def is_untouched_sample(scene: PointsScene) -> bool:
     """Whether a click on a sample would make this data again."""
     sample = current_sample(scene)
-    if sample is None or scene.pins or scene.attempt or len(scene.models) > 1 or scene.points.drawn.any():
+    if sample is None or scene.attempt or scene.points.drawn.any():
         return False
     fresh = load_sample(scene, scene.recipe)
     return (fresh.points, fresh.class_names, fresh.positive_class) == (

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.arrays import Array
-from playground.pictures.marks import Area, Line, Mark, box
-from playground.scene.scene import View
+from playground.render.marks import Area, Line, Mark, box
+from playground.render.view import View
 from playground.workbench.tools import PAN, Gesture, Press, Stroke, Tool
 from playground.workbenches.points import edits, model_settings
 from playground.workbenches.points.by_hand import tool as by_hand

@@ -1,7 +1,7 @@
 """Errors in words."""
 
 from algorithms.core.tabular import Task
-from playground.pictures.wording import number_text, percent_text
+from playground.wording import number_text, percent_text
 
 
 def error_text(error: float | None, task: Task) -> str:

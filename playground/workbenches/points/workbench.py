@@ -1,4 +1,4 @@
-"""Points, as the shell sees them."""
+"""The points workbench: what the shell needs in order to train, draw and store its scenes."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.catalogue import CATALOGUE
+from algorithms.core.arrays import Array
 from algorithms.core.data import UNLABELLED
 from algorithms.core.learner import Learner
 from algorithms.core.step import Step
@@ -18,24 +19,27 @@ from algorithms.features import FeatureSettings
 from playground.files.tables import TABLE_SUFFIXES
 from playground.files.tables.dates import DATE_ORDERS
 from playground.limits import UserError
-from playground.pictures.marks import Axes, LegendEntry, Mark
-from playground.pictures.measures import Measure
-from playground.pictures.viewport import Viewport
-from playground.pictures.wording import counted
-from playground.scene.default_settings import has_default_settings
+from playground.render.marks import Axes, LegendEntry, Mark
+from playground.render.view import View
+from playground.render.viewport import Viewport
 from playground.scene.examples import Split
-from playground.scene.scene import ModelEntry, View
-from playground.workbench import (
+from playground.scene.scene import ModelEntry
+from playground.wording import counted
+from playground.workbench.base import Export, Learned, Workbench
+from playground.workbench.drawing import SceneDrawing
+from playground.workbench.held_out import HeldOut
+from playground.workbench.homework import Homework
+from playground.workbench.importing import (
     HEADER_OPTION,
     TABLE_OPTIONS,
-    Export,
     FileChoices,
     FileOption,
-    Learned,
+    Importer,
     Loaded,
-    Progress,
-    Workbench,
+    ReportProgress,
 )
+from playground.workbench.measures import Measure
+from playground.workbench.painter import Painter
 from playground.workbench.switches import Switch
 from playground.workbenches.points import arranging, homework, model_settings, sources, training
 from playground.workbenches.points.by_hand.answer import answer_in
@@ -70,175 +74,7 @@ LINE_UPS: dict[Task, str] = {
 }
 
 
-class PointsWorkbench(Workbench[PointsScene]):
-    key = "points"
-    learners = CATALOGUE
-    samples = SAMPLES
-    noun = "points"
-    terms = TERMS
-    guests: Mapping[str, type[TabularLearner]] = {}  # users' own, while a script shows them
-    seals_edited_data = True
-    switches = (
-        *(Switch(overlay.key, overlay.title, overlay.on_by_default) for overlay in OVERLAYS),
-        Switch("snap", "", False),
-    )
-    suffixes = tuple(TABLE_SUFFIXES)
-    file_options = (
-        FileOption("x", "COL", "the horizontal axis"),
-        FileOption("y", "COL", "the vertical axis; in regression, the target"),
-        FileOption("label", "COL", "the classes"),
-        FileOption("inputs", "A,B,C", 'any number of inputs, or "all"'),
-        *TABLE_OPTIONS,
-        HEADER_OPTION,
-        FileOption("date-order", "ORDER", "for dates such as 01/02/2024: dmy, mdy or ymd", DATE_ORDERS),
-    )
-    exports = (
-        Export("points", "Points as CSV", ".csv", lambda scene, *_: exports.points_csv(scene), False),
-        Export("script", "Python Script", ".py", lambda scene, entry, _: script_for(scene, entry), False),
-    )
-
-    def sample_scene(
-        self, key: str | None = None, learner: TabularLearner | None = None, size: int | None = None
-    ) -> PointsScene:
-        if learner is not None:
-            key = key or SHOWN_BEST_ON.get(learner.key)
-        key = key or FIRST_SAMPLE["classification" if learner is None else learner.task]
-        return sources.sample_scene(key, learner, size)
-
-    def name_of(self, scene: PointsScene) -> str:
-        return scene.recipe.sample.replace("empty", "")
-
-    def describe(self, scene: PointsScene) -> str:
-        return counted(len(scene.training_rows), "point")
-
-    def size(self, scene: PointsScene) -> int:
-        return len(scene.points)
-
-    def invitation(self, scene: PointsScene) -> str:
-        second = "\nShift-click adds one of the other class." if scene.task == "classification" else ""
-        return "" if len(scene.points) else f"Click anywhere to add a point, or pick a sample.{second}"
-
-    def withheld(self, scene: PointsScene) -> str:
-        return "It is your turn, and the model is hidden. Y lets it try." if is_hiding_models(scene) else ""
-
-    def revealed(self, scene: PointsScene) -> PointsScene:
-        return let_it_try(scene)
-
-    def is_stock(self, scene: PointsScene) -> bool:
-        return sources.is_stock(scene) and has_default_settings(scene)
-
-    def same_problem(self, before: PointsScene, after: PointsScene) -> bool:
-        if len(before.class_names) != len(after.class_names):
-            return False
-        if before.table is None or after.table is None:
-            return before.points == after.points
-        same_rows = replace(before.points, xy=after.points.xy) == after.points  # on whichever axes
-        return same_rows and before.roles.used == after.roles.used
-
-    def keeps_data(self, original: PointsScene, scene: PointsScene, may_add: bool) -> bool:
-        return homework.keeps_points(original, scene, may_add)
-
-    def other_changes(self, original: PointsScene, scene: PointsScene) -> dict[str, str]:
-        return homework.other_changes(original, scene)
-
-    def without_test(self, scene: PointsScene) -> PointsScene:
-        return homework.without_test(scene)
-
-    def with_test(self, scene: PointsScene, original: PointsScene) -> PointsScene:
-        return homework.with_test(scene, original)
-
-    def halved_test(self, scene: PointsScene) -> tuple[PointsScene, PointsScene] | None:
-        return homework.halved_test(scene)
-
-    def reseeded(self, scene: PointsScene, seed: int) -> PointsScene:
-        return homework.reseeded(scene, seed)
-
-    def to_json(self, scene: PointsScene) -> dict[str, Any]:
-        return scene_data.to_json(scene)
-
-    def from_json(self, data: dict[str, Any], models: tuple[ModelEntry, ...]) -> PointsScene:
-        return scene_data.from_json(data, models)
-
-    def read_file(
-        self, path: Path, learner: TabularLearner, choices: FileChoices, progress: Progress
-    ) -> Loaded[PointsScene]:
-        from playground.workbenches.points.files import table_input  # few launches need it
-
-        return table_input.read_training_table(
-            path, learner or self.sample_scene().models[0].learner, choices
-        )
-
-    def read_for_window(self, path: Path, learner: TabularLearner | None) -> PointsScene | None:
-        from playground.workbenches.points.files import table_input
-
-        return table_input.read_for_window(path, learner)
-
-    def read_test_file(
-        self, loaded: Loaded[PointsScene], path: Path, choices: FileChoices
-    ) -> Loaded[PointsScene]:
-        from playground.workbenches.points.files import table_input
-
-        return table_input.with_test_table(loaded, path, choices)
-
-    def choices(self, scene: PointsScene) -> list[type[Learner]]:
-        return [learner for learner in {**CATALOGUE, **self.guests}.values() if learner.task == scene.task]
-
-    def line_up(self, scene: PointsScene) -> list[str]:
-        return LINE_UPS[scene.task].split()
-
-    def descent_model(self, scene: PointsScene) -> str:
-        if scene.task == "unsupervised":
-            raise UserError("An optimiser race needs classification or regression.")
-        return "mlp" if scene.task == "classification" else "mlp-regression"
-
-    def new_learner(self, scene: PointsScene, key: str, remembered: Any = None) -> Learner:
-        learner = super().new_learner(scene, key, remembered)
-        if remembered is not None and scene.is_sliced:  # it may be from before the inputs changed
-            learner = arranging.for_other_columns(remembered, inputs=True, classes=False)
-        return learner.changed(standardize=scene.models[0].learner.standardize)
-
-    def after_change(self, scene: PointsScene, learner: TabularLearner, changed: Collection[str]) -> Learner:
-        if not isinstance(learner, FeatureSettings) or "omit" in changed:
-            return learner
-        terms = learner.all_terms(scene.width)
-        kept = [term for term in learner.omit if term in terms]
-        return learner.changed(omit=kept if len(kept) < len(terms) else [])
-
-    def check_settings(self, scene: PointsScene, typed: Collection[str]) -> None:
-        model_settings.check_per_class(scene, typed)
-
-    def train(self, scene: PointsScene, entry: ModelEntry, start: Step | None = None) -> Iterator[Step]:
-        return training.train(scene, entry, start)
-
-    def split(self, scene: PointsScene, entry: ModelEntry) -> Split:
-        return training.split(scene, entry)
-
-    def measures(self, scene: PointsScene, learner: TabularLearner) -> Sequence[Measure]:
-        return with_hand_measures(scene, measures(scene, learner))
-
-    def learned(self, scene: PointsScene, learner: TabularLearner, step: Step) -> Learned:
-        labels, classifies = scene.points.shown_labels[scene.training_rows], scene.task == "classification"
-        counts = np.bincount(labels[(labels != UNLABELLED) & classifies]).tolist()
-        rows = sum(counts) if classifies and not learner.uses_unlabelled else len(labels)
-        classes = {scene.class_names[label]: count for label, count in enumerate(counts) if count}
-        return Learned(exports.learned_parameters(scene, step.model), rows, classes)
-
-    def parameter_names(self, scene: PointsScene, step: Step) -> dict[str, Any]:
-        classes = step.model.classes.tolist() if scene.task == "classification" else []
-        return {
-            "task": scene.task,
-            "axes": scene.axis_titles,
-            **({"inputs": scene.input_titles} if scene.is_sliced else {}),
-            "classes": [scene.class_names[c] for c in classes],
-        }
-
-    def cross_validate(self, scene: PointsScene, folds: int) -> Summary:
-        learner, (X, y) = scene.models[0].learner, scene.problem(scene.training_rows)
-        if y is None:
-            raise UserError("--folds needs a model that predicts, and this one is unsupervised.")
-        dealt = k_fold(y, folds, stratified=scene.task == "classification", seed=learner.seed)
-        return summarise(cross_validate(learner, X, y, dealt))._replace(note=folds_note(scene, folds))
-
+class PointsDrawing(SceneDrawing[PointsScene]):
     def axes(self, scene: PointsScene, compact: bool) -> Axes:
         titles = ("", "") if compact and scene.axis_names == PLAIN_AXES else scene.axis_titles
         return Axes(titles, axis_ticks(scene, compact))
@@ -271,10 +107,191 @@ class PointsWorkbench(Workbench[PointsScene]):
             *[LegendEntry("test points", "muted", hollow=True)] * has_tests,
         ]
 
-    def painter(
-        self, scene: PointsScene, learner: TabularLearner, viewport: Viewport, switches: frozenset[str]
-    ) -> PointsPainter:
-        return (PointsPainter if scene.attempt is None else RivalPainter)(scene, learner, viewport, switches)
+    def painter_class(self, scene: PointsScene, learner: Any) -> type[Painter[PointsScene]]:
+        return PointsPainter if scene.attempt is None else RivalPainter
+
+
+class PointsImporter(Importer[PointsScene]):
+    suffixes = tuple(TABLE_SUFFIXES)
+    options = (
+        FileOption("x", "COL", "the horizontal axis"),
+        FileOption("y", "COL", "the vertical axis; in regression, the target"),
+        FileOption("label", "COL", "the classes"),
+        FileOption("inputs", "A,B,C", 'any number of inputs, or "all"'),
+        *TABLE_OPTIONS,
+        HEADER_OPTION,
+        FileOption("date-order", "ORDER", "for dates such as 01/02/2024: dmy, mdy or ymd", DATE_ORDERS),
+    )
+
+    def read_file(
+        self, path: Path, learner: TabularLearner, choices: FileChoices, progress: ReportProgress
+    ) -> Loaded[PointsScene]:
+        from playground.workbenches.points.files import table_input  # few launches need it
+
+        return table_input.read_training_table(
+            path, learner or WORKBENCH.sample_scene().models[0].learner, choices
+        )
+
+    def read_without_preview(self, path: Path, learner: TabularLearner | None) -> PointsScene | None:
+        from playground.workbenches.points.files import table_input
+
+        return table_input.read_without_preview(path, learner)
+
+    def read_test_file(
+        self, loaded: Loaded[PointsScene], path: Path, choices: FileChoices
+    ) -> Loaded[PointsScene]:
+        from playground.workbenches.points.files import table_input
+
+        return table_input.with_test_table(loaded, path, choices)
+
+
+class PointsHeldOut(HeldOut[PointsScene]):
+    restores_beside_edits = True
+
+    def removed(self, scene: PointsScene) -> PointsScene:
+        return homework.without_test(scene)
+
+    def restored(self, scene: PointsScene, original: PointsScene) -> PointsScene:
+        return homework.with_test(scene, original)
+
+    def second_half(self, scene: PointsScene) -> Array:
+        """Each class is dealt evenly, and so is the range of the first input."""
+        test = scene.points[scene.points.test]
+        return np.asarray(np.argsort(np.lexsort((test.xy[:, 0], test.labels))) % 2 == 1)
+
+    def keeping(self, scene: PointsScene, kept: Array) -> PointsScene:
+        return replace(scene, points=scene.points[~scene.points.test] + scene.points[scene.points.test][kept])
+
+    def split(self, scene: PointsScene, entry: ModelEntry) -> Split:
+        return training.split(scene, entry)
+
+    def cross_validate(self, scene: PointsScene, folds: int) -> Summary:
+        learner, (X, y) = scene.models[0].learner, scene.problem(scene.training_rows)
+        if y is None:
+            raise UserError("--folds needs a model that predicts, and this one is unsupervised.")
+        dealt = k_fold(y, folds, stratified=scene.task == "classification", seed=learner.seed)
+        return summarise(cross_validate(learner, X, y, dealt))._replace(note=folds_note(scene, folds))
+
+
+class PointsHomework(Homework[PointsScene]):
+    noun = "points"
+
+    def waiting_message(self, scene: PointsScene) -> str:
+        return "It is your turn, and the model is hidden. Y lets it try." if is_hiding_models(scene) else ""
+
+    def revealed(self, scene: PointsScene) -> PointsScene:
+        return let_it_try(scene)
+
+    def keeps_data(self, original: PointsScene, scene: PointsScene, may_add: bool) -> bool:
+        return homework.keeps_points(original, scene, may_add)
+
+    def other_changes(self, original: PointsScene, scene: PointsScene) -> dict[str, str]:
+        return homework.other_changes(original, scene)
+
+    def reseeded(self, scene: PointsScene, seed: int) -> PointsScene:
+        return homework.reseeded(scene, seed)
+
+
+class PointsWorkbench(Workbench[PointsScene]):
+    key = "points"
+    learners = CATALOGUE
+    samples = SAMPLES
+    terms = TERMS
+    guests: Mapping[str, type[TabularLearner]] = {}  # users' own, while a script shows them
+    switches = (
+        *(Switch(overlay.key, overlay.title, overlay.on_by_default) for overlay in OVERLAYS),
+        Switch("snap", "", False),
+    )
+    exports = (
+        Export("points", "Points as CSV", ".csv", lambda scene, *_: exports.points_csv(scene), False),
+        Export("script", "Python Script", ".py", lambda scene, entry, _: script_for(scene, entry), False),
+    )
+    drawing = PointsDrawing()
+    importer = PointsImporter()
+    held_out = PointsHeldOut()
+    homework = PointsHomework()
+
+    def sample_scene(
+        self, key: str | None = None, learner: TabularLearner | None = None, size: int | None = None
+    ) -> PointsScene:
+        if learner is not None:
+            key = key or SHOWN_BEST_ON.get(learner.key)
+        key = key or FIRST_SAMPLE["classification" if learner is None else learner.task]
+        return sources.sample_scene(key, learner, size)
+
+    def sample_key(self, scene: PointsScene) -> str:
+        return scene.recipe.sample.replace("empty", "")
+
+    def describe(self, scene: PointsScene) -> str:
+        return counted(len(scene.training_rows), "point")
+
+    def size(self, scene: PointsScene) -> int:
+        return len(scene.points)
+
+    def empty_hint(self, scene: PointsScene) -> str:
+        second = "\nShift-click adds one of the other class." if scene.task == "classification" else ""
+        return "" if len(scene.points) else f"Click anywhere to add a point, or pick a sample.{second}"
+
+    def is_untouched_sample(self, scene: PointsScene) -> bool:
+        return sources.is_untouched_sample(scene)
+
+    def same_problem(self, before: PointsScene, after: PointsScene) -> bool:
+        if len(before.class_names) != len(after.class_names):
+            return False
+        if before.table is None or after.table is None:
+            return before.points == after.points
+        same_rows = replace(before.points, xy=after.points.xy) == after.points  # on whichever axes
+        return same_rows and before.roles.used == after.roles.used
+
+    def to_json(self, scene: PointsScene) -> dict[str, Any]:
+        return scene_data.to_json(scene)
+
+    def from_json(self, data: dict[str, Any], models: tuple[ModelEntry, ...]) -> PointsScene:
+        return scene_data.from_json(data, models)
+
+    def choices(self, scene: PointsScene) -> list[type[Learner]]:
+        return [learner for learner in {**CATALOGUE, **self.guests}.values() if learner.task == scene.task]
+
+    def line_up(self, scene: PointsScene) -> list[str]:
+        return LINE_UPS[scene.task].split()
+
+    def descent_model(self, scene: PointsScene) -> str:
+        if scene.task == "unsupervised":
+            raise UserError("An optimiser race needs classification or regression.")
+        return "mlp" if scene.task == "classification" else "mlp-regression"
+
+    def new_learner(self, scene: PointsScene, key: str, remembered: Any = None) -> Learner:
+        learner = super().new_learner(scene, key, remembered)
+        if remembered is not None and scene.is_sliced:  # it may be from before the inputs changed
+            learner = arranging.for_other_columns(remembered, inputs=True, classes=False)
+        return learner.changed(standardize=scene.models[0].learner.standardize)
+
+    def after_change(self, scene: PointsScene, learner: TabularLearner, changed: Collection[str]) -> Learner:
+        if not isinstance(learner, FeatureSettings) or "omit" in changed:
+            return learner
+        terms = learner.all_terms(scene.width)
+        kept = [term for term in learner.omit if term in terms]
+        return learner.changed(omit=kept if len(kept) < len(terms) else [])
+
+    def check_settings(self, scene: PointsScene, typed: Collection[str]) -> None:
+        model_settings.check_per_class(scene, typed)
+
+    def train(self, scene: PointsScene, entry: ModelEntry, start: Step | None = None) -> Iterator[Step]:
+        return training.train(scene, entry, start)
+
+    def measures(self, scene: PointsScene, learner: TabularLearner) -> Sequence[Measure]:
+        return with_hand_measures(scene, measures(scene, learner))
+
+    def learned(self, scene: PointsScene, learner: TabularLearner, step: Step) -> Learned:
+        labels, classifies = scene.points.shown_labels[scene.training_rows], scene.task == "classification"
+        counts = np.bincount(labels[(labels != UNLABELLED) & classifies]).tolist()
+        rows = sum(counts) if classifies and not learner.uses_unlabelled else len(labels)
+        classes = {scene.class_names[label]: count for label, count in enumerate(counts) if count}
+        names: dict[str, Any] = {"task": scene.task, "axes": scene.axis_titles}
+        if scene.is_sliced:
+            names["inputs"] = scene.input_titles
+        names["classes"] = [scene.class_names[label] for label in step.model.classes] if classifies else []
+        return Learned(exports.learned_parameters(scene, step.model), rows, classes, names=names)
 
 
 WORKBENCH = PointsWorkbench()

@@ -1,4 +1,4 @@
-"""The workbench for ratings: what the shell needs in order to train, draw and store them."""
+"""The ratings workbench: what the shell needs in order to train, draw and store its scenes."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.core.arrays import Array
 from algorithms.core.step import Step
 from algorithms.recommenders.catalogue import CATALOGUE
 from algorithms.recommenders.data import Ratings
@@ -16,27 +17,29 @@ from algorithms.recommenders.ids import places
 from algorithms.recommenders.model import RatingsLearner, Recommender
 from playground.files import tables
 from playground.files.former_defaults import as_formerly_created
-from playground.pictures.marks import Axes, LegendEntry, Mark
-from playground.pictures.measures import STEP_COUNT, Measure, loss_measure
-from playground.pictures.viewport import Viewport
-from playground.pictures.wording import counted
+from playground.render.marks import LegendEntry, Mark
+from playground.render.viewport import Viewport
 from playground.scene.examples import ExampleSet, Split, combined, fingerprints_of_texts
-from playground.scene.scene import ModelEntry, View
-from playground.workbench import (
+from playground.scene.scene import ModelEntry
+from playground.wording import counted
+from playground.workbench.base import Export, Learned, Workbench
+from playground.workbench.drawing import SceneDrawing
+from playground.workbench.held_out import HeldOut
+from playground.workbench.homework import Homework
+from playground.workbench.importing import (
     TABLE_OPTIONS,
-    Export,
     FileChoices,
     FileOption,
-    Learned,
+    Importer,
     Loaded,
-    Progress,
-    Workbench,
+    ReportProgress,
 )
+from playground.workbench.measures import STEP_COUNT, Measure, loss_measure
+from playground.workbench.painter import Painter
 from playground.workbench.switches import Switch
 from playground.workbenches.ratings import edits, samples
 from playground.workbenches.ratings.files import exports, reading, schema
 from playground.workbenches.ratings.files.choices import OPTIONS
-from playground.workbenches.ratings.matrix import Entries
 from playground.workbenches.ratings.pictures import cells
 from playground.workbenches.ratings.pictures.glossary import TERMS
 from playground.workbenches.ratings.pictures.grid import Grid
@@ -46,29 +49,114 @@ from playground.workbenches.ratings.scene import RatingsScene, Recipe
 FIRST_SAMPLE, FIRST_MODEL = "film-club", "als"
 
 
+class RatingsDrawing(SceneDrawing[RatingsScene]):
+    def data_marks(self, scene: RatingsScene, viewport: Viewport, switches: frozenset[str]) -> Sequence[Mark]:
+        return cells.matrix_marks(scene, Grid.of(scene, viewport), switches)
+
+    def legend(self, scene: RatingsScene) -> Sequence[LegendEntry]:
+        return cells.key_to(scene.matrix)
+
+    def painter_class(self, scene: RatingsScene, learner: Any) -> type[Painter[RatingsScene]]:
+        return RatingsPainter
+
+
+class RatingsImporter(Importer[RatingsScene]):
+    suffixes = (*tables.TABLE_SUFFIXES, ".base", ".test")
+    options = (
+        *TABLE_OPTIONS,
+        *OPTIONS,
+        FileOption("features", "FILE", "a table of the items' features, with a row for each item"),
+    )
+
+    def read_file(
+        self, path: Path, learner: RatingsLearner | None, choices: FileChoices, progress: ReportProgress
+    ) -> Loaded[RatingsScene]:
+        loaded = reading.read_file(path, choices, progress)
+        entry = ModelEntry(learner or WORKBENCH.new_learner(loaded.scene, FIRST_MODEL))
+        return loaded._replace(scene=replace(loaded.scene, models=(entry,)))
+
+    def read_test_file(
+        self, loaded: Loaded[RatingsScene], path: Path, choices: FileChoices
+    ) -> Loaded[RatingsScene]:
+        return reading.read_test_file(loaded, path, choices)
+
+
+class RatingsHeldOut(HeldOut[RatingsScene]):
+    def removed(self, scene: RatingsScene) -> RatingsScene:
+        """The planted tastes and the recipe would give the test ratings away, so they go too."""
+        return replace(super().removed(scene), truth=None, recipe=None)
+
+    def validation_splits(self, scene: RatingsScene) -> Iterable[RatingsScene]:
+        shuffled = np.random.default_rng(0).permutation(len(scene.matrix.train))
+        for fold in range(5 if len(shuffled) < 20_000 else 1) if len(shuffled) >= 5 else ():
+            is_test, ratings = shuffled % 5 == fold, scene.matrix.train
+            yield replace(
+                scene,
+                matrix=replace(scene.matrix, train=ratings.where(~is_test), test=ratings.where(is_test)),
+            )
+
+    def second_half(self, scene: RatingsScene) -> Array:
+        count = len(scene.matrix.test)
+        return np.random.default_rng(0).permutation(count) < min(round(count / 2), count - 1)
+
+    def keeping(self, scene: RatingsScene, kept: Array) -> RatingsScene:
+        return replace(scene, matrix=replace(scene.matrix, test=scene.matrix.test.where(kept)))
+
+    def split(self, scene: RatingsScene, entry: ModelEntry) -> Split:
+        """A rating is known by the names of its user and its item, whatever its value."""
+        matrix = scene.matrix
+        users, items = (fingerprints_of_texts(map(str, names)) for names in (matrix.users, matrix.items))
+        training, test = (
+            ExampleSet.of(combined([users[part.user], items[part.item]]))
+            for part in (matrix.train, matrix.test)
+        )
+        return Split(training, test)
+
+
+class RatingsHomework(Homework[RatingsScene]):
+    noun = "ratings"
+
+    def keeps_data(self, original: RatingsScene, scene: RatingsScene, may_add: bool) -> bool:
+        before, after = original.matrix, scene.matrix
+        if not may_add or before == after:
+            return before == after
+        user, item = places(after.users, before.users), places(after.items, before.items)
+        features = places(after.features.names, before.features.names)
+        return (
+            min(part.min(initial=0) for part in (user, item, features)) >= 0
+            and len(after.test) == len(before.test)
+            and np.array_equal(after.features.values[item][:, features], before.features.values)
+            and all(
+                np.array_equal(new.at(user[old.user], item[old.item]), old.values)
+                for old, new in ((before.train, after.train), (before.test, after.test))
+            )
+        )
+
+    def reseeded(self, scene: RatingsScene, seed: int) -> RatingsScene:
+        """Ratings that were edited by hand stay, since a new draw would lose the edits."""
+        if scene.recipe is None or samples.generate(scene.recipe)[0] != scene.matrix:
+            return scene
+        return replace(edits.resample(scene, seed), chosen=scene.chosen)
+
+
 class RatingsWorkbench(Workbench[RatingsScene]):
     key = "ratings"
     learners = CATALOGUE
     samples = samples.SAMPLES
-    noun = "ratings"
     terms = TERMS
     switches = (
         Switch(cells.PLANTED, "The planted tastes", False),
         Switch(cells.HELD_OUT, "Held-out ratings in place of their predictions", False),
-    )
-    suffixes = (*tables.TABLE_SUFFIXES, ".base", ".test")
-    file_options = (
-        *TABLE_OPTIONS,
-        *OPTIONS,
-        FileOption("features", "FILE", "a table of the items' features, with a row for each item"),
     )
     exports = (
         Export("ratings", "Ratings, with Their Predictions", ".csv", exports.ratings_csv, needs_step=False),
         Export("all_predictions", "Predictions for Every Pair", ".csv", exports.predictions_csv),
         Export("recommendations", "Recommendations", ".csv", exports.recommendations_csv),
     )
-
-    # Scenes
+    drawing = RatingsDrawing()
+    importer = RatingsImporter()
+    held_out = RatingsHeldOut()
+    homework = RatingsHomework()
 
     def sample_scene(
         self, key: str | None = None, learner: RatingsLearner | None = None, size: int | None = None
@@ -94,12 +182,12 @@ class RatingsWorkbench(Workbench[RatingsScene]):
 
     def new_learner(self, scene: RatingsScene, key: str, remembered: Any = None) -> RatingsLearner:
         """In the window λ starts as a number and not as auto, so that editing a rating cannot change it."""
-        sample = samples.SAMPLES.get(self.name_of(scene))
+        sample = samples.SAMPLES.get(self.sample_key(scene))
         count = len(scene.matrix.train) + len(scene.matrix.test)
         suited = {"factors": sample.factors if sample else 2, "l2": 1 if count < 5_000 else 5, "scale": None}
         return remembered or CATALOGUE[key].checked(suited if "factors" in CATALOGUE[key].describe() else {})
 
-    def name_of(self, scene: RatingsScene) -> str:
+    def sample_key(self, scene: RatingsScene) -> str:
         return "" if scene.recipe is None else scene.recipe.sample
 
     def describe(self, scene: RatingsScene) -> str:
@@ -115,7 +203,7 @@ class RatingsWorkbench(Workbench[RatingsScene]):
     def size(self, scene: RatingsScene) -> int:
         return len(scene.matrix.train)
 
-    def invitation(self, scene: RatingsScene) -> str:
+    def empty_hint(self, scene: RatingsScene) -> str:
         if len(scene.matrix.train):
             return ""
         return (
@@ -127,71 +215,11 @@ class RatingsWorkbench(Workbench[RatingsScene]):
     def line_up(self, scene: RatingsScene) -> list[str]:
         return [key for key in CATALOGUE if key != "content-based" or scene.matrix.features.names]
 
-    # Homework
-
-    def keeps_data(self, original: RatingsScene, scene: RatingsScene, may_add: bool) -> bool:
-        before, after = original.matrix, scene.matrix
-        if not may_add or before == after:
-            return before == after
-        user, item = places(after.users, before.users), places(after.items, before.items)
-        features = places(after.features.names, before.features.names)
-        return (
-            min(part.min(initial=0) for part in (user, item, features)) >= 0
-            and len(after.test) == len(before.test)
-            and np.array_equal(after.features.values[item][:, features], before.features.values)
-            and all(
-                np.array_equal(new.at(user[old.user], item[old.item]), old.values)
-                for old, new in ((before.train, after.train), (before.test, after.test))
-            )
-        )
-
-    def without_test(self, scene: RatingsScene) -> RatingsScene:
-        """The planted tastes and the recipe would give the test ratings away, so they go too."""
-        return replace(scene, matrix=replace(scene.matrix, test=Entries()), truth=None, recipe=None)
-
-    def validation_splits(self, scene: RatingsScene) -> Iterable[RatingsScene]:
-        shuffled = np.random.default_rng(0).permutation(len(scene.matrix.train))
-        for fold in range(5 if len(shuffled) < 20_000 else 1) if len(shuffled) >= 5 else ():
-            is_test, ratings = shuffled % 5 == fold, scene.matrix.train
-            yield replace(
-                scene,
-                matrix=replace(scene.matrix, train=ratings.where(~is_test), test=ratings.where(is_test)),
-            )
-
-    def halved_test(self, scene: RatingsScene) -> tuple[RatingsScene, RatingsScene] | None:
-        if len(test := scene.matrix.test) < 2:
-            return None
-        halves = samples.held_out(test, 0.5, np.random.default_rng(0))
-        first, second = (replace(scene, matrix=replace(scene.matrix, test=half)) for half in halves)
-        return first, second
-
-    def reseeded(self, scene: RatingsScene, seed: int) -> RatingsScene:
-        """Ratings that were edited by hand stay, since a new draw would lose the edits."""
-        if scene.recipe is None or samples.generate(scene.recipe)[0] != scene.matrix:
-            return scene
-        return replace(edits.resample(scene, seed), chosen=scene.chosen)
-
-    # Files
-
     def to_json(self, scene: RatingsScene) -> dict[str, Any]:
         return schema.to_json(scene)
 
     def from_json(self, data: dict[str, Any], models: tuple[ModelEntry, ...]) -> RatingsScene:
         return schema.from_json(data, models)
-
-    def read_file(
-        self, path: Path, learner: RatingsLearner | None, choices: FileChoices, progress: Progress
-    ) -> Loaded[RatingsScene]:
-        loaded = reading.read_file(path, choices, progress)
-        entry = ModelEntry(learner or self.new_learner(loaded.scene, FIRST_MODEL))
-        return loaded._replace(scene=replace(loaded.scene, models=(entry,)))
-
-    def read_test_file(
-        self, loaded: Loaded[RatingsScene], path: Path, choices: FileChoices
-    ) -> Loaded[RatingsScene]:
-        return reading.read_test_file(loaded, path, choices)
-
-    # Models
 
     def train(
         self, scene: RatingsScene, entry: ModelEntry, start: Step[Any] | None = None
@@ -202,17 +230,7 @@ class RatingsWorkbench(Workbench[RatingsScene]):
         if start is None or _in_same_places(start.model.ratings, data):
             return steps
         # The weights carry on, but the history cannot: its models would be read by the wrong rows.
-        return chain([replace(next(steps), began_afresh=True)], steps)
-
-    def split(self, scene: RatingsScene, entry: ModelEntry) -> Split:
-        """A rating is known by the names of its user and its item, whatever its value."""
-        matrix = scene.matrix
-        users, items = (fingerprints_of_texts(map(str, names)) for names in (matrix.users, matrix.items))
-        training, test = (
-            ExampleSet.of(combined([users[part.user], items[part.item]]))
-            for part in (matrix.train, matrix.test)
-        )
-        return Split(training, test)
+        return chain([replace(next(steps), restarted=True)], steps)
 
     def measures(self, scene: RatingsScene, learner: RatingsLearner) -> Sequence[Measure]:
         test = scene.matrix.test
@@ -245,25 +263,6 @@ class RatingsWorkbench(Workbench[RatingsScene]):
         if isinstance(learner, FactorLearner) and (learner.l2 is None or model.scale != (learner.scale or 1)):
             notes.append(f"For these ratings, the run used l2={model.l2:g} and scale={model.scale:g}.")
         return Learned(model.parameters(), len(scene.matrix.train), notes=tuple(notes))
-
-    # Pictures
-
-    def axes(self, scene: RatingsScene, compact: bool) -> Axes:
-        return Axes(bare=True, zooms=False)
-
-    def home_view(self, scene: RatingsScene) -> View:
-        return View()
-
-    def data_marks(self, scene: RatingsScene, viewport: Viewport, switches: frozenset[str]) -> Sequence[Mark]:
-        return cells.matrix_marks(scene, Grid.of(scene, viewport), switches)
-
-    def legend(self, scene: RatingsScene) -> Sequence[LegendEntry]:
-        return cells.key_to(scene.matrix)
-
-    def painter(
-        self, scene: RatingsScene, learner: RatingsLearner, viewport: Viewport, switches: frozenset[str]
-    ) -> RatingsPainter:
-        return RatingsPainter(scene, learner, viewport, switches)
 
 
 def _in_same_places(before: Ratings, after: Ratings) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from playground.files.tables import LABEL_NAME, Table, find_column, quoted, traits
 from playground.files.tables.shape import is_value
 from playground.limits import UserError
-from playground.pictures.wording import first_few
-from playground.workbench import FileChoices
+from playground.wording import first_few
+from playground.workbench.importing import FileChoices
 
 _OUTPUT_NAME = re.compile(r"(?i)out(puts?)?|target|tgt|answer")
 _TEXT_NAME = re.compile(r"(?i)(.*[ _])?(text|message|sentence|review|tweet|comment|content|body)s?")

@@ -5,7 +5,7 @@ from typing import Any
 from algorithms.core.step import Step
 from algorithms.sequences.machine import Machine
 from playground.scene.scene import ModelEntry
-from playground.workbench import Export
+from playground.workbench.base import Export
 from playground.workbenches.sequences.reading import tab_separated
 from playground.workbenches.sequences.scene import SequenceScene
 

@@ -12,8 +12,8 @@ from algorithms.sequences.machine import Machine
 from algorithms.sequences.model import TextModel
 from algorithms.sequences.network import NetworkModel
 from algorithms.sequences.text import Text, Vocabulary, split
-from playground.pictures.measures import STEP_COUNT, Measure
-from playground.pictures.wording import counted
+from playground.wording import counted
+from playground.workbench.measures import STEP_COUNT, Measure
 from playground.workbenches.sequences.scene import Examples, SequenceScene
 
 

@@ -25,7 +25,7 @@ from playground.files.tables.cells import REMARK
 from playground.files.tables.header import are_common_names, could_be_names
 from playground.files.tables.notes import doubtful_encoding, doubtful_header, lines_left_out
 from playground.limits import UserError
-from playground.workbench import HEADER_OPTION, FileChoices, FileOption, Progress
+from playground.workbench.importing import HEADER_OPTION, FileChoices, FileOption, ReportProgress
 from playground.workbenches.sequences import columns
 from playground.workbenches.sequences.scene import Examples
 
@@ -59,7 +59,9 @@ def needs_pairs(learner: Any) -> bool | None:
     return suited[0] if len(suited) == 1 else None
 
 
-def read_examples(source: Path | str, paired: bool | None, choices: FileChoices, progress: Progress) -> Read:
+def read_examples(
+    source: Path | str, paired: bool | None, choices: FileChoices, progress: ReportProgress
+) -> Read:
     """`source` is a file, or pasted text."""
     table = open_table(source, paired, choices, progress)
     if not table.has_header and "header" not in choices and _top_row_is_named(table, choices):
@@ -73,7 +75,9 @@ def _top_row_is_named(table: Table, choices: FileChoices) -> bool:
     return any(cell.casefold() in named for row in table.head(1) for cell in row)
 
 
-def open_table(source: Path | str, paired: bool | None, choices: FileChoices, progress: Progress) -> Table:
+def open_table(
+    source: Path | str, paired: bool | None, choices: FileChoices, progress: ReportProgress
+) -> Table:
     """Read the source as a table. Plain text becomes a table of one column.
 
     It is split into columns if it has tabs or a table's suffix, or if pairs or columns are asked for.

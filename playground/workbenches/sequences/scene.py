@@ -6,7 +6,8 @@ from typing import NamedTuple
 from algorithms.sequences.model import SequenceLearner
 from algorithms.sequences.text import MAX_CHARACTERS, MAX_LINES
 from playground.limits import UserError
-from playground.scene.scene import Scene, View
+from playground.render.view import View
+from playground.scene.scene import Scene
 
 PAGE = View(0, 1, 0, 1)  # the canvas never zooms: its pictures are laid out in pixels
 MAX_TYPED = 2_000  # characters in the prefix, and in the line that the inspectors show

@@ -1,35 +1,42 @@
-"""The sequences workbench, as the shell sees it."""
+"""The sequences workbench: what the shell needs in order to train, draw and store its scenes."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from algorithms.core.arrays import Array
 from algorithms.core.learner import Learner
 from algorithms.core.step import Step
 from algorithms.sequences.catalogue import CATALOGUE
 from algorithms.sequences.machine import StateMachine
 from algorithms.sequences.text import split
 from playground.limits import UserError
-from playground.pictures.marks import Axes, LegendEntry, Mark
-from playground.pictures.measures import Measure
-from playground.pictures.painter import Painter
-from playground.pictures.viewport import Viewport
-from playground.pictures.wording import counted
-from playground.scene.default_settings import with_default_settings
+from playground.render.marks import LegendEntry, Mark
+from playground.render.view import View
+from playground.render.viewport import Viewport
 from playground.scene.examples import ExampleSet, Split, fingerprints_of_texts
-from playground.scene.scene import ModelEntry, View
-from playground.workbench import (
+from playground.scene.scene import ModelEntry
+from playground.wording import counted
+from playground.workbench.base import Learned, Workbench
+from playground.workbench.drawing import SceneDrawing
+from playground.workbench.held_out import HeldOut
+from playground.workbench.homework import Homework
+from playground.workbench.importing import (
     TABLE_OPTIONS,
     FileChoices,
-    Learned,
+    Importer,
     Loaded,
-    Progress,
-    Workbench,
+    ReportProgress,
     of_test_file,
 )
+from playground.workbench.measures import Measure
+from playground.workbench.painter import Painter
 from playground.workbenches.sequences import edits, measures, reading, schema
 from playground.workbenches.sequences.exports import EXPORTS
 from playground.workbenches.sequences.pictures import typesetting
@@ -53,15 +60,92 @@ TERMS = {
 }
 
 
-class Sequences(Workbench[SequenceScene]):
+class SequencesDrawing(SceneDrawing[SequenceScene]):
+    def home_view(self, scene: SequenceScene) -> View:
+        return PAGE
+
+    def marks_without_model(self, scene: SequenceScene, viewport: Viewport) -> Sequence[Mark]:
+        """A machine is given, so its first step tells nothing that a lesson asks."""
+        if isinstance(learner := scene.models[0].learner, StateMachine) and not WORKBENCH.empty_hint(scene):
+            with suppress(ValueError):
+                return MachinePainter(scene, learner, viewport).draw(Step(learner.machine()), None).marks
+        return plain_lines(scene, Paper(viewport))
+
+    def legend(self, scene: SequenceScene) -> Sequence[LegendEntry]:
+        learns = any(not isinstance(entry.learner, StateMachine) for entry in scene.models)
+        return typesetting.legend_entries(scene.paired) if learns else ()
+
+    def painter_class(self, scene: SequenceScene, learner: Any) -> type[Painter[SequenceScene]]:
+        return MachinePainter if isinstance(learner, StateMachine) else TextPainter
+
+
+class SequencesImporter(Importer[SequenceScene]):
+    suffixes = (*reading.TEXT_SUFFIXES, *reading.TABLE_SUFFIXES)
+    options = (*(o for o in TABLE_OPTIONS if o.name in ("sheet", "encoding")), *reading.OPTIONS)
+
+    def read_file(
+        self, path: Path, learner: Any, choices: FileChoices, progress: ReportProgress
+    ) -> Loaded[SequenceScene]:
+        read = reading.read_examples(path, reading.needs_pairs(learner), choices, progress)
+        return Loaded(WORKBENCH.own_scene(read.examples, learner), *read[1:])
+
+    def read_without_preview(self, path: Path, learner: Any) -> SequenceScene | None:
+        """A file that leaves nothing to ask about."""
+        with suppress(UserError):
+            loaded = self.read_file(path, learner, {}, lambda _: None)
+            return None if loaded.notes else loaded.scene
+        return None
+
+    def read_test_file(
+        self, loaded: Loaded[SequenceScene], path: Path, choices: FileChoices
+    ) -> Loaded[SequenceScene]:
+        read = reading.read_examples(path, loaded.scene.paired, choices, lambda _: None)
+        notes = (*loaded.notes, *of_test_file(read.notes))
+        return loaded._replace(scene=replace(loaded.scene, test=read.examples), notes=notes)
+
+
+class SequencesHeldOut(HeldOut[SequenceScene]):
+    def removed(self, scene: SequenceScene) -> SequenceScene:
+        return replace(super().removed(scene), recipe=None)
+
+    def validation_splits(self, scene: SequenceScene) -> Iterator[SequenceScene]:
+        yield edits.hold_out(self.removed(scene), 0.2)
+
+    def second_half(self, scene: SequenceScene) -> Array:
+        return np.asarray(np.arange(len(scene.test.lines)) % 2 == 1)
+
+    def keeping(self, scene: SequenceScene, kept: Array) -> SequenceScene:
+        return replace(scene, test=Examples(tuple(compress(scene.test.lines, kept)), scene.paired))
+
+    def split(self, scene: SequenceScene, entry: ModelEntry) -> Split:
+        training, test = (
+            ExampleSet.of(fingerprints_of_texts(part.used())) for part in (scene.training, scene.test)
+        )
+        return Split(training, test)
+
+
+class SequencesHomework(Homework[SequenceScene]):
+    noun = "lines"
+
+    def keeps_data(self, original: SequenceScene, scene: SequenceScene, may_add: bool) -> bool:
+        before, after = original.training.used(), scene.training.used()
+        kept = not Counter(before) - Counter(after) if may_add else before == after
+        return kept and original.test == scene.test
+
+    def reseeded(self, scene: SequenceScene, seed: int) -> SequenceScene:
+        return edits.change_recipe(scene, seed=seed)
+
+
+class SequencesWorkbench(Workbench[SequenceScene]):
     key = "sequences"
     learners = CATALOGUE
     samples = SAMPLES
-    noun = "lines"
-    suffixes = (*reading.TEXT_SUFFIXES, *reading.TABLE_SUFFIXES)
-    file_options = (*(o for o in TABLE_OPTIONS if o.name in ("sheet", "encoding")), *reading.OPTIONS)
     exports = EXPORTS
     terms = TERMS
+    drawing = SequencesDrawing()
+    importer = SequencesImporter()
+    held_out = SequencesHeldOut()
+    homework = SequencesHomework()
 
     def sample_scene(
         self, key: str | None = None, learner: Any = None, size: int | None = None
@@ -82,7 +166,7 @@ class Sequences(Workbench[SequenceScene]):
         )
         return replace(loaded, models=scene.models) if keeps else loaded
 
-    def name_of(self, scene: SequenceScene) -> str:
+    def sample_key(self, scene: SequenceScene) -> str:
         return "" if scene.recipe is None else scene.recipe.sample
 
     def describe(self, scene: SequenceScene) -> str:
@@ -91,50 +175,17 @@ class Sequences(Workbench[SequenceScene]):
     def size(self, scene: SequenceScene) -> int:
         return 10_000  # each point of a curve costs several updates, whatever the text's length
 
-    def invitation(self, scene: SequenceScene) -> str:
+    def empty_hint(self, scene: SequenceScene) -> str:
         if any(map(scene.training.counts, scene.training.lines)):
             return ""
         what = "an input, a tab and its output on each line" if scene.paired else "a few lines"
         return f"Type {what} in the Data panel, pick a sample, or open a text file."
-
-    def keeps_data(self, original: SequenceScene, scene: SequenceScene, may_add: bool) -> bool:
-        before, after = original.training.used(), scene.training.used()
-        kept = not Counter(before) - Counter(after) if may_add else before == after
-        return kept and original.test == scene.test
-
-    def without_test(self, scene: SequenceScene) -> SequenceScene:
-        return replace(scene, test=Examples((), scene.paired), recipe=None)
-
-    def validation_splits(self, scene: SequenceScene) -> Iterator[SequenceScene]:
-        yield edits.hold_out(self.without_test(scene), 0.2)
-
-    def halved_test(self, scene: SequenceScene) -> tuple[SequenceScene, SequenceScene] | None:
-        first, second = (
-            replace(scene, test=Examples(scene.test.lines[at::2], scene.paired)) for at in (0, 1)
-        )
-        return (first, second) if second.test.lines else None
-
-    def reseeded(self, scene: SequenceScene, seed: int) -> SequenceScene:
-        return edits.change_recipe(scene, seed=seed)
 
     def to_json(self, scene: SequenceScene) -> dict[str, Any]:
         return schema.to_json(scene)
 
     def from_json(self, data: dict[str, Any], models: tuple[ModelEntry, ...]) -> SequenceScene:
         return schema.from_json(data, models)
-
-    def read_file(
-        self, path: Path, learner: Any, choices: FileChoices, progress: Progress
-    ) -> Loaded[SequenceScene]:
-        read = reading.read_examples(path, reading.needs_pairs(learner), choices, progress)
-        return Loaded(self.own_scene(read.examples, learner), *read[1:])
-
-    def read_for_window(self, path: Path, learner: Any) -> SequenceScene | None:
-        """A file that leaves nothing to ask about."""
-        with suppress(UserError):
-            loaded = self.read_file(path, learner, {}, lambda _: None)
-            return None if loaded.notes else loaded.scene
-        return None
 
     def own_scene(self, examples: Examples, learner: Any = None) -> SequenceScene:
         learner = learner or CATALOGUE["seq2seq" if examples.paired else "rnn"].checked({})
@@ -146,13 +197,6 @@ class Sequences(Workbench[SequenceScene]):
         opened = self.own_scene(examples, learner)
         keeps = learner is None and all(_suits(entry.learner, opened) for entry in scene.models)
         return replace(opened, models=scene.models) if keeps else opened
-
-    def read_test_file(
-        self, loaded: Loaded[SequenceScene], path: Path, choices: FileChoices
-    ) -> Loaded[SequenceScene]:
-        read = reading.read_examples(path, loaded.scene.paired, choices, lambda _: None)
-        notes = (*loaded.notes, *of_test_file(read.notes))
-        return loaded._replace(scene=replace(loaded.scene, test=read.examples), notes=notes)
 
     def line_up(self, scene: SequenceScene) -> list[str]:
         return [
@@ -167,14 +211,14 @@ class Sequences(Workbench[SequenceScene]):
     def with_learner(self, scene: SequenceScene, index: int, learner: Any) -> SequenceScene:
         """An untouched sample that the model cannot use gives way to one that it can."""
         is_machine = isinstance(learner, StateMachine)
-        if self.is_stock(with_default_settings(scene)):
-            is_machine_sample = SAMPLES[self.name_of(scene)].model == StateMachine.key
+        if self.is_untouched_sample(scene) and not scene.pins and len(scene.models) == 1:
+            is_machine_sample = SAMPLES[self.sample_key(scene)].model == StateMachine.key
             if not _suits(learner, scene) or (is_machine and not is_machine_sample):
                 return self.sample_scene(None, learner)
         return super().with_learner(scene, index, learner)
 
     def new_learner(self, scene: SequenceScene, key: str, remembered: Any = None) -> Learner:
-        sample = SAMPLES.get(self.name_of(scene))
+        sample = SAMPLES.get(self.sample_key(scene))
         own = sample.learner() if sample and sample.model == key else None
         return super().new_learner(scene, key, remembered or own)
 
@@ -189,41 +233,12 @@ class Sequences(Workbench[SequenceScene]):
                 raise ValueError(f"In the test lines: {error}") from None
         return steps
 
-    def split(self, scene: SequenceScene, entry: ModelEntry) -> Split:
-        training, test = (
-            ExampleSet.of(fingerprints_of_texts(part.used())) for part in (scene.training, scene.test)
-        )
-        return Split(training, test)
-
     def measures(self, scene: SequenceScene, learner: Any) -> Sequence[Measure]:
         return measures.measures(scene, learner)
 
     def learned(self, scene: SequenceScene, learner: Any, step: Step[Any]) -> Learned:
         notes = tuple(measures.final_notes(scene, step.model))
         return Learned(step.model.parameters(), len(scene.training.used()), notes=notes)
-
-    def axes(self, scene: SequenceScene, compact: bool) -> Axes:
-        return Axes(bare=True, zooms=False)
-
-    def home_view(self, scene: SequenceScene) -> View:
-        return PAGE
-
-    def marks_without_model(self, scene: SequenceScene, viewport: Viewport) -> Sequence[Mark]:
-        """A machine is given, so its first step tells nothing that a lesson asks."""
-        if isinstance(learner := scene.models[0].learner, StateMachine) and not self.invitation(scene):
-            with suppress(ValueError):
-                return MachinePainter(scene, learner, viewport).draw(Step(learner.machine()), None).marks
-        return plain_lines(scene, Paper(viewport))
-
-    def legend(self, scene: SequenceScene) -> Sequence[LegendEntry]:
-        learns = any(not isinstance(entry.learner, StateMachine) for entry in scene.models)
-        return typesetting.legend_entries(scene.paired) if learns else ()
-
-    def painter(
-        self, scene: SequenceScene, learner: Any, viewport: Viewport, switches: frozenset[str]
-    ) -> Painter[SequenceScene]:
-        kind = MachinePainter if isinstance(learner, StateMachine) else TextPainter
-        return kind(scene, learner, viewport, switches)
 
 
 def _suits(learner: Any, scene: SequenceScene) -> bool:
@@ -235,4 +250,4 @@ def _suits(learner: Any, scene: SequenceScene) -> bool:
     return not learner.unsuited(scene.paired)
 
 
-WORKBENCH = Sequences()
+WORKBENCH = SequencesWorkbench()

@@ -11,8 +11,8 @@ from algorithms.reinforcement.catalogue import CATALOGUE
 from algorithms.reinforcement.grid import CLIFF, OPEN, START, WALL, Cell, GridWorld, Jump, Reward
 from algorithms.reinforcement.policy_evaluation import PolicyEvaluation
 from playground.limits import UserError, as_user_error
-from playground.scene.model_edits import change_settings, set_entry
 from playground.scene.scene import ModelEntry
+from playground.workbench.model_edits import change_settings, set_entry
 from playground.workbenches.worlds.scene import ANY_ACTION, MAX_STEERED, WorldScene, home_view
 
 FLOOR = (OPEN, START)

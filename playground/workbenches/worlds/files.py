@@ -13,7 +13,7 @@ from playground.files.documents import Section
 from playground.files.tables.export import csv_text
 from playground.limits import UserError, as_user_error
 from playground.scene.scene import ModelEntry
-from playground.workbench import Export
+from playground.workbench.base import Export
 from playground.workbenches.worlds.samples import SAMPLES
 from playground.workbenches.worlds.scene import MAX_STEERED, WorldScene, home_view
 

@@ -9,10 +9,10 @@ from algorithms.reinforcement.acting import Learned
 from algorithms.reinforcement.model_based import Estimate, PlannedTable
 from algorithms.reinforcement.sweeps import Plan
 from algorithms.reinforcement.temporal_difference import UpdatedTable
-from playground.pictures.facts import fact, remark
-from playground.pictures.marks import Cells, Chart, Label, Line, Mark, box
-from playground.pictures.wording import number_text
-from playground.scene.scene import View
+from playground.render.facts import fact, remark
+from playground.render.marks import Cells, Chart, Label, Line, Mark, box
+from playground.render.view import View
+from playground.wording import number_text
 from playground.workbench.forms import Slider
 from playground.workbench.inspectors import (
     Inspection,

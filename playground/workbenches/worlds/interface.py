@@ -31,7 +31,7 @@ def _set_amount(session: WorldSession, text: str) -> None:
 
 def _cell_views(session: WorldSession) -> list[tuple[str, str]]:
     views = [("Values", ""), ("Q", WEDGE_VIEW)]
-    if any(entry.learner.carries_on for entry in session.scene.models):
+    if any(entry.learner.resumes_after_edit for entry in session.scene.models):
         views.append(("Visits", VISIT_VIEW))
     return views
 
@@ -111,7 +111,7 @@ INTERFACE: Interface[WorldScene] = Interface(
         Button(
             "forget_moves",
             "Forget my moves",
-            editing("Forget my moves", edits.forget_moves, afresh=True),
+            editing("Forget my moves", edits.forget_moves, restart=True),
             "Take the moves that you steered out of the scene",
             shown=lambda session: session.scene.steered,
         ),

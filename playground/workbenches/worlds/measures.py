@@ -11,8 +11,8 @@ from algorithms.reinforcement.acting import Acting, Learned
 from algorithms.reinforcement.journeys import best_exit_chance, mean_moves
 from algorithms.reinforcement.learner import WorldLearner
 from algorithms.reinforcement.policy_evaluation import PolicyEvaluation
-from playground.pictures.measures import STEP_COUNT, Measure, loss_measure
-from playground.pictures.painter import Curve
+from playground.workbench.measures import STEP_COUNT, Measure, loss_measure
+from playground.workbench.painter import Curve
 
 SMOOTHED_OVER = 25  # episodes, or a fortieth of them if that is more
 MOST_DRAWN = 2000

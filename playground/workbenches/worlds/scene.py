@@ -7,7 +7,8 @@ from typing import Any
 from algorithms.core.step import Step
 from algorithms.reinforcement.grid import GridWorld
 from algorithms.reinforcement.learner import WorldLearner
-from playground.scene.scene import ModelEntry, Scene, View
+from playground.render.view import View
+from playground.scene.scene import ModelEntry, Scene
 
 ANY_ACTION = -1
 MAX_STEERED = 10_000

@@ -9,7 +9,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.reinforcement.grid import CLIFF, OPEN, WALL, Cell, GridWorld, Jump
-from playground.pictures.marks import Mark
+from playground.render.marks import Mark
 from playground.workbench.session import InView, Session, ToolState
 from playground.workbench.tools import PAN, Gesture, Tool
 from playground.workbenches.worlds import edits

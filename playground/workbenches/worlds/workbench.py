@@ -1,4 +1,4 @@
-"""The workbench of grid worlds."""
+"""The worlds workbench: what the shell needs in order to train, draw and store its scenes."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,12 +9,16 @@ from algorithms.core.step import Step
 from algorithms.reinforcement.catalogue import CATALOGUE
 from algorithms.reinforcement.learner import WorldLearner
 from algorithms.reinforcement.temporal_difference import TemporalDifference
-from playground.pictures.marks import LegendEntry, Mark
-from playground.pictures.measures import Measure
-from playground.pictures.viewport import Viewport
-from playground.scene.model_edits import set_everywhere
-from playground.scene.scene import ModelEntry, View
-from playground.workbench import Workbench, refuse_size
+from playground.render.marks import Axes, LegendEntry, Mark
+from playground.render.view import View
+from playground.render.viewport import Viewport
+from playground.scene.scene import ModelEntry
+from playground.workbench.base import Workbench, refuse_size
+from playground.workbench.drawing import SceneDrawing
+from playground.workbench.homework import Homework
+from playground.workbench.measures import Measure
+from playground.workbench.model_edits import set_everywhere
+from playground.workbench.painter import Painter
 from playground.workbenches.worlds import files
 from playground.workbenches.worlds.measures import measures_for
 from playground.workbenches.worlds.pictures.painter import SWITCHES, WorldPainter
@@ -24,14 +28,49 @@ from playground.workbenches.worlds.scene import WorldScene, home_view
 from playground.workbenches.worlds.terms import TERMS
 
 
-class Worlds(Workbench[WorldScene]):
+class WorldsDrawing(SceneDrawing[WorldScene]):
+    def axes(self, scene: WorldScene, compact: bool) -> Axes:
+        return Axes(bare=True)
+
+    def home_view(self, scene: WorldScene) -> View:
+        return home_view(scene.world)
+
+    def backdrop(self, scene: WorldScene, viewport: Viewport, switches: frozenset[str]) -> Sequence[Mark]:
+        return ground(scene.world)
+
+    def data_marks(self, scene: WorldScene, viewport: Viewport, switches: frozenset[str]) -> Sequence[Mark]:
+        return features(scene.world, float(1 / viewport.pixel.max()))
+
+    def drawn_from(self, scene: WorldScene) -> tuple[object, ...]:
+        return (scene.world,)
+
+    def legend(self, scene: WorldScene) -> Sequence[LegendEntry]:
+        return legend(scene.world)
+
+    def painter_class(self, scene: WorldScene, learner: Any) -> type[Painter[WorldScene]]:
+        return WorldPainter
+
+
+class WorldsHomework(Homework[WorldScene]):
+    noun = "world"
+
+    def keeps_data(self, original: WorldScene, scene: WorldScene, may_add: bool) -> bool:
+        """Drawing a policy and steering leave the world alone. To add is to put rewards on open cells."""
+        given, world = original.world, scene.world
+        if may_add and (world.rows, world.jumps) == (given.rows, given.jumps):
+            return set(given.rewards) <= set(world.rewards) and replace(world, rewards=given.rewards) == given
+        return world == given
+
+
+class WorldsWorkbench(Workbench[WorldScene]):
     key = "worlds"
     learners = CATALOGUE
     samples = SAMPLES
-    noun = "world"
     switches = SWITCHES
     exports = files.EXPORTS
     terms = TERMS
+    drawing = WorldsDrawing()
+    homework = WorldsHomework()
 
     def sample_scene(
         self, key: str | None = None, learner: Any = None, size: int | None = None
@@ -49,7 +88,7 @@ class Worlds(Workbench[WorldScene]):
         models = tuple(replace(e, learner=_for_sample(e.learner, scene.sample, key)) for e in scene.models)
         return set_everywhere(replace(self.sample_scene(key), models=models), discount=SAMPLES[key].discount)
 
-    def name_of(self, scene: WorldScene) -> str:
+    def sample_key(self, scene: WorldScene) -> str:
         return scene.sample
 
     def describe(self, scene: WorldScene) -> str:
@@ -57,13 +96,6 @@ class Worlds(Workbench[WorldScene]):
 
     def size(self, scene: WorldScene) -> int:
         return scene.world.width * scene.world.height
-
-    def keeps_data(self, original: WorldScene, scene: WorldScene, may_add: bool) -> bool:
-        """Drawing a policy and steering leave the world alone. To add is to put rewards on open cells."""
-        given, world = original.world, scene.world
-        if may_add and (world.rows, world.jumps) == (given.rows, given.jumps):
-            return set(given.rewards) <= set(world.rewards) and replace(world, rewards=given.rewards) == given
-        return world == given
 
     def to_json(self, scene: WorldScene) -> dict[str, Any]:
         return files.to_json(scene)
@@ -89,26 +121,6 @@ class Worlds(Workbench[WorldScene]):
     def measures(self, scene: WorldScene, learner: Any) -> Sequence[Measure]:
         return measures_for(learner)
 
-    def home_view(self, scene: WorldScene) -> View:
-        return home_view(scene.world)
-
-    def backdrop(self, scene: WorldScene, viewport: Viewport, switches: frozenset[str]) -> Sequence[Mark]:
-        return ground(scene.world)
-
-    def data_marks(self, scene: WorldScene, viewport: Viewport, switches: frozenset[str]) -> Sequence[Mark]:
-        return features(scene.world, float(1 / viewport.pixel.max()))
-
-    def drawn_from(self, scene: WorldScene) -> tuple[object, ...]:
-        return (scene.world,)
-
-    def legend(self, scene: WorldScene) -> Sequence[LegendEntry]:
-        return legend(scene.world)
-
-    def painter(
-        self, scene: WorldScene, learner: Any, viewport: Viewport, switches: frozenset[str]
-    ) -> WorldPainter:
-        return WorldPainter(scene, learner, viewport, switches)
-
 
 def _for_sample(learner: WorldLearner, old: str, new: str) -> WorldLearner:
     """Replace the settings that the old sample chose by those of the new one. The user's own choices stay."""
@@ -122,4 +134,4 @@ def _for_sample(learner: WorldLearner, old: str, new: str) -> WorldLearner:
     return learner.changed(**{name: after.get(name, usual[name]) for name in untouched})
 
 
-WORKBENCH = Worlds()
+WORKBENCH = WorldsWorkbench()

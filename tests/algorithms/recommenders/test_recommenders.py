@@ -200,12 +200,12 @@ def test_factors_carry_on_when_users_come_go_and_are_renamed(key):
     stays = PAIRS[:, 0] != 23
     pairs = [("9 renamed" if user == 9 else user, item) for user, item in PAIRS[stays].tolist()]
     steps = list(quick(key).train([*pairs, ("me", 0), (0, "new")], [*VALUES[stays], 5, 3], start=before))
-    assert not steps[0].began_afresh
+    assert not steps[0].restarted
     assert steps[0].model.predict([(5, 5), (2, 11)]) == pytest.approx(
         before.model.predict([(5, 5), (2, 11)]), abs=0.1
     )
     assert steps[-1].loss < steps[0].loss
-    assert next(quick(key, factors=3).train(PAIRS, VALUES, start=before)).began_afresh
+    assert next(quick(key, factors=3).train(PAIRS, VALUES, start=before)).restarted
 
 
 def test_factors_that_a_penalty_crushed_grow_again():

@@ -50,13 +50,13 @@ def test_it_carries_on_through_any_change_of_the_world(key):
         world = random_world(seed)
         start = by_shape.get((world.height, world.width))
         steps = list(learner.train(world, start=start))
-        assert not steps[0].began_afresh and steps[0].model.record.moves == (
+        assert not steps[0].restarted and steps[0].model.record.moves == (
             start.model.record.moves if start else 0
         )
         assert np.isfinite(steps[-1].model.q).all() and steps[-1].explain().facts
         json.dumps(steps[-1].model.parameters(), allow_nan=False)
         by_shape[world.height, world.width] = steps[len(steps) // 2]
-    assert next(learner.train(MDP([[[1.0]]], [[1]]), start=steps[-1])).began_afresh
+    assert next(learner.train(MDP([[[1.0]]], [[1]]), start=steps[-1])).restarted
 
 
 @every_agent
@@ -64,8 +64,8 @@ def test_a_table_keeps_its_cells_when_the_grid_is_resized(key):
     learner, step = algorithms.create(key, episodes=6, max_moves=40), None
     known = final(key, SLIPPERY, episodes=6)
     wider = next(learner.train(GridWorld([f"{row} ." for row in SLIPPERY.rows], slip=0.2), start=known))
-    assert wider.began_afresh == key.endswith(("deep-q", "fitted-q"))
-    if not wider.began_afresh:
+    assert wider.restarted == key.endswith(("deep-q", "fitted-q"))
+    if not wider.restarted:
         assert_array_equal(wider.model.q.reshape(3, 5, 4)[:, :4], known.model.q.reshape(3, 4, 4))
     for seed in range(6):
         step = last(learner.train(random_world(seed), start=step))

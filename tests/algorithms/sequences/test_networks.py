@@ -128,12 +128,12 @@ def test_training_carries_on_when_an_edit_brings_and_takes_symbols(key):
     learner = create(key, units=6, epochs=30)
     before = last(learner.train(["abcd", "bd"]))
     steps = list(learner.train(["bcd", "bd", "+b"], start=before))
-    assert not steps[0].began_afresh
+    assert not steps[0].restarted
     old, new = before.model.probabilities("bc"), steps[0].model.probabilities("bc")
     assert new["d"] / new[""] == pytest.approx(old["d"] / old[""], rel=1e-3)
     assert steps[-1].loss < steps[0].loss
-    assert next(create(key, units=8).train(["abcd"], start=before)).began_afresh
-    assert next(learner.train(["ab"], ["ba"], start=before)).began_afresh
+    assert next(create(key, units=8).train(["abcd"], start=before)).restarted
+    assert next(learner.train(["ab"], ["ba"], start=before)).restarted
 
 
 def test_a_long_line_is_read_in_pieces_and_can_be_interrupted():

@@ -70,8 +70,8 @@ def test_the_taper_halves_the_run_and_begins_again_on_carrying_on():
 def test_carrying_on_keeps_the_weights_only_if_they_fit():
     step = last(create("cnn", epochs=1).train(X, Y))
     assert next(create("cnn").train(X[:100], Y[:100], start=step)).model.vector is step.model.vector
-    assert next(create("cnn").train(X, Y % 3, start=step)).began_afresh
-    assert next(create("cnn", kernel=5).train(X, Y, start=step)).began_afresh
+    assert next(create("cnn").train(X, Y % 3, start=step)).restarted
+    assert next(create("cnn", kernel=5).train(X, Y, start=step)).restarted
 
 
 @pytest.mark.parametrize("freeze", [False, True])

@@ -34,7 +34,7 @@ CORNER = np.kron([[0, 255], [255, 255]], np.ones((4, 4))).astype(np.uint8)  # da
 
 
 def read(path, progress=lambda _: None, **choices):
-    return WORKBENCH.read_file(path, None, choices, progress)
+    return WORKBENCH.importer.read_file(path, None, choices, progress)
 
 
 def assert_holds_the_digits(loaded):
@@ -163,7 +163,9 @@ def test_a_files_own_test_part_is_held_out(tmp_path):
 def test_a_test_file_is_scaled_and_named_like_the_training_file(tmp_path):
     loaded = read(npz(tmp_path, x=PIXELS / 255 * 16, y=LABELS))
     dim = PIXELS[7:9] // 2
-    scene = WORKBENCH.read_test_file(loaded, npz(tmp_path, x=dim / 255 * 16, y=LABELS[7:9]), {}).scene
+    scene = WORKBENCH.importer.read_test_file(
+        loaded, npz(tmp_path, x=dim / 255 * 16, y=LABELS[7:9]), {}
+    ).scene
     test = scene.pictures.taken(scene.pictures.test)
     assert test.pixels.tolist() == dim.tolist() and test.labels.tolist() == [7, 8]
 

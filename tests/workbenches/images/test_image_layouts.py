@@ -6,7 +6,7 @@ from PIL import Image
 
 from playground.cli import main
 from playground.limits import UserError
-from playground.workbenches import workbench_for_file
+from playground.workbench.registry import workbench_for_file
 from playground.workbenches.images.files import arrays
 from playground.workbenches.images.files.picture_file import read_picture
 from playground.workbenches.images.workbench import WORKBENCH
@@ -97,7 +97,7 @@ def test_pictures_that_are_stored_by_columns_can_be_transposed(tmp_path):
         assert_holds_the_digits(loaded := read(path, transpose="yes"))
         assert not loaded.notes
     for test in (text, class_folders(tmp_path / "upright")):
-        scene = WORKBENCH.read_test_file(loaded, test, {"transpose": "yes"}).scene
+        scene = WORKBENCH.importer.read_test_file(loaded, test, {"transpose": "yes"}).scene
         assert sorted(scene.pictures.pixels[scene.pictures.test].tolist()) == sorted(PIXELS.tolist())
 
 
@@ -131,7 +131,9 @@ def test_deep_pictures_fill_the_greys_and_stay_comparable(bits, suffix, tmp_path
 
 def test_an_almost_black_set_is_brightened_and_its_test_set_with_it(tmp_path):
     loaded = read(folder_of(tmp_path / "a", "x/1.png y/1.png", CORNER // 17))
-    scene = WORKBENCH.read_test_file(loaded, folder_of(tmp_path / "b", "x/1.png", CORNER // 51), {}).scene
+    scene = WORKBENCH.importer.read_test_file(
+        loaded, folder_of(tmp_path / "b", "x/1.png", CORNER // 51), {}
+    ).scene
     assert scene.pictures.pixels.max(axis=(1, 2)).tolist() == [255, 255, 85]
 
 

@@ -6,18 +6,18 @@ from PIL import Image
 from PySide6.QtTest import QTest
 
 from algorithms import create
-from playground.pictures.marks import Label, Line
+from playground.render.marks import Label, Line
 from playground.workbenches.images.edits import resize_pad
 from playground.workbenches.images.pictures.board import Board
 from playground.workbenches.images.pictures.diagram import Diagram
-from playground.workbenches.images.pictures.page import Page
+from playground.workbenches.images.pictures.page import ImageLayout
 from playground.workbenches.images.workbench import WORKBENCH
 from tests.ui.driver import LEFT, PLAIN, RIGHT, until
 from tests.workbenches.images.strokes import SHAPES, by_hand
 
 
 def board_of(user):
-    return Board(user.scene, Page(user.canvas.shown))
+    return Board(user.scene, ImageLayout(user.canvas.shown))
 
 
 def within(user, box, across=0.5, down=0.5):
@@ -210,9 +210,9 @@ def test_a_filter_is_painted_dragged_typed_and_pointed_at(at_filter):
 def test_the_key_fits_the_models_and_explains_itself():
     card, digits = WORKBENCH.sample_scene("filter-row"), WORKBENCH.sample_scene("digits")
     for scene, own in ((card, {"padding", "this sum"}), (digits, {"mistake", "test picture"})):
-        names = {entry.name for entry in WORKBENCH.legend(scene)}
+        names = {entry.name for entry in WORKBENCH.drawing.legend(scene)}
         assert own < names <= set(WORKBENCH.terms)
-    assert "mistake" not in {entry.name for entry in WORKBENCH.legend(card)}
+    assert "mistake" not in {entry.name for entry in WORKBENCH.drawing.legend(card)}
 
 
 def test_a_filter_that_no_longer_fits_the_picture_is_explained(open_window):

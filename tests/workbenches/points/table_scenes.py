@@ -6,7 +6,7 @@ from algorithms import create
 from algorithms.core.learner import last
 from playground.files import tables
 from playground.files.scene_file import scene_bytes, scene_from_json
-from playground.scene import model_edits
+from playground.workbench import model_edits
 from playground.workbenches.points import sources, table_edits
 from playground.workbenches.points.files import guessing
 from playground.workbenches.points.files.table_scene import scene_of

@@ -10,8 +10,8 @@ import pytest
 from algorithms import create
 from playground.files.scene_file import scene_bytes
 from playground.limits import UserError
-from playground.pictures.viewport import panned, zoomed
-from playground.scene import model_edits
+from playground.render.viewport import panned, zoomed
+from playground.workbench import model_edits
 from playground.workbenches.points import edits, sources, table_edits
 from playground.workbenches.points.by_hand import edits as by_hand
 from playground.workbenches.points.by_hand.attempt import Attempt
@@ -67,7 +67,7 @@ def any_edit(scene, rng):
         lambda: sources.change_recipe(scene, scene.recipe._replace(seed=rng.randrange(9))),
         lambda: for_task(rng.choice(["lda", "linear-regression", "kmeans"])),
         lambda: with_model(rng.choice(WORKBENCH.choices(scene))),
-        lambda: replace(scene, view=WORKBENCH.home_view(scene)),
+        lambda: replace(scene, view=WORKBENCH.drawing.home_view(scene)),
         lambda: replace(scene, view=zoomed(scene.view, place(), rng.choice([1e-3, 0.5, 1e3]))),
         lambda: replace(scene, view=panned(scene.view, [scene.view.width, scene.view.height])),
         lambda: by_hand.with_attempt(scene, Attempt("line").with_part(0, place()).with_part(1, place())),

@@ -9,6 +9,7 @@ from playground.lessons.giveaways import giveaway
 from playground.lessons.lesson import Lesson, Page, PageContent
 from playground.lessons.rules import objections
 from playground.limits import UserError
+from playground.workbench.default_settings import can_be_made_again
 from playground.workbenches.points import edits, sources
 from playground.workbenches.points.ui.import_dialog import ImportDialog
 from tests.ui.driver import until
@@ -59,7 +60,7 @@ def test_fit_refuses_a_class_that_is_not_there(capsys, sample, words):
 def test_the_choice_is_stored_and_follows_its_class(sample):
     given = sources.sample_scene(sample)
     scene = given.with_positive(given.class_names[1])
-    assert scene_from_json(json.loads(scene_bytes(scene))) == scene and not scene.workbench.is_stock(scene)
+    assert scene_from_json(json.loads(scene_bytes(scene))) == scene and not can_be_made_again(scene)
     assert edits.rename_class(scene, 1, "ill").positive_name == "ill"
     assert edits.remove_class(scene, 0).positive_name == scene.positive_name
     assert edits.remove_class(scene, 1).positive == ""

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from playground.lessons.rules import objections
+from playground.workbench.registry import workbench_of
 from playground.workbenches.points import table_edits
 from playground.workbenches.points.inspectors.inputs import importance
 from playground.workbenches.points.studies.pairs import study_pairs
@@ -25,7 +26,7 @@ def ticked(page, *inputs):
 
 
 def validation(page):
-    return page.scene.workbench.cross_validate(page.scene, 5).validation_error
+    return workbench_of(page.scene).held_out.cross_validate(page.scene, 5).validation_error
 
 
 def weights(page):
@@ -78,7 +79,9 @@ def test_the_principal_axes_only_turn_the_view():
     page = play("many-inputs", 6)
     page.says(f"{page.scene.width} inputs", f"{page.points.xy.var(axis=0).sum() / 13:.0%} of the variance")
     assert page.on(table_edits.plain(page.scene)).train_error < 0.04
-    assert page.scene.workbench.same_problem(page.scene, table_edits.show_principal_axes(page.scene, False))
+    assert workbench_of(page.scene).same_problem(
+        page.scene, table_edits.show_principal_axes(page.scene, False)
+    )
 
 
 def test_thirteen_inputs_are_too_many_for_few_wines():

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from playground.files import tables
-from playground.workbenches.points.files.table_input import read_for_window
+from playground.workbenches.points.files.table_input import read_without_preview
 
 
 def rows(count, make):
@@ -146,7 +146,7 @@ def test_test_classes_that_were_never_trained_on(fit):
 )
 def test_the_window_shows_the_preview_if_there_is_a_note_to_read(tmp_path, text, opens_at_once):
     (tmp_path / "a.csv").write_text(text.replace(" / ", "\n"), encoding="utf-8")
-    assert (read_for_window(tmp_path / "a.csv", None) is not None) == opens_at_once
+    assert (read_without_preview(tmp_path / "a.csv", None) is not None) == opens_at_once
 
 
 def test_many_text_inputs_share_one_note(fit):

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtTest import QTest
 
 from algorithms import create
-from playground.pictures.marks import Label, Shade
-from playground.scene import model_edits
+from playground.render.marks import Label, Shade
+from playground.workbench import model_edits
 from tests.ui.driver import LEFT, PLAIN
 from tests.workbenches.points.test_fit_tables import BIRDS
 

@@ -9,9 +9,10 @@ import pytest
 
 from algorithms.catalogue import CATALOGUE
 from playground.limits import UserError
-from playground.pictures.marks import Dots, Label
-from playground.pictures.viewport import Viewport
+from playground.render.marks import Dots, Label
+from playground.render.viewport import Viewport
 from playground.workbench.inspectors import Inspection
+from playground.workbench.registry import painter_for
 from playground.workbench.session import InView
 from playground.workbenches.points import arranging, edits, homework, sources, table_edits
 from playground.workbenches.points.inspectors.inputs import importance, inspect_inputs
@@ -64,7 +65,7 @@ def test_categories_and_dates_are_encoded():
     scene = pets(TAME, HOME, BORN)
     assert scene.input_titles == ["tame = yes", "home = farm", "home = flat", "home = house", "born"]
     assert scene.problem(np.array([0])).X.tolist() == [[1, 0, 1, 0, 18266]]
-    ticks = WORKBENCH.axes(table_edits.show_columns(scene, BORN, HOME), False).ticks
+    ticks = WORKBENCH.drawing.axes(table_edits.show_columns(scene, BORN, HOME), False).ticks
     assert [[text for _, text in axis] for axis in ticks] == [
         ["Jan 2019", "Jul 2019", "Jan 2020", "Jul 2020", "Jan 2021", "Jul 2021"],
         ["farm", "flat", "house"],
@@ -109,7 +110,7 @@ def test_mistakes_are_ringed_by_the_full_model_and_the_canvas_says_what_it_shows
     scene = penguins("lda", BILL, FLIPPER, DEPTH, BODY)
     step, viewport = trained(scene), Viewport(scene.view)
     marks = (
-        WORKBENCH.painter(scene, scene.models[0].learner, viewport, frozenset({"full-mistakes", "normal"}))
+        painter_for(scene, scene.models[0].learner, viewport, frozenset({"full-mistakes", "normal"}))
         .paint(step)
         .marks
     )
@@ -118,7 +119,9 @@ def test_mistakes_are_ringed_by_the_full_model_and_the_canvas_says_what_it_shows
         next(mark for mark in marks if isinstance(mark, Dots)).xy.tolist() == scene.points.xy[wrong].tolist()
     )
     texts = [
-        m.text for m in (*marks, *WORKBENCH.data_marks(scene, viewport, frozenset())) if isinstance(m, Label)
+        m.text
+        for m in (*marks, *WORKBENCH.drawing.data_marks(scene, viewport, frozenset()))
+        if isinstance(m, Label)
     ]
     assert (
         "Tied to the plane" in texts[0]
@@ -147,8 +150,13 @@ def test_pairs_are_ranked_and_scored_on_their_own_complete_rows():
     *_, report = study_pairs(scene, scene.models[0].learner, 5)
     errors = {pair.columns: pair.summary.validation_error for pair in report.pairs if not pair.summary.failed}
     assert (len(report.pairs), list(errors.values())) == (21, sorted(errors.values()))
-    assert errors[BILL, DEPTH] == WORKBENCH.cross_validate(penguins("qda", BILL, DEPTH), 5).validation_error
-    assert errors[BILL, SEX] == WORKBENCH.cross_validate(penguins("qda", BILL, SEX), 5).validation_error
+    assert (
+        errors[BILL, DEPTH]
+        == WORKBENCH.held_out.cross_validate(penguins("qda", BILL, DEPTH), 5).validation_error
+    )
+    assert (
+        errors[BILL, SEX] == WORKBENCH.held_out.cross_validate(penguins("qda", BILL, SEX), 5).validation_error
+    )
 
 
 def test_coefficients_and_counts_are_given_by_name():
@@ -197,9 +205,7 @@ def test_every_learner_is_drawn_on_every_kind_of_view_or_says_why_not(key):
             assert "input" in str(error) or "2 columns" in str(error)
             continue
         *_, (_, step) = zip(range(3), steps, strict=False)
-        painter = WORKBENCH.painter(
-            scene, scene.models[0].learner, viewport := Viewport(scene.view), EVERY_OVERLAY
-        )
+        painter = painter_for(scene, scene.models[0].learner, viewport := Viewport(scene.view), EVERY_OVERLAY)
         assert painter.paint(step, 0.001).marks and painter.pointed(step, viewport.centre)
         inspect_step(Inspection(scene, scene.models[0].learner, step, viewport=viewport, moving=True))
 
@@ -243,7 +249,7 @@ def test_any_run_of_edits_leaves_a_scene_that_trains_and_reopens(seed):
         lambda: edits.remove_points(scene, row()),
         lambda: edits.rename_class(scene, 0, str(rng.randrange(9))),
         lambda: sources.change_recipe(scene, scene.recipe._replace(seed=rng.randrange(9), test_share=0.2)),
-        lambda: replace(scene, view=WORKBENCH.home_view(scene)),
+        lambda: replace(scene, view=WORKBENCH.drawing.home_view(scene)),
     ]
     for _ in range(80):
         with contextlib.suppress(UserError):
@@ -251,19 +257,19 @@ def test_any_run_of_edits_leaves_a_scene_that_trains_and_reopens(seed):
         X = scene.problem(np.arange(len(scene.points))).X
         assert X.shape == (len(scene.points), scene.width) and np.isfinite(X).all()
         assert reopened(scene) == scene
-        WORKBENCH.data_marks(scene, Viewport(scene.view), frozenset())
-        WORKBENCH.axes(scene, False)
+        WORKBENCH.drawing.data_marks(scene, Viewport(scene.view), frozenset())
+        WORKBENCH.drawing.axes(scene, False)
 
 
 def test_a_hidden_category_colours_a_regressions_points_and_gets_a_curve_for_each_value():
     scene = table_edits.set_target(penguins("linear-regression", FLIPPER, BODY), BODY)
     scene = table_edits.show_columns(table_edits.set_inputs(scene, (FLIPPER, SEX)), FLIPPER, BODY)
     step, viewport = trained(scene), Viewport(scene.view)
-    marks = (
-        WORKBENCH.painter(scene, scene.models[0].learner, viewport, frozenset({"groups"})).paint(step).marks
-    )
+    marks = painter_for(scene, scene.models[0].learner, viewport, frozenset({"groups"})).paint(step).marks
     female, male = (mark.xy[:, 1] for mark in marks if mark.tint in (0, 1))
     np.testing.assert_allclose(male - female, step.model.parameters()["weights"][1])
-    assert [entry.name for entry in WORKBENCH.legend(scene)[:2]] == ["female", "male"]
-    dots = [mark for mark in WORKBENCH.data_marks(scene, viewport, frozenset()) if isinstance(mark, Dots)]
+    assert [entry.name for entry in WORKBENCH.drawing.legend(scene)[:2]] == ["female", "male"]
+    dots = [
+        mark for mark in WORKBENCH.drawing.data_marks(scene, viewport, frozenset()) if isinstance(mark, Dots)
+    ]
     assert {mark.tint for mark in dots} == {0, 1}

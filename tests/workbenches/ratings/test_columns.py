@@ -186,7 +186,7 @@ Y = np.array([[5, 4, 0, 0], [0, 0, 3, 1], [2, 0, 0, 5]])
 )
 def test_the_zeros_of_a_matlab_matrix_are_not_ratings(arrays, tmp_path):
     matlab.savemat(tmp_path / "films.mat", arrays)
-    loaded = WORKBENCH.read_file(tmp_path / "films.mat", None, {"transpose": "yes"}, lambda _: None)
+    loaded = WORKBENCH.importer.read_file(tmp_path / "films.mat", None, {"transpose": "yes"}, lambda _: None)
     assert cells(loaded.scene.matrix) == {(str(u + 1), str(i + 1)): Y[i, u] for i, u in np.argwhere(Y)}
     assert "not rated" in loaded.notes[0]
 
@@ -195,7 +195,9 @@ def test_a_zero_in_an_array_can_be_a_rating(tmp_path):
     def count(arrays, **options):
         np.savez(tmp_path / "films.npz", **arrays)
         return len(
-            WORKBENCH.read_file(tmp_path / "films.npz", None, options, lambda _: None).scene.matrix.train
+            WORKBENCH.importer.read_file(
+                tmp_path / "films.npz", None, options, lambda _: None
+            ).scene.matrix.train
         )
 
     assert count({"Y": Y, "R": Y != 5}) == 10

@@ -12,9 +12,9 @@ from algorithms.core.learner import last
 from playground.cli import main
 from playground.files.scene_file import read_scene, scene_bytes, scene_from_json
 from playground.limits import UserError
-from playground.pictures.marks import Cells, Label
-from playground.pictures.viewport import Viewport
-from playground.scene import model_edits
+from playground.render.marks import Cells, Label
+from playground.render.viewport import Viewport
+from playground.workbench import model_edits
 from playground.workbench.inspectors import Inspection
 from playground.workbenches.ratings import edits
 from playground.workbenches.ratings.files import exports
@@ -160,7 +160,7 @@ def test_only_a_part_of_a_large_matrix_is_drawn_and_any_cell_can_be_reached():
     scene = with_chosen_in_view(edits.choose(scene, 200, 300), viewport)
     grid = Grid.of(scene, viewport)
     (drawn,) = (
-        mark for mark in WORKBENCH.data_marks(scene, viewport, frozenset()) if isinstance(mark, Cells)
+        mark for mark in WORKBENCH.drawing.data_marks(scene, viewport, frozenset()) if isinstance(mark, Cells)
     )
     left, right, bottom, top = grid.cell(200, 300)
     assert drawn.rgba[..., 0].size < 600 and grid.target(np.array([left + right, bottom + top]) / 2)[:2] == (
@@ -186,7 +186,7 @@ def test_exports_keep_names_as_text_and_read_back(tmp_path, monkeypatch):
     (path := tmp_path / "ratings.csv").write_text(
         exports.ratings_csv(scene, None, None), newline="", encoding="utf-8"
     )
-    back = WORKBENCH.read_file(path, None, {}, lambda _: None).scene.matrix
+    back = WORKBENCH.importer.read_file(path, None, {}, lambda _: None).scene.matrix
     assert (cells(back), cells(back, "test")) == (cells(scene.matrix), cells(scene.matrix, "test"))
     monkeypatch.setattr(exports, "MOST_PAIRS", 19)
     with pytest.raises(UserError, match="20 pairs"):
@@ -212,25 +212,27 @@ def test_fit_reads_ratings_a_test_and_features(tmp_path, capsys, monkeypatch):
 
 
 def test_a_sealed_challenge_hides_the_test_and_validates_on_the_rest():
-    sealed = WORKBENCH.without_test(CLUB)
+    sealed = WORKBENCH.held_out.removed(CLUB)
     assert (
         not {"test", "planted", "recipe"} & set(WORKBENCH.to_json(sealed))
         and sealed.matrix.train == CLUB.matrix.train
     )
-    keys = np.concatenate([split.matrix.test.keys for split in WORKBENCH.validation_splits(sealed)])
+    keys = np.concatenate([split.matrix.test.keys for split in WORKBENCH.held_out.validation_splits(sealed)])
     assert np.array_equal(np.sort(keys), CLUB.matrix.train.keys)
-    assert WORKBENCH.reseeded(CLUB, 1).matrix != CLUB.matrix
+    assert WORKBENCH.homework.reseeded(CLUB, 1).matrix != CLUB.matrix
 
 
 def test_adding_is_told_from_changing():
     added = edits.rate(edits.add(FRIENDS, "user", "Me"), 5, 0, 2)
-    assert WORKBENCH.keeps_data(FRIENDS, added, True) and not WORKBENCH.keeps_data(FRIENDS, added, False)
+    assert WORKBENCH.homework.keeps_data(FRIENDS, added, True) and not WORKBENCH.homework.keeps_data(
+        FRIENDS, added, False
+    )
     for changed in (
         edits.rate(added, 0, 0, 2),
         edits.hold_out(added, 1, 0, False),
         edits.remove(added, "item", 1),
     ):
-        assert not WORKBENCH.keeps_data(FRIENDS, changed, True)
+        assert not WORKBENCH.homework.keeps_data(FRIENDS, changed, True)
 
 
 def test_names_in_the_plane_stay_inside_it():

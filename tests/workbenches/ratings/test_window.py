@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from playground.pictures.marks import Cells, Label
+from playground.render.marks import Cells, Label
 from playground.workbenches.ratings import edits
 from playground.workbenches.ratings.pictures.grid import Grid
 from playground.workbenches.ratings.workbench import WORKBENCH

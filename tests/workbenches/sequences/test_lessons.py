@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from algorithms.sequences.inspection import Reading, influence
+from playground.workbench.registry import workbench_of
 from playground.workbenches.sequences import machine_edits
 from tests.lessons.playing import play
 
@@ -22,7 +23,7 @@ def inspected(page, model):
 
 def first_gradient(page):
     """The share of the gradient at the question mark that reaches the first letter, before training."""
-    model = next(page.scene.workbench.train(page.scene, page.scene.models[page.index])).model
+    model = next(workbench_of(page.scene).train(page.scene, page.scene.models[page.index])).model
     sizes = Reading.of(model, inspected(page, model)).gradient_sizes(page.scene.recipe.gap + 1)
     return sizes[0] / sizes[-1]
 
@@ -102,7 +103,7 @@ def test_a_network_beats_the_best_order():
 def test_little_text_needs_both_a_lower_order_and_less_smoothing():
     page = play("language-models", 6)
     tried = list(product(range(2, 7), (0.003, 0.02, 0.1, 1)))
-    split = page.on(next(page.scene.workbench.validation_splits(page.scene)))
+    split = page.on(next(workbench_of(page.scene).held_out.validation_splits(page.scene)))
     assert min(tried, key=lambda each: split.set(order=each[0], smoothing=each[1]).measure("test_loss")) == (
         3,
         0.1,

@@ -9,9 +9,10 @@ import pytest
 from algorithms import create
 from playground.files.scene_file import read_scene
 from playground.limits import UserError
-from playground.pictures.marks import Cells, Label
-from playground.pictures.viewport import Viewport
+from playground.render.marks import Cells, Label
+from playground.render.viewport import Viewport
 from playground.workbench.inspectors import Inspection
+from playground.workbench.registry import painter_for
 from playground.workbenches.sequences import edits, exports, machine_edits, reading
 from playground.workbenches.sequences.inspectors import attention, counts, reach, unrolled
 from playground.workbenches.sequences.inspectors.line import LineChoices
@@ -31,7 +32,7 @@ def step_of(scene, count=None):
 
 
 def painter_of(scene, size=(600, 520)):
-    return WORKBENCH.painter(scene, scene.models[0].learner, Viewport(PAGE, *size), frozenset())
+    return painter_for(scene, scene.models[0].learner, Viewport(PAGE, *size), frozenset())
 
 
 def test_the_first_file_of_this_format_opens_whole():
@@ -187,7 +188,7 @@ def test_text_pasted_over_a_sample_loses_its_test_lines_and_its_credit():
     names = WORKBENCH.sample_scene("names")
     count, own = len(names.training.lines), ["to be", "or not", names.training.lines[0]]
     pasted = edits.replace_lines(names, 0, count, own)
-    assert (pasted.training.lines, pasted.test.lines, WORKBENCH.name_of(pasted)) == (tuple(own), (), "")
+    assert (pasted.training.lines, pasted.test.lines, WORKBENCH.sample_key(pasted)) == (tuple(own), (), "")
     for edited in (edits.replace_lines(names, 0, 1, own), edits.replace_lines(names, 3, count, [])):
         assert (edited.test, edited.recipe) == (names.test, names.recipe)
 

@@ -5,8 +5,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from algorithms import create
-from playground.pictures.marks import Cells, Label
 from playground.render.legend import legend_entries
+from playground.render.marks import Cells, Label
 from playground.workbenches.sequences.scene import Examples
 from playground.workbenches.sequences.workbench import WORKBENCH
 from tests.ui.driver import LEFT, until

@@ -14,10 +14,10 @@ from algorithms import GridWorld, create
 from algorithms.core.learner import last
 from algorithms.reinforcement.journeys import best_exit_chance, likeliest_route, mean_moves
 from playground.cli import main
+from playground.figures.results import RunSummary, results_chart
 from playground.files.scene_file import read_scene, scene_bytes, scene_from_json
 from playground.limits import UserError
-from playground.pictures.results import RunSummary, results_chart
-from playground.scene.model_edits import change_settings
+from playground.workbench.model_edits import change_settings
 from playground.workbenches.worlds import edits
 from playground.workbenches.worlds.measures import MOST_DRAWN, episode_curves
 from playground.workbenches.worlds.pictures.sums import about_cell, update_sum

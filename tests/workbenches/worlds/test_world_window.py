@@ -5,9 +5,9 @@ from PySide6.QtTest import QTest
 from pytest import approx
 
 from algorithms import create
-from playground.pictures.glossary import meaning
-from playground.pictures.marks import Cells, Label
-from playground.scene import model_edits
+from playground.render.marks import Cells, Label
+from playground.workbench import model_edits
+from playground.workbench.glossary import meaning
 from playground.workbenches.worlds.workbench import WORKBENCH
 from tests.ui.driver import LEFT, RIGHT, SHIFT, until
 

@@ -36,7 +36,7 @@ class Contest(CustomWidgets[BanditScene]):
     def _follow(self, change: Change) -> None:
         before, scene = change.before, change.after
         same_arms = self._workspace.workbench.same_problem(before, scene)
-        restarts = change.afresh or not same_arms or before.models != scene.models
+        restarts = change.restart or not same_arms or before.models != scene.models
         if restarts and not (scene.hidden or scene.pulled):
             if self._interrupted:
                 self._run_manager.play(True)

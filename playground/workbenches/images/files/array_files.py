@@ -14,7 +14,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from playground.files.array_shapes import Header, matlab_shapes, npz_members, read_npy_header
 from playground.limits import UserError
-from playground.workbench import Progress
+from playground.workbench.importing import ReportProgress
 from playground.workbenches.images.files.binary import (
     check_bytes,
     naming_faults,
@@ -29,7 +29,7 @@ class Stored(NamedTuple):
     """An array whose values may still be in its file."""
 
     header: Header
-    read: Callable[[int | None, Progress], Array]  # given how many rows are wanted, or None for all
+    read: Callable[[int | None, ReportProgress], Array]  # given how many rows are wanted, or None for all
 
 
 Arrays = dict[str, Stored]
@@ -68,7 +68,7 @@ def _open_member(path: Path, member: str) -> Iterator[IO[bytes]]:
 
 
 def _stored(path: Path, name: str, opened: Callable[[], AbstractContextManager[IO[bytes]]]) -> Stored:
-    def read(rows: int | None, progress: Progress) -> Array:
+    def read(rows: int | None, progress: ReportProgress) -> Array:
         with naming_faults(path), opened() as file:
             header = read_npy_header(file)
             if header.dtype.hasobject:
@@ -108,5 +108,5 @@ def _fields(variables: dict[str, Any], prefix: str) -> Iterator[tuple[str, Array
             yield prefix + name, value
 
 
-def _first_rows(array: Array, rows: int | None, _: Progress) -> Array:
+def _first_rows(array: Array, rows: int | None, _: ReportProgress) -> Array:
     return array if rows is None else array[:rows]

@@ -11,7 +11,7 @@ from algorithms.core.arrays import Array
 from algorithms.vision.pictures import MAX_PICTURES
 from playground.files.array_shapes import Header
 from playground.limits import MAX_CLASSES, UserError
-from playground.workbench import Progress
+from playground.workbench.importing import ReportProgress
 from playground.workbenches.images.files.array_files import (
     NUMPY_SUFFIXES,
     Arrays,
@@ -43,7 +43,7 @@ class _Pair(NamedTuple):
     axis: int  # that runs through the pictures: 0, or −1 as is usual in MATLAB
 
 
-def read_array_file(path: Path, like: Layout, progress: Progress) -> Found | None:
+def read_array_file(path: Path, like: Layout, progress: ReportProgress) -> Found | None:
     """None if the file may be a table instead, with the labels in one of its columns."""
     is_matlab = path.suffix.lower() == ".mat"
     arrays = matlab_arrays(path) if is_matlab else numpy_arrays(path)
@@ -59,7 +59,7 @@ def read_array_file(path: Path, like: Layout, progress: Progress) -> Found | Non
     raise _refusal(path, arrays)
 
 
-def read_array_folder(folder: Path, like: Layout, progress: Progress) -> Found:
+def read_array_folder(folder: Path, like: Layout, progress: ReportProgress) -> Found:
     arrays = arrays_of_files(numpy_files(folder))
     if (found := _read(arrays, like, progress)) is None:
         raise _refusal(folder, arrays)
@@ -86,7 +86,7 @@ def _refusal(path: Path, arrays: Arrays) -> UserError:
     return UserError(message)
 
 
-def _read(arrays: Arrays, like: Layout, progress: Progress) -> Found | None:
+def _read(arrays: Arrays, like: Layout, progress: ReportProgress) -> Found | None:
     roles = (
         {name: stored.header for name, stored in arrays.items() if _role(name) == role}
         for role in ("training", "test")
@@ -131,7 +131,7 @@ def _pair(headers: dict[str, Header]) -> _Pair | None:
     return None
 
 
-def _read_pairs(arrays: Arrays, pairs: list[_Pair], like: Layout, progress: Progress) -> Found:
+def _read_pairs(arrays: Arrays, pairs: list[_Pair], like: Layout, progress: ReportProgress) -> Found:
     def read(name: str, axis: int) -> Array:
         return np.moveaxis(arrays[name].read(None, lambda share: progress(share / 2)), axis, 0)
 
@@ -151,7 +151,7 @@ def _read_pairs(arrays: Arrays, pairs: list[_Pair], like: Layout, progress: Prog
     return found
 
 
-def _read_classes(arrays: Arrays, like: Layout, progress: Progress) -> Found | None:
+def _read_classes(arrays: Arrays, like: Layout, progress: ReportProgress) -> Found | None:
     """As Quick, Draw! is published. If every name also has a part, as in train0 and test0, it is used."""
     headers = {name: stored.header for name, stored in arrays.items()}
     if not all(map(_is_stack, headers.values())) or len({h.shape[1:] for h in headers.values()}) != 1:

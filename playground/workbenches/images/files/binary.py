@@ -14,7 +14,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from playground.files.array_shapes import Header
 from playground.limits import UserError
-from playground.workbench import Progress
+from playground.workbench.importing import ReportProgress
 
 MAX_ARRAY_BYTES = 450_000_000  # all of MNIST as 64-bit numbers
 _PIECE = 1_000_000
@@ -53,7 +53,7 @@ def check_bytes(size: int) -> None:
         )
 
 
-def read_values(file: IO[bytes] | BufferedIOBase, header: Header, progress: Progress) -> Array:
+def read_values(file: IO[bytes] | BufferedIOBase, header: Header, progress: ReportProgress) -> Array:
     """Reading in pieces allows cancelling, and a header that claims too much costs no memory."""
     check_bytes(header.size)
     data = bytearray()

@@ -11,7 +11,7 @@ from PIL import Image
 
 from algorithms.vision.pictures import MAX_PICTURES
 from playground.limits import MAX_CLASSES, UserError
-from playground.workbench import Progress
+from playground.workbench.importing import ReportProgress
 from playground.workbenches.images.files.found import Found, Layout, listed, squared
 from playground.workbenches.images.files.parts import part_of, without_part
 from playground.workbenches.images.files.picture_file import (
@@ -35,7 +35,7 @@ class _Sorted(NamedTuple):
     notes: list[str]
 
 
-def read_folder(folder: Path, like: Layout, progress: Progress) -> Found:
+def read_folder(folder: Path, like: Layout, progress: ReportProgress) -> Found:
     files, others = _pictures_in(folder, progress)
     training, test, notes = _sort(files)
     classes = training | test
@@ -137,7 +137,7 @@ def _same_subfolders_notes(inner: dict[str, dict[File, str]]) -> list[str]:
 
 
 def _read_each(
-    folder: Path, files: list[File], side: int | None, progress: Progress
+    folder: Path, files: list[File], side: int | None, progress: ReportProgress
 ) -> tuple[dict[File, Picture], list[str]]:
     """The pictures, and the names of those that cannot be read."""
     read, damaged = {}, []
@@ -152,7 +152,7 @@ def _read_each(
     return read, damaged
 
 
-def _pictures_in(folder: Path, progress: Progress) -> tuple[list[File], list[str]]:
+def _pictures_in(folder: Path, progress: ReportProgress) -> tuple[list[File], list[str]]:
     """Each picture's path within the folder, and the other files. Hidden system files are ignored."""
     pictures: list[File] = []
     others: list[str] = []

@@ -10,8 +10,8 @@ from PIL import Image
 from algorithms.core.arrays import Array
 from algorithms.vision.pictures import MAX_SIDE, MIN_SIDE
 from playground.limits import UserError
-from playground.pictures.wording import first_few
-from playground.workbench import Progress
+from playground.wording import first_few
+from playground.workbench.importing import ReportProgress
 
 Span = tuple[float, float]  # the values that become black and white
 LUMA = np.array([0.299, 0.587, 0.114])
@@ -72,7 +72,7 @@ def fitting_side(height: int, width: int) -> int:
 
 
 def from_numbers(
-    values: Array, names: list[str], like: Layout, progress: Progress, test: Array | None = None
+    values: Array, names: list[str], like: Layout, progress: ReportProgress, test: Array | None = None
 ) -> Found:
     """Turn pictures of any size and range of values, flat or in colour, into grey squares of bytes."""
     if not len(values):

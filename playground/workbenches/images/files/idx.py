@@ -10,7 +10,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from playground.files.array_shapes import Header
 from playground.limits import UserError
-from playground.workbench import Progress
+from playground.workbench.importing import ReportProgress
 from playground.workbenches.images.files.binary import naming_faults, read_values, visible_files
 from playground.workbenches.images.files.found import Found, Layout, class_names, from_numbers, listed
 from playground.workbenches.images.files.parts import part_of, without_part
@@ -27,7 +27,7 @@ def idx_files(folder: Path, holding: str) -> list[Path]:
     ]
 
 
-def read_idx_pair(path: Path, like: Layout, progress: Progress) -> Found:
+def read_idx_pair(path: Path, like: Layout, progress: ReportProgress) -> Found:
     """`path` is either file of the pair. The other one is found by the rest of its name."""
     given = _read_array(path, lambda share: progress(share / 2))
     wanted = "image" if given.ndim == 1 else "label"
@@ -41,7 +41,7 @@ def read_idx_pair(path: Path, like: Layout, progress: Progress) -> Found:
     return found._replace(may_be_transposed="emnist" in path.name.lower())
 
 
-def read_idx_folder(files: list[Path], like: Layout, progress: Progress) -> Found:
+def read_idx_folder(files: list[Path], like: Layout, progress: ReportProgress) -> Found:
     """`files` hold pictures. As MNIST is downloaded, one is for training and another may be for testing."""
     tests = [file for file in files if part_of(file.name) == "test"]
     first = next((file for file in files if file not in tests), files[0])
@@ -71,7 +71,7 @@ def _family(file: Path) -> str:
     return _set_name(Path(without_part(file.name)))
 
 
-def _read_array(path: Path, progress: Progress) -> Array:
+def _read_array(path: Path, progress: ReportProgress) -> Array:
     with naming_faults(path), path.open("rb") as raw:
         file = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
         zeros, kind, axes = struct.unpack(">HBB", file.read(4))

@@ -21,8 +21,8 @@ from playground.files.tables import (
 from playground.files.tables.cells import is_word
 from playground.files.tables.numerals import bare_value
 from playground.limits import MAX_CLASSES, UserError
-from playground.pictures.wording import first_few
-from playground.workbench import Progress
+from playground.wording import first_few
+from playground.workbench.importing import ReportProgress
 from playground.workbenches.images.files.found import (
     Found,
     Layout,
@@ -42,7 +42,7 @@ _ID = re.compile(r"(?i)(image_?)?id|index|row|unnamed: 0|column 1")
 _SPLIT = "set"  # the column in which our own export says "training" or "test"
 
 
-def read_pixel_table(path: Path, like: Layout, choices: Mapping[str, str], progress: Progress) -> Found:
+def read_pixel_table(path: Path, like: Layout, choices: Mapping[str, str], progress: ReportProgress) -> Found:
     table = read_as_chosen(path, choices, PIXEL_TABLE, lambda share: progress(0.6 * share))
     columns, notes, test = list(range(len(table.names))), list(table.notes), None
     if table.names[-1] == _SPLIT and not is_square(len(columns) - 1):

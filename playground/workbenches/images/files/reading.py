@@ -11,7 +11,7 @@ from algorithms.core.interruption import checkpoint
 from playground.files.array_shapes import holds_stack
 from playground.limits import MAX_CLASSES, UserError
 from playground.scene.scene import ModelEntry
-from playground.workbench import FileChoices, Loaded, Progress, of_test_file
+from playground.workbench.importing import FileChoices, Loaded, ReportProgress, of_test_file
 from playground.workbenches.images.edits import MAX_NAME, first_pad, in_order, with_pictures
 from playground.workbenches.images.files.array_files import numpy_files
 from playground.workbenches.images.files.arrays import (
@@ -49,7 +49,7 @@ def table_options(path: Path) -> tuple[str, ...]:
     return ("label",) if path.suffix.lower() in ARRAY_SUFFIXES else ("label", "header", "encoding", "decimal")
 
 
-def find_pictures(path: Path, like: Layout, choices: FileChoices, progress: Progress) -> Found:
+def find_pictures(path: Path, like: Layout, choices: FileChoices, progress: ReportProgress) -> Found:
     """The pictures as they are stored, which is before any transposing."""
     if path.is_dir():
         if files := idx_files(path, "image"):
@@ -72,7 +72,9 @@ def find_pictures(path: Path, like: Layout, choices: FileChoices, progress: Prog
     return found._replace(may_be_transposed=suffix == ".mat" or "emnist" in path.name.lower())
 
 
-def read_file(path: Path, learner: Any, choices: FileChoices, progress: Progress) -> Loaded[ImagesScene]:
+def read_file(
+    path: Path, learner: Any, choices: FileChoices, progress: ReportProgress
+) -> Loaded[ImagesScene]:
     found = find_pictures(path, Layout(), choices, progress)
     return as_scene(found, learner or create("filter" if is_picture(path) else "cnn"), "transpose" in choices)
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
-from playground.pictures.boxes import Box
-from playground.pictures.colours import CLASS_RGB
-from playground.pictures.marks import BREAK, Cells, Dots, Line, Mark
-from playground.pictures.wording import percent_text, shortened
-from playground.workbenches.images.pictures.page import LETTER, LINE, Page, Tiles, greys
+from playground.render.boxes import Box
+from playground.render.colours import CLASS_RGB
+from playground.render.marks import BREAK, Cells, Dots, Line, Mark
+from playground.wording import percent_text, shortened
+from playground.workbenches.images.pictures.page import LETTER, LINE, ImageLayout, Tiles, greys
 from playground.workbenches.images.scene import ImagesScene, Stroke
 
 GAP = 16.0
@@ -22,7 +22,7 @@ PLUS = 18.0
 @dataclass(frozen=True)
 class Board:
     scene: ImagesScene
-    page: Page
+    page: ImageLayout
 
     @cached_property
     def strip(self) -> Tiles:

@@ -10,11 +10,11 @@ from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
 from algorithms.vision.inspection import Field, receptive_field
 from algorithms.vision.network import Architecture, Layer, Trace
-from playground.pictures.boxes import Box
-from playground.pictures.marks import Mark
-from playground.pictures.wording import counted
+from playground.render.boxes import Box
+from playground.render.marks import Mark
+from playground.wording import counted
 from playground.workbenches.images.pictures import sums
-from playground.workbenches.images.pictures.page import LETTER, LINE, Page, Tiles, greys, signed
+from playground.workbenches.images.pictures.page import LETTER, LINE, ImageLayout, Tiles, greys, signed
 from playground.workbenches.images.pictures.sums import size_text
 
 Kind = Literal["input", "weights", "maps", "pooled", "units"]
@@ -81,7 +81,7 @@ def _fitted(title: str, size: str, letters: float) -> tuple[str, str]:
 @dataclass(frozen=True)
 class Diagram:
     architecture: Architecture
-    page: Page
+    page: ImageLayout
     box: Box
 
     @cached_property

@@ -8,11 +8,11 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.step import Step
 from algorithms.vision.filter import Filter
-from playground.pictures.boxes import Box
-from playground.pictures.marks import Cells, Chart, Dots, Line, Mark, curve
-from playground.pictures.painter import Drawing, Painter
+from playground.render.boxes import Box
+from playground.render.marks import Cells, Chart, Dots, Line, Mark, curve
+from playground.workbench.painter import Drawing, Painter
 from playground.workbenches.images.pictures import sums
-from playground.workbenches.images.pictures.page import LINE, PADDING_GREY, Page, greys, signed
+from playground.workbenches.images.pictures.page import LINE, PADDING_GREY, ImageLayout, greys, signed
 from playground.workbenches.images.pictures.sums import size_text
 from playground.workbenches.images.scene import ImagesScene
 
@@ -33,7 +33,7 @@ class Panel(NamedTuple):
 class FilterBoard:
     """`panels` are the padded picture and the sums, and then the activations and the pooled, if in use."""
 
-    def __init__(self, model: Filter, page: Page) -> None:
+    def __init__(self, model: Filter, page: ImageLayout) -> None:
         self.model, self.page, W, area = model, page, model.W, page.area
         self.sums, self.activations, self.pooled = (maps[0] for maps in model.stages(model.picture[None]))
         self.padded, self.window = model.padded(model.picture[None])[0], model.window(self.sums[None])
@@ -233,7 +233,7 @@ class FilterPainter(Painter[ImagesScene]):
 
     def _board_of(self, model: Filter) -> FilterBoard:
         if self._board is None or self._board.model.W is not model.W:  # the steps of a run share it
-            self._board = FilterBoard(model, Page(self.viewport))
+            self._board = FilterBoard(model, ImageLayout(self.viewport))
         return self._board
 
     def draw(self, step: Step[Any], budget: float | None) -> Drawing:

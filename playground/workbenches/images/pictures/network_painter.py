@@ -13,12 +13,12 @@ from algorithms.core.step import Step
 from algorithms.vision.model import ConvNet
 from algorithms.vision.network import Trace, forward
 from algorithms.vision.objective import penalty_on
-from playground.pictures.marks import Mark
-from playground.pictures.painter import READING_INTERVAL, READING_SHARE, Drawing, Painter, Picture, Readings
+from playground.render.marks import Mark
+from playground.workbench.painter import READING_INTERVAL, READING_SHARE, Drawing, Painter, Picture, Readings
 from playground.workbenches.images.measures import Scored, score, some
 from playground.workbenches.images.pictures.board import Board
 from playground.workbenches.images.pictures.diagram import Diagram, Unit
-from playground.workbenches.images.pictures.page import Page
+from playground.workbenches.images.pictures.page import ImageLayout
 from playground.workbenches.images.scene import ImagesScene
 
 ESTIMATED_FROM = 400  # pictures at most, for the curves and for the numbers of a run in motion
@@ -30,7 +30,7 @@ class NetworkPainter(Painter[ImagesScene]):
 
     @cached_property
     def board(self) -> Board:
-        return Board(self.scene, Page(self.viewport))
+        return Board(self.scene, ImageLayout(self.viewport))
 
     def _diagram_of(self, model: ConvNet) -> Diagram | None:
         box = self.board.diagram

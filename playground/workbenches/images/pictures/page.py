@@ -9,11 +9,11 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
-from playground.pictures.boxes import Box, PixelLayout
-from playground.pictures.colours import ABOVE_ZERO, BELOW_ZERO
-from playground.pictures.marks import Cells, Label, Line, Mark, Tint, rectangles
-from playground.pictures.viewport import Viewport
-from playground.scene.scene import View
+from playground.render.boxes import Box, PixelLayout
+from playground.render.colours import ABOVE_ZERO, BELOW_ZERO
+from playground.render.marks import Cells, Label, Line, Mark, Tint, rectangles
+from playground.render.view import View
+from playground.render.viewport import Viewport
 
 MARGIN = 10.0
 LINE = 18.0  # the height of a line of text
@@ -24,9 +24,9 @@ PADDING_GREY = (120, 124, 135, 110)
 
 
 @dataclass(frozen=True)
-class Page(PixelLayout):
+class ImageLayout(PixelLayout):
     @classmethod
-    def sized(cls, width: float, height: float) -> "Page":
+    def sized(cls, width: float, height: float) -> "ImageLayout":
         return cls(Viewport(View(0, width, 0, height), width, height))
 
     @cached_property
@@ -96,7 +96,7 @@ class Tiles:
         cell = self.tile(index).cell_at(x, y, (self.side, self.side)) if index < self.count else None
         return None if cell is None else (index, *cell)
 
-    def cells(self, page: Page, rgba: Array) -> Cells:
+    def cells(self, page: ImageLayout, rgba: Array) -> Cells:
         """rgba: (count, side, side, 4)."""
         rows, inner = math.ceil(self.count / self.columns), self.side * self._repeat
         span = inner + self._gap

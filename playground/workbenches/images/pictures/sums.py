@@ -3,7 +3,7 @@
 import numpy as np
 
 from algorithms.core.arrays import Array
-from playground.pictures.wording import number_text
+from playground.wording import number_text
 
 
 def short(value: float) -> str:

@@ -12,12 +12,12 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QListWidgetIt
 
 from algorithms.core.arrays import Array
 from playground.engine.worker import Report, Worker
-from playground.pictures.wording import counted, shortened
 from playground.ui.dialog import Dialog
 from playground.ui.files.table_dialog import ENCODINGS, with_controls
 from playground.ui.widgets import STRETCH, Choice, button, column, label, named, row, set_role
 from playground.ui.workspace import Workspace
-from playground.workbench import FileChoices, Loaded
+from playground.wording import counted, shortened
+from playground.workbench.importing import FileChoices, Loaded
 from playground.workbenches.images.files import reading
 from playground.workbenches.images.files.found import Found, Layout
 from playground.workbenches.images.scene import ImagesScene

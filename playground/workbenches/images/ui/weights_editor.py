@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
 from algorithms.vision.filter import MAX_KERNEL
-from playground.scene.model_edits import change_settings
 from playground.typed_numbers import field_text, parse_number
 from playground.ui.panels.editors import Rebuilt
 from playground.ui.panels.number_field import TextField
 from playground.ui.widgets import Choice, holder, label, row
+from playground.workbench.model_edits import change_settings
 from playground.workbenches.images.presets import FOR_ROWS, FOR_SQUARES
 
 

@@ -8,13 +8,13 @@ from typing import ClassVar
 
 from PySide6.QtWidgets import QFileDialog
 
-from playground.scene import model_edits
 from playground.ui.custom_widgets import CustomWidgets
 from playground.ui.files.save_dialog import starting_folder
 from playground.ui.files.table_dialog import with_controls
 from playground.ui.panels.editors import Editor
 from playground.ui.workspace import Workspace
-from playground.workbench import Loaded
+from playground.workbench import model_edits
+from playground.workbench.importing import Loaded
 from playground.workbenches.images import edits
 from playground.workbenches.images.files.picture_file import Picture, conversion_notes, read_picture
 from playground.workbenches.images.files.reading import is_picture

@@ -11,9 +11,9 @@ from algorithms.core.caching import cached_property
 from algorithms.core.data import Data, spread
 from algorithms.core.model import Model
 from algorithms.unsupervised.kmeans import Centres
-from playground.pictures.marks import Chart, Dots, Label, Line, Mark, Tint, curve
-from playground.pictures.selection import at_most
-from playground.scene.scene import View
+from playground.render.marks import Chart, Dots, Label, Line, Mark, Tint, curve
+from playground.render.selection import at_most
+from playground.render.view import View
 from playground.workbenches.points.by_hand.answer import Answer
 from playground.workbenches.points.by_hand.marks import HAND
 from playground.workbenches.points.inspectors.weights import relief

@@ -8,8 +8,8 @@ from algorithms.core.arrays import Array
 from algorithms.descent import losses
 from algorithms.linear.model import LinearModel
 from playground.limits import MAX_COORDINATE, UserError
-from playground.scene.model_edits import change_settings, set_entry
 from playground.scene.scene import ModelEntry
+from playground.workbench.model_edits import change_settings, set_entry
 from playground.workbenches.points import model_settings
 from playground.workbenches.points.by_hand.answer import Answer, answer_in
 from playground.workbenches.points.by_hand.attempt import Attempt
@@ -55,7 +55,7 @@ def _takes_centres(answer: Answer, entry: ModelEntry) -> bool:
 def _starting_weights(answer: Answer, entry: ModelEntry) -> Array | None:
     """The user's line as this model's own weights, if it is a linear model that takes steps from a start."""
     if not isinstance(answer.model, LinearModel) or not (
-        entry.learner.carries_on or entry.learner.key == "perceptron"
+        entry.learner.resumes_after_edit or entry.learner.key == "perceptron"
     ):
         return None
     try:

@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.by_hand import lines
 from algorithms.core.arrays import Array
 from playground.limits import UserError
-from playground.pictures.viewport import Viewport
+from playground.render.viewport import Viewport
 from playground.workbenches.points.by_hand.answer import Answer
 from playground.workbenches.points.by_hand.attempt import MOST_PARTS, MOST_VERTICES, Attempt
 from playground.workbenches.points.by_hand.marks import arrow_tip, cut_ends

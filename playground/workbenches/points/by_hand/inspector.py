@@ -6,8 +6,8 @@ from itertools import islice
 from algorithms.by_hand import regions
 from algorithms.catalogue import create
 from algorithms.core.learner import last
-from playground.pictures.facts import Fact, fact, remark
-from playground.pictures.wording import counted, number_text, percent_text, shortened
+from playground.render.facts import Fact, fact, remark
+from playground.wording import counted, number_text, percent_text, shortened
 from playground.workbench.forms import Button, Dropdown, Input, Row
 from playground.workbench.inspectors import Inspector, InspectorResult, OpenInspector, Pointer
 from playground.workbench.session import InView

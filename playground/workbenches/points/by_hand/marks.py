@@ -6,9 +6,9 @@ from algorithms.by_hand import lines
 from algorithms.core.arrays import Array
 from algorithms.core.model import Model
 from algorithms.unsupervised.kmeans import assign, move
-from playground.pictures.marks import Arrows, Dots, Label, Line, Mark, curve, joined, segments
-from playground.pictures.viewport import Viewport
-from playground.pictures.wording import number_text, shortened
+from playground.render.marks import Arrows, Dots, Label, Line, Mark, curve, joined, segments
+from playground.render.viewport import Viewport
+from playground.wording import number_text, shortened
 from playground.workbenches.points.by_hand.answer import Answer
 from playground.workbenches.points.by_hand.measures import score_line
 from playground.workbenches.points.pictures.model_view import ModelView

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import cache, partial
 
 from algorithms.core.model import Model
-from playground.pictures.measures import Measure
-from playground.pictures.wording import counted, number_text
+from playground.wording import counted, number_text
+from playground.workbench.measures import Measure
 from playground.workbenches.points.by_hand.answer import Answer, answer_in, kinds_for
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.wording import error_text

@@ -3,8 +3,8 @@
 from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
 from algorithms.core.step import Step
-from playground.pictures.marks import Chart, Mark
-from playground.pictures.painter import Drawing
+from playground.render.marks import Chart, Mark
+from playground.workbench.painter import Drawing
 from playground.workbenches.points.by_hand.answer import Answer, answer_in
 from playground.workbenches.points.by_hand.charts import hand_chart
 from playground.workbenches.points.by_hand.marks import rival_card

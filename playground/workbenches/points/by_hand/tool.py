@@ -162,7 +162,7 @@ def _set_by_trying(in_view: InView[PointsScene]) -> tuple[str, ...]:
 
 def let_it_try(session: PointsSession) -> None:
     session.play(True)
-    session.apply("Let it try", edits.let_it_try, afresh=True)
+    session.apply("Let it try", edits.let_it_try, restart=True)
 
 
 TOOL = Tool(

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from algorithms.core.tabular import Task
 from playground.files import tables
 from playground.files.tables import Table, quoted, traits
-from playground.pictures.wording import first_few
+from playground.wording import first_few
 from playground.workbenches.points.files import choosing
 from playground.workbenches.points.files.choosing import Chosen
 

@@ -8,7 +8,8 @@ import numpy as np
 from algorithms.core.data import UNLABELLED
 from playground.files.documents import plain
 from playground.files.scene_schema import invalid_scene
-from playground.scene.scene import ModelEntry, View
+from playground.render.view import View
+from playground.scene.scene import ModelEntry
 from playground.workbenches.points import edits, sources
 from playground.workbenches.points.files import table_data
 from playground.workbenches.points.files.schema import PointsData, PointsSection, RecipeSection

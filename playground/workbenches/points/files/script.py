@@ -10,6 +10,7 @@ from algorithms.core.tabular import TabularLearner
 from playground.limits import UserError
 from playground.scene.scene import ModelEntry
 from playground.scene.weights import with_weights
+from playground.workbench.registry import workbench_of
 from playground.workbenches.points import training
 from playground.workbenches.points.scene import PointsScene
 
@@ -45,7 +46,7 @@ _ERRORS = {
 
 def script_for(scene: PointsScene, entry: ModelEntry) -> str:
     """It trains as Restart does, and prints the final loss and errors."""
-    if entry.learner.key not in scene.workbench.learners:
+    if entry.learner.key not in workbench_of(scene).learners:
         raise UserError(f"A script cannot hold {entry.learner.title}, which is your own code.")
     classifies, starts = scene.task == "classification", _start_applies(scene, entry)
     imports = "from dataclasses import replace\n\n" if starts else ""

@@ -14,10 +14,10 @@ from playground.files.tables import quoted, traits
 from playground.files.tables.cells import is_word, loosely, name_in
 from playground.files.tables.table import JOINT
 from playground.limits import UserError
-from playground.pictures.wording import first_few
-from playground.scene import model_edits
 from playground.scene.scene import ModelEntry
-from playground.workbench import FileChoices, Loaded, of_test_file
+from playground.wording import first_few
+from playground.workbench import model_edits
+from playground.workbench.importing import FileChoices, Loaded, of_test_file
 from playground.workbenches.points import edits
 from playground.workbenches.points.files import choice_notes, choosing, guessing
 from playground.workbenches.points.files.choosing import Chosen
@@ -39,7 +39,7 @@ class _Layout(NamedTuple):
     chosen: Chosen
 
 
-def read_for_window(path: Path, learner: TabularLearner | None) -> PointsScene | None:
+def read_without_preview(path: Path, learner: TabularLearner | None) -> PointsScene | None:
     """None if the preview should open, because the user has something to choose or a note to read."""
     table = tables.read_table(path)
     try:

@@ -11,7 +11,7 @@ from playground.files import tables
 from playground.files.tables import Table, quoted, traits
 from playground.files.tables.notes import doubtful_header, line_numbers
 from playground.limits import UserError
-from playground.pictures.wording import counted, first_few
+from playground.wording import counted, first_few
 from playground.workbenches.points import arranging, sources
 from playground.workbenches.points.columns import Column
 from playground.workbenches.points.files.choosing import Chosen

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from algorithms.core.capabilities import HasBeliefs, HasMeanBelief, HasProfiles
-from playground.pictures.linking import ringed
-from playground.pictures.marks import Area, Chart, Dots, Line, Mark
+from playground.render.linking import ringed
+from playground.render.marks import Area, Chart, Dots, Line, Mark
 from playground.workbench.forms import Slider
 from playground.workbench.inspectors import Inspection, Inspector, InspectorResult, model_is, option
 from playground.workbenches.points.inspectors.common import PointsInspection, view_of

@@ -6,7 +6,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.data import Data
 from algorithms.core.model import Model
 from algorithms.core.tabular import TabularLearner
-from playground.pictures.wording import shortened
+from playground.wording import shortened
 from playground.workbench.inspectors import Inspection
 from playground.workbenches.points.pictures.model_view import ModelView
 from playground.workbenches.points.scene import PointsScene

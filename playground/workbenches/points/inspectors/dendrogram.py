@@ -4,12 +4,12 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.capabilities import HasClusterLabels, HasMerges
-from playground.pictures.facts import fact, remark
-from playground.pictures.marks import Chart, Label, Line, Mark, curve, joined
-from playground.pictures.wording import counted
-from playground.scene.model_edits import change_settings
-from playground.scene.scene import View
+from playground.render.facts import fact, remark
+from playground.render.marks import Chart, Label, Line, Mark, curve, joined
+from playground.render.view import View
+from playground.wording import counted
 from playground.workbench.inspectors import Inspector, InspectorResult, OpenInspector, Pointer, model_is
+from playground.workbench.model_edits import change_settings
 from playground.workbenches.points.inspectors.common import PointsInspection
 from playground.workbenches.points.overlays.clusters import COLOURS
 from playground.workbenches.points.scene import PointsScene

@@ -7,11 +7,11 @@ import numpy as np
 from algorithms.core.arrays import Array, mesh
 from algorithms.core.capabilities import HasEmbedding
 from algorithms.core.model import Model
-from playground.pictures.facts import fact, remark
-from playground.pictures.linking import Link
-from playground.pictures.marks import Chart, Line, Mark, curve, joined
-from playground.pictures.selection import at_most
-from playground.scene.scene import View
+from playground.render.facts import fact, remark
+from playground.render.linking import Link
+from playground.render.marks import Chart, Line, Mark, curve, joined
+from playground.render.selection import at_most
+from playground.render.view import View
 from playground.workbench.forms import Dropdown, Input
 from playground.workbench.inspectors import Inspection, Inspector, InspectorResult, OpenInspector, linked
 from playground.workbenches.points.pictures.points import class_dots

@@ -10,12 +10,12 @@ from algorithms.core.capabilities import HasCounts
 from algorithms.core.model import Model
 from algorithms.evaluation.importance import permutation_importance
 from playground.clock import busy_time
-from playground.pictures.colours import class_image
-from playground.pictures.facts import Fact, remark
-from playground.pictures.marks import Area, Cells, Chart, Line, curve, rectangles, segments
-from playground.pictures.selection import at_most
-from playground.pictures.wording import counted, number_text, shortened, told_apart
-from playground.scene.scene import View
+from playground.render.colours import class_image
+from playground.render.facts import Fact, remark
+from playground.render.marks import Area, Cells, Chart, Line, curve, rectangles, segments
+from playground.render.selection import at_most
+from playground.render.view import View
+from playground.wording import counted, number_text, shortened, told_apart
 from playground.workbench.inspectors import Inspector, InspectorResult, has_step
 from playground.workbench.session import InView
 from playground.workbenches.points.inspectors.common import PointsInspection

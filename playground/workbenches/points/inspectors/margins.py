@@ -4,11 +4,11 @@ import numpy as np
 
 from algorithms.core.capabilities import HasMargins
 from algorithms.descent.losses import losses_of_margins
-from playground.pictures.facts import fact, remark
-from playground.pictures.linking import Link
-from playground.pictures.marks import Chart, Line, Mark, Tint, curve
-from playground.pictures.selection import at_most
-from playground.scene.scene import View
+from playground.render.facts import fact, remark
+from playground.render.linking import Link
+from playground.render.marks import Chart, Line, Mark, Tint, curve
+from playground.render.selection import at_most
+from playground.render.view import View
 from playground.workbench.inspectors import Inspector, InspectorResult, linked
 from playground.workbenches.points.inspectors.common import PointsInspection, answers
 from playground.workbenches.points.pictures.points import class_dots

@@ -13,14 +13,14 @@ from algorithms.evaluation.penalty_path import LEAST, USUAL_MOST, Kind, PenaltyP
 from algorithms.features import pretty_term
 from algorithms.linear.model import LinearModel
 from playground.clock import busy_time
-from playground.pictures.colours import CLASS_RGB
-from playground.pictures.facts import fact, remark
-from playground.pictures.marks import Area, Chart, Dots, Line, Mark, curve, joined, rectangles, segments
-from playground.pictures.wording import number_text, told_apart
-from playground.scene.model_edits import change_settings
-from playground.scene.scene import View
+from playground.render.colours import CLASS_RGB
+from playground.render.facts import fact, remark
+from playground.render.marks import Area, Chart, Dots, Line, Mark, curve, joined, rectangles, segments
+from playground.render.view import View
+from playground.wording import number_text, told_apart
 from playground.workbench.forms import Dropdown, Input
 from playground.workbench.inspectors import Inspection, Inspector, InspectorResult, OpenInspector, Pointer
+from playground.workbench.model_edits import change_settings
 from playground.workbenches.points.inspectors.common import PointsInspection, prepared
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.studies.common import same_study

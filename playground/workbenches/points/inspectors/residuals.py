@@ -4,10 +4,10 @@ import numpy as np
 
 from algorithms.core.capabilities import HasCorrections
 from algorithms.core.model import Model
-from playground.pictures.facts import fact, remark
-from playground.pictures.marks import Chart, Dots, Line, curve
-from playground.pictures.selection import at_most
-from playground.scene.scene import View
+from playground.render.facts import fact, remark
+from playground.render.marks import Chart, Dots, Line, curve
+from playground.render.selection import at_most
+from playground.render.view import View
 from playground.workbench.inspectors import Inspector, InspectorResult, model_is
 from playground.workbenches.points.inspectors.common import PointsInspection, answers
 from playground.workbenches.points.pictures.profiles import MOST_PLOTTED

@@ -8,12 +8,12 @@ from algorithms.core.arrays import Array
 from algorithms.evaluation.confusion import confusion_matrix, precision, recall
 from algorithms.evaluation.regression import r_squared, root_mean_squared_error
 from algorithms.evaluation.roc import Roc, counts_at, roc_curve
-from playground.pictures.confusion import confusion_chart
-from playground.pictures.facts import Fact, fact, remark
-from playground.pictures.marks import Area, Chart, Dots, Line, Mark, curve
-from playground.pictures.wording import number_text, percent_text, told_apart
-from playground.scene.scene import View
+from playground.render.confusion import confusion_chart
+from playground.render.facts import Fact, fact, remark
+from playground.render.marks import Area, Chart, Dots, Line, Mark, curve
+from playground.render.view import View
 from playground.typed_numbers import field_text, parse_number
+from playground.wording import number_text, percent_text, told_apart
 from playground.workbench.forms import Dropdown, Input, TextBox
 from playground.workbench.inspectors import (
     Inspection,

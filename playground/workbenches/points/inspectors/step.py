@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from algorithms.core.capabilities import HasGuarantee
 from algorithms.linear.model import LinearModel
-from playground.pictures.facts import Fact, fact, remark
-from playground.pictures.marks import Dots, Line, Mark
+from playground.render.facts import Fact, fact, remark
+from playground.render.marks import Dots, Line, Mark
 from playground.workbench.inspectors import InspectorResult, step_facts
 from playground.workbenches.points.inspectors.common import (
     PointsInspection,
@@ -22,7 +22,7 @@ def inspect_step(inspected: PointsInspection) -> InspectorResult:
     facts = list(step_facts(inspected, replace(explanation, facts=named)))
     facts += _guarantee(inspected)
     names_the_offset = any("θ₀" in name for name in explanation.facts)
-    if isinstance(step.model, LinearModel) and inspected.learner.carries_on and not names_the_offset:
+    if isinstance(step.model, LinearModel) and inspected.learner.resumes_after_edit and not names_the_offset:
         facts.append(remark(_layout(step.model)))
     if inspected.learner.standardize:
         but = ", but μ and Σ are in the axes' units" * ("μ" in explanation.facts)

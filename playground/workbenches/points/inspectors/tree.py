@@ -6,10 +6,10 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.trees.model import Tree
-from playground.pictures.facts import Fact, fact
-from playground.pictures.marks import Area, Chart, Dots, Label, Line, Mark, NumberRow, box, segments
-from playground.pictures.wording import number_text, percent_text, told_apart
-from playground.scene.scene import View
+from playground.render.facts import Fact, fact
+from playground.render.marks import Area, Chart, Dots, Label, Line, Mark, NumberRow, box, segments
+from playground.render.view import View
+from playground.wording import number_text, percent_text, told_apart
 from playground.workbench.forms import Button, Row, Slider
 from playground.workbench.inspectors import (
     Highlight,

@@ -11,18 +11,18 @@ from algorithms.core.capabilities import HasOptimum, HasVector
 from algorithms.core.interruption import checkpoint
 from algorithms.core.step import Step
 from playground.clock import busy_time
+from playground.figures.losses import MODEL_TINTS
 from playground.limits import UserError
-from playground.pictures.colours import heat_image
-from playground.pictures.facts import fact, remark
-from playground.pictures.losses import MODEL_TINTS
-from playground.pictures.marks import Area, Chart, Dots, Label, Line, Mark, Tint
+from playground.render.colours import heat_image
+from playground.render.facts import fact, remark
+from playground.render.marks import Area, Chart, Dots, Label, Line, Mark, Tint
+from playground.render.view import View
 from playground.scene.examples import NO_EXAMPLES
-from playground.scene.model_edits import model_titles, set_start, sharing_weights
-from playground.scene.scene import View
 from playground.scene.weights import START
 from playground.typed_numbers import parse_numbers
 from playground.workbench.forms import Button, Dropdown, Input, Row, TextBox
 from playground.workbench.inspectors import Inspection, Inspector, InspectorResult, OpenInspector, Pointer
+from playground.workbench.model_edits import model_titles, set_start, sharing_weights
 from playground.workbenches.points.inspectors.common import PointsInspection, naming_classes, prepared
 from playground.workbenches.points.inspectors.penalty import equal_penalty, penalties_on, penalty_of
 from playground.workbenches.points.pictures.surface import contour, shade
@@ -214,7 +214,7 @@ def _start_from(page: Opened, weights: tuple[float, ...] | None, is_from_run: bo
     session, run = page.session, page.session.run()
     seen = run.ancestry.all_seen() if is_from_run and run and run.number else NO_EXAMPLES
     return session.apply(
-        "Set the starting weights", lambda s: set_start(s, session.active, weights, seen), afresh=True
+        "Set the starting weights", lambda s: set_start(s, session.active, weights, seen), restart=True
     )
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.capabilities import HasAdaptation
-from playground.pictures.marks import Dots, Line, Mark, Tint, curve, joined
+from playground.render.marks import Dots, Line, Mark, Tint, curve, joined
 from playground.workbenches.points.overlays.overlay import Overlay
 from playground.workbenches.points.pictures.model_view import ModelView
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from algorithms.core.capabilities import HasCorrections, HasPointWeights
-from playground.pictures.marks import Dots, Label, Line, Mark, curve, joined, segments
-from playground.pictures.wording import number_text
+from playground.render.marks import Dots, Label, Line, Mark, curve, joined, segments
+from playground.wording import number_text
 from playground.workbenches.points.overlays.overlay import Overlay
 from playground.workbenches.points.pictures.model_view import ModelView
 from playground.workbenches.points.pictures.points import point_size

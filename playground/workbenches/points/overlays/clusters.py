@@ -4,9 +4,9 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.capabilities import HasClusterLabels, HasCorePoints, HasMerges
-from playground.pictures.colours import CLASS_RGB, region_image
-from playground.pictures.marks import Dots, Line, Mark, curve, joined
-from playground.pictures.selection import at_most
+from playground.render.colours import CLASS_RGB, region_image
+from playground.render.marks import Dots, Line, Mark, curve, joined
+from playground.render.selection import at_most
 from playground.workbenches.points.overlays.overlay import Overlay
 from playground.workbenches.points.pictures.model_view import ModelView
 from playground.workbenches.points.pictures.points import point_size

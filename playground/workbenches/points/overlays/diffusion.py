@@ -4,7 +4,7 @@ import numpy as np
 
 from algorithms.core.arrays import mesh
 from algorithms.core.capabilities import HasParticles
-from playground.pictures.marks import Arrows, Dots, Line, Mark, joined
+from playground.render.marks import Arrows, Dots, Line, Mark, joined
 from playground.workbenches.points.overlays.overlay import Overlay
 from playground.workbenches.points.pictures.model_view import ModelView
 

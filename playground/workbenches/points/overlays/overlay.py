@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from playground.pictures.marks import Mark, Tint
+from playground.render.marks import Mark, Tint
 from playground.workbenches.points.pictures.model_view import ModelView
 
 BELIEF_TINTS: dict[str, Tint] = {"prior": "muted", "likelihood": 1, "posterior": "accent", "main": "accent"}

@@ -4,7 +4,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.capabilities import HasPosteriorCurves, HasPriorCurves
-from playground.pictures.marks import Area, Line, Mark, curve, joined, segments
+from playground.render.marks import Area, Line, Mark, curve, joined, segments
 from playground.workbenches.points.overlays.overlay import Overlay
 from playground.workbenches.points.pictures.model_view import ModelView
 from playground.workbenches.points.sources import current_sample

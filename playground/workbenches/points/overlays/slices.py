@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playground.pictures.marks import Line, Mark, curve
+from playground.render.marks import Line, Mark, curve
 from playground.workbenches.points.overlays.classification import mistakes
 from playground.workbenches.points.overlays.overlay import Overlay
 from playground.workbenches.points.pictures.model_view import ModelView

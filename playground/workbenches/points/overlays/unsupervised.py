@@ -10,10 +10,10 @@ from algorithms.core.capabilities import (
     HasMeanBelief,
     HasMemberships,
 )
-from playground.pictures.colours import CLASS_RGB, heat_image
-from playground.pictures.marks import Area, Dots, Label, Line, Mark, box, curve, joined, segments
-from playground.pictures.wording import percent_text
-from playground.scene.scene import View
+from playground.render.colours import CLASS_RGB, heat_image
+from playground.render.marks import Area, Dots, Label, Line, Mark, box, curve, joined, segments
+from playground.render.view import View
+from playground.wording import percent_text
 from playground.workbenches.points.overlays.overlay import BELIEF_TINTS, Overlay
 from playground.workbenches.points.pictures.model_view import ModelView
 from playground.workbenches.points.pictures.points import point_size

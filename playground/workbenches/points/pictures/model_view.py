@@ -9,10 +9,10 @@ from algorithms.core.arrays import Array, in_chunks, mesh, rows_for
 from algorithms.core.caching import cached_property
 from algorithms.core.model import Model
 from playground.clock import busy_time
-from playground.pictures.marks import Line, curve
-from playground.pictures.painter import NO_LINE
-from playground.pictures.selection import at_most
-from playground.pictures.viewport import Viewport
+from playground.render.marks import Line, curve
+from playground.render.selection import at_most
+from playground.render.viewport import Viewport
+from playground.workbench.painter import NO_LINE
 from playground.workbenches.points.pictures.surface import Surface, contour
 from playground.workbenches.points.scene import PointsScene
 

@@ -10,8 +10,8 @@ from algorithms.core.caching import cached_property
 from algorithms.core.capabilities import HasCentres, HasHeldOutLoss
 from algorithms.core.step import Step
 from playground.clock import busy_time
-from playground.pictures.marks import Chart, Dots, Line, Mark
-from playground.pictures.painter import NO_LINE, Drawing, Painter, Picture, Readings
+from playground.render.marks import Chart, Dots, Line, Mark
+from playground.workbench.painter import NO_LINE, Drawing, Painter, Picture, Readings
 from playground.workbenches.points.measures import scored_points
 from playground.workbenches.points.overlays import OVERLAYS
 from playground.workbenches.points.pictures.model_view import ModelView

@@ -3,9 +3,9 @@
 import numpy as np
 
 from algorithms.core.arrays import Array
-from playground.pictures.marks import BREAK, Dots, Label, Line, Mark, Tint, joined
-from playground.pictures.viewport import Viewport
-from playground.pictures.wording import shortened
+from playground.render.marks import BREAK, Dots, Label, Line, Mark, Tint, joined
+from playground.render.viewport import Viewport
+from playground.wording import shortened
 from playground.workbenches.points.pictures.table_marks import (
     caption,
     colour_key,

@@ -5,9 +5,9 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.capabilities import HasClusterLabels, HasDensity, HasNeighbours, HasPosteriorCurves
 from algorithms.core.model import Model
-from playground.pictures.marks import Dots, Label, Line, Mark, curve, segments
-from playground.pictures.viewport import Viewport
-from playground.pictures.wording import number_text, percent_text, shortened
+from playground.render.marks import Dots, Label, Line, Mark, curve, segments
+from playground.render.viewport import Viewport
+from playground.wording import number_text, percent_text, shortened
 from playground.workbenches.points.scene import PointsScene
 
 MOST_LISTED = 4  # classes

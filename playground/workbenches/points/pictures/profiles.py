@@ -5,9 +5,9 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.capabilities import HasBeliefs, HasProfiles, Profile
 from algorithms.core.model import Model
-from playground.pictures.marks import Area, Chart, Dots, Line, Mark, Tint, box, curve, extent, joined
-from playground.pictures.selection import at_most
-from playground.scene.scene import View
+from playground.render.marks import Area, Chart, Dots, Line, Mark, Tint, box, curve, extent, joined
+from playground.render.selection import at_most
+from playground.render.view import View
 from playground.workbenches.points.overlays.overlay import BELIEF_TINTS
 from playground.workbenches.points.pictures.points import class_dots
 from playground.workbenches.points.scene import PointsScene

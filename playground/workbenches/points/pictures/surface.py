@@ -7,10 +7,10 @@ from algorithms.core.arrays import Array, largest, total
 from algorithms.core.caching import cached_property
 from algorithms.core.capabilities import HasSupport
 from algorithms.core.model import Model
-from playground.pictures.colours import region_image
-from playground.pictures.marks import BREAK, Shade
-from playground.pictures.painter import NO_LINE
-from playground.scene.scene import View
+from playground.render.colours import region_image
+from playground.render.marks import BREAK, Shade
+from playground.render.view import View
+from playground.workbench.painter import NO_LINE
 
 
 def contour(xs: Array, ys: Array, heights: Array, *levels: float) -> Array:

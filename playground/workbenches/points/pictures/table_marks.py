@@ -6,10 +6,10 @@ from datetime import datetime
 import numpy as np
 
 from algorithms.core.arrays import Array
-from playground.pictures.marks import Dots, Label, Line, Mark, Ticks, curve
-from playground.pictures.viewport import Viewport
-from playground.pictures.wording import counted, shortened
-from playground.scene.scene import View
+from playground.render.marks import Dots, Label, Line, Mark, Ticks, curve
+from playground.render.view import View
+from playground.render.viewport import Viewport
+from playground.wording import counted, shortened
 from playground.workbenches.points.columns import EPOCH, Column, moment
 from playground.workbenches.points.scene import PointsScene
 

@@ -7,11 +7,12 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.evaluation.folds import k_fold, leave_one_out, rare_class_note
-from playground.pictures.wording import shortened
-from playground.scene.model_edits import model_titles
+from playground.wording import shortened
 from playground.workbench.commands import Command
 from playground.workbench.forms import Dropdown, Input
 from playground.workbench.inspectors import OpenInspector, Study, option
+from playground.workbench.model_edits import model_titles
+from playground.workbench.registry import workbench_of
 from playground.workbench.session import InView
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.session import PointsSession
@@ -83,7 +84,7 @@ def is_supervised(in_view: InView[PointsScene]) -> bool:
 
 def same_study(before: PointsScene, after: PointsScene) -> bool:
     """Whether a study's results, and what it drew on the canvas, still hold for this data."""
-    return after.workbench.same_problem(before, after) and before.table == after.table
+    return workbench_of(after).same_problem(before, after) and before.table == after.table
 
 
 def same_models_and_data(studied: InView[PointsScene], now: InView[PointsScene], report: object) -> bool:

@@ -9,12 +9,12 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.evaluation.cross_validation import FoldResult, Summary, cross_validate, summarise
 from algorithms.evaluation.folds import fold_count
-from playground.pictures.facts import Fact, fact, remark
-from playground.pictures.losses import MODEL_TINTS
-from playground.pictures.marks import BREAK, Area, Chart, Dots, Label, Line, Mark, box, curve
-from playground.pictures.viewport import Viewport
-from playground.pictures.wording import counted
-from playground.scene.scene import View
+from playground.figures.losses import MODEL_TINTS
+from playground.render.facts import Fact, fact, remark
+from playground.render.marks import BREAK, Area, Chart, Dots, Label, Line, Mark, box, curve
+from playground.render.view import View
+from playground.render.viewport import Viewport
+from playground.wording import counted
 from playground.workbench.forms import Slider
 from playground.workbench.inspectors import InspectorResult, OpenInspector, Pointer, Study, option
 from playground.workbench.session import InView

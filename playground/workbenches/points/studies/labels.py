@@ -10,10 +10,10 @@ from algorithms.core.data import UNLABELLED
 from algorithms.core.model import Model
 from algorithms.core.tabular import TabularLearner
 from algorithms.evaluation.active import Round, asking_curve, least_sure
-from playground.pictures.facts import fact, remark
-from playground.pictures.linking import ringed
-from playground.pictures.marks import Chart, Label, Line, Mark, curve
-from playground.scene.scene import View
+from playground.render.facts import fact, remark
+from playground.render.linking import ringed
+from playground.render.marks import Chart, Label, Line, Mark, curve
+from playground.render.view import View
 from playground.workbench.forms import Button, Custom, Dropdown, Input, Row
 from playground.workbench.inspectors import InspectorResult, Study
 from playground.workbench.session import InView

@@ -13,11 +13,11 @@ from algorithms.core.tabular import TabularLearner
 from algorithms.evaluation.cross_validation import Summary, cross_validate, summarise
 from algorithms.evaluation.folds import k_fold
 from algorithms.evaluation.importance import explained_share
-from playground.pictures.facts import Fact, fact, remark
-from playground.pictures.marks import Chart, Label, Line, Mark, rectangles
-from playground.pictures.selection import at_most
-from playground.pictures.wording import counted, shortened, told_apart
-from playground.scene.scene import View
+from playground.render.facts import Fact, fact, remark
+from playground.render.marks import Chart, Label, Line, Mark, rectangles
+from playground.render.selection import at_most
+from playground.render.view import View
+from playground.wording import counted, shortened, told_apart
 from playground.workbench.forms import Dropdown, Input, Slider
 from playground.workbench.inspectors import InspectorResult, OpenInspector, Pointer, Study, option
 from playground.workbench.session import InView

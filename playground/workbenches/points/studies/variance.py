@@ -11,13 +11,13 @@ from algorithms.core.tabular import TabularLearner
 from algorithms.evaluation.bias_variance import bias_variance
 from algorithms.evaluation.bootstrap import bootstrap
 from algorithms.evaluation.refits import Refits
-from playground.pictures.colours import heat_image
-from playground.pictures.facts import Fact, fact, remark
-from playground.pictures.marks import BREAK, Area, Chart, Label, Line, Mark, Tint, box, curve, joined
-from playground.pictures.selection import at_most
-from playground.pictures.viewport import Viewport
-from playground.pictures.wording import counted, shortened
-from playground.scene.scene import View
+from playground.render.colours import heat_image
+from playground.render.facts import Fact, fact, remark
+from playground.render.marks import BREAK, Area, Chart, Label, Line, Mark, Tint, box, curve, joined
+from playground.render.selection import at_most
+from playground.render.view import View
+from playground.render.viewport import Viewport
+from playground.wording import counted, shortened
 from playground.workbench.forms import Dropdown
 from playground.workbench.inspectors import InspectorResult, OpenInspector, Study, option
 from playground.workbench.session import InView

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from algorithms.core.data import UNLABELLED
 from playground.engine.worker import Worker
-from playground.pictures.wording import shortened
 from playground.ui.throttle import Throttle
 from playground.ui.widgets import button, plain_caption, shares
 from playground.ui.workspace import Workspace
+from playground.wording import shortened
 from playground.workbench.inspectors import OpenInspector
 from playground.workbenches.points import edits
 from playground.workbenches.points.scene import PointsScene

@@ -10,14 +10,14 @@ from algorithms.core.tabular import TASKS, Task
 from playground.engine.worker import Report
 from playground.files.tables import Table
 from playground.limits import UserError
-from playground.pictures.marks import Chart
-from playground.pictures.viewport import Viewport
-from playground.pictures.wording import counted
-from playground.scene import model_edits
+from playground.render.marks import Chart
+from playground.render.viewport import Viewport
 from playground.ui.files.table_dialog import TableDialog
 from playground.ui.plots.chart_view import ChartView
 from playground.ui.widgets import Choice, switch
 from playground.ui.workspace import Workspace
+from playground.wording import counted
+from playground.workbench import model_edits
 from playground.workbenches.points import arranging, edits
 from playground.workbenches.points.files import choice_notes, choosing, guessing
 from playground.workbenches.points.files.choosing import Chosen

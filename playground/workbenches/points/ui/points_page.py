@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFormLayout, QHeaderView, QLineEdit, QTableView, Q
 from algorithms.core.arrays import Array
 from playground.typed_numbers import parse_number
 from playground.ui.fitted_text import FittedCells
-from playground.ui.pages.spread import Spread
+from playground.ui.pages.page_layout import PageLayout
 from playground.ui.throttle import Throttle
 from playground.ui.widgets import button, column, label, named, row
 from playground.ui.workspace import Workspace
@@ -68,7 +68,7 @@ class PointsPage(QWidget):
         )
         buttons = row(button("Add point", "add_point", self._add, role="primary"), paste)
         controls = form, buttons, label("Double-click a cell to change it.", "small", wrap=True)
-        self.setLayout(column(Spread(workspace.appearance, self._table, controls), margin=2))
+        self.setLayout(column(PageLayout(workspace.appearance, self._table, controls), margin=2))
         self._throttle = Throttle(self, self._refresh)
         for signal in (self._document.changed, workspace.tool_state_changed):
             signal.connect(self._throttle.request)

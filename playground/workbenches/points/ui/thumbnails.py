@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 from algorithms.core.tabular import Task
 from playground.render.qt.style import qcolour, qfont
 from playground.render.theme import Theme
-from playground.scene.scene import View
+from playground.render.view import View
 from playground.ui.appearance import Appearance
 from playground.ui.widgets import column, control, empty_out
 from playground.ui.workspace import Workspace

@@ -7,7 +7,7 @@ from typing import ClassVar
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
-from playground.pictures.marks import Dots
+from playground.render.marks import Dots
 from playground.ui.custom_widgets import CustomWidgets
 from playground.ui.panels.editors import Editor
 from playground.ui.workspace import Workspace

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from playground.limits import UserError
-from playground.workbench import HEADER_OPTION, TRANSPOSE, FileOption
+from playground.workbench.importing import HEADER_OPTION, TRANSPOSE, FileOption
 
 Form = Literal["rows", "matrix"]
 FORMS: tuple[Form, ...] = ("rows", "matrix")

@@ -14,7 +14,7 @@ from playground.files.tables.cells import is_word, loosely
 from playground.files.tables.numerals import is_number
 from playground.files.tables.table import holds_dates
 from playground.limits import UserError
-from playground.pictures.wording import counted
+from playground.wording import counted
 from playground.workbenches.ratings.edits import check_limits
 from playground.workbenches.ratings.files.layout import ITEM, left_out_note
 from playground.workbenches.ratings.files.rows import (

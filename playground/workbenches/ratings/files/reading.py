@@ -6,7 +6,7 @@ from typing import NamedTuple
 from playground.files import tables
 from playground.files.tables import Table
 from playground.limits import UserError
-from playground.workbench import FileChoices, Loaded, Progress
+from playground.workbench.importing import FileChoices, Loaded, ReportProgress
 from playground.workbenches.ratings import edits
 from playground.workbenches.ratings.files import feature_input, form, table_input
 from playground.workbenches.ratings.files.arrays import read_array_matrix
@@ -22,7 +22,7 @@ class TrainingFile(NamedTuple):
     heading: list[str]  # its first row
 
 
-def read_file(path: Path, options: FileChoices, progress: Progress) -> Loaded[RatingsScene]:
+def read_file(path: Path, options: FileChoices, progress: ReportProgress) -> Loaded[RatingsScene]:
     """The scene has no model yet."""
     choices = Choices.from_options(options)
     table = without_remarks(_read_table(path, options, progress))
@@ -52,5 +52,5 @@ def read_test_file(loaded: Loaded[RatingsScene], path: Path, options: FileChoice
     return loaded._replace(scene=edits.with_matrix(loaded.scene, matrix), notes=loaded.notes + notes)
 
 
-def _read_table(path: Path, options: FileChoices, progress: Progress | None) -> Table:
+def _read_table(path: Path, options: FileChoices, progress: ReportProgress | None) -> Table:
     return read_array_matrix(path, options) or tables.read_as_chosen(path, options, form.KIND, progress)

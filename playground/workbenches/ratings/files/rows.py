@@ -11,7 +11,7 @@ from playground.files.tables.cells import ERROR, NO_NUMBER, REMARK, is_word, nam
 from playground.files.tables.numerals import bare_value, is_number, shortest
 from playground.files.tables.table import JOINT
 from playground.limits import UserError
-from playground.pictures.wording import first_few
+from playground.wording import first_few
 
 SUMMARY = re.compile(r"(?i)(total|sum|mean|average|avg|median|count)( rating)?:?")
 # A comment, a ruled line, or a row that has only dashes and no name.

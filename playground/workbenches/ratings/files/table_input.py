@@ -15,8 +15,8 @@ from playground.files import tables
 from playground.files.tables import Table, quoted
 from playground.files.tables.columns import split_column
 from playground.limits import UserError
-from playground.pictures.wording import first_few
-from playground.workbench import of_test_file
+from playground.wording import first_few
+from playground.workbench.importing import of_test_file
 from playground.workbenches.ratings.edits import check_limits, unused_name
 from playground.workbenches.ratings.files.choices import Form
 from playground.workbenches.ratings.files.doubts import alike_names_note, not_rated_notes

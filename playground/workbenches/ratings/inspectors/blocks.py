@@ -8,8 +8,8 @@ from algorithms.core.arrays import Array
 from algorithms.recommenders.arranging import has_tastes, taste_order, two_factors
 from algorithms.recommenders.data import Ratings
 from algorithms.recommenders.model import Recommender, largest_first
-from playground.pictures.marks import Cells, Chart, NumberRow
-from playground.scene.scene import View
+from playground.render.marks import Cells, Chart, NumberRow
+from playground.render.view import View
 from playground.workbench.commands import Command
 from playground.workbench.forms import Button
 from playground.workbench.inspectors import Inspection, Inspector, InspectorResult

@@ -10,9 +10,9 @@ from algorithms.recommenders.arranging import turned_to
 from algorithms.recommenders.data import Side
 from algorithms.recommenders.factors import Factors
 from algorithms.recommenders.model import brief
-from playground.pictures.marks import Arrows, Chart, Dots, Label, Line, Mark, Tint, segments
-from playground.pictures.wording import shortened
-from playground.scene.scene import View
+from playground.render.marks import Arrows, Chart, Dots, Label, Line, Mark, Tint, segments
+from playground.render.view import View
+from playground.wording import shortened
 from playground.workbench.forms import Dropdown, Input, Row
 from playground.workbench.inspectors import (
     Highlight,

@@ -1,9 +1,9 @@
 """The Recommend inspector."""
 
 from algorithms.recommenders.model import brief
-from playground.pictures.facts import Fact, remark
-from playground.pictures.marks import Line, box
-from playground.pictures.wording import counted, shortened
+from playground.render.facts import Fact, remark
+from playground.render.marks import Line, box
+from playground.wording import counted, shortened
 from playground.workbench.inspectors import Inspection, Inspector, InspectorResult
 from playground.workbenches.ratings.pictures.grid import Grid
 from playground.workbenches.ratings.scene import RatingsScene

@@ -5,8 +5,8 @@ from algorithms.core.step import Explanation
 from algorithms.recommenders.data import Side
 from algorithms.recommenders.factors import Factors
 from algorithms.recommenders.ridge import regression
-from playground.pictures.facts import Fact, remark
-from playground.pictures.wording import counted, number_text, shortened
+from playground.render.facts import Fact, remark
+from playground.wording import counted, number_text, shortened
 from playground.workbench.inspectors import Inspection, InspectorResult, step_facts
 from playground.workbenches.ratings.pictures.sums import cell_lines
 from playground.workbenches.ratings.scene import RatingsScene

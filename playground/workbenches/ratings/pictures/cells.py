@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.recommenders.data import Side
-from playground.pictures.marks import (
+from playground.render.marks import (
     Area,
     Cells,
     Dots,
@@ -20,7 +20,7 @@ from playground.pictures.marks import (
     joined,
     rectangles,
 )
-from playground.pictures.wording import number_text, shortened
+from playground.wording import number_text, shortened
 from playground.workbenches.ratings.matrix import Matrix, Truth
 from playground.workbenches.ratings.pictures.grid import SLANT, Grid
 from playground.workbenches.ratings.scene import RatingsScene

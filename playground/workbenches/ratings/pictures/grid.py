@@ -7,9 +7,9 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.recommenders.data import Side
-from playground.pictures.boxes import PixelLayout
-from playground.pictures.viewport import Viewport
-from playground.scene.scene import View
+from playground.render.boxes import PixelLayout
+from playground.render.view import View
+from playground.render.viewport import Viewport
 from playground.workbenches.ratings.scene import RatingsScene
 
 # Sizes in pixels, before scaling.

@@ -11,10 +11,10 @@ from algorithms.core.step import Step
 from algorithms.recommenders.factors import Factors
 from algorithms.recommenders.model import Recommender
 from algorithms.recommenders.neighbours import Neighbourhood
-from playground.pictures.marks import Cells, Chart, Dots, Label, Line, Mark, box, curve
-from playground.pictures.painter import Drawing, Painter
-from playground.pictures.wording import counted
-from playground.scene.scene import View
+from playground.render.marks import Cells, Chart, Dots, Label, Line, Mark, box, curve
+from playground.render.view import View
+from playground.wording import counted
+from playground.workbench.painter import Drawing, Painter
 from playground.workbenches.ratings.pictures.cells import HELD_OUT, PALE, PLANTED, coloured, written
 from playground.workbenches.ratings.pictures.grid import Grid
 from playground.workbenches.ratings.pictures.sums import cell_lines

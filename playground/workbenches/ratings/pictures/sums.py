@@ -3,7 +3,7 @@
 import numpy as np
 
 from algorithms.recommenders.model import Recommender, Term, brief
-from playground.pictures.wording import shortened
+from playground.wording import shortened
 from playground.workbenches.ratings.matrix import Matrix
 from playground.workbenches.ratings.pictures.cells import rating_text
 

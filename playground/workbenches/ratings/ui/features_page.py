@@ -7,13 +7,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTableView, QWidget
 
 from playground.limits import UserError
-from playground.pictures.wording import shortened
 from playground.render.qt.style import qcolour
 from playground.typed_numbers import field_text, parse_number
 from playground.ui.fitted_text import FittedCells
 from playground.ui.panels.number_field import TextField
 from playground.ui.widgets import button, column, label, named, row
 from playground.ui.workspace import Workspace
+from playground.wording import shortened
 from playground.workbenches.ratings import edits
 from playground.workbenches.ratings.scene import RatingsScene
 

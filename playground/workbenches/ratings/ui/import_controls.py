@@ -6,8 +6,8 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QWidget
 
 from playground.files.tables import Table
-from playground.pictures.wording import shortened
 from playground.ui.widgets import Choice, named, switch
+from playground.wording import shortened
 from playground.workbenches.ratings.files.choices import Choices, Form
 from playground.workbenches.ratings.files.rows import top_row, without_remarks
 from playground.workbenches.ratings.files.table_input import Imported

@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from playground.engine.worker import Report
 from playground.files.tables import Table
-from playground.pictures.wording import counted
-from playground.scene import model_edits
 from playground.ui.files.table_dialog import TableDialog
 from playground.ui.workspace import Workspace
+from playground.wording import counted
+from playground.workbench import model_edits
 from playground.workbenches.ratings import edits
 from playground.workbenches.ratings.files import feature_input, form, rows, table_input
 from playground.workbenches.ratings.files.arrays import read_array_matrix

@@ -6,9 +6,9 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.sequences.inspection import Attention
-from playground.pictures.colours import heat_image
-from playground.pictures.facts import Fact, fact, remark
-from playground.pictures.wording import number_text
+from playground.render.colours import heat_image
+from playground.render.facts import Fact, fact, remark
+from playground.wording import number_text
 from playground.workbench.inspectors import InspectorResult
 from playground.workbenches.sequences.inspectors.grids import Grid, Grids, grid_inspector
 from playground.workbenches.sequences.inspectors.line import InspectedLine, LineInspection, choice_list

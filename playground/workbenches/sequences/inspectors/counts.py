@@ -8,9 +8,9 @@ from algorithms.core.arrays import Array
 from algorithms.sequences.ngram import Counts
 from algorithms.sequences.tally import contexts_of
 from algorithms.sequences.text import Lines, join
-from playground.pictures.colours import heat_image
-from playground.pictures.facts import Fact, fact, remark
-from playground.pictures.wording import counted, number_text
+from playground.render.colours import heat_image
+from playground.render.facts import Fact, fact, remark
+from playground.wording import counted, number_text
 from playground.workbench.inspectors import InspectorResult, model_is
 from playground.workbenches.sequences.inspectors.grids import Grid, Grids, grid_inspector
 from playground.workbenches.sequences.inspectors.line import InspectedLine, LineInspection, choice_list

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.core.arrays import Array
-from playground.pictures.boxes import Box
-from playground.pictures.colours import signed_image
-from playground.pictures.facts import Fact
-from playground.pictures.marks import Cells, Chart, Mark
+from playground.render.boxes import Box
+from playground.render.colours import signed_image
+from playground.render.facts import Fact
+from playground.render.marks import Cells, Chart, Mark
 from playground.workbench.forms import Input
 from playground.workbench.inspectors import Highlight, Inspector, InspectorResult, OpenInspector, Pointer
 from playground.workbench.session import InView

@@ -11,14 +11,14 @@ from algorithms.sequences.inspection import influence
 from algorithms.sequences.model import TextModel
 from algorithms.sequences.network import NetworkModel
 from algorithms.sequences.rnn import Recurrent
+from playground.figures.losses import MODEL_TINTS
 from playground.limits import UserError
-from playground.pictures.facts import fact, remark
-from playground.pictures.losses import MODEL_TINTS
-from playground.pictures.marks import Chart, Dots, Line, Mark, Tint, curve
-from playground.pictures.wording import counted, number_text, percent_text
-from playground.scene.model_edits import model_titles
-from playground.scene.scene import View
+from playground.render.facts import fact, remark
+from playground.render.marks import Chart, Dots, Line, Mark, Tint, curve
+from playground.render.view import View
+from playground.wording import counted, number_text, percent_text
 from playground.workbench.inspectors import Inspector, InspectorResult, OpenInspector, Pointer, model_is
+from playground.workbench.model_edits import model_titles
 from playground.workbenches.sequences.inspectors.line import (
     InspectedLine,
     LineChoices,

@@ -6,9 +6,9 @@ from algorithms.sequences.cells import CELLS
 from algorithms.sequences.inspection import Reading
 from algorithms.sequences.network import NetworkModel
 from algorithms.sequences.rnn import Recurrent
-from playground.pictures.colours import heat_image, signed_image
-from playground.pictures.facts import Fact, fact, remark
-from playground.pictures.wording import number_text
+from playground.render.colours import heat_image, signed_image
+from playground.render.facts import Fact, fact, remark
+from playground.wording import number_text
 from playground.workbench.inspectors import InspectorResult, model_is
 from playground.workbenches.sequences.inspectors.grids import Grid, Grids, grid_inspector
 from playground.workbenches.sequences.inspectors.line import InspectedLine, LineInspection, choice_list

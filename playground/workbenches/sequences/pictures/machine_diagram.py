@@ -7,9 +7,9 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.sequences.machine import Machine
-from playground.pictures.boxes import Box
-from playground.pictures.marks import Area, Arrows, Dots, Label, Line, Mark, Tint, joined
-from playground.pictures.wording import shortened
+from playground.render.boxes import Box
+from playground.render.marks import Area, Arrows, Dots, Label, Line, Mark, Tint, joined
+from playground.wording import shortened
 from playground.workbenches.sequences.pictures.paper import Paper, shown
 
 _TURN = np.exp(2j * np.pi * np.linspace(0, 1, 41))

@@ -11,12 +11,12 @@ from algorithms.core.arrays import Array
 from algorithms.core.step import Step
 from algorithms.sequences.machine import Machine, Path, missing_transition
 from algorithms.sequences.text import split
-from playground.pictures.boxes import Box
-from playground.pictures.colours import class_image
-from playground.pictures.marks import Cells, Chart, Dots, Line, Mark, box, curve, joined
-from playground.pictures.painter import Drawing, Painter
-from playground.pictures.wording import shortened
-from playground.scene.scene import View
+from playground.render.boxes import Box
+from playground.render.colours import class_image
+from playground.render.marks import Cells, Chart, Dots, Line, Mark, box, curve, joined
+from playground.render.view import View
+from playground.wording import shortened
+from playground.workbench.painter import Drawing, Painter
 from playground.workbenches.sequences.machine_edits import alphabet
 from playground.workbenches.sequences.pictures.machine_diagram import Diagram
 from playground.workbenches.sequences.pictures.paper import Paper, shown

@@ -9,10 +9,10 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
-from playground.pictures.boxes import Box, PixelLayout
-from playground.pictures.marks import Cells, Label, Line, Tint, box
-from playground.pictures.viewport import Viewport
-from playground.scene.scene import View
+from playground.render.boxes import Box, PixelLayout
+from playground.render.marks import Cells, Label, Line, Tint, box
+from playground.render.view import View
+from playground.render.viewport import Viewport
 
 START, END = "›", "¶"  # how a line's edges are shown
 _INVISIBLE = {" ": "␣", "\t": "⇥", "\xa0": "␣"}

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.sequences.text import Unit, split
-from playground.pictures.boxes import Box
-from playground.pictures.marks import Mark
+from playground.render.boxes import Box
+from playground.render.marks import Mark
 from playground.workbenches.sequences.pictures.paper import Paper
 from playground.workbenches.sequences.pictures.typesetting import (
     CELL_HEIGHT,

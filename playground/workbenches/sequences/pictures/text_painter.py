@@ -13,10 +13,10 @@ from algorithms.core.step import Step
 from algorithms.sequences.model import TextModel, tempered
 from algorithms.sequences.network import NetworkModel
 from algorithms.sequences.text import MAX_PAIR_LENGTH, Lines, Text, Vocabulary, join, split
-from playground.pictures.boxes import Box
-from playground.pictures.marks import Area, Mark, box, joined
-from playground.pictures.painter import Drawing, Painter, Picture
-from playground.pictures.wording import number_text, percent_text
+from playground.render.boxes import Box
+from playground.render.marks import Area, Mark, box, joined
+from playground.wording import number_text, percent_text
+from playground.workbench.painter import Drawing, Painter, Picture
 from playground.workbenches.sequences import measures
 from playground.workbenches.sequences.pictures.paper import Paper, named, shown
 from playground.workbenches.sequences.pictures.text_page import HEADING, MARGIN, Bar, TextLayout, TextPage

@@ -8,9 +8,9 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.sequences.text import Unit
-from playground.pictures.boxes import Box
-from playground.pictures.colours import class_image
-from playground.pictures.marks import Cells, LegendEntry, Mark
+from playground.render.boxes import Box
+from playground.render.colours import class_image
+from playground.render.marks import Cells, LegendEntry, Mark
 from playground.workbenches.sequences.pictures.paper import END, Paper, glyph
 
 CELL_WIDTH, CELL_HEIGHT, ROW_GAP = 15.0, 22.0, 2.0

@@ -7,10 +7,10 @@ from typing import Any
 from playground.engine.worker import Report
 from playground.files.tables import Table
 from playground.limits import UserError
-from playground.scene import model_edits
 from playground.ui.files.table_dialog import TableDialog
 from playground.ui.widgets import Choice
 from playground.ui.workspace import Workspace
+from playground.workbench import model_edits
 from playground.workbenches.sequences import columns, reading
 from playground.workbenches.sequences.workbench import WORKBENCH
 

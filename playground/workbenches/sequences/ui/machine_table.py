@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableWidget, QTableWidg
 
 from algorithms.sequences.machine import Machine, StateMachine, missing_transition
 from playground.render.qt.style import qcolour, qfont
-from playground.scene import model_edits
 from playground.ui.panels.editors import Editor
 from playground.ui.widgets import Choice, column, label, named, plain_tip, row
+from playground.workbench import model_edits
 from playground.workbenches.sequences import machine_edits
 from playground.workbenches.sequences.pictures.paper import shown
 from playground.workbenches.sequences.scene import SequenceScene

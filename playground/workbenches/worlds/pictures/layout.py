@@ -4,9 +4,9 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.reinforcement.grid import Cell, GridWorld
-from playground.pictures.colours import ABOVE_ZERO, BELOW_ZERO
-from playground.pictures.marks import rectangles
-from playground.scene.scene import View
+from playground.render.colours import ABOVE_ZERO, BELOW_ZERO
+from playground.render.marks import rectangles
+from playground.render.view import View
 
 DEEPEST = 0.62  # an opacity on which text is legible in both themes
 WAYS = np.array([[0.0, 1.0], [1.0, 0.0], [0.0, -1.0], [-1.0, 0.0]])  # of the actions, in the plane

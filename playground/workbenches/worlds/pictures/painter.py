@@ -14,9 +14,9 @@ from algorithms.reinforcement.journeys import likeliest_route
 from algorithms.reinforcement.model import Solution
 from algorithms.reinforcement.sweeps import Plan
 from algorithms.reinforcement.temporal_difference import UpdatedTable
-from playground.pictures.marks import Area, Arrows, Dots, Label, Line, Mark
-from playground.pictures.painter import Curve, Drawing, Painter
-from playground.pictures.wording import counted, number_text
+from playground.render.marks import Area, Arrows, Dots, Label, Line, Mark
+from playground.wording import counted, number_text
+from playground.workbench.painter import Curve, Drawing, Painter
 from playground.workbench.switches import Switch
 from playground.workbenches.worlds.measures import episode_curves
 from playground.workbenches.worlds.pictures import tables

@@ -8,7 +8,7 @@ from algorithms.reinforcement.model import Solution
 from algorithms.reinforcement.policy_search import SoftmaxPolicy
 from algorithms.reinforcement.sweeps import Plan
 from algorithms.reinforcement.temporal_difference import UpdatedTable
-from playground.pictures.wording import counted, number_text
+from playground.wording import counted, number_text
 
 SIGNS = "↑→↓←"
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from algorithms.core.arrays import Array, largest
 from algorithms.reinforcement.grid import GridWorld
-from playground.pictures.colours import ABOVE_ZERO, BELOW_ZERO, heat_image
-from playground.pictures.marks import Area, Arrows, Cells, Line, Mark, joined, segments
-from playground.scene.scene import View
+from playground.render.colours import ABOVE_ZERO, BELOW_ZERO, heat_image
+from playground.render.marks import Area, Arrows, Cells, Line, Mark, joined, segments
+from playground.render.view import View
 from playground.workbenches.worlds.pictures.layout import (
     DEEPEST,
     WAYS,

@@ -4,20 +4,9 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.reinforcement.grid import CLIFF, START, WALL, GridWorld, Jump
-from playground.pictures.colours import ABOVE_ZERO, BELOW_ZERO
-from playground.pictures.marks import (
-    Arrows,
-    Cells,
-    Dots,
-    Label,
-    LegendEntry,
-    Line,
-    Mark,
-    box,
-    joined,
-    segments,
-)
-from playground.pictures.wording import number_text
+from playground.render.colours import ABOVE_ZERO, BELOW_ZERO
+from playground.render.marks import Arrows, Cells, Dots, Label, LegendEntry, Line, Mark, box, joined, segments
+from playground.wording import number_text
 from playground.workbenches.worlds.pictures.layout import area, centres, outlines, value_colours
 
 WALL_RGBA, CLIFF_RGBA = (104, 112, 130, 255), (104, 112, 130, 60)

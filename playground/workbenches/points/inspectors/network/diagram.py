@@ -10,13 +10,13 @@ from algorithms.features import pretty_term
 from algorithms.network.inspection import Flow, flow, responses
 from algorithms.network.mlp import NetworkLearner
 from algorithms.network.model import Network
-from playground.pictures.colours import class_image, signed_image
-from playground.pictures.facts import remark
-from playground.pictures.linking import ringed
-from playground.pictures.marks import Chart, Dots, Label, Line, Mark, NumberRow, Shade
-from playground.pictures.selection import at_most
-from playground.pictures.wording import number_text, told_apart
-from playground.scene.scene import View
+from playground.render.colours import class_image, signed_image
+from playground.render.facts import remark
+from playground.render.linking import ringed
+from playground.render.marks import Chart, Dots, Label, Line, Mark, NumberRow, Shade
+from playground.render.selection import at_most
+from playground.render.view import View
+from playground.wording import number_text, told_apart
 from playground.workbench.inspectors import Inspection, InspectorResult
 from playground.workbenches.points.inspectors.common import PointsInspection, answers, prepared, view_of
 from playground.workbenches.points.inspectors.network import marks as draw

@@ -2,7 +2,7 @@
 
 from algorithms.network.model import Network
 from playground.limits import UserError
-from playground.pictures.linking import REACH
+from playground.render.linking import REACH
 from playground.scene.weights import START
 from playground.typed_numbers import parse_number
 from playground.workbench.forms import Button, Dropdown, Input, Row, Slider, TextBox

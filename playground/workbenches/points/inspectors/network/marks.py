@@ -3,10 +3,10 @@
 import numpy as np
 
 from algorithms.core.arrays import Array
-from playground.pictures.colours import ABOVE_ZERO, BELOW_ZERO
-from playground.pictures.marks import Label, Line, Mark, Shade, box, joined
-from playground.pictures.wording import shortened
-from playground.scene.scene import View
+from playground.render.colours import ABOVE_ZERO, BELOW_ZERO
+from playground.render.marks import Label, Line, Mark, Shade, box, joined
+from playground.render.view import View
+from playground.wording import shortened
 from playground.workbenches.points.inspectors.network.layout import Layout
 
 WEIGHT_CLASSES = 5  # edges come in this many widths

@@ -3,10 +3,10 @@
 import numpy as np
 
 from algorithms.core.arrays import Array
-from playground.pictures.colours import HEAT_RGB
-from playground.pictures.marks import Area, Chart, Dots, Label, Line, Mark, box, curve, joined, segments
-from playground.pictures.wording import number_text
-from playground.scene.scene import View
+from playground.render.colours import HEAT_RGB
+from playground.render.marks import Area, Chart, Dots, Label, Line, Mark, box, curve, joined, segments
+from playground.render.view import View
+from playground.wording import number_text
 
 AxisLabels = tuple[str, list[str]]  # the title, and each value
 SHADES = 8

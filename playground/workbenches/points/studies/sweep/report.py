@@ -15,10 +15,10 @@ from algorithms.evaluation.learning_curve import learning_curve, sizes_for
 from algorithms.evaluation.sweep import Cell, best, sweep, sweep_loss
 from algorithms.evaluation.sweep_values import settings_for, sweepable, values_for
 from algorithms.features import FeatureSettings
-from playground.pictures.facts import fact, remark
-from playground.pictures.marks import Chart, Dots, Label, Line, Mark, box, curve
-from playground.pictures.wording import counted, number_text
-from playground.scene.scene import View
+from playground.render.facts import fact, remark
+from playground.render.marks import Chart, Dots, Label, Line, Mark, box, curve
+from playground.render.view import View
+from playground.wording import counted, number_text
 from playground.workbench.inspectors import InspectorResult
 from playground.workbench.session import InView
 from playground.workbenches.points.scene import PointsScene

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from algorithms.core.tabular import TabularLearner
 from algorithms.evaluation.sweep import Cell
 from playground.limits import UserError
-from playground.pictures.viewport import Viewport
-from playground.scene.model_edits import change_settings
+from playground.render.viewport import Viewport
 from playground.typed_numbers import field_text, parse_numbers
 from playground.workbench.forms import Button, Dropdown, Input, Row, TextBox
 from playground.workbench.inspectors import Highlight, OpenInspector, Pointer, Study, option
+from playground.workbench.model_edits import change_settings
+from playground.workbench.registry import workbench_of
 from playground.workbench.session import InView
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.studies.common import (
@@ -87,7 +88,7 @@ def _run(in_view: InView[PointsScene], options: Choices, viewport: Viewport) -> 
 
 def _still_holds(studied: InView[PointsScene], now: InView[PointsScene], report: SweepReport | None) -> bool:
     alike = report.holds_for(now.learner) if report else now.learner == studied.learner
-    return alike and now.scene.workbench.same_problem(studied.scene, now.scene)
+    return alike and workbench_of(now.scene).same_problem(studied.scene, now.scene)
 
 
 def _second_choices(page: Opened) -> list[tuple[str, str]]:

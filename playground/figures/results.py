@@ -1,0 +1,80 @@
+"""The chart under the model's settings: loss curves, or what stands in for them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from playground.figures.losses import MODEL_TINTS, Series, loss_chart, one_run, pinned
+from playground.render.marks import Chart
+from playground.scene.scene import Scene
+from playground.workbench.painter import Curve
+
+LOSS = "Loss"
+
+
+class RunSummary(NamedTuple):
+    rows: Array  # of the painter's LOSS_COLUMNS
+    edits: tuple[int, ...]
+    stand_in: Chart | None
+    curves: tuple[Curve, ...] = ()
+
+    @property
+    def has_losses(self) -> bool:
+        return (
+            bool(len(self.rows))
+            and not self.stand_in
+            and (not self.curves or bool(np.isfinite(self.rows[:, 1]).any()))
+        )
+
+
+def curve_titles(runs: Sequence[RunSummary | None]) -> list[str]:
+    """The curves that the user can choose between. The first is shown until they do."""
+    own = dict.fromkeys(curve.title for run in runs if run for curve in run.curves)
+    return [*own, *[LOSS] * any(run.has_losses for run in runs if run)]
+
+
+def _own_curves(
+    scene: Scene, runs: Sequence[RunSummary | None], title: str, log: bool
+) -> tuple[Chart, list[Series]]:
+    found = [(at, c) for at, run in enumerate(runs) if run for c in run.curves if c.title == title]
+    series = [
+        Series(str(at + 1), c.xs, c.values, MODEL_TINTS[at])
+        if len(runs) > 1
+        else Series(title.lower(), c.xs, c.values, "accent")
+        for at, c in found
+    ]
+    series = pinned(scene.pins) * (title == curve_titles(runs)[0]) + series
+    log = log and not any((c.values < 0).any() for _, c in found)  # such as returns, which it would hide
+    chart = loss_chart(title, series, (), log, x_label=found[0][1].x_label)
+    if np.isfinite(floor := min(c.floor for _, c in found)) and not log:
+        raised = [each._replace(values=np.maximum(each.values, floor)) for each in series]
+        chart = replace(chart, view=loss_chart(title, raised, (), log).view)
+    return chart, series
+
+
+def results_chart(
+    scene: Scene, active: int, runs: Sequence[RunSummary | None], log: bool, parts: bool, chosen: str = ""
+) -> tuple[Chart | None, list[Series]]:
+    """The chart, and the curves in it if it is a chart of curves."""
+    titles = curve_titles(runs) or [LOSS]
+    if (title := chosen if chosen in titles else titles[0]) != LOSS:
+        return _own_curves(scene, runs, title, log)
+    learners, own = [entry.learner for entry in scene.models], runs[active]
+    drawn = [(at, run) for at, run in enumerate(runs) if run and run.has_losses and learners[at].iterative]
+    if not drawn:
+        chart = None if own is None else own.stand_in
+        return replace(chart, title=f"Model {active + 1}: {chart.title}") if chart and len(
+            runs
+        ) > 1 else chart, []
+    if len(runs) == 1:
+        series = one_run(drawn[0][1].rows, parts)
+    else:
+        series = [Series(str(at + 1), run.rows[:, 0], run.rows[:, 1], MODEL_TINTS[at]) for at, run in drawn]
+    names = {learners[at].loss_name for at, _ in drawn}
+    unlike = len(names) > 1  # different objectives have no common scale
+    title = "Loss ÷ its largest" if unlike else names.pop()
+    series = pinned(scene.pins) * (len(titles) == 1) + series
+    return loss_chart(title, series, () if own is None else own.edits, log, unlike), series

@@ -1,0 +1,65 @@
+"""What is happening, in a sentence."""
+
+from typing import Any, Protocol
+
+from algorithms.core.learner import Learner
+from algorithms.core.step import Step
+from playground.scene.scene import Scene
+from playground.wording import outcome_text
+from playground.workbench.registry import workbench_of
+
+
+class RunState(Protocol):
+    @property
+    def number(self) -> int: ...
+    @property
+    def last_number(self) -> int: ...
+    @property
+    def problem(self) -> str: ...
+    @property
+    def step(self) -> Step[Any] | None: ...
+
+
+def banner(scene: Scene, run: RunState) -> tuple[str, bool]:
+    """What to say on the canvas itself, if anything, and whether it is trouble."""
+    step = run.step
+    if workbench_of(scene).homework.waiting_message(scene):
+        return "", False
+    if step is None and (invitation := workbench_of(scene).empty_hint(scene)):
+        return invitation, False
+    if step is None:
+        return run.problem, True
+    if step.outcome is not None and step.outcome.status == "diverged":
+        return outcome_text(step.outcome, run.number, iterative=True), True
+    return step.note, False
+
+
+def status_text(
+    scene: Scene,
+    learner: Learner,
+    run: RunState,
+    playing: bool,
+    others_unfinished: bool = False,
+    resumes: bool = True,
+) -> str:
+    step, resumes = run.step, resumes and learner.resumes_after_edit
+    if waiting := workbench_of(scene).homework.waiting_message(scene):
+        return waiting
+    if step is not None and others_unfinished:
+        paused = "Paused before every model has finished. Space plays, and the arrow keys step."
+        return "This model has finished, and others are still training." if playing else paused
+    if step is None:
+        return workbench_of(scene).empty_hint(scene).partition("\n")[0] or run.problem
+    data = workbench_of(scene).describe(scene)
+    if step.outcome is not None and run.number == run.last_number:
+        if not run.number and step.note:
+            return step.note
+        if not learner.iterative:
+            return f"Fitted to {data}. {step.note}".strip()
+        more = " Play trains on." if step.outcome.status == "stopped" and resumes else ""
+        if not playing and not resumes:
+            more = " Paused, so an edit goes back to the first step."
+        return outcome_text(step.outcome, run.number, learner.iterative) + more
+    if not playing:
+        return f"Paused at step {run.number:,}. Space plays, and the arrow keys step."
+    return f"Replaying the run on {data}." if run.number < run.last_number else f"Training on {data}."

@@ -1,0 +1,55 @@
+"""Lending the canvas to a lesson, and giving the user their own scene and view back afterwards."""
+
+from typing import NamedTuple
+
+from playground.ui.shell import Shell
+
+
+class _Own(NamedTuple):
+    """What the user had on the page that the lesson borrows."""
+
+    active: int
+    speed: float | None
+    playing: bool
+    inspector: str | None
+
+
+class OwnWork:
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+        self._workbench, self._options = shell.workspace.workbench.key, shell.options.values
+        self._own: _Own | None = None
+
+    def borrow(self, workbench: str) -> None:
+        shell = self._shell
+        if shell.workspace.workbench.key != workbench:
+            self._give_back()
+            shell.switch_to(workbench)
+        if self._own is None:
+            run_manager = shell.run_manager
+            self._own = _Own(
+                shell.document.active, run_manager.speed, run_manager.playing, shell.page.drawer.current_key
+            )
+            shell.workspace.borrowed = shell.document.history
+
+    def restore_options(self) -> None:
+        self._shell.options.reset(self._options)
+
+    def end(self) -> None:
+        self.restore_options()
+        self._give_back()
+        self._shell.switch_to(self._workbench)
+
+    def _give_back(self) -> None:
+        own, workspace, drawer = self._own, self._shell.workspace, self._shell.page.drawer
+        if own is None or workspace.borrowed is None:
+            return
+        workspace.run_manager.hide_results(False)
+        workspace.run_manager.set_speed(own.speed)
+        workspace.run_manager.play(own.playing)
+        workspace.document.switch_to(workspace.borrowed)
+        workspace.document.activate(own.active)
+        self._own = workspace.borrowed = None
+        drawer.reset()
+        if own.inspector:
+            drawer.open_page(own.inspector)

@@ -1,0 +1,119 @@
+"""A page's charts, controls and numbers, placed to suit a tall panel or the whole window."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QObject, QRect
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLayout, QWidget
+
+from playground.render.boxes import Box
+from playground.render.grids import GAP, chart_places
+from playground.ui.appearance import Appearance
+from playground.ui.panels.sheet import Sheet
+from playground.ui.widgets import column, holder
+
+TALLEST = 1.35  # the height of a chart that has neighbours, for a width of 1
+SIDE_WIDTH, TWO_COLUMNS = 290, 470
+
+
+class ChartGrid(QWidget):
+    """A chart that is hidden leaves its room to the others."""
+
+    def __init__(self, charts: Sequence[QWidget], shares: Sequence[float] = ()) -> None:
+        super().__init__()
+        self._shares = dict(zip(charts, shares or [1] * len(charts), strict=True))
+        for chart in charts:
+            chart.setParent(self)
+            chart.installEventFilter(self)
+
+    def eventFilter(self, chart: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):
+            self._place()
+        return False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place()
+
+    def _place(self) -> None:
+        shown = {chart: share for chart, share in self._shares.items() if chart.isVisibleTo(self)}
+        for chart, place in zip(
+            shown, chart_places(Box(0, 0, self.width(), self.height()), list(shown.values())), strict=True
+        ):
+            is_pair = len(shown) > 1 and len(set(shown.values())) == 1
+            spare = max(place.height - round(TALLEST * place.width), 0) // 2 if is_pair else 0
+            chart.setGeometry(*map(int, place.grown(0, -spare)))
+
+
+class PageLayout(QWidget):
+    """The controls and the numbers go beside the picture where the page is wide, and otherwise under it."""
+
+    def __init__(
+        self,
+        appearance: Appearance,
+        picture: QWidget,
+        controls: Sequence[QWidget | QLayout],
+        sheet: Sheet | None = None,
+        keeps_room: bool = False,
+    ) -> None:
+        """A sheet gets room once it has had numbers, or from the start with `keeps_room`."""
+        super().__init__()
+        self._appearance, self._picture, self._sheet = appearance, picture, sheet
+        self._has_numbers = keeps_room
+        self._controls = holder(column(*controls, spacing=4))
+        self._numbers_height = 0  # it only grows, or changing numbers would shake the charts
+        for part in (picture, self._controls, *([sheet.area] if sheet else [])):
+            part.setParent(self)
+        if sheet is not None:
+            sheet.grew.connect(self._place)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._numbers_height = 0
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._place()
+        return super().event(event)
+
+    def _place(self) -> None:
+        px, width, height = self._appearance.theme.px, self.width(), self.height()
+        has_controls = self._controls.sizeHint().height() > 0
+        least = self._controls.minimumSizeHint().width()
+        if self._sheet is not None:
+            self._has_numbers |= bool(self._sheet.items)
+            self._sheet.area.setVisible(self._has_numbers)
+        if not has_controls and not self._has_numbers:
+            self._picture.setGeometry(self.rect())
+        elif width > 1.7 * height and width > px(SIDE_WIDTH) * 2.4:
+            left = width - max(px(SIDE_WIDTH), least)
+            self._picture.setGeometry(0, 0, left - GAP, height)
+            self._stack(QRect(left, 0, width - left, height))
+        elif (
+            has_controls
+            and self._sheet
+            and self._has_numbers
+            and width >= max(px(TWO_COLUMNS), least + px(190))
+        ):
+            split = max(width // 2, least)
+            top = height - max(self._controls_height(split), self._room_for_numbers(width - split - GAP))
+            self._picture.setGeometry(0, 0, width, top - GAP)
+            self._controls.setGeometry(0, top, split, self._controls_height(split))
+            self._sheet.area.setGeometry(split + GAP, top, width - split - GAP, height - top)
+        else:
+            top = height - self._controls_height(width) - self._room_for_numbers(width) - 4
+            self._picture.setGeometry(0, 0, width, top - GAP)
+            self._stack(QRect(0, top, width, height - top))
+
+    def _stack(self, area: QRect) -> None:
+        used = self._controls_height(area.width())
+        self._controls.setGeometry(area.x(), area.y(), area.width(), used)
+        if self._sheet is not None:
+            self._sheet.area.setGeometry(area.adjusted(0, used + 4 * bool(used), 0, 0))
+
+    def _controls_height(self, width: int) -> int:
+        controls = self._controls
+        wanted = controls.heightForWidth(width) if controls.hasHeightForWidth() else -1
+        return max(wanted if wanted >= 0 else controls.sizeHint().height(), 0)
+
+    def _room_for_numbers(self, width: int) -> int:
+        if self._sheet is not None and self._has_numbers:
+            self._numbers_height = max(self._numbers_height, self._sheet.height_at(width) + 2)
+        return min(self._numbers_height, round(0.3 * self.height()))

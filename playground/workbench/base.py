@@ -1,0 +1,165 @@
+"""A workbench is one kind of data, with its samples and the models that learn from it."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from types import MappingProxyType
+from typing import Any, Generic, NamedTuple, Protocol
+
+from algorithms.core.learner import Learner
+from algorithms.core.step import Step
+from playground.limits import UserError
+from playground.scene.scene import ModelEntry, S
+from playground.workbench.drawing import SceneDrawing
+from playground.workbench.held_out import HeldOut
+from playground.workbench.homework import Homework
+from playground.workbench.importing import Importer
+from playground.workbench.measures import Measure
+from playground.workbench.switches import Switch
+
+
+class Sample(Protocol):
+    @property
+    def title(self) -> str: ...
+    @property
+    def credit(self) -> str: ...
+
+
+def refuse_size(sample: str, size: int | None) -> None:
+    """For a sample that is not generated."""
+    if size is not None:
+        raise UserError(f"The sample {sample!r} has a fixed size, so --points does not apply.")
+
+
+class Learned(NamedTuple):
+    """What `fit` reports beside the measures. None stands for what does not apply."""
+
+    parameters: dict[str, Any]
+    rows: int | None = None
+    classes: dict[str, int] | None = None
+    notes: tuple[str, ...] = ()
+    names: Mapping[str, Any] = MappingProxyType({})  # exported with the parameters, such as the classes'
+
+
+class Export(NamedTuple):
+    """An entry of the Export menu. `make(scene, entry, step)` runs on a worker, and gives the file's text."""
+
+    name: str
+    title: str
+    suffix: str
+    make: Callable[[Any, ModelEntry, Any], str]
+    needs_step: bool = True  # if not, the step may be None
+
+
+class Workbench(Generic[S]):
+    """A subclass sets the attributes, and writes the methods that raise NotImplementedError."""
+
+    key: str
+    learners: Mapping[str, type[Learner]]
+    samples: Mapping[str, Sample]
+    drawing: SceneDrawing[S]
+
+    # Optional parts
+
+    importer: Importer[S] | None = None
+    held_out: HeldOut[S] = HeldOut()
+    homework: Homework[S] = Homework()
+    switches: tuple[Switch, ...] = ()
+    exports: tuple[Export, ...] = ()
+    terms: Mapping[str, str] = {}  # in lower case, with the sentence that explains each when it is pointed at
+
+    # Scenes
+
+    def sample_scene(self, key: str | None = None, learner: Any = None, size: int | None = None) -> S:
+        """With no key, a sample that suits the learner. With no learner, one that suits the sample."""
+        raise NotImplementedError
+
+    def load_sample(self, scene: S, key: str) -> S:
+        """The edit that picking a sample makes. The models stay, if the picker offers them for it."""
+        loaded = self.sample_scene(key)
+        offered = self.choices(loaded)
+        keeps = all(type(entry.learner) in offered for entry in scene.models)
+        return replace(loaded, models=scene.models) if keeps else loaded
+
+    def sample_key(self, scene: S) -> str:
+        """The key of the sample that the scene began as, or ""."""
+        raise NotImplementedError
+
+    def describe(self, scene: S) -> str:
+        """What is trained on, such as "160 points"."""
+        raise NotImplementedError
+
+    def size(self, scene: S) -> int:
+        """How many points, cells or lines it holds. With more, the curves are sampled more sparsely."""
+        return 0
+
+    def empty_hint(self, scene: S) -> str:
+        """What to do next if there is nothing to learn from, and otherwise ""."""
+        return ""
+
+    def is_untouched_sample(self, scene: S) -> bool:
+        """Whether its data is a sample's, exactly as picking that sample would give it."""
+        key = self.sample_key(scene)
+        return key in self.samples and self.same_problem(self.sample_scene(key), scene)
+
+    def same_problem(self, before: S, after: S) -> bool:
+        """Whether an edit left all that the models learn from as it was, so that their runs still hold."""
+        return before.data == after.data
+
+    def to_json(self, scene: S) -> dict[str, Any]:
+        """The "data" of a scene file."""
+        raise NotImplementedError
+
+    def from_json(self, data: dict[str, Any], models: tuple[ModelEntry, ...]) -> S:
+        """With a view that shows it. Raise UserError, or let a Section's ValidationError pass."""
+        raise NotImplementedError
+
+    # Choosing and setting up models
+
+    def choices(self, scene: S) -> list[type[Learner]]:
+        """The models that the picker offers."""
+        return list(self.learners.values())
+
+    def line_up(self, scene: S) -> list[str]:
+        """The keys of the models that Line Up All Families shows."""
+        return [learner.key for learner in self.choices(scene)]
+
+    def descent_model(self, scene: S) -> str:
+        """The model on which the optimisers race, if the one in view does not descend a gradient."""
+        for learner in self.choices(scene):
+            if "optimizer" in learner.describe():
+                return learner.key
+        raise UserError("An optimiser race needs a model that descends a gradient.")
+
+    def new_learner(self, scene: S, key: str, remembered: Any = None) -> Learner:
+        """A learner for this scene: as the user left it, or else with its defaults."""
+        kinds = {**self.learners, **{kind.key: kind for kind in self.choices(scene)}}
+        return remembered or kinds[key].checked({})
+
+    def with_learner(self, scene: S, index: int, learner: Any) -> S:
+        """The edit that picking a model makes."""
+        return replace(scene, models=(*scene.models[:index], ModelEntry(learner), *scene.models[index + 1 :]))
+
+    def after_change(self, scene: S, learner: Any, changed: Collection[str]) -> Learner:
+        """The learner, without whatever a change to these settings has made meaningless."""
+        kept: Learner = learner
+        return kept
+
+    def unused_settings(self, scene: S) -> Collection[str]:
+        """Those that have no effect on this data, and so are not shown."""
+        return ()
+
+    def check_settings(self, scene: S, typed: Collection[str]) -> None:
+        """Raise UserError if these settings of the first model, as given by --set, do not fit the data."""
+
+    # Training
+
+    def train(self, scene: S, entry: ModelEntry, start: Step[Any] | None = None) -> Iterator[Step[Any]]:
+        """The steps that Restart shows, or those that resume from `start`. A ValueError names the cause."""
+        raise NotImplementedError
+
+    def measures(self, scene: S, learner: Any) -> Sequence[Measure]:
+        """The one table of numbers. It must be quick to make, and have the same keys for every learner."""
+        raise NotImplementedError
+
+    def learned(self, scene: S, learner: Any, step: Step[Any]) -> Learned:
+        return Learned(step.model.parameters())

@@ -1,0 +1,35 @@
+"""The model that a scene ends with."""
+
+from functools import partial
+from typing import NamedTuple
+
+from algorithms.core.interruption import checkpoint
+from algorithms.core.step import AnyStep
+from playground.scene.scene import ModelEntry, Scene
+from playground.workbench.registry import workbench_of
+
+
+class Ending(NamedTuple):
+    """The last step of a run."""
+
+    number: int
+    step: AnyStep
+
+
+def run_to_end(scene: Scene, entry: ModelEntry, start: AnyStep | None = None) -> Ending:
+    ending = None
+    for number, step in enumerate(workbench_of(scene).train(scene, entry, start)):
+        checkpoint()
+        ending = Ending(number, step)
+    assert ending is not None
+    return ending
+
+
+def ending_of(scene: Scene, model: int) -> Ending:
+    """The scene's trained model, if it holds one; or else the end of the run that Restart gives."""
+    entry, snapshot = scene.models[model], scene.snapshot_of(model)
+    if snapshot is None or (state := snapshot.state) is None:
+        return run_to_end(scene, entry)
+    return Ending(
+        state.steps, state.restored(entry.learner, partial(workbench_of(scene).train, scene, entry))
+    )

@@ -1,0 +1,72 @@
+"""The numbers that say how a model does. Panels, captions, challenges and `fit` all read this one table."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from algorithms.core.learner import Learner
+from algorithms.core.step import Step
+from playground.wording import number_text, percent_text
+
+Values = Mapping[str, float | None]  # by key; None stands for what this model or scene lacks
+STEPS = "steps"
+
+
+@dataclass(frozen=True)
+class Measure:
+    """It has one of the two functions, which run on a worker."""
+
+    key: str
+    title: str
+    help: str
+    of_step: Callable[[Step[Any]], float | None] | None = None
+    of_scene: Callable[[], float | None] | None = None  # for what is known without a run
+    headline: str = ""  # a word for its column, if panels and captions show it; the first two are compared
+    is_share: bool = False  # from 0 to 1, and written as a percentage
+    digits: int = 3
+    optional: bool = False  # the results panel leaves it out while it has no value
+    costly: bool = False  # it is worked out only for a challenge that names it
+    is_about_positive_class: bool = False
+
+    def read(self, step: Step[Any] | None, number: int = 0) -> float | None:
+        if self.of_scene is not None:
+            value = self.of_scene()
+        elif step is None:
+            value = None
+        else:
+            value = number if self.of_step is None else self.of_step(step)
+        return None if value is None or math.isnan(value) else value
+
+    def text(self, value: float | None) -> str:
+        if value is None:
+            return "–"
+        return percent_text(value) if self.is_share else number_text(value, self.digits)
+
+
+STEP_COUNT = Measure(STEPS, "Steps", "The updates that the run took.")
+
+
+def loss_measure(learner: Learner, headline: bool = True) -> Measure:
+    about = f"{learner.loss_name} on the training data, with any penalty: what training makes smaller."
+    return Measure("loss", learner.loss_caption, about, _loss, headline="Loss" * headline, optional=True)
+
+
+def headlines(measures: Sequence[Measure]) -> list[Measure]:
+    return [measure for measure in measures if measure.headline]
+
+
+def caption(measures: Sequence[Measure], values: Values, short: bool = False) -> str:
+    """Such as "training error 2%, test error 4%"."""
+    named = (
+        (measure.headline if short else measure.title, measure.text(value))
+        for measure in headlines(measures)[:2]
+        if (value := values.get(measure.key)) is not None
+    )
+    return ", ".join(
+        f"{name if name[:2].isupper() else name[0].lower() + name[1:]} {text}" for name, text in named
+    )
+
+
+def _loss(step: Step[Any]) -> float | None:
+    return step.loss
