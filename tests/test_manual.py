@@ -21,6 +21,10 @@ def text_of(page):
     return (ROOT / page).read_text(encoding="utf-8")
 
 
+def example_under(heading):
+    return re.search(rf"## {heading}\n.*?```python\n(.*?)```", text_of("docs/architecture.md"), re.DOTALL)[1]
+
+
 def test_the_reference_page_is_what_the_catalogue_gives():
     generated = runpy.run_path(str(ROOT / "docs/generate.py"))["page"]()
     assert text_of("docs/algorithms.md") == generated, "run python docs/generate.py"
@@ -61,9 +65,7 @@ def test_the_readmes_fit_command_works(capsys):
 
 def test_the_worked_example_is_a_learner(tmp_path, monkeypatch, capsys):
     source = tmp_path / "centroid.py"
-    source.write_text(
-        re.search(r"```python\n(.*?)```", text_of("docs/architecture.md"), re.DOTALL)[1], "utf-8"
-    )
+    source.write_text(example_under("Adding a learner"), "utf-8")
     monkeypatch.syspath_prepend(tmp_path)
     from centroid import NearestCentroid
 

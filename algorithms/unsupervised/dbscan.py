@@ -19,7 +19,7 @@ from algorithms.unsupervised.labelling import NOISE, Labelling, tree_of
 
 
 def dbscan(core: Array, within_eps: Callable[[Array, Array], Array]) -> Iterator[tuple[int, Array]]:
-    """PageLayout each cluster from a core point, in waves. Yields its number and the points of each wave.
+    """Spread each cluster from a core point, in waves. Yields its number and the points of each wave.
 
     core: (n,), true for a point with at least min_points within ε, itself included. Only those pass the
     cluster on; the others that it reaches are its border. What no cluster reaches is noise.
@@ -106,7 +106,7 @@ class Reach:
 
 
 @dataclass(frozen=True, eq=False)
-class PageLayout(Labelling):
+class GrowingClusters(Labelling):
     """All stages share the finished clustering. A point is in its cluster from wave `reached_at` on."""
 
     reach: Reach
@@ -192,7 +192,7 @@ class Dbscan(TabularLearner):
         cluster, reached_at = np.full(data.n, NOISE), np.full(data.n, len(waves) + 1)
         for stage, (number, wave) in enumerate(waves, 1):
             cluster[wave], reached_at[wave] = number, stage
-        first, left = PageLayout(data.context, data, reach, cluster, reached_at, 0, False), data.n
+        first, left = GrowingClusters(data.context, data, reach, cluster, reached_at, 0, False), data.n
         facts = {"ε": self.eps, "core points": int(reach.core.sum()), "of": data.n}
         yield Step(first, known_loss(left), partial(Explanation, facts))
         for stage, (number, wave) in enumerate(waves, 1):
@@ -204,7 +204,7 @@ class Dbscan(TabularLearner):
         clusters = "is 1 cluster" if count == 1 else f"are {count:,} clusters"
         return Outcome("converged", f"There {clusters}, and {left:,} of the points are noise.")
 
-    def _advice(self, model: PageLayout) -> str:
+    def _advice(self, model: GrowingClusters) -> str:
         if model.reach.core.any():
             return ""
         if model.data.n < self.min_points:
@@ -220,7 +220,7 @@ class Dbscan(TabularLearner):
         }
 
 
-def _explanation(model: PageLayout, cluster: int, wave: Array) -> Explanation:
+def _explanation(model: GrowingClusters, cluster: int, wave: Array) -> Explanation:
     cores, size = int(model.reach.core[wave].sum()), int((model.cluster_labels() == cluster).sum())
     facts = {
         "this step": "start at a core point" if size == len(wave) else "spread by ε",

@@ -45,7 +45,7 @@ class WorkbenchView(QWidget):
         add_undo_commands(workspace)
         commands.include_shared("Edit")
         add_view_commands(workspace)
-        transport = PlaybackControls(workspace)
+        playback = PlaybackControls(workspace)
         add_compare_commands(workspace)
         for title in ("Edit", "Compare"):  # the workbench's own entries follow the shell's
             commands.separate(title)
@@ -55,7 +55,7 @@ class WorkbenchView(QWidget):
         results = ResultsPanel(workspace)
         ChartExport(workspace, self.exporter, self.drawer, results.losses)
         self.toolbar = Toolbar(workspace)
-        parts = DataPanel(workspace), self.toolbar, self.stage, transport
+        parts = DataPanel(workspace), self.toolbar, self.stage, playback
         model_panel = ModelPanel(workspace, self.widgets.editors)
         self.arrangement = Arrangement(workspace, *parts, model_panel, results, self.drawer)
         self.setLayout(row(self.arrangement))

@@ -14,9 +14,7 @@ from playground.workbenches.bandits.scene import BanditScene
 
 MEAN = Setting(0, "Mean", "What the arm pays on average.", {"ge": -MAX_REWARD, "le": MAX_REWARD}, (-3, 3))
 CHANCE = Setting(0, "Chance", "How often the arm pays 1.", {"ge": 0, "le": 1}, (0, 1))
-SPREAD = Setting(
-    0, "PageLayout", "The standard deviation of its rewards.", {"ge": 0, "le": MAX_REWARD}, (0, 3)
-)
+SPREAD = Setting(0, "Spread", "The standard deviation of its rewards.", {"ge": 0, "le": MAX_REWARD}, (0, 3))
 REWARDS = (("Gaussian rewards", "gaussian"), ("Bernoulli: 0 or 1", "bernoulli"))
 
 

@@ -1,0 +1,1 @@
+from tests.ui.conftest import application, open_window, pick, user  # noqa: F401
