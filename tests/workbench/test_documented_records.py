@@ -1,5 +1,6 @@
 """The inspector and the data field in docs/architecture.md work as that page says."""
 
+import numpy as np
 import pytest
 
 from playground.workbench.registry import find_workbench, interface_of
@@ -23,10 +24,11 @@ def test_the_example_is_an_inspector(add_example, open_window):
     user.page.drawer.open_page("predicted")
     user.rest()
     page = user.page.drawer.page("predicted")
-    assert [(fact.name, fact.text) for fact in page.result.facts] == [("A", "80"), ("B", "80")]
+    counts = np.bincount(user.scene.points.labels[user.scene.training_rows])  # one neighbour makes no mistake
+    assert {fact.name: int(fact.text) for fact in page.result.facts} == dict(zip("AB", counts, strict=True))
     user.press("predicted_as_shares")
     user.rest()
-    assert [fact.text for fact in page.result.facts] == ["0.5", "0.5"]
+    assert [float(fact.text) for fact in page.result.facts] == pytest.approx(counts / 160, abs=1e-4)
     assert page.charts[0].chart.title == "Predicted classes"
 
 
