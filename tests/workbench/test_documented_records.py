@@ -26,7 +26,7 @@ def test_the_example_is_an_inspector(add_example, open_window):
     page = user.page.drawer.page("predicted")
     counts = np.bincount(user.scene.points.labels[user.scene.training_rows])  # one neighbour makes no mistake
     assert {fact.name: int(fact.text) for fact in page.result.facts} == dict(zip("AB", counts, strict=True))
-    user.press("predicted_as_shares")
+    user.find("predicted_as_shares").click()
     user.rest()
     assert [float(fact.text) for fact in page.result.facts] == pytest.approx(counts / 160, abs=1e-4)
     assert page.charts[0].chart.title == "Predicted classes"
