@@ -15,12 +15,13 @@ from playground.files.tables.numerals import shortest
 from playground.limits import MAX_CLASSES, MAX_MODELS
 from playground.scene.scene import ModelEntry
 from playground.scripting.own_learners import estimator_task, own_learner
-from playground.workbenches.points import arranging, sources
-from playground.workbenches.points.columns import Column
+from playground.workbenches.points import sources
 from playground.workbenches.points.model_settings import check_per_class
 from playground.workbenches.points.points import Points
 from playground.workbenches.points.scene import FIRST_MODEL, PLAIN_AXES, PointsScene, Recipe
-from playground.workbenches.points.table import Roles, WholeTable
+from playground.workbenches.points.tables import arranging
+from playground.workbenches.points.tables.columns import Column
+from playground.workbenches.points.tables.table import Roles, WholeTable
 
 Labels = dict[str, Any]  # each class's name → its label as it was given
 

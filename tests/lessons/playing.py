@@ -18,8 +18,7 @@ from playground.workbench.endings import Ending
 from playground.workbench.registry import workbench_of
 from playground.workbenches.points import edits
 from playground.workbenches.points.points import Points
-from playground.workbenches.points.training import error_on, prepare
-from playground.workbenches.points.wording import error_text
+from playground.workbenches.points.training import error_on, error_text, prepare
 
 LESSONS = {lesson.key: find_lesson(lesson.key) for lesson in built_in_lessons()}
 ALL_PAGES = [(key, number) for key, lesson in LESSONS.items() for number in range(1, len(lesson.pages) + 1)]

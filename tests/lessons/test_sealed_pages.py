@@ -8,7 +8,7 @@ import pytest
 
 from playground.lessons.judging import final_checks, student_checks
 from playground.workbench.registry import workbench_of
-from playground.workbenches.points import table_edits
+from playground.workbenches.points.tables import table_edits
 from tests.lessons.playing import ALL_PAGES, play
 from tests.lessons.solutions import ask_for_labels
 

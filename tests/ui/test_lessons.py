@@ -12,7 +12,7 @@ from playground.ui import formulas
 from playground.workbench.registry import workbench_of
 from playground.workbench.switches import SHELL_SWITCHES
 from playground.workbenches.points import sources
-from playground.workbenches.points.wording import error_text
+from playground.workbenches.points.training import error_text
 from tests.lessons.playing import LESSONS, play
 from tests.lessons.solutions import SOLUTIONS
 from tests.ui.driver import last_scene, lay_out, until

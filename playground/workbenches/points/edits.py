@@ -10,10 +10,10 @@ from algorithms.core.arrays import Array
 from algorithms.core.data import UNLABELLED
 from playground.limits import MAX_COORDINATE, MAX_POINTS, UserError
 from playground.scene.names import renamed, with_new_class
-from playground.workbenches.points.plane import CLASS_SPREAD
 from playground.workbenches.points.points import Points
 from playground.workbenches.points.scene import PointsScene
-from playground.workbenches.points.table import MAX_CELLS
+from playground.workbenches.points.tables.plane import CLASS_SPREAD
+from playground.workbenches.points.tables.table import MAX_CELLS
 
 MAX_CLASS_NAME = 1_000  # characters, when it is typed
 

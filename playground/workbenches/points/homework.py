@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from playground.workbenches.points import arranging, sources, table_edits
+from playground.workbenches.points import sources
 from playground.workbenches.points.by_hand.answer import answer_in
 from playground.workbenches.points.scene import PointsScene
+from playground.workbenches.points.tables import arranging, table_edits
 
 # The ids of changes that are not settings. The controls that can make them name them in their `edits`.
 INPUTS, HIDDEN_LABELS = "inputs", "hidden-labels"

@@ -11,7 +11,7 @@ from playground.workbench import model_edits
 from playground.workbench.forms import Button, ClassButtons, Custom, Dropdown, Field, Input, Note, seed_row
 from playground.workbench.inspectors import CustomTab, this_step
 from playground.workbench.interface import Interface
-from playground.workbenches.points import arranging, commands, edits, sources, table_edits, tools
+from playground.workbenches.points import commands, edits, sources, tools
 from playground.workbenches.points.by_hand import tool as by_hand
 from playground.workbenches.points.by_hand.inspector import BY_HAND
 from playground.workbenches.points.homework import INPUTS
@@ -33,6 +33,7 @@ from playground.workbenches.points.scene import FIRST_MODEL, PointsScene
 from playground.workbenches.points.session import PointsSession, PointsToolState
 from playground.workbenches.points.studies import folds, labels, pairs, variance
 from playground.workbenches.points.studies.sweep.study import SWEEP, SWEEP_A_SETTING
+from playground.workbenches.points.tables import arranging, table_edits
 
 WIDGETS = f"{__package__}.ui"
 

@@ -14,10 +14,10 @@ from playground.limits import UserError
 from playground.scene.scene import ModelEntry, Scene
 from playground.wording import first_few
 from playground.workbenches.points.by_hand.attempt import Attempt
-from playground.workbenches.points.columns import Column
-from playground.workbenches.points.plane import Plane
 from playground.workbenches.points.points import NO_POINTS, Points
-from playground.workbenches.points.table import Roles, WholeTable
+from playground.workbenches.points.tables.columns import Column
+from playground.workbenches.points.tables.plane import Plane
+from playground.workbenches.points.tables.table import Roles, WholeTable
 
 FIRST_MODEL: dict[Task, str] = {
     "classification": "mlp",

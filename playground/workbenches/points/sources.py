@@ -10,8 +10,7 @@ from playground.render.view import View
 from playground.scene.scene import ModelEntry
 from playground.workbench import model_edits
 from playground.workbench.base import refuse_size
-from playground.workbenches.points import arranging, edits
-from playground.workbenches.points.columns import Column
+from playground.workbenches.points import edits
 from playground.workbenches.points.points import NO_POINTS, Points
 from playground.workbenches.points.samples import (
     SAMPLES,
@@ -22,7 +21,9 @@ from playground.workbenches.points.samples import (
     measurements,
 )
 from playground.workbenches.points.scene import PLAIN_AXES, PointsScene, Recipe
-from playground.workbenches.points.table import Roles, WholeTable
+from playground.workbenches.points.tables import arranging
+from playground.workbenches.points.tables.columns import Column
+from playground.workbenches.points.tables.table import Roles, WholeTable
 
 LIKE_UNITS = 3.0  # unnamed axes whose ranges differ by less than this factor get equal scales
 _SURFACE = WholeTable.of(

@@ -9,11 +9,12 @@ from algorithms.core.arrays import Array
 from algorithms.core.data import Data
 from algorithms.core.model import Model
 from algorithms.core.step import Step
-from algorithms.core.tabular import TabularLearner
+from algorithms.core.tabular import TabularLearner, Task
 from algorithms.evaluation.metrics import prediction_error
 from playground.scene.examples import NO_EXAMPLES, ExampleSet, Split, fingerprints_of_rows
 from playground.scene.scene import ModelEntry
 from playground.scene.weights import with_note, with_weights
+from playground.wording import number_text, percent_text
 from playground.workbenches.points.scene import PointsScene
 
 START_IGNORED = (
@@ -70,3 +71,9 @@ def error_on(scene: PointsScene, model: Model, rows: Array) -> float | None:
     if y is None or not len(rows):
         return None
     return prediction_error(model, X, np.ma.getdata(y))
+
+
+def error_text(error: float | None, task: Task) -> str:
+    if error is None:
+        return "–"
+    return percent_text(error) if task == "classification" else number_text(error, 3)

@@ -41,7 +41,7 @@ from playground.workbench.importing import (
 from playground.workbench.measures import Measure
 from playground.workbench.painter import Painter
 from playground.workbench.switches import Switch
-from playground.workbenches.points import arranging, homework, model_settings, sources, training
+from playground.workbenches.points import homework, model_settings, sources, training
 from playground.workbenches.points.by_hand.answer import answer_in
 from playground.workbenches.points.by_hand.edits import let_it_try
 from playground.workbenches.points.by_hand.marks import hand_marks
@@ -57,6 +57,7 @@ from playground.workbenches.points.pictures.table_marks import axis_ticks
 from playground.workbenches.points.samples import SAMPLES
 from playground.workbenches.points.scene import PLAIN_AXES, PointsScene
 from playground.workbenches.points.studies.common import folds_note
+from playground.workbenches.points.tables import arranging
 from playground.workbenches.points.terms import TERMS
 
 FIRST_SAMPLE: dict[Task, str] = {"classification": "moons", "regression": "sine", "unsupervised": "round"}

@@ -7,10 +7,11 @@ from algorithms.core.learner import last
 from playground.files import tables
 from playground.files.scene_file import scene_bytes, scene_from_json
 from playground.workbench import model_edits
-from playground.workbenches.points import sources, table_edits
+from playground.workbenches.points import sources
 from playground.workbenches.points.files import guessing
 from playground.workbenches.points.files.table_scene import scene_of
 from playground.workbenches.points.scene import PointsScene
+from playground.workbenches.points.tables import table_edits
 from playground.workbenches.points.workbench import WORKBENCH
 
 PETS = """id,mass,legs,born,home,tame,kind

@@ -23,7 +23,7 @@ from playground.limits import UserError
 from playground.render.viewport import Viewport
 from playground.workbench import model_edits
 from playground.workbench.inspectors import Inspection
-from playground.workbenches.points import sources, table_edits
+from playground.workbenches.points import sources
 from playground.workbenches.points.by_hand import grips
 from playground.workbenches.points.by_hand.answer import answer_in, kinds_for
 from playground.workbenches.points.by_hand.attempt import Attempt
@@ -32,6 +32,7 @@ from playground.workbenches.points.by_hand.edits import let_it_try
 from playground.workbenches.points.by_hand.inspector import inspect_by_hand
 from playground.workbenches.points.by_hand.marks import hand_marks
 from playground.workbenches.points.points import Points
+from playground.workbenches.points.tables import table_edits
 from playground.workbenches.points.training import train
 from tests.lessons.playing import LESSONS, play
 from tests.lessons.solutions import SOLUTIONS

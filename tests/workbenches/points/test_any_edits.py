@@ -12,11 +12,12 @@ from playground.files.scene_file import scene_bytes
 from playground.limits import UserError
 from playground.render.viewport import panned, zoomed
 from playground.workbench import model_edits
-from playground.workbenches.points import edits, sources, table_edits
+from playground.workbenches.points import edits, sources
 from playground.workbenches.points.by_hand import edits as by_hand
 from playground.workbenches.points.by_hand.attempt import Attempt
 from playground.workbenches.points.files.pasted import add_pasted
 from playground.workbenches.points.samples import SAMPLES
+from playground.workbenches.points.tables import table_edits
 from playground.workbenches.points.workbench import WORKBENCH
 from tests.workbenches.points.table_scenes import KIND, PETS, TAME, imported, reopened, using
 

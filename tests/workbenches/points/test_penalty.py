@@ -9,7 +9,7 @@ from sklearn.linear_model import Lasso, Ridge
 
 from playground.workbenches.points.inspectors import weights as surface
 from playground.workbenches.points.inspectors.penalty import Choices, inspect_penalty
-from playground.workbenches.points.model_measures import nonzero_weights
+from playground.workbenches.points.measures import nonzero_weights
 from tests.workbenches.points.inspecting import given, inspected_step
 
 

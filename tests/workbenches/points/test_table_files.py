@@ -8,11 +8,12 @@ import pytest
 
 from playground.files.scene_file import read_scene, scene_bytes, scene_from_json, scene_to_json
 from playground.limits import UserError
-from playground.workbenches.points import sources, table_edits
+from playground.workbenches.points import sources
 from playground.workbenches.points.files import table_data
 from playground.workbenches.points.files.exports import points_csv
 from playground.workbenches.points.files.pasted import add_pasted, copied_rows
 from playground.workbenches.points.files.script import script_for
+from playground.workbenches.points.tables import table_edits
 from tests.workbenches.points.table_scenes import (
     BILL,
     FLIPPER,

@@ -5,9 +5,9 @@ import pytest
 
 from playground.lessons.rules import objections
 from playground.workbench.registry import workbench_of
-from playground.workbenches.points import table_edits
 from playground.workbenches.points.inspectors.inputs import importance
 from playground.workbenches.points.studies.pairs import study_pairs
+from playground.workbenches.points.tables import table_edits
 from tests.lessons.playing import pages_of, play
 
 BILL, FLIPPER, DEPTH, BODY = range(4)

@@ -14,7 +14,7 @@ from playground.render.viewport import Viewport
 from playground.workbench.inspectors import Inspection
 from playground.workbench.registry import painter_for
 from playground.workbench.session import InView
-from playground.workbenches.points import arranging, edits, homework, sources, table_edits
+from playground.workbenches.points import edits, homework, sources
 from playground.workbenches.points.inspectors.inputs import importance, inspect_inputs
 from playground.workbenches.points.inspectors.step import inspect_step
 from playground.workbenches.points.overlays import OVERLAYS
@@ -22,6 +22,7 @@ from playground.workbenches.points.pictures.model_view import ModelView
 from playground.workbenches.points.studies.folds import Choices, study_folds
 from playground.workbenches.points.studies.pairs import study_pairs
 from playground.workbenches.points.studies.variance import study_variance
+from playground.workbenches.points.tables import arranging, table_edits
 from playground.workbenches.points.workbench import WORKBENCH
 from tests.workbenches.points.table_scenes import (
     BILL,

@@ -19,7 +19,7 @@ from playground.workbenches.points.by_hand.edits import can_start_from
 from playground.workbenches.points.by_hand.measures import MOVES, scores
 from playground.workbenches.points.inspectors.common import PointsInspection
 from playground.workbenches.points.scene import PointsScene
-from playground.workbenches.points.wording import error_text
+from playground.workbenches.points.training import error_text
 
 MOST_LISTED = 6  # splits
 TITLES: dict[Kind, str] = {

@@ -9,7 +9,7 @@ from playground.wording import counted, number_text
 from playground.workbench.measures import Measure
 from playground.workbenches.points.by_hand.answer import Answer, answer_in, kinds_for
 from playground.workbenches.points.scene import PointsScene
-from playground.workbenches.points.wording import error_text
+from playground.workbenches.points.training import error_text
 
 MOVES = {"line": "line", "perceptron": "update", "splits": "split", "centres": "centre", "sketch": "stroke"}
 

@@ -8,8 +8,8 @@ from algorithms.core.tabular import Task
 from playground.files import tables
 from playground.files.tables import Table, quoted, traits
 from playground.limits import UserError
-from playground.workbenches.points.columns import MAX_CATEGORIES
 from playground.workbenches.points.files.default_columns import TooFewNumbersError, best_label, choose_columns
+from playground.workbenches.points.tables.columns import MAX_CATEGORIES
 
 OUTCOME = re.compile(
     r"(?i)(class[ _]?)?labels?|class|target|y|species|variety|cultivar|survived|outcome|diagnosis|result|"

@@ -10,8 +10,8 @@ from algorithms.core.data import UNLABELLED
 from algorithms.core.model import Model
 from algorithms.evaluation.regression import maximum_likelihood_noise, r_squared
 from playground.files.tables import csv_text
-from playground.workbenches.points.columns import Column
 from playground.workbenches.points.scene import PointsScene
+from playground.workbenches.points.tables.columns import Column
 
 
 def points_csv(scene: PointsScene) -> str:

@@ -12,7 +12,7 @@ from playground.files.tables import Table, traits
 from playground.files.tables.dates import month_number
 from playground.files.tables.numerals import is_number
 from playground.limits import UserError
-from playground.workbenches.points.columns import EPOCH, Column
+from playground.workbenches.points.tables.columns import EPOCH, Column
 
 
 def read_columns(

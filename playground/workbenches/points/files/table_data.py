@@ -11,12 +11,12 @@ from algorithms.core.arrays import Array
 from playground.files.documents import Section
 from playground.files.scene_schema import Many, Text, invalid_scene
 from playground.limits import MAX_COLUMNS, MAX_COORDINATE, MAX_POINTS
-from playground.workbenches.points import arranging, table_edits
-from playground.workbenches.points.columns import Column, Kind
 from playground.workbenches.points.points import Points
 from playground.workbenches.points.samples import held_out
 from playground.workbenches.points.scene import PointsScene
-from playground.workbenches.points.table import MAX_CELLS, PrincipalAxes, Roles, WholeTable
+from playground.workbenches.points.tables import arranging, table_edits
+from playground.workbenches.points.tables.columns import Column, Kind
+from playground.workbenches.points.tables.table import MAX_CELLS, PrincipalAxes, Roles, WholeTable
 
 MOST_SPELLED_OUT = 50_000  # cells; more are packed, which is 30 times as quick and half the size
 Number = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]

@@ -12,14 +12,15 @@ from playground.files.tables import Table, quoted, traits
 from playground.files.tables.notes import doubtful_header, line_numbers
 from playground.limits import UserError
 from playground.wording import counted, first_few
-from playground.workbenches.points import arranging, sources
-from playground.workbenches.points.columns import Column
+from playground.workbenches.points import sources
 from playground.workbenches.points.files.choosing import Chosen
 from playground.workbenches.points.files.default_columns import Columns
 from playground.workbenches.points.files.table_columns import first_day_of, read_columns
 from playground.workbenches.points.points import Points
 from playground.workbenches.points.scene import PLAIN_AXES, PointsScene, Recipe
-from playground.workbenches.points.table import MAX_CELLS, Roles, WholeTable
+from playground.workbenches.points.tables import arranging
+from playground.workbenches.points.tables.columns import Column
+from playground.workbenches.points.tables.table import MAX_CELLS, Roles, WholeTable
 
 _MOST_TEXT_NOTES = 4
 

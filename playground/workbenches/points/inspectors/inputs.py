@@ -21,7 +21,7 @@ from playground.workbench.session import InView
 from playground.workbenches.points.inspectors.common import PointsInspection
 from playground.workbenches.points.pictures.profiles import predicted_chart
 from playground.workbenches.points.scene import PointsScene
-from playground.workbenches.points.table_edits import offered_table
+from playground.workbenches.points.tables.table_edits import offered_table
 
 MOST_BARS, MOST_LISTED, MOST_CLASSES = 10, 40, 4
 MOST_SCORED, FEWEST_SCORED = 1_000, 40

@@ -8,7 +8,7 @@ from playground.workbenches.points.overlays.overlay import Overlay
 from playground.workbenches.points.pictures.model_view import ModelView
 from playground.workbenches.points.pictures.surface import shade
 from playground.workbenches.points.pictures.table_marks import target_image
-from playground.workbenches.points.table_edits import hold
+from playground.workbenches.points.tables.table_edits import hold
 
 
 def _surface(model_view: ModelView) -> list[Mark]:

@@ -10,8 +10,8 @@ from playground.render.marks import Dots, Label, Line, Mark, Ticks, curve
 from playground.render.view import View
 from playground.render.viewport import Viewport
 from playground.wording import counted, shortened
-from playground.workbenches.points.columns import EPOCH, Column, moment
 from playground.workbenches.points.scene import PointsScene
+from playground.workbenches.points.tables.columns import EPOCH, Column, moment
 
 # Lightness rises all the way, so the order survives colour blindness and a grey printer.
 _ANCHORS = np.array([[86, 62, 168], [46, 116, 196], [28, 168, 160], [134, 200, 76], [248, 206, 42]])

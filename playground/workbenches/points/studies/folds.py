@@ -36,7 +36,7 @@ from playground.workbenches.points.studies.common import (
     training_folds,
     with_valid_folds,
 )
-from playground.workbenches.points.wording import error_text
+from playground.workbenches.points.training import error_text
 
 MOST_OUTLINES, MOST_FAINT = 300, 20  # folds whose boundary is kept, and drawn all at once
 MOST_NUMBERED = 60  # points that carry their fold's number

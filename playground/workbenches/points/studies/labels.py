@@ -22,7 +22,7 @@ from playground.workbenches.points.homework import HIDDEN_LABELS
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.session import PointsSession
 from playground.workbenches.points.studies.common import opening_command
-from playground.workbenches.points.wording import error_text
+from playground.workbenches.points.training import error_text
 
 QUESTIONS, RANDOM_ORDERS = 20, 5
 

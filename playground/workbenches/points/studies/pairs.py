@@ -21,10 +21,9 @@ from playground.wording import counted, shortened, told_apart
 from playground.workbench.forms import Dropdown, Input, Slider
 from playground.workbench.inspectors import InspectorResult, OpenInspector, Pointer, Study, option
 from playground.workbench.session import InView
-from playground.workbenches.points import arranging, homework, table_edits
+from playground.workbenches.points import homework
 from playground.workbenches.points.pictures.points import class_dots
 from playground.workbenches.points.pictures.table_marks import target_dots
-from playground.workbenches.points.plane import Plane
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.session import change_columns
 from playground.workbenches.points.studies.common import (
@@ -35,8 +34,10 @@ from playground.workbenches.points.studies.common import (
     opening_command,
     with_valid_folds,
 )
-from playground.workbenches.points.table import Roles
-from playground.workbenches.points.wording import error_text
+from playground.workbenches.points.tables import arranging, table_edits
+from playground.workbenches.points.tables.plane import Plane
+from playground.workbenches.points.tables.table import Roles
+from playground.workbenches.points.training import error_text
 
 MOST_COLUMNS, MOST_SCORED, MOST_DRAWN = 14, 1_000, 110
 TILE, TEXT = (110.0, 104.0), 44.0  # pixels; the text is three lines

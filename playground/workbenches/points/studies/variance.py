@@ -32,7 +32,7 @@ from playground.workbenches.points.studies.common import (
     opening_command,
     same_models_and_data,
 )
-from playground.workbenches.points.wording import error_text
+from playground.workbenches.points.training import error_text
 
 PLACES = 150  # along the input
 MOST_DRAWN = 50  # fits

@@ -8,9 +8,9 @@ from playground.ui.canvas.scene_view import SceneView
 from playground.ui.widgets import Choice
 from playground.ui.workspace import Workspace
 from playground.workbench.forms import Custom
-from playground.workbenches.points import table_edits
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.session import change_columns
+from playground.workbenches.points.tables import table_edits
 
 
 def add_axis_choices(workspace: Workspace[PointsScene], canvas: SceneView, custom: Custom) -> None:

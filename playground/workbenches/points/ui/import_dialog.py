@@ -18,7 +18,7 @@ from playground.ui.widgets import Choice, switch
 from playground.ui.workspace import Workspace
 from playground.wording import counted
 from playground.workbench import model_edits
-from playground.workbenches.points import arranging, edits
+from playground.workbenches.points import edits
 from playground.workbenches.points.files import choice_notes, choosing, guessing
 from playground.workbenches.points.files.choosing import Chosen
 from playground.workbenches.points.files.table_scene import (
@@ -30,6 +30,7 @@ from playground.workbenches.points.files.table_scene import (
 from playground.workbenches.points.pictures.points import preview_marks
 from playground.workbenches.points.pictures.table_marks import axis_ticks
 from playground.workbenches.points.scene import FIRST_MODEL, PointsScene
+from playground.workbenches.points.tables import arranging
 
 NONE = -1
 

@@ -10,9 +10,9 @@ from playground.typed_numbers import field_text, parse_number
 from playground.ui.icons import class_icon
 from playground.ui.workspace import Workspace
 from playground.workbenches.points import edits
-from playground.workbenches.points.columns import Column
 from playground.workbenches.points.files.table_columns import first_day_of
 from playground.workbenches.points.scene import PointsScene
+from playground.workbenches.points.tables.columns import Column
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from playground.ui.widgets import Choice, ShortLabel, Slider, column, empty_out, holder, plain_tip, row
 from playground.ui.workspace import Workspace
-from playground.workbenches.points import table_edits
-from playground.workbenches.points.columns import Column
 from playground.workbenches.points.scene import PointsScene
-from playground.workbenches.points.table import WholeTable
+from playground.workbenches.points.tables import table_edits
+from playground.workbenches.points.tables.columns import Column
+from playground.workbenches.points.tables.table import WholeTable
 
 AT_ONCE = 6
 

@@ -11,13 +11,13 @@ from playground.render.view import View
 from playground.ui.appearance import Appearance
 from playground.ui.widgets import column, control, empty_out
 from playground.ui.workspace import Workspace
-from playground.workbenches.points.columns import Column
 from playground.workbenches.points.pictures.table_marks import RAMP, target_levels
 from playground.workbenches.points.samples import Sample, generate, samples_for
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.session import PointsSession
 from playground.workbenches.points.sources import load_sample
-from playground.workbenches.points.table_edits import offered_table
+from playground.workbenches.points.tables.columns import Column
+from playground.workbenches.points.tables.table_edits import offered_table
 
 COLUMNS = 3
 SIDE = QSize(54, 46)

@@ -24,7 +24,7 @@ from playground.workbench.session import InView
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.studies.common import error_name, plotted, training_folds
 from playground.workbenches.points.studies.sweep import charts as sweep_charts
-from playground.workbenches.points.wording import error_text
+from playground.workbenches.points.training import error_text
 
 POINTS = "points"  # stands for a setting, in a learning curve
 VALUES_EACH = {1: 12, 2: 6}  # by the number of settings

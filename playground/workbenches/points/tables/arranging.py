@@ -14,10 +14,10 @@ from playground.scene.scene import ModelEntry
 from playground.wording import percent_text
 from playground.workbenches.points import edits
 from playground.workbenches.points.by_hand.attempt import Attempt
-from playground.workbenches.points.plane import Plane
 from playground.workbenches.points.points import Points
 from playground.workbenches.points.scene import PointsScene
-from playground.workbenches.points.table import MAX_CELLS, PrincipalAxes, Roles, WholeTable
+from playground.workbenches.points.tables.plane import Plane
+from playground.workbenches.points.tables.table import MAX_CELLS, PrincipalAxes, Roles, WholeTable
 
 ROWS_FOR_AXES = 20_000
 ROW_MARGIN = 0.45  # beside the outermost categories

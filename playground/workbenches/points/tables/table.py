@@ -8,8 +8,8 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.tabular import Task
 from algorithms.encoding import encode
-from playground.workbenches.points.columns import Column
 from playground.workbenches.points.points import Points
+from playground.workbenches.points.tables.columns import Column
 
 MAX_CELLS = 5_000_000  # of a table, and of its inputs once the categories are one-hot
 

@@ -15,12 +15,12 @@ from algorithms.core.arrays import Array
 from playground.files import tables
 from playground.limits import MAX_CLASSES, UserError
 from playground.resources import ASSETS
-from playground.workbenches.points.arranging import arranged
-from playground.workbenches.points.columns import Column
 from playground.workbenches.points.points import Points
 from playground.workbenches.points.samples import SAMPLES, held_out, measurements
 from playground.workbenches.points.scene import PointsScene
-from playground.workbenches.points.table import Roles, WholeTable
+from playground.workbenches.points.tables.arranging import arranged
+from playground.workbenches.points.tables.columns import Column
+from playground.workbenches.points.tables.table import Roles, WholeTable
 
 
 def offered_table(scene: PointsScene) -> WholeTable | None:

@@ -8,7 +8,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
 from algorithms.encoding import decode
 from playground.workbenches.points.points import Points
-from playground.workbenches.points.table import Roles, WholeTable
+from playground.workbenches.points.tables.table import Roles, WholeTable
 
 CATEGORY_SPREAD = 0.2  # points of one category are drawn this far to either side, or they would be one dot
 CLASS_SPREAD = 0.07
