@@ -7,7 +7,7 @@ from functools import partial
 from algorithms.core.settings import Setting
 from algorithms.vision.filter import HandFilter
 from algorithms.vision.model import ConvNet
-from playground.lessons.lesson import MAX_PICTURES
+from algorithms.vision.pictures import MAX_PICTURES
 from playground.workbench.commands import DELETE_KEYS, Command, editing
 from playground.workbench.forms import Field
 from playground.workbench.session import Session
