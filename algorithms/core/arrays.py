@@ -32,7 +32,7 @@ def log_sum_exp(scores: Array) -> Array:
 
 
 def largest(values: Array) -> Array:
-    """The maximum over a short last axis; column by column is many times faster than `max`."""
+    """The maximum over a short last axis. A loop over the columns is many times faster than `max`."""
     top = values[..., 0]
     for column in range(1, values.shape[-1]):
         top = np.maximum(top, values[..., column])
@@ -40,7 +40,7 @@ def largest(values: Array) -> Array:
 
 
 def total(values: Array) -> Array:
-    """The sum over a short last axis; a product is many times faster than `sum`."""
+    """The sum over a short last axis. A dot product with ones is many times faster than `sum`."""
     return np.asarray(values.dot(_ones(values.shape[-1])))
 
 
@@ -50,7 +50,7 @@ def _ones(count: int) -> Array:
 
 
 def take(values: Array, rows: Rows) -> Array:
-    """values[rows], which for a few row numbers is several times faster this way."""
+    """The same as `values[rows]`, but several times faster for a small array of row numbers."""
     return values[rows] if isinstance(rows, slice) else values.take(rows, axis=0)
 
 
@@ -99,5 +99,5 @@ def in_chunks(function: Callable[[Array], Array], rows: Array, size: int) -> Arr
 
 
 def rows_for(work_per_row: int) -> int:
-    """How many rows make a chunk that fits the processor's cache and takes about a millisecond."""
+    """The number of rows in a chunk that fits the processor's cache and takes about a millisecond."""
     return max(1, 200_000 // max(work_per_row, 1))

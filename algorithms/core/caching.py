@@ -1,4 +1,4 @@
-"""A property that is worked out once."""
+"""A property that is computed once."""
 
 import functools
 from typing import TYPE_CHECKING
@@ -8,7 +8,9 @@ if TYPE_CHECKING:
 else:
 
     class cached_property(functools.cached_property):
-        """Python 3.11's own holds one lock for all instances, so a paused thread would hold up the others."""
+        """A version without a lock. Python 3.11 has one lock for all instances, so a paused thread would
+        block the other threads.
+        """
 
         def __get__(self, instance, owner=None):
             return self if instance is None else vars(instance).setdefault(self.attrname, self.func(instance))

@@ -21,7 +21,7 @@ class Curve:
 
 @dataclass(frozen=True, eq=False)
 class Profile:
-    """A small plot that says something about a model. In labels, {0} and {1} stand for the axes' names."""
+    """A small plot about a model. In its labels, {0} and {1} are replaced by the names of the axes."""
 
     title: str
     x_label: str
@@ -34,7 +34,7 @@ class Profile:
 @runtime_checkable
 class HasProfiles(Protocol):
     def profiles(self) -> list[Profile]:
-        """The most telling one first."""
+        """The model's plots, with the most informative one first."""
 
 
 @runtime_checkable
@@ -69,7 +69,7 @@ class HasOptimum(Protocol):
 
 @runtime_checkable
 class HasGuarantee(Protocol):
-    """A learner whose theory promises something about a given data set."""
+    """A learner with a theoretical guarantee for a given data set, such as a bound on its mistakes."""
 
     def guarantee(self, data: Data) -> dict[str, object]: ...
 
@@ -106,7 +106,7 @@ class HasEmbedding(Protocol):
     def embed(self, X: Array, space: str) -> Array: ...
 
     def read_out(self, coordinates: Array, space: str) -> Array | None:
-        """The scores of places in that space, if it is the one in which the model is linear."""
+        """The scores of points in that space, or None if the model is not linear in that space."""
 
     def read_out_weights(self, space: str) -> Array | None:
         """That linear map, (coordinates + 1, columns), with the offsets last."""
@@ -121,7 +121,7 @@ class HasGaussians(Protocol):
 @runtime_checkable
 class HasMeanBelief(Protocol):
     def mean_beliefs(self) -> dict[str, tuple[Array, Array]]:
-        """Of a point in the plane, or in regression of the weights: role → (mean, covariance)."""
+        """Beliefs about a point in the plane, or about a regression's weights: role → (mean, covariance)."""
 
 
 @runtime_checkable
@@ -177,7 +177,9 @@ class HasPosteriorCurves(Protocol):
 @runtime_checkable
 class HasCounts(Protocol):
     def input_counts(self) -> tuple[Array, Array, Array]:
-        """Each class's points at which each input is 1, (k, d); all its points, (k,); the chances, (k, d)."""
+        """Three arrays: the number of points of each class at which each input is 1, (k, d); the number of
+        points of each class, (k,); and the estimated probabilities, (k, d).
+        """
 
 
 @runtime_checkable
@@ -209,7 +211,7 @@ class HasCorrections(Protocol):
 @runtime_checkable
 class HasClusterLabels(Protocol):
     def cluster_labels(self) -> Array:
-        """Each training point's cluster, (n,), or −1 for none. The model's one score is such a number."""
+        """Each training point's cluster, (n,), or −1 for none. The model's score is a cluster number too."""
 
 
 @runtime_checkable
@@ -235,16 +237,18 @@ class HasMerges(Protocol):
 @runtime_checkable
 class HasAdaptation(Protocol):
     def adaptation_curves(self, X: Array) -> tuple[list[Array], Array | None]:
-        """Its earlier curves from the learned start on, and that of a random start after as many steps."""
+        """The curves so far, beginning with the learned initial weights, and the curve that random initial
+        weights give after the same number of steps.
+        """
 
     def practice_task(self, X: Array) -> tuple[Array, Array, Array] | None:
-        """While it practises: a task's true curve, that task's points, and the curve adapted to them."""
+        """During meta-training: a task's true curve, its points, and the curve adapted to those points."""
 
 
 @runtime_checkable
 class HasParticles(Protocol):
     def particles(self) -> tuple[Array, bool]:
-        """The moving points' latest places, (moves, m, d), and whether they are new points."""
+        """The latest positions of the moving points, (moves, m, d), and whether they are generated points."""
 
     def field(self, X: Array) -> Array | None:
-        """From each place to the clean point that it is thought to have come from, (n, d)."""
+        """The vector from each row of X to the model's estimate of that point without noise, (n, d)."""

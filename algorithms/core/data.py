@@ -102,7 +102,7 @@ class Data:
         return signs[:, 1:] if self.class_count == 2 else signs
 
     def places(self, rows: Any) -> Array:
-        """Where these rows are in the user's units; in regression the target is the last column."""
+        """The coordinates of these rows in the user's units. In regression the last column is the target."""
         inputs = self.context.inputs.undo(self.X[rows])
         if self.class_count or not len(self.y):
             return inputs
@@ -173,7 +173,8 @@ def as_column(y: Any, n: int) -> tuple[Array, Array]:
             raise ValueError("This learner needs y: a label or a target for each point.")
         y = []
     if hasattr(y, "isna") and (gaps := np.asarray(y.isna())).any():
-        y = np.ma.masked_array(np.asarray(y, dtype=object), gaps)  # pandas has several marks for a gap
+        # pandas has several markers for a missing value
+        y = np.ma.masked_array(np.asarray(y, dtype=object), gaps)
     if isinstance(y, list | tuple) and not any(isinstance(entry, list | np.ndarray) for entry in y):
         column = np.fromiter(y, object, len(y))  # or NumPy would merge 1 with "1", and unpack tuples
     else:

@@ -1,4 +1,4 @@
-"""A choice that follows from the other settings that the user names."""
+"""A choice setting whose default depends on which other settings the user gives."""
 
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -12,7 +12,7 @@ class Implication(NamedTuple):
 
 
 class WithImpliedChoice(Settings):
-    """Naming a setting that the default method would ignore chooses a method that uses it.
+    """If the user gives a setting that the default method ignores, choose a method that uses it.
 
     For example, a learning rate for logistic regression chooses Adam in place of Newton's method.
     """

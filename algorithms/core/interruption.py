@@ -1,4 +1,4 @@
-"""Lets whoever runs a long computation pause or abandon it, without the mathematics knowing how."""
+"""Lets a caller pause or cancel a long computation. The computation only has to call `checkpoint`."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -25,7 +25,7 @@ def install_hook(hook: Callable[[], None] | None) -> None:
 
 @contextmanager
 def also_at_checkpoints(hook: Callable[[], None]) -> Iterator[None]:
-    """For a while, call `hook` after the one that this thread has."""
+    """Inside the `with` block, call `hook` at every checkpoint, after this thread's existing hook."""
     before = _thread.hook
 
     def both() -> None:

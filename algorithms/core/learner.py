@@ -1,4 +1,4 @@
-"""The learner contract, for any kind of data: settings, plus a generator of steps."""
+"""The base class of all learners, for any kind of data: settings, plus a generator of steps."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -37,7 +37,7 @@ class Learner(Settings):
     fast_form: ClassVar[FastForm | None] = None  # needed if any function of the rule does not run
     main_settings: ClassVar[tuple[str, ...]] = ()  # the few that the form shows first
     loss_name: ClassVar[str] = "Loss"
-    loss_caption: ClassVar[str] = "Loss"  # one word, over its number
+    loss_caption: ClassVar[str] = "Loss"  # one word, shown above the value of the loss
     epoch_name: ClassVar[str] = "epoch"  # what a step's `epoch` counts
     # Another processor's rounding can change its result as much as another seed would.
     depends_on_rounding: ClassVar[bool] = False
@@ -59,19 +59,19 @@ class Learner(Settings):
         raise NotImplementedError
 
     def rule_in_use(self) -> Code:
-        """`rule`, fitted to the settings: with the chosen optimiser, say, and without the others."""
+        """The parts of `rule` that the current settings use, such as only the chosen optimiser."""
         return self.rule
 
     def fast_form_in_use(self) -> FastForm | None:
-        """`fast_form`, fitted to the settings."""
+        """The fast form that the current settings use, if any."""
         return self.fast_form
 
     def phrase_for(self, name: str) -> str:
-        """A setting's present value in a title, where there are better words than its label and value."""
+        """A phrase for this setting's value in a title. If it is empty, the label and the value are used."""
         return ""
 
     def closing_note(self, data: Any, step: Step[Any]) -> str:
-        """What went wrong in a run that ended with this step, and the remedy; usually nothing."""
+        """A note on what went wrong in a run that ended with this step, and how to fix it. Usually empty."""
         return ""
 
     @property
@@ -81,15 +81,15 @@ class Learner(Settings):
 
     @property
     def resumes_after_edit(self) -> bool:
-        """Whether what it has learned is worth keeping when the data changes, as a descent's weights are."""
+        """Whether training resumes from the current model when the data changes, as gradient descent does."""
         return False
 
     def can_resume(self, data: Any, start: Step[Any]) -> bool:
-        """Whether this step's model still fits the data. If not, the run starts afresh."""
+        """Whether this step's model still fits the data. If not, training restarts from the beginning."""
         return True
 
     def state_of(self, step: Step[Any]) -> State | None:
-        """All that a learner which can resume needs in order to show this step's model, and to go on."""
+        """The arrays needed to rebuild this step's model and resume training, or None if it cannot resume."""
         return None
 
     def with_state(self, first: Step[Any], state: State) -> Step[Any]:
@@ -97,7 +97,7 @@ class Learner(Settings):
         raise ValueError(f"{self.title} has no trained state with these settings and this data.")
 
     def train(self, *inputs: Any, **named: Any) -> Iterator[Step[Any]]:
-        """Every step from the state before any update; `start=` carries on from an earlier step."""
+        """Yield every step, beginning before the first update. `start=` resumes from an earlier step."""
         start = named.pop("start", None)
         return self.run(self.prepare(*inputs, **named), start)
 
@@ -111,10 +111,10 @@ class Learner(Settings):
         with np.errstate(all="ignore"):
             first = next(steps)  # at once, so that unusable data raises here and not in the caller's loop
         first = first if resumes or start is None else replace(first, restarted=True)
-        return _with_endings(first, steps, partial(self.closing_note, data))
+        return _mark_last_steps(first, steps, partial(self.closing_note, data))
 
     def checked_steps(self, data: Any, start: Step[Any] | None) -> Steps[Any]:
-        """`steps`, unless a kind of learner answers some data without them."""
+        """Call `steps`. A subclass may override this to handle special data, such as a single class."""
         return self.steps(data, start)
 
     def rng(self, *stream: int) -> np.random.Generator:
@@ -125,7 +125,7 @@ def last(steps: Iterator[Step[M]]) -> Step[M]:
     return deque(steps, maxlen=1)[0]
 
 
-def _with_endings(
+def _mark_last_steps(
     step: Step[M], steps: Steps[M], closing_note: Callable[[Step[M]], str]
 ) -> Iterator[Step[M]]:
     """Look one step ahead, in order to mark the last step of each epoch and of the run."""

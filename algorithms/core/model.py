@@ -49,7 +49,7 @@ class Model:
         return np.asarray(self.classes[self.merits(scores).argmax(axis=-1)])
 
     def merits(self, scores: Array) -> Array:
-        """What `predict` maximises.
+        """The values that `predict` maximises: the scores, weighted by the costs if there are any.
 
         Predicting k costs Σ_{j≠k} cost_j p_j on average, which is least where cost_k p_k is greatest.
         """
@@ -77,7 +77,7 @@ class Model:
         return self.context.inputs.apply(as_inputs(X, len(self.context.inputs.mean)))
 
     def _repr_png_(self) -> bytes | None:
-        """Its picture in Jupyter. Drawing is the program's job, so that is loaded only now."""
+        """The picture for Jupyter. The drawing code is outside this package, so it is imported late."""
         png: bytes | None = resolve_name("playground.scripting.pictures:model_png")(self)
         return png
 

@@ -1,4 +1,4 @@
-"""Why a value was refused, in plain words. pydantic finds the fault; settings and files word it here."""
+"""Turns pydantic's validation errors into plain sentences, for both settings and files."""
 
 from collections.abc import Mapping
 from typing import Any

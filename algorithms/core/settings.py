@@ -12,7 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from algorithms.core.refusals import plain_reason
 
-# The bounds of settings that have no natural one. Whatever lies beyond would act just as the bound does.
+# The bounds of settings that have no natural bound. A larger value would have the same effect.
 MAX_COUNT = 10**19
 MAX_NUMBER = 1e100
 MAX_LISTED = 100_000
@@ -138,7 +138,7 @@ class Settings(BaseModel):
     def clamped(cls, values: dict[str, Any]) -> dict[str, Any]:
         """Stored settings, with those past MAX_COUNT, MAX_NUMBER or MAX_LISTED brought back to that bound.
 
-        Format 1 allows such values. Every other fault is left for `checked` to name.
+        Format 1 allows such values. All other invalid values are left for `checked` to report.
         """
         within, described = dict(values), cls._described()
         for name in values.keys() & described.keys():
@@ -151,7 +151,7 @@ class Settings(BaseModel):
         return within
 
     def changed(self, **values: Any) -> Self:
-        """A setting that is still at a dependent default follows the settings that it depends on."""
+        """A copy with these values changed. Settings that still have a dependent default get the new one."""
         current = self.model_dump()
         following = [
             name for name, usual in self.dependent_defaults(current).items() if current[name] == usual
@@ -170,5 +170,5 @@ def suggestion(wrong: str, known: list[str]) -> str:
     folded = {name.casefold(): name for name in known}
     if close := difflib.get_close_matches(str(wrong).casefold(), folded, n=1):
         return f"Did you mean {folded[close[0]]!r}?"
-    more = f" and {len(known) - SUGGESTED_NAMES} more" * (len(known) > SUGGESTED_NAMES)
+    more = f" and {len(known) - SUGGESTED_NAMES} more" if len(known) > SUGGESTED_NAMES else ""
     return f"Choose from {', '.join(known[:SUGGESTED_NAMES])}{more}."

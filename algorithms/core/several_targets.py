@@ -54,7 +54,7 @@ def target_columns(y: Any) -> Array | None:
 
 
 def starts_of(start: Step | None, count: int) -> Sequence[Step | None]:
-    """Each target's own step to carry on from."""
+    """For each target, the step to resume from, or None."""
     fits = start is not None and isinstance(start.model, SeveralTargets) and len(start.state) == count
     return start.state if start is not None and fits else [None] * count
 
@@ -63,13 +63,13 @@ def side_by_side(runs: list[Iterator[Step]]) -> Iterator[Step]:
     """A step advances every run that has not ended. The loss is the sum of theirs."""
     steps = [next(run) for run in runs]
     while True:
-        yield _together(tuple(steps))
+        yield _combined_step(tuple(steps))
         if all(step.outcome for step in steps):
             return
         steps = [step if step.outcome else next(run) for step, run in zip(steps, runs, strict=True)]
 
 
-def _together(steps: tuple[Step, ...]) -> Step:
+def _combined_step(steps: tuple[Step, ...]) -> Step:
     outcomes = [step.outcome for step in steps if step.outcome]
     worst = max(outcomes, key=lambda outcome: _WORST_LAST.index(outcome.status), default=None)
     context = Context(

@@ -1,4 +1,4 @@
-"""What a learner has learned, as named arrays of numbers, so that it can be stored and trained on.
+"""What a learner has learned, as named arrays of numbers, so that training can be saved and resumed.
 
 The names are a file format, which docs/files.md describes. A stored state may be damaged, so a learner reads
 each array through one of these functions.
@@ -11,7 +11,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 
 State = Mapping[str, Array]
-Shape = tuple[int | None, ...]  # None stands for any length
+Shape = tuple[int | None, ...]  # None means any length
 WEIGHTS = "weights"
 LARGEST_COUNT = 2**31 - 1
 

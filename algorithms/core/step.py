@@ -1,4 +1,4 @@
-"""One moment of training."""
+"""A step of training: the model after one update, with its loss and an explanation."""
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
@@ -29,7 +29,7 @@ class Outcome(NamedTuple):
 
     status: Literal["converged", "stopped", "diverged"]
     reason: str = ""
-    heading: str = ""  # what happened, where the usual words for the status would not fit
+    heading: str = ""  # shown in place of the usual heading for the status
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class Explanation:
 
 @dataclass(frozen=True, eq=False)
 class Step(Generic[M]):
-    """A model and how it came about. Whatever is costly is a function, called only if someone asks."""
+    """A model and how it was reached. Expensive values are functions, which are called only when needed."""
 
     model: M
     measure: Callable[[], Loss] | None = None
@@ -51,11 +51,11 @@ class Step(Generic[M]):
     epoch: int = 0  # the pass over the data in which this update was made, from 1
     note: str = ""  # something that a student should know about this model
     surface: Callable[[Array], float] | None = None  # the objective at any other weights
-    state: Any = None  # what the learner needs in order to carry on from here
+    state: Any = None  # what the learner needs in order to resume from this step
     ends_epoch: bool = False
-    begins_phase: bool = False  # something else starts here, which deserves to be watched slowly
+    begins_phase: bool = False  # a new phase of training starts here, and is worth playing slowly
     outcome: Outcome | None = None  # set on the last step
-    restarted: bool = False  # set on a first step that cannot join the steps before it
+    restarted: bool = False  # set on a first step that does not continue the earlier steps
     is_restored: bool = False  # set on a step to resume from, whose model must be taken exactly as it is
 
     @property
@@ -63,7 +63,7 @@ class Step(Generic[M]):
         return self.outcome is not None and self.outcome.status == "diverged"
 
     def __getstate__(self) -> dict[str, Any]:
-        """For pickle. Its functions hold all the training data, so their answers go in their place."""
+        """For pickle. The step's functions refer to all the training data, so store their results instead."""
         parts = self.loss_parts
         answers = {
             "measure": parts and partial(Loss, *parts),
@@ -87,5 +87,5 @@ Steps = Generator[Step[M], None, Outcome]
 
 
 def known_loss(data: float, penalty: float = 0.0) -> Callable[[], Loss]:
-    """A `measure` for a loss that the update has already worked out."""
+    """A `measure` function for a loss that the update has already computed."""
     return lambda: Loss(float(data), float(penalty))

@@ -29,7 +29,7 @@ from algorithms.core.step import Outcome, Step, Steps
 
 Task = Literal["classification", "regression", "unsupervised"]
 TASKS: tuple[Task, ...] = ("classification", "regression", "unsupervised")
-MOST_PICTURED = 2_000
+MAX_EXAMPLE_POINTS = 2_000
 
 
 class TabularLearner(Learner):
@@ -49,7 +49,7 @@ class TabularLearner(Learner):
 
     @property
     def keeps_origin(self) -> bool:
-        """Whether the model is tied to the origin, which centring the inputs would move."""
+        """Whether the model must pass through the origin. If so, standardising does not centre the inputs."""
         return False
 
     def steps(self, data: Data, start: Step | None) -> Steps:
@@ -57,14 +57,15 @@ class TabularLearner(Learner):
         raise NotImplementedError
 
     def train(self, X: Any, y: Any = None, start: Step | None = None) -> Iterator[Step]:
-        """Every step from the state before any update; `start` carries on from an earlier step."""
+        """Yield every step, beginning before the first update. `start` resumes from an earlier step."""
         if self.task == "regression" and (targets := target_columns(y)) is not None:
             pairs = zip(targets, starts_of(start, len(targets)), strict=True)
             return side_by_side([self.train(X, target, own_start) for target, own_start in pairs])
         if start is not None:
             X = in_trained_order(X, start.model.context.columns)
         data = self.prepare(X, y)
-        shown = slice(None, None, data.n // MOST_PICTURED | 1)  # an odd stride meets classes that alternate
+        # an odd stride samples both classes if they alternate
+        shown = slice(None, None, data.n // MAX_EXAMPLE_POINTS | 1)
         example = self, data.X[shown], data.y[shown]
         context = replace(data.context, columns=column_names(X), example=example)
         return self.run(replace(data, context=context), start)
@@ -78,7 +79,11 @@ class TabularLearner(Learner):
         return self.task == "unsupervised" or data.context.has_classes(start.model.classes)
 
     def checked_steps(self, data: Data, start: Step | None) -> Steps:
-        return _lone_class(data) if data.class_count == 1 and not self.has_prior else self.steps(data, start)
+        return (
+            _steps_for_one_class(data)
+            if data.class_count == 1 and not self.has_prior
+            else self.steps(data, start)
+        )
 
     def prepare(self, X: Any, y: Any = None, classes: Array | None = None) -> Data:
         """Check, encode and standardise. `classes` may name classes that have no points yet."""
@@ -131,7 +136,8 @@ class WithCosts(TabularLearner):
     costs: Positives = setting(
         (),
         "Cost of missing",
-        "What it costs to miss each class; the class of least expected cost is predicted.",
+        "The cost of misclassifying a point of each class. The model predicts the class with the lowest "
+        "expected cost.",
         kind="per-class",
     )
 
@@ -156,6 +162,6 @@ class OneShot(TabularLearner):
         return Outcome("converged")
 
 
-def _lone_class(data: Data) -> Steps:
+def _steps_for_one_class(data: Data) -> Steps:
     yield Step(Blank(data.context), note="There is only one class. Add points of another to get a boundary.")
     return Outcome("converged")

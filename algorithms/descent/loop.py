@@ -41,8 +41,8 @@ def descend_one_epoch(
 Update = tuple[Rows, int, float, Array, Memory, Array, Array]
 
 
-BLOW_UP = 1e6  # a loss this many times its start has diverged
-CALM_EPOCHS = 5  # the loss must stay within the tolerance for this long
+BLOW_UP = 1e6  # a loss this many times the initial loss means divergence
+STABLE_EPOCHS = 5  # the loss must stay within the tolerance for this long
 HUGE_SQUARED_NORM = 1e12  # with weights this large, the loss may no longer be a finite number
 
 
@@ -63,7 +63,7 @@ def descend(
     _, memory, t, first_loss = progress
     n = objective.n if rows is None else len(rows)
     ceiling = BLOW_UP * max(first_loss, 0.0 if start is None else objective.rough_value(theta), 1e-300)
-    recent_losses: deque[float] = deque(maxlen=CALM_EPOCHS)
+    recent_losses: deque[float] = deque(maxlen=STABLE_EPOCHS)
     rng = settings.rng(1, t)
     gradient, optimiser = _gradient_and_optimiser(settings, objective, rng)
     eta = settings.step_sizes(t, settings.epochs * math.ceil(n / settings.batch_size))
@@ -88,13 +88,13 @@ def descend(
                 return _diverged(settings)
             yield step(theta, epoch, partial(_explanation, settings, objective, eta, update))
 
-        # The batches' own losses tell how the epoch went, without another pass over the points.
+        # The batch losses estimate the epoch's loss, which saves another pass over the points.
         recent_losses.append(summed_loss / n + objective.penalty.value(theta))
         if not recent_losses[-1] <= ceiling and not objective.rough_value(theta) <= ceiling:
             return _diverged(settings)
         change = max(recent_losses) - min(recent_losses)
         calm = settings.tolerance * max(recent_losses[-1], 1e-12 * first_loss, 1e-300)
-        if len(recent_losses) == CALM_EPOCHS and change < calm:
+        if len(recent_losses) == STABLE_EPOCHS and change < calm:
             return Outcome("converged", "The loss has stopped changing.")
     return (
         out_of_epochs(settings.epochs, epochs_done)

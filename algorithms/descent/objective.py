@@ -44,7 +44,7 @@ class Penalty:
 class Objective(Generic[M]):
     """J(θ) = mean loss + penalty, for a flat vector θ. A subclass supplies the model and the loss."""
 
-    examples = "points"  # what a row is called
+    examples = "points"  # the word for the rows in text that the user sees
     penalty: Penalty
     initial: Array  # θ before any update
     # For each entry of θ, 1 / the typical size of the feature that it multiplies.
@@ -71,7 +71,7 @@ class Objective(Generic[M]):
         raise NotImplementedError
 
     def places(self, rows: Rows) -> Array | None:
-        """Where these rows are in the data, so that the canvas can highlight a batch."""
+        """The coordinates of these rows, so that the canvas can highlight a batch."""
         return None
 
     def batches(self, rows: Array | None, size: int, rng: np.random.Generator) -> Iterator[Rows]:

@@ -31,7 +31,7 @@ def gd(g: Array, memory: Memory, t: int, c: Constants) -> tuple[Array, Memory]:
 
 
 def momentum(g: Array, memory: Memory, t: int, c: Constants) -> tuple[Array, Memory]:
-    """Earlier gradients keep pushing, each weaker by γ than the next."""
+    """Add up the gradients so far. At each update, the earlier ones are multiplied by γ."""
     velocity = c.momentum * memory[0] + g
     return velocity, (velocity, memory[1])
 

@@ -11,7 +11,8 @@ from algorithms.descent.optimisers import OPTIMISERS, SCHEDULES
 FirstOrder = Literal["gd", "momentum", "rmsprop", "adadelta", "adam"]
 SOLVERS = ("damped-newton", "interior-point")  # optimisers that run until they reach the minimum
 _OPTIMISER_HELP = (
-    "How a gradient becomes a step; each has its own default η. MIT 6.036's Adadelta is RMSProp here."
+    "The method that turns a gradient into a step. Each has its own default η. What MIT 6.036 calls "
+    "Adadelta is RMSProp here."
 )
 
 
@@ -61,7 +62,7 @@ class Descent(Learner):
     epochs: int = setting(
         200,
         "Epochs",
-        "The most passes over the data.",
+        "The maximum number of passes over the data.",
         ge=1,
         le=MAX_COUNT,
         slider=(1, 10_000),
@@ -71,7 +72,8 @@ class Descent(Learner):
     tolerance: float = setting(
         1e-6,
         "Tolerance",
-        "Stop once the loss changes by less than this share of itself; 0 runs as long as possible.",
+        "Stop when the loss changes by less than this fraction of its value. With 0, training runs as "
+        "long as possible.",
         ge=0,
         le=MAX_NUMBER,
         slider=(1e-10, 1e-2),
@@ -90,7 +92,8 @@ class Descent(Learner):
     l1: float = setting(
         0.0,
         "L1 penalty",
-        "Adds this times the sum of the weights' sizes, which pushes weak weights to zero.",
+        "Adds this number times the sum of the absolute weights to the loss, which pushes small weights "
+        "to zero.",
         ge=0,
         le=1e12,
         slider=(1e-5, 10),
@@ -99,7 +102,7 @@ class Descent(Learner):
     momentum: float = setting(
         0.9,
         "Momentum γ",
-        "The share of the running average that is kept at each update.",
+        "The fraction of the running average that is kept at each update.",
         ge=0,
         lt=1,
         slider=(0, 0.99),
@@ -126,7 +129,7 @@ class Descent(Learner):
     epsilon: float = setting(
         1e-8,
         "ε",
-        "Keeps the division finite. It also sets the length of Adadelta's first steps, about η√ε.",
+        "Prevents division by zero. It also sets the length of Adadelta's first steps, about η√ε.",
         gt=0,
         le=1e6,
         slider=(1e-10, 1e-2),
@@ -156,7 +159,7 @@ class Descent(Learner):
         return False
 
     def step_sizes(self, done: int, planned: int) -> Callable[[int], float]:
-        """η at update t, in a run of `planned` updates that follows `done` earlier ones."""
+        """A function that gives η at update t, for `planned` updates after `done` earlier ones."""
         rate, schedule = self.learning_rate, SCHEDULES[self.schedule]
         return lambda t: rate * schedule(t)
 

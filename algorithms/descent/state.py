@@ -1,4 +1,4 @@
-"""Storing a descent: its weights, and what its optimiser remembers."""
+"""Saving and restoring gradient descent: the weights and the optimiser's running averages."""
 
 from dataclasses import replace
 from typing import Any
@@ -16,7 +16,7 @@ MOST_WEIGHTS_WITH_MEMORY = 500_000  # the memory would make the file of a larger
 
 
 def optimiser_state(progress: Any) -> dict[str, Array]:
-    """Nothing for a method that has no memory, such as Newton's."""
+    """The optimiser's arrays to store. Empty for a method without running averages, such as Newton's."""
     if not isinstance(progress, Progress):
         return {}
     if any(

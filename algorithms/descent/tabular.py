@@ -1,4 +1,4 @@
-"""Descent on a table of points: the settings and the objective that know about features."""
+"""Gradient descent on a table of points: the settings and the objective that depend on features."""
 
 from algorithms.core.arrays import Array, Rows
 from algorithms.core.data import Data

@@ -1,4 +1,4 @@
-"""What the linear classifiers with a convex loss share: a default optimiser that ends at the minimum."""
+"""The base of linear classifiers with a convex loss, whose default optimiser reaches the minimum."""
 
 from dataclasses import replace
 from functools import partial
@@ -30,7 +30,7 @@ DESCENT_SETTINGS = (
 
 
 class ConvexClassifier(WithImpliedChoice, TabularDescent):
-    """Its default optimiser has no learning rate, batches or epochs. Whoever sets one of those gets Adam."""
+    """The default optimiser has no learning rate, batches or epochs. Setting one of those selects Adam."""
 
     main_settings = ("optimizer", "learning_rate", "l2", "features", "degree")
     implication = Implication("optimizer", "adam", DESCENT_SETTINGS)
@@ -45,7 +45,7 @@ class ConvexClassifier(WithImpliedChoice, TabularDescent):
 
 
 def starting_point(objective: LinearObjective, start: Step | None) -> tuple[Array, Step]:
-    """The earlier step's weights if they can be used, or else zeros; and the step that shows them."""
+    """The initial weights and the first step. They are the earlier step's weights if usable, or zeros."""
     theta = None if start is None else objective.adopt(start.model)
     if start is None or theta is None or not objective.value(theta) < 1e100:
         first = step_at(objective, objective.initial, 0, {"θ": objective.initial})

@@ -16,7 +16,7 @@ DAMPING = (2.0, 1.0, 0.5, 0.2, 0.08, 0.03, 0.01, 0.002)  # μ in the first steps
 def damped_newton(
     theta: Array, J: Callable[[Array], float], newton_jump: Callable[[Array, float], Array], done: int
 ) -> Iterator[tuple[float, float, float, Array]]:
-    """Jump by −(H + μD)⁻¹g, and halve the jump until J falls.
+    """Take the step −(H + μD)⁻¹g, and halve it until the objective J falls.
 
     With a large μ that is a short step down the gradient, and with μ = 0 it is Newton's step. D makes the
     step the same in any units of the features. theta: (weights,). `done` steps have been taken already.

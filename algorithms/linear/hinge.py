@@ -43,7 +43,10 @@ def hinge_gradient(X: Array, y: Array, theta: Array) -> tuple[float, Array]:
 def minimise_hinge(
     objective: LinearObjective, coordinates: Coordinates, y: Array, theta: Array, tolerance: float
 ) -> Iterator[tuple[Array, float]]:
-    """After each round for one class, the best θ so far and the gap. y: (n, 1), ±1. theta: (d + 1, 1)."""
+    """Solve for one class. After each round, yield the best θ so far and the duality gap.
+
+    y: (n, 1), ±1. theta: (d + 1, 1).
+    """
     X, l2, l1 = objective.design, objective.penalty.l2, objective.penalty.l1
 
     def J(at: Array) -> float:
@@ -87,19 +90,20 @@ class HingeDescent(ConvexClassifier):
     corner, around which a descent keeps jittering, so the default is an interior-point method. With more
     than two classes the objective is the sum over one machine per class, against the rest.
 
-    signs: (n, m), ±1. θ over θ₀: (p + 1, m).
+    signs: (n, m), ±1. θ with θ₀ as its last row: (p + 1, m).
     """
 
     key = "svm-gd"
     title = "Linear SVM by descent"
     family = "Linear"
-    summary = "Slides down the hinge loss towards the line with the widest margin."
+    summary = "Minimises the hinge loss step by step, to find the line with the widest margin."
     loss_name = "Hinge loss"
     rule = (hinge_gradient, descend_one_epoch)
 
     optimizer: Literal[FirstOrder, "interior-point"] = optimizer_setting(
         "interior-point",
-        "Interior point ends at the minimum on any data. The descents need a learning rate η.",
+        "Interior point reaches the minimum on any data. The gradient descent methods need a learning "
+        "rate η.",
     )
     learning_rate: float = inherited(TabularDescent, "learning_rate", default=0.02)
     l2: float = inherited(TabularDescent, "l2", default=0.001)
@@ -132,7 +136,7 @@ class HingeDescent(ConvexClassifier):
         for number, results in enumerate(zip_longest(*machines), 1):
             latest = [new or old for new, old in zip(results, latest, strict=True)]
             before, theta = theta, np.hstack([own for own, _ in latest]).ravel()
-            if not np.array_equal(before, theta):  # a round that found nothing better is no step
+            if not np.array_equal(before, theta):  # only a round that improves θ is a step
                 gap, epoch = sum(gap for _, gap in latest), epoch + 1
                 facts = {"round": number, "θ before": before, "θ after": theta, "duality gap": gap}
                 yield step_at(objective, theta, epoch, facts)

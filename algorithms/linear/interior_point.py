@@ -38,7 +38,7 @@ def interior_point(X: Array, y: Array, coordinates: Coordinates) -> Iterator["Ro
 
 class Round(NamedTuple):
     theta: Array
-    target: Array  # where a whole step leads. Only this has weights of exactly 0 under an L1 penalty
+    target: Array  # θ after a full step. Only this has weights of exactly 0 under an L1 penalty
     eta: float
     gap: float  # about how far the objective is above its minimum
 
@@ -72,5 +72,5 @@ def _gap(factors: Array) -> float:
 
 
 def _floor(softness: Array, coordinates: Coordinates) -> Array:
-    """A trace of damping, since without an L2 penalty the minimum need not be unique."""
+    """A very small damping term, because without an L2 penalty the minimum may not be unique."""
     return np.full(len(coordinates.lengths), 1e-15 * np.mean(1 / softness))

@@ -30,7 +30,10 @@ def classify_by_regression(X: Array, y: Array, l2: float, places: Array) -> Arra
 class LeastSquares(FeatureSettings, OneShot):
     """Minimise (1/n) Σ ‖θᵀx + θ₀ − onehot(y)‖² + λ‖θ‖², and predict the class with the largest output.
 
-    Points far on the right side are penalised too, and a class between two others can vanish.
+    Points far on the correct side of the boundary are penalised too, and a class that lies between two others
+    may never be predicted.
+
+    targets: (n, classes). θ with θ₀ as its last row: (p + 1, classes).
 
     targets: (n, classes). θ over θ₀: (p + 1, classes).
     """
@@ -38,14 +41,14 @@ class LeastSquares(FeatureSettings, OneShot):
     key = "least-squares"
     title = "Least-squares classifier"
     family = "Linear"
-    summary = "Treats the labels as numbers to regress on. Far-away points drag its line."
+    summary = "Fits a linear regression to the labels. Distant points pull its line towards them."
     main_settings = ("l2", "features", "degree")
     loss_name = "Squared error"
     rule = (classify_by_regression, ridge)
     fast_form = FastForm(
         runs=(fit_exactly, least_squares),
         replaces=(classify_by_regression, ridge),
-        reason="It takes many points in parts, and keeps its accuracy when the features differ greatly "
+        reason="It processes the points in chunks, and stays accurate when the features differ greatly "
         "in size.",
     )
 

@@ -29,7 +29,9 @@ from algorithms.linear.newton_system import Coordinates
 
 
 def logistic_gradient(X: Array, y: Array, theta: Array) -> tuple[float, Array]:
-    """The mean of −log σ(y θ·x), and its gradient: each point adds −yx times its wrong class's chance.
+    """The mean of −log σ(y θ·x), and its gradient.
+
+    Each point adds −yx to the gradient, times the probability that the model gives to the wrong class.
 
     X: (n, d + 1), ending in 1s. y: (n, 1), ±1. theta: (d + 1, 1).
     """
@@ -48,15 +50,15 @@ def softmax_gradient(X: Array, Y: Array, theta: Array) -> tuple[float, Array]:
 
 
 MAX_NEWTON_WEIGHTS = 1_000
-MAX_SHOWN_WEIGHTS = 100  # This step shows the Hessian up to this size
-SEPARATED = 1e-9  # a loss this small can only come from weights on their way to infinity
+MAX_SHOWN_WEIGHTS = 100  # the This step page shows the Hessian up to this size
+SEPARATED = 1e-9  # a loss this small means that the weights are growing without limit
 SEPARABLE = Outcome("converged", "The classes are separable, so without a penalty θ would grow for ever.")
 
 
 class Logistic(ConvexClassifier, WithCosts):
     """Minimise −(1/n) Σ log p(y | x) + (λ/2)‖θ‖².
 
-    For two classes p = σ(θ·x + θ₀), and θ over θ₀ is (p + 1, 1). For more, p is the softmax of one such
+    For two classes p = σ(θ·x + θ₀), and θ with θ₀ is (p + 1, 1). For more, p is the softmax of one such
     score per class, and the matrix is (p + 1, classes).
     """
 
@@ -68,7 +70,8 @@ class Logistic(ConvexClassifier, WithCosts):
     rule = (logistic_gradient, softmax_gradient, descend_one_epoch)
 
     optimizer: Literal[FirstOrder, "newton", "damped-newton"] = optimizer_setting(
-        "damped-newton", "Damped Newton ends at the minimum on any data. The descents need a learning rate η."
+        "damped-newton",
+        "Damped Newton reaches the minimum on any data. Gradient descent needs a learning rate η.",
     )
 
     def objective(self, data: Data) -> LinearObjective:
@@ -98,7 +101,7 @@ class Logistic(ConvexClassifier, WithCosts):
         theta, first = starting_point(objective, start)
         yield first
         coordinates, loss, epoch = Coordinates(objective), objective.value(theta), first.epoch
-        # A total loss below log 2 proves that every point is on its right side.
+        # A total loss below log 2 proves that every point is classified correctly.
         separated = 0.0 if self.l2 or self.l1 else min(1e-6, 0.1 / objective.n)
         jumps = damped_newton(theta, objective.value, partial(log_loss_jump, objective, coordinates), epoch)
         metric = coordinates.damping_matrix() if len(theta) <= MAX_SHOWN_WEIGHTS else None

@@ -20,7 +20,7 @@ GradientRule = Callable[[Array, Array, Array], tuple[float, Array]]  # Φ, targe
 
 @dataclass(frozen=True, eq=False)
 class LinearModel(Model):
-    """`vector` is the (p + 1, m) matrix of θ over θ₀, flattened.
+    """`vector` is a flattened (p + 1, m) matrix: θ, with θ₀ as its last row.
 
     m is 1 in regression and for two classes; otherwise each class has its own column.
     """

@@ -15,7 +15,7 @@ def newton(
     derivatives: Callable[[Array], tuple[Array, Array]],
     l1: Array,
 ) -> Iterator[tuple[Array, Array, float, Array]]:
-    """Jump to the minimum of the quadratic that matches J here; halve the jump until J falls.
+    """Step to the minimum of the quadratic approximation of J at θ. Halve the step until J falls.
 
     theta, g: (weights,). H: (weights, weights). Without an L1 penalty the jump is −H⁻¹g.
     """

@@ -10,7 +10,7 @@ from algorithms.core.interruption import checkpoint
 from algorithms.linear.model import LinearObjective
 from algorithms.linear.newton import log_loss_hessian, quadratic_minimum
 
-MAX_DENSE = 1_001  # weights; a larger Hessian is never formed, and only multiplied by
+MAX_DENSE = 1_001  # weights; a larger Hessian is never built, and only its products are computed
 MAX_EXACT_LASSO = 150  # weights
 MAX_INNER_STEPS = 500
 
@@ -46,7 +46,7 @@ class Coordinates:
             self.X, self.lengths = self.X @ self.rotation, sizes[kept] ** -2.0
 
     def gradient(self, theta: Array, slopes: Array) -> Array:
-        """Of the mean loss and the L2 penalty, given the loss's slope by each score. slopes: (n, m)."""
+        """The gradient of the mean loss plus the L2 penalty. slopes: (n, m), ∂loss/∂score for each point."""
         return np.asarray(self.X.T @ slopes / len(slopes) + self._rotated(self.l2 * self.scaled(theta)))
 
     def steepness(self, theta: Array, g: Array) -> float:

@@ -49,7 +49,7 @@ class Mistake(NamedTuple):
 def mistakes_made(
     design: Array, signs: Array, theta: Array, epochs: int, shuffler: np.random.Generator | None
 ) -> Iterator[Mistake]:
-    """`perceptron`, for every class at once, and checking many points at a time."""
+    """The same rule as `perceptron`, but for all classes at once, and checking many points at a time."""
     n = len(design)
     for epoch in range(epochs):
         order = np.arange(n) if shuffler is None else shuffler.permutation(n)
@@ -76,13 +76,13 @@ class Perceptron(FeatureSettings, TabularLearner):
     The loss is the number of points with y(θ·x + θ₀) ≤ 0. With more than two classes there is one
     perceptron per class, against the rest.
 
-    design: (n, p + 1), the features and a 1. signs: (n, m), ±1. theta: (p + 1, m), θ over θ₀.
+    design: (n, p + 1), the features and a 1. signs: (n, m), ±1. theta: (p + 1, m), θ₀ last.
     """
 
     key = "perceptron"
     title = "Perceptron"
     family = "Linear"
-    summary = "Nudges a line towards each point that it gets wrong, until none is left."
+    summary = "Moves a line towards each point that it gets wrong, until it makes no mistakes."
     main_settings = ("variant", "features", "degree", "offset")
     loss_name = "Points on or over the line"
     rule = (perceptron,)
@@ -103,7 +103,13 @@ class Perceptron(FeatureSettings, TabularLearner):
     )
     shuffle: bool = setting(False, "Shuffle", "Visit the points in a new random order in each epoch.")
     epochs: int = setting(
-        100, "Epochs", "The most passes over the data.", ge=1, le=MAX_COUNT, slider=(1, 10_000), log=True
+        100,
+        "Epochs",
+        "The maximum number of passes over the data.",
+        ge=1,
+        le=MAX_COUNT,
+        slider=(1, 10_000),
+        log=True,
     )
 
     @property

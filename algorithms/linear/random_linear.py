@@ -45,7 +45,7 @@ class RandomLinear(FeatureSettings, TabularLearner):
 
     With more than two classes each keeps its own best against the rest, and the loss is their mean error.
 
-    design: (n, p + 1), the features and a 1. signs: (n, m), ±1. best, drawn: (p + 1, m), θ over θ₀.
+    design: (n, p + 1), the features and a 1. signs: (n, m), ±1. best, drawn: (p + 1, m), θ₀ last.
     """
 
     key = "random-linear"

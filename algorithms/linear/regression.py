@@ -22,7 +22,7 @@ from algorithms.linear.solvers import lasso, least_absolute, least_squares
 def ridge(X: Array, y: Array, l2: float) -> Array:
     """The θ that minimises (1/n) ‖Xθ − y‖² + λ‖θ‖², which solves (XᵀX + nλI) θ = Xᵀy.
 
-    X: (n, d + 1), ending in 1s. y: (n, m). Returns θ over θ₀: (d + 1, m).
+    X: (n, d + 1), ending in 1s. y: (n, m). Returns θ with θ₀ as its last row: (d + 1, m).
 
     Forming XᵀX would halve the digits kept, so the penalty goes in as d more rows, each asking one
     weight to be 0. `solvers.least_squares` does the same, some rows at a time.
@@ -40,7 +40,7 @@ def squared_gradient(X: Array, y: Array, theta: Array) -> tuple[float, Array]:
 
 
 def absolute_gradient(X: Array, y: Array, theta: Array) -> tuple[float, Array]:
-    """The mean of |θ·x − y|, and its gradient: every point pulls equally hard, however far off it is."""
+    """The mean of |θ·x − y|, and its gradient. Every point has the same influence, whatever its error."""
     residuals = X @ theta - y
     return float(np.abs(residuals).sum()) / len(X), X.T @ np.sign(residuals) / len(X)
 
@@ -51,27 +51,27 @@ class LinearRegression(TabularDescent):
     The squared loss is maximum likelihood under Gaussian noise, whose variance is then the mean squared
     error. The absolute loss assumes heavier tails, so outliers pull less.
 
-    targets: (n, 1). θ over θ₀: (p + 1, 1).
+    targets: (n, 1). θ with θ₀ as its last row: (p + 1, 1).
     """
 
     key = "linear-regression"
     title = "Linear regression"
     family = "Linear"
     task = "regression"
-    summary = "Fits the line, or the curve of chosen features, that misses the points least."
+    summary = "Fits the line, or the curve in the chosen features, that has the smallest error."
     main_settings = ("features", "degree", "l2", "optimizer", "learning_rate")
     rule = (ridge, squared_gradient, absolute_gradient, descend_one_epoch)
     fast_form = FastForm(
         runs=(fit_exactly, least_squares),
         replaces=(ridge,),
-        reason="It takes many points in parts, and keeps its accuracy when the features differ greatly "
+        reason="It processes the points in chunks, and stays accurate when the features differ greatly "
         "in size.",
     )
     usual_rates: ClassVar[dict[str, float]] = {"gd": 0.04, "momentum": 0.01, "rmsprop": 0.03}
 
     optimizer: Literal["exact", FirstOrder] = optimizer_setting("exact")
     loss: Literal["squared", "absolute"] = setting(
-        "squared", "Loss", "The absolute loss fits the median, so outliers pull it less."
+        "squared", "Loss", "The absolute loss fits the median, so outliers affect it less."
     )
     offset: bool = setting(True, "Offset θ₀", "Without an offset a line passes through the origin.")
 
@@ -115,7 +115,7 @@ class LinearRegression(TabularDescent):
         return Outcome("converged")
 
     def closing_note(self, data: Data, step: Step) -> str:
-        # These optimisers move a weight by about η at most, however far it has to go.
+        # These optimisers change a weight by at most about η per update, however large the gradient is.
         reach = self.learning_rate * self.epochs * -(-data.n // self.batch_size)
         size, advice = float(abs(data.y).mean()), ""
         stopped = step.outcome is not None and step.outcome.status == "stopped"

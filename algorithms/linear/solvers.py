@@ -1,4 +1,4 @@
-"""Exact solutions of penalised regression. None of them forms ΦᵀΦ, which would lose half of the digits."""
+"""Exact solvers for penalised regression. They avoid ΦᵀΦ, which would lose half of the accurate digits."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ def least_squares(
 ) -> Array:
     """Minimise Σ share_i ‖θ·φ_i + θ₀ − y_i‖² + l2 ‖θ‖² + l1 ‖θ‖₁.
 
-    features: (n, p). targets: (n, m). shares: (n,). Returns θ over θ₀: (p + 1, m).
+    features: (n, p). targets: (n, m). shares: (n,). Returns θ with θ₀ as its last row: (p + 1, m).
     """
     (n, p), m = features.shape, targets.shape[1]
     size = max(p, rows_for(4 * (p + m)))
@@ -40,7 +40,7 @@ def least_squares(
 
 
 def _solve(R: Array, rotated: Array) -> Array:
-    """Solve Rθ = rotated. Of many solutions, take the shortest once the columns have equal size."""
+    """Solve Rθ = rotated. If there are many solutions, take the shortest after scaling the columns."""
     size = np.linalg.norm(R, axis=0)
     size = np.where(size > 0, size, 1.0)
     return np.asarray(np.linalg.lstsq(R / size, rotated, rcond=1e-14)[0] / size[:, None])

@@ -31,7 +31,7 @@ class Normalised(NamedTuple):
 
 
 class Trace(NamedTuple):
-    """What one layer's forward pass leaves for its backward pass. Arrays are (n, units) unless noted."""
+    """What a layer's forward pass saves for its backward pass. Arrays are (n, units) unless noted."""
 
     inputs: Array  # (n, inputs)
     z: Array
@@ -62,7 +62,7 @@ def forward(
         z += b
         a = f.apply(z) if is_hidden else z
         if is_hidden and dropout and rng is not None:
-            # Scaling the survivors keeps the expected activation, so prediction needs no change.
+            # Scaling up the remaining units keeps the expected activation, so prediction needs no change.
             kept = (rng.random(a.shape) >= dropout) / (1 - dropout)
         traces.append(Trace(inputs, z, a, kept, normalised))
         inputs = a if kept is None else a * kept
@@ -72,7 +72,7 @@ def forward(
 def backward(
     layers: list[Layer], traces: list[Trace], delta: Array, f: Activation
 ) -> tuple[list[Layer], list[Array]]:
-    """Carry δ = ∂loss/∂z from the scores back to the first layer, by the chain rule.
+    """Propagate δ = ∂loss/∂z from the scores back to the first layer, by the chain rule.
 
     delta: (n, outputs). Returns each layer's gradients by W, b and gain, and each layer's δ.
     """
@@ -101,7 +101,7 @@ def normalise(z: Array, running: tuple[Array, Array] | None) -> Normalised:
 
 
 def normalise_backward(delta: Array, gain: Array, normalised: Normalised) -> tuple[Array, Array]:
-    """From the gradient by gain · normalise(z), the gradients by z and by the gain."""
+    """Given the gradient with respect to gain · normalise(z), return those for z and for the gain."""
     values, _, variance, by_batch = normalised
     d_gain = sum_over_points(delta * values)
     if by_batch:  # each point also moved the batch's mean and variance

@@ -30,7 +30,7 @@ class FusedPass:
         self.inputs = [np.ones((size + 1, n), dtype) for size in architecture.sizes[:-1]]
         self.weights = _matrices(self.vector, architecture.sizes)
         self.gradients = _matrices(self.gradient, architecture.sizes)
-        # Even a view costs a call, so they are made once.
+        # Creating a view is a NumPy call too, so the views are created once.
         units = [inputs[:-1] for inputs in self.inputs]
         self._features, self._last_inputs = units[0].T, self.inputs[-1].T
         self._forward = list(zip((W.T for W in self.weights), self.inputs, units[1:], strict=False))

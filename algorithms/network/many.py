@@ -8,7 +8,7 @@ from algorithms.network.backpropagation import Layer, backward, forward
 
 UNITS = 32
 TANH = ACTIVATIONS["tanh"]
-LONGEST_GRADIENT = 50.0  # points far from any practice curve would otherwise throw the weights to infinity
+LONGEST_GRADIENT = 50.0  # without clipping, points far from all training tasks make the weights diverge
 
 
 def layers_of(theta: Array, d: int) -> list[Layer]:
@@ -37,7 +37,7 @@ def outputs(theta: Array, X: Array) -> Array:
 
 
 def gradient(theta: Array, X: Array, y: Array) -> Array:
-    """Of each copy's mean squared error, by back-propagation: (copies, weights). y: (copies, n, 1)."""
+    """The gradient of each copy's mean squared error: (copies, weights). y: (copies, n, 1)."""
     layers = layers_of(theta, X.shape[-1])
     traces = forward(layers, X, TANH)
     gradients, _ = backward(layers, traces, 2 * (traces[-1].z - y) / X.shape[1], TANH)

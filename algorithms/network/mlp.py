@@ -80,20 +80,20 @@ class NetworkLearner(TabularDescent):
     activation: Literal["tanh", "relu", "sigmoid", "softplus", "identity", "step"] = setting(
         "tanh",
         "Activation",
-        "The bend in each hidden unit. Identity and step are here to show why they fail.",
+        "The activation function of the hidden units. Identity and step are included to show why they fail.",
         when=lambda s: bool(s.hidden),
         restarts=True,
     )
     init: Init = setting(
         "fan-in",
         "Starting weights",
-        "Random with variance 1/fan-in, or 2/fan-in (He). From zeros, the units never come to differ.",
+        "Random with variance 1/fan-in, or 2/fan-in (He). With zeros, all units of a layer stay identical.",
         restarts=True,
     )
     dropout: float = setting(
         0.0,
         "Dropout",
-        "The chance that a hidden unit is silenced for a point during training.",
+        "The probability that a hidden unit is switched off for a point during training.",
         ge=0,
         lt=1,
         slider=(0, 0.8),
@@ -109,7 +109,7 @@ class NetworkLearner(TabularDescent):
     input_noise: float = setting(
         0.0,
         "Input noise",
-        "Shake each input by this standard deviation in training.",
+        "The standard deviation of the random noise that is added to each input during training.",
         ge=0,
         le=1e6,
         slider=(0, 1),

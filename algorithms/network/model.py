@@ -68,7 +68,10 @@ class Network(Model):
         return outputs.reshape(len(ys), len(xs), -1)
 
     def _last_inputs(self, matrices: list[Array], xs: Array, ys: Array) -> Iterator[tuple[slice, Array]]:
-        """A band of the mesh at a time, in arrays that are used again. Their last row of ones is for b."""
+        """Yield the last layer's inputs for one band of the mesh at a time.
+
+        The arrays are reused for each band. Their last row is all ones, and multiplies the offset b.
+        """
         activate = ACTIVATIONS[self.architecture.activation].apply
         rows = min(-(-self.rows_at_once // len(xs)), len(ys))
         units = [np.ones((size + 1, rows * len(xs)), np.float32) for size in (2, *map(len, matrices))]

@@ -20,7 +20,7 @@ from algorithms.network.model import Network
 
 Init = Literal["fan-in", "he", "zeros"]
 VARIANCE_TIMES_FAN_IN = {"fan-in": 1.0, "he": 2.0, "zeros": 0.0}
-RUNNING_SHARE = 0.1  # of each batch in the running statistics
+RUNNING_SHARE = 0.1  # the weight of each new batch in the running statistics
 MAX_BATCH_ACTIVATIONS = 10_000_000
 
 
@@ -51,7 +51,7 @@ class NetworkObjective(TabularObjective):
         hidden = architecture.sizes[1:-1] if architecture.batch_norm else ()
         self.running: Statistics = tuple((np.zeros(units), np.ones(units)) for units in hidden)
         self.loss = self.model(mask).loss
-        # Batch normalisation needs the whole batch at once; otherwise a large one goes in parts.
+        # Batch normalisation needs the whole batch at once. Otherwise a large batch is split into chunks.
         self.rows_at_once = data.n if hidden else max(256, rows_for(sum(architecture.sizes)))
         self._fused_pass = cache(partial(FusedPass, architecture, self.loss))
 
