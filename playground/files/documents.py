@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from algorithms.core.refusals import plain_reason
 from playground.files.json_faults import json_fault
 from playground.limits import MAX_FILE_BYTES, UserError
+from playground.workbench.scene_data import STRICT
 
 MAX_VALUES = 10_000_000  # parsed, each takes many times its size in the file
 _VALUES_AT_ONCE = 200  # one call of json.dumps holds the GIL, which painting needs many times a frame
@@ -22,7 +23,7 @@ _VALUES_AT_ONCE = 200  # one call of json.dumps holds the GIL, which painting ne
 class Section(BaseModel):
     """A part of a document. Misspelt names and values of the wrong type are refused, not guessed at."""
 
-    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, defer_build=True)
+    model_config = STRICT
 
 
 class Encoded(NamedTuple):

@@ -57,7 +57,7 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
         or [_model_to_json(ModelEntry(workbench_of(scene).choices(scene)[0].checked({})), None)],
         "view": {name: float(edge) for name, edge in scene.view._asdict().items()},
         "equal_scales": bool(scene.equal_scales),
-        "data": with_secret(workbench_of(scene).to_json(scene), scene.secret_fields),
+        "data": with_secret(workbench_of(scene).stored.of(scene).as_json(), scene.secret_fields),
         "pins": [
             {"label": pin.label, "boundary": _rows(pin.boundary), "losses": _rows(pin.losses)}
             for pin in scene.pins
@@ -88,7 +88,7 @@ def scene_from_json(value: Any, in_old_lesson: bool = False) -> Scene:
             raise invalid_scene(
                 f'{foreign[0]!r} is no model for {workbench.key}, but for "workbench": "{own}"'
             )
-        scene: Scene = workbench.from_json(without_secret(document.data), models)
+        scene: Scene = workbench.stored.model_validate(without_secret(document.data)).scene(models)
     except ValidationError as error:
         raise refusal(error, "scene") from None
     except ValueError as error:

@@ -338,7 +338,7 @@ def _fingerprints(lesson: Lesson) -> list[str]:
     for content, scene in lesson.pages:
         models = [(e.learner.key, unusual_settings(e.learner), e.start) for e in scene.models]
         questions = asked(content) | ({"title": content.title} if content.title else {})
-        key = digest([questions, plain(models), workbench_of(scene).to_json(scene)])
+        key = digest([questions, plain(models), workbench_of(scene).stored.of(scene).as_json()])
         while key in keys:  # a page may be repeated
             key = digest(key)
         keys.append(key)

@@ -14,6 +14,7 @@ from playground.workbench.held_out import HeldOut
 from playground.workbench.homework import Homework
 from playground.workbench.importing import Importer
 from playground.workbench.measures import Measure
+from playground.workbench.scene_data import SceneData
 from playground.workbench.switches import Switch
 
 
@@ -57,6 +58,7 @@ class Workbench(Generic[S]):
     learners: Mapping[str, type[Learner]]
     samples: Mapping[str, Sample]
     drawing: SceneDrawing[S]
+    stored: type[SceneData[S]]  # the "data" of its scene files
 
     # Optional parts
 
@@ -104,14 +106,6 @@ class Workbench(Generic[S]):
     def same_problem(self, before: S, after: S) -> bool:
         """Whether an edit left all that the models learn from as it was, so that their runs still hold."""
         return before.data == after.data
-
-    def to_json(self, scene: S) -> dict[str, Any]:
-        """The "data" of a scene file."""
-        raise NotImplementedError
-
-    def from_json(self, data: dict[str, Any], models: tuple[ModelEntry, ...]) -> S:
-        """With a view that shows it. Raise UserError, or let a Section's ValidationError pass."""
-        raise NotImplementedError
 
     # Choosing and setting up models
 

@@ -63,7 +63,7 @@ def test_a_scene_comes_back_exactly(scene):
 
 def test_every_field_and_every_setting_is_written():
     written = scene_to_json(PointsScene.empty())
-    assert written.keys() | written["data"].keys() | {"table", "attempt", "snapshots"} == {
+    assert written.keys() | written["data"].keys() | {"table", "attempt", "snapshots", "positive"} == {
         "format",
         "workbench",
         "data",

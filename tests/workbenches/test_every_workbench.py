@@ -90,7 +90,7 @@ def test_a_sample_comes_back_from_its_file(workbench, key):
 @pytest.mark.parametrize("key", KEYS)
 def test_data_that_is_not_valid_is_refused_in_one_line(key):
     scene = find_workbench(key).sample_scene()
-    data, models = workbench_of(scene).to_json(scene), [{"model": scene.models[0].learner.key}]
+    data, models = workbench_of(scene).stored.of(scene).as_json(), [{"model": scene.models[0].learner.key}]
     for broken in [{"unheard-of": 1}, *({name: [[{}]]} for name in data)]:
         with pytest.raises(UserError) as refusal:
             scene_from_json({"format": 2, "workbench": key, "models": models, "data": data | broken})

@@ -2,18 +2,14 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
-from pydantic import Field
 
-from algorithms.bandits.arms import MAX_ARMS, Rewards
 from algorithms.bandits.catalogue import CATALOGUE
 from algorithms.bandits.epsilon_greedy import EpsilonGreedy
 from algorithms.bandits.playing import Estimates, Policy
 from algorithms.core.step import Step
-from playground.files.documents import Section
-from playground.files.scene_schema import Many, invalid_scene
 from playground.render.marks import Axes, Mark
 from playground.render.view import View
 from playground.render.viewport import Viewport
@@ -28,20 +24,8 @@ from playground.workbench.switches import Switch
 from playground.workbenches.bandits.marks import TERMS, arm_marks
 from playground.workbenches.bandits.painter import BanditPainter
 from playground.workbenches.bandits.samples import SAMPLES
-from playground.workbenches.bandits.scene import MAX_HAND_PULLS, BanditScene, home_view, in_view, with_arms
-
-
-class _Data(Section):
-    means: Many[float]
-    spreads: Many[float] | None = None
-    rewards: Rewards = "gaussian"
-    redrawn: bool = False
-    sample: Annotated[str, Field(max_length=100)] = ""
-    hidden: bool = False
-    pulled: Annotated[Many[Annotated[int, Field(ge=0)]], Field(max_length=MAX_HAND_PULLS)] = Field(
-        default_factory=list
-    )
-    chosen: Annotated[int, Field(ge=0, lt=MAX_ARMS)] = 0
+from playground.workbenches.bandits.scene import BanditScene, home_view, in_view
+from playground.workbenches.bandits.scene_data import BanditData
 
 
 class BanditsDrawing(SceneDrawing[BanditScene]):
@@ -78,6 +62,7 @@ class BanditsHomework(Homework[BanditScene]):
 class BanditsWorkbench(Workbench[BanditScene]):
     key = "bandits"
     learners = CATALOGUE
+    stored = BanditData
     samples = SAMPLES
     terms = TERMS
     switches = (Switch("arm-doubt", "Bounds and posteriors"), Switch("arm-rewards", "The latest rewards"))
@@ -108,18 +93,6 @@ class BanditsWorkbench(Workbench[BanditScene]):
 
     def is_untouched_sample(self, scene: BanditScene) -> bool:
         return not scene.pulled and super().is_untouched_sample(scene)
-
-    def to_json(self, scene: BanditScene) -> dict[str, Any]:
-        values = {name: getattr(scene, name) for name in _Data.model_fields}
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
-
-    def from_json(self, data: dict[str, Any], models: tuple[ModelEntry, ...]) -> BanditScene:
-        given = _Data.model_validate(data)
-        if max(given.pulled, default=-1) >= len(given.means):
-            raise invalid_scene("an arm that it does not have is pulled")
-        spreads = [1.0] * len(given.means) if given.spreads is None else given.spreads
-        lists = {"means": tuple(given.means), "spreads": tuple(spreads), "pulled": tuple(given.pulled)}
-        return in_view(with_arms(BanditScene(models), **given.model_dump() | lists))
 
     def unused_settings(self, scene: BanditScene) -> Collection[str]:
         gaussian, bernoulli = ("prior_mean", "prior_spread", "noise"), ("prior_wins", "prior_losses")

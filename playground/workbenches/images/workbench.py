@@ -35,9 +35,10 @@ from playground.workbench.importing import (
 from playground.workbench.measures import Measure
 from playground.workbench.painter import Painter
 from playground.workbenches.images import edits, measures
-from playground.workbenches.images.files import reading, scene_data
+from playground.workbenches.images.files import reading
 from playground.workbenches.images.files.picture_file import PICTURE_SUFFIXES
 from playground.workbenches.images.files.pixel_table import pictures_csv
+from playground.workbenches.images.files.scene_data import ImagesData
 from playground.workbenches.images.pictures.board import Board
 from playground.workbenches.images.pictures.filter_painter import FilterBoard, FilterPainter
 from playground.workbenches.images.pictures.legend import TERMS, legend
@@ -121,6 +122,7 @@ class ImagesHomework(Homework[ImagesScene]):
 class ImagesWorkbench(Workbench[ImagesScene]):
     key = "images"
     learners = CATALOGUE
+    stored = ImagesData
     samples = SAMPLES
     terms = TERMS
     exports = (Export("pictures", "Pictures as CSV", ".csv", lambda scene, *_: pictures_csv(scene), False),)
@@ -156,12 +158,6 @@ class ImagesWorkbench(Workbench[ImagesScene]):
         return super().is_untouched_sample(scene) and (
             scene.pad.chosen is not None or scene.pad == self.sample_scene(scene.sample).pad
         )
-
-    def to_json(self, scene: ImagesScene) -> dict[str, Any]:
-        return scene_data.to_json(scene)
-
-    def from_json(self, data: dict[str, Any], models: tuple[ModelEntry, ...]) -> ImagesScene:
-        return scene_data.from_json(data, models)
 
     def new_learner(self, scene: ImagesScene, key: str, remembered: Any = None) -> Learner:
         learner: Learner = edits.suited(super().new_learner(scene, key, remembered), scene)

@@ -47,7 +47,8 @@ from playground.workbenches.points.by_hand.edits import let_it_try
 from playground.workbenches.points.by_hand.marks import hand_marks
 from playground.workbenches.points.by_hand.measures import is_hiding_models, with_hand_measures
 from playground.workbenches.points.by_hand.painter import RivalPainter
-from playground.workbenches.points.files import exports, scene_data
+from playground.workbenches.points.files import exports
+from playground.workbenches.points.files.scene_data import PointsData
 from playground.workbenches.points.files.script import script_for
 from playground.workbenches.points.measures import measures
 from playground.workbenches.points.overlays import OVERLAYS
@@ -196,6 +197,7 @@ class PointsHomework(Homework[PointsScene]):
 class PointsWorkbench(Workbench[PointsScene]):
     key = "points"
     learners = CATALOGUE
+    stored = PointsData
     samples = SAMPLES
     terms = TERMS
     guests: Mapping[str, type[TabularLearner]] = {}  # users' own, while a script shows them
@@ -243,12 +245,6 @@ class PointsWorkbench(Workbench[PointsScene]):
             return before.points == after.points
         same_rows = replace(before.points, xy=after.points.xy) == after.points  # on whichever axes
         return same_rows and before.roles.used == after.roles.used
-
-    def to_json(self, scene: PointsScene) -> dict[str, Any]:
-        return scene_data.to_json(scene)
-
-    def from_json(self, data: dict[str, Any], models: tuple[ModelEntry, ...]) -> PointsScene:
-        return scene_data.from_json(data, models)
 
     def choices(self, scene: PointsScene) -> list[type[Learner]]:
         return [learner for learner in {**CATALOGUE, **self.guests}.values() if learner.task == scene.task]

@@ -38,8 +38,9 @@ from playground.workbench.measures import STEP_COUNT, Measure, loss_measure
 from playground.workbench.painter import Painter
 from playground.workbench.switches import Switch
 from playground.workbenches.ratings import edits, samples
-from playground.workbenches.ratings.files import exports, reading, schema
+from playground.workbenches.ratings.files import exports, reading
 from playground.workbenches.ratings.files.choices import OPTIONS
+from playground.workbenches.ratings.files.schema import RatingsData
 from playground.workbenches.ratings.pictures import cells
 from playground.workbenches.ratings.pictures.glossary import TERMS
 from playground.workbenches.ratings.pictures.grid import Grid
@@ -142,6 +143,7 @@ class RatingsHomework(Homework[RatingsScene]):
 class RatingsWorkbench(Workbench[RatingsScene]):
     key = "ratings"
     learners = CATALOGUE
+    stored = RatingsData
     samples = samples.SAMPLES
     terms = TERMS
     switches = (
@@ -214,12 +216,6 @@ class RatingsWorkbench(Workbench[RatingsScene]):
 
     def line_up(self, scene: RatingsScene) -> list[str]:
         return [key for key in CATALOGUE if key != "content-based" or scene.matrix.features.names]
-
-    def to_json(self, scene: RatingsScene) -> dict[str, Any]:
-        return schema.to_json(scene)
-
-    def from_json(self, data: dict[str, Any], models: tuple[ModelEntry, ...]) -> RatingsScene:
-        return schema.from_json(data, models)
 
     def train(
         self, scene: RatingsScene, entry: ModelEntry, start: Step[Any] | None = None

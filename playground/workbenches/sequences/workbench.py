@@ -37,7 +37,7 @@ from playground.workbench.importing import (
 )
 from playground.workbench.measures import Measure
 from playground.workbench.painter import Painter
-from playground.workbenches.sequences import edits, measures, reading, schema
+from playground.workbenches.sequences import edits, measures, reading
 from playground.workbenches.sequences.exports import EXPORTS
 from playground.workbenches.sequences.pictures import typesetting
 from playground.workbenches.sequences.pictures.machine_painter import MachinePainter
@@ -46,6 +46,7 @@ from playground.workbenches.sequences.pictures.text_page import plain_lines
 from playground.workbenches.sequences.pictures.text_painter import TextPainter
 from playground.workbenches.sequences.samples import SAMPLES, made, recipe_for
 from playground.workbenches.sequences.scene import PAGE, Examples, SequenceScene
+from playground.workbenches.sequences.schema import SequencesData
 
 _SAMPLE_FOR = {"state-machine": "parity", "seq2seq": "reverse"}
 TERMS = {
@@ -139,6 +140,7 @@ class SequencesHomework(Homework[SequenceScene]):
 class SequencesWorkbench(Workbench[SequenceScene]):
     key = "sequences"
     learners = CATALOGUE
+    stored = SequencesData
     samples = SAMPLES
     exports = EXPORTS
     terms = TERMS
@@ -180,12 +182,6 @@ class SequencesWorkbench(Workbench[SequenceScene]):
             return ""
         what = "an input, a tab and its output on each line" if scene.paired else "a few lines"
         return f"Type {what} in the Data panel, pick a sample, or open a text file."
-
-    def to_json(self, scene: SequenceScene) -> dict[str, Any]:
-        return schema.to_json(scene)
-
-    def from_json(self, data: dict[str, Any], models: tuple[ModelEntry, ...]) -> SequenceScene:
-        return schema.from_json(data, models)
 
     def own_scene(self, examples: Examples, learner: Any = None) -> SequenceScene:
         learner = learner or CATALOGUE["seq2seq" if examples.paired else "rnn"].checked({})

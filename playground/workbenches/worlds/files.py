@@ -1,7 +1,7 @@
 """A world's data in a scene file, and what is exported of a model. docs/worlds.md describes both."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import Field
@@ -9,18 +9,18 @@ from pydantic import Field
 from algorithms.core.step import Step
 from algorithms.reinforcement.grid import GridWorld, place_name
 from algorithms.reinforcement.model import Solution
-from playground.files.documents import Section
 from playground.files.tables.export import csv_text
 from playground.limits import UserError, as_user_error
 from playground.scene.scene import ModelEntry
 from playground.workbench.base import Export
+from playground.workbench.scene_data import SceneData, non_empty
 from playground.workbenches.worlds.samples import SAMPLES
 from playground.workbenches.worlds.scene import MAX_STEERED, WorldScene, home_view
 
 ARROWS = ("^", ">", "v", "<", ".")  # by action; the last is ANY_ACTION's
 
 
-class _Data(Section):
+class WorldData(SceneData[WorldScene]):
     """GridWorld checks its own fields, and names the place of a fault."""
 
     rows: Any
@@ -37,41 +37,38 @@ class _Data(Section):
     waits: bool = False
     sample: str = ""
 
-
-def to_json(scene: WorldScene) -> dict[str, Any]:
-    world = scene.world
-    arrows = [ARROWS[action] for action in scene.drawn]
-    usual = {
-        "rows": list(world.rows),
-        "payoff": world.payoff,
-        "slip": world.slip,
-        "step_reward": world.step_reward,
-        "bump_reward": world.bump_reward,
-        "cliff_reward": world.cliff_reward,
-    }
-    if_any = {
-        "wind": list(world.wind),
-        "jumps": [
-            {"from": list(source), "to": list(to), "reward": reward} for source, to, reward in world.jumps
-        ],
-        "rewards": [{"at": list(at), "reward": reward} for at, reward in world.rewards],
-        "policy": [" ".join(arrows[s : s + world.width]) for s in range(0, len(arrows), world.width)],
-        "steered": "".join(ARROWS[action] for action in scene.steered),
-        "waits": scene.waits,
-        "sample": scene.sample,
-    }
-    return usual | {name: value for name, value in if_any.items() if value}
-
-
-def from_json(data: dict[str, Any], models: tuple[ModelEntry, ...]) -> WorldScene:
-    read = _Data.model_validate(data)
-    with as_user_error():
-        world = GridWorld(
-            **{name: getattr(read, name) for name in GridWorld.__annotations__ if name.islower()}
+    @classmethod
+    def of(cls, scene: WorldScene) -> Self:
+        world = scene.world
+        arrows = [ARROWS[action] for action in scene.drawn]
+        return cls.model_construct(
+            rows=list(world.rows),
+            payoff=world.payoff,
+            slip=world.slip,
+            step_reward=world.step_reward,
+            bump_reward=world.bump_reward,
+            cliff_reward=world.cliff_reward,
+            **non_empty(
+                wind=list(world.wind),
+                jumps=[
+                    {"from": list(at), "to": list(to), "reward": reward} for at, to, reward in world.jumps
+                ],
+                rewards=[{"at": list(at), "reward": reward} for at, reward in world.rewards],
+                policy=[" ".join(arrows[s : s + world.width]) for s in range(0, len(arrows), world.width)],
+                steered="".join(ARROWS[action] for action in scene.steered),
+                waits=scene.waits,
+                sample=scene.sample,
+            ),
         )
-    drawn, steered = _read_policy(read.policy or [], world), tuple(map(ARROWS.index, read.steered))
-    sample = read.sample if read.sample in SAMPLES else ""
-    return WorldScene(models, world, drawn, steered, read.waits, sample, view=home_view(world))
+
+    def scene(self, models: tuple[ModelEntry, ...]) -> WorldScene:
+        with as_user_error():
+            world = GridWorld(
+                **{name: getattr(self, name) for name in GridWorld.__annotations__ if name.islower()}
+            )
+        drawn, steered = _read_policy(self.policy or [], world), tuple(map(ARROWS.index, self.steered))
+        sample = self.sample if self.sample in SAMPLES else ""
+        return WorldScene(models, world, drawn, steered, self.waits, sample, view=home_view(world))
 
 
 def _read_policy(lines: list[str], world: GridWorld) -> tuple[int, ...]:

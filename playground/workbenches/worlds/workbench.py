@@ -19,7 +19,7 @@ from playground.workbench.homework import Homework
 from playground.workbench.measures import Measure
 from playground.workbench.model_edits import set_everywhere
 from playground.workbench.painter import Painter
-from playground.workbenches.worlds import files
+from playground.workbenches.worlds.files import EXPORTS, WorldData
 from playground.workbenches.worlds.measures import measures_for
 from playground.workbenches.worlds.pictures.painter import SWITCHES, WorldPainter
 from playground.workbenches.worlds.pictures.world import features, ground, legend
@@ -65,9 +65,10 @@ class WorldsHomework(Homework[WorldScene]):
 class WorldsWorkbench(Workbench[WorldScene]):
     key = "worlds"
     learners = CATALOGUE
+    stored = WorldData
     samples = SAMPLES
     switches = SWITCHES
-    exports = files.EXPORTS
+    exports = EXPORTS
     terms = TERMS
     drawing = WorldsDrawing()
     homework = WorldsHomework()
@@ -96,12 +97,6 @@ class WorldsWorkbench(Workbench[WorldScene]):
 
     def size(self, scene: WorldScene) -> int:
         return scene.world.width * scene.world.height
-
-    def to_json(self, scene: WorldScene) -> dict[str, Any]:
-        return files.to_json(scene)
-
-    def from_json(self, data: dict[str, Any], models: tuple[ModelEntry, ...]) -> WorldScene:
-        return files.from_json(data, models)
 
     def line_up(self, scene: WorldScene) -> list[str]:
         return ["value-iteration", "q-learning", "sarsa", "model-based", "policy-search", "fitted-q"]

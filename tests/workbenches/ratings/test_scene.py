@@ -72,7 +72,7 @@ def test_a_stored_scene_opens_whole():
     scene = read_scene(FIXTURE)
     assert cells(scene.matrix, "test") == {("Heron", "Turbo Heist"): 1, ("Badger", "Two Umbrellas"): 1}
     assert cells(scene.matrix)["You", "Ninth Fuse"] == 4.5 and scene.matrix.ids == ("1", "2", "3", "4")
-    assert WORKBENCH.to_json(scene) == json.loads(FIXTURE.read_bytes())["data"]
+    assert WORKBENCH.stored.of(scene).as_json() == json.loads(FIXTURE.read_bytes())["data"]
 
 
 @pytest.mark.parametrize(
@@ -214,7 +214,7 @@ def test_fit_reads_ratings_a_test_and_features(tmp_path, capsys, monkeypatch):
 def test_a_sealed_challenge_hides_the_test_and_validates_on_the_rest():
     sealed = WORKBENCH.held_out.removed(CLUB)
     assert (
-        not {"test", "planted", "recipe"} & set(WORKBENCH.to_json(sealed))
+        not {"test", "planted", "recipe"} & set(WORKBENCH.stored.of(sealed).as_json())
         and sealed.matrix.train == CLUB.matrix.train
     )
     keys = np.concatenate([split.matrix.test.keys for split in WORKBENCH.held_out.validation_splits(sealed)])

@@ -2,7 +2,7 @@
 
 import base64
 import zlib
-from typing import Annotated, Any
+from typing import Annotated, Self
 
 import numpy as np
 from pydantic import Field
@@ -14,6 +14,7 @@ from playground.files.scene_schema import Many, Pair, invalid_scene
 from playground.files.trained_state import examples_from_json, examples_to_json
 from playground.limits import MAX_CLASSES
 from playground.scene.scene import ModelEntry
+from playground.workbench.scene_data import SceneData, non_empty
 from playground.workbenches.images.edits import MAX_NAME, MAX_STROKE_POINTS, MAX_STROKES, first_pad
 from playground.workbenches.images.picture_set import PictureSet
 from playground.workbenches.images.samples import SAMPLES, sample_pictures
@@ -49,7 +50,7 @@ class KeptSection(Section):
     seen: str = ""
 
 
-class DataSection(Section):
+class ImagesData(SceneData[ImagesScene]):
     sample: Annotated[str, Field(max_length=100)] = ""
     seed: Annotated[int, Field(ge=0, lt=2**64)] = 0
     classes: Annotated[list[Name], Field(min_length=1, max_length=MAX_CLASSES)] | None = None
@@ -59,55 +60,63 @@ class DataSection(Section):
     kept: KeptSection | None = None
     first_shown: Annotated[int, Field(ge=0, le=MAX_PICTURES)] = 0
 
+    @classmethod
+    def of(cls, scene: ImagesScene) -> Self:
+        """An unchanged sample is stored as its name, and a picture chosen from the set as its index."""
+        pad = scene.pad
+        is_sample = scene.sample in SAMPLES and scene.pictures == sample_pictures(scene.sample, scene.seed)
+        return cls.model_construct(
+            sample=scene.sample,
+            seed=scene.seed,
+            classes=list(scene.class_names),
+            per_class=scene.per_class,
+            first_shown=scene.first_shown,
+            pad=PadSection.model_construct(
+                greys=[list(row) for row in pad.greys] if pad.chosen is None else None,
+                strokes=[[list(point) for point in stroke] for stroke in pad.strokes],
+                chosen=pad.chosen,
+                shift=list(pad.shift),
+            ),
+            **non_empty(
+                pictures=None if is_sample else _pictures_section(scene.pictures),
+                kept=None if scene.kept is None else _kept_section(scene.kept),
+            ),
+        )
 
-def to_json(scene: ImagesScene) -> dict[str, Any]:
-    """An unchanged sample is stored as its name, and a picture chosen from the set as its index."""
-    pictures, pad = scene.pictures, scene.pad
-    data: dict[str, Any] = {"sample": scene.sample, "seed": scene.seed, "classes": list(scene.class_names)}
-    if scene.sample not in SAMPLES or pictures != sample_pictures(scene.sample, scene.seed):
-        data["pictures"] = {
-            "side": pictures.side,
-            "labels": pictures.labels.tolist(),
-            "test": np.flatnonzero(pictures.test).tolist(),
-            "pixels": base64.b64encode(zlib.compress(pictures.pixels.tobytes(), 1)).decode(),
-        }
-    data["per_class"], data["first_shown"] = scene.per_class, scene.first_shown
-    data["pad"] = {
-        "greys": [list(row) for row in pad.greys] if pad.chosen is None else None,
-        "strokes": [[list(point) for point in stroke] for stroke in pad.strokes],
-        "chosen": pad.chosen,
-        "shift": list(pad.shift),
-    }
-    if (kept := scene.kept) is not None:
-        data["kept"] = kept._asdict() | {"weights": list(kept.weights), "filters": list(kept.filters)}
-        del data["kept"]["seen"]
-        if len(kept.seen):
-            data["kept"]["seen"] = examples_to_json(kept.seen)
-    return data
+    def scene(self, models: tuple[ModelEntry, ...]) -> ImagesScene:
+        sample = SAMPLES.get(self.sample)
+        if self.pictures is not None:
+            pictures = _pictures(self.pictures)
+        elif sample is not None:
+            pictures = sample_pictures(self.sample, self.seed)
+        else:
+            raise invalid_scene(f"it has no pictures, and there is no sample {self.sample!r}")
+        names = tuple(self.classes or (sample.class_names if sample else ()))
+        if len(set(names)) != len(names) or pictures.labels.max(initial=0) >= len(names):
+            raise invalid_scene("each label needs a class, with a name of its own")
+        pad = first_pad(pictures, sample.picture if sample else None)
+        pad = pad if self.pad is None else _pad(self.pad, pictures, pad)
+        kept = None if self.kept is None else _kept(self.kept)
+        first = min(self.first_shown, max(len(pictures) - 1, 0))
+        return ImagesScene(models, pictures, names, pad, self.sample, self.seed, self.per_class, kept, first)
 
 
-def from_json(data: dict[str, Any], models: tuple[ModelEntry, ...]) -> ImagesScene:
-    section = DataSection.model_validate(data)
-    sample = SAMPLES.get(section.sample)
-    if section.pictures is not None:
-        pictures = _pictures(section.pictures)
-    elif sample is not None:
-        pictures = sample_pictures(section.sample, section.seed)
-    else:
-        raise invalid_scene(f"it has no pictures, and there is no sample {section.sample!r}")
-    names = tuple(section.classes or (sample.class_names if sample else ()))
-    if len(set(names)) != len(names) or pictures.labels.max(initial=0) >= len(names):
-        raise invalid_scene("each label needs a class, with a name of its own")
-    pad = first_pad(pictures, sample.picture if sample else None)
-    pad = pad if section.pad is None else _pad(section.pad, pictures, pad)
-    kept = (
-        None
-        if section.kept is None
-        else _kept(section.kept)._replace(seen=examples_from_json(section.kept.seen))
+def _pictures_section(pictures: PictureSet) -> PicturesSection:
+    return PicturesSection.model_construct(
+        side=pictures.side,
+        labels=pictures.labels.tolist(),
+        test=np.flatnonzero(pictures.test).tolist(),
+        pixels=base64.b64encode(zlib.compress(pictures.pixels.tobytes(), 1)).decode(),
     )
-    first = min(section.first_shown, max(len(pictures) - 1, 0))
-    return ImagesScene(
-        models, pictures, names, pad, section.sample, section.seed, section.per_class, kept, first
+
+
+def _kept_section(kept: KeptFilters) -> KeptSection:
+    return KeptSection.model_construct(
+        weights=list(kept.weights),
+        filters=list(kept.filters),
+        kernel=kept.kernel,
+        source=kept.source,
+        **non_empty(seen=examples_to_json(kept.seen) if len(kept.seen) else None),
     )
 
 
@@ -142,4 +151,10 @@ def _kept(section: KeptSection) -> KeptFilters:
     network = create("cnn", filters=section.filters, kernel=section.kernel)
     if len(section.weights) != network.architecture(MIN_SIDE, 2).filter_weights:
         raise invalid_scene("the kept filters have the wrong number of weights")
-    return KeptFilters(tuple(section.weights), tuple(section.filters), section.kernel, section.source)
+    return KeptFilters(
+        tuple(section.weights),
+        tuple(section.filters),
+        section.kernel,
+        section.source,
+        examples_from_json(section.seen),
+    )

@@ -1,80 +1,146 @@
-"""The data of a scene of points, to JSON and back."""
+"""The "data" of a scene file of points. Every field may be left out, and is then None."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any, Self
 
 import numpy as np
+from pydantic import Field, field_validator, model_validator
 
 from algorithms.core.data import UNLABELLED
-from playground.files.documents import plain
-from playground.files.scene_schema import invalid_scene
+from algorithms.core.tabular import Task
+from playground.files.documents import Section, plain
+from playground.files.scene_schema import Many, Pair, Text, invalid_scene
+from playground.limits import MAX_CLASSES, MAX_COORDINATE, MAX_POINTS
 from playground.render.view import View
 from playground.scene.scene import ModelEntry
+from playground.workbench.scene_data import SceneData, non_empty
 from playground.workbenches.points import edits, sources
+from playground.workbenches.points.by_hand.attempt import AttemptSection
 from playground.workbenches.points.files import table_data
-from playground.workbenches.points.files.schema import PointsData, PointsSection, RecipeSection
+from playground.workbenches.points.files.table_data import RolesSection, TableSection
 from playground.workbenches.points.points import Points
 from playground.workbenches.points.samples import find_sample
 from playground.workbenches.points.scene import PointsScene, Recipe
 
-
-def to_json(scene: PointsScene) -> dict[str, Any]:
-    points, recipe = scene.points, scene.recipe
-    return {
-        "task": scene.task,
-        **({} if scene.attempt is None else {"by_hand": plain(scene.attempt._asdict())}),
-        "class_names": list(scene.class_names),
-        **({"positive": scene.positive} if scene.positive else {}),
-        "axis_names": list(scene.axis_names),
-        "recipe": plain(
-            recipe._replace(noise=float(recipe.noise), test_share=float(recipe.test_share))._asdict()
-        ),
-        "points": {
-            "x": points.xy[:, 0].tolist(),
-            "y": points.xy[:, 1].tolist(),
-            "label": [None if label == UNLABELLED else label for label in points.labels.tolist()],
-            "test": points.test.tolist(),
-            "drawn": points.drawn.tolist(),
-            "hidden": points.hidden.tolist(),
-        },
-        **table_data.to_json(scene),
-    }
+Label = Annotated[int, Field(ge=0, lt=MAX_CLASSES)]
 
 
-def from_json(data: dict[str, Any], models: tuple[ModelEntry, ...]) -> PointsScene:
-    """Every field may be left out."""
-    document = PointsData.model_validate(data)
-    scene = _points_in_view(document)
-    if len({entry.learner.task for entry in models} | {document.task or models[0].learner.task}) > 1:
-        raise invalid_scene("its models and its task must all be of one task")
-    if scene.models[0].learner.standardize:  # it comes with real measurements, unless the file says otherwise
-        models = tuple(
-            entry
-            if "standardize" in entry.learner.model_fields_set
-            else replace(entry, learner=entry.learner.changed(standardize=True))
-            for entry in models
+class PointsSection(Section):
+    x: Many[float]
+    y: Many[float]
+    label: Many[Label | None] | None = None
+    test: Many[bool] | None = None
+    drawn: Many[bool] | None = None
+    hidden: Many[bool] | None = None
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _few_enough(cls, column: Any) -> Any:
+        if isinstance(column, list) and len(column) > MAX_POINTS:
+            raise ValueError(f"there are more than {MAX_POINTS:,} points, which is the limit")
+        return column
+
+    @field_validator("x", "y")
+    @classmethod
+    def _near_enough(cls, column: list[float]) -> list[float]:
+        if max(map(abs, column), default=0) > MAX_COORDINATE:
+            raise ValueError(f"a coordinate is beyond ±{MAX_COORDINATE:g}, which is the limit")
+        return column
+
+    @model_validator(mode="after")
+    def _equally_long(self) -> Self:
+        for name, column in self:
+            if column is not None and len(column) != len(self.x):
+                raise ValueError(f"x has {len(self.x):,} values, but {name} has {len(column):,}")
+        return self
+
+
+class RecipeSection(Section):
+    sample: Annotated[str, Field(max_length=100)]
+    size: Annotated[int, Field(ge=0, le=MAX_POINTS)] | None = None
+    noise: Annotated[float, Field(ge=0, le=1e50)] | None = None
+    test_share: Annotated[float, Field(ge=0, le=1)] | None = None
+    seed: Annotated[int, Field(ge=0, le=2**64)] | None = None
+
+
+class PointsData(SceneData[PointsScene]):
+    task: Task | None = None
+    class_names: Annotated[list[Text], Field(max_length=MAX_CLASSES)] | None = None
+    positive: Text | None = None
+    axis_names: Pair[Text] | None = None
+    recipe: RecipeSection | None = None
+    points: PointsSection | None = None
+    table: TableSection | None = None
+    roles: RolesSection | None = None
+    by_hand: AttemptSection | None = None
+
+    @field_validator("class_names")
+    @classmethod
+    def _distinct(cls, names: list[str] | None) -> list[str] | None:
+        if names and len(set(names)) < len(names):
+            raise ValueError("two classes have the same name")
+        return names
+
+    @classmethod
+    def of(cls, scene: PointsScene) -> Self:
+        points, table, attempt = scene.points, scene.table, scene.attempt
+        recipe = scene.recipe._replace(
+            noise=float(scene.recipe.noise), test_share=float(scene.recipe.test_share)
         )
-    if document.class_names is not None:
-        scene = edits.with_points(edits.with_class_names(scene, tuple(document.class_names)), scene.points)
-    if document.axis_names is not None:
-        scene = replace(scene, axis_names=(document.axis_names[0], document.axis_names[1]))
-    scene = table_data.with_table(
-        replace(scene, models=models), document.table, document.roles, document.points is not None
-    )
-    if document.positive:
-        scene = scene.with_positive(document.positive)
-    sample = sources.current_sample(scene)
-    if (
-        scene.table is not None
-        and sample
-        and sample.shape
-        and sample.size
-        and len(scene.table.columns) != 3 * bool(sample.height)
-    ):
-        raise invalid_scene(f"its columns are not those of the sample {sample.key!r}")
-    return replace(
-        scene, models=models, attempt=None if document.by_hand is None else document.by_hand.attempt()
-    )
+        return cls.model_construct(
+            task=scene.task,
+            class_names=list(scene.class_names),
+            axis_names=list(scene.axis_names),
+            recipe=RecipeSection.model_construct(**plain(recipe._asdict())),
+            points=PointsSection.model_construct(
+                x=points.xy[:, 0].tolist(),
+                y=points.xy[:, 1].tolist(),
+                label=[None if label == UNLABELLED else label for label in points.labels.tolist()],
+                test=points.test.tolist(),
+                drawn=points.drawn.tolist(),
+                hidden=points.hidden.tolist(),
+            ),
+            **non_empty(
+                positive=scene.positive,
+                by_hand=None
+                if attempt is None
+                else AttemptSection.model_construct(**plain(attempt._asdict())),
+                roles=None if table is None else table_data.roles_section(table),
+                table=None if table is None else table_data.table_section(table, points),
+            ),
+        )
+
+    def scene(self, models: tuple[ModelEntry, ...]) -> PointsScene:
+        scene = _points_in_view(self)
+        if len({entry.learner.task for entry in models} | {self.task or models[0].learner.task}) > 1:
+            raise invalid_scene("its models and its task must all be of one task")
+        # A sample of real measurements is standardized, unless the file says otherwise.
+        if scene.models[0].learner.standardize:
+            models = tuple(
+                entry
+                if "standardize" in entry.learner.model_fields_set
+                else replace(entry, learner=entry.learner.changed(standardize=True))
+                for entry in models
+            )
+        if self.class_names is not None:
+            scene = edits.with_points(edits.with_class_names(scene, tuple(self.class_names)), scene.points)
+        if self.axis_names is not None:
+            scene = replace(scene, axis_names=(self.axis_names[0], self.axis_names[1]))
+        scene = table_data.with_table(
+            replace(scene, models=models), self.table, self.roles, self.points is not None
+        )
+        if self.positive:
+            scene = scene.with_positive(self.positive)
+        sample = sources.current_sample(scene)
+        if (
+            scene.table is not None
+            and sample
+            and sample.shape
+            and sample.size
+            and len(scene.table.columns) != (3 if sample.height else 0)
+        ):
+            raise invalid_scene(f"its columns are not those of the sample {sample.key!r}")
+        return replace(scene, models=models, attempt=None if self.by_hand is None else self.by_hand.attempt())
 
 
 def _points_in_view(document: PointsData) -> PointsScene:

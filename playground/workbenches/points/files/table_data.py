@@ -2,7 +2,7 @@
 
 import base64
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
@@ -58,40 +58,42 @@ class RolesSection(Section):
     held: dict[Text, Number] = Field(default_factory=dict)
 
 
-def to_json(scene: PointsScene) -> dict[str, Any]:
-    if (table := scene.table) is None:
-        return {}
-    names = [column.name for column in table.columns]
-    roles, left_out, size = table.roles, table.left_out, scene.points.cells.size + table.left_out.cells.size
+def roles_section(table: WholeTable) -> RolesSection:
+    names, roles = [column.name for column in table.columns], table.roles
+    across, up, label, target = (
+        None if at is None else names[at] for at in (roles.across, roles.up, roles.label, roles.target)
+    )
+    return RolesSection.model_construct(
+        inputs=[names[at] for at in roles.inputs],
+        across=across,
+        up=up,
+        label=label,
+        target=target,
+        principal=roles.principal,
+        keeps_unlabelled=roles.keeps_unlabelled,
+        held={names[at]: value for at, value in table.held},
+    )
 
-    def values(at: int) -> dict[str, Any]:
-        cells = np.append(scene.points.cells[:, at], left_out.cells[:, at])
-        if size > MOST_SPELLED_OUT:
-            return {"packed": base64.b64encode(cells.astype("<f8").tobytes()).decode()}
-        return {"values": [None if np.isnan(cell) else cell for cell in cells.tolist()]}
 
-    single = {role: getattr(roles, role) for role in ("across", "up", "label", "target")}
-    return {
-        "roles": {
-            "inputs": [names[at] for at in roles.inputs],
-            **{role: None if at is None else names[at] for role, at in single.items()},
-            "principal": roles.principal,
-            "keeps_unlabelled": roles.keeps_unlabelled,
-            "held": {names[at]: value for at, value in table.held},
-        },
-        "table": {
-            "columns": [
-                vars(column) | {"categories": list(column.categories)} | values(at)
-                for at, column in enumerate(table.columns)
-            ],
-            "left_out": {
-                "at": table.left_out_at.tolist(),
-                "test": left_out.test.tolist(),
-                "drawn": left_out.drawn.tolist(),
-            },
-            "principal_axes": None if table.axes is None else list(map(list, table.axes)),
-        },
-    }
+def table_section(table: WholeTable, points: Points) -> TableSection:
+    left_out = table.left_out
+
+    def column_section(at: int, column: Column) -> ColumnSection:
+        fields = vars(column) | {"categories": list(column.categories)}
+        cells = np.append(points.cells[:, at], left_out.cells[:, at])
+        if points.cells.size + left_out.cells.size > MOST_SPELLED_OUT:
+            fields["packed"] = base64.b64encode(cells.astype("<f8").tobytes()).decode()
+        else:
+            fields["values"] = [None if np.isnan(cell) else cell for cell in cells.tolist()]
+        return ColumnSection.model_construct(**fields)
+
+    return TableSection.model_construct(
+        columns=[column_section(at, column) for at, column in enumerate(table.columns)],
+        left_out=LeftOutSection.model_construct(
+            at=table.left_out_at.tolist(), test=left_out.test.tolist(), drawn=left_out.drawn.tolist()
+        ),
+        principal_axes=None if table.axes is None else list(map(list, table.axes)),
+    )
 
 
 def with_table(

@@ -11,6 +11,7 @@ from playground.files.documents import Section
 from playground.files.scene_schema import Pair
 from playground.limits import UserError
 from playground.scene.scene import ModelEntry
+from playground.workbench.scene_data import SceneData, non_empty
 from playground.workbenches.ratings import samples
 from playground.workbenches.ratings.edits import check_limits
 from playground.workbenches.ratings.matrix import MAX_NAME, Entries, Features, Matrix, Truth
@@ -54,7 +55,7 @@ class OrderSection(Section):
     items: PerName[Place]
 
 
-class DataSection(Section):
+class RatingsData(SceneData[RatingsScene]):
     """A recipe without a list of users stands for the sample that it generates."""
 
     recipe: RecipeSection | None = None
@@ -98,56 +99,67 @@ class DataSection(Section):
             raise ValueError("order must hold each user and each item once")
         return self
 
+    @classmethod
+    def of(cls, scene: RatingsScene) -> Self:
+        matrix, order = scene.matrix, scene.order
+        return cls.model_construct(
+            users=list(matrix.users),
+            items=list(matrix.items),
+            **non_empty(
+                item_ids=list(matrix.item_ids),
+                ratings=_columns(matrix.train),
+                test=_columns(matrix.test),
+                features=dict(zip(matrix.features.names, matrix.features.values.T.tolist(), strict=True)),
+                recipe=scene.recipe and RecipeSection.model_construct(**scene.recipe._asdict()),
+                planted=_planted(scene.truth),
+                order=order
+                and OrderSection.model_construct(users=order.users.tolist(), items=order.items.tolist()),
+                chosen=list(scene.chosen) if any(scene.chosen) else None,
+                corner=list(scene.corner) if any(scene.corner) else None,
+            ),
+        )
 
-def to_json(scene: RatingsScene) -> dict[str, Any]:
-    matrix, truth, order = scene.matrix, scene.truth, scene.order
-    planted = truth and {"mean": truth.mean, "users": _rows(truth.users), "items": _rows(truth.items)}
-    optional = {
-        "item_ids": list(matrix.item_ids),
-        "ratings": _columns(matrix.train),
-        "test": _columns(matrix.test),
-        "features": dict(zip(matrix.features.names, matrix.features.values.T.tolist(), strict=True)),
-        "recipe": scene.recipe and scene.recipe._asdict(),
-        "planted": planted
-        if truth and not (np.isnan(truth.users).all() and np.isnan(truth.items).all())
-        else None,
-        "order": order and {"users": order.users.tolist(), "items": order.items.tolist()},
-        "chosen": any(scene.chosen) and list(scene.chosen),
-        "corner": any(scene.corner) and list(scene.corner),
-    }
-    return {"users": list(matrix.users), "items": list(matrix.items)} | {
-        k: v for k, v in optional.items() if v
-    }
+    def scene(self, models: tuple[ModelEntry, ...]) -> RatingsScene:
+        shown: dict[str, Any] = {"chosen": tuple(self.chosen), "corner": tuple(self.corner)}
+        recipe = None
+        if self.recipe is not None and (sample := samples.SAMPLES.get(self.recipe.sample)):
+            recipe = Recipe(self.recipe.sample, self.recipe.size or sample.size, self.recipe.seed)
+        if self.users is None:
+            if recipe is None:
+                raise UserError(
+                    f"There is no such sample of ratings. Choose from {', '.join(samples.SAMPLES)}."
+                )
+            matrix, made = samples.generate(recipe)
+            return RatingsScene(models, matrix, recipe, made, **shown)
+        values = np.array(list(self.features.values()), float).reshape(len(self.features), len(self.items)).T
+        parts = _entries(self.ratings), _entries(self.test), Features(tuple(self.features), values)
+        matrix = check_limits(
+            Matrix(tuple(self.users), tuple(self.items), *parts, tuple(self.item_ids or ()))
+        )
+        order = (
+            Order(np.array(self.order.users, int), np.array(self.order.items, int)) if self.order else None
+        )
+        return RatingsScene(models, matrix, recipe, _truth(self.planted), order, **shown)
 
 
-def _columns(entries: Entries) -> dict[str, Any] | None:
+def _planted(truth: Truth | None) -> PlantedSection | None:
+    if truth is None or (np.isnan(truth.users).all() and np.isnan(truth.items).all()):
+        return None
+    return PlantedSection.model_construct(mean=truth.mean, users=_rows(truth.users), items=_rows(truth.items))
+
+
+def _columns(entries: Entries) -> EntriesSection | None:
     if not len(entries):
         return None
     whole = bool((entries.values % 1 == 0).all())  # small integers are shared objects, and shorter to write
     ratings = entries.values.astype(np.int64) if whole else entries.values
-    return {"user": entries.user.tolist(), "item": entries.item.tolist(), "rating": ratings.tolist()}
+    return EntriesSection.model_construct(
+        user=entries.user.tolist(), item=entries.item.tolist(), rating=ratings.tolist()
+    )
 
 
 def _rows(table: Array) -> list[list[float] | None]:
     return [None if np.isnan(row[0]) else row for row in table.tolist()]
-
-
-def from_json(data: dict[str, Any], models: tuple[ModelEntry, ...]) -> RatingsScene:
-    given = DataSection.model_validate(data)
-    shown: dict[str, Any] = {"chosen": tuple(given.chosen), "corner": tuple(given.corner)}
-    recipe = None
-    if given.recipe is not None and (sample := samples.SAMPLES.get(given.recipe.sample)):
-        recipe = Recipe(given.recipe.sample, given.recipe.size or sample.size, given.recipe.seed)
-    if given.users is None:
-        if recipe is None:
-            raise UserError(f"There is no such sample of ratings. Choose from {', '.join(samples.SAMPLES)}.")
-        matrix, made = samples.generate(recipe)
-        return RatingsScene(models, matrix, recipe, made, **shown)
-    values = np.array(list(given.features.values()), float).reshape(len(given.features), len(given.items)).T
-    parts = _entries(given.ratings), _entries(given.test), Features(tuple(given.features), values)
-    matrix = check_limits(Matrix(tuple(given.users), tuple(given.items), *parts, tuple(given.item_ids or ())))
-    order = Order(np.array(given.order.users, int), np.array(given.order.items, int)) if given.order else None
-    return RatingsScene(models, matrix, recipe, _truth(given.planted), order, **shown)
 
 
 def _entries(given: EntriesSection | None) -> Entries:
