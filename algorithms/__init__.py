@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 __all__ = ["MDP", "GridWorld", "create", "estimator"]
 
-# Loaded on first use, which keeps the launch short.
+# Imported on first use, so that the program starts quickly.
 _MODULES = {"GridWorld": "algorithms.reinforcement.grid", "MDP": "algorithms.reinforcement.mdp"}
 
 

@@ -75,8 +75,8 @@ _LEARNERS: tuple[type[TabularLearner], ...] = (
 )
 CATALOGUE = {learner.key: learner for learner in _LEARNERS}
 
-# The learners of other kinds of data. Each package lists its own in `catalogue.CATALOGUE`, and is loaded
-# only when it is needed, which keeps the launch short.
+# The learners for other kinds of data. Each package lists its own in `catalogue.CATALOGUE`, and is imported
+# only when it is needed, so that the program starts quickly.
 PACKAGES: tuple[str, ...] = (
     "bandits",
     "vision",

@@ -1,4 +1,4 @@
-"""Finding out why a run on a table ended badly, from a sample of the points, and telling the user."""
+"""Notes that tell the user why training on a table went badly. They use a sample of the points."""
 
 import numpy as np
 
@@ -27,7 +27,9 @@ def scale_fault(X: Array, subject: str = "An input") -> str:
 
 
 def unequal_scales_note(X: Array, penalised: bool) -> str:
-    """A note for a fit that is at its minimum, but whose inputs' units make the weights hard to read."""
+    """A note for a fit that reached its minimum, but whose weights are hard to read because the inputs have
+    very different scales.
+    """
     spread = X.std(axis=0)
     spread = spread[spread > 1e-13 * np.abs(X).max(axis=0)]
     if not len(spread) or spread.max() < UNEQUAL * spread.min():
@@ -83,7 +85,7 @@ class Diagnosis:
         return float(np.sqrt(outputs.var(axis=0).sum() / wanted)) if wanted > 0 else np.nan
 
     def has_learned_little(self) -> bool:
-        """Whether the model's error is nearer to the constant's than to a useful least squares fit's."""
+        """Whether the model's error is closer to a constant's error than to that of a useful linear fit."""
         error, constant = self._error(self._outputs), self._error(self.targets.mean(axis=0, keepdims=True))
         possible = self._error(self._least_squares)
         if possible < 0.8 * constant:

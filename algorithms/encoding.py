@@ -1,4 +1,4 @@
-"""Categories as numbers that a learner can take, and the plane in which points spread most."""
+"""Encoding categories as numbers, and finding the plane in which the points vary most."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from algorithms.core.data import Scaler
 
 
 def width_of(categories: int) -> int:
-    """Two categories are one column of 0 and 1. More get a column each, so that none lies between two."""
+    """The number of columns: one for two categories, or else one each, so that no order is implied."""
     return categories if categories > 2 else 1
 
 
@@ -41,5 +41,5 @@ def principal_plane(X: Array) -> tuple[Scaler, Array, Array]:
     Z = scaler.apply(X)
     variances, axes = np.linalg.eigh(Z.T @ Z)
     first_two = axes[:, [-1, -2]]
-    signs = np.sign(first_two[np.abs(first_two).argmax(axis=0), [0, 1]])  # an eigenvector's is arbitrary
+    signs = np.sign(first_two[np.abs(first_two).argmax(axis=0), [0, 1]])  # an eigenvector's sign is arbitrary
     return scaler, first_two * signs, np.maximum(variances[[-1, -2]], 0) / (variances.sum() or 1.0)

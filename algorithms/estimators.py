@@ -26,7 +26,7 @@ from algorithms.core.tabular import TabularLearner, WithCosts
 
 
 class Estimator(BaseEstimator):
-    """Its parameters are the learner's settings. None stands for a default that follows another setting."""
+    """The parameters are the learner's settings. None means a default that depends on another setting."""
 
     learner_class: ClassVar[type[TabularLearner]]
     model_: Model
@@ -127,7 +127,7 @@ def estimator(key: str, /, **settings: Any) -> Any:
     """The learner `key` as a scikit-learn estimator. ValueError names a bad key or setting."""
     create(key, **settings)
     if key not in CATALOGUE:
-        raise ValueError(f"The model {key!r} does not learn from a table of points, so it is no estimator.")
+        raise ValueError(f"The model {key!r} does not learn from a table of points, so it has no estimator.")
     return _estimator_class(CATALOGUE[key])(**settings)
 
 

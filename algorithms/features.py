@@ -39,14 +39,15 @@ class FeatureSettings(Settings):
     omit: Names = setting(
         (),
         "Terms",
-        "Single terms to switch off, like x1^2, x1*x2 or sin(x1); with Standardise, of the rescaled inputs.",
+        "Individual terms to switch off, like x1^2, x1*x2 or sin(x1). With Standardise, they use the "
+        "rescaled inputs.",
         kind="terms",
         when=lambda s: s.features != "rbf",
         restarts=True,
     )
 
     def all_terms(self, d: int) -> list[str]:
-        """None at all if they are too many to be used."""
+        """The names of all terms for d inputs, or an empty list if there are too many to use."""
         if self.features != "none" and _term_count(self.features, self.degree, d) > MAX_TERMS:
             return []
         return FeatureMap(self.features, self.degree, np.zeros(d), np.ones(d)).terms
@@ -58,7 +59,7 @@ class FeatureSettings(Settings):
         count = _term_count(self.features, self.degree, d)
         if self.features != "none" and (count > MAX_TERMS or count * n > MAX_ENTRIES):
             many = f"{count:,}" if count < 10**9 else "Billions of"
-            fewer = ", or use fewer inputs" * (d > 2)
+            fewer = ", or use fewer inputs" if d > 2 else ""
             raise ValueError(f"{many} features of {n:,} points are too many. Lower the degree{fewer}.")
         if self.features == "poly" and n and np.abs(X).max() > 1e140 ** (1 / self.degree):
             raise ValueError("These powers of the inputs overflow. Standardise, or lower the degree.")
@@ -95,7 +96,9 @@ class FeatureMap:
         return full[:, self._kept] if self.omit else full
 
     def design(self, X: Array) -> Array:
-        """Φ, (n, p + 1): the features and a 1. Going in parts bounds memory, and can be interrupted."""
+        """Φ, (n, p + 1): the features and a 1. It is built in chunks, to limit memory and allow
+        interrupts.
+        """
         design, size = np.empty((len(X), len(self.terms) + 1)), rows_for(len(self.terms))
         for first in range(0, len(X), size):
             checkpoint()

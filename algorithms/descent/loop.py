@@ -106,9 +106,12 @@ def descend(
 def out_of_epochs(epochs: int, earlier: int = 0) -> Outcome:
     if earlier:
         return Outcome(
-            "stopped", f"Another {epochs:,} epochs are used." if epochs > 1 else "One more epoch is used."
+            "stopped",
+            f"It trained for another {epochs:,} epochs." if epochs > 1 else "It trained for one more epoch.",
         )
-    return Outcome("stopped", "Its one epoch is used." if epochs == 1 else f"All {epochs:,} epochs are used.")
+    return Outcome(
+        "stopped", "It trained for one epoch." if epochs == 1 else f"It trained for all {epochs:,} epochs."
+    )
 
 
 def _gradient_and_optimiser(

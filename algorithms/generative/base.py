@@ -29,7 +29,8 @@ class Generative(OneShot, WithCosts):
     priors: Positives = setting(
         (),
         "Priors",
-        "How common each class is believed to be, in any proportion; by default, its share of the points.",
+        "How common each class is believed to be. Only the ratios matter. The default is its share of the "
+        "points.",
         kind="per-class",
     )
 
@@ -38,7 +39,7 @@ class Generative(OneShot, WithCosts):
         return np.asarray(weights / weights.sum())
 
     def gaussian_step(self, data: Data, means: Array, covariances: Array, kind: type[ClassGaussians]) -> Step:
-        # One point, or points on a line, have no spread across it, and so no density.
+        # A single point, or points on a line, have zero variance in some direction, and so no density.
         wider, flat = widened(covariances, spread(data.X), below=1e-12, to=0.01)
         model = kind(data.context, self.class_priors(data), means, wider)
         note = _note_on_widening(data, wider - covariances) if flat.any() else ""

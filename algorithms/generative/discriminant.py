@@ -28,7 +28,7 @@ def class_gaussians(X: Array, y: Array) -> tuple[Array, Array]:
 
 
 def shared_gaussians(X: Array, y: Array) -> tuple[Array, Array]:
-    """LDA: every class gets the same Σ, the mean of their own, weighted by their numbers of points."""
+    """LDA: all classes share one Σ, the mean of the class covariances weighted by the class sizes."""
     means, covariances = class_gaussians(X, y)
     shared = np.average(covariances, axis=0, weights=np.bincount(y))
     return means, np.broadcast_to(shared, covariances.shape)
@@ -77,7 +77,7 @@ class LinearDiscriminant(Generative):
 
     key = "lda"
     title = "Linear discriminant (LDA)"
-    summary = "Gives every class the same oval, which makes the boundaries straight."
+    summary = "Fits Gaussians with one shared covariance, which makes the boundaries straight."
     rule = (shared_gaussians, class_gaussians, bayes_rule, log_densities)
     main_settings = ("priors", "costs")
 
@@ -97,7 +97,7 @@ class QuadraticDiscriminant(Generative):
 
     key = "qda"
     title = "Quadratic discriminant (QDA)"
-    summary = "Gives each class its own tilted oval, which lets the boundaries curve."
+    summary = "Fits a Gaussian with its own covariance to each class, which lets the boundaries curve."
     rule = (class_gaussians, bayes_rule, log_densities)
     main_settings = ("priors", "costs")
 

@@ -35,7 +35,7 @@ def normal_density(xs: Array, mean: float, variance: float) -> Array:
 
 
 def places_for_bells(means: Array, deviations: Array) -> Array:
-    """Places at which to draw several bell curves so that narrow ones are smooth too."""
+    """The x values at which to draw several Gaussian curves, so that narrow curves are smooth too."""
     return np.unique(means + np.outer(np.linspace(-4, 4, 81), deviations))
 
 

@@ -42,7 +42,7 @@ def coin_log_likelihoods(B: Array, chances: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Coins(Model):
-    """Each feature is a coin that shows whether x_j is above the threshold. chances: (classes, d)."""
+    """Bernoulli naive Bayes. Each feature is 1 if x_j is above the threshold. chances: (classes, d)."""
 
     priors: Array
     chances: Array
@@ -101,7 +101,7 @@ class NaiveBayes(Generative):
     smoothing: float = setting(
         1.0,
         "Smoothing",
-        "Imagined points on each side of the threshold, so that no chance is 0 or 1.",
+        "The count added on each side of the threshold, so that no probability is 0 or 1.",
         ge=1e-9,
         le=1e9,
         slider=(0.01, 100),

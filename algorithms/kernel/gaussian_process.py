@@ -22,7 +22,7 @@ from algorithms.core.tabular import TabularLearner
 def gp_posterior(
     X: Array, y: Array, places: Array, k: Callable[[Array, Array], Array], noise: float
 ) -> tuple[Array, Array, float]:
-    """The curve's heights at the points and at the places are jointly Gaussian: condition on the points.
+    """Condition the joint Gaussian of the curve's values, at X and at `places`, on the observed y.
 
     X: (n, d). y: (n,). places: (m, d). Returns the mean (m,), the covariance (m, m) and the log evidence.
     """
@@ -35,7 +35,7 @@ def gp_posterior(
 
 
 def rbf(A: Array, B: Array, length_scale: float, signal: float) -> Array:
-    """The prior's covariance of the heights at every a and b: near places have similar heights."""
+    """The prior covariance of the curve's values at every a and b. Nearby inputs have similar values."""
     exponents = squared_distances(A, B) * (-0.5 / length_scale**2)
     return signal**2 * np.exp(np.maximum(exponents, -100.0))  # smaller numbers only slow the processor
 
@@ -59,8 +59,8 @@ def _solve(L: Array, right: Array, transposed: bool = False) -> Array:
 class Process(Model):
     """The posterior after the first `seen` points. L Lᵀ = C, and `surprises` is L⁻¹y.
 
-    Entry i of L's diagonal is the spread that was predicted for point i from the earlier ones, and its
-    surprise is how many such spreads it lay from their prediction.
+    Entry i of L's diagonal is the standard deviation that the earlier points predict for point i. Its
+    "surprise" is the error of that prediction, in units of this standard deviation.
     """
 
     data: Data
@@ -96,11 +96,11 @@ class Process(Model):
         """C⁻¹y."""
         return _solve(self._factor, self.surprises[: self.seen], transposed=True)
 
-    def _across(self, Z: Array) -> Array:
+    def _kernel_to_points(self, Z: Array) -> Array:
         return rbf(Z, self.data.X[: self.seen], self.length_scale, self.signal)
 
     def outputs(self, Z: Array) -> Array:
-        return np.asarray(self._across(Z) @ self._weights)[:, None]
+        return np.asarray(self._kernel_to_points(Z) @ self._weights)[:, None]
 
     def log_evidence(self) -> float:
         """log p(the targets seen so far), in the target's own units."""
@@ -112,7 +112,7 @@ class Process(Model):
         factor = np.ascontiguousarray(self._factor)
 
         def explained(Z: Array) -> Array:
-            return np.asarray((_solve(factor, self._across(Z).T) ** 2).sum(axis=0))
+            return np.asarray((_solve(factor, self._kernel_to_points(Z).T) ** 2).sum(axis=0))
 
         unknown = np.maximum(
             self.signal**2 - in_chunks(explained, self.standardised(X), self.rows_at_once), 0
@@ -123,15 +123,17 @@ class Process(Model):
         return self.context.target.undo(self._drawn_from_prior(self.standardised(X), count).T)
 
     def sampled_curves(self, X: Array, count: int) -> Array:
-        """Each curve of the prior, corrected by the posterior mean of what it misses the points by."""
+        """Draw posterior curves: each prior curve plus the posterior mean of its errors at the points."""
         Z, points, y = self.standardised(X), self.data.X[: self.seen], self.data.y[: self.seen, None]
         noise = np.random.default_rng([self.seed, 1]).normal(0, self.noise, (self.seen, count))
         missed = y - self._drawn_from_prior(points, count) - noise
         weights = _solve(self._factor, _solve(self._factor, missed), transposed=True)
-        return self.context.target.undo((self._drawn_from_prior(Z, count) + self._across(Z) @ weights).T)
+        return self.context.target.undo(
+            (self._drawn_from_prior(Z, count) + self._kernel_to_points(Z) @ weights).T
+        )
 
     def _drawn_from_prior(self, Z: Array, count: int) -> Array:
-        """Sums of random waves have the prior's covariance, and stay the same curves in any view."""
+        """Sums of random cosines have the prior's covariance, and do not change when the view changes."""
         rng = np.random.default_rng(self.seed)
         frequencies = rng.normal(0, 1 / self.length_scale, (self.data.d, count * WAVES))
         phases, sizes = rng.uniform(0, 2 * np.pi, count * WAVES), rng.normal(size=count * WAVES)
@@ -146,9 +148,9 @@ class Process(Model):
         lengths = self.length_scale * np.geomspace(1 / 4, 4, 21)
         rivals = (Process.fitted(some, length, self.signal, self.noise, self.seed) for length in lengths)
         evidence = np.array([rival.log_evidence() for rival in rivals])
-        # Far from its peak the evidence plunges, which would flatten the part that matters.
+        # Far from its peak the evidence is very low, which would flatten the useful part of the plot.
         shown = evidence >= min(evidence.max() - 3 * len(rows), evidence[9:12].min())
-        title = "Log evidence" + f" ({len(rows)} points)" * (len(rows) < self.seen)
+        title = f"Log evidence ({len(rows)} points)" if len(rows) < self.seen else "Log evidence"
         return [
             Profile(title, "length scale", (Curve("", lengths[shown], evidence[shown]),), self.length_scale)
         ]
@@ -158,7 +160,7 @@ class Process(Model):
         return {"log_evidence": self.log_evidence() + 0.0, "dual_coefficients": weights.tolist()}
 
 
-def _size(default: float, label: str, help: str, least: float, slider: tuple[float, float]) -> Any:
+def _scale_setting(default: float, label: str, help: str, least: float, slider: tuple[float, float]) -> Any:
     return setting(default, label, help, ge=least, le=1e12, slider=slider, log=True)
 
 
@@ -184,13 +186,15 @@ class GaussianProcess(TabularLearner):
         reason="It factorises C once. The factor's first rows give the posterior after the first points.",
     )
 
-    length_scale: float = _size(
-        1.5, "Length scale ℓ", "How far along the input the curve keeps to one height.", 1e-12, (0.05, 20)
+    length_scale: float = _scale_setting(
+        1.5, "Length scale ℓ", "The distance over which the curve's value stays similar.", 1e-12, (0.05, 20)
     )
-    signal: float = _size(
-        2.0, "Signal s", "The standard deviation of the curve's height before any point.", 1e-12, (0.1, 20)
+    signal: float = _scale_setting(
+        2.0, "Signal s", "The standard deviation of the curve's value under the prior.", 1e-12, (0.1, 20)
     )
-    noise: float = _size(0.5, "Noise σ", "The standard deviation of a point about the curve.", 0, (0.01, 5))
+    noise: float = _scale_setting(
+        0.5, "Noise σ", "The standard deviation of a point about the curve.", 0, (0.01, 5)
+    )
 
     def steps(self, data: Data, start: Step | None) -> Steps:
         if data.n > MAX_POINTS:
@@ -203,7 +207,8 @@ class GaussianProcess(TabularLearner):
             model = replace(finished, seen=seen)
             yield Step(model, partial(_measure, model), partial(_explanation, model))
         return Outcome(
-            "converged", "Every point is taken in." if data.n else "This is the prior. Add a point."
+            "converged",
+            "The posterior includes every point." if data.n else "This is the prior. Add a point.",
         )
 
     def closing_note(self, data: Data, step: Step) -> str:

@@ -16,17 +16,18 @@ ROUND_BYTES = 4_000_000
 
 
 class Machine(NamedTuple):
-    """A point of the dual. signs: y = ±1, (n,). beta: y α, (n,).
+    """The state of one two-class machine in the dual problem. signs: y = ±1, (n,). beta: y α, (n,).
 
-    A point's residual is y − Σ_j β_j k(x, x_j), which is minus the dual's gradient by its β.
-    `rising` has those of `rows`, with −∞ where β cannot rise; `falling` has +∞ where β cannot fall.
+    A point's residual is y − Σ_j β_j k(x, x_j), which is minus the dual's derivative with respect to its β.
+    `rising` holds the residuals of `rows`, with −∞ where β cannot rise. `falling` holds the same residuals,
+    with +∞ where β cannot fall.
     """
 
     signs: Array
     beta: Array
     rising: Array
     falling: Array
-    rows: Rows = ALL  # the points that are in play
+    rows: Rows = ALL  # the points that this round optimises
     dual: float = 0.0  # ½ Σ Σ β_i β_j k_ij − Σ α_i
     pair: tuple[int, int] | None = None
     moved: float = 0.0
@@ -34,7 +35,7 @@ class Machine(NamedTuple):
 
     @classmethod
     def at_zero(cls, signs: Array) -> "Machine":
-        return cls(signs, np.zeros(len(signs)), *_barred(signs, signs > 0, signs < 0))
+        return cls(signs, np.zeros(len(signs)), *_masked_residuals(signs, signs > 0, signs < 0))
 
     def residuals(self) -> Array:
         return np.where(self.rising > -inf, self.rising, self.falling)
@@ -51,7 +52,8 @@ def optimise(
 ) -> Iterator[Machine]:
     """Yield the machine after each pair. `column(i)` is k(x_i, every point), and `diagonal` k(x, x).
 
-    Of many points, most soon come to rest at a bound. A round leaves those out, and they catch up after it.
+    With many points, most β soon stay at a bound. Each round skips those points (this is called shrinking),
+    and updates their residuals afterwards.
     """
     if len(diagonal) < FEWEST_TO_SHRINK:
         yield from optimise_pairs(machine, column, diagonal, C, tolerance)
@@ -60,7 +62,7 @@ def optimise(
     high, low = np.maximum(0, C * machine.signs), np.minimum(0, C * machine.signs)
     for length in chain(ROUNDS, repeat(ROUNDS[-1])):
         before = machine.beta
-        rising, falling = _barred(residuals, before < high, before > low)
+        rising, falling = _masked_residuals(residuals, before < high, before > low)
         if not rising.max() - falling.min() >= tolerance:
             return
         rows = np.flatnonzero((rising >= falling.min()) | (falling <= rising.max()))
@@ -79,7 +81,7 @@ def optimise(
 def optimise_pairs(
     machine: Machine, column: Callable[[int], Array], diagonal: Array, C: float, tolerance: float
 ) -> Iterator[Machine]:
-    """Optimise the machine's rows. i and j count among those, and a and b are the same points among all.
+    """Optimise the machine's `rows`. i and j index those rows; a and b index the same points in the data.
 
     At the optimum no β that can rise has a larger residual than one that can fall.
     """
@@ -127,5 +129,5 @@ def optimise_pairs(
         yield Machine(signs, beta, rising, falling, rows, dual, (a, b), moved, violation)
 
 
-def _barred(residuals: Array, can_rise: Array, can_fall: Array) -> tuple[Array, Array]:
+def _masked_residuals(residuals: Array, can_rise: Array, can_fall: Array) -> tuple[Array, Array]:
     return np.where(can_rise, residuals, -inf), np.where(can_fall, residuals, inf)

@@ -28,12 +28,12 @@ def smo(K: Array, y: Array, C: float, tolerance: float) -> Iterator[Array]:
     beta, low, high = np.zeros(len(y)), np.minimum(0, C * y), np.maximum(0, C * y)
     while True:
         residuals = y - K @ beta
-        i = np.where(beta < high, residuals, -np.inf).argmax()  # most wants to rise, and can
+        i = np.where(beta < high, residuals, -np.inf).argmax()  # the largest residual whose β can rise
         gaps = np.where(beta > low, residuals[i] - residuals, 0)
         if gaps.max() < tolerance:
             return
         curvatures = np.maximum(K[i, i] + K.diagonal() - 2 * K[i], 1e-12)
-        j = (gaps * np.abs(gaps) / curvatures).argmax()  # the partner with which it gains most
+        j = (gaps * np.abs(gaps) / curvatures).argmax()  # the partner that lowers the objective most
         delta = min(gaps[j] / curvatures[j], high[i] - beta[i], beta[j] - low[j])
         beta[i] += delta
         beta[j] -= delta
@@ -55,7 +55,7 @@ class SupportVectorMachine(TabularLearner):
     key = "svm"
     title = "Support vector machine"
     family = "Kernel"
-    summary = "Finds the widest street between the classes; a kernel lets the street bend."
+    summary = "Finds the widest margin between the classes. A kernel lets the boundary curve."
     main_settings = ("kernel", "C", "gamma", "degree")
     loss_name = "Dual objective"
     loss_caption = "Dual"
@@ -67,12 +67,12 @@ class SupportVectorMachine(TabularLearner):
     )
 
     kernel: Literal["linear", "poly", "rbf"] = setting(
-        "rbf", "Kernel", "How alike two points are: a·b, (γ a·b + c)^degree, or exp(−γ‖a − b‖²)."
+        "rbf", "Kernel", "The similarity of two points: a·b, (γ a·b + c)^degree, or exp(−γ‖a − b‖²)."
     )
     C: float = setting(
         1.0,
         "Cost C",
-        "The price of a point inside the margin: a large C makes the margin hard.",
+        "The penalty for a point inside the margin. A large C makes the margin hard.",
         gt=0,
         le=1e12,
         slider=(0.01, 1000),
@@ -81,7 +81,7 @@ class SupportVectorMachine(TabularLearner):
     gamma: float = setting(
         0.5,
         "Gamma γ",
-        "The kernel's scale: with a large γ each point reaches only its near surroundings.",
+        "The kernel's scale. With a large γ, each point affects only the area close to it.",
         gt=0,
         le=1e12,
         slider=(0.01, 100),
@@ -112,7 +112,7 @@ class SupportVectorMachine(TabularLearner):
     max_steps: int = setting(
         1_000_000,
         "Most steps",
-        "The most pairs to optimise.",
+        "The maximum number of pairs to optimise.",
         ge=1,
         le=MAX_COUNT,
         slider=(10, 10_000_000),
@@ -148,7 +148,7 @@ class SupportVectorMachine(TabularLearner):
             if (improved := next(solver, None)) is None:
                 continue
             if updates == self.max_steps:
-                return Outcome("stopped", "Its steps are used up. A smaller C, or Standardise, needs fewer.")
+                return Outcome("stopped", "It reached the step limit. Lower C, or switch Standardise on.")
             machines[index], updates = improved, updates + 1
             turns.append((index, solver))
             model = KernelModel(data.context, data, kernel, tuple(machines))
@@ -162,7 +162,7 @@ class SupportVectorMachine(TabularLearner):
             or step.outcome.status != "converged"
         ):
             return ""
-        # No score can pass C · Σ|k|, so a small C keeps them all from reaching the margins at ±1.
+        # No score can exceed C · Σ|k|, so with a small C none of them reaches the margins at ±1.
         reach = self.C * data.n * np.abs(step.model.kernel.diagonal(data.X - data.X.mean(axis=0))).mean()
         varies = max(np.ptp(m.signs[m.rows] - m.residuals()) for m in step.model.machines)
         flat = 0 < reach < 1 and varies < 0.2

@@ -76,7 +76,7 @@ class RandomLinear(FeatureSettings, TabularLearner):
             yield Step(objective.model(best.ravel()), known_loss(least.mean()), explanation)
             if not least.any():
                 return Outcome("converged", "This draw makes no mistakes.")
-        return Outcome("stopped", f"All {self.tries:,} tries are used.")
+        return Outcome("stopped", f"It reached the limit of {self.tries:,} tries.")
 
     def formulas(self) -> dict[str, str]:
         return {

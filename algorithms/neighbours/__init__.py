@@ -1,1 +1,1 @@
-"""Methods that ask the nearest points."""
+"""Methods that predict from the nearest training points."""

@@ -49,7 +49,9 @@ class Vote(Model):
         return rows_for(self.k * (40 + self.values.shape[1]))
 
     def weights(self, distances: Array) -> Array:
-        """1 each, or 1 / distance, in which case points at the very place outweigh all others."""
+        """Each neighbour's weight: 1, or 1 / distance. With the latter, points at distance 0 get
+        all weight.
+        """
         if not self.by_distance:
             return np.ones_like(distances)
         touching = distances < 1e-300
@@ -61,7 +63,7 @@ class Vote(Model):
         return np.asarray((weights[:, None] @ self.values[found])[:, 0] / weights.sum(axis=1, keepdims=True))
 
     def mesh_outputs(self, xs: Array, ys: Array) -> Array:
-        if (search := self.search).most_copies > self.k:  # copies beyond k would only be ties to sort out
+        if (search := self.search).most_copies > self.k:  # more than k copies of a point would only add ties
             fewer = NeighbourSearch(search.points, search.metric, self.k)
             return Vote(self.context, fewer, self.values[search.rows], self.k, self.by_distance).mesh_outputs(
                 xs, ys
@@ -153,7 +155,9 @@ class NearestNeighbours(OneShot):
         "uniform", "Weights", "Every neighbour counts the same, or by 1 / its distance."
     )
     metric: Metric = setting(
-        "euclidean", "Distance", "As the crow flies, along the axes, or the larger of the two differences."
+        "euclidean",
+        "Distance",
+        "In a straight line, summed along the axes, or the largest difference along one axis.",
     )
 
     def solve(self, data: Data) -> Step:
@@ -179,7 +183,7 @@ class NeighboursClassifier(NearestNeighbours, WithCosts):
     """Scores are the classes' shares of the vote, (n, classes)."""
 
     key = "knn"
-    summary = "Lets the k closest points vote on the class of every place."
+    summary = "Predicts the class by a vote among the k nearest points."
 
 
 class NeighboursRegressor(NearestNeighbours):
@@ -187,4 +191,4 @@ class NeighboursRegressor(NearestNeighbours):
 
     key = "knn-regression"
     task = "regression"
-    summary = "Averages the heights of the k points that are closest along the input."
+    summary = "Predicts the mean target of the k nearest points."

@@ -31,7 +31,7 @@ def propagate(edges: Any, F: Array, labelled: Array) -> Iterator[Array]:
 
 @dataclass(frozen=True, eq=False)
 class Propagated(Vote):
-    """A new place takes the labels of the points around it."""
+    """A new point gets the distance-weighted mean of the labels of its nearest training points."""
 
     reached: Array  # (n, classes), the label mass that has arrived at each point
 
@@ -64,7 +64,13 @@ class LabelPropagation(WithCosts):
         7, "Neighbours k", "How many nearest points each point is joined to.", ge=1, le=100, slider=(1, 30)
     )
     max_steps: int = setting(
-        5_000, "Most sweeps", "The most sweeps.", ge=1, le=MAX_COUNT, slider=(1, 10_000), log=True
+        5_000,
+        "Most sweeps",
+        "The maximum number of sweeps.",
+        ge=1,
+        le=MAX_COUNT,
+        slider=(1, 10_000),
+        log=True,
     )
     tolerance: float = setting(
         1e-5,
@@ -96,7 +102,9 @@ class LabelPropagation(WithCosts):
 
         F = data.targets * labelled
         yield step(
-            F, 0.0, "Every point has a label. Hide most of them to see labels spread." * bool(labelled.all())
+            F,
+            0.0,
+            "Every point has a label. Hide most of them to see labels spread." if labelled.all() else "",
         )
         sweeps = propagate(edges, F, labelled)
         for _ in range(0 if labelled.all() else self.max_steps):
@@ -107,7 +115,7 @@ class LabelPropagation(WithCosts):
                 cut_off = int((total(F) == 0).sum())
                 reason = f"{cut_off:,} points have no path to a label; raise k to reach them."
                 return Outcome("converged", reason if cut_off else "The labels have settled.")
-        return Outcome("converged") if labelled.all() else Outcome("stopped", "All its sweeps are used.")
+        return Outcome("converged") if labelled.all() else Outcome("stopped", "It reached the sweep limit.")
 
     def formulas(self) -> dict[str, str]:
         return {

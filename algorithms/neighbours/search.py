@@ -44,7 +44,7 @@ class NeighbourSearch:
         order = np.lexsort((found[tied], distances[tied]))
         found[tied] = np.take_along_axis(found[tied], order, axis=1)
         answer = np.stack([distances[:, :k], found[:, :k]], axis=-1)
-        # If the tie for the last place reaches the end of what was asked for, it may go on beyond.
+        # If the tie for the k-th neighbour includes the last point found, more points may be tied.
         unsettled = distances[:, k - 1] == distances[:, -1]
         if unsettled.any() and asked < len(self.rows) and spare < MOST_TIED:
             answer[unsettled] = self._nearest(places[unsettled], k, spare * 16)
@@ -54,5 +54,5 @@ class NeighbourSearch:
 def others_among(found: Array, rows: Array) -> Array:
     """For the neighbours (m, k + 1) of training `rows`, a mask that keeps the k that are not the row."""
     own = found == rows[:, None]
-    own[~own.any(axis=1), -1] = True  # it was crowded out by its own duplicates
+    own[~own.any(axis=1), -1] = True  # the row's own duplicates filled the list
     return np.asarray(~own)

@@ -12,8 +12,9 @@ MOST_CANDIDATES = 64
 def votes_by_tile(search: NeighbourSearch, values: Array, k: int, xs: Array, ys: Array) -> Array:
     """The mean of `values` (n, m) over each cell's k nearest points: (len(ys), len(xs), m).
 
-    Candidates are the points nearest to a tile's centre. A cell is NaN where they might not hold its
-    true neighbours, or where rounding might decide the last place; the caller asks the tree for those.
+    The candidates are the points nearest to a tile's centre. A cell is NaN if the candidates might not
+    include its true neighbours, or if rounding might decide the k-th neighbour. The caller then uses the k-d
+    tree for that cell.
     """
     count = min(2 * k + 6 + 2 * k * int(search.has_copies), len(search.rows))
     tile_xs, tile_ys = (np.pad(v, (0, -len(v) % SIDE), "edge").reshape(-1, SIDE) for v in (xs, ys))

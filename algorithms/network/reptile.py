@@ -1,4 +1,4 @@
-"""Reptile: learning where to start, so that a few steps on a few points are enough."""
+"""Reptile: learn initial weights from which a few steps on a few points are enough to fit a new task."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ from algorithms.network.backpropagation import backward, forward
 
 
 def reptile(start: Array, X: Array, y: Array, eta: float, steps: int, epsilon: float) -> Array:
-    """One update of the start: adapt a copy of it to each task, and move it towards where they end.
+    """Update the initial weights: adapt a copy to each task, then move towards the mean of the copies.
 
     start: (1, weights). X: (tasks, n, d). y: (tasks, n, 1).
     """
@@ -29,7 +29,7 @@ def reptile(start: Array, X: Array, y: Array, eta: float, steps: int, epsilon: f
 
 
 def adapt(theta: Array, X: Array, y: Array, eta: float, steps: int) -> Iterator[Array]:
-    """Plain gradient descent on each task's squared error. Yields θ, (tasks, weights), from the start."""
+    """Plain gradient descent on each task's squared error. Yields θ, (tasks, weights), initial θ first."""
     yield theta
     for _ in range(steps):
         theta = theta - eta * many.gradient(theta, X, y)
@@ -37,9 +37,10 @@ def adapt(theta: Array, X: Array, y: Array, eta: float, steps: int) -> Iterator[
 
 
 SPAN, HEIGHTS = 5.0, (1.0, 4.0)  # of the practice curves
-UPDATES, TASKS, POINTS, STEPS = 20, 4, 10, 10  # updates a round, tasks an update, points and steps a task
+# updates per round, tasks per update, and points and steps per task
+UPDATES, TASKS, POINTS, STEPS = 20, 4, 10, 10
 TEST_TASKS, TEST_POINTS = 16, 5
-MOST_POINTS = 1_000  # of more, it adapts to a random sample
+MOST_POINTS = 1_000  # with more points, it adapts to a random sample
 # Standardised points are stretched by these, to cover the practice curves.
 INPUT_STRETCH, TARGET_STRETCH = 2.6, 2.0
 
@@ -66,7 +67,7 @@ class Waves(NamedTuple):
 
 
 class Practice(NamedTuple):
-    """All that decides the learned start. The user's points play no part in it."""
+    """The settings that determine the learned initial weights. They do not depend on the user's points."""
 
     d: int
     rounds: int
@@ -76,7 +77,9 @@ class Practice(NamedTuple):
     seed: int
 
     def start(self, done: int) -> Array:
-        """The start after this many rounds. They are remembered, so an edit only repeats the adapting."""
+        """The initial weights after this many rounds. They are cached, so an edit repeats only the
+        adapting.
+        """
         known = _known_starts(self)
         for number in range(len(known), done + 1):
             known[number] = self._round(known[number - 1], number)
@@ -95,7 +98,7 @@ class Practice(NamedTuple):
         return start.astype(float)
 
     def error_on_new_curves(self, start: Array) -> float:
-        """The mean squared error along whole curves that it has not met, after adapting to five points."""
+        """The mean squared error along whole unseen curves, after adapting to five points of each."""
         rng = np.random.default_rng([self.seed, 0, 1])
         waves = Waves.drawn(TEST_TASKS, self.d, self.frequency, rng)
         *_, adapted = adapt(start, *waves.points(TEST_POINTS, rng), self.eta, STEPS)
@@ -110,14 +113,14 @@ def _known_starts(practice: Practice) -> dict[int, Array]:
 
 @dataclass(frozen=True, eq=False)
 class Adapted(Model):
-    """A start after `rounds` of practice, and the steps that it has since taken on the user's points."""
+    """The initial weights after `rounds` of practice, and the steps taken since on the user's points."""
 
     practice: Practice
     stretch: tuple[float, float]  # of inputs and targets
     rounds: int
-    path: tuple[Array, ...]  # θ from the start on
-    rival_path: tuple[Array, ...] = ()  # the same steps from the random start
-    errors: tuple[tuple[float, float], ...] = ()  # of both, on the user's points, after each step
+    path: tuple[Array, ...]  # θ after each step, beginning with the initial weights
+    rival_path: tuple[Array, ...] = ()  # the same steps, from random initial weights
+    errors: tuple[tuple[float, float], ...] = ()  # of both paths, on the user's points, after each step
 
     def outputs(self, Z: Array) -> Array:
         return self.outputs_of(self.path[-1], Z)
@@ -214,7 +217,8 @@ class Reptile(TabularLearner):
     outer_rate: float = setting(
         0.6,
         "Outer step ε",
-        "The share of the way that the start moves to the adapted weights; it falls to 0 over the rounds.",
+        "The fraction by which the initial weights move towards the adapted weights. It falls to 0 over "
+        "the rounds.",
         gt=0,
         le=2,
         slider=(0.05, 1),
@@ -227,7 +231,7 @@ class Reptile(TabularLearner):
         stretch = (INPUT_STRETCH, TARGET_STRETCH) if self.standardize else (1.0, 1.0)
         for done in range(self.rounds + 1):
             model = Adapted(data.context, practice, stretch, done, (practice.start(done),))
-            yield Step(model, partial(_measure, model, data), partial(_practising, model))
+            yield Step(model, partial(_measure, model, data), partial(_practice_explanation, model))
 
         rows = self.rng(3).permutation(data.n)[:MOST_POINTS]
         Z, y = data.X[rows], data.targets[rows]
@@ -239,7 +243,7 @@ class Reptile(TabularLearner):
             errors = tuple(float(np.mean((model.outputs_of(theta, Z) - y) ** 2)) for theta in (own, rival))
             model = replace(model, path=(*model.path, own), rival_path=(*model.rival_path, rival))
             model = replace(model, errors=(*model.errors, (errors[0], errors[1])))
-            explain = partial(_adapting, model, len(rows))
+            explain = partial(_adapting_explanation, model, len(rows))
             yield Step(model, partial(_measure, model, data), explain, begins_phase=len(model.path) == 1)
         return Outcome("converged", f"The last {self.adapting_steps:,} were on your points.")
 
@@ -263,7 +267,7 @@ def _measure(model: Adapted, data: Data) -> Loss:
     return Loss(float(np.mean((in_chunks(model.outputs, data.X, model.rows_at_once) - data.targets) ** 2)))
 
 
-def _practising(model: Adapted) -> Explanation:
+def _practice_explanation(model: Adapted) -> Explanation:
     practice, start = model.practice, model.path[0]
     facts: dict[str, object] = {"this step": "practise" if model.rounds else "a random start"}
     if model.rounds:
@@ -273,7 +277,7 @@ def _practising(model: Adapted) -> Explanation:
     return Explanation(facts | {"error on new curves, from 5 points": practice.error_on_new_curves(start)})
 
 
-def _adapting(model: Adapted, points: int) -> Explanation:
+def _adapting_explanation(model: Adapted, points: int) -> Explanation:
     facts: dict[str, object] = {"this step": "adapt to your points", "points": points}
     facts |= {"steps on them": len(model.path) - 1, "η": model.practice.eta}
     if len(model.path) > 1:

@@ -21,7 +21,8 @@ from algorithms.trees.sums import SmallTrees, TreeSum, depth_setting, first_ques
 def adaboost(
     y: Array, classes: int, fit_tree: Callable[[Array], tuple[Tree, Array]]
 ) -> Iterator[tuple[Tree, Array, float, float, Array]]:
-    """Fit a small tree to the weighted points, give it a vote α, and make its mistakes e^α times heavier.
+    """Fit a small tree to the weighted points and give it a vote α. Then multiply the weight of each point
+    that it gets wrong by e^α, and repeat.
 
     y: (n,) class indices. w: (n,), summing to 1. `fit_tree(w)` gives the tree and its guesses, (n,).
     The model predicts the class with the most votes.
@@ -35,7 +36,7 @@ def adaboost(
             return
         alpha = float(np.log((1 - error) / error) + np.log(classes - 1)) if error else 1.0
         w = w * np.exp(alpha * wrong)
-        w = np.maximum(w / w.sum(), 2.2e-16)  # so that no point is lost for good
+        w = np.maximum(w / w.sum(), 2.2e-16)  # so that no weight becomes exactly 0
         yield tree, wrong, error, alpha, w
         if error == 0:
             return
@@ -43,7 +44,7 @@ def adaboost(
 
 @dataclass(frozen=True, eq=False)
 class Votes(TreeSum):
-    """Scores are margins: 1 if every vote is for the class, and 0 if it gets just its even share."""
+    """Scores are margins: 1 if all votes are for the class, and 0 if it gets an equal share of them."""
 
     alphas: tuple[float, ...]
     errors: tuple[float, ...]
@@ -133,7 +134,7 @@ class AdaBoost(TabularLearner):
             return Outcome("converged", "This tree makes no mistake, so there is nothing left to boost.")
         if len(model.alphas) < self.rounds:
             return Outcome("converged", "No further tree does better than guessing.")
-        return Outcome("stopped", f"All {self.rounds:,} rounds are used.")
+        return Outcome("stopped", f"It reached the limit of {self.rounds:,} rounds.")
 
     def closing_note(self, data: Data, step: Step) -> str:
         if not isinstance(step.model, Votes):

@@ -20,7 +20,7 @@ from algorithms.trees.sums import SmallTrees, TreeSum, depth_setting, first_ques
 def boost(
     y: Array, eta: float, fit_tree: Callable[[Array], tuple[Tree, Array]]
 ) -> Iterator[tuple[Tree, Array]]:
-    """From the mean, keep fitting a small tree to the residuals and adding a share η of it.
+    """Start from the mean target. In each round, fit a small tree to the residuals and add η times it.
 
     The residuals are minus the gradient of ½(f − y)² by f, so this is gradient descent on f itself.
 
@@ -39,7 +39,7 @@ class Boosted(TreeSum):
     latest: Tree | None
 
     def latest_correction(self, X: Array) -> tuple[Array, Array]:
-        """What it predicted before this round, and what this round's tree makes of the residuals."""
+        """The predictions before this round, and this round's tree's fit to their residuals."""
         fitted = np.zeros(len(X)) if self.latest is None else self.latest.predict(X)
         return self.predict(X) - self.rate * fitted, fitted
 
@@ -58,7 +58,7 @@ class BoostingRegression(TabularLearner):
     title = "Gradient boosting"
     family = "Trees"
     task = "regression"
-    summary = "Adds up small trees, each fitted to what the earlier ones have left over."
+    summary = "Adds up small trees, each fitted to the errors that the earlier ones still make."
     main_settings = ("rounds", "learning_rate", "max_depth")
     loss_name = "Squared error"
     rule = (boost,)
@@ -67,7 +67,7 @@ class BoostingRegression(TabularLearner):
     learning_rate: float = setting(
         0.1,
         "Learning rate η",
-        "The share of each tree that is added; a smaller one needs more rounds.",
+        "The factor by which each new tree is multiplied. A smaller factor needs more rounds.",
         gt=0,
         le=2,
         slider=(0.01, 1),
@@ -86,7 +86,7 @@ class BoostingRegression(TabularLearner):
             yield Step(model, known_loss(error), partial(_explanation, model, before, error))
             if not tree.is_split(0):
                 return Outcome("converged", "No cut can lower the residuals any further.")
-        return Outcome("stopped", f"All {self.rounds:,} rounds are used.")
+        return Outcome("stopped", f"It reached the limit of {self.rounds:,} rounds.")
 
     def formulas(self) -> dict[str, str]:
         return {

@@ -63,7 +63,7 @@ class RandomForest(TreeSettings):
 
     The loss is the out-of-bag error: each point is judged only by the trees that never saw it.
 
-    votes: (n, m), the sum of those trees' outputs. judges: (n,), their number.
+    votes: (n, m), the sum of those trees' outputs. voter_counts: (n,), their number.
     """
 
     title = "Random forest"
@@ -84,7 +84,7 @@ class RandomForest(TreeSettings):
     def steps(self, data: Data, start: Step | None) -> Steps:
         yield Step(Blank(data.context))
         forest, rng = Forest(data.context, (), (), None), self.rng()
-        votes, judges, size = np.zeros_like(data.targets), np.zeros(data.n), 0
+        votes, voter_counts, size = np.zeros_like(data.targets), np.zeros(data.n), 0
 
         def grow(bag: Array) -> Tree:
             nodes = self.grown(data, rng, bag, self.max_features)
@@ -92,8 +92,10 @@ class RandomForest(TreeSettings):
 
         for tree, unseen in bagging(data.n, self.trees, grow, rng):
             votes[unseen] += in_chunks(tree.outputs, data.X[unseen], tree.rows_at_once)
-            judges += unseen
-            error = _error(tree, votes[judges > 0] / judges[judges > 0, None], data.y[judges > 0])
+            voter_counts += unseen
+            error = _error(
+                tree, votes[voter_counts > 0] / voter_counts[voter_counts > 0, None], data.y[voter_counts > 0]
+            )
             forest = Forest(data.context, (*forest.trees, tree), (*forest.boxes, tree.boxes()), error)
             facts = {"trees": len(forest.trees), "points out of this bag": int(unseen.sum())}
             explanation = partial(Explanation, facts | {"this tree's leaves": len(tree.leaves())}, rival=tree)
@@ -128,7 +130,7 @@ class ForestClassifier(RandomForest, ClassImpurity):
     """Scores are the mean of the trees' class shares, (n, classes)."""
 
     key = "forest"
-    summary = "Averages many trees, each grown on a different draw of the points."
+    summary = "Averages many trees, each grown on a different random sample of the points."
 
 
 class ForestRegressor(RandomForest):
@@ -136,4 +138,4 @@ class ForestRegressor(RandomForest):
 
     key = "forest-regression"
     task = "regression"
-    summary = "Averages many step functions, each fitted to a different draw of the points."
+    summary = "Averages many step functions, each fitted to a different random sample of the points."

@@ -42,8 +42,8 @@ def grow(
 ) -> Nodes:
     """X: (n, d). targets: (n, m), one-hot classes or one column of numbers.
 
-    For the `weighted` Gini impurity, each point's 1 is replaced by its weight. Whoever grows many trees
-    on the same X can save time by giving `sorted_orders(X)`.
+    For the `weighted` Gini impurity, each point's 1 is replaced by its weight. To grow many trees on the same
+    X faster, pass `sorted_orders(X)` as `orders`.
     """
     n, d = X.shape
     shift = centre(targets) if criterion == "squared" else 0.0  # centring keeps the squares accurate
@@ -113,7 +113,7 @@ def purity(sums: Array, counts: Array, criterion: Criterion) -> Array:
     if criterion == "entropy":
         return total(sums * np.log2(np.maximum(sums, 1) / counts[:, None]))
     if criterion == "weighted":
-        sums = np.maximum(sums, 0)  # a light point can vanish in the rounding of heavy ones
+        sums = np.maximum(sums, 0)  # rounding in the sums of large weights can cancel a small weight
         counts = np.maximum(total(sums), 1e-300)
     return np.asarray(total(sums * sums) / counts)
 

@@ -41,7 +41,7 @@ class Tree(Model):
         return np.asarray(self.nodes.value[node])
 
     def boxes(self) -> Boxes:
-        """The lower corners, upper corners and values of the leaves that need painting."""
+        """The lower corners, upper corners and values of the leaves that `paint_mean` needs."""
         leaves = self.leaves()
         if len(self.classes):
             leaves = leaves[self.nodes.value[leaves, 0] < 1]
@@ -86,7 +86,7 @@ class Tree(Model):
 
 
 def inherit_pruning(nodes: Nodes, pruned_at: Array) -> Array:
-    """A node goes when any of its ancestors is pruned."""
+    """The step at which each node is removed: when it, or any of its ancestors, is pruned."""
     pruned_at = pruned_at.copy()
     for level in np.split(np.arange(len(nodes.left)), np.flatnonzero(np.diff(nodes.depth)) + 1):
         parents = level[nodes.left[level] != NO_CHILD]

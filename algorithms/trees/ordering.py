@@ -31,7 +31,8 @@ def best_first(nodes: Nodes) -> Array:
 
 
 def weakest_links(nodes: Nodes, price: float) -> Iterator[tuple[int, float, int]]:
-    """Cost-complexity pruning: keep cutting off the branch that gains least per leaf, while under `price`.
+    """Cost-complexity pruning: repeatedly remove the branch with the lowest gain per leaf, as long as that
+    gain is at most `price`.
 
     Yields the node that becomes a leaf, the gain that is given up, and the number of leaves saved.
     """
@@ -53,8 +54,8 @@ def weakest_links(nodes: Nodes, price: float) -> Iterator[tuple[int, float, int]
         while parent[ancestors[-1]] != NO_CHILD:
             ancestors.append(parent[ancestors[-1]])
         if not all(extra_leaves[ancestor] for ancestor in ancestors):
-            continue  # it went with a larger branch
-        if gain[node] / extra_leaves[node] > recorded:  # pruning below has made it stronger
+            continue  # it was already removed as part of a larger branch
+        if gain[node] / extra_leaves[node] > recorded:  # pruning below it has raised its gain per leaf
             heapq.heappush(links, (gain[node] / extra_leaves[node], node))
             continue
         lost, saved = gain[node], extra_leaves[node]

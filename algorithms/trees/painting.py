@@ -42,7 +42,7 @@ def paint_mean(trees: Sequence[Boxes], xs: Array, ys: Array, shares: bool) -> Ar
 
 
 def round_shares(shares: Array) -> Array:
-    """In place, since a mesh of them is large."""
+    """Round class shares in place, because a mesh of them is large."""
     shares.round(SHARE_DECIMALS, out=shares)
     np.abs(shares, out=shares)  # −0 is 0
     return shares

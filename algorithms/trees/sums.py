@@ -26,7 +26,7 @@ def rounds_setting(default: int) -> Any:
 
 
 def depth_setting(default: int) -> Any:
-    help = "The most questions in each tree; a tree of depth 1 is called a stump."
+    help = "The maximum depth of each tree. A tree of depth 1 is called a stump."
     return setting(default, "Depth", help, ge=1, le=MAX_DEPTH, slider=(1, 5))
 
 
@@ -55,7 +55,7 @@ class TreeSum(Model):
     boxes: tuple[Boxes, ...]  # each term's leaves, ready for drawing
 
     def plus(self, tree: Tree, values: Array, **changes: Any) -> Self:
-        """With one more term: this tree, with these values at its nodes."""
+        """A copy with one more term: this tree, with these values at its nodes."""
         term, leaves = replace(tree, nodes=replace(tree.nodes, value=values)), tree.leaves()
         boxes = tree.nodes.lower[leaves], tree.nodes.upper[leaves], values[leaves]
         return replace(self, terms=(*self.terms, term), boxes=(*self.boxes, boxes), **changes)

@@ -23,7 +23,7 @@ from algorithms.trees.ordering import best_first, gains, weakest_links
 def grow_tree(X: Array, Y: Array, criterion: Criterion, depth: float, min_leaf: int) -> Any:
     """A leaf is the mean of its targets. Any other node is (feature, threshold, left tree, right tree).
 
-    X: (n, d). Y: (n, classes) one-hot, or (n, 1) targets. `growing` is the fast form of this.
+    X: (n, d). Y: (n, classes) one-hot, or (n, 1) targets. `growing.py` has the fast form of this.
     """
     split = best_split(X, Y, criterion, min_leaf) if depth > 0 and (Y[0] != Y).any() else None
     if split is None:
@@ -64,15 +64,21 @@ class TreeSettings(TabularLearner):
     family = "Trees"
 
     max_depth: Limit = setting(
-        None, "Depth", "The most questions on the way to a leaf.", slider=(1, 15), unset="no limit"
+        None, "Depth", "The maximum number of splits above a leaf.", slider=(1, 15), unset="no limit"
     )
     min_leaf: int = setting(
-        1, "Smallest leaf", "The fewest points in a leaf.", ge=1, le=MAX_COUNT, slider=(1, 50), log=True
+        1,
+        "Smallest leaf",
+        "The minimum number of points in a leaf.",
+        ge=1,
+        le=MAX_COUNT,
+        slider=(1, 50),
+        log=True,
     )
     prune: float = setting(
         0.0,
         "Pruning α",
-        "The price of a leaf: branches that lower the impurity by less per leaf are cut off.",
+        "The cost of a leaf. Branches that lower the impurity by less than this per leaf are removed.",
         ge=0,
         le=1e200,
         slider=(1e-4, 0.3),

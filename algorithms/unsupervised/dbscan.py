@@ -19,11 +19,11 @@ from algorithms.unsupervised.labelling import NOISE, Labelling, tree_of
 
 
 def dbscan(core: Array, within_eps: Callable[[Array, Array], Array]) -> Iterator[tuple[int, Array]]:
-    """Spread each cluster from a core point, in waves. Yields its number and the points of each wave.
+    """Grow each cluster outwards from a core point, in waves. Yields its number and each wave's points.
 
-    core: (n,), true for a point with at least min_points within ε, itself included. Only those pass the
-    cluster on; the others that it reaches are its border. What no cluster reaches is noise.
-    `within_eps(rows, free)` gives the free points that are within ε of any of these rows.
+    core: (n,), true for a point with at least min_points within ε, counting itself. Only core points extend a
+    cluster. The other points that it reaches are border points, and points in no cluster are noise.
+    `within_eps(rows, free)` gives the unassigned points that are within ε of any of these rows.
     """
     free, cluster = np.ones(len(core), bool), 0
     for first in np.flatnonzero(core):
@@ -41,7 +41,7 @@ MOST_PLOTTED = 300
 
 
 class Reach:
-    """Answers DBSCAN's questions without listing every close pair, of which there may be n²."""
+    """DBSCAN's neighbour searches. It avoids listing all close pairs, of which there may be n²."""
 
     def __init__(self, X: Array, eps: float, min_points: int) -> None:
         self.X, self.eps, self.min_points = X, eps, min_points
@@ -57,7 +57,7 @@ class Reach:
         self.core = self.squares <= eps**2
 
     @cached_property
-    def _everything(self) -> Any:
+    def _full_tree(self) -> Any:
         return tree_of(self.X)
 
     def within_eps(self, rows: Array, free: Array) -> Array:
@@ -66,7 +66,7 @@ class Reach:
         if not len(points):
             return rows[:0]
         if len(points) <= FEW:
-            near = np.unique(np.concatenate(self._everything.query_ball_point(points, self.eps)))
+            near = np.unique(np.concatenate(self._full_tree.query_ball_point(points, self.eps)))
             return np.asarray(near[free[near]])
         near, room = np.flatnonzero(free), 1.001 * self.eps
         for column, low, high in zip(self.X.T[:2], points.min(axis=0), points.max(axis=0), strict=False):
@@ -93,7 +93,10 @@ class Reach:
         return rows, tree_of(self.X[rows])
 
     def deciding_points(self, places: Array) -> Array:
-        """For each place, the nearest core point within ε, or −1. A training point decides for itself."""
+        """For each place, the row of the nearest core point within ε, or −1 if there is none.
+
+        A training point that is not a core point gets its own row.
+        """
         (cores, core_tree), (others, other_tree) = self._cores, self._others
         if not len(cores):
             return np.full(len(places), -1)
@@ -162,7 +165,7 @@ class Dbscan(TabularLearner):
     title = "DBSCAN"
     family = "Clustering"
     task = "unsupervised"
-    summary = "Grows clusters of any shape through crowded places, and calls the rest noise."
+    summary = "Grows clusters of any shape through dense regions, and marks the other points as noise."
     main_settings = ("eps", "min_points")
     loss_name = "Points in no cluster"
     loss_caption = "Left"

@@ -13,10 +13,10 @@ Linkage = Literal["single", "complete", "average", "ward"]
 
 
 def nearest_neighbour_chain(X: Array, linkage: Linkage) -> list[tuple[int, int, float]]:
-    """Every merge as a point of each cluster and their distance, lowest first, in n² time.
+    """All merges, lowest first, in O(n²) time. Each is a point of each cluster, and their distance.
 
-    Go from a cluster to its nearest, and on, until two are each other's nearest. No other merge can come
-    between those two, so they may be merged out of turn.
+    Go from each cluster to its nearest one, until two clusters are each other's nearest. No other merge can
+    separate those two, so they can be merged at once, and the merges sorted afterwards.
     """
     n = len(X)
     D, sizes, size = np.empty((n, n)), np.ones(n), rows_for(n)
@@ -42,7 +42,7 @@ def nearest_neighbour_chain(X: Array, linkage: Linkage) -> list[tuple[int, int, 
 
 
 def distances_from_union(D: Array, sizes: Array, a: int, b: int, linkage: Linkage) -> Array:
-    """Lance and Williams's formulas, which need only the distances from the two parts."""
+    """The distances from the union of clusters a and b to all others, by the Lance–Williams formulas."""
     if linkage == "single":
         return np.asarray(np.minimum(D[a], D[b]))
     if linkage == "complete":
@@ -55,7 +55,7 @@ def distances_from_union(D: Array, sizes: Array, a: int, b: int, linkage: Linkag
 
 
 class Dendrogram:
-    """The points in an `order` in which every cluster is a stretch.
+    """The tree of merges. In `order`, the points of every cluster are next to each other.
 
     Merge m joins order[start:middle] and order[middle:end], where spans[m] is (start, middle, end). The
     larger part comes first and gives its number to the whole, so a cluster keeps its colour as it grows.
@@ -75,7 +75,7 @@ class Dendrogram:
         self.position = self.order.argsort()
         firsts, middles, ends = np.array(parts, np.intp).reshape(-1, 3).T
         self.spans = self.position[firsts][:, None] + np.column_stack([0 * ends, middles, ends])
-        # The number of the cluster that begins at each position, for as long as one does.
+        # The number of the cluster that begins at each position, until that cluster is merged.
         self._numbers = np.zeros(n, np.intp)
         self._numbers[self.spans[:, 1]] = np.arange(n - 1, 0, -1)
 

@@ -1,4 +1,4 @@
-"""The small network that guesses the noise in a point, and its objective."""
+"""The small network that predicts the noise in a point, and its objective."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from algorithms.network.backpropagation import forward
 from algorithms.network.fused import FusedPass
 from algorithms.network.layers import Architecture
 
-LEAST_NOISE, MOST_NOISE = 0.015, 12.0  # as a ratio to what is left of the points, whose spread is 1
+LEAST_NOISE, MOST_NOISE = 0.015, 12.0  # the ratio of noise to signal, for points with standard deviation 1
 WAVES = 24
 EXAMPLES = 4_096  # noisy points in an epoch, however many clean ones there are
 SCORED = 1_024
@@ -28,14 +28,14 @@ def signal_shares(levels: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Denoiser:
-    """ε̂ = √(1 − ᾱ) x + √ᾱ · network(x, ᾱ). With an output of 0 that is right for a round cloud."""
+    """ε̂ = √(1 − ᾱ) x + √ᾱ · network(x, ᾱ). An output of 0 is correct for standard Gaussian data."""
 
     architecture: Architecture
     frequencies: Array  # (d, WAVES)
     vector: Array
 
     def features(self, X: Array, alpha: Array) -> Array:
-        """x, the noise level, and waves in x. They show fine detail, and fade where noise has drowned it."""
+        """x, the noise level, and sines and cosines of x for fine detail, which fade as the noise grows."""
         X, ratio = X.astype(np.float32), np.sqrt(1 / alpha - 1).astype(np.float32)
         angles, level = X @ self.frequencies, np.log(ratio) / 2
         fading = 1 / (1 + ratio**2 * (self.frequencies**2).sum(axis=0) / 2)
@@ -56,7 +56,7 @@ class Denoiser:
 
 
 class DenoisingObjective(Objective[Denoiser]):
-    """The mean of ‖ε̂ − ε‖² / ᾱ over points, levels and noise, which gives every level a like weight."""
+    """The mean of ‖ε̂ − ε‖² / ᾱ over points, levels and noise. All levels get a similar weight."""
 
     examples = "noisy points"
 
@@ -95,7 +95,7 @@ class DenoisingObjective(Objective[Denoiser]):
         return self.add_noise(clean, alpha, noise), alpha, np.sqrt(alpha) * noise - np.sqrt(1 - alpha) * clean
 
     def batches(self, rows: Array | None, size: int, rng: np.random.Generator) -> Iterator[Rows]:
-        """Every example is drawn afresh, so only a batch's size matters."""
+        """Every example is newly drawn at random, so only the size of a batch matters."""
         return (np.arange(first, min(first + size, EXAMPLES)) for first in range(0, EXAMPLES, size))
 
     def model(self, vector: Array) -> Denoiser:

@@ -97,7 +97,7 @@ class KernelDensity(OneShot):
     title = "Kernel density"
     family = "Density"
     task = "unsupervised"
-    summary = "Puts a small hill on every point and adds them up."
+    summary = "Puts a small Gaussian bump on every point and adds them up."
     main_settings = ("bandwidth",)
     rule = (kernel_density,)
     fast_form = FastForm(
@@ -109,7 +109,7 @@ class KernelDensity(OneShot):
     bandwidth: float = setting(
         0.5,
         "Bandwidth h",
-        "The standard deviation of each hill.",
+        "The standard deviation of each bump.",
         ge=1e-12,
         le=1e12,
         slider=(0.03, 5),

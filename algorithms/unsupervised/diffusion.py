@@ -1,4 +1,4 @@
-"""Diffusion: learn to take noise out of the points, then take it out of pure noise."""
+"""Diffusion: learn to remove noise from the points, then turn pure noise into new points."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -20,7 +20,7 @@ from algorithms.unsupervised.denoiser import EXAMPLES, Denoiser, DenoisingObject
 
 
 def add_noise(X: Array, alpha: Array, noise: Array) -> Array:
-    """The way forward: as ᾱ falls from 1 to 0, the points give way to Gaussian noise ε.
+    """The forward process: as ᾱ falls from 1 to 0, the points turn into Gaussian noise ε.
 
     X, noise: (n, d). A network is trained to guess ε from the result and ᾱ.
     """
@@ -28,7 +28,7 @@ def add_noise(X: Array, alpha: Array, noise: Array) -> Array:
 
 
 def generate(X: Array, alphas: Array, guess_noise: Callable[[Array, float], Array]) -> Iterator[Array]:
-    """The way back: guess the noise, and so the clean point, then mix them again with a little less noise.
+    """The reverse process: predict the noise, estimate the clean point, then add back a little less noise.
 
     X: (n, d), pure noise. alphas: ᾱ, rising to 1.
     """
@@ -40,7 +40,7 @@ def generate(X: Array, alphas: Array, guess_noise: Callable[[Array, float], Arra
 
 
 MOST_DISSOLVED = 1_500
-AVERAGED_EPOCHS = 6  # the weights jitter from batch to batch, and their running mean draws better
+AVERAGED_EPOCHS = 6  # the weights vary from batch to batch, and their running mean gives better samples
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,7 @@ class Flow(Model):
 
     @property
     def _field_alpha(self) -> float:
-        """The present ᾱ while it draws, short of where the field has faded; otherwise a telling one."""
+        """The ᾱ at which to show the field: the current one (at most 0.97) while generating, or else 0.9."""
         return min(self.alpha, 0.97) if self.phase == "generate" else 0.9
 
     def _in_units(self, X: Array) -> Array:
@@ -82,7 +82,8 @@ class Flow(Model):
 class Diffusion(Descent, TabularLearner):
     """Minimise the mean of ‖ε̂(x_t, ᾱ) − ε‖² / ᾱ, where x_t = √ᾱ x + √(1 − ᾱ) ε.
 
-    A run shows the points dissolving, then an epoch of training a step, and then new points forming.
+    A run has three phases: noise is added to the points, the network trains for one epoch per step, and new
+    points are generated from noise.
     """
 
     key = "diffusion"
@@ -104,10 +105,10 @@ class Diffusion(Descent, TabularLearner):
         "epochs",
         default=120,
         slider=(1, 1000),
-        help=f"Each trains on {EXAMPLES:,} fresh noisy points.",
+        help=f"Each epoch trains on {EXAMPLES:,} new noisy points.",
     )
     units: int = setting(
-        64, "Units", "In each of the network's two hidden layers.", ge=1, le=256, slider=(4, 128)
+        64, "Units", "The number of units in each of the two hidden layers.", ge=1, le=256, slider=(4, 128)
     )
     noise_steps: int = setting(
         30,
@@ -133,10 +134,10 @@ class Diffusion(Descent, TabularLearner):
         denoiser = objective.model(objective.initial)
 
         shown = X[rng.permutation(data.n)[:MOST_DISSOLVED]]
-        noise, measure = rng.normal(size=shown.shape), _once(objective, denoiser)
+        noise, measure = rng.normal(size=shown.shape), _cached_measure(objective, denoiser)
         for alpha in alphas:
             model = Flow(data.context, scaler, denoiser, "dissolve", alpha, (add_noise(shown, alpha, noise),))
-            yield Step(model, measure, partial(_mixing, model))
+            yield Step(model, measure, partial(_noise_explanation, model))
 
         descent, epoch = descend(self, objective, None), 0
         try:
@@ -149,10 +150,13 @@ class Diffusion(Descent, TabularLearner):
                     )
                     model, measure = (
                         replace(model, denoiser=denoiser, phase="train"),
-                        _once(objective, denoiser),
+                        _cached_measure(objective, denoiser),
                     )
                     yield Step(
-                        model, measure, partial(self._training, epoch, update.state.updates, measure), epoch
+                        model,
+                        measure,
+                        partial(self._training_explanation, epoch, update.state.updates, measure),
+                        epoch,
                     )
         except StopIteration as stop:
             if stop.value.status == "diverged":
@@ -160,13 +164,13 @@ class Diffusion(Descent, TabularLearner):
 
         pure = rng.normal(size=(self.samples, data.d))
         model = replace(model, phase="generate", alpha=alphas[-1], path=(pure,))
-        yield Step(model, measure, partial(_mixing, model), epoch + 1, begins_phase=True)
+        yield Step(model, measure, partial(_noise_explanation, model), epoch + 1, begins_phase=True)
         for alpha, places in zip(alphas[-2::-1], generate(pure, alphas[::-1], denoiser), strict=True):
             model = replace(model, alpha=alpha, path=(*model.path[-3:], places))
-            yield Step(model, measure, partial(_mixing, model), epoch + 1)
+            yield Step(model, measure, partial(_noise_explanation, model), epoch + 1)
         return Outcome("converged", f"It has drawn {self.samples:,} new points from noise.")
 
-    def _training(self, epoch: int, updates: int, measure: Callable[[], Loss]) -> Explanation:
+    def _training_explanation(self, epoch: int, updates: int, measure: Callable[[], Loss]) -> Explanation:
         facts = {"this step": "train the network", "epoch": epoch, "updates so far": updates}
         return Explanation(facts | {"noisy points seen": epoch * EXAMPLES, "J": measure().total})
 
@@ -181,12 +185,12 @@ class Diffusion(Descent, TabularLearner):
         }
 
 
-def _once(objective: DenoisingObjective, denoiser: Denoiser) -> Callable[[], Loss]:
-    """Many steps share one network, and so one loss."""
+def _cached_measure(objective: DenoisingObjective, denoiser: Denoiser) -> Callable[[], Loss]:
+    """A cached `measure` function. Many steps share one network, and so have the same loss."""
     return cache(partial(objective.measure, denoiser, denoiser.vector))
 
 
-def _mixing(model: Flow) -> Explanation:
+def _noise_explanation(model: Flow) -> Explanation:
     places, _ = model.particles()
     facts = {
         "this step": "add noise" if model.phase == "dissolve" else "take noise out",

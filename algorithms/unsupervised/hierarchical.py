@@ -26,7 +26,7 @@ from algorithms.unsupervised.labelling import Labelling
 def agglomerate(X: Array, k: int, linkage: Linkage) -> Iterator[tuple[list[int], list[int], float]]:
     """Start with each point as a cluster, and merge the closest two until k are left.
 
-    X: (n, d). Yields the two clusters' rows and their distance. `dendrogram` is the fast form of this.
+    X: (n, d). Yields the two clusters' rows and their distance. `dendrogram.py` has the fast form.
     """
     clusters = [[i] for i in range(len(X))]
     while len(clusters) > k:
@@ -36,7 +36,10 @@ def agglomerate(X: Array, k: int, linkage: Linkage) -> Iterator[tuple[list[int],
 
 
 def distance(A: Array, B: Array, linkage: Linkage) -> float:
-    """Between two clusters, (a, d) and (b, d). Ward's is √(2 × the rise in k-means' sum of squares)."""
+    """The distance between two clusters, A: (a, d) and B: (b, d).
+
+    Ward's distance is √(2 × the increase in the k-means sum of squares that the merge causes).
+    """
     if linkage == "ward":
         apart = np.linalg.norm(A.mean(axis=0) - B.mean(axis=0))
         return float(np.sqrt(2 * len(A) * len(B) / (len(A) + len(B))) * apart)
@@ -49,7 +52,7 @@ MAX_POINTS = 5_000
 
 @dataclass(frozen=True, eq=False)
 class Merged(Labelling):
-    """The clusters after the first `merges_made` merges. A new place joins its nearest point's."""
+    """The clusters after the first `merges_made` merges. A new point joins its nearest point's cluster."""
 
     dendrogram: Dendrogram
     merges_made: int
@@ -96,7 +99,8 @@ class Hierarchical(TabularLearner):
     linkage: Linkage = setting(
         "ward",
         "Linkage",
-        "How far apart two clusters are: by their closest, farthest or average pair, or by the spread added.",
+        "The distance between two clusters: that of their closest, farthest or average pair, or (Ward) "
+        "the variance that merging adds.",
     )
 
     def steps(self, data: Data, start: Step | None) -> Steps:

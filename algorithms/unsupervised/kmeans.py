@@ -16,9 +16,9 @@ from algorithms.unsupervised.starts import Clustering, plus_plus
 
 
 def lloyd(X: Array, centres: Array) -> Iterator[tuple[Array, Array]]:
-    """Lower Σ ‖x_i − μ_{z_i}‖² by turns, until no point changes its cluster. Yields μ and z after each half.
+    """Lower Σ ‖x_i − μ_{z_i}‖² by alternating `assign` and `move`, until no point changes its cluster.
 
-    X: (n, d). centres μ: (k, d). z: (n,), each point's cluster.
+    X: (n, d). centres μ: (k, d). z: (n,), each point's cluster. Yields μ and z after each of the two steps.
     """
     z = None
     while True:
@@ -36,7 +36,10 @@ def assign(X: Array, centres: Array) -> Array:
 
 
 def move(X: Array, z: Array, k: int) -> Array:
-    """Move each centre to the mean of its points. One that has none jumps to the worst-served point."""
+    """Move each centre to the mean of its points.
+
+    A centre without points moves to the point that is farthest from its own centre.
+    """
     sizes = np.bincount(z, minlength=k)
     sums = np.column_stack([np.bincount(z, column, k) for column in X.T])
     centres = sums / np.maximum(sizes, 1)[:, None]
@@ -124,7 +127,9 @@ class KMeans(Clustering):
                 model = Centres(data.context, model.history, assignment)
                 sizes = np.bincount(assignment, minlength=self.k)
                 note = (
-                    "" if sizes.all() else "A centre has no points; it will jump to the worst-served point."
+                    ""
+                    if sizes.all()
+                    else "A centre has no points; it will jump to the point farthest from its centre."
                 )
                 facts = {"this step": "assign", "points that changed": changed, "cluster sizes": sizes}
                 yield step(model, half_steps, facts, note)
@@ -133,10 +138,12 @@ class KMeans(Clustering):
             else:
                 model = Centres(data.context, (*model.history, moved), assignment)
                 note = (
-                    "" if sizes.all() else "A centre had no points, so it jumped to the worst-served point."
+                    ""
+                    if sizes.all()
+                    else "A centre had no points, so it jumped to the point farthest from its centre."
                 )
                 yield step(model, half_steps, {"this step": "move"}, note)
-        return Outcome("stopped", "All its steps are used.")
+        return Outcome("stopped", "It reached the step limit.")
 
     def formulas(self) -> dict[str, str]:
         return {

@@ -1,4 +1,4 @@
-"""What the clusterings without centres share."""
+"""The base model of the clustering methods that have no centres."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +12,7 @@ NOISE = -1
 
 @dataclass(frozen=True, eq=False)
 class Labelling(Model):
-    """There may be a cluster for every point, so its one score, and its prediction, is a cluster's number."""
+    """The only score, and the prediction, is a cluster number, because there may be n clusters."""
 
     data: Data
 

@@ -27,7 +27,7 @@ def e_step(X: Array, priors: Array, means: Array, covariances: Array) -> tuple[A
 
 
 def m_step(X: Array, r: Array, means: Array, covariances: Array) -> tuple[Array, Array, Array]:
-    """Refit each component to its shares of the points. One that has none stays where it is."""
+    """Refit each component, weighting the points by r. A component with no weight stays where it is."""
     mass, means, covariances = r.sum(axis=0), means.copy(), covariances.copy()
     for k in np.flatnonzero(mass > 1e-200):
         means[k] = r[:, k] @ X / mass[k]
@@ -67,18 +67,18 @@ class GaussianMixture(Clustering):
 
     key = "gmm"
     title = "Gaussian mixture"
-    summary = "Shares each point among soft ovals, refits the ovals, and repeats."
+    summary = "Shares each point among several Gaussians, refits the Gaussians, and repeats."
     main_settings = ("k", "covariance", "restarts")
     loss_name = "Negative log-likelihood"
     rule = (e_step, m_step, log_densities)
 
     covariance: Literal["full", "diagonal", "spherical"] = setting(
-        "full", "Covariance", "Each component is a tilted oval, an upright oval, or a circle."
+        "full", "Covariance", "Each component is any ellipse, an ellipse along the axes, or a circle."
     )
     tolerance: float = setting(
         1e-7,
         "Tolerance",
-        "Stop when a round gains less than this.",
+        "Stop when an E step and an M step together lower the loss by less than this.",
         ge=0,
         le=MAX_NUMBER,
         slider=(1e-10, 0.01),
@@ -112,7 +112,7 @@ class GaussianMixture(Clustering):
             if self.tolerance and previous - loss < self.tolerance:
                 return Outcome("converged", "The likelihood has stopped rising.")
             if half_steps + 2 > self.max_steps:
-                return Outcome("stopped", "All its steps are used.")
+                return Outcome("stopped", "It reached the step limit.")
 
             yield _step(replace(model, responsibilities=r), loss, half_steps + 1, note)
 
@@ -145,7 +145,7 @@ class GaussianMixture(Clustering):
 
 
 def _e_step_in_parts(X: Array, model: Mixture) -> tuple[Array, Array]:
-    """Going in parts keeps to the processor's cache, and can be interrupted."""
+    """The E step in chunks, which fit the processor's cache and allow interruption."""
     r, log_density = np.empty((len(X), len(model.priors))), np.empty(len(X))
     for first in range(0, len(X), model.rows_at_once):
         checkpoint()
