@@ -1,1 +1,1 @@
-"""Many-armed bandits: exploring against exploiting."""
+"""Multi-armed bandits: the trade-off between exploration and exploitation."""

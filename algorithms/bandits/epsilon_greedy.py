@@ -1,4 +1,4 @@
-"""ε-greedy: pull the arm that looks best, but with the chance ε any arm at all.
+"""ε-greedy: pull the arm with the highest estimate, or a random arm with probability ε.
 
 Objective: the largest total reward. Q: (runs, arms), the estimates of the arms' means.
 """
@@ -33,7 +33,7 @@ class EpsilonGreedy(Policy):
     initial: float = setting(
         0.0,
         "First estimate",
-        "What every arm is thought to pay at first. A high value makes it try them all.",
+        "The initial estimate of every arm's reward. A high value makes it try all the arms.",
         ge=-MAX_REWARD,
         le=MAX_REWARD,
         slider=(-2, 10),
@@ -41,7 +41,7 @@ class EpsilonGreedy(Policy):
     step_size: Annotated[float | None, OrNone] = setting(
         None,
         "Step size α",
-        "The share of the way that an estimate moves to each reward; without it, estimates are averages.",
+        "The fraction by which an estimate moves towards each reward. Without it, estimates are averages.",
         gt=0,
         le=1,
         slider=(0.01, 1),

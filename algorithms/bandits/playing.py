@@ -17,13 +17,17 @@ from algorithms.core.learner import Learner
 from algorithms.core.settings import setting
 from algorithms.core.step import Explanation, Outcome, Step, Steps
 
-Choose = Callable[[Array, Array, int], tuple[Array, Array]]  # Q, N, t → the arms, and what decided it
+# Q, N, t → the chosen arms, and the numbers behind the choice
+Choose = Callable[[Array, Array, int], tuple[Array, Array]]
 
 
 def play(
     choose: Choose, pull: Callable[[Array], Array], Q: Array, pulls: int, step_size: float | None
 ) -> Iterator[tuple[Array, ...]]:
-    """Without a step size, Q is each arm's average reward. Q and N are updated in place."""
+    """Choose an arm, pull it and update its estimate, `pulls` times. Q and N are updated in place.
+
+    Without a step size, Q is each arm's average reward.
+    """
     N, run = np.zeros_like(Q), np.arange(len(Q))
     for t in range(1, pulls + 1):
         a, evidence = choose(Q, N, t)
@@ -45,13 +49,13 @@ class History(NamedTuple):
     reward: Array
     best_arm: Array  # the share of runs that pulled a best arm
     regret: Array  # summed from the first pull
-    first_arms: Array  # the first run's own
+    first_arms: Array  # the arms that the first run pulled
     first_rewards: Array
 
 
 @dataclass(frozen=True, eq=False)
 class Estimates:
-    """What the first run believes, and how all runs have done. Keeping every run's would fill the memory."""
+    """The first run's estimates, and the results of all runs. Other runs' estimates need too much memory."""
 
     values: Array  # Q, (arms,)
     counts: Array  # N, (arms,)
@@ -108,7 +112,8 @@ class Policy(Learner):
         return arms
 
     def steps(self, data: Arms, start: Step[Any] | None) -> Steps[Estimates]:
-        # Three streams, so that policies side by side meet the same arms and the same luck.
+        # Three separate random streams, so that compared policies get the same arms and the same reward
+        # noise.
         means, luck, run = data.means_for(self.runs, self.rng(0)), self.rng(1), np.arange(self.runs)
         gaps = means.max(axis=1, keepdims=True) - means
         (initial, step_size), record, regret = self.estimation(), np.zeros((5, self.pulls)), 0.0
@@ -127,7 +132,7 @@ class Policy(Learner):
             record[:, t] = r.sum() / self.runs, np.count_nonzero(gap == 0) / self.runs, regret, a[0], r[0]
             before, model = model, Estimates(Q[0].copy(), N[0].copy(), t + 1, record)
             yield Step(model, explain=partial(self._explanation, data, before, model, evidence[0].copy()))
-        return Outcome("stopped", "Every pull is used.")
+        return Outcome("stopped", "It has made all its pulls.")
 
     def _explanation(self, arms: Arms, before: Estimates, after: Estimates, evidence: Array) -> Explanation:
         arm, reward = int(after.history.first_arms[-1]), after.history.first_rewards[-1]
@@ -145,9 +150,9 @@ def winner(scores: Array, arm: int, what: str) -> str:
 
 
 def by_arm(name: str, values: Array) -> dict[str, Array]:
-    """In rows of five, so that none is left out of a narrow page."""
+    """The values in labelled rows of five, so that they fit a narrow page."""
     spans = ((first, min(first + 5, len(values))) for first in range(0, len(values), 5))
-    return {name + f", arms {a + 1}–{b}" * (len(values) > 5): values[a:b] for a, b in spans}
+    return {(f"{name}, arms {a + 1}–{b}" if len(values) > 5 else name): values[a:b] for a, b in spans}
 
 
 def _signed(value: float) -> str:

@@ -14,19 +14,19 @@ from algorithms.core.settings import setting
 
 
 def beta_posterior(Q: Array, N: Array, wins: float, losses: float) -> tuple[Array, Array]:
-    """For rewards of 0 or 1: the prior's wins and losses, plus those seen."""
+    """The Beta posterior for rewards of 0 or 1: the prior's wins and losses, plus the observed ones."""
     seen = np.round(Q * N)
     return wins + seen, losses + N - seen
 
 
 def normal_posterior(Q: Array, N: Array, mean: float, spread: float, noise: float) -> tuple[Array, Array]:
-    """For Gaussian rewards of known noise: its mean and standard deviation. Precisions add."""
+    """The posterior's mean and standard deviation, for Gaussian rewards with known noise."""
     precision = 1 / spread**2 + N / noise**2
     return (mean / spread**2 + N * Q / noise**2) / precision, precision**-0.5
 
 
 def thompson(posterior: tuple[Array, Array], is_beta: bool, rng: np.random.Generator) -> tuple[Array, Array]:
-    """Each run's arm, the one whose draw is highest, and the draws."""
+    """Draw a mean for every arm. Returns each run's arm with the highest draw, and all the draws."""
     draws = np.asarray(rng.beta(*posterior) if is_beta else rng.normal(*posterior))
     return best(draws, rng), draws
 
@@ -34,7 +34,7 @@ def thompson(posterior: tuple[Array, Array], is_beta: bool, rng: np.random.Gener
 class Thompson(Policy):
     key = "thompson"
     title = "Thompson sampling"
-    summary = "Pulls each arm as often as it believes that arm to be the best."
+    summary = "Pulls each arm with the probability that this arm is the best one."
     main_settings = ("prior_mean", "prior_spread", "prior_wins", "prior_losses")
     rule = (beta_posterior, normal_posterior, thompson, play, best)
 
@@ -58,7 +58,7 @@ class Thompson(Policy):
     noise: float = setting(
         1.0,
         "Assumed noise",
-        "The spread that it takes every Gaussian arm to have.",
+        "The standard deviation that it assumes for the rewards of every Gaussian arm.",
         ge=1e-6,
         le=MAX_REWARD,
         slider=(0.01, 100),

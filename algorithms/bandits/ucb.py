@@ -20,7 +20,7 @@ def upper_bounds(Q: Array, N: Array, t: int, c: float) -> Array:
 
 
 def ucb(Q: Array, N: Array, t: int, c: float, rng: np.random.Generator) -> tuple[Array, Array]:
-    """Each run's arm, the one whose bound is highest, and the bounds."""
+    """Returns each run's arm with the highest upper bound, and all the bounds."""
     bounds = upper_bounds(Q, N, t, c)
     return best(bounds, rng), bounds
 
@@ -28,14 +28,14 @@ def ucb(Q: Array, N: Array, t: int, c: float, rng: np.random.Generator) -> tuple
 class UpperConfidenceBound(Policy):
     key = "ucb"
     title = "Upper confidence bound"
-    summary = "Pulls the arm whose estimate, plus a bonus for doubt, is highest."
+    summary = "Pulls the arm whose estimate, plus a bonus for uncertainty, is highest."
     main_settings = ("c",)
     rule = (upper_bounds, ucb, play, best)
 
     c: float = setting(
         2.0,
         "Bonus c",
-        "How much doubt counts, in the rewards' units; 0 is greedy.",
+        "The weight of the uncertainty bonus, in the rewards' units; 0 is greedy.",
         ge=0,
         le=MAX_REWARD,
         slider=(0, 5),

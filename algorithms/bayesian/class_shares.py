@@ -37,7 +37,7 @@ def expected_shares(a: Array, counts: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class SharePosterior(Model):
-    """Scores are the posterior mean shares, wherever the point is."""
+    """Scores are the posterior mean shares. They are the same for every input."""
 
     prior: Array
     counts: Array
@@ -81,7 +81,7 @@ class ClassShares(WithCosts):
     prior_counts: Positives = setting(
         (),
         "Prior counts",
-        "Imagined points of each class; 1 each, the default, is a flat prior.",
+        "The count that each class has before any point is seen. The default, 1 each, is a flat prior.",
         kind="per-class",
     )
 

@@ -119,7 +119,8 @@ class GaussianMean(TabularLearner):
             model = MeanPosterior(data.context, *prior, noise, seen, summed)
             yield Step(model, explain=partial(_explanation, model, data))
         return Outcome(
-            "converged", "Every point is taken in." if data.n else "This is the prior. Add a point."
+            "converged",
+            "The posterior includes every point." if data.n else "This is the prior. Add a point.",
         )
 
     def formulas(self) -> dict[str, str]:

@@ -75,10 +75,10 @@ class PointRate(TabularLearner):
     rule = (rate_posterior,)
 
     prior_shape: float = setting(
-        2.0, "Prior shape a", "The number of imagined points.", ge=1e-6, le=1e9, slider=(0.5, 200), log=True
+        2.0, "Prior shape a", "The prior's count of points.", ge=1e-6, le=1e9, slider=(0.5, 200), log=True
     )
     prior_rate: float = setting(
-        0.5, "Prior rate b", "The number of imagined cells.", ge=1e-6, le=1e9, slider=(0.05, 50), log=True
+        0.5, "Prior rate b", "The prior's count of cells.", ge=1e-6, le=1e9, slider=(0.05, 50), log=True
     )
     cells: int = setting(4, "Cells", "The number of cells along each axis.", ge=1, le=30, slider=(1, 12))
 

@@ -38,7 +38,7 @@ def weight_posteriors(X: Array, y: Array, alpha: float, beta: float) -> Iterator
 
 
 def triangular_roots(X: Array, y: Array, alpha: float, beta: float) -> Iterator[Array]:
-    """The prior, and then the same posteriors, each as the triangle [[R, Rm], [0, r]] with RᵀR = S⁻¹.
+    """Yield the prior, then each posterior, as the triangular matrix [[R, Rm], [0, r]] with RᵀR = S⁻¹.
 
     A point is one more row under the triangle, and a QR factorisation makes it a triangle again.
     """
@@ -101,7 +101,7 @@ class WeightPosterior(Model):
         return self.context.target.undo(curves.T)
 
     def mean_beliefs(self) -> dict[str, tuple[Array, Array]]:
-        """Over the weights, as training has them. The likelihood is a Gaussian once the points fix θ."""
+        """Beliefs about the weights, in training units. The likelihood is included once the points fix θ."""
         identity, R = np.eye(len(self.mean)), self.triangle[:-1, :-1]
         beliefs = {"prior": (0 * self.mean, identity / self.alpha), "posterior": (self.mean, self.covariance)}
         precision = R.T @ R - self.alpha * identity
@@ -128,8 +128,8 @@ class WeightPosterior(Model):
 class BayesianRegression(FeatureSettings, TabularLearner):
     """The posterior over θ, from the prior N(0, I/α) and y = θ·φ(x) + θ₀ + noise of precision β.
 
-    Each point adds βφφᵀ to the posterior's precision. Keeping the precision's triangular root instead
-    saves half the digits. The loss is minus the log evidence of the points seen so far.
+    Each point adds βφφᵀ to the posterior's precision. The code keeps the precision's triangular root instead,
+    which loses half as many digits to rounding. The loss is minus the log evidence of the points seen so far.
 
     design: (n, p + 1), the features and a 1. triangle: (p + 2, p + 2).
     """
@@ -163,7 +163,7 @@ class BayesianRegression(FeatureSettings, TabularLearner):
     beta: float = setting(
         4.0,
         "Noise precision β",
-        "1 / the variance of the noise: how far a single point is trusted.",
+        "1 / the variance of the noise. A larger value gives each point more influence.",
         ge=1e-12,
         le=1e12,
         slider=(0.01, 1000),
@@ -171,7 +171,8 @@ class BayesianRegression(FeatureSettings, TabularLearner):
     )
 
     def steps(self, data: Data, start: Step | None) -> Steps:
-        # A prior must not depend on the points, so bumps stay put while the points are on the first view.
+        # A prior must not depend on the points, so the bumps stay fixed as long as the points are in or near
+        # the canvas's initial view.
         span = 2.0 if self.standardize else CANVAS_SPAN
         features = self.feature_map(data.X, (-span, span) if (np.abs(data.X) <= 1.5 * span).all() else None)
         design = features.design(data.X)
@@ -181,7 +182,8 @@ class BayesianRegression(FeatureSettings, TabularLearner):
             model = WeightPosterior(data.context, features, triangle, self.alpha, self.beta, seen, self.seed)
             yield Step(model, partial(_measure, model), partial(_explanation, model, data, design, earlier))
         return Outcome(
-            "converged", "Every point is taken in." if data.n else "This is the prior. Add a point."
+            "converged",
+            "The posterior includes every point." if data.n else "This is the prior. Add a point.",
         )
 
     def closing_note(self, data: Data, step: Step) -> str:

@@ -1,1 +1,1 @@
-"""Models that a person places in the plane, and the numbers that judge them."""
+"""Models that the user draws by hand, and the numbers that measure how good they are."""

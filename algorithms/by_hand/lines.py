@@ -16,7 +16,7 @@ def separator_through(a: Array, b: Array) -> Array:
 
 
 def graph_through(a: Array, b: Array) -> Array:
-    """The slope θ and the offset θ₀. An upright line is taken as level."""
+    """The slope θ and the offset θ₀ of the line through a and b. A vertical line gets the slope 0."""
     slope = (b[1] - a[1]) / (b[0] - a[0]) if abs(b[0] - a[0]) > 1e-50 * abs(b[1] - a[1]) else 0.0
     return np.array([slope, a[1] - slope * a[0]])
 

@@ -1,4 +1,4 @@
-"""A plane divided by cuts or by freehand strokes. Each region answers with the mean of its points."""
+"""A plane divided by cuts or by freehand strokes. Each region predicts the mean target of its points."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from algorithms.core.model import Model
 from algorithms.trees.growing import Criterion
 from algorithms.trees.tree import impurity
 
-FAR = 1e4  # spreads of the data: how far an open stroke is carried on
+FAR = 1e4  # how far an open stroke is extended, in standard deviations of the data
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,7 @@ class Regions(Model):
 
     @classmethod
     def fitted(cls, data: Data, region_of: Callable[[Array], Array], count: int) -> "Regions":
-        """A region without points answers as all the points together do."""
+        """Fit each region's mean. A region without points gets the mean of all the points."""
         regions, targets = region_of(data.X), data.targets
         sums = np.column_stack([np.bincount(regions, column, count) for column in targets.T])
         sizes = np.bincount(regions, minlength=count)[:, None]
@@ -39,7 +39,7 @@ class Regions(Model):
 
 
 class Cut(NamedTuple):
-    """Points of `leaf` beyond the threshold go to a new leaf. `lower` and `upper` bound the leaf before."""
+    """Points of `leaf` above the threshold go to a new leaf. `lower` and `upper` bound the uncut leaf."""
 
     leaf: int
     axis: int
@@ -88,7 +88,7 @@ def gains(data: Data, cuts: Sequence[Cut], criterion: Criterion) -> list[float]:
 
 
 def closed(stroke: Array, data: Data) -> Array:
-    """The stroke as a polygon. An open one goes straight on from both ends, and is joined far away."""
+    """The stroke as a polygon. An open stroke is extended straight from both ends, and closed far away."""
     if len(stroke) < 2 or (stroke[0] == stroke[-1]).all():
         return stroke
     middle, unit = centre(data.X), spread(data.X)
@@ -123,14 +123,14 @@ def sides_of(polygons: Sequence[Array], Z: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class DrawnCurve(Model):
-    """Straight between its places, and level beyond them."""
+    """A curve that is linear between its points, and constant outside their range."""
 
     xs: Array
     ys: Array
 
     @classmethod
     def along(cls, data: Data, strokes: Sequence[Array]) -> "DrawnCurve":
-        """A later stroke replaces the stretch that it covers. strokes: (m, 2) each, inputs and targets."""
+        """A later stroke replaces the x range that it covers. strokes: (m, 2) each, inputs and targets."""
         places = np.zeros((0, 2))
         for stroke in strokes:
             outside = (places[:, 0] < stroke[:, 0].min()) | (places[:, 0] > stroke[:, 0].max())

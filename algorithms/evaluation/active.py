@@ -13,7 +13,7 @@ from algorithms.evaluation.fitting import error_on, final_step, labelled
 
 
 class Round(NamedTuple):
-    """An error is NaN where there is no fit, and `reason` then says why."""
+    """The errors after one question. An error is NaN if training failed, and `reason` then says why."""
 
     labels: int  # how many are known
     asking_error: float

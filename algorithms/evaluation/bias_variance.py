@@ -20,7 +20,7 @@ from algorithms.evaluation.refits import Draw, Refits, refit
 
 
 class Decomposition(NamedTuple):
-    """The numbers are means over the places; NaN until there is a fit."""
+    """The numbers are means over the places. They are NaN until one fit has succeeded."""
 
     refits: Refits
     mean: Array  # h̄ at each place

@@ -1,7 +1,7 @@
-"""How much a fit depends on its points, when they are all there is.
+"""The bootstrap: estimate how much a fit depends on its training points, without any new data.
 
-Drawing n of the n points with replacement imitates drawing new data. That shows variance; bias and noise
-would take the truth.
+Drawing n of the n points with replacement imitates drawing new data. This estimates the variance. It cannot
+estimate the bias or the noise, because those need the true function.
 """
 
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ from algorithms.evaluation.refits import Refits, refit
 
 
 class Variation(NamedTuple):
-    """NaN until there is a fit."""
+    """How much the fits differ. The values are NaN until one fit has succeeded."""
 
     refits: Refits
     consensus: Array  # at each place, the mean prediction or the class that most fits choose

@@ -1,4 +1,4 @@
-"""Which classes are taken for which."""
+"""The confusion matrix, with precision and recall."""
 
 import numpy as np
 
@@ -19,6 +19,6 @@ def precision(matrix: Array) -> Array:
 
 
 def recall(matrix: Array) -> Array:
-    """Of each class's points, the share that are found; NaN if there are none."""
+    """Of each class's points, the share that are predicted correctly; NaN if there are none."""
     with np.errstate(invalid="ignore"):
         return np.asarray(matrix.diagonal() / matrix.sum(axis=1))

@@ -14,7 +14,7 @@ from algorithms.evaluation.folds import fold_count
 
 
 class FoldResult(NamedTuple):
-    """If the fold has no fit, `reason` says why and the errors are NaN."""
+    """The result for one fold. If training failed, `reason` says why and the errors are NaN."""
 
     fold: int
     train_error: float = math.nan
@@ -24,7 +24,7 @@ class FoldResult(NamedTuple):
 
 
 class Summary(NamedTuple):
-    """Means over the folds that have a fit; NaN if none has."""
+    """Means over the folds in which training succeeded; NaN if there are none."""
 
     train_error: float = math.nan
     validation_error: float = math.nan

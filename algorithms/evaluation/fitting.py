@@ -19,7 +19,7 @@ def labelled(y: Array) -> Array:
 
 
 def final_step(learner: TabularLearner, X: Array, y: Array | None) -> Step:
-    """Train from scratch, so that scaling too sees only these points. ValueError says why there is no fit."""
+    """Train from scratch, so that standardising also uses only these points. ValueError if that fails."""
     checkpoint()
     if y is not None and learner.task == "classification":
         learner = learner.for_classes(np.unique(np.ma.compressed(y)))
@@ -30,7 +30,7 @@ def final_step(learner: TabularLearner, X: Array, y: Array | None) -> Step:
 
 
 def error_on(model: Model, X: Array, y: Array) -> float:
-    """The error on those points that have an answer to compare with."""
+    """The error on the points that have a label or a target."""
     known = labelled(y)
     if not known.any():
         raise ValueError("No point has a label to compare with.")

@@ -11,7 +11,7 @@ NEVER_HELD_OUT = -1  # an unlabelled point cannot be scored, so every fold train
 
 
 def k_fold(y: Array, k: int, *, stratified: bool, seed: int = 0) -> Array:
-    """Deal the shuffled points out like cards; class by class, so that each fold gets its share of each."""
+    """Assign the shuffled points to the folds in turn. If stratified, do so one class at a time."""
     rows = np.random.default_rng(seed).permutation(np.flatnonzero(labelled(y)))
     if k < 2:
         raise ValueError("Cross-validation needs at least 2 folds.")
@@ -19,20 +19,20 @@ def k_fold(y: Array, k: int, *, stratified: bool, seed: int = 0) -> Array:
         raise ValueError(f"{k:,} folds need at least {k:,} points to score, and there are {len(rows):,}.")
     if stratified:
         rows = rows[np.argsort(np.ma.getdata(y)[rows], kind="stable")]
-    return _dealt(len(y), rows, k)
+    return _assign_in_turn(len(y), rows, k)
 
 
 def leave_one_out(y: Array) -> Array:
     rows = np.flatnonzero(labelled(y))
     if len(rows) < 2:
         raise ValueError("Leaving one out needs at least 2 points to score.")
-    return _dealt(len(y), rows, len(rows))
+    return _assign_in_turn(len(y), rows, len(rows))
 
 
 def rare_class_note(y: Array, k: int, names: Sequence[str]) -> str:
     """A warning if some class, y's index into `names`, cannot have a point in each of k folds."""
     counts = np.bincount(np.ma.compressed(y))
-    left_out_singly = k >= counts.sum()  # then only a class of one point is in trouble
+    left_out_singly = k >= counts.sum()  # in leave-one-out, only a class with one point is a problem
     rare = np.flatnonzero((counts > 0) & (counts < (2 if left_out_singly else k)))
     if not len(rare):
         return ""
@@ -48,7 +48,7 @@ def fold_count(folds: Array) -> int:
     return int(folds.max()) + 1
 
 
-def _dealt(n: int, rows: Array, k: int) -> Array:
+def _assign_in_turn(n: int, rows: Array, k: int) -> Array:
     folds = np.full(n, NEVER_HELD_OUT)
     folds[rows] = np.arange(len(rows)) % k
     return folds

@@ -17,7 +17,7 @@ class CurvePoint(NamedTuple):
 
 
 def sizes_for(folds: Array, count: int = 10) -> list[int]:
-    """From a handful up to as many points as every fold can train on, closer together at the start."""
+    """Training sizes from 4 up to the most that every fold can train on, evenly spaced on a log scale."""
     fold_sizes = np.bincount(folds[folds != NEVER_HELD_OUT])
     most = int(fold_sizes.sum() - fold_sizes.max())
     return sorted({round(size) for size in np.geomspace(min(4, most), most, count).tolist()})
@@ -26,7 +26,7 @@ def sizes_for(folds: Array, count: int = 10) -> list[int]:
 def learning_curve(
     learner: TabularLearner, X: Array, y: Array, sizes: Iterable[int], folds: Array, seed: int = 0
 ) -> Iterator[CurvePoint]:
-    """Cross-validate with only `size` of each fold's training points. A larger size adds to a smaller."""
+    """Cross-validate on `size` of each fold's training points. A larger sample includes the smaller ones."""
 
     def result(fold: int, size: int) -> FoldResult:
         rows = np.flatnonzero((folds != fold) & (folds != NEVER_HELD_OUT))
@@ -42,7 +42,7 @@ def learning_curve(
 
 
 def _in_proportion(labels: Array) -> Array:
-    """An order that begins with a point of each class, and goes on in the classes' proportions."""
+    """An order that begins with one point of each class, and then keeps the classes' proportions."""
     progress = np.zeros(len(labels))
     for label in np.unique(labels):
         members = labels == label

@@ -7,7 +7,7 @@ from algorithms.core.model import Model
 
 
 def point_errors(model: Model, X: Array, y: Array) -> Array:
-    """For each point, 1 if its label is missed and 0 if not; in regression, the squared error."""
+    """For each point, 1 if it is misclassified and 0 if not. In regression, the squared error."""
     predicted = model.predict(X)
     with np.errstate(all="ignore"):
         return np.asarray(predicted != y if len(model.classes) else (predicted - y) ** 2, dtype=float)

@@ -12,11 +12,11 @@ from algorithms.core.tabular import TabularLearner
 
 Kind = Literal["l2", "l1"]
 LEAST, USUAL_MOST, MOST = 1e-5, 10.0, 1e12  # strengths
-SHRUNK = 0.01  # of the largest weight: by then the path has shown all that it can
+SHRUNK = 0.01  # the path is complete once the largest weight has shrunk to this fraction
 
 
 class PenaltyPath:
-    """It is worked out one strength at a time, from the least upwards, since each may be a whole run."""
+    """The path is computed one strength at a time, weakest first, because each may need a whole run."""
 
     def __init__(self, learner: TabularLearner, data: Data, kind: Kind, mask: Array) -> None:
         self.learner, self.data, self.kind, self.mask = learner, data, kind, mask
@@ -45,12 +45,13 @@ class PenaltyPath:
         if vector is not None:
             self.found.append((strength, vector[self.mask]))
         sizes = np.abs(self.weights).max(axis=1)
-        # A descent blows up under a great penalty, so only an exact path goes on until the weights are gone.
+        # Gradient descent diverges under a large penalty, so only an exact path continues until the weights
+        # are near 0.
         has_shrunk = len(sizes) > 0 and sizes[-1] <= SHRUNK * np.median(sizes[: len(sizes) // 2 + 1])
         self.is_complete = strength >= (USUAL_MOST if has_shrunk or not self.is_exact else MOST) * 0.999
 
     def _final_vector(self, learner: TabularLearner) -> Array | None:
-        """None where there is no minimum, or the run blows up."""
+        """The trained weights, or None if there is no minimum or training diverges."""
         if self._has_optimum:
             assert isinstance(learner, HasOptimum)
             try:

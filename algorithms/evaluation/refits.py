@@ -1,4 +1,4 @@
-"""The same learner on one data set after another."""
+"""Training the same learner on many data sets, and collecting its predictions."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -15,7 +15,7 @@ Draw = Callable[[np.random.Generator], tuple[Array, Array]]  # gives a fresh X a
 class Refits(NamedTuple):
     predictions: Array  # (fits so far, places)
     failed: int  # data sets that gave no fit
-    reason: str  # of the latest of them
+    reason: str  # why the latest failed fit failed
 
 
 def refit(learner: TabularLearner, draw: Draw, places: Array, count: int, seed: int) -> Iterator[Refits]:

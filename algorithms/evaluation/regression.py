@@ -8,7 +8,7 @@ from algorithms.core.arrays import Array
 
 
 def root_mean_squared_error(targets: Array, predicted: Array) -> float:
-    """The typical miss, in the targets' own unit."""
+    """The typical size of an error, in the targets' own unit."""
     with np.errstate(all="ignore"):
         return float(np.sqrt(np.mean((predicted - targets) ** 2)))
 

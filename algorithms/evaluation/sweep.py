@@ -40,7 +40,7 @@ def sweep(learner: TabularLearner, X: Array, y: Array, axes: Axes, folds: Array)
 
 
 def best(cells: Iterable[Cell]) -> Cell | None:
-    """The cell of least validation error, among those in which every fold has a fit."""
+    """The cell with the lowest validation error, among those in which every fold trained successfully."""
     whole = (cell for cell in cells if not cell.errors.failed)
     return min(whole, key=lambda cell: cell.errors.validation_error, default=None)
 

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.core.settings import Setting
 from algorithms.core.tabular import TabularLearner
 
-# A network's layers are a list, which these two numbers stand in for.
+# A network's layers are a list, so a sweep varies these two numbers instead.
 WIDTH = Setting(16, "Width", "The units in every hidden layer.", slider=(1, 64), log=True, kind="integer")
 DEPTH = Setting(2, "Depth", "The number of hidden layers.", slider=(0, 6), kind="integer")
 
@@ -26,7 +26,7 @@ def sweepable(learner: TabularLearner) -> dict[str, Setting]:
 
 
 def values_for(described: Setting, count: int = 12) -> list[float]:
-    """About `count` short numbers across the setting's useful range, in ascending order."""
+    """About `count` rounded numbers across the setting's useful range, in ascending order."""
     assert described.slider is not None
     low, high = described.slider
     whole = described.kind == "integer"
@@ -34,7 +34,8 @@ def values_for(described: Setting, count: int = 12) -> list[float]:
         return list(range(int(low), int(high) + 1))
     spaced = np.geomspace(low, high, count) if described.log else np.linspace(low, high, count)
     short = [low, *(min(max(float(f"{value:.2g}"), low), high) for value in spaced[1:-1]), high]
-    short += [3] * (whole and described.log and low < 3 < high)  # rounding can pass from 2 to 4
+    if whole and described.log and low < 3 < high:
+        short.append(3)  # rounding can skip from 2 to 4
     return sorted({round(value) if whole else float(value) for value in short})
 
 

@@ -25,7 +25,7 @@ MAX_REMEMBERED = 2_000_000  # moves
 
 @dataclass(frozen=True, eq=False)
 class Learned(Solution):
-    stored_tables: ClassVar[dict[str, str]] = {}  # each one's name in a file, and its field
+    stored_tables: ClassVar[dict[str, str]] = {}  # each table's name in a file → its field
 
     record: Record
 
@@ -48,7 +48,7 @@ class Learned(Solution):
 class QTable(Learned):
     stored_tables: ClassVar[dict[str, str]] = {"q": "table"}
 
-    table: Array  # (S + 1, A): the last row is the end, and an action that is not on offer has −∞
+    table: Array  # (S + 1, A): the last row is the end state; an unavailable action has −∞
 
     @property
     def q(self) -> Array:
@@ -58,7 +58,7 @@ class QTable(Learned):
 Update = tuple[Learned, Callable[[], Explanation]]
 
 
-class BlownUp(ArithmeticError):
+class Diverged(ArithmeticError):
     """The numbers have diverged. The message says what to try."""
 
 
@@ -81,7 +81,8 @@ class Acting(WorldLearner):
     max_moves: Limit = setting(
         None,
         "Longest episode",
-        "An episode is cut short after this many moves: usually 300 to 1,000, and fewer if it cannot end.",
+        "An episode is stopped after this many moves: usually 300 to 1,000, and fewer in a world where it "
+        "cannot end.",
         unset="auto",
         ge=1,
         le=1_000_000,
@@ -98,7 +99,7 @@ class Acting(WorldLearner):
 
     @property
     def is_optimistic(self) -> bool:
-        """Whether it assumes the best of what it has not tried."""
+        """Whether it assumes that untried actions have the highest possible value."""
         return False
 
     def remedy(self) -> str:
@@ -106,7 +107,7 @@ class Acting(WorldLearner):
         return "Restart it, with Start anywhere or with more episodes."
 
     def suitable_moves(self, mdp: MDP) -> int:
-        """The automatic limit on moves. Without an exit, an episode lasts until rewards hardly count."""
+        """The automatic limit on moves. Without an exit, it is where discounted rewards become tiny."""
         # An optimistic agent finds a loop of rewards, and then stays in it although there is an exit.
         if self.discount == 1 or (
             best_policy_ends(mdp, self.discount) if self.is_optimistic else can_end(mdp)
@@ -169,7 +170,7 @@ class Acting(WorldLearner):
                 yield Step(model, model.distance, explain, episode, note or monitor.note, state=self.key)
                 if self.remembers and agent.moves >= max(MAX_REMEMBERED, moves + 1):
                     return Outcome("stopped", f"Its memory of {MAX_REMEMBERED:,} moves is full.")
-        except BlownUp as error:
+        except Diverged as error:
             return Outcome("diverged", str(error))
         if data.waits and self.steerable:
             return Outcome("stopped", "Steer the agent with the arrow keys.", "Waiting")
@@ -180,12 +181,12 @@ class Acting(WorldLearner):
 
 def _played_text(episodes: int, again: bool) -> str:
     if episodes == 1:
-        return "One more episode is played." if again else "Its one episode is played."
-    return f"{'Another' if again else 'All'} {episodes:,} episodes are played."
+        return "It played one more episode." if again else "It played one episode."
+    return f"It played {'another' if again else 'all'} {episodes:,} episodes."
 
 
 def q_table(mdp: MDP, initial: float, earlier: Array | None) -> Array:
-    """A table to learn in, (S + 1, A), with what was learned earlier if there is any."""
+    """A new Q table, (S + 1, A), which starts from the `earlier` table if there is one."""
     Q = np.full((mdp.states + 1, mdp.actions), initial) if earlier is None else earlier.copy()
     Q[np.isneginf(Q)] = initial
     Q[:-1][~mdp.allowed] = -np.inf

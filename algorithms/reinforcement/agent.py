@@ -46,7 +46,7 @@ class Record(NamedTuple):
 
     trail: tuple[int, ...]  # the latest states of this episode, ending with the present one
     last: Move | None
-    playing: bool  # whether the episode goes on
+    playing: bool  # whether the episode is still running
     earned: float  # its return so far
     length: int  # its moves so far
     moves: int  # in all episodes
@@ -125,14 +125,14 @@ class Agent:
         return 1 - (self.last_episode - self.finished.count) / self.budget
 
     def episodes(self) -> Iterator[int]:
-        """The first state of each episode. One that was interrupted goes on from where it was."""
+        """Yield the first state of each episode. An interrupted episode resumes from its current state."""
         while self.finished.count < self.last_episode:
             if not self.playing:
                 self._begin()
             yield self.trail[-1]
 
     def choose(self, s: int, Q: Array, epsilon: float) -> int:
-        """ε-greedy on one state's Q, (A,): any action with chance ε, or else one of the best."""
+        """The ε-greedy choice from one state's Q, (A,): a random action with probability ε, or a best one."""
         self.explored = False
         if s == self.mdp.states or not self._has_choice[s]:
             return 0
@@ -142,7 +142,7 @@ class Agent:
         return options[0] if len(options) == 1 else options[int(self.rng.random() * len(options))]
 
     def act(self, a: int) -> Move:
-        """Take action a, unless the user steers. The world answers with a reward and the next state."""
+        """Take action a, or the user's action if there is one. Returns the move, with its reward and s′."""
         s = self.trail[-1]
         if self.forced is not None:
             self.steered += (self.forced,)

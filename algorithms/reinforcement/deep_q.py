@@ -24,7 +24,7 @@ def deep_q(
     descend_once: Callable[[Array, Array, Array], Array],
     settings: "DeepQ",
 ) -> Iterator[tuple[Array, Array, Array]]:
-    """After each move, one step down the mean of (Q(s, a) − y)², with the targets y held fixed.
+    """After each move, take one gradient step on the mean of (Q(s, a) − y)², with the targets y fixed.
 
     weights and target: flat vectors for the network Q. batch: (n,) moves, the newest first. y: (n,).
     """
@@ -46,7 +46,7 @@ def deep_q(
 class DeepQ(NetworkActing):
     key = "deep-q"
     title = "Deep Q"
-    summary = "Q-learning with a network in place of the table, steadied by replay and a target network."
+    summary = "Q-learning with a network in place of the table, stabilised by replay and a target network."
     rule = (deep_q,)
     main_settings = ("discount", "inputs", "replay", "target_network")
 
@@ -76,7 +76,7 @@ class DeepQ(NetworkActing):
     target_every: int = setting(
         50,
         "Copy every",
-        "The moves between two copies into the target network.",
+        "The number of moves between updates of the target network.",
         ge=1,
         le=1_000_000,
         slider=(1, 1000),

@@ -81,7 +81,7 @@ class DynaQ(TemporalDifference):
     planning: int = setting(
         10,
         "Planning",
-        "Remembered moves to learn from after each real one; 0 is Q-learning.",
+        "The number of remembered moves to learn from after each real one; 0 is Q-learning.",
         ge=0,
         le=1000,
         slider=(0, 100),
@@ -89,7 +89,8 @@ class DynaQ(TemporalDifference):
     outcomes: Limit = setting(
         None,
         "Outcomes kept",
-        f"The latest results kept of each action: usually 1, or {OUTCOMES_UNDER_CHANCE} if moves can slip.",
+        f"How many recent outcomes of each action are kept: usually 1, or {OUTCOMES_UNDER_CHANCE} if moves "
+        "can slip.",
         unset="auto",
         ge=1,
         le=1000,

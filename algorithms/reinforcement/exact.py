@@ -16,7 +16,7 @@ ENDLESS_MOVES = 1e12  # the value of an episode this long is lost in rounding
 
 
 def policy_values(mdp: MDP, policy: Array, discount: float, rewards: Array | None = None) -> Array:
-    """Solve V = R + γ T V under the policy: (S,). At a discount of 1, a sum without end is ±∞."""
+    """Solve V = R + γ T V under the policy: (S,). With a discount of 1, a sum that diverges is ±∞."""
     paid = policy * (mdp.rewards if rewards is None else rewards)
     T, R = chain(mdp, policy), np.append(paid.sum(axis=1), [0.0, 0.0])
     V = _discounted(T, R, discount) if discount < 1 else _undiscounted(T, R)
@@ -27,7 +27,7 @@ def improved(mdp: MDP, policy: Array, V: Array, discount: float) -> Array:
     """The greedy policy for V, which is `policy`'s value. Ties keep the old action."""
     if discount == 1:  # V may be infinite, and waiting for ever may tie with leaving
         discount, V = NEARLY_ONE, policy_values(mdp, policy, NEARLY_ONE)
-    return _switched(mdp, policy, mdp.rewards + discount * mdp.expected(V))
+    return _switch_to_better_actions(mdp, policy, mdp.rewards + discount * mdp.expected(V))
 
 
 def greedy(Q: Array) -> Array:
@@ -49,7 +49,7 @@ def optimum(mdp: MDP, discount: float) -> tuple[Array, Array]:
     for _ in range(MAX_ROUNDS):
         V = policy_values(mdp, policy, gamma)
         Q = mdp.rewards + gamma * mdp.expected(V)
-        if np.array_equal(_switched(mdp, policy, Q), policy):
+        if np.array_equal(_switch_to_better_actions(mdp, policy, Q), policy):
             break
         for _ in range(min(mdp.states, 100)):
             checkpoint()
@@ -87,7 +87,7 @@ def reached(T: Any, sources: Array) -> Array:
     return np.asarray(np.isfinite(dijkstra(T, indices=np.flatnonzero(sources), min_only=True)))
 
 
-def _switched(mdp: MDP, policy: Array, Q: Array) -> Array:
+def _switch_to_better_actions(mdp: MDP, policy: Array, Q: Array) -> Array:
     best = largest(Q)
     gains = best - (policy * Q).sum(axis=1) > 2 * TIE * abs(best) + 1e-14 * largest(abs(mdp.rewards))
     return np.where(gains[:, None], greedy(Q), policy)
@@ -96,7 +96,7 @@ def _switched(mdp: MDP, policy: Array, Q: Array) -> Array:
 def _discounted(T: Any, R: Array, discount: float) -> Array:
     scaled = T * discount
     scaled.data[T.indptr[-2] :] = T.data[T.indptr[-2] :]  # going back to a start takes no move
-    return _solved(scaled, R)
+    return _solve_linear_system(scaled, R)
 
 
 def _undiscounted(T: Any, R: Array) -> Array:
@@ -110,7 +110,7 @@ def _undiscounted(T: Any, R: Array) -> Array:
     passing = np.flatnonzero(~for_ever & ~endless)
     V, moves = np.zeros(len(R)), np.ones(len(R))
     if len(passing):
-        sums = _solved(T[passing][:, passing], np.column_stack([R, moves])[passing])
+        sums = _solve_linear_system(T[passing][:, passing], np.column_stack([R, moves])[passing])
         V[passing], moves[passing] = sums.T
     lost = endless | ~((moves > 0.5) & (moves < ENDLESS_MOVES))
     if lost.any():
@@ -120,7 +120,7 @@ def _undiscounted(T: Any, R: Array) -> Array:
     return V
 
 
-def _solved(T: Any, R: Array) -> Array:
+def _solve_linear_system(T: Any, R: Array) -> Array:
     from scipy.sparse import eye_array
     from scipy.sparse.linalg import splu
 

@@ -156,7 +156,7 @@ def place_name(at: Cell) -> str:
 def _checked_rows(rows: Any) -> tuple[str, ...]:
     lines = rows.strip().splitlines() if isinstance(rows, str) else _list(rows, "rows")
     if not all(isinstance(line, str) for line in lines):
-        raise ValueError("Each row must be text, with its cells parted by spaces: 'S . # 1'.")
+        raise ValueError("Each row must be text, with its cells separated by spaces: 'S . # 1'.")
     grid = [line.replace("−", "-").split() for line in lines[: MAX_SIDE + 1]]
     if not any(grid):
         raise ValueError("The world has no cells. Give it rows such as 'S . # 1'.")
@@ -169,7 +169,7 @@ def _checked_rows(rows: Any) -> tuple[str, ...]:
             if not NUMBER.fullmatch(cell):
                 raise ValueError(
                     f"There is an unknown cell {_quoted(cell)} at {place_name((r, c))}. "
-                    "Cells are . # S C or a number such as -0.5, parted by spaces."
+                    "Cells are . # S C or a number such as -0.5, separated by spaces."
                 )
             _reward(float(cell), f"The payoff at {place_name((r, c))}")
         if len(row) != len(grid[0]):

@@ -35,7 +35,7 @@ def decision_process(grid: GridWorld) -> MDP:
     if leaving:
         paid[exits] = payoffs[exits, None]
 
-    # An action goes its own way, or slips to either side.
+    # An action moves in the intended direction, or slips to either side.
     turns, chances = (
         ([0, -1, 1], [1 - grid.slip, grid.slip / 2, grid.slip / 2]) if grid.slip else ([0], [1.0])
     )

@@ -8,7 +8,10 @@ from algorithms.reinforcement.model import Solution
 
 
 def best_exit_chance(model: Solution) -> float | None:
-    """The chance of ending at an exit with the highest payoff: the policy's value if only that paid 1."""
+    """The probability of reaching an exit with the highest payoff.
+
+    This is the policy's value if those exits paid 1 and nothing else paid.
+    """
     mdp = model.mdp
     assert mdp.grid is not None
     payoffs = mdp.grid.payoffs.ravel()
@@ -19,7 +22,7 @@ def best_exit_chance(model: Solution) -> float | None:
 
 
 def mean_moves(model: Solution) -> float:
-    """The moves until an exit or the horizon is reached: the policy's value if each paid 1."""
+    """The mean number of moves until an exit or the horizon: the policy's value if each move paid 1."""
     mdp = model.mdp
     assert mdp.grid is not None
     moving = mdp.live & np.isnan(mdp.grid.payoffs.ravel())
@@ -27,7 +30,10 @@ def mean_moves(model: Solution) -> float:
 
 
 def likeliest_route(mdp: MDP, policy: Array) -> list[int]:
-    """The states from the one start, without slips, until an end, a repeat or a tie between all actions."""
+    """The states that the policy visits from the only start state, if no move slips.
+
+    The route stops at an end, at a repeated state, or where all actions are tied.
+    """
     if np.count_nonzero(mdp.start) != 1:
         return []
     onward = mdp.outcomes.successors[np.arange(mdp.states), policy.argmax(axis=1), 0]

@@ -16,8 +16,8 @@ from algorithms.reinforcement.mdp import MDP
 class Problem(NamedTuple):
     mdp: MDP
     drawn: Array | None = None  # (S, A): the user's own policy
-    steered: tuple[int, ...] = ()  # actions that the user takes for the agent, before it goes on alone
-    waits: bool = False  # after those it waits for more
+    steered: tuple[int, ...] = ()  # actions that the user chooses for the agent, before it continues alone
+    waits: bool = False  # whether the agent then waits for more of the user's actions
 
 
 class WorldLearner(Learner):
@@ -27,7 +27,8 @@ class WorldLearner(Learner):
     discount: float = setting(
         0.9,
         "Discount γ",
-        "Multiplies a reward for each move that it lies ahead. At 0 only the next reward counts.",
+        "A reward is multiplied by this once for each move that it lies in the future. At 0 only the next "
+        "reward counts.",
         ge=0,
         le=1,
         slider=(0, 1),

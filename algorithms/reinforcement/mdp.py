@@ -36,8 +36,9 @@ class Outcomes(NamedTuple):
 class MDP:
     """States 0 to S − 1, and actions 0 to A − 1.
 
-    transitions: (S, A, S), the chance of each next state. rewards: (S, A). start: a state, or (S,) chances;
-    by default any state that does not end an episode. A state that is never left and pays 0 does.
+    transitions: (S, A, S), the probability of each next state. rewards: (S, A). start: a state, or (S,)
+    probabilities; by default, any state that does not end an episode. A state ends an episode if it is never
+    left and pays 0.
     """
 
     outcomes: Outcomes
@@ -63,7 +64,7 @@ class MDP:
         """Read a toy-text environment's table, P[s][a] = [(chance, next state, reward, terminated), ...]."""
         env = getattr(env, "unwrapped", env)
         if not getattr(env, "P", None):
-            raise ValueError("This environment has no table P. Toy-text ones have, such as FrozenLake.")
+            raise ValueError("This environment has no table P. Use a toy-text one, such as FrozenLake.")
         S, A = len(env.P), len(env.P[0])
         rows = [[_listed(env.P, s, a) for a in range(A)] for s in range(S)]
         table = np.zeros((S, A, max(len(listed) for row in rows for listed in row), 4))
@@ -164,7 +165,10 @@ class MDP:
         return self.allowed.shape == other.allowed.shape and len(widths) == 1
 
     def numbers_in(self, other: "MDP") -> Array | None:
-        """Each state's number in a resized grid, or −1, and the end's: (S + 1,). None for other worlds."""
+        """Each state's number in a resized grid, or −1 if it was removed, then the end state's: (S + 1,).
+
+        Returns None unless both worlds are grids.
+        """
         if self.grid is None or other.grid is None:
             return None
         row, column = np.divmod(np.arange(self.states), self.grid.width)

@@ -96,7 +96,7 @@ def presented(mdp: MDP, table: Array) -> Array:
 
 
 def _towards_an_end(mdp: MDP, best: Array) -> Array:
-    """Without a discount, standing still can tie with going on. Choose actions that lead to an end."""
+    """A best action for each state that leads to an end. Without a discount, staying can tie with moving."""
     policy, arrives = best.argmax(axis=1), ~mdp.live
     while True:
         # With the value −1 for "does not arrive", the end's own 0 counts as arriving.

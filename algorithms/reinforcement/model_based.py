@@ -23,7 +23,7 @@ from algorithms.reinforcement.schedules import (
 )
 from algorithms.reinforcement.tally import Tally
 
-PLAN_SWEEPS = 100  # at most, since each plan starts from the one before
+PLAN_SWEEPS = 100  # at most; this is enough because each plan starts from the previous one
 PLAN_TOLERANCE = 1e-6
 OPTIMISTIC_TRIES = 5
 
@@ -37,7 +37,10 @@ def model_based(
     plan_every: int,
     tries: int,
 ) -> Iterator[int]:
-    """Act on the latest plan, and plan again now and then. Q: (S + 1, A). Yields 0, or a plan's sweeps."""
+    """Act on the latest plan, and plan again every `plan_every` moves and after each episode.
+
+    Q: (S + 1, A). Yields 0 after a move, and the number of sweeps after a plan.
+    """
     tally = Tally(agent.mdp)
     for s in agent.episodes():
         epsilon = exploration()
@@ -80,7 +83,7 @@ class Estimate:
 
 
 def plan(model: Estimate, Q: Array, gamma: float, tries: int) -> int:
-    """Value iteration in the estimated world, from the Q so far and in place. Returns its sweeps.
+    """Value iteration in the estimated world. It updates Q in place, and returns the number of sweeps.
 
     As in R-max, an action that was taken fewer than `tries` times is assumed to be as good as any could be.
     """
@@ -118,7 +121,8 @@ class ModelBased(Exploring):
     optimistic_tries: int = setting(
         OPTIMISTIC_TRIES,
         "Optimistic tries",
-        "Until an action has been taken this often, the plan assumes the best of it. 0 turns that off.",
+        "Until an action has been taken this many times, the plan gives it the highest possible value. 0 "
+        "turns this off.",
         ge=0,
         le=1_000_000,
         slider=(0, 50),
@@ -135,7 +139,7 @@ class ModelBased(Exploring):
     plan_every: int = setting(
         50,
         "Plan every",
-        "The moves between plans. It also plans at the end of each episode.",
+        "The number of moves between plans. It also plans at the end of each episode.",
         ge=1,
         le=1_000_000,
         slider=(1, 1000),

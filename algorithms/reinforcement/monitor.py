@@ -10,9 +10,9 @@ from algorithms.reinforcement.agent import Agent
 from algorithms.reinforcement.model import Solution
 from algorithms.reinforcement.trouble import best_route, can_end, falls_short
 
-SPACING = 40  # the greedy policy is valued again once the episodes have grown by a fortieth
-CUT_EPISODES = 10  # so many in a row that are cut short, with nothing new found, mean that it is stuck
-PATIENCE = 100  # and so do this many episodes in which it neither improves nor explores the best route
+SPACING = 40  # the greedy policy is evaluated again when the episode count has grown by 1/40
+CUT_EPISODES = 10  # it is stuck if this many episodes in a row hit the move limit and find no new state
+PATIENCE = 100  # or if for this many episodes it neither improves nor explores the best route
 
 
 class Check(NamedTuple):
@@ -22,7 +22,7 @@ class Check(NamedTuple):
 
 
 class Monitor:
-    """It knows the true world, which the agent does not. It never changes the agent's run."""
+    """Watches an agent, using the true world that the agent does not know. It never changes the run."""
 
     def __init__(self, agent: Agent, remedy: str) -> None:
         self.agent, self.remedy = agent, remedy

@@ -30,7 +30,7 @@ def policy_evaluation(mdp: MDP, policy: Array, gamma: float) -> Iterator[Array]:
 class PolicyEvaluation(Sweeping):
     key = "policy-evaluation"
     title = "Policy evaluation"
-    summary = "Works out what a fixed policy earns from each cell: a random one, or the one that you draw."
+    summary = "Computes what a fixed policy earns from each cell: a random one, or the one that you draw."
     rule = (policy_evaluation,)
     main_settings = ("discount", "policy", "horizon")
 

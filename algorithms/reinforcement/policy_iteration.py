@@ -33,7 +33,9 @@ class PolicyIteration(WorldLearner):
     title = "Policy iteration"
     family = "Planning"
     epoch_name = "round"
-    summary = "Starts from a random policy, then in turn works out its values and switches to better actions."
+    summary = (
+        "Starts from a random policy, then repeatedly computes its values and switches to better actions."
+    )
     rule = (policy_iteration, policy_values, improved)
     main_settings = ("discount",)
 

@@ -35,7 +35,7 @@ AVERAGING = 0.1  # how far an average of returns moves towards an episode's
 def actor_critic(
     agent: Agent, theta: Array, V: Array, rate: Scheduled, gamma: float, clip: float
 ) -> Iterator["Episode"]:
-    """Make an action likelier if its result, r + γ V(s′), was better than the critic's V(s) expected.
+    """Make an action more likely if its result, r + γ V(s′), is better than the critic's estimate V(s).
 
     theta: (S + 1, A), and π(a | s) is its softmax. V: (S + 1,), with zeros wherever an episode has ended.
     s, a, r, s2 and targets: (moves,).
@@ -53,7 +53,7 @@ def actor_critic(
 def reinforce(
     agent: Agent, theta: Array, V: Array, rate: Scheduled, gamma: float, baseline: bool, clip: float
 ) -> Iterator["Episode"]:
-    """Climb the gradient of the start's value, making an action likelier if a high return followed it.
+    """Gradient ascent on the start's value: make an action more likely if a high return followed it.
 
     theta: (S + 1, A), and π(a | s) is its softmax. V: (S + 1,), the usual return from each state.
     s, a, r and G: (moves,).
@@ -86,7 +86,7 @@ def returns(rewards: Array, gamma: float) -> Array:
 
 
 def play(agent: Agent, s: int, pi: Array) -> tuple[Array, Array, Array, Array]:
-    """One episode's states, actions, rewards and next states."""
+    """Play one episode with the policy pi. Returns its states, actions, rewards and next states."""
     sums, moves = pi.cumsum(axis=1), []
     while agent.playing:
         checkpoint()
@@ -178,13 +178,14 @@ class PolicySearch(WithImpliedChoice, Acting):
     baseline: bool = setting(
         True,
         "Baseline",
-        "Judge a return against the usual one from that state, which makes steps less noisy.",
+        "Compare each return with the average return from that state, which makes the steps less noisy.",
         when=lambda s: s.method == "reinforce",
     )
     clip: float = setting(
         1.0,
         "Clip",
-        "Shorten a gradient that is longer than this, so that no single episode decides; 0 never does.",
+        "Shorten any gradient that is longer than this, so that no single episode dominates. 0 turns this "
+        "off.",
         ge=0,
         le=1e12,
         slider=(0, 10),
@@ -225,10 +226,10 @@ class PolicySearch(WithImpliedChoice, Acting):
         """A critic starts with optimistic values, which lead the actor to the states that it has not seen."""
         if self.method == "reinforce":
             return np.zeros(mdp.states + 1) if earlier is None else np.nan_to_num(earlier.V, neginf=0.0)
-        hope = optimistic_value(mdp, self.discount)
-        V = np.full(mdp.states + 1, hope)
+        optimistic = optimistic_value(mdp, self.discount)
+        V = np.full(mdp.states + 1, optimistic)
         if earlier is not None:
-            V = np.nan_to_num(earlier.V + optimism_gained(earlier.mdp, mdp, self.discount), neginf=hope)
+            V = np.nan_to_num(earlier.V + optimism_gained(earlier.mdp, mdp, self.discount), neginf=optimistic)
         return np.where(mdp.ends, 0.0, V)
 
     @property

@@ -13,8 +13,8 @@ def q_learning(
 ) -> Iterator[Backup]:
     """Learn the values of the best policy, whatever the agent does meanwhile.
 
-    Each move takes Q(s, a) a share α of the way to r + γ max Q(s′, ·).
-    Q: (S + 1, A), with zeros wherever an episode has ended.
+    Each move changes Q(s, a) by a fraction α of its distance from r + γ max Q(s′, ·). Q: (S + 1, A), with
+    zeros wherever an episode has ended.
     """
     for s in agent.episodes():
         alpha, epsilon = rate(), exploration()
@@ -29,7 +29,9 @@ def q_learning(
 class QLearning(WithoutReplay):
     key = "q-learning"
     title = "Q-learning"
-    summary = "Learns from each move what an action is worth, supposing that it acts at its best afterwards."
+    summary = (
+        "Learns the value of an action from each move, assuming that it takes the best actions afterwards."
+    )
     rule = (q_learning, Agent.choose)
     usual_epsilon = 0.1
 

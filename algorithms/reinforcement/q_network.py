@@ -19,7 +19,7 @@ from algorithms.descent.state import optimiser_state, restored_optimiser
 from algorithms.network.backpropagation import backward, forward
 from algorithms.network.layers import Architecture, flattened
 from algorithms.network.mlp import NetworkLearner
-from algorithms.reinforcement.acting import Acting, BlownUp, Learned
+from algorithms.reinforcement.acting import Acting, Diverged, Learned
 from algorithms.reinforcement.agent import Agent
 from algorithms.reinforcement.learner import Problem
 from algorithms.reinforcement.mdp import MDP
@@ -61,7 +61,7 @@ class QFunction:
         return forward([first, *others], self.inputs(s), self.architecture.f)[-1].z
 
     def best(self, weights: Array, s: Array) -> Array:
-        """max Q(s, a) over the actions on offer, or 0 where the episode has ended: (n,) → (n,)."""
+        """max Q(s, a) over the available actions, or 0 where the episode has ended: (n,) → (n,)."""
         inside = np.minimum(s, self.mdp.states - 1)
         Q = np.where(self.mdp.allowed[inside], in_chunks(partial(self, weights), inside, CHUNK), -np.inf)
         return np.where(self.mdp.ends[s], 0.0, largest(Q))
@@ -115,7 +115,7 @@ class Regression(Objective[Array]):
         return self.latest_loss, flattened(backward(layers, traces, slopes, network.f)[0])
 
     def rough_value(self, vector: Array) -> float:
-        # The targets move, so a blow-up is judged against the rewards and not against the first loss.
+        # The targets change, so divergence is measured against the rewards and not against the first loss.
         usual = max(1.0, float(abs(self.Q.mdp.outcomes.rewards).max())) ** 2
         return usual + float(np.mean(self.Q(vector, self.s[:64]) ** 2))
 
@@ -152,7 +152,8 @@ class NetworkActing(Acting, Descent):
     warm_up: int = setting(
         100,
         "Warm-up",
-        "The episodes over which exploration falls from 1 to ε, since a network's first guesses mislead it.",
+        "The number of episodes over which exploration falls from 1 to ε. It helps because an untrained "
+        "network's values are misleading.",
         ge=0,
         le=1_000_000,
         slider=(0, 500),
@@ -169,7 +170,7 @@ class NetworkActing(Acting, Descent):
     inputs: Literal["cell", "row-column", "position"] = setting(
         "cell",
         "Inputs",
-        "What the network sees: a switch for each cell, one for each row and column, or just x and y.",
+        "The network's input: one-hot for the cell, one-hot for the row and the column, or just x and y.",
         restarts=True,
     )
     hidden: Annotated[tuple[Annotated[int, Field(ge=1, le=256)], ...], Listed] = inherited(
@@ -212,7 +213,7 @@ class NetworkActing(Acting, Descent):
         network = self._architecture(mdp)
         if network.weight_count > MAX_WEIGHTS:
             raise ValueError(
-                f"This network has {network.weight_count:,} weights, and the most is {MAX_WEIGHTS:,}. "
+                f"This network has {network.weight_count:,} weights, and the limit is {MAX_WEIGHTS:,}. "
                 "Use fewer units, or other inputs."
             )
         weights, rng = np.zeros(network.weight_count), self.rng(2)
@@ -227,7 +228,7 @@ class NetworkActing(Acting, Descent):
         settings = self.model_copy(update={"epsilon": self.optimizer_epsilon})
         outcome = yield from descend(settings, objective, Step(weights, state=progress))
         if outcome.status == "diverged":
-            raise BlownUp(outcome.reason)
+            raise Diverged(outcome.reason)
         return outcome
 
     def _architecture(self, mdp: MDP) -> Architecture:

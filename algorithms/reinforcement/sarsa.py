@@ -11,8 +11,8 @@ from algorithms.reinforcement.temporal_difference import Backup, WithoutReplay
 def sarsa(agent: Agent, Q: Array, rate: Scheduled, gamma: float, exploration: Scheduled) -> Iterator[Backup]:
     """Learn the values of the policy that the agent follows, its random actions included.
 
-    Each move takes Q(s, a) a share α of the way to r + γ Q(s′, a′), for the action a′ that comes next.
-    Q: (S + 1, A), with zeros wherever an episode has ended.
+    Each move changes Q(s, a) by a fraction α of its distance from r + γ Q(s′, a′), where a′ is the action
+    that the agent takes next. Q: (S + 1, A), with zeros wherever an episode has ended.
     """
     for s in agent.episodes():
         alpha, epsilon = rate(), exploration()
@@ -31,7 +31,7 @@ class Sarsa(WithoutReplay):
     title = "SARSA"
     summary = "Learns what an action is worth given what it really does next, including its random actions."
     rule = (sarsa, Agent.choose)
-    usual_epsilon = 0.05  # with more, its own random moves teach it to avoid every route that passes a danger
+    usual_epsilon = 0.05  # with a larger ε, its random moves teach it to avoid every route near a danger
 
     epsilon: Automatic = auto_epsilon_setting(usual_epsilon)
 

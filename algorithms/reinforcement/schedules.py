@@ -50,7 +50,7 @@ def optimism_gained(before: MDP, after: MDP, discount: float) -> float:
 
 
 def is_given(values: dict[str, Any], name: str) -> bool:
-    """Whether a setting that may be automatic has a number."""
+    """Whether the user gave a number for a setting that can also be automatic."""
     return as_optional(values.get(name)) is not None
 
 
@@ -58,7 +58,8 @@ def auto_epsilon_setting(usual: float) -> Any:
     return setting(
         None,
         "Exploration ε",
-        f"The chance of a random action. Auto starts at {usual:g}, falls, and explores by optimism too.",
+        f"The chance of a random action. Auto starts at {usual:g} and falls, and also uses optimistic "
+        "initial values.",
         unset="auto",
         ge=0,
         le=1,

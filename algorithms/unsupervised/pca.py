@@ -97,7 +97,9 @@ class PrincipalComponents(OneShot):
         axes *= np.sign(axes[np.arange(data.d), np.abs(axes).argmax(axis=1)])[:, None]
         model = Projection(data.context, mean, axes, variances, self.components)
         facts = {"mean": mean, "axes": axes, "variances": model.variances, "shares": model.shares}
-        note = "" if model.variances.any() else "The points are all in one place, so no direction stands out."
+        note = (
+            "" if model.variances.any() else "The points are all in one place, so they vary in no direction."
+        )
         return Step(
             model,
             known_loss(model.variances[self.components :].sum()),

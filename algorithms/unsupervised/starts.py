@@ -1,4 +1,4 @@
-"""Where clustering starts, and how it chooses among several starts."""
+"""Choosing the initial centres for clustering, and choosing the best of several restarts."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -14,7 +14,9 @@ from algorithms.core.tabular import TabularLearner
 
 
 def plus_plus(X: Array, centres: Array, k: int, rng: np.random.Generator) -> Array:
-    """k-means++: add centres until there are k, drawing each point by its squared distance from the rest."""
+    """k-means++: add centres until there are k. Each new centre is a random point, drawn with a probability
+    proportional to its squared distance from the nearest centre so far.
+    """
     nearest = squared_distances(X, centres).min(axis=1)
     while len(centres) < k:
         checkpoint()
@@ -32,7 +34,8 @@ class Clustering(TabularLearner):
     init: Literal["plusplus", "random", "placed"] = setting(
         "plusplus",
         "Start",
-        "Centres start at points that are far apart, at any points, or where you put them.",
+        "The initial centres: random points that are far apart, any random points, or the positions that "
+        "you choose.",
     )
     centres: Numbers = setting(
         (),
@@ -42,10 +45,21 @@ class Clustering(TabularLearner):
         when=lambda s: s.init == "placed",
     )
     restarts: int = setting(
-        1, "Restarts", "Try this many starts, and show the run that ends best.", ge=1, le=1000, slider=(1, 30)
+        1,
+        "Restarts",
+        "Try this many starts, and show the run with the lowest loss.",
+        ge=1,
+        le=1000,
+        slider=(1, 30),
     )
     max_steps: int = setting(
-        1000, "Most steps", "The most half-steps.", ge=1, le=MAX_COUNT, slider=(2, 10_000), log=True
+        1000,
+        "Most steps",
+        "The maximum number of steps. Each round has two.",
+        ge=1,
+        le=MAX_COUNT,
+        slider=(2, 10_000),
+        log=True,
     )
 
     def best_run(self, data: Data, run_from: Callable[[Array], Steps]) -> Steps:
