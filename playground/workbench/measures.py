@@ -49,7 +49,9 @@ STEP_COUNT = Measure(STEPS, "Steps", "The updates that the run took.")
 
 def loss_measure(learner: Learner, headline: bool = True) -> Measure:
     about = f"{learner.loss_name} on the training data, with any penalty: what training makes smaller."
-    return Measure("loss", learner.loss_caption, about, _loss, headline="Loss" * headline, optional=True)
+    return Measure(
+        "loss", learner.loss_caption, about, _loss, headline="Loss" if headline else "", optional=True
+    )
 
 
 def headlines(measures: Sequence[Measure]) -> list[Measure]:

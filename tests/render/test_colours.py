@@ -26,7 +26,7 @@ def test_signed_numbers_have_one_pair_of_colours_and_ratings_run_the_same_way():
 def test_the_network_diagrams_key_names_both_signs():
     inspected = inspected_step("blobs", "mlp", 10, hidden=(3,))
     for mode in ("weights", "forward", "backward"):
-        diagram = network.inspect_network(given(inspected, network.Choices(mode, 7))).charts[0]
+        diagram = network.inspect_network(given(inspected, network.Options(mode, 7))).charts[0]
         key = [(entry.name, entry.tint) for entry in legend_entries(diagram.marks)]
         assert key == [("above 0", ABOVE_ZERO), ("below 0", BELOW_ZERO)]
 

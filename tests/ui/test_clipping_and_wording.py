@@ -108,7 +108,7 @@ def test_a_lesson_page_finds_its_inspector_as_new(user):
     user.type("threshold", "0.9")
     user.act("reset_page")
     user.rest()
-    assert user.page.drawer.page("scores").result.detail.choices.threshold is None
+    assert user.page.drawer.page("scores").result.detail.options.threshold is None
 
 
 def test_the_classes_stay_put_when_the_tool_changes(user):

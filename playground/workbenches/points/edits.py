@@ -203,9 +203,9 @@ def _in_class_rows(scene: PointsScene) -> PointsScene:
         return scene
     points = scene.points
     offsets = np.clip(points.xy[:, 1] - points.xy[:, 1].round(), -CLASS_SPREAD, CLASS_SPREAD)
-    astray = np.abs(points.xy[:, 1] - points.labels) > 1.01 * CLASS_SPREAD
-    heights = (points.labels + offsets)[astray]
-    return replace(scene, points=points.updated((astray, 1), xy=heights)) if astray.any() else scene
+    misplaced = np.abs(points.xy[:, 1] - points.labels) > 1.01 * CLASS_SPREAD
+    heights = (points.labels + offsets)[misplaced]
+    return replace(scene, points=points.updated((misplaced, 1), xy=heights)) if misplaced.any() else scene
 
 
 def _value(name: str) -> float:

@@ -32,7 +32,7 @@ def measures(scene: PointsScene, learner: TabularLearner) -> list[Measure]:
             f"Training {kind}",
             f"{error} the points that it learns from.",
             lambda step: _error(step, *scored(False)),
-            headline="Train" * supervised,
+            headline="Train" if supervised else "",
             is_share=classifies,
         ),
         Measure(
@@ -40,7 +40,7 @@ def measures(scene: PointsScene, learner: TabularLearner) -> list[Measure]:
             f"Test {kind}",
             f"{error} the hollow points, which training never sees.",
             lambda step: _error(step, *scored(True)),
-            headline="Test" * supervised,
+            headline="Test" if supervised else "",
             is_share=classifies,
         ),
         Measure(

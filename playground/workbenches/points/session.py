@@ -34,12 +34,12 @@ class PointsToolState(ToolState):
         if len(self.selection) and (change.restart or len(scene.points) != len(change.before.points)):
             self.selection = NO_ROWS  # its rows may now be other points
         if change.restart:
-            self.put_cursor_away(session)
+            self.hide_cursor(session)
         elif self.grip is not None and not self.is_moving_grip:  # an undo, say, may remove what is held
             self.grip = None
             self.draw_cursor(session)
 
-    def put_cursor_away(self, session: Session[Any, Any]) -> None:
+    def hide_cursor(self, session: Session[Any, Any]) -> None:
         self.grip = self.cursor = None
         self.draw_cursor(session)
 

@@ -17,7 +17,7 @@ Shape = Callable[[int, float, Generator], Drawn]
 INPUT_RANGE = (-4.5, 4.5)  # of the regression samples
 
 
-def _shaken(places: Array, labels: Array, noise: float, rng: Generator) -> Drawn:
+def _with_noise(places: Array, labels: Array, noise: float, rng: Generator) -> Drawn:
     return places + rng.normal(0, noise, places.shape), labels
 
 
@@ -28,7 +28,7 @@ def _polar(radius: Array, angle: Array) -> Array:
 def blobs_at(*centres: tuple[float, float]) -> Shape:
     def shape(n: int, noise: float, rng: Generator) -> Drawn:
         labels = np.arange(n) % len(centres)
-        return _shaken(np.array(centres)[labels], labels, noise, rng)
+        return _with_noise(np.array(centres)[labels], labels, noise, rng)
 
     return shape
 
@@ -36,7 +36,7 @@ def blobs_at(*centres: tuple[float, float]) -> Shape:
 def moons(n: int, noise: float, rng: Generator) -> Drawn:
     labels = np.arange(n) % 2
     arc = _polar(np.full(n, 2.8), rng.uniform(0, np.pi, n)) - [1.4, 0.7]
-    return _shaken(arc * (1 - 2 * labels[:, None]), labels, noise, rng)
+    return _with_noise(arc * (1 - 2 * labels[:, None]), labels, noise, rng)
 
 
 def rings_of(*radii: tuple[float, float]) -> Shape:
@@ -44,26 +44,26 @@ def rings_of(*radii: tuple[float, float]) -> Shape:
         labels = np.arange(n) % len(radii)
         inner, outer = np.array(radii)[labels].T
         radius = np.sqrt(rng.uniform(inner**2, outer**2))
-        return _shaken(_polar(radius, rng.uniform(0, 2 * np.pi, n)), labels, noise, rng)
+        return _with_noise(_polar(radius, rng.uniform(0, 2 * np.pi, n)), labels, noise, rng)
 
     return shape
 
 
 def xor(n: int, noise: float, rng: Generator) -> Drawn:
     quadrant = np.array([[1, -1], [1, 1], [-1, 1], [-1, -1]])[np.arange(n) % 4]
-    return _shaken(quadrant * rng.uniform(0.5, 4.3, (n, 2)), np.arange(n) % 2, noise, rng)
+    return _with_noise(quadrant * rng.uniform(0.5, 4.3, (n, 2)), np.arange(n) % 2, noise, rng)
 
 
 def spirals(n: int, noise: float, rng: Generator) -> Drawn:
     labels = np.arange(n) % 2
     along = ((np.arange(n) + rng.random(n)) / max(n, 1)) ** 0.65  # evenly, so that an arm has no gaps
-    return _shaken(_polar(0.3 + 4.4 * along, 3 * np.pi * along + np.pi * labels), labels, noise, rng)
+    return _with_noise(_polar(0.3 + 4.4 * along, 3 * np.pi * along + np.pi * labels), labels, noise, rng)
 
 
 def checkerboard(n: int, noise: float, rng: Generator) -> Drawn:
     square = np.column_stack([np.arange(n) % 4, np.arange(n) // 4 % 4])
     places = (square - 2 + rng.uniform(0.08, 0.92, (n, 2))) * 2.3
-    return _shaken(places, square.sum(axis=1) % 2, noise, rng)
+    return _with_noise(places, square.sum(axis=1) % 2, noise, rng)
 
 
 def outliers(n: int, noise: float, rng: Generator) -> Drawn:
@@ -72,13 +72,13 @@ def outliers(n: int, noise: float, rng: Generator) -> Drawn:
     far = np.arange(n) % 8 == 7
     along = rng.uniform(-1.5, 1.5, (n, 1)) * [1, 1] * ~far[:, None]
     centres = np.where(far[:, None], [4.0, -4.0], np.array([[-2.9, 2.5], [-1.5, 1.1]])[labels])
-    return _shaken(centres + along, labels, noise, rng)
+    return _with_noise(centres + along, labels, noise, rng)
 
 
 def stretched(n: int, noise: float, rng: Generator) -> Drawn:
     labels = np.arange(n) % 3
     along = rng.normal(0, 1, (n, 1)).clip(-2.5, 2.5) * [1.4, 1.1]
-    return _shaken(np.outer(labels - 1, [-1.1, 1.5]) + along, labels, noise, rng)
+    return _with_noise(np.outer(labels - 1, [-1.1, 1.5]) + along, labels, noise, rng)
 
 
 def uneven(n: int, noise: float, rng: Generator) -> Drawn:
@@ -101,7 +101,7 @@ def face(n: int, noise: float, rng: Generator) -> Drawn:
     along = (np.arange(n) + rng.random(n)) / max(n, 1)
     radius, first, sweep = np.array([[4.2, 0, 2], [2.6, 1.17, 0.66], [0.3, 0, 2], [0.3, 0, 2]])[labels].T
     centres = np.array([[0, 0], [0, 0], [-1.5, 1.4], [1.5, 1.4]])[labels]
-    return _shaken(centres + _polar(radius, np.pi * (first + sweep * along)), labels, noise, rng)
+    return _with_noise(centres + _polar(radius, np.pi * (first + sweep * along)), labels, noise, rng)
 
 
 def square(n: int, noise: float, rng: Generator) -> Drawn:

@@ -46,7 +46,7 @@ from playground.workbenches.points.by_hand.answer import answer_in
 from playground.workbenches.points.by_hand.edits import let_it_try
 from playground.workbenches.points.by_hand.marks import hand_marks
 from playground.workbenches.points.by_hand.measures import is_hiding_models, with_hand_measures
-from playground.workbenches.points.by_hand.painter import RivalPainter
+from playground.workbenches.points.by_hand.painter import ByHandPainter
 from playground.workbenches.points.files import exports
 from playground.workbenches.points.files.scene_data import PointsData
 from playground.workbenches.points.files.script import script_for
@@ -103,14 +103,14 @@ class PointsDrawing(SceneDrawing[PointsScene]):
             ]
         has_tests = len(scene.training_rows) < len(scene.points)
         unlabelled = scene.task == "classification" and bool((scene.points.shown_labels < 0).any())
-        return [
-            *used,
-            *[LegendEntry("unlabelled", "muted")] * unlabelled,
-            *[LegendEntry("test points", "muted", hollow=True)] * has_tests,
-        ]
+        if unlabelled:
+            used.append(LegendEntry("unlabelled", "muted"))
+        if has_tests:
+            used.append(LegendEntry("test points", "muted", hollow=True))
+        return used
 
     def painter_class(self, scene: PointsScene, learner: Any) -> type[Painter[PointsScene]]:
-        return PointsPainter if scene.attempt is None else RivalPainter
+        return PointsPainter if scene.attempt is None else ByHandPainter
 
 
 class PointsImporter(Importer[PointsScene]):

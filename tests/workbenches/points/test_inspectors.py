@@ -29,7 +29,7 @@ def drawn(xy, labels=0):
 
 
 def weights_of(inspected, pair=(0, 1)):
-    return weights.inspect_weights(given(inspected, weights.Choices(pair), (300, 300)))
+    return weights.inspect_weights(given(inspected, weights.Options(pair), (300, 300)))
 
 
 def test_every_perceptron_step_shows_the_numbers_of_a_calculation_by_hand():
@@ -102,7 +102,7 @@ def test_the_loss_surface_is_the_mean_squared_error_and_the_optimum_is_the_fit()
 )
 def test_in_feature_space_each_point_lies_in_the_region_that_the_model_predicts(sample, key, settings):
     inspected = inspected_step(sample, key, 300, **settings)
-    result = features.inspect_features(given(inspected, features.Choices()))
+    result = features.inspect_features(given(inspected, features.Options()))
     marks, link = result.charts[0].marks, result.detail.link
     regions = next(mark for mark in marks if isinstance(mark, Shade))
     view, (rows, columns, _) = regions.view, regions.rgba.shape
@@ -124,7 +124,7 @@ def test_in_feature_space_each_point_lies_in_the_region_that_the_model_predicts(
 
 def test_chosen_coordinates_are_the_features_themselves():
     result = features.inspect_features(
-        given(inspected_step("circles", "logistic", 5, features="poly"), features.Choices("", (2, 4)))
+        given(inspected_step("circles", "logistic", 5, features="poly"), features.Options("", (2, 4)))
     )
     assert result.detail.link.in_chart == pytest.approx(result.detail.link.on_canvas**2)
     assert not [mark for mark in result.charts[0].marks if isinstance(mark, Shade)]
@@ -132,7 +132,7 @@ def test_chosen_coordinates_are_the_features_themselves():
 
 def test_a_regression_curve_is_straight_along_its_weights():
     inspected = inspected_step("sine", "linear-regression", features="poly", degree=3)
-    link = features.inspect_features(given(inspected, features.Choices())).detail.link
+    link = features.inspect_features(given(inspected, features.Options())).detail.link
     predicted = inspected.model.predict(link.on_canvas[:, :1])
     assert np.corrcoef(link.in_chart[:, 0], predicted)[0, 1] == pytest.approx(1)
 
@@ -153,7 +153,7 @@ def test_class_scores_agree_with_scikit_learn(test):
     inspected = inspected_step("wine", "lda")
     X, y = answers(inspected, inspected.scene.scored_rows(test))
     result, predicted = (
-        scores.inspect_scores(given(inspected, scores.Choices(test, 1))),
+        scores.inspect_scores(given(inspected, scores.Options(test, 1))),
         inspected.model.predict(X),
     )
     counts = [int(text) for line in result.charts[0].marks[-1].texts for text in line]
@@ -171,9 +171,9 @@ def test_class_scores_agree_with_scikit_learn(test):
 
 def test_a_threshold_taken_from_the_roc_curve_gives_that_corner():
     inspected = inspected_step("moons", "logistic", 50)
-    roc = scores.inspect_scores(given(inspected, scores.Choices())).detail.roc
+    roc = scores.inspect_scores(given(inspected, scores.Options())).detail.roc
     for corner in np.column_stack(roc[:2]):
-        choices = scores.Choices(threshold=scores.threshold_near(roc, corner))
+        choices = scores.Options(threshold=scores.threshold_near(roc, corner))
         shown = numbers(scores.inspect_scores(given(inspected, choices)))
         assert [shown["false positive rate"], shown["true positive rate"]] == pytest.approx(
             100 * corner, abs=0.06
@@ -184,7 +184,7 @@ def test_regression_scores_agree_with_scikit_learn():
     inspected = inspected_step("sine", "knn-regression")
     X, y = answers(inspected, inspected.scene.scored_rows(True))
     shown, predicted = (
-        numbers(scores.inspect_scores(given(inspected, scores.Choices()))),
+        numbers(scores.inspect_scores(given(inspected, scores.Options()))),
         inspected.model.predict(X),
     )
     assert shown["RMSE"] == about(metrics.root_mean_squared_error(y, predicted))
@@ -194,7 +194,7 @@ def test_regression_scores_agree_with_scikit_learn():
 @pytest.mark.parametrize("standardize", [False, True])
 def test_each_node_of_the_tree_holds_the_points_of_its_region(standardize):
     inspected = inspected_step("spirals", "tree", standardize=standardize)
-    diagram = tree.inspect_tree(given(inspected, tree.Choices(0), (900, 600))).detail
+    diagram = tree.inspect_tree(given(inspected, tree.Options(0), (900, 600))).detail
     X, y = answers(inspected, inspected.scene.training_rows)
     assert len(diagram.nodes) == 2 * len(inspected.model.leaves()) - 1
     for at in range(len(diagram.nodes)):
@@ -209,16 +209,16 @@ def test_each_node_of_the_tree_holds_the_points_of_its_region(standardize):
 
 def test_a_tree_too_large_to_draw_can_be_opened_lower_down():
     inspected = inspected_step("checkerboard", "tree")
-    top = tree.inspect_tree(given(inspected, tree.Choices(0), (300, 120)))
+    top = tree.inspect_tree(given(inspected, tree.Options(0), (300, 120)))
     assert "hollow" in top.charts[0].title
     node = next(node for node in top.detail.nodes[::-1] if inspected.model.is_split(node))
-    assert tree.inspect_tree(given(inspected, tree.Choices(node), (300, 120))).detail.nodes[0] == node
+    assert tree.inspect_tree(given(inspected, tree.Options(node), (300, 120))).detail.nodes[0] == node
 
 
 def everything_that_applies(inspected):
     for tab in INTERFACE.tabs:
         if isinstance(tab, Inspector) and tab.applies(InView(inspected.scene, 0, inspected.step)):
-            options = [network.Choices(mode, 0, (1, 0)) for mode in network.TITLES]
+            options = [network.Options(mode, 0, (1, 0)) for mode in network.TITLES]
             for chosen in options if tab.key == "network" else [tab.options]:
                 try:
                     yield tab.compute(
@@ -258,7 +258,7 @@ def test_long_names_stay_apart_when_shortened():
 
 
 def test_a_tree_tells_long_axis_names_apart():
-    diagram = tree.inspect_tree(given(inspected_step("iris", "tree"), tree.Choices(0), SIZE)).detail
+    diagram = tree.inspect_tree(given(inspected_step("iris", "tree"), tree.Options(0), SIZE)).detail
     splits = np.flatnonzero(diagram.tree.is_split(diagram.nodes))
     assert {diagram.title(at).split(" ≤")[0] for at in splits} == {"length", "width"}
     assert diagram.facts(0)[0].text.startswith(("Petal length (cm) ≤", "Petal width (cm) ≤"))

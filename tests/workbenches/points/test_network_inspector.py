@@ -20,9 +20,9 @@ def test_one_points_flow_matches_a_forward_pass_and_finite_differences():
         odds = np.exp(hidden @ vector[9:18].reshape(3, 3) + vector[18:])
         return hidden, odds / odds.sum()
 
-    forward = network.inspect_network(given(inspected, network.Choices("forward", 7))).detail
+    forward = network.inspect_network(given(inspected, network.Options("forward", 7))).detail
     assert np.concatenate(forward.unit_values) == pytest.approx(np.concatenate([x, *passed(model.vector)]))
-    backward = network.inspect_network(given(inspected, network.Choices("backward", 7))).detail
+    backward = network.inspect_network(given(inspected, network.Options("backward", 7))).detail
     nudges = 1e-6 * np.eye(len(model.vector))
     slopes = np.array(
         [
@@ -39,7 +39,7 @@ def test_one_points_flow_matches_a_forward_pass_and_finite_differences():
 
 def test_tiny_gradients_keep_their_sign_and_size_on_the_tiles():
     inspected = inspected_step("blobs", "mlp", 300, hidden=(3,))
-    result = network.inspect_network(given(inspected, network.Choices("backward", 7)))
+    result = network.inspect_network(given(inspected, network.Options("backward", 7)))
     factor = float(result.charts[0].title.split("in units of ")[1].split(";")[0].replace("−", "-"))
     written = {(m.x, m.y): m.text for m in result.charts[0].marks if isinstance(m, Label)}
     outputs = [written[x, y] for x, y in result.detail.layout.centres[-1].tolist()]
@@ -52,9 +52,9 @@ def test_dead_units_are_counted_and_a_deep_sigmoid_networks_gradients_vanish():
     vector = inspected.model.vector.copy()
     vector[8:10] = -100  # two biases
     dead = replace(inspected, step=replace(inspected.step, model=inspected.model.with_vector(vector)))
-    assert network.inspect_network(given(dead, network.Choices())).charts[1].title == "Gradient size, 2 dead"
+    assert network.inspect_network(given(dead, network.Options())).charts[1].title == "Gradient size, 2 dead"
     deep = inspected_step("moons", "mlp", 0, hidden=(6,) * 7, activation="sigmoid")
-    heights = network.inspect_network(given(deep, network.Choices())).charts[1].marks[0].xy[2::6, 1]
+    heights = network.inspect_network(given(deep, network.Options())).charts[1].marks[0].xy[2::6, 1]
     assert heights[-1] - heights[0] > 3  # decades
 
 

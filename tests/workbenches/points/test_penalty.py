@@ -8,14 +8,14 @@ from pytest import approx
 from sklearn.linear_model import Lasso, Ridge
 
 from playground.workbenches.points.inspectors import weights as surface
-from playground.workbenches.points.inspectors.penalty import Choices, inspect_penalty
+from playground.workbenches.points.inspectors.penalty import Options, inspect_penalty
 from playground.workbenches.points.measures import nonzero_weights
 from tests.workbenches.points.inspecting import given, inspected_step
 
 
 def whole(inspected, kind, memory):
     while (
-        result := inspect_penalty(replace(inspected, options=Choices(kind), lasting_memory=memory))
+        result := inspect_penalty(replace(inspected, options=Options(kind), lasting_memory=memory))
     ).unfinished:
         pass
     return result
@@ -57,7 +57,7 @@ def test_every_weight_has_a_bar_and_no_offset_has(sample, key, settings, count):
 @pytest.mark.parametrize(("l1", "l2"), [(5.0, 0.0), (0.0, 5.0), (2.0, 2.0)])
 def test_the_outline_has_one_penalty_and_the_optimum_is_its_best_fit(l1, l2):
     inspected = inspected_step("slope", "linear-regression", l1=l1, l2=l2)
-    marks = surface.inspect_weights(given(inspected, surface.Choices(), (300, 300))).charts[0].marks
+    marks = surface.inspect_weights(given(inspected, surface.Options(), (300, 300))).charts[0].marks
     (outline,) = (mark.xy for mark in marks if getattr(mark, "name", "") == "same penalty")
     X, y = inspected.scene.problem(inspected.scene.training_rows)
     places = np.vstack([inspected.model.vector[:2], outline])
@@ -68,7 +68,7 @@ def test_the_outline_has_one_penalty_and_the_optimum_is_its_best_fit(l1, l2):
 
 def test_an_offset_has_no_outline():
     inspected = inspected_step("line", "linear-regression", l2=1.0)
-    chart = surface.inspect_weights(given(inspected, surface.Choices(), (300, 300))).charts[0]
+    chart = surface.inspect_weights(given(inspected, surface.Options(), (300, 300))).charts[0]
     assert "same penalty" not in {getattr(mark, "name", "") for mark in chart.marks}
 
 
@@ -79,5 +79,5 @@ def test_weights_that_blow_up_or_vanish_are_still_drawn(settings):
     inspected = inspected_step("slope", "linear-regression", **settings)
     with np.errstate(all="ignore"):  # as on the worker
         charts = whole(inspected, "l1", {}).charts
-        charts += surface.inspect_weights(given(inspected, surface.Choices(), (300, 300))).charts
+        charts += surface.inspect_weights(given(inspected, surface.Options(), (300, 300))).charts
     assert all(np.isfinite(chart.view).all() and chart.view.height > 0 for chart in charts)

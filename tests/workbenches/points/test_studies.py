@@ -14,7 +14,7 @@ from playground.workbench import model_edits
 from playground.workbench.session import InView
 from playground.workbenches.points import edits, sources
 from playground.workbenches.points.studies.common import LEAVE_ONE_OUT, training_folds
-from playground.workbenches.points.studies.folds import Choices, study_folds
+from playground.workbenches.points.studies.folds import Options, study_folds
 from playground.workbenches.points.studies.labels import point_to_ask, study_asking
 from playground.workbenches.points.studies.sweep import report as sweep
 from playground.workbenches.points.studies.variance import study_variance
@@ -35,7 +35,7 @@ def final(study):
 
 
 def texts(report, scene):
-    return {fact.name: fact.text for fact in report.result(InView(scene), Choices(shown=2), (600, 240)).facts}
+    return {fact.name: fact.text for fact in report.result(InView(scene), Options(shown=2), (600, 240)).facts}
 
 
 def noisy_moons(**settings):
@@ -56,7 +56,7 @@ def test_cross_validation_shows_scikit_learns_mean_and_spread(count):
     )
     rings = next(
         mark
-        for mark in report.result(InView(scene), Choices(shown=2), (600, 240)).on_each_canvas[0]
+        for mark in report.result(InView(scene), Options(shown=2), (600, 240)).on_each_canvas[0]
         if isinstance(mark, Dots)
     )
     assert rings.xy.tolist() == X[folds == 2].tolist()
@@ -85,7 +85,7 @@ def test_a_cell_that_diverges_is_explained_and_the_rest_go_on():
     report = final(sweep.study_sweep(scene, learner, axes, 3))
     assert [bool(cell.errors.failed) for cell in report.cells] == [False, False, True, True, False, False]
     assert any(
-        "diverged" in fact.text for fact in report.result(InView(scene), Choices(shown=2), (600, 240)).facts
+        "diverged" in fact.text for fact in report.result(InView(scene), Options(shown=2), (600, 240)).facts
     )
     assert "diverged" in report.read_out(report.cell_near(np.array([1.2, 0.1])))[-1].text
 

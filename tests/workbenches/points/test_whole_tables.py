@@ -19,7 +19,7 @@ from playground.workbenches.points.inspectors.inputs import importance, inspect_
 from playground.workbenches.points.inspectors.step import inspect_step
 from playground.workbenches.points.overlays import OVERLAYS
 from playground.workbenches.points.pictures.model_view import ModelView
-from playground.workbenches.points.studies.folds import Choices, study_folds
+from playground.workbenches.points.studies.folds import Options, study_folds
 from playground.workbenches.points.studies.pairs import study_pairs
 from playground.workbenches.points.studies.variance import study_variance
 from playground.workbenches.points.tables import arranging, table_edits
@@ -217,7 +217,7 @@ def test_the_studies_take_any_number_of_inputs(key):
     for view in (scene, table_edits.show_columns(scene, DEPTH, ISLAND)):
         for study in (study_folds, study_variance):
             *_, report = study(view, Viewport(view.view), 2)
-            assert report.done == 1 and report.result(InView(view), Choices(), (600, 240)).on_each_canvas[0]
+            assert report.done == 1 and report.result(InView(view), Options(), (600, 240)).on_each_canvas[0]
 
 
 @pytest.mark.parametrize("seed", range(6))

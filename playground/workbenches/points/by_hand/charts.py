@@ -106,12 +106,11 @@ def hand_chart(answer: Answer, memory: dict[str, Any], rival: Model | None = Non
         return Chart("Your turn", (), bare=True)
     if not answer.data.class_count:
         return residual_chart(answer.scene, answer.model)
-    named: list[tuple[str, Model | None, Tint]] = [
-        ("you", answer.model, HAND),
-        *[("model", rival, "accent")] * (rival is not None),
-    ]
+    named: list[tuple[str, Model | None, Tint]] = [("you", answer.model, HAND)]
+    if rival is not None:
+        named.append(("model", rival, "accent"))
     found = [
-        (f"{name}{', test' * test}", 100 * error, tint)
+        (f"{name}, test" if test else name, 100 * error, tint)
         for test in (False, True)
         for name, model, tint in named
         if (error := answer.error(model, test)) is not None

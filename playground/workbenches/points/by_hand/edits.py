@@ -23,7 +23,7 @@ def with_attempt(scene: PointsScene, attempt: Attempt) -> PointsScene:
     return replace(scene, attempt=attempt)
 
 
-def put_away(scene: PointsScene) -> PointsScene:
+def remove_answer(scene: PointsScene) -> PointsScene:
     """Models that were started from the user's line go back to their usual start."""
     handed_over = scene.attempt is not None and scene.attempt.kind in ("line", "perceptron")
     models = tuple(ModelEntry(entry.learner) for entry in scene.models) if handed_over else scene.models

@@ -92,7 +92,7 @@ def stops(answer: Answer, viewport: Viewport) -> Array:
     if answer.attempt.kind == "perceptron":
         return np.asarray(answer.scene.points.xy[answer.mistakes])
     if answer.attempt.kind == "line" and answer.attempt.parts:
-        turning = [arrow_tip(answer.places, viewport)] * bool(answer.data.class_count)
+        turning = [arrow_tip(answer.places, viewport)] if answer.data.class_count else []
         return np.array([*answer.places, answer.places.mean(axis=0), *turning])
     return answer.places
 
@@ -162,7 +162,7 @@ def _stroke(answer: Answer, viewport: Viewport, start: Array) -> Grip:
             path.append(to)
         gaps = viewport.pixels_from(start, np.array(path))
         closes = answer.data.class_count and gaps[-1] < CLOSING_GAP < gaps.max() / 1.5
-        whole = np.ravel([*path, *[start] * bool(closes)])
+        whole = np.ravel([*path, start] if closes else path)
         return attempt.with_part(len(attempt.parts), tuple(whole)) if len(path) > 1 else attempt
 
     return Grip("Sketch", extended)

@@ -32,16 +32,16 @@ TITLES: dict[Kind, str] = {
 Opened = OpenInspector[PointsScene, None, LineSurface | None]
 
 
-def inspect_by_hand(inspected: PointsInspection) -> InspectorResult:
+def inspect_by_hand(inspection: PointsInspection) -> InspectorResult:
     """The detail is the loss surface, if a press on it should move the user's line."""
-    if (answer := answer_in(inspected.scene)) is None:
-        kind = usual_kind(inspected.scene, inspected.active)
+    if (answer := answer_in(inspection.scene)) is None:
+        kind = usual_kind(inspection.scene, inspection.active)
         return InspectorResult(facts=(remark(tool.HINTS[kind]), remark(tool.KEYS)))
-    rival = inspected.model if answer.attempt.revealed else None
+    rival = inspection.model if answer.attempt.revealed else None
     mine, theirs = scores(answer, answer.model), {} if rival is None else scores(answer, rival)
     rows = [("", "you", "model"), *((name, mine[name], theirs.get(name, "?")) for name in mine)]
     if answer.attempt.kind == "perceptron":
-        rows.append(("updates", f"{answer.moves:,}", "?" if rival is None else f"{inspected.number:,} more"))
+        rows.append(("updates", f"{answer.moves:,}", "?" if rival is None else f"{inspection.number:,} more"))
     facts = list(_DETAILS.get(answer.attempt.kind, lambda _: ())(answer))
     is_updating = answer.attempt.kind == "perceptron" and rival is None
     facts.insert(len(facts) if is_updating else 0, Fact("scores", tuple(rows)))
@@ -50,13 +50,13 @@ def inspect_by_hand(inspected: PointsInspection) -> InspectorResult:
         name = "points that you two class differently" if classifies else "mean squared gap between you two"
         facts.append(fact(name, percent_text(difference) if classifies else difference))
     if rival is not None and answer.model is not None:
-        entry = next(entry for entry in inspected.scene.models if entry.learner is inspected.learner)
-        if not inspected.remembered("starts", lambda: can_start_from(answer, entry), answer.attempt.kind):
+        entry = next(entry for entry in inspection.scene.models if entry.learner is inspection.learner)
+        if not inspection.remembered("starts", lambda: can_start_from(answer, entry), answer.attempt.kind):
             facts.append(remark("This model cannot start from your answer, so it found its own."))
     if answer.scene.models[0].learner.standardize and answer.attempt.kind not in ("splits", "sketch"):
         facts.append(remark("Standardise is on, so θ and distances belong to the rescaled inputs."))
-    surface = line_surface(answer, inspected.memory) if answer.attempt.kind == "line" else None
-    return InspectorResult((hand_chart(answer, inspected.memory, rival),), tuple(facts), detail=surface)
+    surface = line_surface(answer, inspection.memory) if answer.attempt.kind == "line" else None
+    return InspectorResult((hand_chart(answer, inspection.memory, rival),), tuple(facts), detail=surface)
 
 
 def _line(answer: Answer) -> Iterator[Fact]:
@@ -97,7 +97,7 @@ def _splits(answer: Answer) -> Iterator[Fact]:
         )
         step = last(islice(learner.changed(max_depth=answer.moves).run(data), answer.moves + 1))
         error = error_text(answer.error(step.model, test=False), scene.task)
-        impurity = f", impurity {number_text(step.loss or 0, 3)}" * bool(data.class_count)
+        impurity = f", impurity {number_text(step.loss or 0, 3)}" if data.class_count else ""
         yield fact(
             f"a greedy tree after {counted(answer.moves, MOVES['splits'])}", f"error {error}{impurity}"
         )
@@ -116,9 +116,9 @@ def _begin(page: Opened, kind: Kind | None) -> None:
         page.session.take_tool(tool.TOOL.key)
 
 
-def _put_away(page: Opened) -> None:
+def _remove_answer(page: Opened) -> None:
     page.session.take_tool("point")
-    page.session.apply("Remove your answer", edits.put_away)
+    page.session.apply("Remove your answer", edits.remove_answer)
 
 
 def _move_line(page: Opened, pointer: Pointer) -> None:
@@ -157,7 +157,7 @@ BY_HAND = Inspector(
                 Button(
                     "hand_done",
                     "Done",
-                    _put_away,
+                    _remove_answer,
                     "Remove your answer, and show the model",
                     enabled=_has_answer,
                 ),

@@ -25,16 +25,16 @@ def hand_marks(answer: Answer, viewport: Viewport) -> list[Mark]:
         return [_card("Your turn. The model is hidden until you press Y.", viewport, 0)]
     view, alone = ModelView(answer.scene, answer.model, viewport, CELLS), not answer.attempt.revealed
     with np.errstate(all="ignore"):
-        marks = _consequences(answer, view) if alone else []
+        marks = _error_marks(answer, view) if alone else []
         if answer.scene.task == "regression":
             marks.append(Line(view.outline, HAND, 2.4, name="your curve"))
         marks += _PARTS[answer.attempt.kind](answer, view)
         return [*marks, _card(score_line(answer, answer.model, "You"), viewport, 0)]
 
 
-def rival_card(answer: Answer, model: Model, title: str, viewport: Viewport) -> list[Mark]:
+def model_score_card(answer: Answer, model: Model, title: str, viewport: Viewport) -> list[Mark]:
     text = score_line(answer, model, shortened(title, 28))
-    return [_card(text, viewport, 1)] * bool(text)
+    return [_card(text, viewport, 1)] if text else []
 
 
 def _card(text: str, viewport: Viewport, line: int) -> Label:
@@ -42,7 +42,7 @@ def _card(text: str, viewport: Viewport, line: int) -> Label:
     return Label(x, y, text, "ink" if line else HAND, (1, 1), plate=True, small=viewport.width < 480)
 
 
-def _consequences(answer: Answer, view: ModelView) -> list[Mark]:
+def _error_marks(answer: Answer, view: ModelView) -> list[Mark]:
     xy = answer.scene.points.xy
     if answer.scene.task == "regression":
         xy = xy[answer.scene.training_rows]

@@ -37,7 +37,7 @@ def with_hand_measures(scene: PointsScene, measures: list[Measure]) -> list[Meas
             f"Your {kind}",
             "Of the answer that you gave by hand, on the training points.",
             of_scene=own(lambda a: a.error(a.model, test=False)),
-            headline="Yours" * (hiding and supervised),
+            headline="Yours" if hiding and supervised else "",
             is_share=classifies,
         ),
         Measure(
@@ -45,7 +45,7 @@ def with_hand_measures(scene: PointsScene, measures: list[Measure]) -> list[Meas
             f"Your test {kind}",
             "Of the answer that you gave by hand, on the hollow points.",
             of_scene=own(lambda a: a.error(a.model, test=True)),
-            headline="Test" * (hiding and supervised),
+            headline="Test" if hiding and supervised else "",
             is_share=classifies,
         ),
         Measure(
@@ -53,7 +53,7 @@ def with_hand_measures(scene: PointsScene, measures: list[Measure]) -> list[Meas
             "Your loss",
             "A line's hinge loss or squared error, the impurity that splits leave, or k-means' sum.",
             of_scene=own(lambda a: a.loss(a.model)),
-            headline="Loss" * (hiding and not supervised),
+            headline="Loss" if hiding and (not supervised) else "",
             digits=3 if supervised else 4,
         ),
         Measure(

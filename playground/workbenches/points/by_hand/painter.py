@@ -7,11 +7,11 @@ from playground.render.marks import Chart, Mark
 from playground.workbench.painter import Drawing
 from playground.workbenches.points.by_hand.answer import Answer, answer_in
 from playground.workbenches.points.by_hand.charts import hand_chart
-from playground.workbenches.points.by_hand.marks import rival_card
+from playground.workbenches.points.by_hand.marks import model_score_card
 from playground.workbenches.points.pictures.painter import PointsPainter
 
 
-class RivalPainter(PointsPainter):
+class ByHandPainter(PointsPainter):
     """It gives nothing of the model away until that is revealed, and then adds its scores to the user's."""
 
     @cached_property
@@ -28,7 +28,7 @@ class RivalPainter(PointsPainter):
         drawing = super().draw(step, budget)
         if self._answer is None:
             return drawing
-        card = rival_card(self._answer, step.model, self.learner.title, self.viewport)
+        card = model_score_card(self._answer, step.model, self.learner.title, self.viewport)
         return drawing._replace(marks=(*drawing.marks, *card))
 
     def pointed(self, step: Step | None, place: Array) -> list[Mark]:

@@ -153,7 +153,7 @@ def _open_inspector(session: PointsSession) -> None:
         session.open_inspector("by_hand")
 
 
-def _set_by_trying(in_view: InView[PointsScene]) -> tuple[str, ...]:
+def _settings_from_answer(in_view: InView[PointsScene]) -> tuple[str, ...]:
     """Let It Try starts the model from the user's answer."""
     if (attempt := in_view.scene.attempt) is None:
         return ()
@@ -175,8 +175,8 @@ TOOL = Tool(
     applies=lambda in_view: bool(kinds_for(in_view.scene)),
     other_hint=_hint,
     on_take=_open_inspector,
-    on_leave=lambda session: session.tool_state.put_cursor_away(session),
-    edits=_set_by_trying,
+    on_leave=lambda session: session.tool_state.hide_cursor(session),
+    edits=_settings_from_answer,
 )
 LET_IT_TRY = Command(
     "let_it_try",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from playground.files.tables import LABEL_NAME, Table, find_column, split_column, traits
 from playground.limits import UserError
 
-_HANDFUL = 5
+_FEW_CLASSES = 5
 
 
 class TooFewNumbersError(UserError):
@@ -107,7 +107,7 @@ def best_label(table: Table, free: list[int]) -> int | None:
         alone = column == len(table.names) - 1 and traits.are_digits(
             traits.values_of(traits.distinct(table, column))
         )
-        if len(traits.distinct(table, column)) <= _HANDFUL and (
+        if len(traits.distinct(table, column)) <= _FEW_CLASSES and (
             alone or not traits.is_uninformative(table, column)
         ):
             return column

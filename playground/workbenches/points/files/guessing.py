@@ -100,9 +100,9 @@ def _likely_label(table: Table, usual: int | None) -> int | None:
         return usual
     if named := [at for at in named if table.names[at] != "y" or usual is None]:
         return named[-1]
-    timeless = [at for at in classes if not _CALENDAR.fullmatch(table.names[at])]
+    not_calendar = [at for at in classes if not _CALENDAR.fullmatch(table.names[at])]
     if usual is not None and _CALENDAR.fullmatch(table.names[usual]):
-        return max(timeless, default=None)
+        return max(not_calendar, default=None)
     if usual is not None and not _looks_like_classes(table, usual):
-        return max((at for at in timeless if not table.is_numeric(at)), default=usual)
+        return max((at for at in not_calendar if not table.is_numeric(at)), default=usual)
     return usual

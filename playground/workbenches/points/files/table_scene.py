@@ -152,10 +152,10 @@ def with_table_rows(
         if place is not None and at == own.roles.label:
             columns[at], cells[:, at] = column.holding(*tables.categories(table, place))
         elif place is not None and not column.problem:
-            cells[:, at], strangers = _values_like(column, table, place)
-            if strangers and at in scene.roles.used:
+            cells[:, at], unknown = _values_like(column, table, place)
+            if unknown and at in scene.roles.used:
                 notes.append(
-                    f'"{column.name}" has new values, such as "{strangers[0]}", which count as missing.'
+                    f'"{column.name}" has new values, such as "{unknown[0]}", which count as missing.'
                 )
     rows = Points.of(
         np.zeros((table.rows, 2)), -1, _test_rows(table) if test is None else test, False, cells=cells
@@ -193,8 +193,8 @@ def _values_like(column: Column, table: Table, place: int) -> tuple[Array, list[
     codes, names = tables.categories(table, place)
     known = {name: float(at) for at, name in enumerate(column.categories)}
     values = [known.get(name) if column.is_text else first_day_of(name) for name in names]
-    strangers = [name for name, value in zip(names, values, strict=True) if value is None]
-    return np.array([*values, None], dtype=float)[codes], strangers
+    unknown = [name for name, value in zip(names, values, strict=True) if value is None]
+    return np.array([*values, None], dtype=float)[codes], unknown
 
 
 def _columns_to_keep(table: Table, chosen: Chosen) -> tuple[list[int], list[str]]:

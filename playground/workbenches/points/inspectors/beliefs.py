@@ -19,32 +19,32 @@ class Scroll(NamedTuple):
     first: int = 0  # the first chart that is shown
 
 
-def inspect_profiles(inspected: Inspection[PointsScene, Scroll]) -> InspectorResult[int]:
+def inspect_profiles(inspection: Inspection[PointsScene, Scroll]) -> InspectorResult[int]:
     """The detail is how many charts there are in all."""
-    model, first = inspected.model, inspected.options.first
+    model, first = inspection.model, inspection.options.first
     profiles = model.profiles() if isinstance(model, HasProfiles) else []
     profiles = model.beliefs() if isinstance(model, HasBeliefs) else profiles
     charts = [
-        *_joint_belief(inspected, [profile.x_label for profile in profiles]),
-        *(profile_chart(profile, inspected.scene, model) for profile in profiles),
+        *_joint_belief(inspection, [profile.x_label for profile in profiles]),
+        *(profile_chart(profile, inspection.scene, model) for profile in profiles),
     ]
     if not charts:
         raise ValueError("There is nothing to plot for these points.")
     first = max(min(first, len(charts) - CHARTS_AT_ONCE), 0)
-    is_updating = isinstance(model, HasBeliefs) and inspected.step.outcome is None
-    latest = inspected.step.explain().points if is_updating else None
+    is_updating = isinstance(model, HasBeliefs) and inspection.step.outcome is None
+    latest = inspection.step.explain().points if is_updating else None
     on_canvas = (
-        tuple(ringed(inspected.scene.places_of(latest))) if latest is not None and len(latest) == 1 else ()
+        tuple(ringed(inspection.scene.places_of(latest))) if latest is not None and len(latest) == 1 else ()
     )
     return InspectorResult(tuple(charts[first : first + CHARTS_AT_ONCE]), (), on_canvas, len(charts))
 
 
-def _joint_belief(inspected: PointsInspection, names: list[str]) -> list[Chart]:
+def _joint_belief(inspection: PointsInspection, names: list[str]) -> list[Chart]:
     """Over the offset and the first weight."""
-    if inspected.scene.task != "regression" or not isinstance(inspected.model, HasMeanBelief):
+    if inspection.scene.task != "regression" or not isinstance(inspection.model, HasMeanBelief):
         return []
-    beliefs = inspected.model.mean_beliefs()
-    pair, ellipse = [-1, 0], view_of(inspected).ellipse
+    beliefs = inspection.model.mean_beliefs()
+    pair, ellipse = [-1, 0], view_of(inspection).ellipse
     marks: list[Mark] = []
     for role in ("prior", "posterior"):
         mean, covariance, tint = beliefs[role][0][pair], beliefs[role][1][pair][:, pair], BELIEF_TINTS[role]

@@ -15,28 +15,28 @@ from playground.workbenches.points.training import prepare
 PointsInspection = Inspection[PointsScene]
 
 
-def prepared(inspected: PointsInspection) -> tuple[TabularLearner, Data]:
-    return inspected.remembered("prepared", lambda: prepare(inspected.scene, inspected.learner))
+def prepared(inspection: PointsInspection) -> tuple[TabularLearner, Data]:
+    return inspection.remembered("prepared", lambda: prepare(inspection.scene, inspection.learner))
 
 
-def view_of(inspected: PointsInspection, model: Model | None = None) -> ModelView:
+def view_of(inspection: PointsInspection, model: Model | None = None) -> ModelView:
     """A model on the canvas; by default the inspected one."""
-    cells = 64 if inspected.moving else 200
-    return ModelView(inspected.scene, model or inspected.model, inspected.viewport, cells)
+    cells = 64 if inspection.moving else 200
+    return ModelView(inspection.scene, model or inspection.model, inspection.viewport, cells)
 
 
-def answers(inspected: PointsInspection, rows: Array) -> tuple[Array, Array]:
+def answers(inspection: PointsInspection, rows: Array) -> tuple[Array, Array]:
     """These labelled points' inputs, and their targets or their columns in the model's scores."""
-    (X, y), classes = inspected.scene.problem(rows), inspected.model.classes
+    (X, y), classes = inspection.scene.problem(rows), inspection.model.classes
     assert y is not None
     y = np.ma.getdata(y)
     return X, np.searchsorted(classes, y) if len(classes) else y
 
 
-def naming_classes(inspected: PointsInspection, text: str) -> str:
+def naming_classes(inspection: PointsInspection, text: str) -> str:
     """Learners number the classes that they see, but the user knows them by name."""
     head, found, number = text.rpartition("class ")
-    if not found or not number.isdigit() or inspected.scene.task != "classification":
+    if not found or not number.isdigit() or inspection.scene.task != "classification":
         return text
-    name = inspected.scene.class_names[inspected.model.classes[int(number) - 1]]
+    name = inspection.scene.class_names[inspection.model.classes[int(number) - 1]]
     return f"{head}class {shortened(name, 20)}"

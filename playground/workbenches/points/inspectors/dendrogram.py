@@ -17,16 +17,16 @@ from playground.workbenches.points.scene import PointsScene
 MOST_DRAWN = 1_000  # the lowest merges of a larger tree are too small to see
 
 
-def inspect_dendrogram(inspected: PointsInspection) -> InspectorResult:
+def inspect_dendrogram(inspection: PointsInspection) -> InspectorResult:
     """The detail is the merges' heights."""
-    model = inspected.model
+    model = inspection.model
     if not isinstance(model, HasMerges) or not isinstance(model, HasClusterLabels):
         raise ValueError("This model has no tree of merges.")
     (brackets, members), labels, made = model.merge_brackets(), model.cluster_labels(), model.merges_made
     if not len(brackets):
         raise ValueError("A tree of merges needs at least two points.")
     heights, n = brackets[:, 1, 1], len(labels)
-    first, k = max(len(brackets) - MOST_DRAWN, 0), min(inspected.learner.k, n)
+    first, k = max(len(brackets) - MOST_DRAWN, 0), min(inspection.learner.k, n)
     done, colours = brackets[first:made], labels[members[first:made]] % COLOURS
     marks: list[Mark] = [Line(joined(brackets[max(made, first) :]), "muted", 1.2, opacity=0.7)]
     marks += [Line(joined(done[colours == colour]), colour, 1.5) for colour in np.unique(colours).tolist()]

@@ -23,7 +23,7 @@ GRID_LINES, GRID_DETAIL = 11, 41
 BEST_VIEW = -1  # among the coordinates
 
 
-class Choices(NamedTuple):
+class Options(NamedTuple):
     space: str = ""  # by default the last
     pair: tuple[int, int] | None = None  # two coordinates; by default the view that shows what the model uses
 
@@ -46,9 +46,9 @@ class _Plane(NamedTuple):
         return np.asarray((embedded - self.origin) @ self.basis)
 
 
-def inspect_features(inspected: Inspection[PointsScene, Choices]) -> InspectorResult[Spaces]:
-    model: Model = inspected.model
-    scene, (space, pair) = inspected.scene, inspected.options
+def inspect_features(inspection: Inspection[PointsScene, Options]) -> InspectorResult[Spaces]:
+    model: Model = inspection.model
+    scene, (space, pair) = inspection.scene, inspection.options
     if not isinstance(model, HasEmbedding) or not (spaces := model.embeddings()):
         raise ValueError("This model works on the inputs as they are.")
     space = space if space in spaces else list(spaces)[-1]
@@ -152,11 +152,11 @@ def _regions(model: Model, space: str, plane: _Plane, view: View) -> list[Mark]:
 
 
 def _axis_choice(axis: int, key: str, label: str) -> Input:
-    def coordinates(page: OpenInspector[PointsScene, Choices, Spaces]) -> list[tuple[str, int]]:
+    def coordinates(page: OpenInspector[PointsScene, Options, Spaces]) -> list[tuple[str, int]]:
         names = page.detail.coordinates[page.detail.space]
         return [("best view", BEST_VIEW), *((name, at) for at, name in enumerate(names))]
 
-    def choose(page: OpenInspector[PointsScene, Choices, Spaces], chosen: int) -> None:
+    def choose(page: OpenInspector[PointsScene, Options, Spaces], chosen: int) -> None:
         pair = list(page.detail.pair or [int(chosen == 0)] * 2)
         pair[axis] = chosen
         page.choose(pair=None if chosen == BEST_VIEW else tuple(pair))
@@ -172,7 +172,7 @@ FEATURES = Inspector(
     "Features",
     inspect_features,
     applies=lambda in_view: isinstance(in_view.model, HasEmbedding) and in_view.model.embeddings(),
-    options=Choices(),
+    options=Options(),
     controls=[
         Input(
             "feature_space",

@@ -34,11 +34,11 @@ class Importance(NamedTuple):
     points: str  # which were scored
 
 
-def inspect_inputs(inspected: PointsInspection) -> InspectorResult:
-    scene = inspected.scene
-    model: Model = inspected.model
+def inspect_inputs(inspection: PointsInspection) -> InspectorResult:
+    scene = inspection.scene
+    model: Model = inspection.model
     charts, facts = [], _coefficients(scene, model)
-    if (found := importance(scene, model, inspected.moving)) is None:
+    if (found := importance(scene, model, inspection.moving)) is None:
         charts.append(Chart("Importance is measured when the run rests", (), bare=True))
     else:
         charts.append(_importance_chart(found, scene.task == "classification"))
@@ -87,7 +87,8 @@ def _importance_chart(found: Importance, classifies: bool) -> Chart:
     )
     low, high = min(float(rises.min()), 0), float(max(rises.max(), 0)) or 1.0
     return Chart(
-        "Importance" + f", the first {MOST_BARS} of {len(found.names):,}" * (len(found.names) > MOST_BARS),
+        "Importance"
+        + (f", the first {MOST_BARS} of {len(found.names):,}" if len(found.names) > MOST_BARS else ""),
         marks,
         "rise in error, % of points" if classifies else "rise in mean squared error",
         view=View(low - 0.02 * (high - low), high + 0.05 * (high - low), 0.4 - len(top), 0.6),
@@ -116,7 +117,8 @@ def _coefficients(scene: PointsScene, model: Model) -> list[Fact]:
     title = "coefficients" + f" for {shortened(classes[-1], 16)}" if len(classes) == 2 else "coefficients"
     if len(offsets) > 1:
         rows.insert(0, ("", *told_apart(classes, 9)[:MOST_CLASSES]))
-    title += f", the largest {MOST_LISTED}" * (len(terms) > MOST_LISTED)
+    if len(terms) > MOST_LISTED:
+        title += f", the largest {MOST_LISTED}"
     unit = "rescaled input" if "standardization" in learned else "input"
     return [Fact(title, tuple(rows)), remark(f"Each is per unit of its {unit}, so size is not importance.")]
 
@@ -133,7 +135,8 @@ def _counts_chart(scene: PointsScene, model: Model) -> Chart:
     view, titles = View(-0.5, len(sizes) - 0.5, 0.5 - len(top), 0.5), scene.input_titles
     classes = told_apart([scene.class_names[label] for label in model.classes], 12)
     return Chart(
-        "Points at which an input is 1" + f", the {MOST_BARS} most telling" * (len(titles) > MOST_BARS),
+        "Points at which an input is 1"
+        + (f", the {MOST_BARS} most telling" if len(titles) > MOST_BARS else ""),
         (Cells(class_image(model.classes[None], 0.7 * chances.T[top]), view, texts=texts, ruled=True),),
         view=view,
         x_ticks=tuple((float(at), name) for at, name in enumerate(classes)),

@@ -19,9 +19,9 @@ REACHES = (3.0, 5.0, 10.0)  # of the horizontal axis
 TOP = 4.2
 
 
-def inspect_margins(inspected: PointsInspection) -> InspectorResult:
-    model, rows = inspected.model, inspected.scene.scored_rows(test=False)
-    X, columns = answers(inspected, rows)
+def inspect_margins(inspection: PointsInspection) -> InspectorResult:
+    model, rows = inspection.model, inspection.scene.scored_rows(test=False)
+    X, columns = answers(inspection, rows)
     scores = model.margins(X) if isinstance(model, HasMargins) else None
     if scores is None:
         raise ValueError("Margins need a model with a signed score, and two classes.")
@@ -37,7 +37,7 @@ def inspect_margins(inspected: PointsInspection) -> InspectorResult:
         for name, losses in losses_of_margins(along).items()
     ]
     plotted = at_most(np.arange(len(rows)), MOST_PLOTTED)
-    points = inspected.scene.points[rows[plotted]]
+    points = inspection.scene.points[rows[plotted]]
     across = np.clip(margins[plotted], -reach, reach)
     places = np.vstack([curve(across, losses) for losses in losses_of_margins(margins[plotted]).values()])
     marks += class_dots(places, np.tile(points.labels, len(TINTS)), np.zeros(len(places), bool), 6)

@@ -31,41 +31,41 @@ SECONDS = 0.25  # of work on the path before the picture is shown again
 COLOURS = len(CLASS_RGB)
 
 
-class Choices(NamedTuple):
+class Options(NamedTuple):
     kind: Kind | None = None  # the penalty that grows; by default the one in use
 
 
-def inspect_penalty(inspected: Inspection[PointsScene, Choices]) -> InspectorResult[Kind]:
-    model, kind = inspected.model, _kind(inspected.learner, inspected.options)
-    if not isinstance(model, HasPenalisedWeights) or not hasattr(inspected.learner, kind):
+def inspect_penalty(inspection: Inspection[PointsScene, Options]) -> InspectorResult[Kind]:
+    model, kind = inspection.model, _kind(inspection.learner, inspection.options)
+    if not isinstance(model, HasPenalisedWeights) or not hasattr(inspection.learner, kind):
         raise ValueError("This model has no such penalty.")
-    path = _path(inspected, kind, model.penalised())
-    may_work = path.is_exact or not inspected.moving  # whole runs would hold up the one in view
+    path = _path(inspection, kind, model.penalised())
+    may_work = path.is_exact or not inspection.moving  # whole runs would hold up the one in view
     deadline = busy_time() + SECONDS
     while may_work and not path.is_complete and busy_time() < deadline:
         path.extend()
 
     weights = np.clip(np.nan_to_num(model.vector[path.mask]), -1e50, 1e50)
-    names, reach = inspected.remembered("names", lambda: _names(inspected)), _reach(weights, path.weights)
-    strength = getattr(inspected.learner, kind)
+    names, reach = inspection.remembered("names", lambda: _names(inspection)), _reach(weights, path.weights)
+    strength = getattr(inspection.learner, kind)
     facts = [
         fact("non-zero weights", f"{np.count_nonzero(weights):,} of {len(weights):,}"),
         fact(SYMBOLS[kind], strength),
         fact("‖θ‖₁", np.abs(weights).sum()) if kind == "l1" else fact("‖θ‖₂", np.linalg.norm(weights)),
     ]
-    optimizer = getattr(inspected.learner, "optimizer", "exact")
-    if getattr(inspected.learner, "l1", 0) and optimizer in OPTIMISERS:
+    optimizer = getattr(inspection.learner, "optimizer", "exact")
+    if getattr(inspection.learner, "l1", 0) and optimizer in OPTIMISERS:
         facts.append(remark("Descent makes a weight jitter around 0. Exact and Newton fits reach it."))
     charts = _bars(weights, path, names, reach), _paths(weights, path, names, reach, strength)
     return InspectorResult(
-        charts, tuple(facts), detail=kind, unfinished=not (inspected.moving or path.is_complete)
+        charts, tuple(facts), detail=kind, unfinished=not (inspection.moving or path.is_complete)
     )
 
 
-def _kind(learner: Any, choices: Choices) -> Kind:
+def _kind(learner: Any, options: Options) -> Kind:
     if not hasattr(learner, "l1"):
         return "l2"
-    return choices.kind or ("l1" if learner.l1 and not getattr(learner, "l2", 0) else "l2")
+    return options.kind or ("l1" if learner.l1 and not getattr(learner, "l2", 0) else "l2")
 
 
 def strength_at(place: Array) -> float:
@@ -73,27 +73,27 @@ def strength_at(place: Array) -> float:
     return 0.0 if place[0] <= np.log10(LEAST) else float(f"{10 ** min(place[0], 12):.2g}")
 
 
-def _path(inspected: PointsInspection, kind: Kind, mask: Array) -> PenaltyPath:
+def _path(inspection: PointsInspection, kind: Kind, mask: Array) -> PenaltyPath:
     """It is kept while only this penalty changes."""
-    memory = inspected.lasting_memory
-    scene, others = inspected.scene, inspected.learner.changed(**{kind: 0.0})
+    memory = inspection.lasting_memory
+    scene, others = inspection.scene, inspection.learner.changed(**{kind: 0.0})
     known = memory.get(kind)
     if known is None or known[1] != others or not same_study(known[0], scene):
-        known = memory[kind] = scene, others, PenaltyPath(*prepared(inspected), kind, mask)
+        known = memory[kind] = scene, others, PenaltyPath(*prepared(inspection), kind, mask)
     path: PenaltyPath = known[2]
     return path
 
 
-def _names(inspected: PointsInspection) -> list[str]:
-    model = inspected.model
+def _names(inspection: PointsInspection) -> list[str]:
+    model = inspection.model
     assert isinstance(model, HasPenalisedWeights)
     if not isinstance(model, LinearModel):
         return [name for name, own in zip(model.vector_names(), model.penalised(), strict=True) if own]
-    inputs = {f"x{at}": title for at, title in enumerate(inspected.scene.input_titles, 1)}
+    inputs = {f"x{at}": title for at, title in enumerate(inspection.scene.input_titles, 1)}
     terms = [inputs.get(term) or pretty_term(term) for term in model.features.terms]
     if model.matrix.shape[1] == 1:
         return terms
-    return [f"{term}, {inspected.scene.class_names[label]}" for term in terms for label in model.classes]
+    return [f"{term}, {inspection.scene.class_names[label]}" for term in terms for label in model.classes]
 
 
 def _reach(weights: Array, path: Array) -> float:
@@ -150,7 +150,8 @@ def _paths(weights: Array, path: PenaltyPath, names: list[str], reach: float, st
     every = 2 + int(right - left) // 9
     ticks = tuple((float(power), number_text(10.0**power)) for power in range(-4, int(right) + 1, every))
     title = "Best weights" if path.is_exact else "Final weights"
-    title += f", the largest {len(drawn)}" * (len(drawn) < len(weights))
+    if len(drawn) < len(weights):
+        title += f", the largest {len(drawn)}"
     return Chart(
         f"{title}{'' if path.is_complete else ' …'}",
         tuple(marks),
@@ -161,12 +162,12 @@ def _paths(weights: Array, path: PenaltyPath, names: list[str], reach: float, st
     )
 
 
-def penalty_of(inspected: PointsInspection) -> Penalty | None:
+def penalty_of(inspection: PointsInspection) -> Penalty | None:
     """Of a linear model only: two weights of a network say little about its penalty."""
-    is_penalised = getattr(inspected.learner, "l1", 0) or getattr(inspected.learner, "l2", 0)
-    if not is_penalised or not isinstance(inspected.model, LinearModel):
+    is_penalised = getattr(inspection.learner, "l1", 0) or getattr(inspection.learner, "l2", 0)
+    if not is_penalised or not isinstance(inspection.model, LinearModel):
         return None
-    learner, data = prepared(inspected)
+    learner, data = prepared(inspection)
     found: Penalty | None = learner.objective(data).penalty if hasattr(learner, "objective") else None
     return found
 
@@ -194,7 +195,7 @@ def penalties_on(penalty: Penalty, vector: Array, pair: list[int], xs: Array, ys
     return np.asarray(penalty.value(held) + own).reshape(len(ys), len(xs))
 
 
-def _set_strength(page: OpenInspector[PointsScene, Choices, Kind], pointer: Pointer) -> None:
+def _set_strength(page: OpenInspector[PointsScene, Options, Kind], pointer: Pointer) -> None:
     if pointer.chart == 1:
         session, values = page.session, {page.detail: strength_at(pointer.place)}
         page.choose(kind=page.detail)
@@ -206,7 +207,7 @@ PENALTY = Inspector(
     "Penalty",
     inspect_penalty,
     applies=lambda in_view: hasattr(in_view.learner, "l2") and isinstance(in_view.model, HasPenalisedWeights),
-    options=Choices(),
+    options=Options(),
     controls=[
         Input(
             "penalty_kind",

@@ -13,10 +13,10 @@ from playground.workbenches.points.inspectors.common import PointsInspection, an
 from playground.workbenches.points.pictures.profiles import MOST_PLOTTED
 
 
-def inspect_residuals(inspected: PointsInspection) -> InspectorResult:
-    model: Model = inspected.model
-    scene = inspected.scene
-    X, y = answers(inspected, at_most(scene.training_rows, MOST_PLOTTED))
+def inspect_residuals(inspection: PointsInspection) -> InspectorResult:
+    model: Model = inspection.model
+    scene = inspection.scene
+    X, y = answers(inspection, at_most(scene.training_rows, MOST_PLOTTED))
     if not isinstance(model, HasCorrections) or X.shape[1] != 1:
         raise ValueError("The residuals can be drawn with their tree only for one input.")
     before, fitted = model.latest_correction(X)

@@ -29,7 +29,7 @@ from playground.workbenches.points.pictures.surface import contour
 from playground.workbenches.points.scene import PointsScene
 
 
-class Choices(NamedTuple):
+class Options(NamedTuple):
     test: bool = True  # or the training points, which are also used if there are no test points
     positive: int = -1  # the ROC's class, as an index into the scene's; by default its positive one
     threshold: float | None = None  # None leaves the decision to the model
@@ -37,27 +37,27 @@ class Choices(NamedTuple):
 
 
 class Scored(NamedTuple):
-    choices: Choices  # as they were used
+    options: Options  # as they were used
     classes: dict[int, str]
     roc: Roc | None = None
 
 
-def inspect_scores(inspected: Inspection[PointsScene, Choices]) -> InspectorResult[Scored]:
-    scene, choices = inspected.scene, inspected.options
+def inspect_scores(inspection: Inspection[PointsScene, Options]) -> InspectorResult[Scored]:
+    scene, options = inspection.scene, inspection.options
     # Another model's scores have another scale, and with other classes the positive one may change.
     kind = (
-        type(inspected.learner),
+        type(inspection.learner),
         scene.recipe.sample,
-        inspected.model.classes.tolist(),
+        inspection.model.classes.tolist(),
         scene.positive_class,
     )
-    threshold = choices.threshold if choices.threshold_for in (None, kind) else None
-    choices = choices._replace(threshold=threshold, threshold_for=kind)
-    choices = choices._replace(test=choices.test and len(scene.scored_rows(test=True)) > 0)
-    rows = scene.scored_rows(choices.test)
+    threshold = options.threshold if options.threshold_for in (None, kind) else None
+    options = options._replace(threshold=threshold, threshold_for=kind)
+    options = options._replace(test=options.test and len(scene.scored_rows(test=True)) > 0)
+    rows = scene.scored_rows(options.test)
     if not len(rows):
         raise ValueError("There are no points with a right answer to compare with.")
-    return (_regression if scene.task == "regression" else _classification)(inspected, rows, choices)
+    return (_regression if scene.task == "regression" else _classification)(inspection, rows, options)
 
 
 def threshold_near(roc: Roc, place: Array) -> float:
@@ -72,31 +72,31 @@ def threshold_near(roc: Roc, place: Array) -> float:
     return next((short for short in shortened if low < short <= high), float(high))
 
 
-def _classification(inspected: PointsInspection, rows: Array, choices: Choices) -> InspectorResult:
-    model, names = inspected.model, inspected.scene.class_names
+def _classification(inspection: PointsInspection, rows: Array, options: Options) -> InspectorResult:
+    model, names = inspection.model, inspection.scene.class_names
     classes = {label: names[label] for label in model.classes.tolist()}
-    if choices.positive not in classes:
-        own = inspected.scene.positive_class
-        choices = choices._replace(positive=own if own in classes else max(classes))
-    column, labels = list(classes).index(choices.positive), inspected.scene.points.labels[rows]
-    scores = model.scores(inspected.scene.problem(rows).X)
+    if options.positive not in classes:
+        own = inspection.scene.positive_class
+        options = options._replace(positive=own if own in classes else max(classes))
+    column, labels = list(classes).index(options.positive), inspection.scene.points.labels[rows]
+    scores = model.scores(inspection.scene.problem(rows).X)
     if not np.isfinite(scores).all():
         raise ValueError("The scores are too large to measure.")
-    predicted, is_positive = model.classes[model.merits(scores).argmax(axis=1)], labels == choices.positive
+    predicted, is_positive = model.classes[model.merits(scores).argmax(axis=1)], labels == options.positive
 
     on_canvas: tuple[Mark, ...] = ()
-    if choices.threshold is None:
-        called = predicted == choices.positive
+    if options.threshold is None:
+        called = predicted == options.positive
         present = np.union1d(model.classes, labels)
         matrix = confusion_matrix(labels, predicted, len(names))[present][:, present]
         titles = [names[label] for label in present]
     else:
-        called = scores[:, column] >= choices.threshold
-        others = [names[label] for label in np.union1d(model.classes, labels) if label != choices.positive]
-        titles = [others[0] if len(others) == 1 else "others", names[choices.positive]]
+        called = scores[:, column] >= options.threshold
+        others = [names[label] for label in np.union1d(model.classes, labels) if label != options.positive]
+        titles = [others[0] if len(others) == 1 else "others", names[options.positive]]
         matrix = confusion_matrix(is_positive.astype(int), called.astype(int), 2)
-        model_view = view_of(inspected)
-        line = contour(*model_view.mesh, -model_view.surface.scores[..., column], -choices.threshold)
+        model_view = view_of(inspection)
+        line = contour(*model_view.mesh, -model_view.surface.scores[..., column], -options.threshold)
         on_canvas = (Line(line, "accent", 2.2, dashed=True, name="at this threshold"),)
 
     table = zip(told_apart(titles, 12), precision(matrix), recall(matrix), strict=True)
@@ -108,12 +108,12 @@ def _classification(inspected: PointsInspection, rows: Array, choices: Choices) 
         Fact("of each class", (("", "precision", "recall"), *lines)),
         fact("accuracy", percent_text(matrix.trace() / len(rows))),
     ]
-    heading = "Confusion matrix" if choices.threshold is None else "Confusion at your threshold"
+    heading = "Confusion matrix" if options.threshold is None else "Confusion at your threshold"
     try:
         roc = roc_curve(is_positive, scores[:, column])
     except ValueError as error:
         charts: tuple[Chart, ...] = (confusion_chart(heading, matrix, titles),)
-        return InspectorResult(charts, (*facts, remark(str(error))), on_canvas, Scored(choices, classes))
+        return InspectorResult(charts, (*facts, remark(str(error))), on_canvas, Scored(options, classes))
     hits, false_alarms, misses, rejections = counts_at(is_positive, called.astype(float), 1)
     rates = false_alarms / (false_alarms + rejections), hits / (hits + misses)
     facts += [
@@ -121,7 +121,7 @@ def _classification(inspected: PointsInspection, rows: Array, choices: Choices) 
         fact("false positive rate", percent_text(rates[0])),
     ]
     charts = confusion_chart(heading, matrix, titles), _roc_chart(roc, rates)
-    return InspectorResult(charts, tuple(facts), on_canvas, Scored(choices, classes, roc))
+    return InspectorResult(charts, tuple(facts), on_canvas, Scored(options, classes, roc))
 
 
 def _roc_chart(roc: Roc, rates: tuple[float, float]) -> Chart:
@@ -138,9 +138,9 @@ def _roc_chart(roc: Roc, rates: tuple[float, float]) -> Chart:
     return Chart(f"ROC, area {area}", marks, "false positive rate", "true positive rate", view)
 
 
-def _regression(inspected: PointsInspection, rows: Array, choices: Choices) -> InspectorResult:
-    X, y = answers(inspected, rows)
-    predicted = inspected.model.predict(X)
+def _regression(inspection: PointsInspection, rows: Array, options: Options) -> InspectorResult:
+    X, y = answers(inspection, rows)
+    predicted = inspection.model.predict(X)
     residuals = y - predicted
     if not np.abs(residuals).max() < 1e100:
         raise ValueError("The predictions are too large to measure.")
@@ -155,13 +155,13 @@ def _regression(inspected: PointsInspection, rows: Array, choices: Choices) -> I
         (edges[1:] + edges[:-1]) / 2, np.histogram(residuals, edges)[0], 0.85 * np.diff(edges)[0], "accent"
     )
     charts = (
-        residual_chart(inspected.scene, inspected.model, rows),
+        residual_chart(inspection.scene, inspection.model, rows),
         Chart("Points by residual", (counts,), "target − prediction"),
     )
-    return InspectorResult(charts, facts, detail=Scored(choices, {}))
+    return InspectorResult(charts, facts, detail=Scored(options, {}))
 
 
-Opened = OpenInspector[PointsScene, Choices, Scored]
+Opened = OpenInspector[PointsScene, Options, Scored]
 
 
 def _choose_points(page: Opened, test: bool) -> bool:
@@ -181,7 +181,7 @@ def _choose_positive(page: Opened, label: int) -> None:
 
 
 def _set_threshold(page: Opened, threshold: float | None) -> None:
-    page.choose(threshold=threshold, threshold_for=page.detail.choices.threshold_for)
+    page.choose(threshold=threshold, threshold_for=page.detail.options.threshold_for)
 
 
 def _drag_on_roc(page: Opened, pointer: Pointer) -> None:
@@ -195,12 +195,12 @@ SCORES = Inspector(
     inspect_scores,
     group="Evaluate",
     applies=lambda in_view: has_step(in_view) and in_view.scene.task != "unsupervised",
-    options=Choices(),
+    options=Options(),
     controls=[
         Input(
             "scored_points",
             Dropdown("Score the", (("test points", True), ("training points", False))),
-            lambda page: page.detail.choices.test,
+            lambda page: page.detail.options.test,
             _choose_points,
         ),
         Input(
@@ -210,7 +210,7 @@ SCORES = Inspector(
                 lambda page: [(name, at) for at, name in page.detail.classes.items()],
                 "The positive class, which the ROC curve and misses are about",
             ),
-            lambda page: page.detail.choices.positive,
+            lambda page: page.detail.options.positive,
             _choose_positive,
             shown=lambda page: page.detail.classes,
         ),
@@ -221,7 +221,7 @@ SCORES = Inspector(
                 "The least score that counts as this class. Drag on the ROC curve, or type one.",
                 "usual",
             ),
-            lambda page: "" if (least := page.detail.choices.threshold) is None else field_text(least),
+            lambda page: "" if (least := page.detail.options.threshold) is None else field_text(least),
             lambda page, text: _set_threshold(page, parse_number(text) if text.strip() else None),
             shown=lambda page: page.detail.classes,
         ),

@@ -15,28 +15,30 @@ from playground.workbenches.points.inspectors.common import (
 )
 
 
-def inspect_step(inspected: PointsInspection) -> InspectorResult:
-    step, before = inspected.step, inspected.before if inspected.learner.iterative else None
+def inspect_step(inspection: PointsInspection) -> InspectorResult:
+    step, before = inspection.step, inspection.before if inspection.learner.iterative else None
     explanation = step.explain()
-    named = {naming_classes(inspected, name): value for name, value in explanation.facts.items()}
-    facts = list(step_facts(inspected, replace(explanation, facts=named)))
-    facts += _guarantee(inspected)
+    named = {naming_classes(inspection, name): value for name, value in explanation.facts.items()}
+    facts = list(step_facts(inspection, replace(explanation, facts=named)))
+    facts += _guarantee(inspection)
     names_the_offset = any("θ₀" in name for name in explanation.facts)
-    if isinstance(step.model, LinearModel) and inspected.learner.resumes_after_edit and not names_the_offset:
+    if isinstance(step.model, LinearModel) and inspection.learner.resumes_after_edit and not names_the_offset:
         facts.append(remark(_layout(step.model)))
-    if inspected.learner.standardize:
-        but = ", but μ and Σ are in the axes' units" * ("μ" in explanation.facts)
+    if inspection.learner.standardize:
+        but = ", but μ and Σ are in the axes' units" if "μ" in explanation.facts else ""
         facts.append(remark(f"Standardise is on, so the numbers here belong to the rescaled inputs{but}."))
 
     marks: list[Mark] = []
     if before is not None:
         marks.append(
-            Line(view_of(inspected, before.model).outline, "muted", 1.6, dashed=True, name="one step earlier")
+            Line(
+                view_of(inspection, before.model).outline, "muted", 1.6, dashed=True, name="one step earlier"
+            )
         )
     if explanation.rival is not None:
         marks.append(
             Line(
-                view_of(inspected, explanation.rival).outline,
+                view_of(inspection, explanation.rival).outline,
                 "accent",
                 1.6,
                 dashed=True,
@@ -44,8 +46,8 @@ def inspect_step(inspected: PointsInspection) -> InspectorResult:
             )
         )
     if explanation.points is not None:
-        places = inspected.scene.places_of(explanation.points)
-        places = places[view_of(inspected).markable(places)]
+        places = inspection.scene.places_of(explanation.points)
+        places = places[view_of(inspection).markable(places)]
         marks += [
             Dots(places, "accent", size, "ring", name="used in this step")
             for size in ((20, 23) if len(places) < 3 else (17,))
@@ -59,10 +61,10 @@ def _layout(model: LinearModel) -> str:
     return f"θ has {columns} entries for each feature, one for each class, and then the {columns} offsets."
 
 
-def _guarantee(inspected: PointsInspection) -> list[Fact]:
-    if not isinstance(inspected.learner, HasGuarantee) or len(inspected.model.classes) < 2:
+def _guarantee(inspection: PointsInspection) -> list[Fact]:
+    if not isinstance(inspection.learner, HasGuarantee) or len(inspection.model.classes) < 2:
         return []
-    learner, data = prepared(inspected)
+    learner, data = prepared(inspection)
     assert isinstance(learner, HasGuarantee)
-    promised = inspected.remembered("guarantee", lambda: learner.guarantee(data))
+    promised = inspection.remembered("guarantee", lambda: learner.guarantee(data))
     return [fact(name, value) for name, value in promised.items()]

@@ -75,8 +75,9 @@ class TreeDiagram(NamedTuple):
         """Each drawn node, numbered from 1 at the top."""
         rows: list[NumberRow] = []
         for at, parent in enumerate(self.parents.tolist()):
-            told = [("parent", parent + 1)] * (at > 0) + [(each.name, each.text) for each in self.facts(at)]
-            rows += [(f"node {at + 1}: {name}", None, None, value) for name, value in told]
+            if at > 0:
+                rows.append((f"node {at + 1}: parent", None, None, parent + 1))
+            rows += [(f"node {at + 1}: {each.name}", None, None, each.text) for each in self.facts(at)]
         return rows
 
     def path_marks(self, at: int) -> list[Mark]:
@@ -111,14 +112,14 @@ class TreeDiagram(NamedTuple):
         ]
 
 
-class Choices(NamedTuple):
+class Options(NamedTuple):
     top: int = 0  # the node from which the tree is drawn
     chosen: int = 0  # a position among the drawn nodes
 
 
-def inspect_tree(inspected: Inspection[PointsScene, Choices]) -> InspectorResult[TreeDiagram]:
+def inspect_tree(inspection: Inspection[PointsScene, Options]) -> InspectorResult[TreeDiagram]:
     """As many levels as there is room for."""
-    tree, (width, height), top = inspected.model, inspected.room, inspected.options.top
+    tree, (width, height), top = inspection.model, inspection.room, inspection.options.top
     if not isinstance(tree, Tree):
         raise ValueError("This model is not a tree.")
     leaves = tree.leaves()
@@ -131,7 +132,7 @@ def inspect_tree(inspected: Inspection[PointsScene, Choices]) -> InspectorResult
     places = np.column_stack(
         [MARGIN + (width - 2 * MARGIN) * _across(parents), height - MARGIN - drop * depths]
     )
-    diagram = TreeDiagram(tree, inspected.scene, nodes, parents, places)
+    diagram = TreeDiagram(tree, inspection.scene, nodes, parents, places)
 
     is_split = tree.is_split(nodes)
     is_cut = is_split & ~np.isin(np.arange(len(nodes)), parents[1:])
@@ -154,7 +155,8 @@ def inspect_tree(inspected: Inspection[PointsScene, Choices]) -> InspectorResult
     title = (
         f"{len(leaves):,} {'leaf' if len(leaves) == 1 else 'leaves'}, depth {tree.nodes.depth[leaves].max()}"
     )
-    title += ". Click a hollow node to open it." * bool(is_cut.any())
+    if is_cut.any():
+        title += ". Click a hollow node to open it."
     chart = Chart(title, tuple(marks), view=View(0, width, 0, height), bare=True, numbers=diagram.numbers)
     return InspectorResult((chart,), diagram.facts(0), detail=diagram)
 
@@ -189,7 +191,7 @@ def _across(parents: Array) -> Array:
     return np.asarray(middles / ends[0])
 
 
-Opened = OpenInspector[PointsScene, Choices, TreeDiagram]
+Opened = OpenInspector[PointsScene, Options, TreeDiagram]
 
 
 def _chosen(page: Opened) -> int:
@@ -226,7 +228,7 @@ TREE = Inspector(
     "Tree",
     inspect_tree,
     applies=model_is(Tree),
-    options=Choices(),
+    options=Options(),
     controls=[
         option(
             "tree_node",

@@ -52,37 +52,37 @@ class Slice(NamedTuple):
     losses: Array  # (len(ys), len(xs))
 
 
-class Choices(NamedTuple):
+class Options(NamedTuple):
     pair: tuple[int, int] = (0, 1)  # the weights on the two axes
 
 
-def inspect_weights(inspected: Inspection[PointsScene, Choices]) -> InspectorResult[Slice]:
-    pair, paths, (width, height) = inspected.options.pair, _paths(inspected), inspected.room
-    model, surface = inspected.model, inspected.step.surface
+def inspect_weights(inspection: Inspection[PointsScene, Options]) -> InspectorResult[Slice]:
+    pair, paths, (width, height) = inspection.options.pair, _paths(inspection), inspection.room
+    model, surface = inspection.model, inspection.step.surface
     if surface is None or not isinstance(model, HasVector):
         raise ValueError("This model has no weights to move.")
     vector = model.vector
-    names = inspected.remembered(
-        "names", lambda: tuple(map(partial(naming_classes, inspected), model.vector_names()[:MOST_OFFERED]))
+    names = inspection.remembered(
+        "names", lambda: tuple(map(partial(naming_classes, inspection), model.vector_names()[:MOST_OFFERED]))
     )
     if max(pair) >= len(names) or pair[0] == pair[1]:
         pair = (0, 1)
     chosen = list(pair)
     trails = [_weights_along(path.steps, len(vector), chosen) for path in paths]
-    optimum = inspected.remembered("optimum", lambda: _optimum(inspected))
-    penalty = inspected.remembered("penalty", lambda: penalty_of(inspected))
+    optimum = inspection.remembered("optimum", lambda: _optimum(inspection))
+    penalty = inspection.remembered("penalty", lambda: penalty_of(inspection))
     border = equal_penalty(penalty, vector, chosen)
     wanted = [vector[chosen], *trails, *([] if optimum is None else [optimum[chosen]]), border]
     is_whole = len(border) > 0 and len(vector) <= 3
-    free = inspected.remembered("free", lambda: _optimum(inspected, l1=0, l2=0)) if is_whole else None
+    free = inspection.remembered("free", lambda: _optimum(inspection, l1=0, l2=0)) if is_whole else None
     if free is not None and np.abs(free[chosen]).max() <= 8 * np.abs(border).max():
         wanted.append(free[chosen])  # the bottom of the bowl, unless the outline would then be a speck
     view = _view(np.vstack(wanted), round(width / height, 1) or 0.1)
     held = np.delete(vector, chosen).tobytes()
-    xs, ys, losses = inspected.remembered(
+    xs, ys, losses = inspection.remembered(
         "surface",
-        lambda: _losses(surface, vector, chosen, view, SECONDS[inspected.moving]),
-        (pair, view, held, inspected.moving and bool(held)),
+        lambda: _losses(surface, vector, chosen, view, SECONDS[inspection.moving]),
+        (pair, view, held, inspection.moving and bool(held)),
     )
 
     if penalty is not None and len(border):
@@ -96,7 +96,7 @@ def inspect_weights(inspected: Inspection[PointsScene, Choices]) -> InspectorRes
     for path, trail in zip(paths, trails, strict=True):
         marks += [Line(trail, path.tint, 1.6, name=path.name), Dots(trail[:1], path.tint, 9, hollow=True)]
         marks += [Dots(trail[1:60], path.tint, 4.5), Dots(trail[-1:], path.tint, 11)]
-    facts = [fact(names[at], vector[at]) for at in pair] + [fact("loss", inspected.step.loss)]
+    facts = [fact(names[at], vector[at]) for at in pair] + [fact("loss", inspection.step.loss)]
     if optimum is not None:
         x, y = optimum[chosen]
         marks += [
@@ -104,22 +104,25 @@ def inspect_weights(inspected: Inspection[PointsScene, Choices]) -> InspectorRes
             Label(x, y, "optimum", "ink", (0.5, -0.4), small=True),
         ]
         facts += [fact("optimum", optimum[chosen]), fact("least loss", surface(optimum))]
-    facts += [remark(TOUCHING)] * bool(len(border)) + [remark(OTHERS_HELD)] * (len(vector) > 2)
+    if len(border):
+        facts.append(remark(TOUCHING))
+    if len(vector) > 2:
+        facts.append(remark(OTHERS_HELD))
     chart = Chart(title, tuple(marks), names[pair[0]], names[pair[1]], view)
     first = paths[0].steps[0].model
     start = first.vector if isinstance(first, HasVector) and len(first.vector) == len(vector) else vector
     return InspectorResult((chart,), tuple(facts), detail=Slice(names, pair, vector, start, xs, ys, losses))
 
 
-def _paths(inspected: PointsInspection) -> list[Path]:
+def _paths(inspection: PointsInspection) -> list[Path]:
     """The inspected model's own, and then those of the models whose weights mean the same."""
-    scene, runs = inspected.scene, inspected.runs
-    alike = sharing_weights(scene, inspected.active)
+    scene, runs = inspection.scene, inspection.runs
+    alike = sharing_weights(scene, inspection.active)
     if len(alike) == 1 or not runs:
-        run = runs[inspected.active] if runs else None
-        return [Path("", "ink", run.path if run else [inspected.step])]
+        run = runs[inspection.active] if runs else None
+        return [Path("", "ink", run.path if run else [inspection.step])]
     titles = [
-        title.removeprefix(f"{inspected.learner.title}, ").split(",")[0] for title in model_titles(scene)
+        title.removeprefix(f"{inspection.learner.title}, ").split(",")[0] for title in model_titles(scene)
     ]
     return [Path(titles[at], MODEL_TINTS[at], run.path) for at in alike if (run := runs[at]) is not None]
 
@@ -136,10 +139,10 @@ def _weights_along(steps: Sequence[Step], size: int, chosen: list[int]) -> Array
     return np.array([vector[chosen] for vector in vectors if len(vector) == size]).reshape(-1, 2)
 
 
-def _optimum(inspected: PointsInspection, **changes: float) -> Array | None:
-    if not isinstance(inspected.learner, HasOptimum):
+def _optimum(inspection: PointsInspection, **changes: float) -> Array | None:
+    if not isinstance(inspection.learner, HasOptimum):
         return None
-    learner, data = prepared(inspected)
+    learner, data = prepared(inspection)
     learner = learner.changed(**changes)
     assert isinstance(learner, HasOptimum)
     return learner.optimum(data)
@@ -191,7 +194,7 @@ def relief(xs: Array, ys: Array, losses: Array) -> list[Mark]:
     ]
 
 
-Opened = OpenInspector[PointsScene, Choices, Slice]
+Opened = OpenInspector[PointsScene, Options, Slice]
 
 
 def _axis_choice(axis: int, key: str, label: str) -> Input:
@@ -247,7 +250,7 @@ WEIGHTS = Inspector(
     "Weights",
     inspect_weights,
     applies=lambda in_view: isinstance(in_view.model, HasVector) and in_view.step and in_view.step.surface,
-    options=Choices(),
+    options=Options(),
     controls=[
         Row(
             [

@@ -52,7 +52,9 @@ def _correction(model_view: ModelView) -> list[Mark]:
     xy = xy[model_view.markable(xy)]
     feet = model_view.viewport.clipped(curve(xy[:, 0], model.latest_correction(xy[:, :1])[0]))
     before, fitted = model.latest_correction(model_view.inputs)
-    whole = [Line(model_view.graph(before + fitted), 2, 1.6, name="with the whole tree")] * bool(fitted.any())
+    whole = (
+        [Line(model_view.graph(before + fitted), 2, 1.6, name="with the whole tree")] if fitted.any() else []
+    )
     return [Line(segments(xy, feet), "warning", 1, name="residuals"), *whole]
 
 

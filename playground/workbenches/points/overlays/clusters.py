@@ -54,7 +54,7 @@ def _clustered_points(model_view: ModelView) -> list[Mark]:
                 colour,
                 size,
                 hollow=chosen is hollow,
-                name="border points" * (chosen is hollow),
+                name="border points" if chosen is hollow else "",
             )
             for colour in np.unique(colours).tolist()
         ]

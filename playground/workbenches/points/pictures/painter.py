@@ -26,7 +26,7 @@ FEWEST_CELLS = {False: 56, True: 40}  # by whether the canvas is small
 
 
 @dataclass
-class Effort:
+class DrawingCost:
     """How fine a draft this run can afford. It outlives each painter, and only the worker touches it."""
 
     seconds_per_node: float = 2e-7
@@ -46,19 +46,19 @@ class PointsPainter(Painter[PointsScene]):
     """Its drawing's detail is the centres that the user may drag, if there are any."""
 
     def draw(self, step: Step, budget: float | None) -> Drawing:
-        effort: Effort = self.memory.setdefault("effort", Effort())
+        cost: DrawingCost = self.memory.setdefault("effort", DrawingCost())
         started = busy_time()
         model = step.model
-        model_view = ModelView(
-            self.scene, model, self.viewport, effort.cells(budget, self.viewport.shrink < 1)
-        )
+        model_view = ModelView(self.scene, model, self.viewport, cost.cells(budget, self.viewport.shrink < 1))
         if type(model) not in self._offered:
             self._offered[type(model)] = tuple(
                 overlay.key for overlay in OVERLAYS if overlay.applies(model_view)
             )
         offered = self._offered[type(model)]
         scene = self.scene
-        marks: list[Mark] = [Line(model_view.outline, "ink", 1.8, name="boundary" * model_view.has_regions)]
+        marks: list[Mark] = [
+            Line(model_view.outline, "ink", 1.8, name="boundary" if model_view.has_regions else "")
+        ]
         if scene.coloured_target is not None:
             marks = [Line(model_view.outline, "ink", 1, opacity=0.45, name="equal predictions")]
         elif scene.task == "regression":
@@ -79,7 +79,7 @@ class PointsPainter(Painter[PointsScene]):
         if (shrink := self.viewport.shrink) < 1:
             marks = [replace(m, size=round(m.size * shrink)) if isinstance(m, Dots) else m for m in marks]
         if budget is not None:
-            effort.record(model_view.cells, busy_time() - started)
+            cost.record(model_view.cells, busy_time() - started)
         centres = model.trail()[-1] if isinstance(model, HasCentres) and not scene.is_sliced else None
         return Drawing(tuple(marks), model_view.outline, offered, centres)
 

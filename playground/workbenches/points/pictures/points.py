@@ -8,7 +8,7 @@ from playground.render.viewport import Viewport
 from playground.wording import shortened
 from playground.workbenches.points.pictures.table_marks import (
     caption,
-    colour_key,
+    colour_legend,
     slice_sentence,
     target_dots,
 )
@@ -44,7 +44,7 @@ def point_marks(scene: PointsScene, viewport: Viewport) -> list[Mark]:
     words = caption(slice_sentence(scene, briefly=viewport.shrink < 1), viewport)
     if (target := scene.coloured_target) is not None:
         dots = target_dots(target, points.xy[rows], points.cells[rows, scene.roles.target], test, size)
-        return [*dots, *colour_key(target, viewport), *words]
+        return [*dots, *colour_legend(target, viewport), *words]
     if (group := scene.grouping) is not None:
         labels = points.cells[rows, group]
     plain: Tint = (31, 131, 198) if scene.task == "regression" else "muted"
@@ -63,10 +63,12 @@ def preview_marks(scene: PointsScene, viewport: Viewport) -> list[Mark]:
 def backdrop(scene: PointsScene, viewport: Viewport, grid: bool) -> list[Mark]:
     """The axes through the origin, or the grid that points snap to."""
     left, right, bottom, top = viewport.view
-    xs, ys = [0.0] * (left < 0 < right), [0.0] * (bottom < 0 < top)
+    xs = [0.0] if left < 0 < right else []
+    ys = [0.0] if bottom < 0 < top else []
     if scene.table is not None:  # 0 is no special place among categories or dates
         kinds = [scene.table.columns[at].kind for at in scene.roles.shown] or ["number"] * 2
-        xs, ys = xs * (kinds[0] == "number"), ys * (kinds[1:] == ["number"])
+        xs = xs if kinds[0] == "number" else []
+        ys = ys if kinds[1:] == ["number"] else []
     if grid:
         across, up = viewport.grid_spacing()
         xs = (np.arange(np.ceil(left / across), right / across) * across).tolist()

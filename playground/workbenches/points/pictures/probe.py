@@ -39,7 +39,8 @@ def probe(scene: PointsScene, model: Model | None, viewport: Viewport, place: Ar
             lines.append(
                 f"predicted {number_text(scores[0], 3)}" + (f" ± {number_text(spread, 2)}" if spread else "")
             )
-            marks += [Dots(curve([place[0]], scores), "accent", 10)] * has_curve
+            if has_curve:
+                marks.append(Dots(curve([place[0]], scores), "accent", 10))
         elif len(model.classes):
             lines += _class_lines(scene, model, scores, voters)
         elif isinstance(model, HasClusterLabels):

@@ -67,7 +67,7 @@ def residual_chart(scene: PointsScene, model: Model, rows: Array | None = None) 
     residuals = curve(x, np.asarray(y) - predicted)
     zero = Line(curve([x.min(), x.max()], [0, 0]), "muted", 1)
     dots = class_dots(residuals, np.full(len(x), -1), points.test, 6, "accent")
-    title = "Residuals" + f" of {MOST_PLOTTED:,} random points" * (len(rows) > MOST_PLOTTED)
+    title = "Residuals" + (f" of {MOST_PLOTTED:,} random points" if len(rows) > MOST_PLOTTED else "")
     return Chart(title, (zero, *dots), scene.axis_titles[0] if one_input else "predicted")
 
 

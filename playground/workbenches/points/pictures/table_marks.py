@@ -63,7 +63,7 @@ def column_ticks(column: Column, low: float, high: float, most: int) -> Ticks:
 def _moment_text(when: datetime, with_time: bool) -> str:
     if with_time and (when.hour or when.minute):
         return f"{when:%H:%M}"
-    return f"{when.day} {when:%b}" + f" {when.year}" * (not with_time)
+    return f"{when.day} {when:%b}" if with_time else f"{when.day} {when:%b} {when.year}"
 
 
 def target_levels(target: Column, values: Array) -> Array:
@@ -87,7 +87,7 @@ def target_dots(target: Column, xy: Array, values: Array, test: Array, size: flo
     ]
 
 
-def colour_key(target: Column, viewport: Viewport) -> list[Mark]:
+def colour_legend(target: Column, viewport: Viewport) -> list[Mark]:
     """In the lower right corner."""
     (across, up), view = viewport.pixel, viewport.view
     right, bottom = view.right - 12 * across, view.bottom + 24 * up
@@ -130,7 +130,9 @@ def slice_sentence(scene: PointsScene, briefly: bool) -> str:
     return f"A slice at {', '.join(named)}" + (
         "."
         if moved or any(table.columns[at].is_text for at in hidden)
-        else f" (the median{'s' * (len(hidden) > 1)})."
+        else " (the medians)."
+        if len(hidden) > 1
+        else " (the median)."
     )
 
 
@@ -139,4 +141,6 @@ def caption(text: str, viewport: Viewport, corner: int = 0, tint: str = "ink") -
     (across, up), view = viewport.pixel, viewport.view
     lines = textwrap.fill(text, max(int(viewport.width / 6.6), 12), max_lines=3, placeholder=" …")
     y = view.bottom + 6 * up if corner else view.top - 6 * up
-    return [Label(view.left + 6 * across, y, lines, tint, (0, corner), plate=True, small=True)] * bool(text)
+    return (
+        [Label(view.left + 6 * across, y, lines, tint, (0, corner), plate=True, small=True)] if text else []
+    )

@@ -43,7 +43,7 @@ MOST_NUMBERED = 60  # points that carry their fold's number
 MOST_BARS = 400
 
 
-class Choices(NamedTuple):
+class Options(NamedTuple):
     folds: str | int = USUAL_FOLDS
     shown: int = 0  # the fold that is shown on the canvas
 
@@ -65,7 +65,7 @@ class FoldsReport:
         return sum(map(len, self.results)) / (self.count * len(self.results))
 
     def result(
-        self, in_view: InView[PointsScene], options: Choices, room: tuple[float, float]
+        self, in_view: InView[PointsScene], options: Options, room: tuple[float, float]
     ) -> InspectorResult:
         chosen, active = min(options.shown, self.count - 1), min(in_view.active, len(self.results) - 1)
         summaries, task = [summarise(results) for results in self.results], self.scene.task
@@ -147,7 +147,7 @@ class FoldsReport:
         top = float(np.nanmax([*errors, mean + spread, 0])) * 1.08 or 1.0
         view = View(0.5, right, -0.03 * top, top)
         ticks = numbered_ticks(self.count) if self.count <= 20 else None
-        title = "Error on the held-out fold" + f", the first {MOST_BARS}" * (self.count > MOST_BARS)
+        title = "Error on the held-out fold" + (f", the first {MOST_BARS}" if self.count > MOST_BARS else "")
         rows = [("validation", at, error, None) for at, error in enumerate(errors.tolist(), 1)]
         return Chart(title, tuple(marks), "fold", error_name(self.scene), view, ticks, numbers=rows)
 
@@ -183,12 +183,12 @@ def study_folds(scene: PointsScene, viewport: Viewport, count: int) -> Iterator[
             yield replace(blank, results=tuple(results), outlines=tuple(outlines))
 
 
-def _point(page: OpenInspector[PointsScene, Choices, FoldsReport], pointer: Pointer | None) -> None:
+def _point(page: OpenInspector[PointsScene, Options, FoldsReport], pointer: Pointer | None) -> None:
     if pointer is not None and pointer.chart == 0:
         page.choose(shown=min(max(round(pointer.place[0]) - 1, 0), page.detail.count - 1))
 
 
-FOLDS: Study[PointsScene, Choices] = Study(
+FOLDS: Study[PointsScene, Options] = Study(
     "folds",
     "Cross-validation",
     "Cross-validation splits the training points into folds, trains without each fold in turn, "
@@ -196,7 +196,7 @@ FOLDS: Study[PointsScene, Choices] = Study(
     lambda in_view, options, viewport: study_folds(in_view.scene, viewport, folds_as_count(options.folds)),
     same_models_and_data,
     applies=is_supervised,
-    options=Choices(),
+    options=Options(),
     stored=("folds",),
     resolve=with_valid_folds,
     controls=[

@@ -27,7 +27,7 @@ from playground.workbenches.points.training import error_text
 QUESTIONS, RANDOM_ORDERS = 20, 5
 
 
-class Choices(NamedTuple):
+class Options(NamedTuple):
     asking: bool = False
 
 
@@ -57,7 +57,7 @@ class AskingReport:
         return len(self.rounds) / (self.questions + 1)
 
     def result(
-        self, in_view: InView[PointsScene], options: Choices, room: tuple[float, float]
+        self, in_view: InView[PointsScene], options: Options, room: tuple[float, float]
     ) -> InspectorResult:
         labels, asking, chance = np.array([each[:3] for each in self.rounds]).T
         marks = (
@@ -99,7 +99,7 @@ def study_asking(scene: PointsScene, learner: TabularLearner) -> Iterator[Asking
         yield AskingReport(rounds, questions, "test points" if has_test else "training points")
 
 
-def _still_holds(studied: InView[PointsScene], now: InView[PointsScene], report: object) -> bool:
+def _is_still_valid(studied: InView[PointsScene], now: InView[PointsScene], report: object) -> bool:
     """The curve asks its own questions, so hiding and revealing labels does not spoil it."""
     before, after = studied.scene, now.scene
     same_points = all(
@@ -113,15 +113,15 @@ def _hide_labels(session: PointsSession) -> None:
     session.apply("Hide labels", lambda s: edits.hide_labels(s, session.tool_state.labels_kept, session.rng))
 
 
-LABELS: Study[PointsScene, Choices] = Study(
+LABELS: Study[PointsScene, Options] = Study(
     "labels",
     "Few labels",
     "Hide most labels, and Ask me marks the point that the model is least sure of. "
     "Run compares asking in that way with asking at random.",
     lambda in_view, options, viewport: study_asking(in_view.scene, in_view.learner),
-    _still_holds,
+    _is_still_valid,
     applies=lambda in_view: in_view.scene.task == "classification",
-    options=Choices(),
+    options=Options(),
     controls=[
         Row(
             [

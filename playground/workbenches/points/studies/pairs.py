@@ -43,7 +43,7 @@ MOST_COLUMNS, MOST_SCORED, MOST_DRAWN = 14, 1_000, 110
 TILE, TEXT = (110.0, 104.0), 44.0  # pixels; the text is three lines
 
 
-class Choices(NamedTuple):
+class Options(NamedTuple):
     folds: str | int = USUAL_FOLDS
     page: int = 0
 
@@ -97,7 +97,7 @@ class PairsReport:
         ]
 
     def result(
-        self, in_view: InView[PointsScene], options: Choices, room: tuple[float, float]
+        self, in_view: InView[PointsScene], options: Options, room: tuple[float, float]
     ) -> InspectorResult:
         shown, marks = set(table_edits.roles_of(in_view.scene).shown), list[Mark]()
         for rank, pair, frame in self.tiles(room, options.page):
@@ -185,10 +185,10 @@ def study_pairs(scene: PointsScene, learner: TabularLearner, folds: int) -> Iter
         yield PairsReport(scene, tuple(pairs), count, together, tuple(remarks))
 
 
-Opened = OpenInspector[PointsScene, Choices, PairsReport | None]
+Opened = OpenInspector[PointsScene, Options, PairsReport | None]
 
 
-def _still_holds(studied: InView[PointsScene], now: InView[PointsScene], report: object) -> bool:
+def _is_still_valid(studied: InView[PointsScene], now: InView[PointsScene], report: object) -> bool:
     """Showing a pair, or ticking another input, does not spoil the ranking."""
     before, after = (table_edits.roles_of(each.scene) for each in (studied, now))
     if studied.learner != now.learner or (before.label, before.target) != (after.label, after.target):
@@ -224,15 +224,15 @@ def _applies(in_view: InView[PointsScene]) -> bool:
     return is_supervised(in_view) and table is not None and len(table.columns) > 3
 
 
-PAIRS: Study[PointsScene, Choices] = Study(
+PAIRS: Study[PointsScene, Options] = Study(
     "pairs",
     "Pairs",
     "The model is cross-validated on every pair of columns, and the pairs are ranked by their error.",
     lambda in_view, options, _: study_pairs(in_view.scene, in_view.learner, folds_as_count(options.folds)),
-    _still_holds,
+    _is_still_valid,
     tip="Every pair of columns, ranked by its validation error.",
     applies=_applies,
-    options=Choices(),
+    options=Options(),
     stored=("folds",),
     resolve=with_valid_folds,
     controls=[

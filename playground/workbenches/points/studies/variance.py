@@ -39,7 +39,7 @@ MOST_DRAWN = 50  # fits
 TINTS: dict[str, Tint] = {"bias²": 1, "variance": "accent", "noise": "muted"}
 
 
-class Choices(NamedTuple):
+class Options(NamedTuple):
     resamples: int = 50
 
 
@@ -58,7 +58,7 @@ class VarianceReport:
     done: float
 
     def result(
-        self, in_view: InView[PointsScene], options: Choices, room: tuple[float, float]
+        self, in_view: InView[PointsScene], options: Options, room: tuple[float, float]
     ) -> InspectorResult:
         own, task = self.estimates[min(in_view.active, len(self.estimates) - 1)], self.scene.task
         headings = (
@@ -89,17 +89,19 @@ class VarianceReport:
         if own.total is not None:
             facts.append(remark(f"{fits}, each to {size} drawn afresh from the true curve."))
         else:
-            meaning = " Variance is the share of fits that disagree with the majority." * (
-                task == "classification"
+            meaning = (
+                " Variance is the share of fits that disagree with the majority."
+                if task == "classification"
+                else ""
             )
             facts.append(
                 remark(
                     f"{fits}, each to a resample of your {size}.{meaning} Bias and noise need a known truth."
                 )
             )
-        blurred = [at + 1 for at, estimate in enumerate(self.estimates) if _bias_is_lost(estimate)]
+        blurred = [at + 1 for at, estimate in enumerate(self.estimates) if _bias_is_uncertain(estimate)]
         if blurred:
-            whose = f" of model {', '.join(map(str, blurred))}" * (len(self.estimates) > 1)
+            whose = f" of model {', '.join(map(str, blurred))}" if len(self.estimates) > 1 else ""
             facts.append(remark(f"The fits{whose} vary too much for their bias² to be told from 0."))
         if own.refits.failed:
             facts.append(remark(f"{counted(own.refits.failed, 'data set')} gave no fit. {own.refits.reason}"))
@@ -127,10 +129,12 @@ class VarianceReport:
         ]
         view = View(0.4, len(parts) + 0.6, 0, float(ceiling))
         ticks = numbered_ticks(len(parts)) if len(parts) > 1 else ()
-        return Chart("", tuple(marks), "model" * (len(parts) > 1), "%" * (unit > 1), view, ticks)
+        return Chart(
+            "", tuple(marks), "model" if len(parts) > 1 else "", "%" if unit > 1 else "", view, ticks
+        )
 
 
-def _bias_is_lost(estimate: Estimate) -> bool:
+def _bias_is_uncertain(estimate: Estimate) -> bool:
     """Chance alone moves the estimate by about variance / N, and further when a few fits are wild."""
     parts, fits = estimate.parts, len(estimate.refits.predictions)
     return (
@@ -274,15 +278,15 @@ def _along_chart(lines: tuple[Line, ...], scene: PointsScene) -> Chart:
     )
 
 
-def _valid(in_view: InView[PointsScene], options: Choices) -> Choices:
-    return options if isinstance(options.resamples, int) and 2 <= options.resamples <= 1000 else Choices()
+def _valid(in_view: InView[PointsScene], options: Options) -> Options:
+    return options if isinstance(options.resamples, int) and 2 <= options.resamples <= 1000 else Options()
 
 
-def _counts(page: OpenInspector[PointsScene, Choices]) -> list[tuple[str, int]]:
+def _counts(page: OpenInspector[PointsScene, Options]) -> list[tuple[str, int]]:
     return [(f"{count} data sets", count) for count in sorted({20, 50, 200, page.options.resamples})]
 
 
-BIAS: Study[PointsScene, Choices] = Study(
+BIAS: Study[PointsScene, Options] = Study(
     "bias",
     "Bias and variance",
     "Fits the model to many data sets, and draws every fit with their mean in orange. On a sample with a "
@@ -290,7 +294,7 @@ BIAS: Study[PointsScene, Choices] = Study(
     lambda in_view, options, viewport: study_variance(in_view.scene, viewport, options.resamples),
     same_models_and_data,
     applies=is_supervised,
-    options=Choices(),
+    options=Options(),
     stored=("resamples",),
     resolve=_valid,
     controls=[option("resamples", "resamples", Dropdown("Refit on", _counts))],

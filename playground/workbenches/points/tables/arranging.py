@@ -226,6 +226,7 @@ def for_other_columns(learner: TabularLearner, inputs: bool, classes: bool) -> T
     described = learner.describe()
     reset = [name for name, setting in described.items() if classes and setting.kind == "per-class"]
     reset += [name for name in ("omit", "centres") if inputs and name in described]
-    reset += ["init"] * (inputs and getattr(learner, "init", "") == "placed")
+    if inputs and getattr(learner, "init", "") == "placed":
+        reset.append("init")
     changes = {name: described[name].default for name in reset if getattr(learner, name)}
     return learner.changed(**changes) if changes else learner

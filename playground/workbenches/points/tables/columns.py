@@ -101,9 +101,8 @@ class Column:
         """The reverse. A column of numbers stays one for as long as the names are numbers."""
         used = sorted({names[code] for code in np.unique(codes[codes >= 0])})
         if not used:  # it keeps its categories, since a new point must be given one
-            return replace(self, categories=self.categories or names * self.is_text), np.full(
-                len(codes), np.nan
-            )
+            categories = self.categories or (names if self.is_text else ())
+            return replace(self, categories=categories), np.full(len(codes), np.nan)
         numbers = {name: _number(name) for name in used}
         if self.kind == "number" and None not in numbers.values():
             column, values = self, [numbers.get(name) for name in names]

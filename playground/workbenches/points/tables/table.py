@@ -45,8 +45,10 @@ class Roles(NamedTuple):
     def for_task(self, task: Task) -> "Roles":
         """As on a plain canvas, the vertical axis turns from an input into the target, and back."""
         if task != "regression":
-            was_target = [self.up] if self.up is not None and self.up == self.target else []
-            return self._replace(inputs=(*self.inputs, *was_target * (not self.principal)), target=None)
+            was_target = (
+                [self.up] if self.up is not None and self.up == self.target and not self.principal else []
+            )
+            return self._replace(inputs=(*self.inputs, *was_target), target=None)
         if self.target is not None or self.up is None or self.principal:
             return self
         return self._replace(

@@ -70,7 +70,7 @@ def roles_of(scene: PointsScene) -> Roles:
 
 def show_columns(scene: PointsScene, across: int, up: int | None) -> PointsScene:
     """Put these on the axes. Where the axes are all the inputs they stay so; otherwise an input is added."""
-    roles = _released(roles_of(scene), (across, up))
+    roles = _without_label_in(roles_of(scene), (across, up))
     if across == roles.target:
         raise UserError("The target cannot be the horizontal axis. Choose another target first.")
     wanted = [column for column in (across, up) if column is not None and column != roles.target]
@@ -87,7 +87,7 @@ def show_principal_axes(scene: PointsScene, on: bool) -> PointsScene:
 
 def set_inputs(scene: PointsScene, inputs: Iterable[int]) -> PointsScene:
     before, inputs = roles_of(scene), tuple(inputs)
-    roles = _released(before, inputs)._replace(inputs=inputs)
+    roles = _without_label_in(before, inputs)._replace(inputs=inputs)
     gains_a_second = len(before.inputs) == 1 and len(inputs) > 1  # so a regression shows its surface
     return with_roles(scene, roles._replace(up=None) if gains_a_second else roles)
 
@@ -107,7 +107,7 @@ def set_label(scene: PointsScene, label: int | None) -> PointsScene:
 
 
 def set_target(scene: PointsScene, target: int) -> PointsScene:
-    roles = _released(roles_of(scene), (target,))
+    roles = _without_label_in(roles_of(scene), (target,))
     up = target if roles.up == roles.target else roles.up
     return with_roles(
         scene, roles._replace(inputs=_others(roles, target, roles.target), target=target, up=up)
@@ -139,7 +139,9 @@ def for_new_task(scene: PointsScene) -> PointsScene:
         numbers = [at for at in usable_inputs(table, roles) if not table.columns[at].is_text]
         if (target := max((at for at in numbers if roles.inputs != (at,)), default=roles.label)) is None:
             raise UserError("The table has no other column of numbers to predict.")
-        roles = _released(roles, (target,))._replace(inputs=_others(roles, target, None), target=target)
+        roles = _without_label_in(roles, (target,))._replace(
+            inputs=_others(roles, target, None), target=target
+        )
     elif scene.task == "classification" and roles.label is None and (scene.points.labels < 0).all():
         classes = [at for at, column in enumerate(table.columns) if 1 < len(column.categories) <= MAX_CLASSES]
         if classes and roles.inputs != (classes[-1],):
@@ -147,7 +149,7 @@ def for_new_task(scene: PointsScene) -> PointsScene:
     return with_roles(scene, roles)
 
 
-def _released(roles: Roles, columns: Iterable[int | None]) -> Roles:
+def _without_label_in(roles: Roles, columns: Iterable[int | None]) -> Roles:
     """A column that is wanted for something else is no longer the label."""
     return roles._replace(label=None) if roles.label in columns else roles
 
@@ -162,7 +164,9 @@ def _is_built_in(scene: PointsScene) -> bool:
 
 
 def _own_columns(scene: PointsScene) -> WholeTable:
-    names = [*scene.axis_titles, *["Class"] * bool((scene.points.labels >= 0).any())]
+    names = list(scene.axis_titles)
+    if (scene.points.labels >= 0).any():
+        names.append("Class")
     names = [f"{name} ({at + 1})" if name in names[:at] else name for at, name in enumerate(names)]
     roles = Roles((0, 1), 0, 1, label=2 if len(names) > 2 else None, keeps_unlabelled=True)
     return WholeTable.of(tuple(map(Column, names)), roles)

@@ -14,7 +14,7 @@ from playground.wording import shortened
 from playground.workbench.inspectors import OpenInspector
 from playground.workbenches.points import edits
 from playground.workbenches.points.scene import PointsScene
-from playground.workbenches.points.studies.labels import Choices, point_to_ask, question_marks
+from playground.workbenches.points.studies.labels import Options, point_to_ask, question_marks
 
 
 class AskingButtons(QWidget):
@@ -36,7 +36,7 @@ class AskingButtons(QWidget):
         self.setLayout(shares((self._asking, 1), (self._answer, 1), spacing=4))
         self._worker = Worker(self)
         self._worker.succeeded.connect(self._mark)
-        self._worker.failed.connect(self._give_up)
+        self._worker.failed.connect(self._stop_asking)
         self._throttle = Throttle(self, self._ask, 150)
         workspace.run_manager.framed.connect(self._follow_frame)
         workspace.document.changed.connect(self._drop_question)
@@ -44,7 +44,7 @@ class AskingButtons(QWidget):
         workspace.tool_state_changed.connect(self._name_answer)
         self._drop_question()
 
-    def refresh(self, page: OpenInspector[PointsScene, Choices]) -> None:
+    def refresh(self, page: OpenInspector[PointsScene, Options]) -> None:
         self._choose = page.choose
         self._asking.setChecked(page.options.asking)
         self._asking.setText("Stop asking" if page.options.asking else "Ask me")
@@ -91,7 +91,7 @@ class AskingButtons(QWidget):
         self._answer.setText("Reveal" if is_hidden else plain_caption(text))
         self._answer.setEnabled(is_hidden or label != UNLABELLED)
 
-    def _give_up(self, reason: str) -> None:
+    def _stop_asking(self, reason: str) -> None:
         self._choose(asking=False)
         self._workspace.say(reason)
 

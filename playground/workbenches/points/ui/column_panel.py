@@ -68,9 +68,9 @@ class ColumnPanel(QWidget):
             return False
         roles, classifies = table_edits.roles_of(scene), scene.task == "classification"
         predicted = roles.label if classifies else roles.target
-        options = [("None", NO_LABEL)] * classifies + [
-            (each.name, at) for at, each in enumerate(table.columns)
-        ]
+        options = [(each.name, at) for at, each in enumerate(table.columns)]
+        if classifies:
+            options.insert(0, ("None", NO_LABEL))
         if options != self._predicted_options:
             self._predicted_options = options
             self._predicted.set_options(options)
@@ -89,7 +89,7 @@ class ColumnPanel(QWidget):
 
     def _show_gaps(self, table: WholeTable) -> None:
         reasons = arranging.gaps_in_words(self._document.scene)
-        why = "; ".join(reasons[:4]) + "; …" * (len(reasons) > 4)
+        why = "; ".join(reasons[:4]) + ("; …" if len(reasons) > 4 else "")
         self._gaps.setText(
             f"{len(table.left_out):,} left out: {why}." if reasons[1:] else f"Left out: {why}."
         )
@@ -100,16 +100,16 @@ class ColumnPanel(QWidget):
             () if roles.principal else roles.hidden_inputs,
             self._document.scene.coloured_target is not None,
         )
-        self._pen.show_columns(table, (roles.target or 0,) * has_pen)
+        self._pen.show_columns(table, (roles.target or 0,) if has_pen else ())
         self._sliders.show_columns(table, hidden)
         self._slice.setVisible(bool(hidden))
         self._through.setEnabled(len(self._workspace.tool_state.selection) == 1)
         unused = len(table.columns) > len({*roles.used, roles.label} - {None})
-        given = ["the inputs of its place in this plane"] * roles.principal
-        given += ["the sliders' values" if len(hidden) + has_pen > 1 else "the slider's value"] * (
-            has_pen or bool(hidden)
-        )
-        given += ["the median or the commonest value of each unticked column"] * unused
+        given = ["the inputs of its place in this plane"] if roles.principal else []
+        if has_pen or hidden:
+            given.append("the sliders' values" if len(hidden) + has_pen > 1 else "the slider's value")
+        if unused:
+            given.append("the median or the commonest value of each unticked column")
         self._new_points.setText(f"A new point gets {', and '.join(given)}.")
         self._new_points.setVisible(bool(given) and self._predicted.isEnabled())
 
@@ -174,7 +174,7 @@ def _link(text: str, name: str, tip: str, slot: Callable[[], object]) -> QToolBu
 
 
 def _caption(shown: Column) -> str:
-    return shown.name + f" ({shown.width:,})" * (shown.width > 1)
+    return f"{shown.name} ({shown.width:,})" if shown.width > 1 else shown.name
 
 
 def _tip(shown: Column) -> str:

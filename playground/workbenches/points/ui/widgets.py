@@ -57,5 +57,5 @@ class PointsWidgets(CustomWidgets[PointsScene]):
         if len(rows) or self._shows_selection:
             self._shows_selection, xy = bool(len(rows)), scene.points.xy[rows]
             xy = xy[self.workspace.run_manager.viewport.thinned(xy, 8)]
-            rings = [Dots(xy, "accent", point_size(len(scene.points)) + 7, "ring")] * bool(len(rows))
+            rings = [Dots(xy, "accent", point_size(len(scene.points)) + 7, "ring")] if len(rows) else []
             self.workspace.annotate_each("selection", [rings] * len(scene.models))

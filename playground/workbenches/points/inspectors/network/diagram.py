@@ -41,7 +41,7 @@ CHECKED_POINTS = 64
 AGREEMENT = 1e-5
 
 
-class Choices(NamedTuple):
+class Options(NamedTuple):
     mode: Mode = "weights"
     row: int = -1  # the scene's point that flows through
     unit: Unit | None = None  # shown on the canvas
@@ -50,7 +50,7 @@ class Choices(NamedTuple):
     checks: int = 0  # how often Check the gradients has been pressed since the last edit
 
 
-class Wiring(NamedTuple):
+class NetworkDiagram(NamedTuple):
     network: Network
     layout: Layout
     edge_entries: Array  # each drawn edge's place in the network's vector
@@ -94,26 +94,26 @@ class Wiring(NamedTuple):
         return [*marks, Label(place[0] + 14, place[1] - 8, text, anchor=(0, 0), plate=True)]
 
 
-def inspect_network(inspected: Inspection[PointsScene, Choices]) -> InspectorResult[Wiring]:
-    network, scene, choices, size = inspected.model, inspected.scene, inspected.options, inspected.room
+def inspect_network(inspection: Inspection[PointsScene, Options]) -> InspectorResult[NetworkDiagram]:
+    network, scene, options, size = inspection.model, inspection.scene, inspection.options, inspection.room
     if not isinstance(network, Network):
         raise ValueError("This model is not a network.")
     sizes, training = network.architecture.sizes, scene.scored_rows(test=False)
-    layout = inspected.remembered(
-        "layout", lambda: Layout(sizes, *size, choices.scroll / 100), (size, choices.scroll)
+    layout = inspection.remembered(
+        "layout", lambda: Layout(sizes, *size, options.scroll / 100), (size, options.scroll)
     )
-    edge_entries, names = inspected.remembered("names", lambda: _drawn_entries(network, layout), layout)
-    rows = at_most(training, max(MOST_ACTIVATIONS[inspected.moving] // sum(sizes), 50))
-    overall = flow(network, *answers(inspected, rows))
+    edge_entries, names = inspection.remembered("names", lambda: _drawn_entries(network, layout), layout)
+    rows = at_most(training, max(MOST_ACTIVATIONS[inspection.moving] // sum(sizes), 50))
+    overall = flow(network, *answers(inspection, rows))
 
-    on_canvas, unit_values = _unit_on_canvas(inspected, network, choices.unit), None
-    title = TITLES[choices.mode]
-    if choices.mode == "weights":
-        edge_values, marks = network.vector[edge_entries], _response_marks(inspected, network, layout)
+    on_canvas, unit_values = _unit_on_canvas(inspection, network, options.unit), None
+    title = TITLES[options.mode]
+    if options.mode == "weights":
+        edge_values, marks = network.vector[edge_entries], _response_marks(inspection, network, layout)
         full_size = max(np.quantile(np.abs(edge_values), 0.98), 1.0)
     else:
-        row = np.array([choices.row if can_flow(scene, network, choices.row) else training[0]])
-        unit_values, matrices = _one_point(network, flow(network, *answers(inspected, row)), choices.mode)
+        row = np.array([options.row if can_flow(scene, network, options.row) else training[0]])
+        unit_values, matrices = _one_point(network, flow(network, *answers(inspection, row)), options.mode)
         factor = _common_factor(unit_values)
         if factor != 1:
             title = title.replace(";", f" in units of {number_text(factor)};")
@@ -133,13 +133,13 @@ def inspect_network(inspected: Inspection[PointsScene, Choices]) -> InspectorRes
         *draw.name_marks(layout, len(sizes) - 1, outputs),
         Dots(np.vstack([np.zeros((0, 2)), *dead]) + layout.tile / 2 - 3, "warning", 9, "cross"),
     ]
-    wiring = Wiring(network, layout, edge_entries, names, edge_values, unit_values)
+    wiring = NetworkDiagram(network, layout, edge_entries, names, edge_values, unit_values)
     diagram = Chart(title, tuple(marks), view=View(0, size[0], 0, size[1]), bare=True, numbers=wiring.numbers)
     charts = diagram, _gradient_chart(overall, len(rows) if len(rows) < len(training) else None)
-    if choices.checks:
-        sentence = inspected.remembered("verdict", lambda: gradient_verdict(inspected), choices.checks)
+    if options.checks:
+        sentence = inspection.remembered("verdict", lambda: gradient_verdict(inspection), options.checks)
     else:
-        sentence = WEIGHTS_HINT if choices.mode == "weights" else POINT_HINT
+        sentence = WEIGHTS_HINT if options.mode == "weights" else POINT_HINT
     return InspectorResult(charts, (remark(sentence),), tuple(on_canvas), wiring)
 
 
@@ -157,10 +157,10 @@ def can_flow(scene: PointsScene, network: Network, row: int) -> bool:
     return 0 <= row < len(points) and (not len(classes) or points.shown_labels[row] in classes)
 
 
-def gradient_verdict(inspected: PointsInspection) -> str:
+def gradient_verdict(inspection: PointsInspection) -> str:
     """Back-propagation against finite differences, in a sentence."""
-    learner, data = prepared(inspected)
-    network = inspected.model
+    learner, data = prepared(inspection)
+    network = inspection.model
     assert isinstance(learner, NetworkLearner) and isinstance(network, Network)
     found = check_gradient(
         learner.objective(data), network.vector, at_most(np.arange(data.n), CHECKED_POINTS)
@@ -170,7 +170,7 @@ def gradient_verdict(inspected: PointsInspection) -> str:
     )
     return (
         f"{verdict}: relative error {number_text(found.relative_error, 2)} "
-        f"over {len(found.entries):,} weights at step {inspected.number:,}."
+        f"over {len(found.entries):,} weights at step {inspection.number:,}."
     )
 
 
@@ -205,10 +205,10 @@ def _scaled(values: Array, floor: float) -> Array:
     return np.asarray(values / np.maximum(np.abs(values).max(axis=0), floor))
 
 
-def _response_marks(inspected: PointsInspection, network: Network, layout: Layout) -> list[Mark]:
-    view, tile = inspected.scene.view, layout.tile
+def _response_marks(inspection: PointsInspection, network: Network, layout: Layout) -> list[Mark]:
+    view, tile = inspection.scene.view, layout.tile
     xs, ys = np.linspace(*view[:2], tile), np.linspace(*view[2:], tile)
-    scene, classifies = inspected.scene, bool(len(network.classes))
+    scene, classifies = inspection.scene, bool(len(network.classes))
     has_tiles = classifies or scene.coloured_target is not None
     inputs = scene.inputs_at(mesh(xs, ys if has_tiles else ys[:1]))
     marks: list[Mark] = []
@@ -260,16 +260,16 @@ def _brief(value: float, letters: int) -> str:
     return "≈0" if value and fitting == "0" else fitting
 
 
-def _unit_on_canvas(inspected: PointsInspection, network: Network, unit: Unit | None) -> list[Mark]:
+def _unit_on_canvas(inspection: PointsInspection, network: Network, unit: Unit | None) -> list[Mark]:
     sizes = network.architecture.sizes
     if unit is None or unit[0] >= len(sizes) or unit[1] >= sizes[unit[0]]:
         return []
-    (layer, number), model_view = unit, view_of(inspected)
+    (layer, number), model_view = unit, view_of(inspection)
 
     def response(inputs: Array) -> Array:
         return in_chunks(lambda X: responses(network, X)[layer][:, [number]], inputs, network.rows_at_once)
 
-    if not len(network.classes) and inspected.scene.coloured_target is None:
+    if not len(network.classes) and inspection.scene.coloured_target is None:
         return [Line(model_view.graph(np.nan_to_num(response(model_view.inputs)[:, 0])), 1, 2.6)]
     xs, ys = model_view.mesh
     values = _scaled(model_view.on_mesh(response).reshape(-1, 1), 1.0 if layer else 1e-300).reshape(
@@ -299,7 +299,7 @@ def _gradient_chart(overall: Flow, sampled: int | None) -> Chart:
     decades = np.arange(high, low - 0.5, -np.ceil((high - low) / 4))
     dead = sum(int(units.sum()) for units in overall.dead)
     return Chart(
-        "Gradient size" + f", {dead:,} dead" * bool(dead),
+        "Gradient size" + (f", {dead:,} dead" if dead else ""),
         tuple(marks),
         "layer" if sampled is None else f"layer ({sampled:,} points)",
         view=View(0.4, len(sizes) + 0.6, 0, (high - low) * 1.06),

@@ -8,15 +8,15 @@ from playground.typed_numbers import parse_number
 from playground.workbench.forms import Button, Dropdown, Input, Row, Slider, TextBox
 from playground.workbench.inspectors import Highlight, Inspector, OpenInspector, Pointer, model_is, option
 from playground.workbenches.points.inspectors.network.diagram import (
-    Choices,
-    Wiring,
+    NetworkDiagram,
+    Options,
     can_flow,
     inspect_network,
 )
 from playground.workbenches.points.scene import PointsScene
 
 MODES = (("Weights", "weights"), ("One point, forwards", "forward"), ("One point, backwards", "backward"))
-Opened = OpenInspector[PointsScene, Choices, Wiring]
+Opened = OpenInspector[PointsScene, Options, NetworkDiagram]
 
 
 def _entry(page: Opened) -> int:
@@ -73,7 +73,7 @@ NETWORK = Inspector(
     "Network",
     inspect_network,
     applies=model_is(Network),
-    options=Choices(),
+    options=Options(),
     controls=[
         Input(
             "network_mode",

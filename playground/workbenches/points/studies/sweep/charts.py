@@ -36,10 +36,10 @@ def curves(training: Array, validation: Array, spread: Array, axis: AxisLabels, 
     drawn = ("training", training, "accent"), ("validation ± σ", validation, "warning")
     for name, errors, tint in drawn[: 1 + validated]:
         marks += [
-            Line(curve(places, errors), tint, 1.8, name=name * validated),
+            Line(curve(places, errors), tint, 1.8, name=name if validated else ""),
             Dots(curve(places, errors), tint, 7),
         ]
-    known = np.concatenate([training, validation, *[high] * (not is_log)])
+    known = np.concatenate([training, validation] if is_log else [training, validation, high])
     known = known[np.isfinite(known)] if np.isfinite(known).any() else np.zeros(1)
     bottom, top = (
         (np.floor(known.min()), np.ceil(known.max()))
@@ -50,7 +50,7 @@ def curves(training: Array, validation: Array, spread: Array, axis: AxisLabels, 
     room = (top - bottom) * 0.06
     view = View(-0.5, len(places) - 0.5, float(bottom - room), float(top + room))
     decades = np.arange(bottom, top + 1, np.ceil((top - bottom) / 5)) if is_log else ()
-    y_ticks = tuple((float(d), "≤" * bool(d == lowest) + number_text(10.0**d)) for d in decades) or None
+    y_ticks = tuple((float(d), ("≤" if d == lowest else "") + number_text(10.0**d)) for d in decades) or None
     title = "Cross-validated error" if validated else "Final loss"
     return Chart(title, tuple(marks), axis[0], unit, view, _ticks(axis[1], 90), y_ticks, numbers=numbers)
 

@@ -101,7 +101,8 @@ class SweepReport:
                 f"validation {self._text(errors.validation_error)}",
                 f"training {self._text(errors.train_error)}",
             ]
-        lines += [errors.reason] * bool(errors.failed)
+        if errors.failed:
+            lines.append(errors.reason)
         side = 1.1 if x > len(self.axes[0].values) / 2 else -0.1
         if len(self.axes) == 2:
             frame = Line(box(View(x - 0.5, x + 0.5, y - 0.5, y + 0.5)), "ink", 1)
@@ -131,7 +132,10 @@ class SweepReport:
             )
         if self.adoptable:
             facts.append(
-                remark("Click a value to use it." + " The test points took no part." * (winner is not None))
+                remark(
+                    "Click a value to use it."
+                    + (" The test points took no part." if winner is not None else "")
+                )
             )
         return InspectorResult(self._charts(self._cell_of(in_view.learner)), tuple(facts))
 

@@ -36,14 +36,14 @@ MOST_VALUES = 40
 LONGEST_STORED = 300  # letters of an option that a lesson can store
 
 
-class Choices(NamedTuple):
+class Options(NamedTuple):
     setting: str = ""
     second: str = ""  # a second setting, for a heat map
     values: str = ""  # of the first setting, as typed; by default the usual ones
     folds: str | int = USUAL_FOLDS
 
 
-Opened = OpenInspector[PointsScene, Choices, SweepReport | None]
+Opened = OpenInspector[PointsScene, Options, SweepReport | None]
 
 
 def _offered(in_view: InView[PointsScene]) -> dict[str, str]:
@@ -59,7 +59,7 @@ def _values_in(text: str) -> tuple[float, ...]:
     return tuple(int(value) if value % 1 == 0 and abs(value) < 1e15 else value for value in values)
 
 
-def _valid(in_view: InView[PointsScene], options: Choices) -> Choices:
+def _valid(in_view: InView[PointsScene], options: Options) -> Options:
     offered, (setting, second, values, folds) = _offered(in_view), options
     if setting not in offered:  # the values were for another setting, unless none was named
         setting, values = next(iter(offered), ""), "" if setting else values
@@ -68,10 +68,10 @@ def _valid(in_view: InView[PointsScene], options: Choices) -> Choices:
     except UserError:
         values = ""
     has_second = second in offered and POINTS not in (setting, second) and second != setting
-    return Choices(setting, second if has_second else "", values, valid_folds(folds))
+    return Options(setting, second if has_second else "", values, valid_folds(folds))
 
 
-def _axes(learner: TabularLearner, options: Choices) -> tuple[Axis, ...]:
+def _axes(learner: TabularLearner, options: Options) -> tuple[Axis, ...]:
     names = [name for name in options[:2] if name not in ("", POINTS)]
     axes = [usual_axis(learner, str(name), len(names)) for name in names]
     if axes and options.values:
@@ -79,14 +79,16 @@ def _axes(learner: TabularLearner, options: Choices) -> tuple[Axis, ...]:
     return tuple(axes)
 
 
-def _run(in_view: InView[PointsScene], options: Choices, viewport: Viewport) -> Iterator[SweepReport]:
+def _run(in_view: InView[PointsScene], options: Options, viewport: Viewport) -> Iterator[SweepReport]:
     scene, learner, folds = in_view.scene, in_view.learner, folds_as_count(options.folds)
     if options.setting == POINTS:
         return study_learning_curve(scene, learner, folds)
     return study_sweep(scene, learner, _axes(learner, options), folds)
 
 
-def _still_holds(studied: InView[PointsScene], now: InView[PointsScene], report: SweepReport | None) -> bool:
+def _is_still_valid(
+    studied: InView[PointsScene], now: InView[PointsScene], report: SweepReport | None
+) -> bool:
     alike = report.holds_for(now.learner) if report else now.learner == studied.learner
     return alike and workbench_of(now.scene).same_problem(studied.scene, now.scene)
 
@@ -132,16 +134,16 @@ def _numbers(in_view: InView[PointsScene]) -> list[str]:
     return [name for name, each in in_view.learner.describe().items() if each.kind in ("number", "integer")]
 
 
-SWEEP: Study[PointsScene, Choices] = Study(
+SWEEP: Study[PointsScene, Options] = Study(
     "sweep",
     "Sweep",
     "A sweep tries each value of a setting, or each pair of two, and cross-validates it. "
     "Sweeping the number of points gives a learning curve. Without labels it plots the final loss.",
     _run,
-    _still_holds,
+    _is_still_valid,
     applies=lambda in_view: is_supervised(in_view) or choices_for(in_view.learner),
-    options=Choices(),
-    stored=Choices._fields,
+    options=Options(),
+    stored=Options._fields,
     resolve=_valid,
     controls=[
         Row(
