@@ -36,7 +36,7 @@ def unequal_scales_note(X: Array, penalised: bool) -> str:
         return ""
     effect = "the penalty treats them unequally" if penalised else "their weights cannot be compared"
     ratio = float(f"{spread.max() / spread.min():.2g}")
-    return f"One input varies {ratio:,.6g} times as much as another, so {effect}. Standardise evens them out."
+    return f"One input varies {ratio:,.6g} times as much as another, so {effect}. Standardise corrects this."
 
 
 def lost_digits_note(X: Array, degree: int) -> str:

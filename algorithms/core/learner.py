@@ -35,7 +35,7 @@ class Learner(Settings):
     summary: ClassVar[str]
     rule: ClassVar[Code] = ()  # the plain functions that the Code page shows
     fast_form: ClassVar[FastForm | None] = None  # needed if any function of the rule does not run
-    main_settings: ClassVar[tuple[str, ...]] = ()  # the few that the form shows first
+    main_settings: ClassVar[tuple[str, ...]] = ()  # the few settings that the form shows first
     loss_name: ClassVar[str] = "Loss"
     loss_caption: ClassVar[str] = "Loss"  # one word, shown above the value of the loss
     epoch_name: ClassVar[str] = "epoch"  # what a step's `epoch` counts

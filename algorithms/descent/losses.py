@@ -1,7 +1,7 @@
 """Losses, each beside its derivative.
 
 Every function takes scores and targets, both (n, m), and returns the loss summed over the points
-together with its derivative by each score, (n, m).
+together with its derivative with respect to each score, (n, m).
 """
 
 from collections.abc import Callable

@@ -63,7 +63,7 @@ class Objective(Generic[M]):
         raise NotImplementedError
 
     def data_gradient(self, vector: Array, rows: Rows, rng: np.random.Generator) -> tuple[float, Array]:
-        """The mean loss on these rows, and its gradient by θ."""
+        """The mean loss on these rows, and its gradient with respect to θ."""
         raise NotImplementedError
 
     def adopt(self, model: Any) -> Array | None:

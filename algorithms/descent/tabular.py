@@ -17,7 +17,8 @@ class TabularDescent(StoredDescent, FeatureSettings, TabularLearner):
     balance_terms: bool = setting(
         True,
         "Balance terms",
-        "Take smaller steps for large monomials. The objective and its minimum stay the same.",
+        "Take smaller steps for polynomial terms with large values. The objective and its minimum stay "
+        "the same.",
         when=lambda s: is_first_order(s) and s.features == "poly" and s.degree > 1,
     )
 
@@ -46,7 +47,7 @@ class TabularDescent(StoredDescent, FeatureSettings, TabularLearner):
         fault = "" if self.standardize else scale_fault(diagnosis.X)
         if self.scales_target and not self.standardize:
             fault = fault or scale_fault(diagnosis.targets, "The target")
-        remedy = f"{fault}, which does not suit a descent: switch Standardise on."
+        remedy = f"{fault}, which does not suit gradient descent: switch Standardise on."
         if step.has_diverged:
             return remedy if fault else ""
         first, final = step.state.first_loss, step.measure().data

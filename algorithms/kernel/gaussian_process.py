@@ -174,7 +174,7 @@ class GaussianProcess(TabularLearner):
     title = "Gaussian process"
     family = "Bayesian"
     task = "regression"
-    summary = "Starts from all smooth curves, and keeps those that pass near each point."
+    summary = "Starts from a prior over smooth curves, and keeps those that pass near each point."
     main_settings = ("length_scale", "signal", "noise")
     loss_name = "Negative log evidence"
     has_prior = True

@@ -34,8 +34,6 @@ class LeastSquares(FeatureSettings, OneShot):
     may never be predicted.
 
     targets: (n, classes). θ with θ₀ as its last row: (p + 1, classes).
-
-    targets: (n, classes). θ over θ₀: (p + 1, classes).
     """
 
     key = "least-squares"

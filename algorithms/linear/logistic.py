@@ -65,7 +65,7 @@ class Logistic(ConvexClassifier, WithCosts):
     key = "logistic"
     title = "Logistic regression"
     family = "Linear"
-    summary = "Fits a smooth step from one class to the other, and so gives probabilities."
+    summary = "Fits a smooth transition from one class to the other, and so gives probabilities."
     loss_name = "Log loss"
     rule = (logistic_gradient, softmax_gradient, descend_one_epoch)
 

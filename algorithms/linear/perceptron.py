@@ -154,7 +154,7 @@ class Perceptron(FeatureSettings, TabularLearner):
             )
 
         if count_wrong(theta) == 0:
-            return Outcome("converged", "A whole pass now makes no mistake.")
+            return Outcome("converged", "A whole pass over the points makes no mistake.")
         return Outcome(
             "stopped", f"It still makes mistakes after {self.epochs:,} epochs; perhaps no line fits."
         )

@@ -74,7 +74,7 @@ def backward(
 ) -> tuple[list[Layer], list[Array]]:
     """Propagate δ = ∂loss/∂z from the scores back to the first layer, by the chain rule.
 
-    delta: (n, outputs). Returns each layer's gradients by W, b and gain, and each layer's δ.
+    delta: (n, outputs). Returns each layer's gradients for W, b and gain, and each layer's δ.
     """
     gradients, deltas = [], []
     for depth in reversed(range(len(layers))):

@@ -35,7 +35,7 @@ def back_propagate(
     dropout: float = 0.0,
     rng: np.random.Generator | None = None,
 ) -> tuple[float, list[Layer], list[Trace]]:
-    """The loss summed over a batch, its gradient by each layer's weights, and each layer's values.
+    """The loss summed over a batch, its gradient for each layer's weights, and each layer's values.
 
     X: (n, inputs). Y: (n, outputs). f is the activation function, with its derivative.
     """
@@ -242,7 +242,7 @@ class NetworkRegressor(NetworkLearner):
     key = "mlp-regression"
     title = "Neural network"
     task = "regression"
-    summary = "Adds up the bends of its hidden units to follow any curve."
+    summary = "Adds up the outputs of its hidden units to fit a curve of any shape."
     loss_name = "Squared error"
     rule = (back_propagate, forward, backward, squared, descend_one_epoch)
     scales_target = True

@@ -245,7 +245,7 @@ class Reptile(TabularLearner):
             model = replace(model, errors=(*model.errors, (errors[0], errors[1])))
             explain = partial(_adapting_explanation, model, len(rows))
             yield Step(model, partial(_measure, model, data), explain, begins_phase=len(model.path) == 1)
-        return Outcome("converged", f"The last {self.adapting_steps:,} were on your points.")
+        return Outcome("converged", f"The last {self.adapting_steps:,} steps were on your points.")
 
     def closing_note(self, data: Data, step: Step) -> str:
         if self.standardize or (np.abs(data.X).max() < 2 * SPAN and np.abs(data.y).mean() < 2 * HEIGHTS[1]):

@@ -29,8 +29,8 @@ def alternate(
 ) -> Iterator[tuple[Side, Array, Array]]:
     """Minimise J = Σ (r − μ − b(user) − b(item) − u·v)² + λ (‖U‖² + ‖V‖²).
 
-    With the items held still, J is a separate ridge regression for each user, and the other way round.
-    Each half is solved exactly, so J never rises.
+    With the items fixed, J is a separate ridge regression for each user, and with the users fixed it is one
+    for each item. Each half is solved exactly, so J never rises.
 
     by_user: (users, items), sparse, holding r − μ; by_item is its transpose.
     U: (users, 1 + k), each [b(user), u]. V: (items, 1 + k), each [b(item), v].
@@ -43,13 +43,13 @@ def alternate(
         yield "item", U, V
 
 
-STILL = 1e-7  # ALS has converged when no weight changes by this share of the largest weight
+TOLERANCE = 1e-7  # ALS has converged when no weight changes by this share of the largest weight
 
 
 class AlternatingLeastSquares(FactorLearner):
     key = "als"
     title = "Alternating least squares"
-    summary = "Gives users and items hidden factors, and solves for one side while the other stands still."
+    summary = "Gives users and items hidden factors, and solves for one side while the other is fixed."
     rule = (alternate, ridge_for_each_row, ridge)
     fast_form = ALL_ROWS_AT_ONCE
     main_settings = ("factors", "l2", "sweeps")
@@ -58,7 +58,7 @@ class AlternatingLeastSquares(FactorLearner):
     sweeps: int = setting(
         30,
         "Sweeps",
-        "The most times to solve all users and then all items.",
+        "The maximum number of times to solve for all users and then all items.",
         ge=1,
         le=10_000,
         slider=(1, 200),
@@ -73,7 +73,7 @@ class AlternatingLeastSquares(FactorLearner):
         for half, (side, U, V) in enumerate(islice(halves, 2 * self.sweeps)):
             before, model = model, replace(model, U=U, V=V, solved=side)
             yield _step(model, done + 1 + half // 2)
-            if side == "item" and np.abs(V - before.V).max() <= STILL * np.abs(V).max():
+            if side == "item" and np.abs(V - before.V).max() <= TOLERANCE * np.abs(V).max():
                 return Outcome("converged", "Neither side moves any more.")
         if self.sweeps == 1:
             return Outcome("stopped", "One more sweep is done." if done else "Its one sweep is done.")

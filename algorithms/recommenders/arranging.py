@@ -13,9 +13,10 @@ from algorithms.recommenders.model import Recommender
 
 
 def taste_order(model: Factors) -> tuple[Array, Array]:
-    """Users and items in an order that brings like tastes together, so that the matrix shows blocks.
+    """Users and items in an order that groups similar tastes, so that the matrix shows blocks.
 
-    Both go by their angle in the plane of the two strongest directions of u·v. Whoever has no rating is last.
+    Both are sorted by their angle in the plane of the two strongest directions of u·v. Users and items
+    without ratings come last.
     """
     U, V = model.U[:, 1:], model.V[:, 1:]
     V = V - V.mean(axis=0)  # what all items share does not separate tastes
@@ -52,7 +53,8 @@ def two_factors(ratings: Ratings) -> Factors:
 def turned_to(planted: Array, learned: Array) -> Array:
     """The rotation or reflection, (p, k), that lays the rows of `planted` (m, p) closest to `learned` (m, k).
 
-    Turning every u and v alike changes no u·v, so planted factors can be found only up to such a turn.
+    Rotating every u and v in the same way changes no u·v, so the planted factors can only be recovered up to
+    a rotation.
     """
     left, _, right = np.linalg.svd(planted.T @ learned, full_matrices=False)
     return np.asarray(left @ right)

@@ -26,7 +26,7 @@ Side = Literal["user", "item"]
 class Ratings:
     """User `user[j]` gave item `item[j]` the rating `value[j]`. No pair comes twice.
 
-    user, item: (n,) places in `users` and `items`, which may also name some that have no rating.
+    user, item: (n,) indices into `users` and `items`, which may also list some that have no rating.
     features: (items, f), where f may be 0.
     """
 

@@ -114,7 +114,7 @@ class Factors(Recommender):
 def offset_reason(offset: float) -> str:
     if offset > 0.005:
         return f"b(item) adds {brief(offset)}: it is widely liked"
-    return "nothing speaks for it, but the rest are no better"
+    return "nothing favours it, but the other items are no better"
 
 
 def l2_setting(default: float | None) -> Any:
@@ -189,7 +189,9 @@ class FactorLearner(RatingsLearner):
         return replace(first, model=replace(model, U=U, V=V))
 
     def first_model(self, data: Ratings, start: Step[Factors] | None, l2: float) -> Factors:
-        """Factors start at random, so that they can differ. A user or an item with no rating gets zeros."""
+        """The initial model. Factors are random, so that they can differ, but zero where there is
+        no rating.
+        """
         weights = (len(data.users) + len(data.items)) * (1 + self.factors)
         if weights > MAX_WEIGHTS:
             raise ValueError(
@@ -213,7 +215,7 @@ class FactorLearner(RatingsLearner):
 
 
 def earlier_rows(before: Ratings, after: Ratings, side: Side) -> Array:
-    """Each user's, or item's, place in the earlier ratings; −1 if it had no rating there, or has none now."""
+    """Each user's or item's index in the earlier ratings; −1 if it had no rating there, or has none now."""
     old, new = before.names(side), after.names(side)
     rows = np.arange(len(new)) if old == new else places(old, new)
     renamed = np.setdiff1d(np.flatnonzero(rows[: len(old)] < 0), rows)  # a new name in an old one's place

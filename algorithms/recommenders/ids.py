@@ -1,4 +1,4 @@
-"""From the ids of users and items, which may be any values, to their places in a list."""
+"""Maps the ids of users and items, which may be any values, to their indices in a list."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
@@ -14,11 +14,11 @@ from algorithms.core.interruption import checkpoint
 
 IDS_AT_ONCE = 10_000  # between checkpoints
 Names = tuple[Hashable, ...]
-Numbered = tuple[Names, Array]  # the distinct ids, and each row's place among them
+Numbered = tuple[Names, Array]  # the distinct ids, and each row's index among them
 
 
 def places(names: Sequence[Hashable], wanted: Sequence[Hashable]) -> Array:
-    """Where each wanted name is among `names`, or −1."""
+    """The index of each wanted name in `names`, or −1."""
     place = {name: at for at, name in enumerate(names)}
     return np.fromiter((place.get(name, -1) for name in wanted), np.int32, len(wanted))
 

@@ -19,12 +19,12 @@ class Term(NamedTuple):
 
     name: str
     value: float
-    working: str = ""  # the numbers that made it
+    working: str = ""  # the calculation that gives the value
 
 
 @dataclass(frozen=True, eq=False)
 class Recommender:
-    """Users and items are places in `ratings.users` and `ratings.items`, and −1 is one that is unknown."""
+    """Users and items are indices into `ratings.users` and `ratings.items`. −1 means an unknown one."""
 
     ratings: Ratings
 
@@ -95,7 +95,7 @@ class Recommender:
 
 
 def largest_first(values: Array, count: int) -> Array:
-    """The places of the `count` largest values. Of equal values the earlier comes first."""
+    """The indices of the `count` largest values. Of equal values the earlier comes first."""
     candidates = np.arange(len(values))
     if 0 < count < len(values):
         candidates = np.flatnonzero(values >= np.partition(values, -count)[-count])
@@ -111,7 +111,7 @@ def rows_or_zeros(table: Array, rows: Array) -> Array:
 
 
 def brief(value: float) -> str:
-    """A number as a term's working shows it."""
+    """A number with two decimals, for the calculation that a term shows."""
     return f"{round(float(value), 2) + 0.0:.2f}".replace("-", "−")
 
 

@@ -19,7 +19,7 @@ from algorithms.recommenders.offsets import SolvedAtOnce, fit_offsets
 
 
 def neighbours(similarity: Array, raters: Array, k: int) -> tuple[Array, Array]:
-    """Which of an item's raters to ask, and the weight of each; the weights add up to 1.
+    """Choose the most similar users among an item's raters, and their weights, which add up to 1.
 
     The prediction is the user's own mean + Σ weight × (the neighbour's rating − the neighbour's mean).
     similarity: (users,), the cosine between this user's centred ratings and each other user's, in which an
@@ -41,7 +41,7 @@ CHUNK_USERS = 64
 class Neighbourhood(Recommender):
     k: int
     means: Array  # (users,)
-    centred: csr_array  # (items, users): each rating less its user's mean
+    centred: csr_array  # (items, users): each rating minus its user's mean
     unit: csr_array  # (users, items): the same, with each user's row scaled to length 1
     unit_by_item: csr_array
     item_offsets: Array  # only for users with no rating
@@ -54,7 +54,8 @@ class Neighbourhood(Recommender):
             some = slice(first, first + CHUNK_USERS)
             cosines[some] = (self.unit[users[some]] @ self.unit_by_item).toarray()
         cosines[np.arange(len(users)), users] = 0
-        return cosines.round(12, out=cosines)  # so that rounding errors neither break ties nor pass for 0
+        # so that rounding errors neither break ties nor turn 0 into a small number
+        return cosines.round(12, out=cosines)
 
     def unclipped(self, user: Array, item: Array) -> Array:
         """The predictions that `neighbours` defines, computed together for all pairs with the same item."""
@@ -148,7 +149,7 @@ class Neighbourhood(Recommender):
 class SimilarUsers(SolvedAtOnce):
     key = "similar-users"
     title = "Similar users"
-    summary = "Asks the users whose ratings rise and fall with yours how much they liked the item."
+    summary = "Predicts your rating of an item from the ratings of users whose tastes are similar to yours."
     rule = (neighbours,)
     fast_form = FastForm(
         runs=(Neighbourhood,),
@@ -160,7 +161,7 @@ class SimilarUsers(SolvedAtOnce):
     k: int = setting(
         40,
         "Neighbours k",
-        "How many of the most similar users who rated the item are asked.",
+        "How many of the most similar users who rated the item are used.",
         ge=1,
         le=MAX_USERS,
         slider=(1, 100),

@@ -26,7 +26,8 @@ def whole_stars(truth: Array, noise: float, rng: np.random.Generator) -> Array:
 def skewed_ratings(
     users: int, items: int, count: int, strengths: tuple[float, ...], noise: float, rng: np.random.Generator
 ) -> Planted:
-    """Whole stars, as on a film site: a few users and items have most, and popular items are better.
+    """Whole-star ratings, as on a film site: a few users and items have most of the ratings, and popular
+    items are rated higher.
 
     `strengths` holds the standard deviation that each factor adds to a rating.
     """

@@ -34,7 +34,7 @@ def ridge_for_each_row(R: csr_array, other: Array, l2: float | Array) -> Array:
 
 
 def ridge(X: Array, y: Array, l2: float | Array) -> Array:
-    """w = (XᵀX + λI)⁻¹ Xᵀy. If λ = 0 leaves many solutions, this is the shortest.
+    """w = (XᵀX + λI)⁻¹ Xᵀy. If λ = 0 and there are many solutions, this returns the shortest.
 
     l2: λ, or a penalty for each column of X.
     """

@@ -32,7 +32,7 @@ from algorithms.recommenders.model import rows_or_zeros
 
 
 def batch_gradient(U: Array, V: Array, user: Array, item: Array, y: Array) -> tuple[float, Array, Array]:
-    """The mean of (b(user) + b(item) + u·v − y)² over a batch, and its gradients by U and by V.
+    """The mean of (b(user) + b(item) + u·v − y)² over a batch, and its gradients for U and V.
 
     U: (users, 1 + k), each [b(user), u]. V: (items, 1 + k). user, item: (m,). y: (m,), each r − μ.
     """
@@ -56,7 +56,7 @@ SHUFFLED_AT_ONCE = 200_000
 
 
 class FactorObjective(Objective[Factors]):
-    """The shared loop descends a mean, so it is given J / n, which has the same minimum. Steps report J.
+    """The shared loop minimises a mean, so it is given J / n, which has the same minimum. Steps report J.
 
     The descent works on ratings divided by their scale c, so that the same step sizes suit any scale.
     Its vector θ therefore holds b / c and the factors divided by √c, and what it descends is J / (n c²).
@@ -103,7 +103,7 @@ class FactorObjective(Objective[Factors]):
 
     def batches(self, rows: Array | None, size: int, rng: np.random.Generator) -> Iterator[Rows]:
         if rows is None and self.n > max(size, SHUFFLED_AT_ONCE):
-            order = shuffled_in_heaps(self.n, rng)
+            order = shuffled_in_groups(self.n, rng)
             batches: Iterator[Rows] = (order[first : first + size] for first in range(0, self.n, size))
         else:
             batches = super().batches(rows, size, rng)
@@ -120,13 +120,13 @@ class FactorObjective(Objective[Factors]):
         return self.data_loss(self.model(vector), some) + self.penalty.value(vector)
 
 
-def shuffled_in_heaps(n: int, rng: np.random.Generator) -> Array:
-    """0 to n − 1 in a random order. They are dealt to heaps, so that the shuffling can be interrupted."""
-    heaps = 1 + n // SHUFFLED_AT_ONCE
-    dealt, parts = rng.integers(heaps, size=n, dtype=np.uint16), []
-    for heap in range(heaps):
+def shuffled_in_groups(n: int, rng: np.random.Generator) -> Array:
+    """0 to n − 1 in a random order. They are shuffled in random groups, so that it can be interrupted."""
+    groups = 1 + n // SHUFFLED_AT_ONCE
+    group_of, parts = rng.integers(groups, size=n, dtype=np.uint16), []
+    for group in range(groups):
         checkpoint()
-        parts.append(rng.permutation(np.flatnonzero(dealt == heap)).astype(np.int32))
+        parts.append(rng.permutation(np.flatnonzero(group_of == group)).astype(np.int32))
     checkpoint()
     return np.concatenate(parts)
 

@@ -13,8 +13,8 @@ def q_learning(
 ) -> Iterator[Backup]:
     """Learn the values of the best policy, whatever the agent does meanwhile.
 
-    Each move changes Q(s, a) by a fraction α of its distance from r + γ max Q(s′, ·). Q: (S + 1, A), with
-    zeros wherever an episode has ended.
+    Each move changes Q(s, a) by a fraction α of its distance from r + γ max Q(s′, ·).
+    Q: (S + 1, A), with zeros wherever an episode has ended.
     """
     for s in agent.episodes():
         alpha, epsilon = rate(), exploration()

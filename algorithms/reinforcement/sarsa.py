@@ -12,7 +12,8 @@ def sarsa(agent: Agent, Q: Array, rate: Scheduled, gamma: float, exploration: Sc
     """Learn the values of the policy that the agent follows, its random actions included.
 
     Each move changes Q(s, a) by a fraction α of its distance from r + γ Q(s′, a′), where a′ is the action
-    that the agent takes next. Q: (S + 1, A), with zeros wherever an episode has ended.
+    that the agent takes next.
+    Q: (S + 1, A), with zeros wherever an episode has ended.
     """
     for s in agent.episodes():
         alpha, epsilon = rate(), exploration()

@@ -34,7 +34,7 @@ def restored_record(state: State, mdp: MDP) -> Record:
     episodes = np.zeros(len(returns), EPISODE)
     episodes["return"], episodes["moves"] = returns, whole_numbers(state, "episode_moves", returns.shape)
     episodes["greedy"] = np.nan
-    if "greedy_episodes" in state:  # they only draw a curve, so an agent can do without them
+    if "greedy_episodes" in state:  # they are only used for a plot, so they are optional
         valued = whole_numbers(state, "greedy_episodes", (None,), len(returns) - 1)
         episodes["greedy"][valued] = numbers(state, "greedy_values", valued.shape, may_be_minus_infinity=True)
     last, memory = _restored_moves(state, "last", mdp)[-1:].tolist(), _restored_moves(state, "memory", mdp)

@@ -28,7 +28,7 @@ LAST_MOMENT = (
 @dataclass(frozen=True, eq=False)
 class Plan(Solution):
     V: Array  # (S,)
-    before: Array | None = None  # (S,) the values from which the Bellman sums made V
+    before: Array | None = None  # (S,) the values before the sweep that computed V
     evaluated: Array | None = None  # (S, A) the policy that V belongs to, unless it is the greedy one
     horizon: int | None = None
     stages: Array | None = None  # with a horizon, (sweeps + 1, S): V for 0, 1, ... steps to go
@@ -49,7 +49,7 @@ class Plan(Solution):
         return self.greedy if self.evaluated is None else self.evaluated
 
     def with_steps_to_go(self, steps: int) -> "Plan":
-        """The plan for that many steps, or for as many as have been swept."""
+        """The plan with that many steps to go, or with as many as have been computed so far."""
         if self.stages is None or steps >= len(self.stages) - 1:
             return self
         before = self.stages[steps - 1] if steps else None
@@ -83,7 +83,8 @@ class Sweeping(WorldLearner):
     horizon: Limit = setting(
         None,
         "Horizon",
-        "How many moves the agent has left. Without one, the sweeps go on until the values settle.",
+        "How many moves the agent has left. Without a horizon, the sweeps continue until the values "
+        "converge.",
         unset="infinite",
         ge=1,
         le=MAX_HORIZON,
@@ -113,14 +114,14 @@ class Sweeping(WorldLearner):
         return Outcome("converged", f"These are the exact values with {moves} to go.")
 
     def until_settled(self, plan: Plan, sweeps: Iterator[Array], limits: Array, note: str) -> Steps[Plan]:
-        """limits: (S,), which is ±∞ for the states whose values grow without limit."""
+        """Sweep until the values converge. limits: (S,) exact values, ±∞ where they grow without limit."""
         finite = np.isfinite(limits)
-        runs_away = not finite.all()
+        diverges = not finite.all()
         yield _step(plan, 0, note)
         for k, V in zip(range(1, MAX_SWEEPS + 1), sweeps, strict=False):
             before = plan.V
             plan, change = replace(plan, V=V, before=before), abs(V - before)
-            calm = runs_away and k >= ENDLESS_SWEEPS and change[finite].max(initial=0) <= self.tolerance
+            calm = diverges and k >= ENDLESS_SWEEPS and change[finite].max(initial=0) <= self.tolerance
             # A small chance of an unlimited loss needs many sweeps before it outweighs a gain.
             if calm and (np.allclose(V[finite], limits[finite], atol=1e-4) or k >= 100 * ENDLESS_SWEEPS):
                 V, before = np.where(finite, V, limits), np.where(finite, before, limits)
@@ -128,7 +129,7 @@ class Sweeping(WorldLearner):
                 if not finite[plan.mdp.start > 0].all():
                     return Outcome("diverged", note, RUNS_AWAY)
                 return Outcome("converged", "The values that have a limit have settled.")
-            settled = not runs_away and change.max() <= self.tolerance
+            settled = not diverges and change.max() <= self.tolerance
             if (
                 settled
                 and self.discount == 1

@@ -1,4 +1,4 @@
-"""Experience, summed up: how often each action in each state had each result."""
+"""A summary of experience: how often each action in each state had each result."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ class Tally(NamedTuple):
     moves: int = 0
 
     def including(self, experience: Array) -> "Tally":
-        """The tally of all this experience, of which it has counted the first part already."""
+        """The tally of all this experience. Its first `moves` entries have been counted already."""
         new, mdp = experience[self.moves :], self.mdp
         added = (new["s"].astype(np.int64) * mdp.actions + new["a"]) * (mdp.states + 1) + new["s2"]
         keys, row = np.unique(np.append(self.keys, added), return_inverse=True)

@@ -32,7 +32,7 @@ class Backup(NamedTuple):
     old: float
     future: float
     alpha: float
-    next_action: int | None = None  # whose Q `future` is, unless it is the best
+    next_action: int | None = None  # the action whose Q is `future`; None means the best action
     planned: tuple[tuple[int, int], ...] = ()  # the pairs (s, a) that were then updated from memory
 
 
@@ -62,7 +62,7 @@ class TemporalDifference(Exploring):
     initial: Automatic = setting(
         None,
         "Starting Q",
-        "What an untried action seems to be worth. Auto is optimistic, so that the agent tries everything.",
+        "The initial value of an untried action. Auto is optimistic, so that the agent tries everything.",
         unset="auto",
         ge=-1e9,
         le=1e9,
@@ -117,11 +117,12 @@ class TemporalDifference(Exploring):
             return model, partial(_explanation, model, cause)
 
         yield update(None)
-        # Each steered move has its own random numbers, so that a replay matches the moves made key by key.
+        # Each move that the user steers has its own random numbers, so that replaying the moves gives the
+        # same results as making them one key press at a time.
         for action in data.steered[len(agent.steered) :]:
             agent.rng, agent.forced = self.rng(1, agent.moves), action
             backup = next(self.backups(agent, Q))
-            agent.last_episode += not agent.playing  # the user's episodes use none of the budget
+            agent.last_episode += not agent.playing  # the user's episodes do not count towards the limit
             yield update(backup, "yours")
         if not data.waits:
             agent.rng = self.rng(1, agent.moves)
@@ -130,7 +131,7 @@ class TemporalDifference(Exploring):
 
 
 class WithoutReplay(TemporalDifference):
-    """It learns from each move only once, so its optimism takes many episodes to wear off."""
+    """It learns from each move only once, so its optimistic initial values take many episodes to correct."""
 
     episodes: int = inherited(TemporalDifference, "episodes", default=3000)
 

@@ -15,7 +15,7 @@ NOTHING_TO_CHOOSE = "This world has no exit and every move pays the same, so the
 
 class Trouble(NamedTuple):
     sentence: str = ""
-    hopeless: bool = False  # no amount of learning would settle on anything
+    hopeless: bool = False  # no amount of training would converge
 
 
 def diagnose(mdp: MDP, discount: float) -> Trouble:
@@ -54,7 +54,7 @@ def diagnose_policy(mdp: MDP, V: Array) -> str:
 
 
 def shortfall(model: Solution, visits: Array) -> str:
-    """Why a learner's greedy policy earns less than half of what is possible, if it does. visits: (S,)."""
+    """A note on why the greedy policy falls far short of the optimum, or "" if it does not. visits: (S,)."""
     earned = model.policy_value
     if not falls_short(earned, model.optimal_value):
         return ""

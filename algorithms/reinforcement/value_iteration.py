@@ -15,7 +15,7 @@ from algorithms.reinforcement.trouble import diagnose
 
 
 def value_iteration(mdp: MDP, gamma: float) -> Iterator[Array]:
-    """The most that can be earned with 1, 2, 3, ... steps to go.
+    """Yield the highest value that each state can earn with 1, 2, 3, ... steps to go.
 
     V: (S,). Q and mdp.rewards: (S, A). mdp.expected(V) is Σ T(s, a, s′) V(s′) over s′.
     """
@@ -30,7 +30,7 @@ class ValueIteration(Sweeping):
     key = "value-iteration"
     title = "Value iteration"
     summary = (
-        "Knows the world, and works out the best that each cell can earn, one more step ahead each sweep."
+        "Knows the world, and computes each cell's best value, looking one step further with each sweep."
     )
     rule = (value_iteration,)
     main_settings = ("discount", "horizon")

@@ -26,7 +26,7 @@ class Batch(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Streams:
-    """A text as stretches of one long array. Each array ends in an extra entry, which padding finds."""
+    """A text as segments of one long array. Each array has an extra last entry, which padding indexes."""
 
     reads: Array
     targets: Array
@@ -42,7 +42,7 @@ class Streams:
         return cls(np.concatenate([reads, [UNKNOWN]], dtype=np.int32), targets, places, starts, lengths)
 
     def cut(self, window: int) -> "Streams":
-        """Longer lines in pieces of `window` symbols. Every symbol is still predicted once."""
+        """Split longer lines into pieces of `window` symbols. Every symbol is still predicted once."""
         pieces = -(-self.lengths // window)
         skipped = (np.arange(pieces.sum()) - np.repeat(np.cumsum(pieces) - pieces, pieces)) * window
         lengths = np.minimum(np.repeat(self.lengths, pieces) - skipped, window)
@@ -67,7 +67,7 @@ class Streams:
         """These rows in batches of about `most` symbols, which bounds memory and lets a caller interrupt."""
         sizes = self.lengths[rows] + (0 if self.sources is None else self.sources.lengths[rows])
         if len(rows) * sizes.max(initial=0) > most:
-            order = np.argsort(-sizes, kind="stable")  # lines of like length need little padding
+            order = np.argsort(-sizes, kind="stable")  # lines of similar length need little padding
             rows, sizes = rows[order], sizes[order]
         while len(rows):
             checkpoint()

@@ -1,8 +1,9 @@
 """Recurrent cells, and back-propagation through time.
 
 A cell takes its sums z = x W + s U + b, (B, k H), and its old state s and memory c, (B, H), for B lines and H
-units. Only the LSTM uses the memory. Its `backward` turns the loss's gradients by the new state and memory
-into those by z and by the old state and memory. That by the old state leaves out the path through z.
+units. Only the LSTM uses the memory. Its `backward` takes the loss's gradients with respect to the new state
+and memory, and returns those with respect to z, the old state and the old memory. The gradient for the old
+state leaves out the path through z.
 """
 
 from collections.abc import Callable
@@ -17,7 +18,7 @@ from algorithms.network.activations import sigmoid
 class Moment(NamedTuple):
     state: Array
     memory: Array
-    parts: tuple[Array, ...]  # what each of the k blocks of z became
+    parts: tuple[Array, ...]  # each of the k blocks of z, after its activation function
     backward: Callable[[Array, Array], tuple[Array, Any, Array]]
 
 
@@ -44,7 +45,7 @@ def gated(z: Array, s: Array, c: Array) -> Moment:
 
 
 def lstm(z: Array, s: Array, c: Array) -> Moment:
-    """c′ = f c + i c̃ and s′ = o tanh c′, with gates to output, forget and input."""
+    """c′ = f c + i c̃ and s′ = o tanh c′, where o, f and i are the output, forget and input gates."""
     H = s.shape[1]
     o, f, i = np.hsplit(sigmoid(z[:, : 3 * H]), 3)
     candidate = np.tanh(z[:, 3 * H :])
@@ -69,7 +70,7 @@ class Gradients(NamedTuple):
     U: Array
     first_state: Array
     first_memory: Array
-    carried: list[tuple[Array, Array]]  # by the state and the memory at each time
+    carried: list[tuple[Array, Array]]  # the gradients for the state and the memory at each time
 
 
 class Unrolled(NamedTuple):
@@ -89,7 +90,10 @@ def unroll(cell: Callable[..., Moment], drive: Array, U: Array, s: Array, c: Arr
     S = np.stack(states)
 
     def backward(d_states: Array, d_memories: Array | None) -> Gradients:
-        """Through time. d_states: (T, B, H), the gradient of what was computed directly from each state."""
+        """Back-propagation through time.
+
+        d_states: (T, B, H), the gradient for each state from its own output, without the later states.
+        """
         dz, ds, dc, carried = np.empty_like(drive), np.zeros_like(s), np.zeros_like(c), []
         for t in reversed(range(len(drive))):
             ds, dc = ds + d_states[t], dc if d_memories is None else dc + d_memories[t]
@@ -104,7 +108,7 @@ def unroll(cell: Callable[..., Moment], drive: Array, U: Array, s: Array, c: Arr
 class Cell(NamedTuple):
     rule: Callable[[Array, Array, Array], Moment]
     parts: tuple[str, ...]  # the names of z's blocks; all but the last are gates
-    keeps: tuple[int, ...]  # for each block, the sign of a bias that makes the cell hold on to its past
+    keeps: tuple[int, ...]  # for each block, the sign of a bias that makes the cell keep its old state
     formulas: tuple[str, ...]
 
 

@@ -1,7 +1,8 @@
-"""`unroll(lstm, …)` arranged for speed. A test holds it to the plain rule in cells.py.
+"""The fast form of `unroll(lstm, …)`. A test checks it against the plain rule in cells.py.
 
-The loops over time do only what must wait for the time before. One tanh serves all four blocks, since
-σ(z) = ½ + ½ tanh(z / 2); each block is contiguous; and the derivatives are worked out for all times at once.
+The loops over time contain only what depends on the previous time step. One tanh call computes all four
+blocks, since σ(z) = ½ + ½ tanh(z / 2). Each block is contiguous in memory, and the derivatives are computed
+for all time steps at once.
 """
 
 import numpy as np

@@ -39,7 +39,7 @@ class Attention(NamedTuple):
 
 
 class Influence(NamedTuple):
-    """At each time, how much a changed symbol has moved things."""
+    """How much changing one symbol changes the states and the predictions, at each time step."""
 
     states: Array | None  # the distance between the two states; an n-gram has none
     predictions: Array  # the share of the next symbol's probability that moved, from 0 to 1
@@ -54,7 +54,7 @@ class Reading:
 
     @classmethod
     def of(cls, model: NetworkModel, text: Text) -> "Reading":
-        """Of a line that is longer than the window, the first piece."""
+        """Read the text's first line. If it is longer than the window, read only the first piece."""
         return cls(model, model.streams(text).batch(np.array([0])))
 
     @cached_property
@@ -69,7 +69,7 @@ class Reading:
 
     @property
     def encoded(self) -> int:
-        """How many of the times are an encoder's."""
+        """How many of the time steps belong to the encoder."""
         return 0 if self.batch.sources is None else len(self.batch.sources)
 
     @cached_property
@@ -128,9 +128,9 @@ class Reading:
         ]
 
     def gradient_sizes(self, time: int) -> Array:
-        """(time + 1,): the length of the gradient of the surprise at `time`, by each state up to then.
+        """The norm of the gradient of the loss at `time` with respect to each state so far: (time + 1,).
 
-        An LSTM's state includes its memory. A transformer has no state, so it is by each symbol's input.
+        An LSTM's state includes its memory. A transformer has no state, so each symbol's input is used.
         """
         (states, backward), trace = self._pass
         d_states, at = np.zeros_like(states), time - self.encoded

@@ -1,7 +1,7 @@
 """The pieces of which the networks are made. Each returns its output and its backward pass.
 
-A backward pass takes the loss's gradient by the output. It returns the gradient by the input, and puts that
-by each weight into `grads`, under the weight's name.
+A backward pass takes the loss's gradient with respect to the output, and returns the gradient with respect to
+the input. It stores each weight's gradient in `grads`, under the weight's name.
 """
 
 from collections.abc import Callable
@@ -89,7 +89,10 @@ def log_chances(w: Weights, states: Array) -> Array:
 
 
 def surprise(w: Weights, states: Array, targets: Array, grads: Weights) -> tuple[float, Array]:
-    """Σ −ln p(target), and its gradient by the states. That by the scores is p − the target's one-hot."""
+    """The loss Σ −ln p(target), and its gradient with respect to the states.
+
+    The gradient with respect to the scores is p minus the one-hot target.
+    """
     logs, own = log_chances(w, states), (targets, np.arange(len(targets)))
     d_scores = np.exp(logs)
     d_scores[own] -= 1
@@ -98,5 +101,5 @@ def surprise(w: Weights, states: Array, targets: Array, grads: Weights) -> tuple
 
 
 def column_sums(values: Array) -> Array:
-    """A product is several times faster than `sum`."""
+    """The sum of each column. A product with ones is several times faster than `sum`."""
     return np.asarray(np.ones(len(values), values.dtype) @ values)

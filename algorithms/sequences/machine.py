@@ -34,7 +34,7 @@ def transduce(
 
 
 class Path(NamedTuple):
-    """The machine's way through one input."""
+    """The states and outputs of the machine on one input."""
 
     symbols: Sequence[str]
     states: list[str]  # from the start, so one more than it has read
@@ -72,7 +72,7 @@ class Machine:
         return [self.written(self._whole_path(line)) for line in as_lines(inputs, "The inputs")]
 
     def exact(self, inputs: Sequence[str], outputs: Sequence[str]) -> float:
-        """The share of inputs that it reads to the end, writing just the output that is wanted."""
+        """The share of inputs that it reads to the end and for which it writes exactly the wanted output."""
         paths = zip(map(self.path, inputs), outputs, strict=True)
         right = sum(
             not p.missing and self.written(p) == join(split(y, self.unit), self.unit) for p, y in paths
@@ -112,7 +112,7 @@ class Inputs:
 
 
 def _as_rows(value: Any) -> Any:
-    """Rows as they are, or from "a 0 b; b 0 a", or from a mapping whose keys and values spell them out."""
+    """Table rows from a list of rows, from text such as "a 0 b; b 0 a", or from a mapping."""
     if isinstance(value, str):
         return [row.replace(",", " ").split() for row in re.split("[;\n]", value) if row.strip()]
     if isinstance(value, Mapping):
@@ -177,7 +177,7 @@ class StateMachine(SequenceLearner):
 
     @classmethod
     def checked(cls, values: dict[str, Any]) -> "StateMachine":
-        """The default g belongs to the default f."""
+        """If the user gives f but not g, g is empty, because the default g only fits the default f."""
         return super().checked(({"g": ()} if "f" in values else {}) | values)
 
     def machine(self) -> Machine:

@@ -28,7 +28,7 @@ Writer = Generator[Array, Array, None]
 
 
 def tempered(chances: Array, temperature: float) -> Array:
-    """p^(1/T), scaled to add up to 1. At T = 0 the likeliest symbol takes all."""
+    """p^(1/T), scaled to add up to 1. At T = 0 the likeliest symbol gets probability 1."""
     if temperature == 0:
         return np.asarray(np.arange(chances.shape[-1]) == chances.argmax(axis=-1)[..., None], dtype=float)
     odds = (chances.astype(float) / chances.max(axis=-1, keepdims=True)) ** (1 / temperature)
@@ -49,7 +49,7 @@ class Scores(NamedTuple):
 
     @property
     def exact(self) -> float:
-        """The share of lines that taking the likeliest symbol each time would write without a fault."""
+        """The share of lines in which every symbol is the model's likeliest one."""
         if not len(self.lines.lengths):
             return math.nan
         return float(np.logical_and.reduceat(self.is_likeliest, self.lines.starts).mean())
@@ -119,7 +119,7 @@ class TextModel:
         start = self.vocabulary.encode([prefix]).line(0)
         lines = self.write(self._inputs(input, count), start, count, temperature, length, seed)
         joint = " " if self.vocabulary.unit == "words" and prefix[-1:].strip() else ""
-        return [prefix + joint * bool(len(line)) + self.vocabulary.decode(line) for line in lines]
+        return [prefix + (joint if len(line) else "") + self.vocabulary.decode(line) for line in lines]
 
     def predict(self, inputs: Any) -> list[str]:
         """The output for each input, taking the likeliest symbol each time."""
@@ -173,7 +173,7 @@ class SequenceLearner(Learner):
     )
 
     def unsuited(self, paired: bool) -> str:
-        """Why it cannot learn from pairs, or from single lines; nothing if it can."""
+        """Why it cannot learn from this kind of data (pairs or single lines), or "" if it can."""
         return ""
 
     def checked_examples(self, lines: Any, outputs: Any) -> tuple[list[str], list[str] | None]:

@@ -15,7 +15,7 @@ from algorithms.sequences.layers import Attended, Weights, log_chances
 from algorithms.sequences.model import Scores, TextModel, Writer
 from algorithms.sequences.text import Lines, Text
 
-# The (T, B, H) states from which the next symbols are predicted, and the pass back from their gradient.
+# The (T, B, H) states from which the next symbols are predicted, and their backward pass.
 Pass = tuple[Array, Callable[[Array, Weights], None]]
 
 
@@ -32,12 +32,13 @@ def dense(name: str, inputs: int, outputs: int, gain: float = 1.0) -> dict[str, 
 
 @dataclass
 class Trace:
-    """What a pass leaves behind for someone who looks inside."""
+    """The intermediate values that a pass records for the inspectors."""
 
     runs: dict[str, Unrolled] = field(default_factory=dict)  # by the prefix of the run's weights
     layers: list[Array] = field(default_factory=list)  # a transformer's (T, B, H) states, from its input on
     attention: list[Attended] = field(default_factory=list)  # by layer, with arrays of (B, heads, …)
-    gradients: list[Array] = field(default_factory=list)  # for each time, (B, any): by what it hands on
+    # for each time, (B, any): for the values that it passes on
+    gradients: list[Array] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,9 @@ class Network:
 
     @property
     def symbols_at_once(self) -> int:
-        """Enough to keep NumPy busy, and few enough for the processor's cache."""
+        """A batch size in symbols: large enough to be efficient, and small enough for the
+        processor's cache.
+        """
         return max(1, min(2_200, 2_000_000 // self.size, 100_000 // self.units))
 
     def unpack(self, theta: Array) -> Weights:
@@ -130,7 +133,7 @@ class NetworkModel(TextModel):
         return np.asarray(np.exp(logs))
 
     def writer(self, inputs: Lines | None, prefix: Array, count: int) -> Writer:
-        """Read all that has been written so far, again for each new symbol."""
+        """Write lines by reading all the text so far again for each new symbol."""
         w, written, rows = self.weights, np.tile(prefix, (count, 1)), np.arange(count)
         while True:
             streams = self.network.streams(Text(self.vocabulary, Lines.of(list(written)), inputs))
@@ -141,7 +144,7 @@ class NetworkModel(TextModel):
             written = np.column_stack([written, chosen])
 
     def chances_from(self, w: Weights, states: Array) -> Array:
-        """(B, H) → (B, V). Weights that have blown up give every symbol the same chance."""
+        """Next-symbol probabilities, (B, H) → (B, V). Diverged weights give every symbol the same one."""
         with np.errstate(all="ignore"):
             chances = np.exp(log_chances(w, states).T)
         return np.where(np.isnan(chances), 1 / len(self.vocabulary), chances)

@@ -117,7 +117,11 @@ class NGram(TextLearner):
     )
 
     def unsuited(self, paired: bool) -> str:
-        return "An n-gram reads single lines, and these are pairs. Choose seq2seq or transformer." * paired
+        return (
+            "An n-gram reads single lines, and these are pairs. Choose seq2seq or transformer."
+            if paired
+            else ""
+        )
 
     def steps(self, data: Text, start: Step[Any] | None) -> Steps[Counts]:
         model = Counts(data.vocabulary, False, Tally.of(data, self.order), 0, self.smoothing)
@@ -146,7 +150,7 @@ def _explanation(model: Counts, before: int) -> Explanation:
         {
             "symbols counted in this step": model.counted - before,
             "symbols counted so far": model.counted,
-            "latest context c": "the line's start, " * (END in context) + f"“{shown}”",
+            "latest context c": f"the line's start, “{shown}”" if END in context else f"“{shown}”",
             "latest symbol x": f"“{model.symbols[symbol]}”" if symbol != END else "the line's end",
             "count(c, x)": int(row[symbol]),
             "count(c)": int(row.sum()),

@@ -23,8 +23,8 @@ from algorithms.sequences.training import NetworkLearner, batch_gradient, clippe
 def line_surprise(w: Weights, cell: Callable[[Array, Array, Array], Moment], line: Sequence[int]) -> float:
     """Σ −ln p(next symbol) along one line, up to its end. Training lowers the mean over all symbols.
 
-    For V symbols, H units and a cell of k blocks, W: (V + 1, k H), whose rows stand for a one-hot x times W;
-    U: (H, k H); output W: (V, H). `unroll` does this for many lines at once, and gives the gradient.
+    For V symbols, H units and a cell of k blocks, W: (V + 1, k H), where row x equals a one-hot x times W.
+    U: (H, k H). output W: (V, H). `unroll` does this for many lines at once, and gives the gradient.
     """
     s = c = np.zeros((1, len(w["U"])))
     loss = 0.0
@@ -40,7 +40,7 @@ class Recurrent(Network):
     """sₜ = cell(xₜ W + sₜ₋₁ U + b) from s₀ = 0, and pₜ = softmax(W_out sₜ + b_out). See cells.py."""
 
     cell: str
-    gain: float = field(compare=False)  # these two only shape the starting weights
+    gain: float = field(compare=False)  # these two only affect the initial weights
     gate_bias: float = field(compare=False)
 
     def forward(self, w: Weights, batch: Batch, trace: Trace | None = None) -> Pass:
@@ -55,7 +55,7 @@ class Recurrent(Network):
         self, w: Weights, name: str, codes: Array, start: tuple[Array, Array] | None, trace: Trace | None
     ) -> tuple[Unrolled, Callable[[Array, Array | None, Weights], Gradients]]:
         """Run the cell whose weights begin with `name` along (T, B) codes, from a state and a memory."""
-        drive, look_back = look_up(w, f"{name}W", codes)
+        drive, look_up_backward = look_up(w, f"{name}W", codes)
         drive += w[f"{name}b"]
         s, c = start or np.zeros((2, codes.shape[1], self.units), drive.dtype)
         if self.cell == "lstm" and trace is None:
@@ -67,7 +67,7 @@ class Recurrent(Network):
 
         def backward(d_states: Array, d_memories: Array | None, grads: Weights) -> Gradients:
             found = run.backward(d_states, d_memories)
-            look_back(found.z, grads)
+            look_up_backward(found.z, grads)
             grads[f"{name}U"], grads[f"{name}b"] = found.U, column_sums(found.z.reshape(codes.size, -1))
             if trace is not None:
                 trace.gradients[:0] = map(np.hstack, found.carried)
@@ -106,10 +106,10 @@ class RecurrentModel(NetworkModel):
 
     def writer(self, inputs: Lines | None, prefix: Array, count: int) -> Writer:
         return (
-            self._carrying_state(prefix, count) if inputs is None else super().writer(inputs, prefix, count)
+            self._stateful_writer(prefix, count) if inputs is None else super().writer(inputs, prefix, count)
         )
 
-    def _carrying_state(self, prefix: Array, count: int) -> Writer:
+    def _stateful_writer(self, prefix: Array, count: int) -> Writer:
         """The state holds all that was read, so each new symbol costs one step of the cell."""
         w, start = self.weights, None
         codes = np.tile(np.append([END], prefix)[-self.window :, None], count)
@@ -130,7 +130,8 @@ class CellSettings(NetworkLearner):
     gain: float = setting(
         0.6,
         "Starting gain",
-        "The size of the first state-to-state weights: well under 1 gradients vanish, well over it explode.",
+        "The size of the initial state-to-state weights. Well below 1 gradients vanish, and well above 1 "
+        "they explode.",
         ge=0,
         le=100,
         slider=(0, 5),
@@ -139,7 +140,7 @@ class CellSettings(NetworkLearner):
     gate_bias: float = setting(
         3.0,
         "Starting gate bias",
-        "How firmly the gates at first keep the past: the units' biases range from 0 to this.",
+        "How strongly the gates keep the old state at first. The units' biases range from 0 to this.",
         ge=0,
         le=20,
         slider=(0, 8),
@@ -154,7 +155,7 @@ class CellSettings(NetworkLearner):
     def fast_form_in_use(self) -> FastForm | None:
         if self.cell != "lstm":
             return None
-        reason = "It works out the LSTM's derivatives for all times together."
+        reason = "It computes the LSTM's derivatives for all times together."
         return FastForm((unroll_lstm,), (lstm, unroll), reason)
 
     def phrase_for(self, name: str) -> str:

@@ -25,9 +25,10 @@ class EncoderDecoder(Recurrent):
     attention: bool
 
     def forward(self, w: Weights, batch: Batch, trace: Trace | None = None) -> Pass:
-        """The encoder's last state is the decoder's first. Without attention, nothing else gets across.
+        """The decoder starts from the encoder's last state. Without attention, that is all that it gets.
 
-        With it, each state s queries the states h for a mix of them, and predicts from tanh([s, mix] W + b).
+        With attention, each decoder state s also computes a weighted mix of the encoder's states h, and
+        predicts from tanh([s, mix] W + b).
         """
         assert batch.sources is not None and batch.source_lengths is not None
         last = batch.source_lengths - 1, np.arange(len(batch.lengths))
@@ -79,7 +80,9 @@ def _by_time(values: Array) -> Array:
 class SequenceToSequence(CellSettings):
     key = "seq2seq"
     title = "Sequence to sequence"
-    summary = "One recurrent network reads the input and another writes the output, looking back if it may."
+    summary = (
+        "One recurrent network reads the input and another writes the output, optionally with attention."
+    )
     rule = (EncoderDecoder.forward, attend, plain, gated, lstm, unroll, surprise, clipped)
     main_settings = ("attention", "cell", "units", "learning_rate")
 

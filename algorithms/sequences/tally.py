@@ -30,7 +30,7 @@ class Tally:
     occurrences: Array  # (N,): the n-gram that each symbol of the text completes
     _latest: list[
         tuple[int, Array, Array]
-    ]  # one set of counts for all steps, which would otherwise fill the memory
+    ]  # one cached set of counts; a set for each step would fill the memory
 
     @classmethod
     def of(cls, text: Text, order: int) -> "Tally":
@@ -50,7 +50,7 @@ class Tally:
         return len(self.text.vocabulary)
 
     def counts(self, counted: int) -> tuple[Array, Array]:
-        """How often each n-gram and each context occurs. Both end in a 0, which is what ABSENT finds."""
+        """How often each n-gram and each context occurs. Both arrays end in a 0, which ABSENT indexes."""
         latest = self._latest[0]
         if latest[0] != counted:
             counts = np.bincount(self.occurrences[:counted], minlength=len(self.levels[-1]) + 1)

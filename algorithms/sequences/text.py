@@ -19,13 +19,13 @@ MAX_VOCABULARY = 200_000
 MAX_PAIR_LENGTH = 500  # symbols on either side of a pair, which cannot be cut into pieces as a line can
 
 Unit = Literal["characters", "words"]
-END = 0  # the code of a line's end. Read as an input, it says that a line begins
+END = 0  # the code of a line's end. As an input, it marks the beginning of a line
 UNKNOWN = -1  # the code of a symbol that training never saw, and of padding
 RARE = "⟨rare symbol⟩"  # no word holds a space, so this cannot be one of the user's
 
 
 def split(line: str, unit: Unit) -> Sequence[str]:
-    """A line's symbols. An accent is one symbol with its letter, however the keyboard typed the two."""
+    """A line's symbols. A letter with an accent is one symbol, however it was typed."""
     line = unicodedata.normalize("NFC", line)
     return line.split() if unit == "words" else line
 
@@ -133,7 +133,7 @@ class Text:
 
 
 def as_lines(given: Any, name: str) -> list[str]:
-    """One text of several lines, or any collection of lines, which may still end in their breaks."""
+    """A list of lines, from one multi-line text or from a collection of lines. Line breaks are removed."""
     try:
         lines = given.splitlines() if isinstance(given, str) else list(given)
     except TypeError:
@@ -160,7 +160,7 @@ def examples(lines: Any, outputs: Any) -> tuple[list[str], list[str] | None]:
 
 
 def _blocks(lines: Iterable[str]) -> Iterable[list[str]]:
-    """A few milliseconds' worth of lines at a time."""
+    """Yield the lines in blocks that take a few milliseconds each, so that the work can be interrupted."""
     block: list[str] = []
     size = 0
     for line in lines:

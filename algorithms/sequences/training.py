@@ -83,7 +83,7 @@ class TextObjective(Objective[NetworkModel]):
         return self.carried_over(model, model.theta, self.initial)
 
     def carried_over(self, model: NetworkModel, vector: Array, fresh: Array) -> Array:
-        """A vector laid out as `model`'s θ is, for this text's symbols. New symbols take rows of `fresh`."""
+        """Rearrange a vector shaped like `model`'s θ for this text's symbols. New symbols use `fresh`."""
         if model.symbols == self.first.symbols:
             return vector
         old = np.array([model.vocabulary.codes.get(symbol, -1) for symbol in self.first.symbols])
@@ -121,7 +121,7 @@ class NetworkLearner(StoredDescent, TextLearner):
         unset="auto",
     )
     units: int = setting(
-        32, "Units", "The numbers in a state.", ge=1, le=256, slider=(1, 128), log=True, restarts=True
+        32, "Units", "The size of the state vector.", ge=1, le=256, slider=(1, 128), log=True, restarts=True
     )
     clip: float = setting(
         1.0,
@@ -135,7 +135,7 @@ class NetworkLearner(StoredDescent, TextLearner):
     window: int = setting(
         64,
         "Window",
-        "A longer line is read in pieces of this many symbols, each from a fresh start. Pairs are never cut.",
+        "A longer line is read in separate pieces of this many symbols. Pairs are never split.",
         ge=2,
         le=512,
         slider=(2, 256),
@@ -143,7 +143,9 @@ class NetworkLearner(StoredDescent, TextLearner):
     )
 
     def phrase_for(self, name: str) -> str:
-        return (f"Clipped to {self.clip:g}" if self.clip else "No clipping") * (name == "clip")
+        if name != "clip":
+            return ""
+        return f"Clipped to {self.clip:g}" if self.clip else "No clipping"
 
     def network(self, size: int) -> Network:
         raise NotImplementedError

@@ -52,7 +52,7 @@ def feed_forward(w: Weights, name: str, x: Array) -> tuple[Array, Backward]:
 
 
 def positions(T: int, H: int) -> Array:
-    """(T, H): sines and cosines of ever longer waves, which tell each place from the others."""
+    """The positional encoding, (T, H): sines and cosines of increasing wavelength."""
     units = np.arange(H)
     return np.asarray(np.sin(np.arange(T)[:, None] * 2 / 200 ** (units // 2 * 2 / H) + units % 2 * np.pi / 2))
 
@@ -64,8 +64,8 @@ class Blocks(Network):
     positions: bool
 
     def forward(self, w: Weights, batch: Batch, trace: Trace | None = None) -> Pass:
-        """Each symbol's vector and its place's pass through the layers. Gives (T, B, H) states."""
-        x, look_back = look_up(w, "embedding", batch.reads)
+        """Add each symbol's embedding and positional encoding, then apply the layers. Gives (T, B, H)."""
+        x, look_up_backward = look_up(w, "embedding", batch.reads)
         if self.positions:
             x += positions(len(x), self.units)[:, None].astype(x.dtype)
         layers, passes = [x], []
@@ -82,7 +82,7 @@ class Blocks(Network):
             d = normal_back(d_states)
             for back in reversed(passes):
                 d = back(d, grads)
-            look_back(d, grads)
+            look_up_backward(d, grads)
             if trace is not None:
                 trace.gradients = list(d)
 
@@ -108,7 +108,7 @@ class Transformer(NetworkLearner):
     main_settings = ("layers", "heads", "units", "learning_rate")
 
     learning_rate: float = inherited(NetworkLearner, "learning_rate", default=0.003)
-    units: int = inherited(NetworkLearner, "units", help="The numbers in each symbol's vector.")
+    units: int = inherited(NetworkLearner, "units", help="The size of each symbol's vector.")
     layers: int = setting(
         2,
         "Layers",
@@ -121,7 +121,8 @@ class Transformer(NetworkLearner):
     heads: int = setting(
         2,
         "Heads",
-        "Attentions side by side in a layer. They share the units, which are rounded up to divide evenly.",
+        "The number of attention heads in a layer. They share the units, which are rounded up to divide "
+        "evenly.",
         ge=1,
         le=8,
         slider=(1, 8),
@@ -130,7 +131,7 @@ class Transformer(NetworkLearner):
     positions: bool = setting(
         True,
         "Positions",
-        "Add a code for its place to each symbol; attention alone ignores order.",
+        "Add a positional encoding to each symbol. Attention alone ignores order.",
         restarts=True,
     )
 

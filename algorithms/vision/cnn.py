@@ -30,9 +30,9 @@ VARIANCE_TIMES_FAN_IN = 0.5
 
 
 def log_loss_gradient(layers: list[Layer], pictures: Array, Y: Array) -> tuple[float, list[Layer]]:
-    """The mean of −log p(y | picture), where p = softmax(scores), and its gradient by each layer's W and b.
+    """The mean of −log p(y | picture), where p = softmax(scores), and its gradient for each layer's W and b.
 
-    pictures: (n, side, side). Y: (n, classes), one-hot. `fast` is the fast form of this.
+    pictures: (n, side, side). Y: (n, classes), one-hot. `fast.py` has the fast form of this.
     """
     traces = forward(layers, pictures)  # convolve, ReLU and pool, and then dense layers
     loss, p_minus_Y = softmax_loss(traces[-1].z, Y)
@@ -74,7 +74,8 @@ class ConvolutionalNetwork(StoredDescent):
     filters: Annotated[tuple[Annotated[int, Field(ge=1, le=MAX_FILTERS)], ...], Listed] = setting(
         (8, 16),
         "Convolutions",
-        f"The filters of each layer: up to {MAX_STAGES} layers of {MAX_FILTERS}; none is a dense network.",
+        f"The number of filters in each layer: up to {MAX_STAGES} layers of {MAX_FILTERS}. With no layers, "
+        "the network is dense.",
         kind="layers",
         max_length=MAX_STAGES,
         restarts=True,
@@ -82,7 +83,7 @@ class ConvolutionalNetwork(StoredDescent):
     kernel: int = setting(
         3,
         "Filter size",
-        "The side of a filter, in pixels; zeros around a map keep its size.",
+        "The width of a filter, in pixels. Each map is padded with zeros, so it keeps its size.",
         ge=1,
         le=7,
         slider=(1, 7),
@@ -117,7 +118,8 @@ class ConvolutionalNetwork(StoredDescent):
     shift: float = setting(
         0.0,
         "Random shifts",
-        "In training, move each picture by up to this many pixels across and down; fractions count.",
+        "In training, move each picture by up to this many pixels across and down, including fractions of "
+        "a pixel.",
         ge=0,
         le=16,
         slider=(0, 4),
@@ -125,7 +127,7 @@ class ConvolutionalNetwork(StoredDescent):
     dropout: float = setting(
         0.0,
         "Dropout",
-        "The chance that a dense hidden unit is silenced for a picture during training.",
+        "The chance that a dense hidden unit is switched off for a picture during training.",
         ge=0,
         le=0.95,
         slider=(0, 0.8),
@@ -134,14 +136,16 @@ class ConvolutionalNetwork(StoredDescent):
     transfer: bool = setting(
         True,
         "Use kept filters",
-        "Start from filters that were learned on other pictures, if there are any; off is a fresh start.",
+        "Start from filters that were learned on other pictures, if there are any. Otherwise start from "
+        "random filters.",
         when=_convolves,
         restarts=True,
     )
     freeze: bool = setting(
         False,
         "Freeze the filters",
-        "Leave the filters as they start, random or kept from other pictures, and train only the rest.",
+        "Keep the initial filters unchanged, whether random or from other pictures, and train only the "
+        "other layers.",
         when=_convolves,
         restarts=True,
     )
@@ -176,7 +180,7 @@ class ConvolutionalNetwork(StoredDescent):
         return ConvObjective(data, architecture, initial, self.l2, self.l1, self.shift, dropout, self.freeze)
 
     def _initial(self, architecture: Architecture, kept: Array | None) -> Array:
-        """Small random weights, so that what the filters learn soon stands out from how they began."""
+        """Small random weights, so that the learned patterns soon become visible in the filters."""
         vector, rng = np.zeros(sum(architecture.weight_counts)), self.rng()
         for W, _, _ in architecture.layers(vector):
             W[:] = rng.normal(size=W.shape) * math.sqrt(VARIANCE_TIMES_FAN_IN / W[0].size)
@@ -218,7 +222,7 @@ class ConvolutionalNetwork(StoredDescent):
         }.get(name, "")
 
     def step_sizes(self, done: int, planned: int) -> Callable[[int], float]:
-        """With a constant η the last batches still jolt the weights, and the result is partly luck."""
+        """Adds the taper schedule. With a constant η, the last batches make the result partly random."""
         if self.schedule != "taper":
             return super().step_sizes(done, planned)
         per_epoch = planned // self.epochs

@@ -23,7 +23,7 @@ def convolve(x: Array, W: Array, b: Array, stride: int = 1) -> Array:
 
 
 def convolve_backward(x: Array, W: Array, dz: Array) -> tuple[Array, Array, Array]:
-    """The loss's gradient by x, W and b, given its gradient dz by `convolve(x, W, b)`.
+    """The loss's gradients with respect to x, W and b, given its gradient dz for `convolve(x, W, b)`.
 
     A weight is used at every place, so its gradient is a sum over the places.
     """
@@ -62,6 +62,6 @@ def places(size: int, kernel: int, stride: int = 1, padding: int = 0) -> int:
 
 
 def pad_to_keep_size(x: Array, kernel: int) -> Array:
-    """Surround the maps with zeros. With an even kernel, the odd row and column come last."""
+    """Surround the maps with zeros. With an even kernel, the extra row and column go at the end."""
     margin = ((kernel - 1) // 2, kernel // 2)
     return np.pad(x, ((0, 0), (0, 0), margin, margin))

@@ -1,7 +1,7 @@
 """Turning pen strokes into a picture that is placed, sized and inked like a set's own pictures.
 
-A network knows only pictures like those that it was trained on. A small, thin digit in a corner of the pad
-is unlike any of them until it has been framed.
+A network only recognises pictures like those that it was trained on. So a small, thin digit in a corner of
+the drawing pad must first be given their position, size and stroke width.
 """
 
 from collections.abc import Sequence
@@ -111,7 +111,7 @@ def _centres(pictures: Array) -> Array:
 
 
 def _boldness(pictures: Array) -> Array:
-    """The ink divided by the length of its outline, which grows with the width of the pen."""
+    """A measure of stroke width: the amount of ink divided by the length of its outline."""
     padded = np.pad(pictures, ((0, 0), (1, 1), (1, 1)))
     outline = sum(np.abs(np.diff(padded, axis=axis)).sum(axis=(1, 2)) for axis in (1, 2))
     return np.asarray(pictures.sum(axis=(1, 2)) / np.maximum(outline, 1e-9))

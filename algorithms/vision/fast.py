@@ -18,10 +18,11 @@ WIDEST_LOOP = 16  # members of a pooling window
 
 
 @lru_cache(maxsize=32)
-def _routes(stage: Stage, kernel: int) -> tuple[Array, Array]:
-    """Which input row each patch row is, and (kernel², input rows) which patch rows each input row is in.
+def _patch_indices(stage: Stage, kernel: int) -> tuple[Array, Array]:
+    """Two index arrays: the input row of each patch row, and the patch rows that use each input row.
 
-    Either way, the row after the last one holds zeros and stands for "none".
+    The second is (kernel², input rows). In both, the index after the last row means "none", and that row
+    holds zeros.
     """
     channels, _, side, pool = stage
     inputs = channels * side * side
@@ -41,7 +42,7 @@ class FastConvolution:
 
     def __init__(self, stage: Stage, kernel: int, x: Array) -> None:
         batch, dtype = x.shape[1], x.dtype
-        self.x, (self.sources, self.uses) = x, _routes(stage, kernel)
+        self.x, (self.sources, self.uses) = x, _patch_indices(stage, kernel)
         self.rows = np.zeros((len(self.sources) + 1, batch), dtype)
         self.patches = self.rows[:-1].reshape(stage.channels * kernel * kernel, -1)
         self.z = np.empty((stage.filters, stage.pool**2, stage.pooled**2 * batch), dtype)

@@ -37,7 +37,7 @@ LARGEST_WEIGHT = 1e6
 
 @dataclass(frozen=True, eq=False)
 class Filter:
-    """A filter, and how far it has come across the first picture. One row is padded sideways only."""
+    """A filter, and its progress across the first picture. A one-row picture is padded sideways only."""
 
     W: Array
     offset: float
@@ -46,7 +46,7 @@ class Filter:
     activation: str
     pool: int
     picture: Array
-    done: int = 0  # the outputs worked out so far: the sums row by row, and then the pooled values
+    done: int = 0  # the outputs computed so far: the sums row by row, and then the pooled values
 
     def padded(self, pictures: Array) -> Array:
         above = self.padding if pictures.shape[1] > 1 else 0
@@ -80,7 +80,7 @@ class Filter:
 
 
 def _as_rows(value: Any) -> Any:
-    """Rows, also as text with semicolons between them. A flat list is a square if it can be."""
+    """A filter's rows, from a list or from text with semicolons. A flat list becomes a square if it can."""
     if isinstance(value, str):
         rows = [re.findall(r"[^\s,\[\]]+", row) for row in re.split(r"[;\n\]]", value.replace("−", "-"))]
         value = rows[0] if len(rows) == 1 else [row for row in rows if row]
@@ -99,7 +99,7 @@ Weight = Annotated[float, Field(ge=-LARGEST_WEIGHT, le=LARGEST_WEIGHT)]
 
 
 class HandFilter(Learner):
-    """It learns nothing. A step works out one output of the first picture."""
+    """A filter that does not learn. Each step computes one output for the first picture."""
 
     key = "filter"
     title = "Filter by hand"
@@ -111,7 +111,8 @@ class HandFilter(Learner):
     weights: Annotated[tuple[tuple[Weight, ...], ...], BeforeValidator(_as_rows)] = setting(
         ((-1.0, 0.0, 1.0),) * 3,
         "Weights",
-        f"Up to {MAX_KERNEL} rows of {MAX_KERNEL}, parted by semicolons; without any, 9 numbers are 3×3.",
+        f"Up to {MAX_KERNEL} rows of {MAX_KERNEL} numbers, separated by semicolons. Without semicolons, 9 "
+        "numbers make a 3×3 filter.",
         kind="numbers",
     )
     offset: float = setting(
@@ -157,7 +158,7 @@ class HandFilter(Learner):
             window = activations[0, row * height :, column * width :][:height, :width]
             facts = {"window": window, "largest": float(pooled[0, row, column])}
             yield Step(model, explain=partial(_explanation, row, column, facts))
-        return Outcome("converged", "The filter has been everywhere.")
+        return Outcome("converged", "The filter has covered the whole picture.")
 
     def formulas(self) -> dict[str, str]:
         return {

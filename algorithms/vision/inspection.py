@@ -30,7 +30,7 @@ def receptive_field(architecture: Architecture, stage: int, row: int, column: in
 
 
 def saliency(model: ConvNet, picture: Array, label: int) -> Array:
-    """The slope of a class's score, less the mean of all the scores, by each pixel."""
+    """The gradient of (a class's score − the mean of all scores) with respect to each pixel."""
     layers, count = model.layers, len(model.classes)
     dscores = one_hot(np.array([label]), count) - 1 / count
     return backward(layers, forward(layers, picture[None]), dscores)[1].reshape(picture.shape)
@@ -54,7 +54,7 @@ def probabilities_when_shifted(model: ConvNet, picture: Array, reach: int) -> Ar
 
 
 def errors_when_shifted(model: ConvNet, pictures: Array, labels: Array, reach: int) -> Array:
-    """The share wrong at each distance up to `reach`. The pictures go up, down, left and right in turn."""
+    """The error rate at each shift up to `reach`. The pictures move up, down, left and right in turn."""
     down, right = np.array([[-1, 0], [1, 0], [0, -1], [0, 1]])[np.arange(len(pictures)) % 4].T
     errors = []
     for distance in range(reach + 1):

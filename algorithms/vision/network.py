@@ -1,4 +1,4 @@
-"""A convolutional network's forward and backward passes, written plainly. `fast.py` is held to them."""
+"""A convolutional network's plain forward and backward passes. Tests check `fast.py` against them."""
 
 import math
 from dataclasses import dataclass
@@ -50,7 +50,7 @@ def forward(layers: list[Layer], pictures: Array) -> list[Trace]:
 
 
 def backward(layers: list[Layer], traces: list[Trace], dscores: Array) -> tuple[list[Layer], Array]:
-    """The gradient by each layer's W and b, and by the pictures, given the gradient by the scores."""
+    """The gradients for each layer's W and b, and for the pictures, given the gradient for the scores."""
     gradients: list[Layer] = []
     da = dscores
     for (W, _, pool), (x, z, out) in zip(layers[::-1], traces[::-1], strict=True):
@@ -104,14 +104,14 @@ class Architecture:
 
     @cached_property
     def shapes(self) -> tuple[tuple[int, ...], ...]:
-        """Of each layer's W."""
+        """The shape of each layer's W."""
         flat = self.stages[-1].filters * self.stages[-1].pooled ** 2 if self.stages else self.side**2
         dense = [(units, inputs) for inputs, units in pairwise((flat, *self.hidden, self.classes))]
         return (*((s.filters, s.channels, self.kernel, self.kernel) for s in self.stages), *dense)
 
     @cached_property
     def weight_counts(self) -> tuple[int, ...]:
-        """For each layer, offsets included."""
+        """The number of weights in each layer, offsets included."""
         return tuple(math.prod(shape) + shape[0] for shape in self.shapes)
 
     @property

@@ -48,7 +48,7 @@ class Pictures:
 
 
 def as_pictures(images: Any, square: bool = True) -> Array:
-    """(n, rows, columns) that nobody else can change. Bytes stay bytes, which take an eighth of the room."""
+    """The pictures as (n, rows, columns), copied unless read-only. Bytes stay bytes, to save memory."""
     if hasattr(images, "shape") and len(images.shape) > 2 and len(images) > MAX_PICTURES:
         raise ValueError(f"There are {len(images):,} pictures, and the limit is {MAX_PICTURES:,}.")
     if isinstance(images, np.ndarray) and images.dtype == np.uint8:
@@ -67,7 +67,7 @@ def as_pictures(images: Any, square: bool = True) -> Array:
 
 
 def shifted(pictures: Array, down: Array, right: Array) -> Array:
-    """Move each picture by its own distance; zeros come in. Part of a pixel blends two neighbours.
+    """Shift each picture by its own distance, filling with zeros. Fractional shifts are interpolated.
 
     pictures: (n, side, side). down, right: (n,).
     """

@@ -247,7 +247,7 @@ def test_a_long_shuffle_has_checkpoints_and_an_epoch_still_meets_each_rating_onc
     with also_at_checkpoints(lambda: reached.append(1)):
         order = np.concatenate(list(objective.batches(None, 50, rng)))
     assert len(reached) > len(VALUES) / 20 and sorted(order) == list(range(len(VALUES)))
-    mean_places = np.mean([sgd.shuffled_in_heaps(60, rng).argsort() for _ in range(1_000)], axis=0)
+    mean_places = np.mean([sgd.shuffled_in_groups(60, rng).argsort() for _ in range(1_000)], axis=0)
     assert mean_places == pytest.approx(29.5, abs=2.5)
 
 
