@@ -32,6 +32,19 @@ class Outcome(NamedTuple):
     heading: str = ""  # shown in place of the usual heading for the status
 
 
+class ClassText(str):
+    """A name such as "Σ of class 2". It keeps its parts, so that a view can show the class's own name."""
+
+    prefix: str
+    column: int  # the class's position in the model's `classes`
+
+    @classmethod
+    def of(cls, prefix: str, column: int) -> "ClassText":
+        text = cls(f"{prefix} {column + 1}")
+        text.prefix, text.column = prefix, column
+        return text
+
+
 @dataclass(frozen=True, eq=False)
 class Explanation:
     """A step's own numbers, for someone who wants to check them by hand."""

@@ -9,7 +9,7 @@ from algorithms.core.arrays import Array, centre
 from algorithms.core.capabilities import Profile
 from algorithms.core.data import Data, per_class, spread
 from algorithms.core.settings import Positives, setting
-from algorithms.core.step import Explanation, Step
+from algorithms.core.step import ClassText, Explanation, Step
 from algorithms.core.tabular import OneShot, WithCosts
 from algorithms.generative.gaussians import Gaussians, widened
 
@@ -66,5 +66,9 @@ def _note_on_widening(data: Data, added: Array) -> str:
 def _explanation(model: Gaussians) -> Explanation:
     means, covariances = model.gaussians()
     return Explanation(
-        {"π": model.priors, "μ": means, **{f"Σ of class {k + 1}": c for k, c in enumerate(covariances)}}
+        {
+            "π": model.priors,
+            "μ": means,
+            **{ClassText.of("Σ of class", k): c for k, c in enumerate(covariances)},
+        }
     )

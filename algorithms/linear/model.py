@@ -10,6 +10,7 @@ from algorithms.core.arrays import ALL, Array, Rows, in_chunks, one_hot, rows_fo
 from algorithms.core.data import Data
 from algorithms.core.interruption import checkpoint
 from algorithms.core.model import Model
+from algorithms.core.step import ClassText
 from algorithms.descent import losses
 from algorithms.descent.objective import Penalty, term_scale
 from algorithms.descent.tabular import TabularObjective
@@ -97,8 +98,10 @@ class LinearModel(Model):
         if self.features.kind in ("poly", "sine"):
             names = [f"{name} [{pretty_term(t)}]" for name, t in zip(names, self.features.terms, strict=True)]
         columns = self.matrix.shape[1]
-        suffixes = [""] if columns == 1 else [f", class {column + 1}" for column in range(columns)]
-        return [name + suffix for name in [*names, "θ₀"] for suffix in suffixes]
+        names.append("θ₀")
+        if columns == 1:
+            return names
+        return [ClassText.of(f"{name}, class", column) for name in names for column in range(columns)]
 
     def penalised(self) -> Array:
         return np.arange(len(self.vector)) < self.matrix[:-1].size

@@ -1,4 +1,4 @@
-"""The chart under the model's settings: loss curves, or what stands in for them."""
+"""The chart under the model's settings: loss curves, or the chart that replaces them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,11 +12,11 @@ from playground.render.marks import Chart
 from playground.scene.scene import Scene
 from playground.workbench.painter import Curve
 
-LOSS = "Loss"
+LOSS = "Loss"  # the key of the loss curve, as lessons store it
 
 
 class RunSummary(NamedTuple):
-    rows: Array  # of the painter's LOSS_COLUMNS
+    rows: Array  # with the painter's LOSS_COLUMNS
     edits: tuple[int, ...]
     stand_in: Chart | None
     curves: tuple[Curve, ...] = ()
@@ -30,24 +30,31 @@ class RunSummary(NamedTuple):
         )
 
 
-def curve_titles(runs: Sequence[RunSummary | None]) -> list[str]:
+def curve_keys(runs: Sequence[RunSummary | None]) -> list[str]:
     """The curves that the user can choose between. The first is shown until they do."""
-    own = dict.fromkeys(curve.title for run in runs if run for curve in run.curves)
-    return [*own, *[LOSS] * any(run.has_losses for run in runs if run)]
+    keys = list(curve_titles(runs))
+    return [*keys, LOSS] if any(run.has_losses for run in runs if run) else keys
+
+
+def curve_titles(runs: Sequence[RunSummary | None]) -> dict[str, str]:
+    """The title of each curve that the models carry themselves, by its key."""
+    return {curve.key: curve.title for run in runs if run for curve in run.curves}
 
 
 def _own_curves(
-    scene: Scene, runs: Sequence[RunSummary | None], title: str, log: bool
+    scene: Scene, runs: Sequence[RunSummary | None], key: str, log: bool
 ) -> tuple[Chart, list[Series]]:
-    found = [(at, c) for at, run in enumerate(runs) if run for c in run.curves if c.title == title]
+    found = [(at, c) for at, run in enumerate(runs) if run for c in run.curves if c.key == key]
+    title = found[0][1].title
     series = [
         Series(str(at + 1), c.xs, c.values, MODEL_TINTS[at])
         if len(runs) > 1
         else Series(title.lower(), c.xs, c.values, "accent")
         for at, c in found
     ]
-    series = pinned(scene.pins) * (title == curve_titles(runs)[0]) + series
-    log = log and not any((c.values < 0).any() for _, c in found)  # such as returns, which it would hide
+    if key == curve_keys(runs)[0]:
+        series = pinned(scene.pins) + series
+    log = log and not any((c.values < 0).any() for _, c in found)  # a log scale would hide negative values
     chart = loss_chart(title, series, (), log, x_label=found[0][1].x_label)
     if np.isfinite(floor := min(c.floor for _, c in found)) and not log:
         raised = [each._replace(values=np.maximum(each.values, floor)) for each in series]
@@ -59,16 +66,16 @@ def results_chart(
     scene: Scene, active: int, runs: Sequence[RunSummary | None], log: bool, parts: bool, chosen: str = ""
 ) -> tuple[Chart | None, list[Series]]:
     """The chart, and the curves in it if it is a chart of curves."""
-    titles = curve_titles(runs) or [LOSS]
-    if (title := chosen if chosen in titles else titles[0]) != LOSS:
-        return _own_curves(scene, runs, title, log)
+    keys = curve_keys(runs) or [LOSS]
+    if (key := chosen if chosen in keys else keys[0]) != LOSS:
+        return _own_curves(scene, runs, key, log)
     learners, own = [entry.learner for entry in scene.models], runs[active]
     drawn = [(at, run) for at, run in enumerate(runs) if run and run.has_losses and learners[at].iterative]
     if not drawn:
         chart = None if own is None else own.stand_in
-        return replace(chart, title=f"Model {active + 1}: {chart.title}") if chart and len(
-            runs
-        ) > 1 else chart, []
+        if chart and len(runs) > 1:
+            chart = replace(chart, title=f"Model {active + 1}: {chart.title}")
+        return chart, []
     if len(runs) == 1:
         series = one_run(drawn[0][1].rows, parts)
     else:
@@ -76,5 +83,6 @@ def results_chart(
     names = {learners[at].loss_name for at, _ in drawn}
     unlike = len(names) > 1  # different objectives have no common scale
     title = "Loss ÷ its largest" if unlike else names.pop()
-    series = pinned(scene.pins) * (len(titles) == 1) + series
+    if len(keys) == 1:
+        series = pinned(scene.pins) + series
     return loss_chart(title, series, () if own is None else own.edits, log, unlike), series

@@ -111,8 +111,7 @@ def student_checks(page: Page, scene: Scene, model: int, at_rest: bool, committe
 def _validation(page: Page, condition: Condition, scene: Scene, entry: ModelEntry, at_rest: bool) -> Check:
     """The test measure's counterpart, on other data that the model was not trained on."""
     workbench, measure = workbench_of(scene), measure_of(condition, scene, entry.learner)
-    title = measure.title.replace(" test ", " validation ")
-    title = title if title != measure.title else "Validation " + title.removeprefix("Test ")
+    title = measure.validation_title
     if not at_rest:
         return Check(f"{title}: …", None)
     key = "validation_" + condition.measure.removeprefix(SEALED_PREFIX)

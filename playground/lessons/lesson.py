@@ -77,7 +77,7 @@ class PageContent(Section):
     show: Annotated[dict[Line, bool], Field(max_length=100)] = Field(default_factory=dict)
     inspector: Line = ""
     study: Annotated[dict[Line, Line | int], Field(max_length=10)] | None = None  # runs the inspector's study
-    curve: Line = ""  # the title of the one to show, where there is a choice
+    curve: Line = ""  # the key of the curve to show, where there is a choice
     paused: bool = False
     speed: Annotated[float, Field(ge=0.1, le=1e9)] | None = None
     prediction: Prediction | None = None

@@ -61,7 +61,7 @@ class Workspace(QObject, Generic[S, T]):
         self.commands = Commands(page, self.appearance, shell.commands)
         self.run_manager = RunManager(self, self.document, self.options)
         self.rng = np.random.default_rng()
-        self.curve = ""  # the title of the curve in view, where there is a choice
+        self.curve = ""  # the key of the curve in view, where there is a choice
         self.borrowed: History | None = None  # the user's own work, while a lesson has the canvas
         self._controls: frozenset[str] | None = None
         self._gesture: object = None

@@ -28,6 +28,7 @@ class Measure:
     optional: bool = False  # the results panel leaves it out while it has no value
     costly: bool = False  # it is worked out only for a challenge that names it
     is_about_positive_class: bool = False
+    validation_title: str = ""  # for a measure on test data: its title when it is taken on validation data
 
     def read(self, step: Step[Any] | None, number: int = 0) -> float | None:
         if self.of_scene is not None:

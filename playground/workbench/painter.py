@@ -26,6 +26,7 @@ NO_LINE = np.zeros((0, 2))
 class Curve(NamedTuple):
     """A history that the model carries itself, such as the return of each episode."""
 
+    key: str  # lessons store it, so it never changes, even if the title does
     title: str
     x_label: str  # if it is "step", a click on the curve goes to that step
     xs: Array

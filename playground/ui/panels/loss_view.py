@@ -6,7 +6,7 @@ from PySide6.QtGui import QResizeEvent
 
 from algorithms.core.arrays import Array
 from playground.figures.losses import Series, has_penalty, values_at
-from playground.figures.results import LOSS, RunSummary, curve_titles, results_chart
+from playground.figures.results import LOSS, RunSummary, curve_keys, curve_titles, results_chart
 from playground.render.marks import Label, Line, Mark, curve
 from playground.ui.plots.chart_view import ChartView
 from playground.ui.widgets import Choice
@@ -30,7 +30,7 @@ class LossView(ChartView):
         self._penalised = False
         self._sources: list[object] = []
         self._cursor: object = None
-        self._titles: list[str] = []
+        self._keys: list[str] = []
         self._unit = "step"  # of the horizontal axis
         self.chooser = Choice("curve_chooser", "Curve", tip="The curve to show").shrinkable()
         self.chooser.on_choice(self._choose)
@@ -42,13 +42,13 @@ class LossView(ChartView):
     def refresh(self) -> None:
         workspace, options = self._workspace, self._workspace.options
         scene, runs = workspace.document.scene, run_summaries(workspace)
-        if (titles := curve_titles(runs)) not in ([], self._titles):
-            self._titles = titles
-            self.chooser.setVisible(len(titles) > 1)
-            captions = {LOSS: workspace.document.learner.loss_caption}
-            self.chooser.set_options((captions.get(each, each), each) for each in titles)
-        if titles:
-            self.chooser.show_value(workspace.curve if workspace.curve in titles else titles[0])
+        if (keys := curve_keys(runs)) not in ([], self._keys):
+            self._keys = keys
+            self.chooser.setVisible(len(keys) > 1)
+            titles = curve_titles(runs) | {LOSS: workspace.document.learner.loss_caption}
+            self.chooser.set_options((titles[key], key) for key in keys)
+        if keys:
+            self.chooser.show_value(workspace.curve if workspace.curve in keys else keys[0])
         is_low = self.height() < self.plot.theme.px(150)
         sources: list[object] = [
             is_low,
@@ -92,8 +92,8 @@ class LossView(ChartView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
 
-    def _choose(self, title: str) -> None:
-        self._workspace.curve = title
+    def _choose(self, key: str) -> None:
+        self._workspace.curve = key
         self.refresh()
 
     def _rule(self, step: float, tint: str) -> Line:

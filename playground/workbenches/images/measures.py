@@ -112,7 +112,15 @@ def measures(scene: ImagesScene, learner: Any) -> list[Measure]:
     def error(key: str, title: str, about: str, headline: str, test: bool) -> Measure:
         read = of_network(lambda model: scored(model, scene, test).error)
         help = f"The share misclassified of the pictures that {about}."
-        return Measure(key, title, help, read, headline=headline * learns, is_share=True)
+        return Measure(
+            key,
+            title,
+            help,
+            read,
+            headline=headline * learns,
+            is_share=True,
+            validation_title="Validation error",
+        )
 
     def output(key: str, title: str, help: str, headline: str, read: Callable[[Array], Any]) -> Measure:
         return Measure(key, title, help, of_output(read), headline=headline * (not learns))
@@ -126,6 +134,7 @@ def measures(scene: ImagesScene, learner: Any) -> list[Measure]:
             "Test loss",
             "The mean log loss on the test pictures.",
             of_network(lambda model: scored(model, scene, True).loss),
+            validation_title="Validation loss",
         ),
         Measure(
             "validation_error",

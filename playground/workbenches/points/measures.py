@@ -40,6 +40,7 @@ def measures(scene: PointsScene, learner: TabularLearner) -> list[Measure]:
             f"Test {kind}",
             f"{error} the hollow points, which training never sees.",
             lambda step: _error(step, *scored(True)),
+            validation_title=f"Validation {kind}",
             headline="Test" if supervised else "",
             is_share=classifies,
         ),

@@ -29,6 +29,7 @@ class Sample:
     test_share: float = 0.2
     credit: str = ""
     height: Callable[[Array], Array] | None = None  # a regression's target, over two inputs
+    short_title: str = ""  # for its thumbnail, if the title is too long
 
     @property
     def recipe(self) -> Recipe:
@@ -60,7 +61,14 @@ _SAMPLES = (
     Sample("spirals", "Spirals", _CLASSES, shapes.spirals, 0.15, 300),
     Sample("checkerboard", "Checkerboard", _CLASSES, shapes.checkerboard, 0.05, 400),
     Sample("outliers", "Outliers", _CLASSES, shapes.outliers, 0.3),
-    Sample("penguins", "Palmer penguins", _CLASSES, None, credit="Gorman and Palmer Station LTER; CC0"),
+    Sample(
+        "penguins",
+        "Palmer penguins",
+        _CLASSES,
+        None,
+        credit="Gorman and Palmer Station LTER; CC0",
+        short_title="Penguins",
+    ),
     Sample("iris", "Iris", _CLASSES, None, credit="Anderson and Fisher; CC BY 4.0"),
     Sample("wine", "Wine", _CLASSES, None, credit="Forina and others; CC BY 4.0"),
     Sample("line", "Line", "regression", shapes.LINE, 0.6, 50),

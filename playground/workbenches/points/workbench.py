@@ -223,7 +223,7 @@ class PointsWorkbench(Workbench[PointsScene]):
         return sources.sample_scene(key, learner, size)
 
     def sample_key(self, scene: PointsScene) -> str:
-        return scene.recipe.sample.replace("empty", "")
+        return "" if scene.recipe.sample == "empty" else scene.recipe.sample
 
     def describe(self, scene: PointsScene) -> str:
         return counted(len(scene.training_rows), "point")

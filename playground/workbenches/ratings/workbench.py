@@ -243,7 +243,14 @@ class RatingsWorkbench(Workbench[RatingsScene]):
                 lambda step: step.model.train_rmse,
                 headline="Train",
             ),
-            Measure("test_rmse", "Test RMSE", about.format("held-out"), test_rmse, headline="Test"),
+            Measure(
+                "test_rmse",
+                "Test RMSE",
+                about.format("held-out"),
+                test_rmse,
+                headline="Test",
+                validation_title="Validation RMSE",
+            ),
             loss_measure(learner),
             STEP_COUNT,
             Measure(

@@ -58,6 +58,7 @@ def measures(scene: SequenceScene, learner: Any) -> list[Measure]:
             f"{title} loss",
             f"The mean surprise −ln p on the {title.lower()} lines, in nats per symbol. Line ends count too.",
             partial(_loss, examples),
+            validation_title="Validation loss",
             headline="" if is_machine else loss_headlines[key],
             optional=key == "test",
         )
@@ -69,6 +70,7 @@ def measures(scene: SequenceScene, learner: Any) -> list[Measure]:
             f"{title} exact",
             f"The share of the {title.lower()} pairs whose output is wholly right.",
             partial(_exact, examples),
+            validation_title="Validation exact",
             headline=key.capitalize() * scene.paired,
             is_share=True,
             optional=True,

@@ -99,10 +99,12 @@ def episode_curves(model: Learned) -> tuple[Curve, ...]:
     # The first episodes may be a hundred times worse than the rest, which would flatten the rest to a line.
     floor = min(4 * float(means[count // 4 :].min()), 0.0) if count > 4 * SMOOTHED_OVER else -np.inf
     return (
-        Curve("Mean return", "episode", *_thinned(numbers, means), floor=floor or -np.inf),
+        Curve("Mean return", "Mean return", "episode", *_thinned(numbers, means), floor=floor or -np.inf),
         _greedy_curve(numbers, episodes["greedy"], model.optimal_value),
-        Curve("Return of each episode", "episode", *_thinned(numbers, returns)),
-        Curve("Moves in each episode", "episode", *_thinned(numbers, episodes["moves"])),
+        Curve("Return of each episode", "Return of each episode", "episode", *_thinned(numbers, returns)),
+        Curve(
+            "Moves in each episode", "Moves in each episode", "episode", *_thinned(numbers, episodes["moves"])
+        ),
     )
 
 
@@ -111,7 +113,14 @@ def _greedy_curve(numbers: Array, values: Array, best: float) -> Curve:
     valued = ~np.isnan(values)
     shown = np.where(np.isfinite(values), values, np.nan)[valued]
     floor = best - 4 * abs(best) if best and (shown > best - 4 * abs(best)).any() else -np.inf
-    return Curve("Value of the greedy policy", "episode", numbers[valued], shown, floor=floor)
+    return Curve(
+        "Value of the greedy policy",
+        "Value of the greedy policy",
+        "episode",
+        numbers[valued],
+        shown,
+        floor=floor,
+    )
 
 
 def _thinned(xs: Array, values: Array) -> tuple[Array, Array]:

@@ -14,7 +14,7 @@ from playground.workbench.inspectors import Inspector
 from playground.workbench.session import InView
 from playground.workbenches.points import edits, sources
 from playground.workbenches.points.inspectors import features, margins, scores, tree, weights
-from playground.workbenches.points.inspectors.common import answers, view_of
+from playground.workbenches.points.inspectors.common import answers, view_of, with_class_name
 from playground.workbenches.points.inspectors.network import diagram as network
 from playground.workbenches.points.inspectors.step import inspect_step
 from playground.workbenches.points.interface import INTERFACE
@@ -287,3 +287,11 @@ def test_the_normal_equations_of_centred_inputs_show_exact_zeros():
 )
 def test_a_remark_says_how_to_read_a_steps_numbers(key, settings, ending):
     assert inspect_step(inspected_step("moons", key, 1, **settings)).facts[-1].text.endswith(ending)
+
+
+def test_a_class_is_shown_by_its_name_in_a_steps_numbers_and_among_the_weights():
+    gaussians, linear = inspected_step("iris", "qda"), inspected_step("iris", "logistic", 1)
+    name = gaussians.scene.class_names[2]
+    assert f"Σ of class {name}" in [with_class_name(gaussians, t) for t in gaussians.step.explain().facts]
+    assert with_class_name(linear, linear.model.vector_names()[-1]) == f"θ₀, class {name}"
+    assert with_class_name(linear, "a column called class 2") == "a column called class 2"

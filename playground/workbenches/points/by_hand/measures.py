@@ -45,6 +45,7 @@ def with_hand_measures(scene: PointsScene, measures: list[Measure]) -> list[Meas
             f"Your test {kind}",
             "Of the answer that you gave by hand, on the hollow points.",
             of_scene=own(lambda a: a.error(a.model, test=True)),
+            validation_title=f"Your validation {kind}",
             headline="Test" if hiding and supervised else "",
             is_share=classifies,
         ),
@@ -81,7 +82,7 @@ def with_hand_measures(scene: PointsScene, measures: list[Measure]) -> list[Meas
     return [*(replace(measure, headline="") if hiding else measure for measure in measures), *by_hand]
 
 
-def scores(answer: Answer, model: Model | None) -> dict[str, str]:
+def scores(answer: Answer, model: Model | None, brief: bool = False) -> dict[str, str]:
     """Those that apply to this kind of answer, with a dash for any that this model lacks."""
 
     def text(value: float | None) -> str:
@@ -89,7 +90,7 @@ def scores(answer: Answer, model: Model | None) -> dict[str, str]:
 
     scene, found = answer.scene, {}
     kind = "MSE" if scene.task == "regression" else "error"
-    for name, test in ((f"training {kind}", False), (f"test {kind}", True)):
+    for name, test in ((kind if brief else f"training {kind}", False), (f"test {kind}", True)):
         if len(scene.scored_rows(test)):
             found[name] = error_text(answer.error(model, test), scene.task)
     if scene.task == "classification" and len(answer.thetas):
@@ -100,11 +101,8 @@ def scores(answer: Answer, model: Model | None) -> dict[str, str]:
 
 
 def score_line(answer: Answer, model: Model | None, name: str) -> str:
-    parts = [
-        f"{title.removeprefix('training ')} {value}"
-        for title, value in scores(answer, model).items()
-        if value != "–"
-    ]
+    parts = [f"{title} {value}" for title, value in scores(answer, model, brief=True).items() if value != "–"]
     if model is answer.model and model is not None and answer.scene.task == "classification":
-        parts[0] = f"{counted(len(answer.mistakes), 'mistake')} ({parts[0].removeprefix('error ')})"
+        error = error_text(answer.error(model, test=False), "classification")
+        parts[0] = f"{counted(len(answer.mistakes), 'mistake')} ({error})"
     return f"{name}: {', '.join(parts[:3])}" if parts else ""

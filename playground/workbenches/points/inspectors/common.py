@@ -5,6 +5,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
 from algorithms.core.model import Model
+from algorithms.core.step import ClassText
 from algorithms.core.tabular import TabularLearner
 from playground.wording import shortened
 from playground.workbench.inspectors import Inspection
@@ -33,10 +34,9 @@ def answers(inspection: PointsInspection, rows: Array) -> tuple[Array, Array]:
     return X, np.searchsorted(classes, y) if len(classes) else y
 
 
-def naming_classes(inspection: PointsInspection, text: str) -> str:
+def with_class_name(inspection: PointsInspection, text: str) -> str:
     """Learners number the classes that they see, but the user knows them by name."""
-    head, found, number = text.rpartition("class ")
-    if not found or not number.isdigit() or inspection.scene.task != "classification":
+    if not isinstance(text, ClassText) or inspection.scene.task != "classification":
         return text
-    name = inspection.scene.class_names[inspection.model.classes[int(number) - 1]]
-    return f"{head}class {shortened(name, 20)}"
+    name = inspection.scene.class_names[inspection.model.classes[text.column]]
+    return f"{text.prefix} {shortened(name, 20)}"

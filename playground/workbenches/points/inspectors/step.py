@@ -9,16 +9,16 @@ from playground.render.marks import Dots, Line, Mark
 from playground.workbench.inspectors import InspectorResult, step_facts
 from playground.workbenches.points.inspectors.common import (
     PointsInspection,
-    naming_classes,
     prepared,
     view_of,
+    with_class_name,
 )
 
 
 def inspect_step(inspection: PointsInspection) -> InspectorResult:
     step, before = inspection.step, inspection.before if inspection.learner.iterative else None
     explanation = step.explain()
-    named = {naming_classes(inspection, name): value for name, value in explanation.facts.items()}
+    named = {with_class_name(inspection, name): value for name, value in explanation.facts.items()}
     facts = list(step_facts(inspection, replace(explanation, facts=named)))
     facts += _guarantee(inspection)
     names_the_offset = any("θ₀" in name for name in explanation.facts)

@@ -23,7 +23,7 @@ from playground.typed_numbers import parse_numbers
 from playground.workbench.forms import Button, Dropdown, Input, Row, TextBox
 from playground.workbench.inspectors import Inspection, Inspector, InspectorResult, OpenInspector, Pointer
 from playground.workbench.model_edits import model_titles, set_start, sharing_weights
-from playground.workbenches.points.inspectors.common import PointsInspection, naming_classes, prepared
+from playground.workbenches.points.inspectors.common import PointsInspection, prepared, with_class_name
 from playground.workbenches.points.inspectors.penalty import equal_penalty, penalties_on, penalty_of
 from playground.workbenches.points.pictures.surface import contour, shade
 from playground.workbenches.points.scene import PointsScene
@@ -63,7 +63,7 @@ def inspect_weights(inspection: Inspection[PointsScene, Options]) -> InspectorRe
         raise ValueError("This model has no weights to move.")
     vector = model.vector
     names = inspection.remembered(
-        "names", lambda: tuple(map(partial(naming_classes, inspection), model.vector_names()[:MOST_OFFERED]))
+        "names", lambda: tuple(map(partial(with_class_name, inspection), model.vector_names()[:MOST_OFFERED]))
     )
     if max(pair) >= len(names) or pair[0] == pair[1]:
         pair = (0, 1)

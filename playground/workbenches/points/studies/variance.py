@@ -61,9 +61,10 @@ class VarianceReport:
         self, in_view: InView[PointsScene], options: Options, room: tuple[float, float]
     ) -> InspectorResult:
         own, task = self.estimates[min(in_view.active, len(self.estimates) - 1)], self.scene.task
-        headings = (
-            ["bias²", "+ variance", "+ noise", "= expected error"] if own.total is not None else ["variance"]
-        )
+        headings = brief_headings = ["variance"]
+        if own.total is not None:
+            headings = ["bias²", "+ variance", "+ noise", "= expected error"]
+            brief_headings = [*headings[:3], "= expected"]
         table = [
             [
                 error_text(None if np.isnan(value) else value, task)
@@ -79,9 +80,7 @@ class VarianceReport:
                 (shortened(title, 16), *texts)
                 for title, texts in zip(numbered_titles(self.scene), table, strict=True)
             ]
-            facts = [
-                Fact("each model", (("", *(heading.replace(" error", "") for heading in headings)), *rows))
-            ]
+            facts = [Fact("each model", (("", *brief_headings), *rows))]
         fits, size = (
             counted(len(own.refits.predictions), "fit"),
             counted(len(self.scene.scored_rows(False)), "point"),

@@ -28,8 +28,8 @@ from playground.workbenches.points.scene import PointsScene
 Mode = Literal["weights", "forward", "backward"]
 TITLES: dict[Mode, str] = {
     "weights": "Responses and weights",
-    "forward": "Activations a; edges a·W",
-    "backward": "∂loss/∂z; edges ∂loss/∂W",
+    "forward": "Activations a{units}; edges a·W",
+    "backward": "∂loss/∂z{units}; edges ∂loss/∂W",
 }
 WEIGHTS_HINT = (
     "Point at a unit to see it on the canvas. Click an edge or a unit to edit its weight or bias. "
@@ -107,7 +107,7 @@ def inspect_network(inspection: Inspection[PointsScene, Options]) -> InspectorRe
     overall = flow(network, *answers(inspection, rows))
 
     on_canvas, unit_values = _unit_on_canvas(inspection, network, options.unit), None
-    title = TITLES[options.mode]
+    units = ""
     if options.mode == "weights":
         edge_values, marks = network.vector[edge_entries], _response_marks(inspection, network, layout)
         full_size = max(np.quantile(np.abs(edge_values), 0.98), 1.0)
@@ -116,7 +116,7 @@ def inspect_network(inspection: Inspection[PointsScene, Options]) -> InspectorRe
         unit_values, matrices = _one_point(network, flow(network, *answers(inspection, row)), options.mode)
         factor = _common_factor(unit_values)
         if factor != 1:
-            title = title.replace(";", f" in units of {number_text(factor)};")
+            units = f" in units of {number_text(factor)}"
         edge_values = layout.on_edges(matrices)
         marks = _value_marks(layout, [values / factor for values in unit_values])
         full_size = np.quantile(np.abs(edge_values), 0.98) or np.abs(edge_values).max()
@@ -134,6 +134,7 @@ def inspect_network(inspection: Inspection[PointsScene, Options]) -> InspectorRe
         Dots(np.vstack([np.zeros((0, 2)), *dead]) + layout.tile / 2 - 3, "warning", 9, "cross"),
     ]
     wiring = NetworkDiagram(network, layout, edge_entries, names, edge_values, unit_values)
+    title = TITLES[options.mode].format(units=units)
     diagram = Chart(title, tuple(marks), view=View(0, size[0], 0, size[1]), bare=True, numbers=wiring.numbers)
     charts = diagram, _gradient_chart(overall, len(rows) if len(rows) < len(training) else None)
     if options.checks:
