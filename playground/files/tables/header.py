@@ -19,6 +19,7 @@ _HEADING = re.compile(
     r"|russian|arabic|hindi|chinese|japanese|korean)([ _](text|words?|sentences?|words/sentences))?"
 )
 _COULD_BE_NAME = re.compile(r"[^\W\d_][\w ./()-]{0,39}(?<!\.)")
+_INFINITY = re.compile(r"(?i)[-+]?(inf|infinity|∞)")
 _SPLIT_NUMBER = re.compile(r"(?:^|,)[-+]?\d+,(?:\d+(?:,|$)|\d{3}\.)")
 _UNIT = re.compile(r"|[(\[].*[)\]]|[-%°$€£].?|([kcmµn]?(m|g|s|l|L|V|A|W|N|J|Pa|Hz)|K|h|min|deg)[²³]?(/\w+)?")
 
@@ -75,9 +76,17 @@ def _header_above_numbers(rows: Sequence[Row], shape: Shape, separator: str | No
         start = index
     top, below = rows[start][1], data[1:] if start == first else data
     if _names_are_numbers(top, below, shape):
-        return Header(top, 1, start + 1, is_doubtful=start == first and all(top))
+        is_doubtful = (start == first and all(top)) or _may_be_data_with_words(top, shape)
+        return Header(top, 1, start + 1, is_doubtful)
     names = _names_in_comments(rows[:start], shape, separator)
     return Header(names, bool(names), start, not names and _is_unlike_data(top, below, shape))
+
+
+def _may_be_data_with_words(top: list[str], shape: Shape) -> bool:
+    """Whether a row of words and numbers may be data with a wrong cell. Numbers as names usually rise."""
+    values = [value for cell in top if (value := bare_value(cell)) is not None]
+    rises = len(values) > 2 and all(a < b for a, b in pairwise(values))
+    return bool(values) and shape.words(top) > 0 and not rises
 
 
 def _is_unlike_data(top: list[str], below: list[list[str]], shape: Shape) -> bool:
@@ -185,6 +194,8 @@ def _names_are_numbers(cells: list[str], data: list[list[str]], shape: Shape) ->
     if shape.least < 2 and len(values) < 2:
         return False
     if shape.words(cells):
+        if len(set(values)) < len(values) - 2 or any(map(_INFINITY.fullmatch, cells)):
+            return False  # names do not repeat like this, so it is data with a wrong cell
         return not any(letter.isdigit() for cell in cells if is_word(cell) for letter in cell)
     if any(b != a + 1 for a, b in pairwise(values)):
         return False

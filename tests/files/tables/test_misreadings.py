@@ -226,3 +226,15 @@ def test_formulas_without_saved_values(saved, saved_value):
     with pytest.raises(UserError, match='Row 2: the formula in "twice" has no saved value'):
         extract(read, choose_columns(read))
     assert extract(read, Columns(0, 2, None)).xy.tolist() == [[1, 5], [3, 4]]
+
+
+@pytest.mark.parametrize("top", ["1,inf,5,2,9", "1,-Infinity,5,7,9", "0,x,0,0,0"])
+def test_a_wrong_cell_does_not_make_the_first_row_a_header(top):
+    read = table(f"{top} / 0,3,4,1,0 / 1,2,0,0,7 / 0,5,5,3,1")
+    assert (read.has_header, read.rows) == (False, 4)
+
+
+def test_a_header_of_words_and_unordered_numbers_is_doubtful():
+    rows = " / 0,3,4,1 / 1,2,0,0 / 0,5,5,3"
+    assert table("7,x,5,2" + rows).doubtful_header == 1
+    assert table("id,2019,2020,2021" + rows).doubtful_header is None
