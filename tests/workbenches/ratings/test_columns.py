@@ -221,3 +221,10 @@ def test_fit_reads_a_test_file_with_the_choices_that_apply_to_it(train, test, op
     result = json.loads(capsys.readouterr().out)
     assert result["measures"]["test_rmse"] == pytest.approx(1)  # the mean is 3, and every test rating is 2
     assert not {"T1", "Up", "3"} & set(result["parameters"]["users"])
+
+
+@pytest.mark.parametrize("last", ["score", "Punkte"])
+def test_numbered_rows_of_single_ratings_are_not_read_as_a_matrix_of_one_item(last):
+    rows = [f"{at},T{at // 6},{'FM'[at // 6 % 2]},30,W{at % 6},{n}" for at, n in enumerate(STARS.ravel())]
+    with pytest.raises(UserError, match="--user, --item and --rating"):
+        imported("\n".join([f"row,taster,sex,age,wine,{last}", *rows]))

@@ -27,6 +27,7 @@ from playground.workbenches.ratings.files.rows import (
 )
 from playground.workbenches.ratings.files.rows_form import as_rows, named_columns
 
+_PLAIN_RATING = ("rating", "score", "stars")
 _WIDEST_ROWS = 12  # columns, in a table of numbers that has one rating in each row
 _ROWS_WITHOUT_RATINGS = 100  # room for a header, titles and totals
 
@@ -43,12 +44,17 @@ KIND = _RatingsKind(numbers=0, max_rows=MAX_RATINGS, max_columns=20_000, header=
 def find_layout(table: Table, choices: Choices) -> Layout:
     table = without_remarks(table)
     form = choices.form or _guess_form(table)
-    if form is None:
-        raise UserError(
-            "The table could be rows of user, item and rating, or a matrix with a row for each user. "
-            "Choose its form (--form rows or --form matrix), or its columns (--user, --item and --rating)."
-        )
-    return as_rows(table, choices) if form == "rows" else as_matrix(table, choices)
+    if form == "rows":
+        return as_rows(table, choices)
+    if form == "matrix":
+        layout = as_matrix(table, choices)
+        # One column of ratings beside several others is more likely one rating in each row.
+        if choices.form or len(layout.ratings) > 1 or len(top_row(table)) < 4:
+            return layout
+    raise UserError(
+        "The table could be rows of user, item and rating, or a matrix with a row for each user. "
+        "Choose its form (--form rows or --form matrix), or its columns (--user, --item and --rating)."
+    )
 
 
 def find_test_layout(table: Table, choices: Choices, form: Form, heading: list[str]) -> Layout:
@@ -79,6 +85,8 @@ def _guess_form(table: Table) -> Form | None:
         return form
     body = sample_below_top(table)
     form = _form_by_cells(table, top, body)
+    if form == "matrix" and sum(name.lower() in _PLAIN_RATING for name in top) == 1:
+        return None  # that is hardly the name of an item
     further = [cells for cells in body[3:] if holds_ratings(cells) and 0 < largest(cells) <= LARGEST_USUAL]
     if form == "rows" and further and is_word(top[2]):
         # It may be a survey that begins with facts about its users, such as their gender or year of birth.
