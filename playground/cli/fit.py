@@ -53,6 +53,7 @@ def _result(found: Loaded, step: Step[Any], updates: int, validation: Summary | 
         m.key: m.read(step, updates) for m in workbench_of(scene).measures(scene, learner) if not m.costly
     }
     notes = (*found.notes, *learned.notes, step.note, "" if validation is None else validation.note)
+    notes += (workbench_of(scene).held_out.split(scene, scene.models[0]).overlap_note(),)
     assert step.outcome is not None
     return {
         "rows": learned.rows,

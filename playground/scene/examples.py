@@ -78,6 +78,16 @@ class Split:
     generated_with: Hashable = None
     held_out: bytes = b""  # which of the generated examples are test examples
 
+    def overlap_note(self) -> str:
+        """A warning if some test examples are also training examples, or else an empty string."""
+        repeated = len(self.test) - len(self.test - self.training)
+        if not repeated:
+            return ""
+        return (
+            f"The training data repeats {repeated:,} of the {len(self.test):,} test examples, "
+            "so the test scores may be too good."
+        )
+
     def tests_on(self, seen: ExampleSet) -> bool:
         """Whether a model that has trained on these examples would be tested on one of them.
 

@@ -148,3 +148,22 @@ def test_a_closed_pipe_is_quiet():
     done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize(
+    ("model", "training", "new"),
+    [
+        ("knn --set k=1", "x,y,label\n1,10,cat\n2,9,cat\n8,30,dog\n", "x,y,label\n3,11,cat\n"),
+        ("als", "user,item,rating\na,x,1\na,y,2\nb,x,4\n", "user,item,rating\nb,y,3\n"),
+        ("ngram", "anna\nbert\ncarl\n", "bart\n"),
+    ],
+)
+def test_test_examples_that_are_also_training_examples_get_a_note(fit, model, training, new):
+    Path("training.txt").write_text(training, encoding="utf-8")
+    Path("new.txt").write_text(new, encoding="utf-8")
+    repeated, apart = (
+        " ".join(fit(f"training.txt --model {model} --test {name}.txt")["notes"])
+        for name in ("training", "new")
+    )
+    assert "repeats 3 of the 3 test examples" in repeated
+    assert "repeats" not in apart
