@@ -11,10 +11,11 @@ from algorithms.core.learner import last
 from playground.files import tables
 from playground.files.exports import losses_csv, parameters_json
 from playground.scene.scene import ModelEntry
+from playground.scene.trained import Snapshot
 from playground.workbenches.points import edits, sources, training
 from playground.workbenches.points.files.default_columns import choose_columns
 from playground.workbenches.points.files.exports import points_csv
-from playground.workbenches.points.files.script import script_for
+from playground.workbenches.points.files.script import NOT_THE_SHOWN_RUN, script_for
 from playground.workbenches.points.scene import PointsScene, Recipe
 from tests.files.tables.points import extract
 
@@ -107,3 +108,11 @@ def test_parameters_are_strict_json_with_class_names(key):
         if scene.task == "classification" and key != "class-shares":
             assert written["classes"] == [NAMES[0], NAMES[3]]
         assert ("r2" in written["parameters"]) == (scene.task == "regression")
+
+
+def test_the_script_says_when_it_does_not_repeat_the_run_in_the_window(capsys):
+    scene = small("mlp").with_snapshots([Snapshot(500, lambda: None)])
+    exec(script_for(scene, scene.models[0]), {})
+    note, _, printed = capsys.readouterr().out.partition("\n")
+    assert note == NOT_THE_SHOWN_RUN
+    assert_repeats(scene, printed)

@@ -117,7 +117,7 @@ class Exporter(QObject):
             self._workspace.warn("This model has no loss history.")
 
     def text(self, export: Export, path: Path) -> None:
-        scene, entry = self._document.scene, self._document.entry
+        scene, entry = self._document.scene_to_save(), self._document.entry
         frame = self._workspace.run_manager.current_frame()
         step = None if frame is None else frame.step
         if step is None and export.needs_step:

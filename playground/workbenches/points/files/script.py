@@ -14,6 +14,9 @@ from playground.workbench.registry import workbench_of
 from playground.workbenches.points import training
 from playground.workbenches.points.scene import PointsScene
 
+NOT_THE_SHOWN_RUN = (
+    "The model in the window was trained further. This script repeats Restart, so its numbers will differ."
+)
 _OPENING = '''"""A run from ML Playground. It needs the ml-playground package."""
 
 {imports}import numpy as np
@@ -80,6 +83,8 @@ def script_for(scene: PointsScene, entry: ModelEntry) -> str:
         lines.append(f"first = next({steps})")
         lines.append("start = replace(first, model=first.model.with_vector(weights))")
         steps = "learner.train(X, y, start=start)"
+    if any(scene.snapshot_of(at) for at, each in enumerate(scene.models) if each is entry):
+        lines.append(f"print({NOT_THE_SHOWN_RUN!r})")
     lines.append(f"for step in {steps}:\n    pass  # step.model and step.loss show each moment of the run\n")
     return "\n".join([*lines, 'print("loss:", step.loss)', _ERRORS[scene.task].replace("D", inputs)])
 
