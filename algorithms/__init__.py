@@ -12,12 +12,13 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from algorithms.catalogue import create
+from algorithms.formulas.formula import Formula
 
 if TYPE_CHECKING:
     from algorithms.reinforcement.grid import GridWorld
     from algorithms.reinforcement.mdp import MDP
 
-__all__ = ["MDP", "GridWorld", "create", "estimator"]
+__all__ = ["MDP", "Formula", "GridWorld", "create", "estimator"]
 
 # Imported on first use, so that the program starts quickly.
 _MODULES = {"GridWorld": "algorithms.reinforcement.grid", "MDP": "algorithms.reinforcement.mdp"}

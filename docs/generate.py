@@ -5,7 +5,7 @@ from pathlib import Path
 
 from algorithms.catalogue import CATALOGUE
 from algorithms.core.learner import Learner
-from algorithms.core.settings import Setting
+from algorithms.core.settings import FORMULA_KINDS, Setting
 from algorithms.core.tabular import TASKS, TabularLearner
 from algorithms.descent.settings import Descent
 from algorithms.features import FeatureSettings
@@ -104,6 +104,8 @@ def _typed(value: object) -> str:
 def _values(described: Setting) -> str:
     if described.kind in LISTS:
         return f"list: {LISTS[described.kind]}"
+    if described.kind in FORMULA_KINDS:
+        return f"[{described.kind}](formulas.md) in {', '.join(described.variables)}"
     if described.kind == "switch":
         return "true, false"
     limits = [f"{SIGNS[name]} {limit:.3g}" for name, limit in described.limits.items() if name in SIGNS]

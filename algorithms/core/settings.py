@@ -4,20 +4,35 @@ import difflib
 import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
 import numpy as np
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from algorithms.core.refusals import plain_reason
+from algorithms.formulas.formula import Formula, read_formula, read_formulas
+from algorithms.formulas.parsing import FormulaError
 
 # The bounds of settings that have no natural bound. A larger value would have the same effect.
 MAX_COUNT = 10**19
 MAX_NUMBER = 1e100
 MAX_LISTED = 100_000
 
-Kind = Literal["number", "integer", "switch", "choice", "layers", "per-class", "terms", "numbers", "table"]
+Kind = Literal[
+    "number",
+    "integer",
+    "switch",
+    "choice",
+    "layers",
+    "per-class",
+    "terms",
+    "numbers",
+    "table",
+    "formula",
+    "formulas",
+]
+FORMULA_KINDS = ("formula", "formulas")  # both are stored as text; the second is a list with ";" between
 SUGGESTED_NAMES = 40  # in one message
 
 
@@ -36,6 +51,14 @@ class Setting:
     unset: str | None = None  # what None means, if it is allowed
     kind: Kind = "number"
     choices: tuple[str, ...] = ()
+    variables: tuple[str, ...] = ()  # the names that a formula may use
+    examples: tuple[str, ...] = ()  # formulas to start from
+
+    def formulas_in(self, text: str) -> tuple[Formula, ...]:
+        """What a formula setting's text says. FormulaError gives the place of a mistake."""
+        if self.kind == "formulas":
+            return read_formulas(text, self.variables)
+        return (read_formula(text, self.variables),)
 
 
 def setting(
@@ -49,10 +72,13 @@ def setting(
     restarts: bool = False,
     unset: str | None = None,
     kind: Kind = "number",
+    variables: tuple[str, ...] = (),
+    examples: tuple[str, ...] = (),
     **limits: float,
 ) -> Any:
     """Declare a setting. `limits` are pydantic's: ge, gt, le, lt, max_length."""
-    return _field(Setting(default, label, help, limits, slider, log, when, restarts, unset, kind))
+    declared = Setting(default, label, help, limits, slider, log, when, restarts, unset, kind)
+    return _field(replace(declared, variables=variables, examples=examples))
 
 
 def inherited(owner: type["Settings"], name: str, **changes: Any) -> Any:
@@ -64,7 +90,14 @@ def _field(declared: Setting) -> Any:
     limits: dict[str, Any] = declared.limits
     info = Field(declared.default, **limits)
     info.metadata.append(declared)
+    if declared.kind in FORMULA_KINDS:
+        info.metadata.append(AfterValidator(partial(_checked_formulas, declared)))
     return info
+
+
+def _checked_formulas(declared: Setting, text: str) -> str:
+    declared.formulas_in(text)
+    return text
 
 
 def _as_list(value: Any) -> Any:
@@ -104,7 +137,9 @@ class Settings(BaseModel):
             declared = next(item for item in info.metadata if isinstance(item, Setting))
             if get_origin(info.annotation) is Literal:
                 declared = replace(declared, kind="choice", choices=get_args(info.annotation))
-            elif info.annotation is str:  # a choice that each subclass narrows
+            elif (
+                info.annotation is str and declared.kind not in FORMULA_KINDS
+            ):  # a choice that each subclass narrows
                 declared = replace(declared, kind="choice")
             elif info.annotation is bool:
                 declared = replace(declared, kind="switch")
@@ -131,6 +166,8 @@ class Settings(BaseModel):
             if not fault["loc"]:  # the settings contradict each other
                 raise ValueError(f"{plain_reason(fault)}.") from None
             name, in_list = str(fault["loc"][0]), isinstance(fault["loc"][-1], int)
+            if isinstance(cause := fault.get("ctx", {}).get("error"), FormulaError):
+                raise ValueError(f"{name}: {cause}") from None
             reason = plain_reason(fault, "each entry" if in_list else "it")
             raise ValueError(f"{name} cannot be {reprlib.repr(values.get(name))}: {reason}.") from None
 

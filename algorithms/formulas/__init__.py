@@ -1,0 +1,1 @@
+"""Typed formulas: reading, evaluating, differentiating and writing them."""
