@@ -27,8 +27,7 @@ class EncoderDecoder(Recurrent):
     def forward(self, w: Weights, batch: Batch, trace: Trace | None = None) -> Pass:
         """The decoder starts from the encoder's last state. Without attention, that is all that it gets.
 
-        With attention, each decoder state s also computes a weighted mix of the encoder's states h, and
-        predicts from tanh([s, mix] W + b).
+        With attention, each state s takes a weighted mix of the h, and predicts from tanh([s, mix] W + b).
         """
         assert batch.sources is not None and batch.source_lengths is not None
         last = batch.source_lengths - 1, np.arange(len(batch.lengths))
