@@ -19,6 +19,7 @@ from playground.files.tables import (
     read_as_chosen,
 )
 from playground.files.tables.cells import is_word
+from playground.files.tables.notes import doubtful_header
 from playground.files.tables.numerals import bare_value
 from playground.limits import MAX_CLASSES, UserError
 from playground.wording import first_few
@@ -44,7 +45,7 @@ _SPLIT = "set"  # the column in which our own export says "training" or "test"
 
 def read_pixel_table(path: Path, like: Layout, choices: Mapping[str, str], progress: ReportProgress) -> Found:
     table = read_as_chosen(path, choices, PIXEL_TABLE, lambda share: progress(0.6 * share))
-    columns, notes, test = list(range(len(table.names))), list(table.notes), None
+    columns, notes, test = list(range(len(table.names))), [*table.notes, *doubtful_header(table)], None
     if table.names[-1] == _SPLIT and not is_square(len(columns) - 1):
         test = np.array(table.cells(columns.pop())) == "test"
     if one_hot := _one_hot_columns(table, columns, choices):
