@@ -89,3 +89,20 @@ def test_a_draft_that_was_thrown_away_can_be_recovered(user, loss):
     until(lambda: editor.findChild(QWidget, "recover_accept"))
     user.press("recover_accept")
     until(lambda: user.find("edit_text").toPlainText() == "Worth keeping.")
+
+
+def test_a_bare_tolerance_beside_a_percentage_is_a_percentage(user):
+    def content():
+        return user.window.lessons.editor.draft.lesson.pages[0].content
+
+    open_editor(user)
+    add_page(user, "moons", "knn", "Vote.")
+    user.type("edit_number_answer", "12")
+    user.type("edit_number_tolerance", "0.5")
+    assert content().number.tolerance == 0.5
+    user.type("edit_number_answer", "12%")
+    assert content().number.tolerance == 0.005
+    assert user.find("edit_number_tolerance").text() == "0.5%"
+    user.choose("edit_number_measure", "test_error")
+    user.type("edit_number_tolerance", "1")
+    assert content().number.tolerance == 0.01

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from playground.lessons.lesson import (
     MAX_CONDITIONS,
@@ -34,6 +34,16 @@ SEALS = (
 def _measures(page: Page) -> list[tuple[str, str]]:
     table = workbench_of(page.scene).measures(page.scene, page.scene.models[0].learner)
     return [(measure.title, measure.key) for measure in table]
+
+
+def _percentages(page: Page) -> set[str]:
+    """The keys of the measures that the window shows as percentages."""
+    table = workbench_of(page.scene).measures(page.scene, page.scene.models[0].learner)
+    return {measure.key for measure in table if measure.is_share}
+
+
+def _lacks_percent_sign(field: QLineEdit) -> bool:
+    return bool(field.text().strip()) and not any(sign in field.text() for sign in "%/")
 
 
 class _PositiveClass(QWidget):
@@ -148,6 +158,7 @@ class ChallengePart(FormPart):
         self._task.setPlainText(challenge.task)
         self._success.setPlainText(challenge.success)
         self._positive.show_page(page)
+        percentages = _percentages(page)
         self._rule.show_value(challenge.points)
         is_open = not challenge.sealed and any(each.is_on_test_data for each in challenge.conditions)
         self._seal.show_value("" if is_open else challenge.validation)
@@ -157,8 +168,8 @@ class ChallengePart(FormPart):
             condition = challenge.conditions[at] if at < len(challenge.conditions) else Condition(measure="")
             chosen = ":".join(filter(None, (condition.measure, condition.setting)))
             measure.set_options([("No condition", ""), *_measures(page), *numeric], chosen)
-            show_number(low, condition.at_least)
-            show_number(high, condition.at_most)
+            show_number(low, condition.at_least, condition.measure in percentages)
+            show_number(high, condition.at_most, condition.measure in percentages)
         self._show_what_applies(challenge)
 
     def fields(self) -> dict[str, Any]:
@@ -202,6 +213,9 @@ class AnswersPart(FormPart):
         self._writing = self.prose("writing", "A question to answer in words")
         self._guide = self.prose("guide", "What a good answer says; you see it while marking")
         self._withheld = False
+        self._percentages: set[str] = set()
+        for field in (self._answer, self._tolerance):
+            field.editingFinished.connect(self._add_percent_sign)
         self._positive = _PositiveClass(self, "number_positive")
         answer = shares((self._measure, 5), (self._answer, 2), (self._tolerance, 2), spacing=4)
         self.arrange(
@@ -221,7 +235,8 @@ class AnswersPart(FormPart):
         measured = [(f"{title} at the end", key) for title, key in _measures(page)]
         self._measure.set_options([("The answer is", ""), *measured], number.measure)
         show_number(self._answer, number.answer, number.percent)
-        show_number(self._tolerance, number.tolerance or None, number.percent)
+        self._percentages = _percentages(page)
+        show_number(self._tolerance, number.tolerance or None, self._is_percentage())
         self._answer.setEnabled(not number.measure)
         self._positive.show_page(page)
         self._positive.show_for(number.measure)
@@ -234,12 +249,15 @@ class AnswersPart(FormPart):
         measure, answer = self._measure.currentData(), self.number_in(self._answer)
         self._answer.setEnabled(not measure)
         self._positive.show_for(measure)
+        tolerance = self.number_in(self._tolerance, lambda number: number >= 0) or 0.0
+        if self._is_percentage() and _lacks_percent_sign(self._tolerance):
+            tolerance /= 100  # 12% within 1 is from 11% to 13%
         number = NumberQuestion(
             question=self._question.toPlainText(),
             answer=None if measure else answer,
             percent=not measure and self._answer.text().strip().endswith("%"),
             measure=measure,
-            tolerance=self.number_in(self._tolerance, lambda number: number >= 0) or 0.0,
+            tolerance=tolerance,
             explanation=self._explanation.toPlainText(),
             withheld=self._withheld and not measure and answer is None,
         )
@@ -248,3 +266,12 @@ class AnswersPart(FormPart):
             "number": None if number == NumberQuestion() else number,
             "writing": None if writing == WrittenQuestion() else writing,
         }
+
+    def _is_percentage(self) -> bool:
+        measure = self._measure.currentData()
+        return measure in self._percentages if measure else self._answer.text().strip().endswith("%")
+
+    def _add_percent_sign(self) -> None:
+        """Show the author how the tolerance is read."""
+        if self._is_percentage() and _lacks_percent_sign(self._tolerance):
+            self._tolerance.setText(f"{self._tolerance.text().strip()}%")
