@@ -14,9 +14,11 @@ FIRST_SURPLUS = 1e4  # a start that is too small slows the method down far more 
 def interior_point(X: Array, y: Array, coordinates: Coordinates) -> Iterator["Round"]:
     """Minimise the mean of max(0, 1 − y θ·x) plus the penalties, by Mehrotra's predictor and corrector.
 
-    Each point has a loss ξ and a surplus s, with y θ·x = 1 − ξ + s, and pulls on θ with a strength α.
-    At the minimum α s = (1 − α) ξ = 0. Each round is a Newton step towards making both products a small μ,
-    and keeps all four factors positive. X: (n, d + 1), ending in 1s. y: (n, 1), ±1. theta: (d + 1, 1).
+    Each point has a loss ξ and a surplus s, with y θ·x = 1 − ξ + s, and a dual weight α. At the minimum α s =
+    (1 − α) ξ = 0. Each round is a Newton step towards making both products a small μ, and keeps all four
+    factors positive.
+
+    X: (n, d + 1), ending in 1s. y: (n, 1), ±1. theta: (d + 1, 1).
     """
     theta, ones = np.zeros((X.shape[1], 1)), np.ones_like(y, float)
     factors = np.array(

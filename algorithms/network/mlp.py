@@ -230,7 +230,7 @@ class NetworkClassifier(NetworkLearner, WithCosts):
 
     key = "mlp"
     title = "Neural network"
-    summary = "Layers of simple units bend the plane until a line can split the classes."
+    summary = "Layers of simple units transform the inputs until a straight line can separate the classes."
     loss_name = "Log loss"
     rule = (back_propagate, forward, backward, softmax_loss, descend_one_epoch)
     usual_rates: ClassVar[dict[str, float]] = {"gd": 0.3, "momentum": 0.03, "rmsprop": 0.01}

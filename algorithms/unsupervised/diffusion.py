@@ -90,7 +90,7 @@ class Diffusion(Descent, TabularLearner):
     title = "Diffusion"
     family = "Density"
     task = "unsupervised"
-    summary = "Learns to undo noise, and so turns pure noise into new points of the same shape."
+    summary = "Learns to remove noise, and so turns pure noise into new points like the training points."
     main_settings = ("epochs", "noise_steps", "samples")
     depends_on_rounding = True
     loss_name = "Denoising error"

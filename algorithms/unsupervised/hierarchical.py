@@ -82,7 +82,7 @@ class Hierarchical(TabularLearner):
     title = "Hierarchical clustering"
     family = "Clustering"
     task = "unsupervised"
-    summary = "Keeps joining the two closest clusters, which makes a tree to cut anywhere."
+    summary = "Repeatedly merges the two closest clusters. This builds a tree that can be cut at any height."
     main_settings = ("k", "linkage")
     loss_name = "Distance of the latest merge"
     loss_caption = "Height"
