@@ -30,7 +30,10 @@ def check_one_source(arguments: Namespace) -> None:
 
 
 def is_scene_file(path: Path) -> bool:
-    """By its name, or else by being a JSON object with a list of models, which no JSON table is."""
+    """Whether a file is a scene.
+
+    It is if it has a scene's suffix, or if it is a JSON object with a list of models, which no JSON table is.
+    """
     if path.suffix.lower() == SCENE_SUFFIX:
         return True
     with suppress(OSError):  # the reader will say what is wrong
@@ -49,7 +52,7 @@ def learner_for(key: str, settings: Mapping[str, str]) -> Learner:
 
 
 def sample_scene(key: str | None, size: int | None, model: str | None) -> Scene:
-    """Without a key, a sample that suits the model."""
+    """Return a sample's scene. If `key` is None, choose a sample that suits the model."""
     learner = None if model is None else learner_for(model, {})
     if key is not None:
         workbench = workbench_of_sample(key)
@@ -66,7 +69,11 @@ def _check_suits(model: str | None, workbench: str, data: str) -> None:
 
 
 def with_choices(scene: Scene, model: str | None, settings: Mapping[str, str]) -> Scene:
-    """`model` becomes the only one, as the scene has it or else anew. `settings` are the first model's."""
+    """Apply --model and --set to a scene.
+
+    `model` becomes the only model, and keeps its settings if the scene already has it. `settings` apply to
+    the first model.
+    """
     if model is not None:
         kin = tuple(entry for entry in scene.models if entry.learner.key == model)
         if kin:

@@ -65,7 +65,7 @@ def _result(found: Loaded, step: Step[Any], updates: int, validation: Summary | 
         "loss": step.loss,
         "train_error": measures.get("train_error"),
         "test_error": measures.get("test_error"),
-        # The mean of only the folds that happened to work would flatter the model.
+        # The mean of only the folds that worked would make the model look better than it is.
         "cv_error": None if validation is None or validation.failed else validation.validation_error,
         "parameters": learned.parameters,
         "measures": measures,

@@ -41,7 +41,7 @@ def _model(learner: type[Learner]) -> dict[str, Any]:
 
 
 def _task(listed: object) -> dict[str, str]:
-    """Only a workbench with several tasks names them."""
+    """Return the task of a learner or a sample. Only a workbench with several tasks names them."""
     return {"task": listed.task} if hasattr(listed, "task") else {}
 
 
@@ -70,7 +70,7 @@ def _lines(listing: dict[str, list[dict[str, Any]]]) -> Iterator[str]:
 
 
 def _setting_lines(settings: dict[str, dict[str, Any]]) -> list[str]:
-    """Each with its default as --set takes it, and then the other choices."""
+    """List each setting with its default, written as --set accepts it, and then its other choices."""
     words = []
     for name, described in settings.items():
         default = described["default"]

@@ -18,7 +18,7 @@ from playground.wording import counted
 def run(arguments: Namespace) -> int:
     lesson, out = find_lesson(arguments.lesson), arguments.csv
     marker = Marker(lesson, arguments.folder)
-    if out is not None and (out.is_dir() or not out.parent.is_dir()):  # better said before the wait
+    if out is not None and (out.is_dir() or not out.parent.is_dir()):  # report this before the slow marking
         raise UserError(f"Cannot save {str(out)!r}: give a file in a folder that exists.")
     sheet = MarkSheet(lesson, read_written_scores(arguments.folder))
     for row in marker:

@@ -1,4 +1,4 @@
-"""The result of `fit`, for people."""
+"""Formats the result of `fit` as readable text."""
 
 from typing import Any
 

@@ -4,11 +4,12 @@ from playground.lessons.lesson import NumberQuestion, PageContent, Prediction
 from playground.lessons.markup import has_formula
 from playground.lessons.work import Work
 
-Block = tuple[str, str]  # a heading of ours, which sets the text apart in a box, and the lesson's text
+Block = tuple[str, str]  # a heading (if any, the text is shown in a box) and the lesson's text
 
 
 def page_blocks(content: PageContent, work: Work, is_reviewed: bool = False) -> list[Block]:
-    """All but the questions that stand beside the place for their answers."""
+    """Return the page's blocks of text, except for the questions that are shown beside their answer fields.
+    """
     blocks = [("", content.text)]
     if content.prediction is not None and work.revealed:
         blocks.append(_outcome(content.prediction, work, is_reviewed))
@@ -20,7 +21,7 @@ def page_blocks(content: PageContent, work: Work, is_reviewed: bool = False) -> 
 
 
 def question_blocks(content: PageContent, work: Work, is_reviewed: bool = False) -> dict[str, Block]:
-    """The questions that can be answered now, by the page's field."""
+    """Return the questions that can be answered now, keyed by the name of the page's field."""
     if content.prediction is not None and not work.revealed:
         return {"prediction": ("Predict", content.prediction.question)}
     blocks = {}

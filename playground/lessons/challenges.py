@@ -22,7 +22,7 @@ def is_solved(found: list[Check]) -> bool:
 
 
 def measure_of(condition: Condition, scene: Scene, learner: Learner) -> Measure:
-    """KeyError if the workbench has no such measure."""
+    """Return the measure that a condition is about. Raises KeyError if the workbench has no such measure."""
     if condition.measure != "setting":
         return {measure.key: measure for measure in workbench_of(scene).measures(scene, learner)}[
             condition.measure
@@ -37,7 +37,11 @@ def measure_of(condition: Condition, scene: Scene, learner: Learner) -> Measure:
 def check(
     condition: Condition, scene: Scene, learner: Learner, ending: Ending | None, is_sealed: bool = False
 ) -> Check:
-    """What is not known until the run has ended, or what this model lacks, is not met."""
+    """Check one condition.
+
+    It is not met if the model lacks the measure, or if the value is only known at the end of the run and the
+    run has not ended.
+    """
     measure = measure_of(condition, scene, learner)
     value = measure.read(None) if ending is None else measure.read(ending.step, ending.number)
     title, text = measure.title, measure.text

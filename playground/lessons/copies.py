@@ -10,7 +10,7 @@ from playground.lessons.lesson import Lesson, Page, PageContent
 from playground.lessons.markup import picture_names
 from playground.workbench.registry import workbench_of
 
-ALIKE = 0.8  # the share of their letters that two spellings of one name have in common
+ALIKE = 0.8  # the fraction of letters that two spellings of one name must share
 _WITHHELD: dict[str, dict[str, object]] = {
     "prediction": {"answer": None, "explanation": ""},
     "number": {"answer": None, "measure": "", "explanation": "", "withheld": True},
@@ -33,7 +33,7 @@ def lacks_answers(lesson: Lesson) -> bool:
 
 
 def for_student(lesson: Lesson, name: str) -> Lesson:
-    """The same name always gives the same data."""
+    """Return the lesson with this student's own data. The same name always gives the same data."""
     if not lesson.personal:
         return lesson
     seed = int.from_bytes(hashlib.sha256(plain_name(name).encode(errors="replace")).digest()[:4]) >> 1
@@ -44,19 +44,19 @@ def for_student(lesson: Lesson, name: str) -> Lesson:
 
 
 def plain_name(name: str) -> str:
-    """Whatever the capitals and spaces, and however a keyboard composes its accents."""
+    """Normalise a name, so that capitals, spaces and the encoding of accents do not matter."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def name_words(name: str) -> tuple[str, ...]:
-    """In alphabetical order, and without accents, punctuation or characters that do not print."""
+    """Return a name's words in alphabetical order, without accents, punctuation or invisible characters."""
     letters = unicodedata.normalize("NFKD", plain_name(name))
     bare = "".join(letter for letter in letters if unicodedata.category(letter) not in ("Mn", "Cf", "Cc"))
     return tuple(sorted(re.findall(r"\w+", bare)))
 
 
 def are_alike(name: str, other: str) -> bool:
-    """Whether one student may have typed both: they differ by a slip, or by a name that is left out."""
+    """Whether two names may be one student's: they differ by a typing mistake, or one leaves out a word."""
     shorter, longer = sorted((name_words(name), name_words(other)), key=len)
     if shorter and set(shorter) <= set(longer):
         return True

@@ -1,4 +1,4 @@
-"""What would spoil a page for its students. A draft may have such faults, but cannot be played with them."""
+"""Finds mistakes in a lesson. A draft may contain them, but it cannot be played until they are fixed."""
 
 from playground.lessons.challenges import measure_of
 from playground.lessons.lesson import (
@@ -18,14 +18,14 @@ from playground.workbench.registry import workbench_of
 
 
 def lesson_fault(lesson: Lesson) -> str:
-    """The first fault in a sentence, or "" if there is none."""
+    """Describe the lesson's first fault in a sentence. Returns "" if there is none."""
     if not lesson.pages:
         return "It has no pages."
     if lesson.personal and all(
         workbench_of(s).homework.reseeded(s, 1) == workbench_of(s).homework.reseeded(s, 2)
         for _, s in lesson.pages
     ):
-        return "No page has a sample that could be drawn afresh for each student."
+        return "No page has a sample that could be generated separately for each student."
     faults = ((number, page_fault(page)) for number, page in enumerate(lesson.pages, 1))
     return next((f"On page {number}, {fault}." for number, fault in faults if fault), "")
 

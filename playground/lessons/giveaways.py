@@ -8,7 +8,7 @@ from playground.lessons.rules import opening_scene
 
 
 def what_is_judged(page: Page) -> object:
-    """All that `giveaway` depends on."""
+    """Return everything that `giveaway` depends on, so that a caller can tell when to run it again."""
     content = page.content
     judged = {
         "challenge": {"conditions", "sealed", "validation"},
@@ -18,7 +18,7 @@ def what_is_judged(page: Page) -> object:
 
 
 def giveaway(page: Page) -> str:
-    """A warning in a sentence or two, or "". This trains the page's model."""
+    """Return a warning if the page gives marks for no work, or else "". This trains the page's model."""
     return " ".join(filter(None, (_solved_challenge(page), _wide_tolerance(page))))
 
 

@@ -26,14 +26,18 @@ T = TypeVar("T")
 
 
 class HandIn(Section):
-    """Its pages stay JSON until they are needed, so that one bad page does not cost the others."""
+    """A hand-in file.
+
+    Its pages stay as JSON until they are needed, so that one damaged page does not stop the others from being
+    read.
+    """
 
     model_config = ConfigDict(extra="ignore")
 
     lesson: Line
     name: Line
     pages: Annotated[list[Any], Field(max_length=MAX_PAGES)]
-    # For each page. By these it is found, and its choice understood, if the lesson has been revised.
+    # One entry for each page. If the lesson has been revised, these identify the page and the chosen option.
     titles: list[Line] | None = None
     questions: list[Line] | None = None
     options: list[list[Line]] | None = None
@@ -54,7 +58,8 @@ class HandIn(Section):
         return [at if place is None and at in rewritten else place for at, place in enumerate(places)]
 
     def work(self, place: int, content: PageContent, with_scene: bool = True) -> Work:
-        """One of its pages as work on this page, whose options may be in another order by now."""
+        """Read the hand-in's page number `place` as work on `content`, whose options may have been reordered.
+        """
         work = work_from_json(self.pages[place], with_scene)
         seen, options = _at(self.options, place) or [], content.options
         if work.choice is None or seen == options or work.choice >= len(seen):
@@ -64,7 +69,7 @@ class HandIn(Section):
         is_reworded = work.choice < len(options) and options[work.choice] not in seen
         return work if is_reworded else work._replace(choice=None)
 
-    def was_asked_otherwise(self, place: int, content: PageContent) -> bool:
+    def has_other_questions(self, place: int, content: PageContent) -> bool:
         return _at(self.questions, place) not in (None, likeness(content).questions)
 
 
@@ -73,7 +78,7 @@ def _at(items: list[T] | None, place: int) -> T | None:
 
 
 def hand_in_bytes(lesson: Lesson, name: str, work: Sequence[Work]) -> bytes:
-    """`lesson` is as its file has it, before any data is drawn for this student."""
+    """Encode a hand-in. `lesson` is the lesson as in its file, without this student's own data."""
     document = {
         "format": FORMAT,
         "lesson": lesson.title,
@@ -97,7 +102,8 @@ def read_hand_in(path: Path) -> HandIn:
         raise UserError(f"{path.name!r} is not an ordinary file.")
     try:
         value = read_json(path, "hand-in", sys.maxsize, MAX_HAND_IN_BYTES)
-        if "lesson" not in value and (kind := "lesson" * ("title" in value) or "scene" * ("models" in value)):
+        if "lesson" not in value and ("title" in value or "models" in value):
+            kind = "lesson" if "title" in value else "scene"
             raise UserError(f"{path.name!r} is a {kind}, not a hand-in. Lessons > Hand In makes one.")
         check_format(value["format"], repr(path.name), "hand-in", FORMAT)
         return HandIn.model_validate(value)
@@ -106,7 +112,7 @@ def read_hand_in(path: Path) -> HandIn:
 
 
 def find_work(name: str) -> tuple[Lesson, HandIn | None]:
-    """What `find_lesson` takes, or the path of a hand-in."""
+    """Open a lesson or a hand-in. `name` is anything that `find_lesson` accepts, or a hand-in's path."""
     if not name.lower().endswith(HAND_IN_SUFFIX):
         return find_lesson(name), None
     hand_in = read_hand_in(Path(name))

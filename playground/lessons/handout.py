@@ -10,13 +10,15 @@ BLANK = "_" * 48
 
 
 def handout_blocks(content: PageContent, with_answers: bool, right: float | None = None) -> list[Block]:
-    """`right` is the answer to its number question."""
+    """Return the page's text for a handout. `right` is the answer to its numeric question."""
     blocks = [("", content.text)]
 
     def ask(heading: str, question: str, room: int, *answer: str) -> None:
-        said = "\n\n".join(filter(None, answer)) * with_answers
-        blocks.append((heading, "\n\n".join([question, *[BLANK] * room * (not said)])))
-        blocks.extend([("Answer", said)] * bool(said))
+        answer_text = "\n\n".join(filter(None, answer)) if with_answers else ""
+        blank_lines = [] if answer_text else [BLANK] * room
+        blocks.append((heading, "\n\n".join([question, *blank_lines])))
+        if answer_text:
+            blocks.append(("Answer", answer_text))
 
     if (prediction := content.prediction) is not None:
         options = [

@@ -10,9 +10,9 @@ from playground.scene.scene import Scene
 
 MAX_PAGES, MAX_CONDITIONS, MAX_PICTURES = 100, 6, 10
 MAX_LINE = 300  # letters
-# A file may go past these, so that a draft loses nothing. It is then not played.
+# A file may exceed these limits, so that a draft loses nothing. Such a lesson cannot be played.
 MAX_PROSE, MAX_OPTIONS, MAX_HINTS = 10_000, 6, 6
-SEALED_PREFIX = "test_"  # of the measures on test data
+SEALED_PREFIX = "test_"  # starts the key of every measure on test data
 Line = Annotated[str, Field(max_length=MAX_LINE)]
 Prose = Annotated[str, Field(max_length=MAX_FILE_BYTES)]
 
@@ -45,7 +45,7 @@ class WrittenQuestion(Section):
 
 
 class Condition(Section):
-    """A measure that is shown as a percentage is bounded by a share from 0 to 1."""
+    """Bounds on one measure. For a measure that is shown as a percentage, they are fractions from 0 to 1."""
 
     measure: Line  # the key of one of the workbench's measures, or "setting"
     setting: Line = ""  # the setting's name, when that is the measure
@@ -67,7 +67,7 @@ class Challenge(Section):
 
 
 class PageContent(Section):
-    """All of a page but its scene."""
+    """Everything on a page except its scene."""
 
     title: Line = ""
     text: Prose = ""
@@ -86,7 +86,7 @@ class PageContent(Section):
     writing: WrittenQuestion | None = None
     hints: list[Prose] = Field(default_factory=list)
     worth: Annotated[float, Field(ge=0, le=1e6)] = 1.0
-    notes: Prose = ""  # the speaker's
+    notes: Prose = ""  # the speaker notes
     pictures: Annotated[dict[Line, Prose], Field(max_length=MAX_PICTURES)] = Field(default_factory=dict)
 
     @property
@@ -99,7 +99,10 @@ class PageContent(Section):
 
     @property
     def may_be_revealed(self) -> bool:
-        """Without a pick. In a student's copy that would only forfeit the question."""
+        """Whether the result may be shown before an option is picked.
+
+        It may not in a student's copy, where the student would only lose the question's marks.
+        """
         return self.prediction is not None and (self.prediction.answer is not None or not self.has_options)
 
     @property
@@ -112,13 +115,17 @@ class PageContent(Section):
 
     @property
     def is_judged(self) -> bool:
-        """Whether a mark depends on the page's run. In a student's copy, any number may be a measure."""
+        """Whether a mark depends on the page's run.
+
+        A student's copy does not say whether a numeric answer is a measure of the run, so it is assumed to
+        be.
+        """
         number = self.number
         return self.challenge is not None or (number is not None and bool(number.measure or number.withheld))
 
     @property
     def parts(self) -> int:
-        """How many things it asks for. They share its worth equally."""
+        """The number of tasks on the page. Each is worth an equal part of the page's marks."""
         return self.has_options + sum(
             part is not None for part in (self.number, self.writing, self.challenge)
         )
@@ -142,4 +149,4 @@ class Page(NamedTuple):
 class Lesson(NamedTuple):
     title: str
     pages: tuple[Page, ...]
-    personal: bool = False  # each student's samples are drawn afresh, seeded by their name
+    personal: bool = False  # each student's samples are generated with a seed from their name

@@ -41,12 +41,15 @@ class _LessonDocument(Section):
 
 
 class _EncodedScene(NamedTuple):
-    scene: Scene  # held, so that its id stays its own
+    scene: Scene  # kept alive, so that no other object gets its id
     text: Encoded
 
 
 class LessonEncoder:
-    """It remembers the last lesson's scenes, so that a typed letter does not have them encoded again."""
+    """Encodes a lesson as JSON.
+
+    It caches the last lesson's scenes, so that they are not encoded again after every key press.
+    """
 
     def __init__(self) -> None:
         self._scenes: dict[int, _EncodedScene] = {}
@@ -60,7 +63,7 @@ class LessonEncoder:
         return {"format": FORMAT, "title": lesson.title, **personal, "pages": pages}
 
     def to_bytes(self, lesson: Lesson) -> bytes:
-        """Refuses to make a file that could not be read back."""
+        """Encode the lesson. Raises UserError if the file would be too large to read back."""
         data = json_bytes(self.to_json(lesson))
         if len(data) > MAX_FILE_BYTES or value_count(data) > MAX_VALUES:
             raise UserError(f"A lesson holds at most {MAX_FILE_BYTES // 10**6} MB and {MAX_VALUES:,} values.")

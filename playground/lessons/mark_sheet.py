@@ -10,12 +10,12 @@ from playground.lessons.marking import Marked
 from playground.lessons.written_scores import WrittenScores
 from playground.wording import counted, first_few, percent_text
 
-NAMED_FILES = 20  # of those that are passed over
+NAMED_FILES = 20  # how many of the ignored files are listed by name
 Cell = str | float | None
 
 
 def passed_over(files: list[str]) -> str:
-    """By name, since one of them may be all that a student sent."""
+    """List the ignored files by name, since one of them may be the only file that a student sent."""
     named = first_few(files, NAMED_FILES)
     return f"Passed over {counted(len(files), 'other file')}: {named}." * bool(files)
 
@@ -24,7 +24,7 @@ class MarkSheet:
     def __init__(self, lesson: Lesson, scores: WrittenScores) -> None:
         self.lesson, self.scores = lesson, scores
         self.migrated: dict[str, float] = {}  # scores of format 1 under their new keys, for the next save
-        self._in_doubt: dict[str, float] = {}  # those that format 1 kept for several answers at once
+        self._in_doubt: dict[str, float] = {}  # format 1 scores that several answers share
         self.rows: list[Marked] = []
         self._files: defaultdict[tuple[str, ...], list[str]] = defaultdict(list)  # by name
 
@@ -40,12 +40,12 @@ class MarkSheet:
         self._migrate(row)
 
     def give(self, key: str, share: float | None) -> None:
-        """Score a written answer, or take its score back."""
+        """Score a written answer. None removes its score."""
         self.scores.shares[key] = share
         self._in_doubt.pop(key, None)
 
     def share(self, key: str) -> float | None:
-        """How much of its worth a written answer has been given."""
+        """Return a written answer's score as a fraction of its full marks, or None if it has no score."""
         return self.scores.shares.get(key, self._in_doubt.get(key))
 
     def is_unread(self, row: Marked, at: int) -> bool:
@@ -60,7 +60,7 @@ class MarkSheet:
         return mark.score + (share or 0.0) * content.out_of / content.parts
 
     def troubles(self, row: Marked) -> str:
-        """What the lecturer should look into."""
+        """Describe the problems in this row that the lecturer should check."""
         remarks = [row.remark]
         if row.pages and (twins := [file for file in self._files[name_words(row.name)] if file != row.file]):
             remarks.append(f"The same name is on {', '.join(twins[:3])}{' and more' * (len(twins) > 3)}.")
@@ -77,7 +77,7 @@ class MarkSheet:
         return (self.troubles(row) + f" Still to be read: page {', '.join(unread)}." * bool(unread)).strip()
 
     def cells(self, row: Marked) -> list[Cell]:
-        """A page that asks for nothing has an empty cell."""
+        """Return the row's cells. The cell is empty for a page that has no task."""
         worths = [page.content.out_of for page in self.lesson.pages]
         scores = [self.score(row, at) for at in range(len(worths))]
         pages = (_tidy(score) if worth else None for score, worth in zip(scores, worths, strict=True))
@@ -87,7 +87,7 @@ class MarkSheet:
         return csv_text(self.header, map(self.cells, self.rows)).encode("utf-8-sig", errors="replace")
 
     def hardest_first(self) -> list[str]:
-        """For each page, the share that the class earned of what has been marked."""
+        """Return a line for each page, with the class's average score on the answers marked so far."""
         rows, found = [row for row in self.rows if row.pages], []
         for at, (content, _) in enumerate(self.lesson.pages):
             unread = sum(self.is_unread(row, at) for row in rows)
@@ -98,7 +98,10 @@ class MarkSheet:
         return [f"{percent_text(share)} on {page}" for share, _, page in sorted(found)]
 
     def _migrate(self, row: Marked) -> None:
-        """Find the row's scores among those of format 1. They are kept by title, which pages may share."""
+        """Migrate this row's scores from format 1.
+
+        That format stores them by page title, and several pages may have the same title.
+        """
         by_title = self.scores.by_title
         answers = [mark.written for mark in row.pages if mark.written is not None]
         uses = Counter(old for answer in answers for old in answer.title_keys)

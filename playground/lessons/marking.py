@@ -29,7 +29,7 @@ class PageMark(NamedTuple):
 
 
 class Marked(NamedTuple):
-    """It holds nothing large, so that a class of any size fits in memory."""
+    """The marks for one hand-in. It holds nothing large, so that a class of any size fits in memory."""
 
     path: Path
     file: str  # the path within the folder, fit to print
@@ -84,7 +84,7 @@ class Marker:
             file = _shown(path, self._folder)
             try:
                 yield self._mark(path, file, read_hand_in(path))
-            except Exception as error:  # whatever one file does, the others are marked
+            except Exception as error:  # one bad file must not stop the others from being marked
                 yield Marked(path, file, remark=_sentence(error))
 
     def _mark(self, path: Path, file: str, hand_in: HandIn) -> Marked:
@@ -112,8 +112,10 @@ class Marker:
                 work = hand_in.work(place, content, with_scene=content.is_judged)
         except UserError as error:
             return PageMark(remark=_reason(error))
-        whose, right = student * self._lesson.personal, 0
-        remarks = ["it was answered in another version"] * hand_in.was_asked_otherwise(place, content)
+        whose, right = student if self._lesson.personal else "", 0
+        remarks = []
+        if hand_in.has_other_questions(place, content):
+            remarks.append("it was answered in another version")
         if content.prediction is not None and content.has_options:
             right += work.choice == content.prediction.answer
         if content.number is not None and work.number is not None:
@@ -152,6 +154,6 @@ def _sentence(error: Exception) -> str:
 
 
 def _reason(error: Exception) -> str:
-    """The same, to follow "Page 3: "."""
+    """Describe an error as a clause that can follow "Page 3: "."""
     sentence = _sentence(error).rstrip(".")
     return sentence[:1].lower() + sentence[1:]

@@ -22,9 +22,10 @@ _TAGS = {"strong_open": "<b>", "strong_close": "</b>", "em_open": "<i>", "em_clo
 
 
 def to_html(text: str, formulas: list[Formula]) -> str:
-    """Blank lines part paragraphs. Each formula joins `formulas`, and is shown as the image `formula:N`.
+    """Convert a lesson's text to HTML.
 
-    A line `![what it shows](NAME)` is shown as the image `picture:NAME`.
+    Blank lines separate paragraphs. Each formula is appended to `formulas` and shown as the image
+    `formula:N`. A line `![what it shows](NAME)` is shown as the image `picture:NAME`.
     """
     parts = []
     for paragraph in _parser().parse(text):

@@ -1,7 +1,7 @@
-"""Merging one window's work on a page with what another window has saved for the same page.
+"""Merges one window's work on a page with what another window has saved for the same page.
 
-A page's work has parts that do not depend on each other, such as its number and its written answer. A window
-writes only the parts that were changed in it, and keeps a copy of any that it has to replace unseen.
+A page's work has independent parts, such as its number and its written answer. A window writes only the parts
+that were changed in it. If it replaces a part that it has never read, it keeps a copy of that part.
 """
 
 import hashlib
@@ -28,7 +28,10 @@ PARTS = (*_ANSWERS, _SCENE, *_COUNTS)
 
 
 def changed_fields(page: Page, before: Work, after: Work) -> set[str]:
-    """A scene that was only zoomed, trained or stored has not been edited, and counts as "view"."""
+    """Return the names of the fields that differ.
+
+    A scene that was only zoomed, trained or stored has not been edited, so it is reported as "view".
+    """
     changed = {name for name, old, new in zip(Work._fields, before, after, strict=True) if old != new}
     old, new = before.scene, after.scene
     if "scene" in changed:
@@ -50,7 +53,7 @@ def with_parts(work: Work, other: Work, parts: Collection[Part]) -> Work:
 
 
 class Merger:
-    """It remembers what this window has read or written. Anything else in the file is another window's."""
+    """Remembers what this window has read or written. Anything else in the file came from another window."""
 
     def __init__(self) -> None:
         self._known: set[bytes] = set()
@@ -64,7 +67,7 @@ class Merger:
         ]
 
     def merge(self, key: str, stored: Record, own: Record, changed: Collection[str]) -> tuple[Record, Record]:
-        """The record to write, and the other window's work that it replaces."""
+        """Return the record to write, and the other window's work that this record replaces."""
         unknown = self.unknown_parts(key, stored)
         replaced: Record = {}
         merged = {name: value for name, value in own.items() if all(name not in part for part in PARTS)}

@@ -42,7 +42,7 @@ class _ProgressFile(Section):
 
 
 class SetAside(NamedTuple):
-    """Work for which the lesson no longer has a place."""
+    """Work that no longer belongs to any page of the lesson."""
 
     title: str
     option: str
@@ -59,7 +59,7 @@ class Change(NamedTuple):
 
 class Progress:
     def __init__(self, source: Lesson, name: str = "") -> None:
-        """Work that is kept only in memory, until `load` gives it a file."""
+        """The work is kept only in memory until `load` gives it a file."""
         self.source, self.name, self.lesson = source, name, for_student(source, name)
         self.index, self.work = 0, [Work()] * len(source.pages)
         self.set_aside: list[SetAside] = []
@@ -83,7 +83,7 @@ class Progress:
             self.unsaved[key] = Change(self.lesson.pages[index], work, self._unsaved_fields(key) | fields)
 
     def load(self, home: Path) -> "Progress":
-        self.path = progress_path(home, self.source.title, self.name * self.source.personal)
+        self.path = progress_path(home, self.source.title, self.name if self.source.personal else "")
         self._keys = _fingerprints(self.lesson)
         stored, self.notice = _read(self.path)
         self.index = min(stored.page, len(self.work) - 1)
@@ -101,7 +101,7 @@ class Progress:
         return self
 
     def take(self, hand_in: HandIn) -> "Progress":
-        """Make a hand-in the present work. What it replaces is set aside."""
+        """Replace the current work with a hand-in's work. The replaced work is set aside, not deleted."""
         before, places = len(self.set_aside), hand_in.places(self.lesson)
         self.notice = ""
         for at, (page, place) in enumerate(zip(self.lesson.pages, places, strict=True)):
@@ -123,7 +123,8 @@ class Progress:
         self.index = 0
 
     def file_bytes(self, changes: Mapping[str, Record | Change]) -> bytes:
-        """The file as it is now, with only these changes: another window may have the lesson open too."""
+        """Apply only these changes to the file's current contents, since another window may also write to it.
+        """
         assert self.path is not None
         records = _read(self.path)[0].work
         for key, change in changes.items():
@@ -162,7 +163,7 @@ class Progress:
         write_atomically(self.path, data)
 
     def catch_up(self) -> bool:
-        """Take in what the last save found that another window had saved. False if that changes nothing."""
+        """Add the work from other windows that the last save found. Returns whether anything changed."""
         found, self._from_other_windows = self._from_other_windows, {}
         before, notices = list(self.work), []
         for key, record in found.items():
@@ -189,7 +190,7 @@ class Progress:
         return change.fields if isinstance(change, Change) else frozenset()
 
     def _earlier_pages(self, stored: Records, spare: Records) -> dict[int, str]:
-        """For each page that is new or changed, the key of the work that it takes over."""
+        """For each new or changed page, return the key of the earlier work that now belongs to it."""
         new = {at: page for at, page in enumerate(self.lesson.pages) if self._keys[at] not in stored}
         pages, keys = list(new.values()), list(reversed(spare))  # the newest work first
         places = paired(
@@ -226,7 +227,7 @@ class Progress:
             self.notice += f" Your work is kept, but check it on page {', '.join(changed)}."
         if untold:
             self.notice += (
-                f" Your work on {counted(untold, 'page')} that it has lost is under Lessons > Summary."
+                f" Your work on {counted(untold, 'page')} that it no longer has is under Lessons > Summary."
             )
 
 
@@ -244,9 +245,9 @@ def pages_done(home: Path, title: str) -> tuple[int, int] | None:
 
 
 def similar_names(home: Path, title: str, name: str, last_name: str = "") -> list[str]:
-    """If this name has no work on the lesson, the names like it that have, the likeliest first.
+    """If this name has no work on the lesson, return the similar names that do, the most likely first.
 
-    Files of the first release do not hold their name, so `last_name`, the one last typed, is tried too.
+    Files of the first release do not store the name, so `last_name`, the name last typed, is tried too.
     """
     with_work: dict[Path, str] = {}
     with suppress(OSError):
@@ -270,7 +271,10 @@ def _is_done(record: Record | None, page: Page) -> bool:
 
 
 def _read(path: Path) -> tuple[_ProgressFile, str]:
-    """A file that cannot be read is put out of the way of the next save, under a name that is told."""
+    """Return the file's contents and a notice for the student.
+
+    An unreadable file is renamed, so that the next save does not overwrite it. The notice gives its new name.
+    """
     if not path.is_file():
         return _ProgressFile(), ""
     try:
@@ -299,7 +303,7 @@ def _record(page: Page, work: Work) -> Record:
 
 
 def _fits(record: Record, page: Page) -> bool:
-    """Whether the page, though changed, still has a place for all of this work."""
+    """Whether the revised page still has a question or a scene for every part of this work."""
     content = page.content
     return (
         record.get("workbench") == page.scene.workbench_key
@@ -319,7 +323,7 @@ def _revised(work: Work, record: Record, page: Page) -> Work:
 
 
 def _fitted(work: Work, page: Page) -> Work:
-    """Without what the page could not show."""
+    """Drop a choice that the page does not have. Raises UserError for another workbench's scene."""
     if work.scene is not None and work.scene.workbench_key != page.scene.workbench_key:
         raise UserError("Its scene is of another workbench.")
     return work._replace(choice=work.choice if work.choice in range(len(page.content.options)) else None)
@@ -333,7 +337,11 @@ def _set_aside(record: Record) -> list[SetAside]:
 
 
 def _fingerprints(lesson: Lesson) -> list[str]:
-    """Of what is asked, and not of the answers or the prose: mending a sentence revises no page."""
+    """Return a key for each page.
+
+    It depends on the questions and the scene, but not on the answers or the page's text. So correcting a
+    sentence does not count as revising the page.
+    """
     keys: list[str] = []
     for content, scene in lesson.pages:
         models = [(e.learner.key, unusual_settings(e.learner), e.start) for e in scene.models]

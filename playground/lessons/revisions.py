@@ -16,14 +16,14 @@ _ASKED: dict[str, Any] = {
 
 
 class Likeness(NamedTuple):
-    """What a page is known by."""
+    """The details that identify a page across revisions of its lesson."""
 
     title: str
     questions: str | None = None  # a digest; "" if it asks nothing, and None if it was not stored
 
 
 def asked(content: PageContent) -> dict[str, Any]:
-    """Without the answers and the prose, so that it is the same in a student's copy."""
+    """Return the page's questions without answers or explanations. A student's copy gives the same result."""
     return content.model_dump(include=_ASKED, exclude_defaults=True)
 
 
@@ -36,7 +36,7 @@ def likeness(content: PageContent) -> Likeness:
 def paired(
     pages: Sequence[Likeness], earlier: Sequence[Likeness], fits: Callable[[int, int], bool] = lambda *_: True
 ) -> list[int | None]:
-    """For each page, which of the earlier ones it was. The closest likenesses are paired first."""
+    """For each page, return the index of its earlier version, or None. The closest matches come first."""
     rules: tuple[Callable[[Likeness, Likeness], bool], ...] = (
         lambda page, old: page == old,
         lambda page, old: bool(page.questions) and page.questions == old.questions,

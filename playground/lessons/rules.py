@@ -1,4 +1,4 @@
-"""What a student may change on a page. The window and marking hold a scene to the same rules."""
+"""What a student may change on a page. The window and the marking apply the same rules."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -26,7 +26,7 @@ def opening_scene(page: Page) -> Scene:
 
 
 def objections(page: Page, scene: Scene, model: int) -> list[Objection]:
-    """How this scene, with this one of its models, breaks the rules of the page's challenge."""
+    """List the ways in which this scene and its model number `model` break the challenge's rules."""
     noun = workbench_of(page.scene).homework.noun
     if scene.workbench_key != page.scene.workbench_key:
         return [Objection("the scene is of another workbench", "Reset the page: this is not its scene")]
@@ -67,7 +67,7 @@ def _starting_points(page: Page, learner: Learner) -> list[ModelEntry]:
 
 
 def _unoffered(page: Page, scene: Scene, given: ModelEntry, entry: ModelEntry) -> list[str]:
-    """In words, each change that none of the page's controls can make."""
+    """Describe each change that none of the page's controls can make."""
     content, workbench, learner = page.content, workbench_of(page.scene), entry.learner
     offered = {name.removeprefix("setting:") for name in content.controls if name.startswith("setting:")}
     # The page's own data decides which tools apply, since the student may have changed theirs.
@@ -79,7 +79,7 @@ def _unoffered(page: Page, scene: Scene, given: ModelEntry, entry: ModelEntry) -
     if "settings" in content.controls:
         offered |= set(learner.describe())
     values = learner.model_dump()
-    # A change of one setting may reset another, which is then no change of the student's.
+    # Changing one setting may reset another. That does not count as the student's change.
     expected = given.learner.model_copy(
         update={name: getattr(learner, name) for name in offered & set(values)}
     )

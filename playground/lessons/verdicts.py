@@ -1,7 +1,8 @@
-"""Marking a run that was made on another machine.
+"""Marks a run that was made on another machine.
 
-Another processor rounds otherwise, and training can magnify that. So a challenge is marked by the handed-in
-weights, on the lecturer's data. Retraining then checks that the handed-in settings can give that result.
+Another processor rounds differently, and training can magnify the difference. So a challenge is marked by
+evaluating the handed-in weights on the lecturer's data. Retraining then checks that the handed-in settings
+can give that result.
 """
 
 import math
@@ -49,7 +50,10 @@ class Result(NamedTuple):
 
 
 def challenge_verdict(page: Page, work: Work) -> Verdict:
-    """For work that keeps the page's rules. ValueError if it cannot be evaluated, or not in time."""
+    """Mark a challenge whose rules the work has followed.
+
+    Raises ValueError if the work cannot be evaluated, or if that takes too long.
+    """
     assert page.content.challenge is not None and work.scene is not None
     conditions, scene = page.content.challenge.conditions, judging.unsealed(page, work.scene)
     has_weights = scene.snapshot_of(work.model) is not None
@@ -137,11 +141,15 @@ class NumberMarker:
 def _retrained(
     scene: Scene, model: int, conditions: Sequence[Condition], plain: Result | None = None
 ) -> Iterator[Result]:
-    """Training afresh on this processor, unless that result is given, and then as if on other processors."""
+    """Yield the result of retraining here, and then results that imitate other processors.
+
+    The first is skipped if the caller passes it as `plain`.
+    """
     entry = scene.models[model]
     if plain is None:
         yield (plain := _result(scene, model, conditions, run_to_end(scene, entry)))
-    # A nudge reaches neither a learner without stored weights, nor a measure that trains models of its own.
+    # Moving the starting weights has no effect on a learner without stored weights, or on a measure that
+    # trains its own models. Those get another seed instead.
     trains_its_own = any(measure_of(each, scene, entry.learner).costly for each in conditions)
     for number in range(1, OTHER_PROCESSORS + 1):
         start, other = _nudged_start(scene, model, number), scene
@@ -175,7 +183,7 @@ def _result(scene: Scene, model: int, conditions: Sequence[Condition], ending: E
 
 
 def _described(scene: Scene, model: int, conditions: Sequence[Condition], runs: Sequence[Result]) -> str:
-    """Such as "test error 4% to 7%, steps 12"."""
+    """Describe the range of the results, for example "test error 4% to 7%, steps 12"."""
     parts = []
     for place, condition in enumerate(conditions):
         measure = measure_of(condition, scene, scene.models[model].learner)

@@ -22,16 +22,17 @@ class Work(NamedTuple):
     text: str = ""
     revealed: bool = False  # a prediction's result, with or without a choice
     committed: bool = False  # the sealed test data has been opened for this scene
-    commits: int = 0  # these two outlast Reset This Page
+    commits: int = 0  # Reset This Page keeps this count and the next
     hints: int = 0
-    # The rest shows progress. Marking looks closer at a page that says it is solved, but does not trust it.
+    # The fields below only show progress. Marking looks more closely at a page that claims to be solved, but
+    # does not trust the claim.
     seen: bool = False
     solved: bool = False
     number_is_right: bool | None = None
 
     @property
     def substance(self) -> tuple[object, ...]:
-        """What the student has made."""
+        """The student's scene and answers, without the fields that only show progress."""
         return self.scene, self.choice, self.number, self.text
 
     @property
@@ -39,7 +40,7 @@ class Work(NamedTuple):
         return self.substance != Work().substance
 
     def open_parts(self, content: PageContent) -> list[str]:
-        """What the page asks for and has not got."""
+        """Describe each task on the page that is not done yet."""
         uncommitted = content.is_sealed and not self.committed
         parts = {
             "no option is picked": content.has_options and self.choice is None,
@@ -73,7 +74,7 @@ class _WorkSection(Section):
 
 
 def work_to_json(work: Work) -> dict[str, Any]:
-    """Only what differs from an untouched page."""
+    """Encode only the fields that differ from those of an untouched page."""
     fields = {name: value for name, value in work._asdict().items() if value != Work._field_defaults[name]}
     return fields if work.scene is None else fields | {"scene": scene_to_json(work.scene)}
 

@@ -1,7 +1,7 @@
 """The scores that a lecturer gives to written answers, and their file in the folder of hand-ins.
 
-A score is keyed by the hand-in alone: whose it is, which of its pages holds the answer, and the text.
-So no later edit of the lesson can lose a score or move it. docs/homework.md describes the format.
+A score's key depends only on the hand-in: the student, the page that holds the answer, and the text. So a
+later edit of the lesson cannot lose a score or move it. docs/homework.md describes the format.
 """
 
 from collections.abc import Mapping
@@ -37,9 +37,10 @@ def written_answer(
     """The answer on this page of the hand-in. The titles are those in the lecturer's copy."""
     student = plain_name(hand_in.name)
     questions = [*(hand_in.questions or ()), *[""] * len(hand_in.pages)]
-    # Not by its place, which changes if the student hands in again after the lesson has gained a page.
+    # The page is not identified by its position, which changes if the lesson gains a page and the student
+    # hands in again.
     page = questions[place], questions[:place].count(questions[place])
-    # The titles that the student saw find a score from before the lecturer mended one.
+    # Also try the titles that the student saw, to find a score given before the lecturer corrected a title.
     page_titles = dict.fromkeys([page_title, *(hand_in.titles or [])[place : place + 1]])
     lesson_titles = dict.fromkeys([lesson_title, hand_in.lesson])
     return WrittenAnswer(
@@ -63,6 +64,6 @@ def read_written_scores(folder: Path) -> WrittenScores:
 def written_scores_bytes(
     folder: Path, changes: Mapping[str, float | None], migrated: Mapping[str, float]
 ) -> bytes:
-    """The file as it is now, with these changes: someone else may be reading other answers."""
+    """Apply these changes to the file's current contents, since someone else may be scoring other answers."""
     scores = read_written_scores(folder)
     return json_bytes(scores.model_dump() | {"shares": {**migrated, **scores.shares, **changes}})

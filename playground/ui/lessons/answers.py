@@ -1,4 +1,4 @@
-"""Where a student answers: options, a number, a written answer, hints, and how a challenge stands."""
+"""The student's answer area: options, a number, a written answer, hints and a challenge's status."""
 
 from collections.abc import Callable
 from functools import partial
@@ -81,9 +81,9 @@ class Answers(QWidget):
         self._text = named(QPlainTextEdit(tabChangesFocus=True), "answer_text", "Your answer")
         self._text.setPlaceholderText("Your answer")
         self._text.textChanged.connect(lambda: student.answer(text=self._text.toPlainText()))
-        self._checks = named(label(wrap=True), "challenge_checks", "How the challenge stands")
+        self._checks = named(label(wrap=True), "challenge_checks", "Status of the challenge")
         self._hint = button("Hint", "open_hint", student.open_hint)
-        tip = "Open the test data and be judged on it. Your lecturer sees how often you did."
+        tip = "Check your model on the sealed test data. Your lecturer sees how many times you do this."
         self._commit = button("Commit", "commit_challenge", student.commit, tip)
         self._buttons = holder(row(self._hint, STRETCH, self._commit))
         predict, number, write = self._questions.values()
@@ -152,7 +152,7 @@ class Answers(QWidget):
             self._student.check_number()
 
     def _explain_number(self) -> bool:
-        """Says why what is typed is no number, and returns whether it is one."""
+        """Return whether the typed text is a number. If it is not, tell the student why."""
         try:
             parse_share_or_number(self._number.text())
         except UserError as error:

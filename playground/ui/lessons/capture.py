@@ -1,4 +1,4 @@
-"""Between a lesson's page and the window: taking what the window shows, and putting it back."""
+"""Copies the window's state into a lesson's page, and back again."""
 
 from playground.lessons.lesson import Page, PageContent
 from playground.ui.pages.study import StudyPage
@@ -32,7 +32,7 @@ def put_on_canvas(shell: Shell, page: Page) -> None:
 
 
 def open_inspector(shell: Shell, content: PageContent) -> None:
-    """And show the page's curve."""
+    """Open the page's inspector, run its study if it has one, and show its curve."""
     drawer = shell.page.drawer
     shell.workspace.curve = content.curve
     if content.inspector in drawer.keys:

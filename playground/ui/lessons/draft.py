@@ -34,7 +34,7 @@ class Draft(QObject):
         super().__init__(shell)
         self.lesson = BLANK
         self._saved: Saved = None
-        self._line = object()  # stands for this lesson through all its edits
+        self._identity = object()  # stands for this lesson through all its edits
         self._recovery = Recovery(shell.home / "drafts", LESSON_SUFFIX)
         self._encoder, self._writer = LessonEncoder(), shell.writer
         self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_MILLISECONDS)
@@ -62,7 +62,7 @@ class Draft(QObject):
             self._timer.start()
 
     def grow(self, lesson: Lesson) -> bool:
-        """A change that brings in a scene or a picture. It is refused if the result could not be saved."""
+        """Apply a change that adds a scene or a picture. Returns False if the result is too large to save."""
         try:
             self._encoder.to_bytes(lesson)
         except UserError as error:
@@ -73,7 +73,7 @@ class Draft(QObject):
 
     def replace(self, lesson: Lesson, file: FileVersion | None = None) -> None:
         self.archive()
-        self._saved, self._line = (lesson, file) if file else None, object()
+        self._saved, self._identity = (lesson, file) if file else None, object()
         self.change(lesson)
         self.replaced.emit()
 
@@ -94,14 +94,15 @@ class Draft(QObject):
         self._writer.submit(read, lambda found: self.replace(*found))
 
     def save(self, path: Path) -> None:
-        self._save(self.lesson, self._line, path)
+        self._save(self.lesson, self._identity, path)
 
     def list_earlier(self, then: Callable[[list[Recovered]], object]) -> None:
         self._writer.submit(self._recovery.entries, then)
 
-    def _save(self, lesson: Lesson, line: object, path: Path) -> None:
-        """`lesson` is used only if another has been opened since."""
-        lesson, saved = self.lesson if line is self._line else lesson, self._saved
+    def _save(self, lesson: Lesson, identity: object, path: Path) -> None:
+        """Save the current draft, or `lesson` if another lesson has been opened since the save was requested.
+        """
+        lesson, saved = self.lesson if identity is self._identity else lesson, self._saved
 
         def store(data: bytes) -> FileVersion:
             other = present_bytes(path)
@@ -112,7 +113,7 @@ class Draft(QObject):
             return FileVersion.of(path, data)
 
         def note_saved(file: FileVersion) -> None:
-            if line is self._line:
+            if identity is self._identity:
                 self._saved = lesson, file
                 self._autosave()
             if fault := lesson_fault(lesson):
@@ -123,9 +124,9 @@ class Draft(QObject):
                 use = "It has the answers, so set homework with Student's copy." if has_answers else SHARE
                 self.said.emit(f"Saved {path.name}. {use}{missing}", bool(missing))
 
-        content, save_as = partial(self._encoder.to_bytes, lesson), partial(self._save, lesson, line)
+        content, save_as = partial(self._encoder.to_bytes, lesson), partial(self._save, lesson, identity)
         save = Save(f"{path.name} is not saved.", content, store, note_saved, path.name, save_as)
-        self._writer.keep(("lesson", line), save)
+        self._writer.keep(("lesson", identity), save)
 
     def _resume(self, last: Lesson) -> None:
         if self.lesson is BLANK and last.pages:

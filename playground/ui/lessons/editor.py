@@ -37,7 +37,7 @@ from playground.ui.widgets import (
 )
 from playground.wording import number_text
 
-INVITATION = "Set up the data and the model, then add that scene as the first page."
+EMPTY_HINT = "Set up the data and the model, then add that scene as the first page."
 WIDTH = 364
 
 
@@ -55,7 +55,7 @@ class Editor(Card):
             "Each student gets data of their own",
             "lesson_personal",
             lambda personal: draft.change(draft.lesson._replace(personal=personal)),
-            "Every sample is drawn afresh, seeded by the student's name",
+            "Each student's samples are generated with a seed that comes from their name",
         )
         self._list = named(QListWidget(), "lesson_pages", "Pages")
         self._list.setFixedHeight(84)
@@ -76,7 +76,7 @@ class Editor(Card):
             button("Take from canvas", "update_page", self._update, "Give this page the current scene"),
             button("Try it", "try_lesson", self._try, "Play the lesson from this page"),
             button("Student's copy…", "save_students_copy", self._save_copy, "Without the answers and notes"),
-            button("Save As…", "save_lesson", self._save_as, role="primary"),
+            button("Save as…", "save_lesson", self._save_as, role="primary"),
         ]
         moves, scenes, finish = self._page_buttons[:3], self._page_buttons[3:5], self._page_buttons[5:]
         add = button("Add scene as a page", "add_page", self._add, role="primary")
@@ -98,7 +98,7 @@ class Editor(Card):
         draft.replaced.connect(self._show_lesson)
         draft.said.connect(self._say)
         self._waits_for_lesson = False
-        player.page_shown.connect(self._give_way)
+        player.page_shown.connect(self._hide_while_playing)
         shell.switched.connect(self._set_authoring)
         self._show_lesson()
 
@@ -155,8 +155,8 @@ class Editor(Card):
     def _show_lesson(self, current: int = 0) -> None:
         self._title.setText(self.draft.lesson.title)
         self._personal.setChecked(self.draft.lesson.personal)
-        self._say("" if self._pages else INVITATION)
-        self._list.blockSignals(True)  # or the form would go for a moment, and lose the focus
+        self._say("" if self._pages else EMPTY_HINT)
+        self._list.blockSignals(True)  # or the form would be hidden for a moment, and lose the focus
         self._list.clear()
         self._list.addItems([_entry(at, page) for at, page in enumerate(self._pages)])
         self._list.setCurrentRow(min(current, self._list.count() - 1))
@@ -244,8 +244,8 @@ class Editor(Card):
             self._player.play(self.draft.lesson, self._list.currentRow())
             self._shell.say("Leave the lesson to go back to writing it.")
 
-    def _give_way(self) -> None:
-        """A lesson that plays needs the room."""
+    def _hide_while_playing(self) -> None:
+        """Hide the editor while a lesson plays, and show it again afterwards."""
         if self._player.lesson is not None:
             self._waits_for_lesson |= self.isVisible()
             self.hide()

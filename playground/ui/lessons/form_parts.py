@@ -1,4 +1,4 @@
-"""The tabs of the lesson editor. Each shows some fields of a page, and reads them back whole."""
+"""The tabs of the lesson editor. Each tab shows some fields of a page, and returns all of them at once."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -44,11 +44,11 @@ class FormPart(QWidget):
         raise NotImplementedError
 
     def fields(self) -> dict[str, Any]:
-        """Those of PageContent that it edits."""
+        """Return the values of the `PageContent` fields that this tab edits."""
         raise NotImplementedError
 
     def arrange(self, *items: Item | str) -> None:
-        """A string is a caption."""
+        """Lay the items out in a column. A string becomes a caption."""
         captioned = (label(item, "small", wrap=True) if isinstance(item, str) else item for item in items)
         layout = column(*captioned, spacing=4)
         layout.setContentsMargins(0, 8, 0, 0)
@@ -76,7 +76,7 @@ class FormPart(QWidget):
         return choice
 
     def number_in(self, field: QLineEdit, fits: Callable[[float], bool] = lambda _: True) -> float | None:
-        """None for an empty field, and for one that it then marks as wrong."""
+        """Return the field's number, or None if it is empty or invalid. An invalid field is highlighted."""
         try:
             number = parse_share_or_number(field.text())
         except UserError:

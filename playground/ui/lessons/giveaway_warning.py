@@ -10,7 +10,11 @@ from playground.ui.widgets import named
 
 
 class GiveawayWarning(QLabel):
-    """Finding out may take a whole run, so it is done off the GUI thread, and not for every typed letter."""
+    """Warns about a page that gives marks for no work.
+
+    The check may need a whole run, so it runs on a worker, and only when something that affects it has
+    changed.
+    """
 
     def __init__(self) -> None:
         super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)

@@ -30,7 +30,11 @@ class Judge(QObject):
         self._number.cancel()
 
     def follow(self, state: PageWork, at_once: bool) -> None:
-        """Unless `at_once`, the verdict waits for the run in view, whose ending it would give away."""
+        """Judge the page again if it has changed.
+
+        Unless `at_once` is set, the verdict waits until the visible run has ended, so that it does not give
+        the result away.
+        """
         page, scene, work = state.page, state.own_scene, state.work
         frame = self._shell.run_manager.current_frame()
         ended = frame is not None and (frame.finished or frame.step is None)

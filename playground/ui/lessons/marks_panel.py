@@ -82,7 +82,7 @@ class MarksPanel(Card):
         self._out_of = label(role="muted")
         self._scoring = holder(row(label("Written answer"), self._score, self._out_of, STRETCH))
         self._hardest = named(label(wrap=True), "marks_summary", "How the class did on each page")
-        self._others = named(label(role="muted", wrap=True), "marks_others", "Files that are no hand-ins")
+        self._others = named(label(role="muted", wrap=True), "marks_others", "Files that are not hand-ins")
         notes = column(
             self._remark,
             self._guide,
@@ -142,7 +142,10 @@ class MarksPanel(Card):
         self.show()
 
     def open(self, at: int, page: int) -> None:
-        """That student's work, on that page if it is one."""
+        """Show the work of the student in row `at`.
+
+        If `page` is not a page, show the first page with a task.
+        """
         marked, lesson, folder = self.sheet.rows[at], self.sheet.lesson, self._folder
         if not 0 <= page < len(lesson.pages):
             page = next((at for at, each in enumerate(lesson.pages) if each.content.parts), 0)
@@ -206,12 +209,14 @@ class MarksPanel(Card):
             self._player.leave()
 
     def _unread(self) -> list[tuple[int, int]]:
-        """Question by question, which makes for more even scores than student by student."""
+        """List the unscored answers question by question, which gives fairer scores than student by student.
+        """
         pages, rows = range(len(self.sheet.lesson.pages)), list(enumerate(self.sheet.rows))
         return [(at, page) for page in pages for at, marked in rows if self.sheet.is_unread(marked, page)]
 
     def _open_unread(self) -> None:
-        """The first after the one in view, which may be left for later."""
+        """Open the next unscored answer after the current one, so that the current one can be left for later.
+        """
         cell = self._table.currentIndex()
         here = (cell.column() - FIRST_PAGE, cell.row()) if self._written() else (-1, -1)
         if unread := self._unread():

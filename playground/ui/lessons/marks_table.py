@@ -1,4 +1,4 @@
-"""A mark sheet as Qt's tables want it."""
+"""A Qt table model for a mark sheet."""
 
 from typing import Any
 

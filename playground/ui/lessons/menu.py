@@ -57,11 +57,11 @@ class Lessons(QObject):
         Presenter(shell, self.player, frame)
 
     def open(self, name: str) -> None:
-        """A built-in lesson's key, or the path of a lesson or a hand-in."""
+        """Open a built-in lesson by its key, or a lesson or a hand-in by its path."""
         self.opener.open(name)
 
     def save_if_writing(self) -> bool:
-        """Save is for the lesson while the keyboard is in its editor."""
+        """Save the lesson if the keyboard focus is in its editor. Returns whether the focus was there."""
         if self.editor is None or not self.editor.isAncestorOf(
             self._shell.window.focusWidget() or self._frame
         ):
@@ -70,7 +70,7 @@ class Lessons(QObject):
         return True
 
     def _fill(self) -> None:
-        """A menu for each chapter. It is made afresh each time, since it shows progress."""
+        """Build a submenu for each chapter. They are rebuilt each time, because they show progress."""
         for earlier in self._list.findChildren(QMenu):
             earlier.deleteLater()
         self._list.clear()
@@ -89,7 +89,10 @@ class Lessons(QObject):
             menu.setTitle(chapter + f"  ({finished} of {len(lessons)} done)" * bool(finished))
 
     def _mark(self) -> None:
-        """By the lesson that is open, or else by a file."""
+        """Mark hand-ins against the open lesson if it has its answers.
+
+        Otherwise ask for the lesson's file.
+        """
         window, start, progress = (
             self._shell.window,
             str(starting_folder(self._shell.workspace)),

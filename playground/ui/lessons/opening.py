@@ -17,7 +17,7 @@ from playground.ui.question import Answer, Question
 from playground.ui.shell import Shell
 from playground.ui.widgets import STRETCH, button, column, label, named, row
 
-SETTLING_MILLISECONDS = 3_000  # a lesson that brings the window down sooner is not opened again at launch
+SETTLING_MILLISECONDS = 3_000  # a lesson that crashes the window sooner is not reopened at launch
 
 
 class Opener(QObject):
@@ -32,7 +32,7 @@ class Opener(QObject):
         shell.closing.connect(self._note)
 
     def open(self, name: str) -> None:
-        """By a built-in lesson's key, or the path of a lesson or a hand-in."""
+        """Open a built-in lesson by its key, or a lesson or a hand-in by its path."""
 
         def begin(lesson: Lesson, hand_in: HandIn | None) -> None:
             if hand_in is None and lesson.personal:
@@ -43,13 +43,17 @@ class Opener(QObject):
         self._shell.background_task.run("Opening", lambda _: find_work(name), lambda found: begin(*found))
 
     def reopen(self) -> None:
-        """The lesson that was open when the last window ended."""
+        """Open the lesson that was open when the program last closed."""
         if name := self._shell.preferences.lesson:
             self._note()
             self.open(name)
 
     def _check_name(self, name: str, lesson: Lesson, student: str) -> None:
-        """Another spelling draws other data, so it would open an empty lesson in place of their work."""
+        """Offer a similar name that has work.
+
+        Another spelling gets other data, so the student would otherwise find an empty lesson instead of their
+        work.
+        """
         shell, last_name = self._shell, self._shell.preferences.name
 
         def begin_as(chosen: str) -> None:
@@ -70,7 +74,7 @@ class Opener(QObject):
                 "similar_name",
                 "Is this your work?",
                 text,
-                Answer("Start afresh", "similar_name_afresh", partial(begin_as, student)),
+                Answer("Start with no work", "similar_name_afresh", partial(begin_as, student)),
                 Answer("Open that work", "similar_name_open", partial(begin_as, others[0])),
             ).open()
 
@@ -90,7 +94,7 @@ class Opener(QObject):
             return progress if hand_in is None else progress.take(hand_in)
 
         def show(progress: Progress) -> None:
-            # A hand-in is not opened again unasked, since it would take the place of later work.
+            # A hand-in is not reopened at the next launch, since it would replace later work.
             self._open = None if hand_in else (progress, str(Path(name).absolute()) if is_file else name)
             self._player.resume(progress)
 

@@ -1,4 +1,4 @@
-"""Lending the canvas to a lesson, and giving the user their own scene and view back afterwards."""
+"""Keeps the user's own scene and view while a lesson uses the canvas, and restores them afterwards."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ from playground.ui.shell import Shell
 
 
 class _Own(NamedTuple):
-    """What the user had on the page that the lesson borrows."""
+    """The state of the user's workbench before the lesson took it over."""
 
     active: int
     speed: float | None
@@ -20,10 +20,10 @@ class OwnWork:
         self._workbench, self._options = shell.workspace.workbench.key, shell.options.values
         self._own: _Own | None = None
 
-    def borrow(self, workbench: str) -> None:
+    def take_canvas(self, workbench: str) -> None:
         shell = self._shell
         if shell.workspace.workbench.key != workbench:
-            self._give_back()
+            self._restore_scene()
             shell.switch_to(workbench)
         if self._own is None:
             run_manager = shell.run_manager
@@ -37,10 +37,10 @@ class OwnWork:
 
     def end(self) -> None:
         self.restore_options()
-        self._give_back()
+        self._restore_scene()
         self._shell.switch_to(self._workbench)
 
-    def _give_back(self) -> None:
+    def _restore_scene(self) -> None:
         own, workspace, drawer = self._own, self._shell.workspace, self._shell.page.drawer
         if own is None or workspace.borrowed is None:
             return

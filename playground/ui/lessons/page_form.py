@@ -57,7 +57,7 @@ class PageForm(QTabWidget):
         self._text.text.insertPlainText(f"\n![]({name})\n")
 
     def _collect(self, part: FormPart) -> None:
-        """Only the part that was edited is read, so the others keep what the form could not have shown."""
+        """Read only the tab that was edited, so that the others keep any values that the form cannot show."""
         if (before := self._content) is not None:
             self._content = content = before.model_copy(update=part.fields())
             self.edited.emit(content)

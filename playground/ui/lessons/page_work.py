@@ -16,7 +16,7 @@ ANSWERS = ("choice", "number", "number_as_typed", "text", "revealed", "number_is
 
 @dataclass
 class _Reset:
-    """A reset begins a new line of edits. Crossing between the two lines swaps the answers too."""
+    """A reset starts a new branch of the undo history. Undoing or redoing it swaps the answers too."""
 
     origins: tuple[Origin, Origin]
     other_answers: Work
@@ -42,7 +42,7 @@ class PageWork:
 
     @property
     def own_scene(self) -> Scene:
-        """With its trained models, and never with sealed test data."""
+        """The student's scene with its trained models. It never includes sealed test data."""
         return (self.work.scene or self._opening).with_snapshots(self._snapshots)
 
     def update(self, **fields: object) -> None:
@@ -58,7 +58,7 @@ class PageWork:
         document.apply("Commit", lambda shown: replace(opened, view=shown.view), restart=True)
 
     def follow_training(self, snapshots: Snapshots) -> bool:
-        """Record the trained models of the scene as it was last followed. False if that is nothing new."""
+        """Record the trained models of the scene that `follow` last saw. Returns whether they were new."""
         snapshots = snapshots if any(snapshots) else ()
         is_new = list(map(id, snapshots)) != list(map(id, self._snapshots))
         if not is_new or (self.page.content.is_judged and not snapshots):
@@ -92,7 +92,7 @@ class PageWork:
 
     def _record(self, scene: Scene, model: int, committed: bool, solved: bool) -> None:
         is_edited = not _alike(scene, self._opening) or scene.pins != self._opening.pins
-        # On a judged page every run leaves a model, which matters only if a mark rests on it.
+        # On a judged page every run leaves a trained model. It is stored only if a mark depends on it.
         needs_models = scene.snapshots and (not self.page.content.is_judged or self.work.number is not None)
         is_kept = committed or solved or model or is_edited or needs_models
         self.update(scene=scene if is_kept else None, model=model, committed=committed, solved=solved)

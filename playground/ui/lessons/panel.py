@@ -1,4 +1,4 @@
-"""The panel that shows a lesson's page: its text, its question and how its challenge stands."""
+"""The panel that shows a lesson's page: its text, its questions and the status of its challenge."""
 
 from collections.abc import Callable
 
@@ -54,7 +54,7 @@ class LessonPanel(Card):
         self.setLayout(layout)
 
     def show_notice(self, sentence: str) -> None:
-        """It stays for as long as the lesson is open."""
+        """Show a notice for as long as the lesson is open."""
         self._notice.setText(sentence)
         self._notice.setVisible(bool(sentence))
 

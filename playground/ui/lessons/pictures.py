@@ -17,7 +17,10 @@ _KEEP_SHAPE, _SMOOTH = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode
 
 
 def stored_picture(path: Path) -> str:
-    """On white, since most figures are drawn for it and would vanish in the dark theme."""
+    """Encode a picture on a white background.
+
+    Most figures are drawn for white, and would be invisible in the dark theme.
+    """
     reader = QImageReader(str(path))
     reader.setDecideFormatFromContent(True)
     reader.setAutoTransform(True)
@@ -34,7 +37,10 @@ def stored_picture(path: Path) -> str:
 
 
 def shown_picture(stored: str, theme: Theme, density: float, width: int) -> QImage:
-    """No wider than the text. Only PNG and JPEG are read, since an SVG could name other files."""
+    """Decode a picture, no wider than the text.
+
+    Only PNG and JPEG are read, since an SVG could refer to other files.
+    """
     buffer = QBuffer()
     buffer.setData(data := QByteArray.fromBase64(stored.encode(errors="replace")))
     reader = QImageReader(buffer, b"png" if data.startsWith(b"\x89PNG") else b"jpeg")

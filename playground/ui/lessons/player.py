@@ -31,7 +31,7 @@ class Player(QObject):
         self.saver = ProgressSaver(shell)
         self._pages: dict[int, PageWork] = {}
         self._state: PageWork | None = None  # of the page that is on the canvas
-        self._loan: OwnWork | None = None
+        self._own_work: OwnWork | None = None
         self._panel: LessonPanel | None = None
         add, leaving = shell.commands.add, "Leave the lesson and go back to your own scene"
         self._actions = [
@@ -51,7 +51,7 @@ class Player(QObject):
         shell.scene_changed.connect(self._follow_scene)
         shell.active_changed.connect(self._follow_scene)
         shell.opening.connect(self.leave)
-        shell.closing.connect(lambda: self._loan and self._loan.restore_options())
+        shell.closing.connect(lambda: self._own_work and self._own_work.restore_options())
 
     @property
     def lesson(self) -> Lesson | None:
@@ -70,7 +70,9 @@ class Player(QObject):
         if self.page is None:
             return None
         content = self.page.content
-        controls = {*content.controls, *[f"inspector:{content.inspector}"] * bool(content.inspector)}
+        controls = set(content.controls)
+        if content.inspector:
+            controls.add(f"inspector:{content.inspector}")
         if self.is_reviewing and content.writing and not content.challenge:
             controls &= {"transport"}  # the answer needs the room
         if "results" in controls:
@@ -79,7 +81,7 @@ class Player(QObject):
         return frozenset(name for name in controls if not (self.hidden and name.startswith("inspector")))
 
     def play(self, lesson: Lesson, index: int = 0) -> None:
-        """To try it out: nothing is kept afterwards."""
+        """Play a lesson to try it out. No progress is saved."""
         self._begin(Progress(lesson), index, is_reviewing=False)
 
     def resume(self, progress: Progress) -> None:
@@ -88,7 +90,7 @@ class Player(QObject):
             self._panel.show_notice(progress.notice.strip())
 
     def review(self, progress: Progress, index: int) -> None:
-        """The verdicts that came with the work are dropped, and made again."""
+        """Show a student's work to the lecturer. Its stored verdicts are dropped and computed again."""
         for at, (work, page) in enumerate(zip(progress.work, progress.lesson.pages, strict=True)):
             opened = page.content.is_sealed and work.scene is not None
             progress.put(
@@ -102,13 +104,13 @@ class Player(QObject):
             self._begin(self.progress, 0, is_reviewing=False)
 
     def turn_to(self, index: int) -> None:
-        if self.progress is None or self._loan is None or not 0 <= index < len(self.progress.work):
+        if self.progress is None or self._own_work is None or not 0 <= index < len(self.progress.work):
             return
         shell, self._state, self.progress.index = self._shell, None, index
         state = self._pages[index] = self._pages.get(index) or PageWork(self.progress, index)
         content = state.page.content
         self.hidden = content.asks and not state.work.revealed
-        self._loan.borrow(state.page.scene.workbench_key)
+        self._own_work.take_canvas(state.page.scene.workbench_key)
         shell.page.drawer.reset()
         shell.run_manager.set_speed(content.speed)
         self._hide_or_play()
@@ -123,17 +125,17 @@ class Player(QObject):
             self.check_number()
 
     def leave(self) -> None:
-        if (loan := self._loan) is None:
+        if (own_work := self._own_work) is None:
             return
         assert self._panel is not None
         self.saver.save_now()
-        self.progress = self._state = self._loan = None
+        self.progress = self._state = self._own_work = None
         self.hidden = self.is_reviewing = False
         self._pages = {}
         self.judge.forget()
         self._panel.hide()
         self._enable()
-        loan.end()
+        own_work.end()
         self.page_shown.emit()
 
     def reveal(self, chosen: int | None = None) -> None:
@@ -170,7 +172,7 @@ class Player(QObject):
             self._summarise(False)
 
     def _begin(self, progress: Progress, index: int, is_reviewing: bool) -> None:
-        self._loan = self._loan or OwnWork(self._shell)
+        self._own_work = self._own_work or OwnWork(self._shell)
         if self._panel is None:
             from playground.ui.lessons.panel import LessonPanel  # few launches need it
 
@@ -202,7 +204,7 @@ class Player(QObject):
         if self._state is not None:
             self._state.reset(self._shell.document)
             self.turn_to(self.index)
-            self._shell.say("The page is as it was given. Undo brings your work back.")
+            self._shell.say("The page has been reset. Undo brings your work back.")
 
     def _summarise(self, to_hand_in: bool) -> None:
         if self.progress is not None:

@@ -1,4 +1,4 @@
-"""Presenter mode: full screen, large type, panels put away. It also decides which controls are visible."""
+"""Presenter mode: full screen, large text and hidden panels. It also decides which controls are visible."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent
@@ -88,16 +88,16 @@ class Presenter(QObject):
         shell.window.menuBar().setVisible(with_panels or not presenting)
         self._frame.rail.setVisible(controls is None)
         shell.workspace.controls_limited.emit(controls)
-        self._lend_key(presenting)
-        # Where the page offers no tools, a presenter who circles something means to draw.
+        self._assign_blank_key(presenting)
+        # If the page offers no tools, select the pen, so that the presenter can circle things at once.
         shell.page.stage.markers.take(
             "pen" * (presenting and controls is not None and "tools" not in controls)
         )
         if scale != shell.appearance.theme.scale:
             shell.appearance.set_scale(scale)
 
-    def _lend_key(self, presenting: bool) -> None:
-        """While presenting, B is no tool's key."""
+    def _assign_blank_key(self, presenting: bool) -> None:
+        """While presenting, the B key blanks the screen instead of selecting a tool."""
         commands, blank = self._shell.workspace.commands, QKeySequence("B")
         self._blank.setShortcuts([blank] * presenting)
         for name, keys in commands.keys.maps[0].items():

@@ -52,7 +52,7 @@ class ProgressSaver(QObject):
                 self.caught_up.emit(progress)
 
         save = Save(
-            "Your work on the lesson is not being saved. Save As keeps it as a hand-in.",
+            "Your work on the lesson is not being saved. Use “Save as” to keep it as a hand-in.",
             partial(progress.file_bytes, changes),
             progress.store,
             note_saved,
@@ -69,11 +69,11 @@ class ProgressSaver(QObject):
         self._shell.writer.wait()
 
     def still_unsaved(self, lesson: Lesson, name: str) -> Progress | None:
-        """Work on this lesson that is newer than its file, and so has to be taken up in the file's place."""
+        """Return any work on this lesson that is newer than its file. It must be used instead of the file."""
         self.save_now()
-        whose = plain_name(name) * lesson.personal
+        whose = plain_name(name)
         alike = (each for each in self._behind if each.source == lesson)
-        return next((each for each in alike if plain_name(each.name) * lesson.personal == whose), None)
+        return next((each for each in alike if not lesson.personal or plain_name(each.name) == whose), None)
 
     def hand_in(self, progress: Progress, path: Path) -> None:
         content = partial(hand_in_bytes, progress.source, progress.name, tuple(progress.work))

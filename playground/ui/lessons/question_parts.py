@@ -1,4 +1,4 @@
-"""The tabs of the lesson editor in which a page is given something to ask."""
+"""The tabs of the lesson editor that set a page's questions and challenge."""
 
 from typing import Any
 
@@ -47,7 +47,7 @@ def _lacks_percent_sign(field: QLineEdit) -> bool:
 
 
 class _PositiveClass(QWidget):
-    """The choice of the page's positive class. It is shown while a measure that is about it is chosen."""
+    """Chooses the page's positive class. It is shown only while a chosen measure depends on that class."""
 
     def __init__(self, part: FormPart, name: str) -> None:
         super().__init__()
@@ -101,7 +101,7 @@ class PredictionPart(FormPart):
     def fields(self) -> dict[str, Any]:
         options, answer = lines_of(self._options), self._answer.currentData()
         if options != self._listed:
-            # The right answer stays with its words when lines are added, removed or moved around it.
+            # Keep the same text as the right answer when options are added, removed or moved around it.
             words = self._listed[answer] if 0 <= answer < len(self._listed) else None
             has_moved = words in options and options[answer : answer + 1] != [words]
             self._list(options, options.index(words) if words and has_moved else answer)
@@ -180,7 +180,7 @@ class ChallengePart(FormPart):
             for measure, low, high in self._conditions
             if (name := measure.currentData().partition(":"))[0]
         ]
-        seal = self._seal.currentData() * any(each.is_on_test_data for each in conditions)
+        seal = self._seal.currentData() if any(each.is_on_test_data for each in conditions) else ""
         challenge = Challenge(
             task=self._task.toPlainText(),
             conditions=conditions,

@@ -25,7 +25,7 @@ TALL = 1.3  # lines; a formula that is taller needs more room than its line has
 
 
 class RichText(QTextEdit):
-    """It asks for the height of its text, and scrolls if it gets less."""
+    """A text view that asks for the full height of its text, and scrolls if it gets less."""
 
     def __init__(self, appearance: Appearance, name: str) -> None:
         super().__init__()
@@ -65,7 +65,7 @@ class RichText(QTextEdit):
             self._typeset()
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
-        """Our own formulas and pictures, and never a file or an address."""
+        """Load only the lesson's own formulas and pictures, never a file or a URL."""
         return self._images.get(QUrl(name).toString(), QImage())
 
     def _typeset(self) -> None:
@@ -88,7 +88,7 @@ class RichText(QTextEdit):
 
 
 class QuestionText(RichText):
-    """It keeps its height when room is short, so that nobody answers a question that is out of sight."""
+    """A text view that keeps its height when space is short, so that the question stays visible."""
 
     def __init__(self, appearance: Appearance, name: str) -> None:
         super().__init__(appearance, name)
@@ -136,7 +136,7 @@ def typeset(
 
 
 def label_html(text: str, theme: Theme, density: float) -> str:
-    """For a QLabel, which takes its images only as addresses."""
+    """Return HTML for a QLabel. A label cannot load resources, so the images are data URLs."""
     formulas: list[Formula] = []
     markup = re.sub(r'</?p( align="center")?>|<img src="picture:[^"]*">', " ", to_html(text, formulas))
     for at, (latex, _) in enumerate(formulas):
@@ -159,7 +159,7 @@ def _with_room_for_tall_formulas(body: str, images: dict[str, QImage], line: int
 
 
 def _fitted(formula: Formula, theme: Theme, density: float, width: int) -> QImage:
-    """A formula cannot be wrapped, so one that is too wide is set smaller."""
+    """Typeset a formula. It cannot be wrapped, so one that is too wide is made smaller."""
     latex, inline = formula
     size = TEXT_PIXELS + (1.5 if inline else 2.5)
     image = formula_image(latex, theme, size, inline, density)

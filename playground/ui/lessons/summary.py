@@ -1,4 +1,4 @@
-"""How a student's work stands, page by page, and the way to hand it in."""
+"""The dialog that shows the status of each page of a student's work, and saves the hand-in."""
 
 from functools import partial
 from typing import Protocol
@@ -43,7 +43,7 @@ class Summary(Dialog):
         pages.addItems([_line(at, *pair) for at, pair in enumerate(done, 1)])
         pages.itemActivated.connect(lambda item: self._go_to(pages.row(item)))
         still_open = [str(at) for at, (content, work) in enumerate(done, 1) if work.open_parts(content)]
-        standing = f"Still open: page {', '.join(still_open)}. You can hand in all the same."
+        standing = f"Still open: page {', '.join(still_open)}. You can still hand in."
         self._standing = named(label(wrap=True), "summary_open", "What is still open")
         self._standing.setText(standing if still_open else "Nothing is left open.")
         self._name = named(
@@ -51,9 +51,9 @@ class Summary(Dialog):
         )
         self._name.setText(progress.name or shell.preferences.name)
         self._name.setReadOnly(progress.source.personal)  # its data was drawn for this name
-        hand_in = button("Hand In…", "hand_in_save", self._hand_in, "Save one file to send to your lecturer")
-        leave = button("Leave the Lesson", "summary_leave", self._leave, "Your work is kept")
-        start_over = button("Start Over…", "start_over", self._ask_to_start_over)
+        hand_in = button("Hand in…", "hand_in_save", self._hand_in, "Save one file to send to your lecturer")
+        leave = button("Leave the lesson", "summary_leave", self._leave, "Your work is kept")
+        start_over = button("Start over…", "start_over", self._ask_to_start_over)
         self.setLayout(
             column(
                 label(progress.lesson.title, "title", wrap=True),
@@ -62,7 +62,7 @@ class Summary(Dialog):
                 *([self._set_aside()] if progress.set_aside else []),
                 self._standing,
                 row(self._name, hand_in),
-                row(start_over, STRETCH, button("Keep Working", "summary_close", self.reject), leave),
+                row(start_over, STRETCH, button("Keep working", "summary_close", self.reject), leave),
                 margin=16,
                 spacing=9,
             )
@@ -107,7 +107,7 @@ class Summary(Dialog):
     def _ask_to_start_over(self) -> None:
         self.accept()
         text = "This clears your scenes and answers on every page of the lesson, and cannot be undone."
-        start = Answer("Start Over", "start_over_accept", self._player.start_over)
+        start = Answer("Start over", "start_over_accept", self._player.start_over)
         Question(self._shell.window, "start_over_question", "Start over?", text, start).open()
 
     def _hand_in(self) -> None:
@@ -127,7 +127,10 @@ def _line(number: int, content: PageContent, work: Work) -> str:
     facts = work.open_parts(content)
     if content.prediction is not None and None not in (work.choice, content.prediction.answer):
         facts.append("predicted " + ("rightly" if work.choice == content.prediction.answer else "wrongly"))
-    facts += ["solved"] * work.solved + ["not seen yet"] * (not work.seen and not content.parts)
+    if work.solved:
+        facts.append("solved")
+    if not work.seen and not content.parts:
+        facts.append("not seen yet")
     if work.number_is_right is not None:
         facts.append("the number is " + ("right" if work.number_is_right else "not right"))
     worth = f" (worth {number_text(content.out_of)})" * (content.out_of not in (0, 1))

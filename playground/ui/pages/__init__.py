@@ -1,1 +1,1 @@
-"""The bases of inspectors and studies, and the pages that every workbench has."""
+"""The widgets that show inspectors and studies, and the pages that every workbench has."""

@@ -25,7 +25,10 @@ from playground.workbench.inspectors import (
 
 
 class ChartPage(QWidget):
-    """A subclass lays out `grid`, `form`, `sheet` and `message`, and decides when to compute."""
+    """The base class of inspector and study pages.
+
+    A subclass lays out `grid`, `form`, `facts_view` and `message`, and decides when to compute.
+    """
 
     def __init__(self, workspace: Workspace, tab: ChartTab[Any], layer: str) -> None:
         super().__init__()

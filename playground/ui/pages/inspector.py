@@ -86,7 +86,10 @@ class InspectorPage(ChartPage):
             self._follow()
 
     def _follow_edit(self, change: Change) -> None:
-        """Within a drag, a result that is one move behind is still worth showing."""
+        """Discard the result after an edit.
+
+        During a drag, a result that is one move behind is still shown.
+        """
         self._reset_for_edit()
         if self.isVisible() and not change.continues_gesture:
             self._forget()

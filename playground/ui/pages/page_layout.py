@@ -17,7 +17,7 @@ SIDE_WIDTH, TWO_COLUMNS = 290, 470
 
 
 class ChartGrid(QWidget):
-    """A chart that is hidden leaves its room to the others."""
+    """Lays out charts. A hidden chart leaves its space to the others."""
 
     def __init__(self, charts: Sequence[QWidget], shares: Sequence[float] = ()) -> None:
         super().__init__()
@@ -45,7 +45,7 @@ class ChartGrid(QWidget):
 
 
 class PageLayout(QWidget):
-    """The controls and the numbers go beside the picture where the page is wide, and otherwise under it."""
+    """Puts the controls and numbers beside the picture on a wide page, and below it on a narrow one."""
 
     def __init__(
         self,
@@ -55,7 +55,7 @@ class PageLayout(QWidget):
         sheet: Sheet | None = None,
         keeps_room: bool = False,
     ) -> None:
-        """A sheet gets room once it has had numbers, or from the start with `keeps_room`."""
+        """The numbers get space once there have been any, or from the start if `keeps_room` is set."""
         super().__init__()
         self._appearance, self._picture, self._sheet = appearance, picture, sheet
         self._has_numbers = keeps_room

@@ -20,7 +20,7 @@ PARTIAL = "Cancelled, so these results are partial."
 
 
 class StudyPage(ChartPage):
-    """A study goes on while its page is hidden."""
+    """The page of a study. The study keeps running while the page is hidden."""
 
     def __init__(self, workspace: Workspace, study: Study[Any]) -> None:
         super().__init__(workspace, study, study.key)
@@ -88,7 +88,7 @@ class StudyPage(ChartPage):
         self._clear("Working…", in_view)
 
     def follow_options(self, changed: set[str]) -> None:
-        """It runs again, so that results never stand beside options that they are not for."""
+        """Run the study again if its options changed, so that the results always match the options shown."""
         if self.studied is not None and changed & set(self.study.stored):
             self.run()
         else:

@@ -46,7 +46,7 @@ class BackgroundTask(QWidget):
             self._worker.submit(work)
 
     def refuses(self) -> bool:
-        """Whether other work is in the way. If so, the user is told."""
+        """Return whether another task is still running. If so, tell the user."""
         if self._worker.busy:
             self.said.emit(f"Still busy: {self._title.text().lower()}. Wait for it, or cancel it.", True)
         return self._worker.busy

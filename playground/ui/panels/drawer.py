@@ -29,7 +29,7 @@ GROUPS = {
     "Data": "The data itself",
     "Code": "The model's rule, in Python",
 }
-FEW = 3  # pages need no groups
+FEW = 3  # up to this many pages are shown without groups
 CODE = CustomTab("code", "Code", "playground.ui.pages.code.CodePage", group="Code")
 
 
@@ -49,7 +49,7 @@ class _Page:
 
 
 class Drawer(Card):
-    """A page should do its work only while `isVisible`."""
+    """The panel that holds the inspector pages. A page should only do its work while `isVisible`."""
 
     folded_changed = Signal()
 
@@ -149,7 +149,7 @@ class Drawer(Card):
         self.set_open(True)
 
     def reset(self) -> None:
-        """Fold, and make every page as it was when first opened."""
+        """Fold the panel, and reset every page's options."""
         self.set_open(False)
         for page in self._pages:
             if page.widget is not None and isinstance(page.tab, ChartTab):
@@ -167,7 +167,7 @@ class Drawer(Card):
         self._stack.setVisible(is_open)
 
     def _first_of(self, group: int) -> str | None:
-        """The page that a group opens on: the one last seen in it, if that still applies."""
+        """Return the page that a group opens on: the one last seen in it, if that still applies."""
         name = self.groups.tabText(group)
         keys = [page.key for page in self._pages if page.offered and page.group == name]
         return last if (last := self._last_in_group.get(name)) in keys else next(iter(keys), None)
@@ -204,7 +204,7 @@ class Drawer(Card):
                 for index, is_visible in enumerate(visible):
                     if is_visible != bar.isTabVisible(index):
                         bar.setTabVisible(index, is_visible)
-                        bar.setIconSize(bar.iconSize())  # which lays the tabs out afresh
+                        bar.setIconSize(bar.iconSize())  # which makes Qt lay the tabs out again
                 bar.setCurrentIndex(current)
         if (place := self._header if few else self._second_row).indexOf(self.tabs) < 0:
             (self._second_row if few else self._header).removeWidget(self.tabs)
@@ -228,14 +228,14 @@ class Drawer(Card):
             self._offer()
 
     def _offer(self) -> None:
-        """Only the pages that apply; the one that the user chose comes back when it applies again."""
+        """Offer only the pages that apply. The user's chosen page comes back when it applies again."""
         workspace, in_view = self._workspace, self._workspace.in_view
         for page in self._pages:
             page.offered = workspace.offers("inspectors", f"inspector:{page.key}") and bool(
                 page.tab.applies(in_view)
             )
         offered = self.offered
-        # A page that only stood in, as before the first step, is not kept unless the user has it in view.
+        # A fallback page, such as the one shown before the first step, is kept only while the panel is open.
         kept = self._shown if self.is_open else None
         choices = (self._wanted, kept, FALLBACK, *offered)
         self._shown = next((key for key in choices if key is not None and key in offered), self._shown)
@@ -243,7 +243,7 @@ class Drawer(Card):
 
 
 def _build(tab: Tab[Any], workspace: Workspace) -> QWidget:
-    """A page's code is loaded only when it is first opened, which shortens the launch."""
+    """Build a tab's widget. Its code is imported only now, which makes the launch faster."""
     if isinstance(tab, CustomTab):
         return cast(QWidget, resolve_name(tab.widget)(workspace))
     host = "study.StudyPage" if isinstance(tab, Study) else "inspector.InspectorPage"

@@ -1,4 +1,4 @@
-"""A widget for each way of entering a value: a number, a list, a tick, a text and a slider."""
+"""A widget for each way of entering a value: a number, a dropdown, a checkbox, a text box and a slider."""
 
 from collections.abc import Callable
 from typing import Any
@@ -18,7 +18,7 @@ Built = tuple[QWidget, Callable[[Any, Any], None]]  # the widget, and `show(subj
 
 
 def of(given: Any, subject: Any) -> Any:
-    """Some parts of a record are either a value or a function that gives it."""
+    """Return `given`, or call it if it is a function. Some parts of a record may be either."""
     return given(subject) if callable(given) else given
 
 

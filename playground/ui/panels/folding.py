@@ -1,4 +1,4 @@
-"""What is left of a folded panel, and the divider between the canvas and an inspector."""
+"""The strip that stands for a folded panel, and the divider between the canvas and an inspector."""
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QAction, QMouseEvent, QPainter, QPaintEvent
@@ -17,7 +17,7 @@ def fold_button(appearance: Appearance, action: QAction, side: str) -> QToolButt
 
 
 class Strip(QToolButton):
-    """A click unfolds the panel. Its title runs along its longer side."""
+    """The strip that stands for a folded panel. A click unfolds it. The title runs along its longer side."""
 
     def __init__(self, appearance: Appearance, action: QAction, title: str) -> None:
         super().__init__()
@@ -44,7 +44,7 @@ class Divider(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        named(self, "divider", "Width of the inspectors", "Drag to share the room. Double-click to reset.")
+        named(self, "divider", "Width of the inspectors", "Drag to change the width. Double-click to reset.")
         self.setCursor(Qt.CursorShape.SplitHCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
