@@ -21,7 +21,7 @@ def parse_number(text: str, whole: bool = False) -> float:
     except ValueError:
         number = math.nan
     if not math.isfinite(number) or (whole and number != int(number)):
-        raise UserError(f"“{text.strip()[:30]}” is not a {'whole ' * whole}number.")
+        raise UserError(f"“{text.strip()[:30]}” is not a {'whole ' if whole else ''}number.")
     return int(number) if whole else number
 
 

@@ -28,7 +28,7 @@ def report(result: dict[str, Any], found: Loaded, step: Step[Any], validation: S
         ("File", "; ".join(found.remarks)),
         (
             "Data" if result["rows"] is None else "Rows",
-            rows + f", and {found.skipped:,} skipped" * bool(found.skipped),
+            rows + (f", and {found.skipped:,} skipped" if found.skipped else ""),
         ),
         ("Classes", ", ".join(f"{name} ({count:,})" for name, count in (result["classes"] or {}).items())),
         ("Positive class", result["positive"]),

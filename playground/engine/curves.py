@@ -40,7 +40,9 @@ class CurveRecorder:
         rows, edits = self.snapshot()
         self._waiting = deque(entry for entry in self._waiting if entry[0] < number)
         kept = rows[rows[:, 0] <= number][: np.searchsorted(rows[:, 0], number) + 1]
-        self._curves = Curves(kept, (*(edit for edit in edits[-200:] if edit < number), *[number] * mark))
+        self._curves = Curves(
+            kept, (*(edit for edit in edits[-200:] if edit < number), *([number] if mark else []))
+        )
         self._origin = self._next = number
 
     def offer(self, number: int, step: AnyStep, sampler: Sampler, sparseness: float) -> None:

@@ -53,7 +53,7 @@ def one_run(rows: Array, parts: bool) -> list[Series]:
     ]
     if parts:
         series += [Series("data", steps, data, 2), Series("penalty", steps, penalty, 3)]
-    return series + [Series("test", steps, test, "warning")] * bool(has_test)
+    return series + ([Series("test", steps, test, "warning")] if has_test else [])
 
 
 def pinned(pins: Sequence[Pin]) -> list[Series]:
@@ -94,7 +94,7 @@ def loss_chart(
                 entry.tint,
                 1.2 if entry.dashed else 1.6,
                 entry.dashed,
-                name=entry.name * (len(series) > 1),
+                name=entry.name if len(series) > 1 else "",
             )
         )
     decades = np.arange(low, high + 1, np.ceil((high - low) / 4)) if log else ()

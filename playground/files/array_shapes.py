@@ -26,7 +26,9 @@ class Header(NamedTuple):
 
 
 def holds_stack(path: Path) -> bool:
-    """Whether the file's largest array has three or more axes, as pictures do and no table does."""
+    """Whether the file's largest array has three or more axes, as a stack of images does and a table does
+    not.
+    """
     try:
         largest = max(_shapes(path), key=math.prod, default=())
     except (OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile):
@@ -47,7 +49,7 @@ def npz_members(archive: zipfile.ZipFile) -> list[str]:
 
 
 def matlab_shapes(path: Path) -> list[tuple[int, ...]]:
-    """There are none if this is not a MATLAB file that SciPy reads."""
+    """Return the shapes of a MATLAB file's arrays, or [] if it is not a MATLAB file that SciPy reads."""
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         if file.read(len(_MATLAB)) != _MATLAB:
             return []

@@ -1,4 +1,4 @@
-"""Writing a file so that it is either the old one or the new one, whatever happens on the way."""
+"""Writes a file atomically: after any failure it holds either all of the old data or all of the new."""
 
 import os
 import secrets
@@ -31,7 +31,7 @@ def make_folder(folder: Path) -> None:
 
 
 def remove_abandoned(folder: Path) -> None:
-    """Remove what a process left when it was killed in mid-save."""
+    """Remove temporary files left by a process that was killed while saving."""
     with suppress(OSError, ValueError):
         for path in folder.glob(TEMPORARY_FILES):
             with suppress(OSError):
@@ -61,7 +61,10 @@ def _replace(target: Path, data: bytes) -> None:
 
 
 def _write_then_name(path: Path, data: bytes) -> bool:
-    """Linux can name a file after writing it, so that a kill leaves nothing. False where that fails."""
+    """On Linux, write the file before giving it a name, so that a killed process leaves nothing behind.
+
+    Returns False if that is not possible.
+    """
     if sys.platform == "linux":
         with suppress(OSError), open(os.open(path.parent, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb") as file:
             _write_through(number := file.fileno(), data)
@@ -82,7 +85,7 @@ def _copy_mode(source: Path, copy: Path) -> None:
 
 
 def _rename(temporary: Path, target: Path) -> None:
-    """On Windows a virus scanner or an indexer holds a file for a moment, and renaming it then fails."""
+    """Rename, with retries. On Windows a virus scanner or an indexer may lock a file for a moment."""
     for pause in RENAME_PAUSES:
         with suppress(PermissionError):
             return os.replace(temporary, target)

@@ -89,7 +89,7 @@ def check_format(number: object, name: str, kind: str, newest_format: int) -> No
 
 
 def refusal(error: ValidationError, kind: str) -> UserError:
-    """The first fault, with its place: "The scene is not valid at points.x[3]: …"."""
+    """Describe the first validation error and its place: "The scene is not valid at points.x[3]: …"."""
     fault = error.errors(include_url=False, include_input=False)[0]
     place = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in fault["loc"])
     reason = plain_reason(fault)
@@ -98,12 +98,15 @@ def refusal(error: ValidationError, kind: str) -> UserError:
 
 
 def one_line(text: str) -> str:
-    """Without line breaks, or anything else that a terminal would act on."""
+    """Replace line breaks and other control characters with spaces."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def json_bytes(value: Any) -> bytes:
-    """Strict UTF-8 JSON with a field a line, made in pieces so that other threads get their turn."""
+    """Encode strict UTF-8 JSON with one field on each line.
+
+    It works in pieces, so that other threads can run.
+    """
     out = io.BytesIO()
     out.writelines(piece.encode(errors="replace") for piece in _pieces(value, "\n"))
     out.write(b"\n")

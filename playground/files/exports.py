@@ -15,7 +15,7 @@ from playground.workbench.registry import workbench_of
 
 
 def losses_csv(columns: dict[str, Array]) -> str:
-    """A column each. NaN, and the end of a shorter column, are empty cells."""
+    """Write each array as a CSV column. Cells are empty for NaN and after the end of a shorter column."""
     cells = ([None if math.isnan(value) else value for value in c.tolist()] for c in columns.values())
     return csv_text(list(columns), zip_longest(*cells))
 

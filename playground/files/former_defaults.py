@@ -49,7 +49,10 @@ def with_former_defaults(kind: type[Learner], stored: dict[str, Any], in_old_les
 
 
 def as_formerly_created(learner: Learner, sample: str = "") -> Learner:
-    """The learner as the model picker made it then. Hand-ins of that time start from it."""
+    """Return the learner as the model picker created it in the time of format 2.
+
+    Old hand-ins start from it.
+    """
     fresh, former = learner.checked({}), FORMER_DEFAULTS.get(learner.key, {})
     at_default = {name: old for name, old in former.items() if getattr(learner, name) == getattr(fresh, name)}
     if learner.key in ("q-learning", "sarsa", "dyna-q"):
@@ -58,7 +61,10 @@ def as_formerly_created(learner: Learner, sample: str = "") -> Learner:
 
 
 def unusual_settings(learner: Learner) -> dict[str, Any]:
-    """The settings that differ from the former defaults. A change of defaults leaves the result the same."""
+    """Return the settings that differ from the former defaults.
+
+    Changing a default does not change the result.
+    """
     former, described = FORMER_DEFAULTS.get(learner.key, {}), learner.describe()
     values = learner.model_dump()
     return {

@@ -3,7 +3,7 @@
 import re
 from json import JSONDecodeError
 
-# What stands where the parser stopped, and the remedy.
+# A pattern for the text where the parser stopped, and the advice to give.
 _FOUND = (
     (r"```", "remove the lines of ``` around it"),
     (r"//|/\*|#", "JSON has no comments"),

@@ -33,9 +33,10 @@ def version_of(origin: Origin) -> FileVersion | None:
 
 
 def is_precious(scene: Scene, origin: Origin, models_are_kept: bool = False) -> bool:
-    """Whether it exists nowhere else. This looks at the disk, so call it off the GUI thread.
+    """Whether the scene would be lost if it were discarded.
 
-    If `models_are_kept` by the scene that replaces it, their settings are not at risk.
+    This reads the disk, so call it off the GUI thread. Set `models_are_kept` if the replacing scene keeps the
+    models, so that their settings are not at risk.
     """
     if is_saved(scene, origin) and (version := version_of(origin)) is not None and version.is_on_disk():
         return False

@@ -25,7 +25,7 @@ class Preferences(BaseModel):
 
 
 def load_preferences(folder: Path) -> Preferences:
-    """Whatever is missing or damaged gets its default, and does not cost the other fields."""
+    """Load the preferences. A missing or damaged field gets its default, and the other fields are kept."""
     stored = read_small_json(folder / _FILE_NAME)
     preferences = Preferences()
     for name in Preferences.model_fields.keys() & stored if isinstance(stored, dict) else ():

@@ -42,7 +42,10 @@ class Recovered:
 
 
 class _Note(BaseModel):
-    """The defaults are for work whose note is lost, and so assume the worst."""
+    """The details stored beside a piece of work.
+
+    The defaults apply if the note is lost, so they assume the worst.
+    """
 
     time: float = Field(ge=0, lt=1e10)
     title: str = "Recovered work"
@@ -54,7 +57,10 @@ class _Note(BaseModel):
 
 
 class Recovery:
-    """One window's part in a folder that all windows share. Any thread may call it."""
+    """One window's access to the recovery folder, which all windows share.
+
+    It is safe to call from any thread.
+    """
 
     def __init__(self, folder: Path, suffix: str = SCENE_SUFFIX) -> None:
         self._folder, self._suffix = folder, suffix
@@ -98,7 +104,7 @@ class Recovery:
         return _newest_autosave(self._finished())
 
     def set_restoring(self, work: Recovered, restoring: bool) -> None:
-        """Set while a window opens on this work, so that the next launch knows if that one never did."""
+        """Record that a window is opening this work, so that the next launch can tell if that window crashed."""
         with suppress(OSError, UserError):
             _write_note(work.path, _read_note(work.path).model_copy(update={"restoring": restoring}))
 
@@ -132,7 +138,7 @@ class Recovery:
 
 
 def _store(path: Path, data: bytes, note: _Note) -> None:
-    # In this order, a kill between the two writes never leaves precious work marked as dispensable.
+    # With this order, a crash between the two writes never leaves unsaved work marked as safe to delete.
     if note.precious:
         _write_note(path, note)
     write_atomically(path, data)
@@ -172,7 +178,10 @@ def _lock_on(path: Path) -> QLockFile:
 
 
 def _is_held(path: Path) -> bool:
-    """Whether a running window has it. What the lock says does not count: it may be empty, or foreign."""
+    """Whether a running window holds this file's lock.
+
+    The lock file's contents are ignored, since they may be empty or from another machine.
+    """
     lock_path, lock = Path(f"{path}.lock"), _lock_on(path)
     if lock_path.is_file() and not lock.tryLock(0):
         lock.removeStaleLockFile()  # which the system refuses while any process holds it
@@ -185,7 +194,10 @@ def _newest_autosave(finished: list[Recovered]) -> Recovered | None:
 
 
 def _worth_keeping(finished: list[Recovered]) -> list[Recovered]:
-    """The precious ones, without older copies. Only files of equal size need to be read."""
+    """Return the work that exists nowhere else, without older copies.
+
+    Only files of equal size are compared.
+    """
     sizes = {work: _size(work.path) for work in finished if work.precious}
     counts = Counter(sizes.values())
     newest: dict[object, Recovered] = {}

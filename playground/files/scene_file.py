@@ -66,15 +66,18 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
 
 
 def left_out(*scenes: Scene) -> str:
-    """A sentence on the models that a script brought along, or "". A file never holds code."""
+    """Return a sentence that names any models defined by a script, or "".
+
+    They are not saved, because a file never holds code.
+    """
     own = dict.fromkeys(
         e.learner.title for s in scenes for e in s.models if e.learner.key not in workbench_of(s).learners
     )
-    return f" Your own code is left out: {', '.join(own)}." * bool(own)
+    return f" Your own code is left out: {', '.join(own)}." if own else ""
 
 
 def scene_from_json(value: Any, in_old_lesson: bool = False) -> Scene:
-    """Whatever is wrong raises UserError."""
+    """Build a scene from JSON. Raises UserError if anything is wrong."""
     if isinstance(value, dict):
         number = value.get("format", 2 if "data" in value else 1)  # a scene in a lesson may leave it out
         check_format(number, "This", "scene", FORMAT)
@@ -104,7 +107,7 @@ def scene_from_json(value: Any, in_old_lesson: bool = False) -> Scene:
 
 
 def _model_to_json(entry: ModelEntry, snapshot: Snapshot | None) -> dict[str, Any]:
-    # Every setting, so that a later change of defaults cannot change a saved run.
+    # Write every setting, so that a later change of defaults cannot change a saved run.
     model = {
         "model": entry.learner.key,
         "settings": plain(entry.learner.model_dump()),
@@ -129,14 +132,17 @@ def _snapshot(scene: Scene, entry: ModelEntry, section: ModelSection) -> Snapsho
         raise UserError(
             one_line(
                 f"The scene's trained model {entry.learner.title!r} cannot be used. {error} "
-                'Without its "trained" field, the file opens and trains afresh.'
+                'Without its "trained" field, the file opens and the model is retrained.'
             )
         ) from None
     return Snapshot.of(state)
 
 
 def _from_format_1(value: dict[str, Any]) -> dict[str, Any]:
-    """There the data's fields stand beside the others, and are always those of the first workbench."""
+    """Convert a format 1 scene.
+
+    Its data fields are at the top level, and always belong to the first workbench.
+    """
     around = SceneDocument.model_fields.keys() - {"workbench", "data"}
     data = {name: item for name, item in value.items() if name not in around}
     return {name: item for name, item in value.items() if name in around} | {"data": data}
@@ -156,7 +162,10 @@ def _entry(section: ModelSection, scene_format: int, in_old_lesson: bool) -> Mod
 
 
 def _can_be_shown(view: View) -> bool:
-    """A view is no part of the work, so a useless one is replaced instead of costing the whole scene."""
+    """Whether a stored view is usable.
+
+    An unusable view is replaced, rather than the whole scene being refused.
+    """
     return min(view.width, view.height) > 0 and max(map(abs, view)) < MAX_COORDINATE**1.5
 
 

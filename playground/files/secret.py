@@ -36,6 +36,6 @@ def without_secret(data: dict[str, Any]) -> dict[str, Any]:
 
 
 def _scrambled(content: bytes) -> bytes:
-    """Doing it twice gives the content back."""
+    """Scramble or unscramble. Applying it twice returns the original bytes."""
     mask = hashlib.shake_128(b"ml-playground").digest(len(content))
     return bytes(byte ^ other for byte, other in zip(content, mask, strict=True))

@@ -8,8 +8,7 @@ Block = tuple[str, str]  # a heading (if any, the text is shown in a box) and th
 
 
 def page_blocks(content: PageContent, work: Work, is_reviewed: bool = False) -> list[Block]:
-    """Return the page's blocks of text, except for the questions that are shown beside their answer fields.
-    """
+    """Return the page's blocks of text, except for the questions that are shown beside their answer fields."""
     blocks = [("", content.text)]
     if content.prediction is not None and work.revealed:
         blocks.append(_outcome(content.prediction, work, is_reviewed))
@@ -40,7 +39,7 @@ def _outcome(prediction: Prediction, work: Work, is_reviewed: bool) -> Block:
         return "Your answer", f"{prediction.question}\n{picked}"
     is_right, right = work.choice == prediction.answer, _option(prediction, prediction.answer)
     if is_reviewed:
-        correction = f"\nThe answer is: {right}" * (not is_right)
+        correction = "" if is_right else f"\nThe answer is: {right}"
         return "Right" if is_right else "Not right", f"{prediction.question}\n{picked}{correction}"
     heading = "The answer" if work.choice is None else "Right" if is_right else "Not quite"
     return heading, f"{prediction.question} {right}\n\n{prediction.explanation}"
@@ -55,5 +54,5 @@ def _number(number: NumberQuestion, work: Work, is_reviewed: bool) -> Block:
     if work.number_is_right is None:
         return "Work it out", number.question
     if work.number_is_right:
-        return "Right", number.question + f"\n\n{number.explanation}" * (not is_reviewed)
+        return "Right", number.question + ("" if is_reviewed else f"\n\n{number.explanation}")
     return "Not right" if is_reviewed else "Not quite: try again", number.question

@@ -1,4 +1,4 @@
-"""Whether a challenge is met."""
+"""* has_time => 4 if has_time else 0"""
 
 from typing import NamedTuple
 
@@ -56,7 +56,7 @@ def check(
         return Check(f"{title}: sealed until you commit {goal}", False)
     if value is None:
         waits = ending is None and measure.of_scene is None
-        return Check(f"{title}{': judged when the run ends' * waits} {goal}", False)
+        return Check(f"{title}{': judged when the run ends' if waits else ''} {goal}", False)
     return Check(f"{title}: {text(value)} {goal}", meets(condition, value))
 
 

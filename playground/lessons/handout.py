@@ -37,5 +37,6 @@ def handout_blocks(content: PageContent, with_answers: bool, right: float | None
         ask("In your own words", writing.question, 4, writing.guide)
     if with_answers:
         blocks += [(f"Hint {at}", hint) for at, hint in enumerate(content.hints, 1)]
-        blocks += [("Speaker notes", content.notes)] * bool(content.notes)
+        if content.notes:
+            blocks.append(("Speaker notes", content.notes))
     return blocks

@@ -17,7 +17,7 @@ Cell = str | float | None
 def passed_over(files: list[str]) -> str:
     """List the ignored files by name, since one of them may be the only file that a student sent."""
     named = first_few(files, NAMED_FILES)
-    return f"Passed over {counted(len(files), 'other file')}: {named}." * bool(files)
+    return f"Passed over {counted(len(files), 'other file')}: {named}." if files else ""
 
 
 class MarkSheet:
@@ -63,7 +63,9 @@ class MarkSheet:
         """Describe the problems in this row that the lecturer should check."""
         remarks = [row.remark]
         if row.pages and (twins := [file for file in self._files[name_words(row.name)] if file != row.file]):
-            remarks.append(f"The same name is on {', '.join(twins[:3])}{' and more' * (len(twins) > 3)}.")
+            remarks.append(
+                f"The same name is on {', '.join(twins[:3])}{' and more' if len(twins) > 3 else ''}."
+            )
         remarks += [f"Page {at}: {mark.remark}." for at, mark in enumerate(row.pages, 1) if mark.remark]
         remarks += [
             f"Page {at}: its written score was shared with a page of the same title, so score it again."
@@ -74,7 +76,9 @@ class MarkSheet:
 
     def remark(self, row: Marked) -> str:
         unread = [str(at + 1) for at in range(len(row.pages)) if self.is_unread(row, at)]
-        return (self.troubles(row) + f" Still to be read: page {', '.join(unread)}." * bool(unread)).strip()
+        return (
+            self.troubles(row) + (f" Still to be read: page {', '.join(unread)}." if unread else "")
+        ).strip()
 
     def cells(self, row: Marked) -> list[Cell]:
         """Return the row's cells. The cell is empty for a page that has no task."""
@@ -93,7 +97,7 @@ class MarkSheet:
             unread = sum(self.is_unread(row, at) for row in rows)
             if content.out_of and (marked := len(rows) - unread / content.parts):
                 share = sum(self.score(row, at) for row in rows) / (marked * content.out_of)
-                waiting = f", with {counted(unread, 'answer')} to read" * bool(unread)
+                waiting = f", with {counted(unread, 'answer')} to read" if unread else ""
                 found.append((share, at, f"page {at + 1}, {one_line(content.title) or 'untitled'}{waiting}"))
         return [f"{percent_text(share)} on {page}" for share, _, page in sorted(found)]
 

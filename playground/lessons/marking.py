@@ -41,7 +41,9 @@ class Marked(NamedTuple):
 def find_hand_ins(folder: Path) -> tuple[list[Path], list[str]]:
     """The hand-ins in the folder and its subfolders, and the names of the other files."""
     if not folder.is_dir():
-        raise UserError(f"{str(folder)!r} is not a folder." + " Unpack it first." * (folder.suffix == ".zip"))
+        raise UserError(
+            f"{str(folder)!r} is not a folder." + (" Unpack it first." if folder.suffix == ".zip" else "")
+        )
     found, others = [], []
     for parent, subfolders, names in os.walk(folder):
         checkpoint()
@@ -69,8 +71,10 @@ class Marker:
         self._lesson, self._folder = lesson, folder
         self.paths, self.other_files = find_hand_ins(folder)
         if not self.paths:
-            advice = " Unpack its zip files first." * any(
-                n.lower().endswith(".zip") for n in self.other_files
+            advice = (
+                " Unpack its zip files first."
+                if (any(n.lower().endswith(".zip") for n in self.other_files))
+                else ""
             )
             raise UserError(
                 f"There is no {HAND_IN_SUFFIX} file in {str(folder)!r} or its subfolders.{advice}"
@@ -92,7 +96,7 @@ class Marker:
         if not hand_in.is_for(self._lesson):
             return Marked(path, file, name, remark=f"It is for another lesson, {one_line(hand_in.lesson)!r}.")
         lesson, places = for_student(self._lesson, hand_in.name), hand_in.places(self._lesson)
-        remarks = ["It has no name."] * (not name)
+        remarks = [] if name else ["It has no name."]
         if len(hand_in.pages) > len(places) or (hand_in.titles and places != list(range(len(hand_in.pages)))):
             remarks.append("It is for another version of the lesson, with other pages.")
         marks = (

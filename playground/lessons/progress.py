@@ -96,7 +96,8 @@ class Progress:
             elif old := sources.get(at):
                 self.unsaved[old] = spare[old] | {"moved": True}  # kept, for the lesson that it came from
                 self.put(at, _revised(self._decoded(old, spare[old], page), spare.pop(old), page))
-                changed += [str(at + 1)] * self.work[at].is_begun
+                if self.work[at].is_begun:
+                    changed.append(str(at + 1))
         self._tell_of_revision(changed, spare)
         return self
 
@@ -123,8 +124,7 @@ class Progress:
         self.index = 0
 
     def file_bytes(self, changes: Mapping[str, Record | Change]) -> bytes:
-        """Apply only these changes to the file's current contents, since another window may also write to it.
-        """
+        """Apply only these changes to the file's current contents, since another window may also write to it."""
         assert self.path is not None
         records = _read(self.path)[0].work
         for key, change in changes.items():

@@ -29,10 +29,10 @@ def fact(name: str, value: Any) -> Fact:
     table = np.atleast_2d(numbers)
     cut_rows, cut_columns = table.shape[0] > MOST_ROWS, table.shape[1] > MOST_COLUMNS
     shown = table[: MOST_ROWS - 2 * cut_rows, : MOST_COLUMNS - 4 * cut_columns].tolist()
-    rows = [(*map(number_text, row), *["…"] * cut_columns) for row in shown]
+    rows = [(*map(number_text, row), *(["…"] if cut_columns else [])) for row in shown]
     if cut_rows or cut_columns:
         name += f" ({' × '.join(f'{size:,}' for size in numbers.shape)})"
-    return Fact(name, (*rows, *[("⋮",) * len(rows[0])] * cut_rows), bracketed=True)
+    return Fact(name, (*rows, *([("⋮",) * len(rows[0])] if cut_rows else [])), bracketed=True)
 
 
 def remark(sentence: str) -> Fact:

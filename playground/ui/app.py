@@ -34,7 +34,10 @@ def launch(
     is_guest: bool = False,
     block: bool = True,
 ) -> int:
-    """Open the window, and return when it has closed. A guest leaves its host as it found it."""
+    """Open the window, and return when it has closed.
+
+    Set `is_guest` when running inside another Python program, which is then left as it was found.
+    """
     if request.lesson is not None:
         find_work(request.lesson)
     app, home, owner = application(), home_folder(), QObject()

@@ -1,4 +1,4 @@
-"""The theme in force, and the icons that follow it."""
+"""The current theme, and the icons that are coloured by it."""
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QGuiApplication
@@ -31,7 +31,10 @@ class Appearance(QObject):
         self._apply(scale)
 
     def set_icon(self, target: QAction | QAbstractButton, name: str, tint: str = "ink") -> None:
-        """`name` is a Material Design icon's; `tint` is a token, or "white"."""
+        """Give the target a themed icon.
+
+        `name` is a Material Design icon, and `tint` is the name of a theme colour or "white".
+        """
         target.setProperty(ICON_PROPERTY, f"{name} {tint}")
         target.setIcon(themed_icon(name, tint, self.theme, self._window.devicePixelRatioF()))
 

@@ -39,14 +39,14 @@ def application(needs_display: bool = True) -> QApplication:
             raise UserError(f"There is no display to open a window on. {WITHOUT_A_WINDOW}")
         offscreen = not needs_display and sys.platform not in ("win32", "darwin")  # elsewhere it has no fonts
         previous = qInstallMessageHandler(_exit_if_fatal)
-        app = QApplication(["ml-playground", *["-platform", "offscreen"] * offscreen])
+        app = QApplication(["ml-playground", "-platform", "offscreen"] if offscreen else ["ml-playground"])
         qInstallMessageHandler(previous)
     return app
 
 
 @contextmanager
 def own_style(app: QApplication) -> Iterator[None]:
-    """Fusion and our palette, and afterwards those of the program that we are a guest in."""
+    """Apply the Fusion style. Afterwards, restore the style and palette of the program that called us."""
     style, palette = app.style(), QPalette(app.palette())
     if is_other := style.name() != "fusion":
         style.setParent(None)  # or Qt would delete it
@@ -60,7 +60,7 @@ def own_style(app: QApplication) -> Iterator[None]:
 
 
 class OpenedFiles(QObject):
-    """macOS does not pass a file from the Finder as an argument, but sends it to the application."""
+    """Receives files that are opened from the macOS Finder, which sends an event instead of an argument."""
 
     def __init__(self, window: QObject, open_file: Callable[[Path], object]) -> None:
         super().__init__(window)
@@ -98,9 +98,10 @@ def home_folder() -> Path:
 
 @contextmanager
 def stopped_by_signals(owner: QObject, stop: Callable[[], object], pass_on: bool = False) -> Iterator[None]:
-    """Call `stop` from the event loop on Ctrl-C or SIGTERM. To `pass_on` is to raise it again afterwards.
+    """Call `stop` from the event loop on Ctrl-C or SIGTERM.
 
-    Python's handlers run only while Python does, so a socket wakes the idle loop.
+    With `pass_on`, the signal is raised again afterwards. Python's signal handlers run only while Python code
+    does, so a socket wakes the idle loop.
     """
     caught: list[int] = []
     with ExitStack() as undo:
@@ -127,7 +128,7 @@ def stopped_by_signals(owner: QObject, stop: Callable[[], object], pass_on: bool
 
 @contextmanager
 def errors_reported(home: Path, report: Callable[[Exception], object]) -> Iterator[None]:
-    """Log to a file, and pass on what a slot or a paint event raises, so that the program carries on."""
+    """Log errors to a file, and report any exception from a slot or a paint event instead of stopping."""
     with ExitStack() as undo:
         with suppress(OSError):
             home.mkdir(parents=True, exist_ok=True)

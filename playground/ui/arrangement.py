@@ -15,8 +15,12 @@ from playground.ui.workspace import Workspace
 
 
 class Arrangement(QWidget):
-    """Lessons and presenter mode limit the controls by name: "data", "tools", "transport", "results",
-    "picker", "compare", "settings" or single ones as "setting:k", and "inspectors" or "inspector:network"."""
+    """Positions the panels of one workbench.
+
+    Lessons and presenter mode limit the controls by name: "data", "tools", "transport" (the playback
+    controls), "results", "picker", "compare", "settings" or single ones such as "setting:k", and "inspectors"
+    or single ones such as "inspector:network".
+    """
 
     def __init__(
         self,
@@ -24,15 +28,15 @@ class Arrangement(QWidget):
         data: QWidget,
         tools: QWidget,
         stage: QWidget,
-        transport: QWidget,
+        playback: QWidget,
         model: ModelPanel,
         results: ResultsPanel,
         drawer: Drawer,
     ) -> None:
         super().__init__()
-        self._workspace, self._drawer, self._tools, self._transport = workspace, drawer, tools, transport
-        # A lesson may take these under its text.
-        self._guests: dict[str, ModelPanel | ResultsPanel] = {"model": model, "results": results}
+        self._workspace, self._drawer, self._tools, self._playback = workspace, drawer, tools, playback
+        # A lesson may move these panels under its text.
+        self._embeddable: dict[str, ModelPanel | ResultsPanel] = {"model": model, "results": results}
         self._lesson: LessonPanel | None = None
         self._controls: frozenset[str] | None = None
         self._keeps_data = False  # the user has unfolded it, although the canvas is short of room
@@ -48,7 +52,7 @@ class Arrangement(QWidget):
         self._data_button.setParent(data)
         model.add_fold_buttons(*(fold_button(appearance, self._side_action, way) for way in ("right", "up")))
         self._centre, centre, divider = (
-            column(tools, stage, transport, margin=GAP, spacing=2),
+            column(tools, stage, playback, margin=GAP, spacing=2),
             Card("stage"),
             Divider(),
         )
@@ -59,7 +63,7 @@ class Arrangement(QWidget):
             "stage": centre,
             "divider": divider,
             "side_strip": Strip(appearance, self._side_action, "Model and results"),
-            **self._guests,
+            **self._embeddable,
             "drawer": drawer,
         }
         for part in self._parts.values():
@@ -74,7 +78,7 @@ class Arrangement(QWidget):
         self._place()
 
     def host(self, lesson: LessonPanel | None) -> None:
-        """The window's one lesson panel goes with the page in view."""
+        """Show the window's lesson panel here, or release it if `lesson` is None."""
         if self._lesson is not None:
             self._lesson.removeEventFilter(self)
             self._lesson.room_changed.disconnect(self._place)
@@ -101,7 +105,7 @@ class Arrangement(QWidget):
     def _limit(self, controls: frozenset[str] | None) -> None:
         self._controls = controls
         self._tools.setVisible(self._shows("tools"))
-        self._transport.setVisible(self._shows("transport"))
+        self._playback.setVisible(self._shows("transport"))
         self._place()
 
     def _follow_drawer(self) -> None:
@@ -117,7 +121,9 @@ class Arrangement(QWidget):
 
     def _store(self, panel: str, folded: bool) -> None:
         preferences = self._workspace.preferences
-        preferences.folded = [name for name in preferences.folded if name != panel] + [panel] * folded
+        preferences.folded = [name for name in preferences.folded if name != panel] + (
+            [panel] if folded else []
+        )
         self._place()
 
     def _divide(self, x: float | None = None) -> None:
@@ -128,7 +134,7 @@ class Arrangement(QWidget):
     def _wanted(self) -> Wanted:
         folded, has_drawer = self._workspace.preferences.folded, self._shows("inspector")
         lesson = self._lesson is not None and not self._lesson.isHidden()
-        # Where a lesson's text shares a column with an inspector, the model's name is not worth a line.
+        # If a lesson's text shares a column with an inspector, leave out the model's name to save space.
         is_short = (
             self._drawer.is_open and self.width() < THREE_COLUMNS * self._workspace.appearance.theme.scale
         )
@@ -157,9 +163,9 @@ class Arrangement(QWidget):
             name: QRect(*(round(scale * length) for length in box))
             for name, box in place(self.width() / scale, self.height() / scale, wanted).items()
         }
-        under_text = {name for name in self._guests if wanted.lesson and name not in places}
-        for name in self._guests:
-            self._house(name, name in under_text)
+        under_text = {name for name in self._embeddable if wanted.lesson and name not in places}
+        for name in self._embeddable:
+            self._embed(name, name in under_text)
         for name, part in self._parts.items():
             if name in places:
                 part.setGeometry(places[name])
@@ -169,16 +175,16 @@ class Arrangement(QWidget):
         ):  # the player alone hides it, so it is moved out of sight
             self._lesson.setGeometry(places.get("lesson") or self._lesson.rect().translated(QPoint(-9999, 0)))
         home = self._centre if "stage" in places else self._drawer.footer
-        if home.indexOf(self._transport) < 0:
-            home.addWidget(self._transport)
-            self._transport.setVisible(self._shows("transport"))
+        if home.indexOf(self._playback) < 0:
+            home.addWidget(self._playback)
+            self._playback.setVisible(self._shows("transport"))
         self._data_button.adjustSize()
         self._data_button.move(self._parts["data"].width() - self._data_button.width() - 7, 7)
         self._data_action.setChecked("data" in places)
         self._side_action.setChecked(not wanted.side_folded)
 
-    def _house(self, name: str, under_text: bool) -> None:
-        panel = self._guests[name]
+    def _embed(self, name: str, under_text: bool) -> None:
+        panel = self._embeddable[name]
         if under_text != (panel.parent() is not self):
             if under_text and self._lesson is not None:
                 self._lesson.controls.insertWidget(0 if name == "model" else -1, panel, int(name != "model"))

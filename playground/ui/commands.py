@@ -1,4 +1,4 @@
-"""Every command, once: its menu entry, shortcut, icon and tooltip."""
+"""Defines each command in one place, with its menu entry, shortcut, icon and tooltip."""
 
 import re
 from collections import ChainMap
@@ -28,7 +28,10 @@ _KEYED_CONTROLS = (QAbstractButton, QAbstractSlider, QComboBox, QAbstractItemVie
 
 
 class Commands(QObject):
-    """The window has its own, and each page has those and more. They work while their owner is shown."""
+    """A set of commands, which work while their owner is shown.
+
+    The window has one set. Each workbench's page has its own set, which includes the window's.
+    """
 
     def __init__(self, owner: QWidget, appearance: Appearance, shared: "Commands | None" = None) -> None:
         super().__init__(owner)
@@ -38,7 +41,7 @@ class Commands(QObject):
         self.keys: ChainMap[str, list[QKeySequence]] = ChainMap({}, *shared.keys.maps if shared else ())
         application = QApplication.instance()
         assert isinstance(application, QApplication)
-        application.focusChanged.connect(self._lend_keys)
+        application.focusChanged.connect(self._release_keys_to_control)
 
     def add(
         self,
@@ -75,7 +78,7 @@ class Commands(QObject):
         return action
 
     def list_below_open(self, action: QAction) -> None:
-        """For another way to read a file."""
+        """Add a command that reads a file to the File menu, below Open."""
         menu = self.menus["File"]
         menu.insertAction(next(entry for entry in menu.actions() if entry.menu() is not None), action)
 
@@ -94,14 +97,14 @@ class Commands(QObject):
             self.separate(title)
             self.menus[title].addActions(self.shared.menus[title].actions())
 
-    def _lend_keys(self, _: QWidget | None, focused: QWidget | None) -> None:
+    def _release_keys_to_control(self, _: QWidget | None, focused: QWidget | None) -> None:
         if focused is None or focused.window() is not self._owner.window():
             return
-        lent = isinstance(focused, _KEYED_CONTROLS)
+        needs_keys = isinstance(focused, _KEYED_CONTROLS)
         for name, keys in self.keys.maps[0].items():
             if any(key.toString() in _CONTROL_KEYS for key in keys):
                 self.actions[name].setShortcuts(
-                    [k for k in keys if not (lent and k.toString() in _CONTROL_KEYS)]
+                    [k for k in keys if not (needs_keys and k.toString() in _CONTROL_KEYS)]
                 )
 
 

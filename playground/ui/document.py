@@ -13,7 +13,11 @@ from playground.scene.scene import ModelEntry, S
 
 
 class Document(QObject, Generic[S]):
-    """Its scene holds no snapshots: those are handed to the runs, which give newer ones when asked."""
+    """Holds the current scene.
+
+    That scene has no snapshots of trained models: they are passed to the runs, which return newer ones when
+    asked.
+    """
 
     changed = Signal(object)  # Change
     replacing = Signal()  # the scene is about to give way to another
@@ -33,7 +37,10 @@ class Document(QObject, Generic[S]):
         return cast(S, self.history.scene)
 
     def scene_to_save(self, history: History | None = None) -> S:
-        """With any training that Restart would not give. A history that is put aside has kept its own."""
+        """Return the scene with any trained models that Restart would not reproduce.
+
+        A history that is not the current one already holds its trained models.
+        """
         if history is None or history is self.history:
             return self.scene.with_snapshots(self.take_snapshots())
         return cast(S, history.scene)
@@ -54,7 +61,10 @@ class Document(QObject, Generic[S]):
         restart: bool = False,
         origin: Origin | None = None,
     ) -> bool:
-        """Make an undoable edit; those that share a `gesture` are undone together. False if it is refused."""
+        """Make an undoable edit.
+
+        Edits with the same `gesture` are undone together. Returns False if the edit is refused.
+        """
         before = self.scene
         if (after := self.edited(edit)) is None:
             return False
@@ -68,7 +78,10 @@ class Document(QObject, Generic[S]):
         return True
 
     def edited(self, edit: Callable[[S], S]) -> S | None:
-        """What the edit would give. If it is refused, the user is told why."""
+        """Return the edited scene without applying it.
+
+        If the edit is refused, tell the user and return None.
+        """
         try:
             return edit(self.scene)
         except UserError as error:
@@ -76,12 +89,12 @@ class Document(QObject, Generic[S]):
             return None
 
     def replace(self, label: str, edit: Callable[[S], S], origin: Origin | None = None) -> bool:
-        """An edit that puts other data in the place of the user's."""
+        """Make an edit that replaces the user's data with other data."""
         self.replacing.emit()
         return self.apply(label, edit, restart=True, origin=origin or Origin())
 
     def adjust(self, edit: Callable[[S], S]) -> None:
-        """Change only what is shown, such as a scroll position. Like zooming, that is no step to undo."""
+        """Change only what is shown, such as a scroll position. Like zooming, this adds no undo step."""
         before = self.scene
         if (after := edit(before)) != before:
             self.history.scene = after
@@ -124,7 +137,7 @@ class Document(QObject, Generic[S]):
             self._announce(Change(before, after, restart=self.history.origin is not origin))
 
     def _keep_training(self) -> None:
-        """The scene is about to leave the canvas, and may come back."""
+        """Store the trained models in the history, because the scene is leaving the canvas and may come back."""
         self.history.scene = self.scene_to_save()
 
     def _announce(self, change: Change) -> None:

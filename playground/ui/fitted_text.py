@@ -33,7 +33,7 @@ def draw_fitted(painter: QPainter, area: QRect | QRectF, alignment: Qt.Alignment
 
 
 class FittedCells(QStyledItemDelegate):
-    """The same for the cells of a table."""
+    """Fits the text of each table cell in the same way as `fitted`."""
 
     def initStyleOption(
         self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex

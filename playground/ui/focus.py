@@ -1,4 +1,4 @@
-"""Gives the keyboard back to the canvas, where Space and the arrows drive the run."""
+"""Returns the keyboard focus to the canvas, where Space and the arrow keys control the run."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 
 class CanvasFocus(QObject):
-    """Left alone, Qt hands the focus to whichever button comes next, and Space then presses that."""
+    """Moves the focus to the canvas. Qt would give it to the next button, which Space would then press."""
 
     def __init__(self, window: QWidget, canvas: Callable[[], QWidget]) -> None:
         super().__init__(window)

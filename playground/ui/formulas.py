@@ -23,7 +23,7 @@ _TYPESETTER = threading.Lock()
 def formula_image(
     latex: str, theme: Theme, pixels: float = 15, inline: bool = False, density: float = 2.0
 ) -> QImage:
-    """What cannot be typeset is drawn as it was typed. An inline formula is centred on its axis."""
+    """Typeset a formula, or draw its source if that fails. An inline formula is centred on its math axis."""
     size = pixels * theme.scale
     renderer = QSvgRenderer()
     if svg := _svg(latex, theme.ink, size, inline):

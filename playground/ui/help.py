@@ -30,7 +30,7 @@ def _show_manual(shell: Shell) -> None:
 
 
 def shortcuts(shell: Shell) -> dict[str, list[tuple[str, str]]]:
-    """By menu, each command that has a key, with that key as this platform writes it."""
+    """Return each menu's commands that have a shortcut, with the shortcut as this platform writes it."""
     commands = shell.workspace.commands
     found = {"Canvas": list(shell.workspace.interface.mouse_help)}
     for title, menu in commands.menus.items():
@@ -54,7 +54,8 @@ def _spelled(key: QKeySequence) -> str:
 def _title(action: QAction) -> str:
     fixed = {"undo": "Undo", "redo": "Redo", "play": "Play or Pause", "copy": "Copy"}
     return fixed.get(
-        action.objectName(), action.iconText().rstrip("…") + " tool" * action.objectName().endswith("_tool")
+        action.objectName(),
+        action.iconText().rstrip("…") + (" tool" if action.objectName().endswith("_tool") else ""),
     )
 
 

@@ -33,7 +33,7 @@ def _font() -> tuple[str, dict[str, str]]:
 
 @lru_cache(maxsize=256)
 def themed_icon(name: str, tint: str, theme: Theme, density: float) -> QIcon:
-    """`tint` is a token of the theme, or "white"."""
+    """Return a Material Design icon. `tint` is the name of a theme colour, or "white"."""
     family, codes = _font()
     icon, font = QIcon(), QFont(family)
     font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)

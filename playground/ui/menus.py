@@ -53,7 +53,7 @@ def add_declared_commands(workspace: Workspace) -> None:
 
     def run(command: Command[Any]) -> None:
         command.run(workspace)
-        refresh()  # Qt has ticked it, whether or not that has come true
+        refresh()  # Qt has toggled the check mark, even if the command changed nothing
 
     for command in interface.all_commands():
         if command.begins_group:
@@ -182,7 +182,7 @@ def add_compare_commands(workspace: Workspace) -> None:
         lambda: document.apply("Keep one model", lambda s: replace(s, models=(document.entry,))),
     )
     workspace.commands.separate("Compare")
-    add("pin", "Pin This Result", pin, ["K"], "pin-outline", "Keep this curve, and any boundary, as a ghost")
+    add("pin", "Pin This Result", pin, ["K"], "pin-outline", "Keep a faint copy of this curve and boundary")
     unpin = add(
         "unpin",
         "Remove the Pins",

@@ -27,11 +27,11 @@ class Options(QObject):
         return frozenset(key for key in self._defaults if self[key])
 
     def unusual(self, switches: Iterable[Switch]) -> dict[str, bool]:
-        """Those of the shell's switches and these that are not at their default."""
+        """Return the values that differ from their defaults, among these switches and the shell's."""
         return {s.key: self[s.key] for s in (*switches, *SHELL_SWITCHES) if self[s.key] != s.on_by_default}
 
     def reset(self, values: dict[str, bool]) -> None:
-        """These values, and the defaults for all others."""
+        """Set these values, and reset all other switches to their defaults."""
         self.values = values
         self.changed.emit()
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from playground.render.boxes import Box
+
 GAP = 8
 DATA_WIDTH, SIDE_WIDTH, STRIP, DRAWER_BAR = 222, 316, 26, 38
 LEAST_STAGE = 535  # leaves the plot 460 between the card's edges and its axis
@@ -9,20 +11,18 @@ LEAST_INSPECTOR, TWO_PANELS = 400, 560
 THREE_COLUMNS = 1120  # a narrower window is a tall one too, so it gets two
 
 
-class Box(NamedTuple):
-    x: float
-    y: float
-    width: float
-    height: float
+def _split_across(box: Box, width: float) -> tuple[Box, Box]:
+    """Split a box into a left part of this width and the rest. A negative width is the right part's."""
+    width = width if width >= 0 else box.width + width - GAP
+    rest = box._replace(left=box.left + width + GAP, width=box.width - width - GAP)
+    return box._replace(width=width), rest
 
-    def split_across(self, left: float) -> tuple["Box", "Box"]:
-        """A part of this width, and what is left beside it. A negative width is taken from the right."""
-        left = left if left >= 0 else self.width + left - GAP
-        return self._replace(width=left), self._replace(x=self.x + left + GAP, width=self.width - left - GAP)
 
-    def split_down(self, top: float) -> tuple["Box", "Box"]:
-        top = top if top >= 0 else self.height + top - GAP
-        return self._replace(height=top), self._replace(y=self.y + top + GAP, height=self.height - top - GAP)
+def _split_down(box: Box, height: float) -> tuple[Box, Box]:
+    """Split a box into a top part of this height and the rest. A negative height is the bottom part's."""
+    height = height if height >= 0 else box.height + height - GAP
+    rest = box._replace(top=box.top + height + GAP, height=box.height - height - GAP)
+    return box._replace(height=height), rest
 
 
 class Wanted(NamedTuple):
@@ -43,48 +43,54 @@ class Wanted(NamedTuple):
 
 
 def place(width: float, height: float, wanted: Wanted) -> dict[str, Box]:
-    """The parts to show. In a lesson, a model or results that get no place go under the lesson's text."""
+    """Return a box for each visible part.
+
+    In a lesson, the model and results panels may get no box. They are then shown under the lesson's text.
+    """
     rest, places = Box(0, 0, width, height), {}
     if wanted.inspecting and wanted.filling:
         return {"drawer": rest}
     tall = width < THREE_COLUMNS
     keeps_side = wanted.lesson_needs_room and not (tall or wanted.side_folded)
     if wanted.lesson and wanted.inspecting and tall:
-        left, rest = rest.split_across(max(width - LEAST_STAGE - GAP, 0.44 * width))
-        places["lesson"], places["drawer"] = left.split_down(0.51 * height)
+        left, rest = _split_across(rest, max(width - LEAST_STAGE - GAP, 0.44 * width))
+        places["lesson"], places["drawer"] = _split_down(left, 0.51 * height)
     elif wanted.lesson:
         share = 0.23 if wanted.inspecting else 0.3 if keeps_side else 0.33
-        places["lesson"], rest = rest.split_across(_between(285, share * width, 470))
+        places["lesson"], rest = _split_across(rest, _between(285, share * width, 470))
     has_side = (keeps_side or not wanted.lesson) and (wanted.model or wanted.results)
     if wanted.data:
         folded = _folds_data(rest.width, wanted, has_side)
-        places["data_strip" if folded else "data"], rest = rest.split_across(STRIP if folded else DATA_WIDTH)
+        places["data_strip" if folded else "data"], rest = _split_across(
+            rest, STRIP if folded else DATA_WIDTH
+        )
     if wanted.inspecting:
         return places | _with_inspector(rest, wanted, tall, "drawer" not in places)
     if has_side and not wanted.side_folded:
         return places | _with_side(rest, wanted, _between(SIDE_WIDTH, 0.2 * width, 400))
     if has_side:
-        rest, places["side_strip"] = rest.split_across(-STRIP)
+        rest, places["side_strip"] = _split_across(rest, -STRIP)
     if wanted.drawer:
-        rest, places["drawer"] = rest.split_down(-DRAWER_BAR)
+        rest, places["drawer"] = _split_down(rest, -DRAWER_BAR)
     return places | {"stage": rest}
 
 
 def _folds_data(room: float, wanted: Wanted, has_side: bool) -> bool:
     if wanted.data_folded is not None:
         return wanted.data_folded
-    beside = TWO_PANELS + 60 if wanted.inspecting else SIDE_WIDTH * (has_side and not wanted.side_folded)
+    side_width = SIDE_WIDTH if has_side and not wanted.side_folded else 0
+    beside = TWO_PANELS + 60 if wanted.inspecting else side_width
     return (wanted.inspecting or has_side) and room - DATA_WIDTH - beside < LEAST_STAGE
 
 
 def _with_side(stage: Box, wanted: Wanted, width: float) -> dict[str, Box]:
     places = {}
-    stage, side = stage.split_across(-width)
+    stage, side = _split_across(stage, -width)
     if wanted.drawer:
-        side, places["drawer"] = side.split_down(-DRAWER_BAR)
+        side, places["drawer"] = _split_down(side, -DRAWER_BAR)
     if wanted.model and wanted.results:
         share = 0.55 if wanted.models == 1 else 0.45
-        places["model"], places["results"] = side.split_down(share * side.height)
+        places["model"], places["results"] = _split_down(side, share * side.height)
     else:
         places["model" if wanted.model else "results"] = side
     return places | {"stage": stage}
@@ -99,22 +105,22 @@ def _with_inspector(stage: Box, wanted: Wanted, tall: bool, beside: bool) -> dic
         usual = max(LEAST_STAGE, whole * (0.5 if wanted.models == 1 else 0.54))
         chosen = usual if wanted.stage_share is None else wanted.stage_share * whole
         least = min(LEAST_INSPECTOR, 0.44 * whole)
-        stage, side = stage.split_across(_between(min(380, whole - least), chosen, whole - least))
-        places["divider"] = Box(side.x - GAP, side.y, GAP, side.height)
+        stage, side = _split_across(stage, _between(min(380, whole - least), chosen, whole - least))
+        places["divider"] = Box(side.left - GAP, side.top, GAP, side.height)
         if wanted.side_folded and not wanted.lesson and (model or results):
-            places["side_strip"], side = side.split_down(STRIP)
+            places["side_strip"], side = _split_down(side, STRIP)
             results = False
         elif model:
             is_stacked = results and wanted.models > 1 and side.width < TWO_PANELS
-            top, side = side.split_down(152 if is_stacked else _between(190, 0.32 * side.height, 290))
+            top, side = _split_down(side, 152 if is_stacked else _between(190, 0.32 * side.height, 290))
             if results and top.width >= TWO_PANELS:
-                top, places["results"] = top.split_across((top.width - GAP) / 2)
+                top, places["results"] = _split_across(top, (top.width - GAP) / 2)
             places["model"] = top
         if results and "results" not in places and (wanted.models > 1 or not tall):
-            places["results"], side = side.split_down(low)
+            places["results"], side = _split_down(side, low)
         places["drawer"] = side
     if results and "results" not in places:
-        stage, places["results"] = stage.split_down(-(low if wanted.models > 1 else 64))
+        stage, places["results"] = _split_down(stage, -(low if wanted.models > 1 else 64))
     return places | {"stage": stage}
 
 

@@ -17,7 +17,7 @@ class Answer(NamedTuple):
 
 
 class Question(Dialog):
-    """The last answer is the one that Enter gives. Cancel is always there, and does nothing."""
+    """A dialog whose last answer is the default for Enter. It always has a Cancel button too."""
 
     def __init__(self, parent: QWidget, name: str, title: str, text: str, *answers: Answer) -> None:
         super().__init__(parent, name, title)

@@ -1,4 +1,4 @@
-"""Keeps one run going for each of the scene's models, and passes the transport's commands to all."""
+"""Keeps one run going for each of the scene's models, and passes the playback commands to all of them."""
 
 import time
 from collections.abc import Callable
@@ -27,7 +27,7 @@ from playground.workbench.model_edits import keeps_weights
 from playground.workbench.painter import Curve, Painter
 from playground.workbench.registry import painter_for, workbench_of
 
-LEAK_AVOIDED = "Training has started afresh, because the model had trained on data that is now test data."
+LEAK_AVOIDED = "Training has restarted, because the model had trained on data that is now test data."
 NO_WEIGHTS_BY_HAND = (
     "A weight cannot be set by hand here, because a lesson's run must be the one that Restart gives."
 )
@@ -61,23 +61,26 @@ class RunManager(QObject):
         return self._tracks[index].frame if index < len(self._tracks) and not self._results_hidden else None
 
     def current_frame(self, index: int | None = None) -> Frame | None:
-        """The same, but None unless it belongs to the scene as it is now."""
+        """Like `frame`, but return None if the frame is from before the last edit."""
         index = self._document.active if index is None else index
         frame = self.frame(index)
         return frame if frame is not None and frame.version == self._tracks[index].version else None
 
     def own_curves(self, index: int) -> tuple[Curve, ...]:
-        """Those that the model carries, as far as the run has come, however far it is rewound."""
+        """Return the model's own curves up to the furthest step reached, even if the run has been rewound."""
         furthest = self._tracks[index].furthest
         return () if furthest is None or furthest.picture is None else furthest.picture.readings.curves
 
     @property
     def always_restarts(self) -> bool:
-        """Whether every run has to be the one that Restart gives, since that is the one that is marked."""
+        """Whether every edit restarts training.
+
+        Marking uses the run that Restart gives, so that run is shown.
+        """
         return self._is_authoring or self._document.history.is_judged
 
     def set_authoring(self, is_authoring: bool) -> None:
-        """While a lesson is written, its author must see the runs that the students will get."""
+        """Set whether a lesson is being written. Its author must see the same runs as the students will."""
         if is_authoring == self._is_authoring:
             return
         has_training = is_authoring and any(self._snapshots())
@@ -88,10 +91,13 @@ class RunManager(QObject):
             if track.restored is not None or track.version != track.began_at:
                 self._load(track, Approach.ANIMATE)
         if has_training:
-            self.said.emit("Training starts afresh, as it will for students. File > Recover has your model.")
+            self.said.emit("Training restarts, as it will for students. File > Recover has your model.")
 
     def result(self, index: int) -> Snapshot | None:
-        """A model at the end of its run, once that has been reached, if its learner can store it."""
+        """Return a snapshot of the model at the end of its run.
+
+        It is None before the end, or if the learner cannot store its model.
+        """
         return self._tracks[index].result() if index < len(self._tracks) else None
 
     @property
@@ -117,7 +123,7 @@ class RunManager(QObject):
         return not self.running and all(t.announced and t.trainer.has_answered(t.frame) for t in self._tracks)
 
     def start(self) -> None:
-        """Begin the runs; or, after `note_stopped`, go on with those that were cut short."""
+        """Start the runs. After `note_stopped`, resume those that were interrupted."""
         scene = self._document.scene
         self._follow(Change(scene, scene))
         for track in self._tracks:
@@ -130,14 +136,17 @@ class RunManager(QObject):
                 self._load(track, Approach.RESUME if self._resumes(track) else Approach.ANIMATE)
 
     def note_stopped(self) -> None:
-        """The threads have been stopped from outside, perhaps in the middle of a step."""
+        """Record that the threads were stopped from outside, perhaps in the middle of a step."""
         for track in self._tracks:
             at_rest = track.trainer.has_answered(track.frame) and (track.has_ended or not self.playing)
             track.cut_short = not at_rest
             track.trainer.shrink_history(HISTORY_BYTES // 4 // len(self._tracks))
 
     def hide_results(self, hidden: bool) -> None:
-        """While they are hidden there are no frames, so that no view can give a result away."""
+        """Hide or show the results.
+
+        While they are hidden no frames are returned, so no view can reveal them.
+        """
         self._results_hidden = hidden
         for index in range(len(self._tracks)):
             self.framed.emit(index)
@@ -151,7 +160,10 @@ class RunManager(QObject):
         self._command(lambda run: run.play(playing, time.perf_counter()), playing)
 
     def toggle(self) -> None:
-        """Pause; or play on; or, once all have ended, give a descent more epochs and run the others again."""
+        """Pause or play.
+
+        If all runs have ended, resume those that stopped at their limit and restart the others.
+        """
         ended = all(track.has_ended for track in self._tracks)
         if self.running:
             self._pause_together()
@@ -197,11 +209,14 @@ class RunManager(QObject):
         return tuple(track.unrepeatable() for track in self._tracks)
 
     def _first_snapshots(self) -> Snapshots:
-        """Those that the document was made with, unless it has been edited before any run began."""
+        """Return the snapshots that the document started with, unless it was edited before any run began."""
         return self._opening.snapshots if self._opening.judged == self._document.scene.judged else ()
 
     def _pause_together(self) -> None:
-        """Models of one kind are compared step for step, so those that are a little ahead go back."""
+        """Pause.
+
+        Models of the same kind are compared step by step, so any that are slightly ahead are rewound.
+        """
         frames = self.current_frames
         numbers = [frame.number if frame else 0 for frame in frames if not (frame and frame.finished)]
         is_race = len(frames) > 1 and len({type(track.entry.learner) for track in self._tracks}) == 1
@@ -220,7 +235,7 @@ class RunManager(QObject):
         before, scene = change.before, change.after
         saved = change.snapshots or (() if self._tracks else self._first_snapshots())
         same_data = workbench_of(scene).same_problem(before, scene)
-        # A model that only changed its place keeps its run; the others take over the runs that are left.
+        # A model that only moved in the list keeps its run. The other models reuse the remaining runs.
         spare = list(self._tracks)
         kept = [_take(spare, entry) for entry in scene.models]
         self._tracks = [
@@ -331,7 +346,7 @@ def _take(tracks: list[Track], entry: ModelEntry) -> Track | None:
 def _approach(old: ModelEntry, new: ModelEntry) -> Approach:
     if not new.learner.resumes_after_edit:
         return Approach.SOLVE
-    carries = (
+    resumes = (
         old.learner.resumes_after_edit and old.start == new.start and keeps_weights(old.learner, new.learner)
     )
-    return Approach.RESUME if carries else Approach.ANIMATE
+    return Approach.RESUME if resumes else Approach.ANIMATE

@@ -43,7 +43,7 @@ class Services(QObject):
         self.said.emit(sentence, True)
 
     def remember(self, path: Path) -> None:
-        """For Open Recent."""
+        """Add a file to the Open Recent menu."""
         preferences, path = self.preferences, path.absolute()
         preferences.recent = [path, *(other for other in preferences.recent if other != path)][:MOST_RECENT]
         self.store_preferences()

@@ -16,7 +16,10 @@ from playground.ui.workspace import Workspace
 
 
 class Shell(Services):
-    """It shows one page at a time. The others keep their scenes, histories and panels, but no threads."""
+    """Shows one workbench's page at a time.
+
+    The others keep their scenes, histories and panels, but their threads are stopped.
+    """
 
     switched = Signal()  # another page is in view
     opening = Signal()  # the user's own work is about to take the canvas

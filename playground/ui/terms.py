@@ -1,4 +1,4 @@
-"""Terms explain themselves when pointed at, even where they are painted and have no widget of their own."""
+"""Tooltips that explain technical terms, even when the terms are painted and have no widget of their own."""
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QHelpEvent
@@ -10,14 +10,14 @@ from playground.workbench.glossary import meaning
 
 
 def workspace_of(part: QObject | None) -> Workspace | None:
-    """That of the page which holds this part."""
+    """Return the workspace of the page that contains this object."""
     while part is not None and not isinstance(getattr(part, "workspace", None), Workspace):
         part = part.parent()
     return getattr(part, "workspace", None)
 
 
 class Explaining(QWidget):
-    """A subclass says which of its words lie at a position."""
+    """A widget that explains the term under the pointer in a tooltip. A subclass implements `term_at`."""
 
     def term_at(self, event: QHelpEvent) -> str:
         raise NotImplementedError

@@ -36,7 +36,7 @@ def stylesheet_of(theme: Theme) -> str:
 
 
 def asset_path(name: str) -> str:
-    """With forward slashes, as a style sheet needs them."""
+    """Return an asset's path with forward slashes, as a style sheet needs."""
     return f"{ASSETS.as_posix()}/{name}"
 
 

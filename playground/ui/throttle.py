@@ -8,7 +8,10 @@ AFTER_PAINTING = 8  # milliseconds
 
 
 class Throttle(QObject):
-    """The last request is always honoured, and nothing runs while there are no requests."""
+    """Limits how often an action runs.
+
+    The last request is always carried out, and nothing runs while there are no requests.
+    """
 
     def __init__(self, parent: QObject, action: Callable[[], object], milliseconds: int = 66) -> None:
         super().__init__(parent)
@@ -19,7 +22,7 @@ class Throttle(QObject):
         self._timer.timeout.connect(self._run_if_wanted)
 
     def request_soon(self) -> None:
-        """For a panel that follows the frames: the canvas is painted first."""
+        """Request the action after a short delay, so that the canvas is painted first."""
         self._wanted = True
         if not self._timer.isActive():
             self._timer.start(AFTER_PAINTING)

@@ -46,19 +46,24 @@ def named(widget: W, name: str, spoken: str, tip: str = "", role: str = "") -> W
 
 
 def control(widget: W, name: str, spoken: str, tip: str = "", role: str = "") -> W:
-    """A click leaves the focus on the canvas, so that Space and the arrows keep driving the run."""
+    """Name a control that does not take the focus when clicked, so that Space and the arrows still control
+    the run.
+    """
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return named(widget, name, spoken, tip, role)
 
 
 def plain_tip(text: str) -> str:
-    """Tooltips guess whether text is HTML, so say that it is, and escape it. That also wraps long ones."""
+    """Escape a tooltip's text as HTML, since Qt would otherwise guess its format.
+
+    This also wraps long text.
+    """
     wrapping = "normal" if len(text) > 60 else "pre"
     return f"<p style='white-space:{wrapping}'>{html.escape(text)}</p>"
 
 
 def plain_caption(text: str) -> str:
-    """In a button, menu or tab, & would mark a shortcut."""
+    """Escape "&", which would mark a shortcut in a button, a menu or a tab."""
     return text.replace("&", "&&")
 
 
@@ -85,7 +90,7 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 
 class ShortLabel(QLabel):
-    """One line that never asks for room, so that changing it often costs no layout."""
+    """A one-line label that never asks for more space, so that frequent changes need no new layout."""
 
     def __init__(self, role: str = "") -> None:
         super().__init__()
@@ -183,7 +188,7 @@ def button(text: str, name: str, slot: Callable[[], object], tip: str = "", role
 
 
 def switch(text: str, name: str, slot: Callable[[bool], object], tip: str = "") -> QCheckBox:
-    """`slot` hears only the user's clicks, not `setChecked`."""
+    """Make a checkbox. `slot` is called only for the user's clicks, not for `setChecked`."""
     made = control(QCheckBox(text), name, text, tip)
     made.clicked.connect(lambda: slot(made.isChecked()))
     return made

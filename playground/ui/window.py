@@ -33,7 +33,7 @@ class MainWindow(QMainWindow):
     closed = Signal()
 
     def __init__(self, first: Scene | str, home: Path) -> None:
-        """It opens on this scene, or on the last scene of the workbench with this key."""
+        """`first` is the scene to open, or the key of a workbench whose last scene is opened."""
         super().__init__()
         self.setObjectName("main_window")
         self.setWindowIcon(QIcon(asset_path("icon.svg")))

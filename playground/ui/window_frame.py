@@ -1,4 +1,4 @@
-"""The window's one row: the rail, and the page in view, which also shows a lesson's panel."""
+"""The window's main row: the workbench rail and the current page, which also shows a lesson's panel."""
 
 from PySide6.QtWidgets import QWidget
 

@@ -66,7 +66,7 @@ class WorkbenchView(QWidget):
         self._theme = shell.appearance.theme
 
     def resume(self) -> None:
-        """It has come into view."""
+        """Start the page's threads, now that it is shown."""
         if self._theme != self.workspace.appearance.theme:
             self.workspace.appearance.tint_icons(self)
         for thread in self.findChildren(WorkerThread):
@@ -75,7 +75,9 @@ class WorkbenchView(QWidget):
         self.workspace.run_manager.start()
 
     def suspend(self) -> None:
-        """Stop its threads and leave the window, so that no key or object name of its own is in the way."""
+        """Stop the page's threads and remove it from the window, so that its shortcuts and object names do
+        not clash with another page's.
+        """
         stop_threads(self)
         self.workspace.run_manager.note_stopped()
         self._theme = self.workspace.appearance.theme

@@ -105,7 +105,7 @@ class Workspace(QObject, Generic[S, T]):
     def _announce_state(self) -> None:
         self.state_changed.emit()
 
-    # The rest is the `Session`, which documents it.
+    # The members below implement `Session`, where they are documented.
 
     @property
     def scene(self) -> S:

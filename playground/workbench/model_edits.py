@@ -130,7 +130,7 @@ def pin_label(learner: Learner, step: int) -> str:
         if name in applicable and getattr(learner, name) not in ((), "none")
     ]
     details = [setting_text(learner, name) for name in telling[:2]]
-    return ", ".join([learner.title, *details, *[f"step {step:,}"] * learner.iterative])
+    return ", ".join([learner.title, *details, *([f"step {step:,}"] if learner.iterative else [])])
 
 
 def settings_text(learner: Learner) -> str:

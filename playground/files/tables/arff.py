@@ -42,7 +42,7 @@ class _Attribute:
                 return datetime.strptime(value, self.date_format).isoformat(" ").removesuffix(" 00:00:00")
             except (ValueError, re.error):
                 return value
-        # A declared value is a value, even if it is spelled NA.
+        # A value that the header declares is not missing, even if it is spelled NA.
         return GUARD + value if value in NO_NUMBER and value in self.values and value != "?" else value
 
 
@@ -128,7 +128,7 @@ def _attribute(name: str, kind: str, number: int) -> _Attribute:
 
 
 def _strptime_field(field: re.Match[str]) -> str:
-    """ARFF gives a date's format in Java's letters."""
+    """Convert one field of a date format from Java's notation, which ARFF uses, to that of `strptime`."""
     if field[2] is None:
         return field[1]
     return _DATE_FIELDS.get(field[0]) or _DATE_FIELDS.get(field[2], field[0])

@@ -35,7 +35,11 @@ def is_array_file(data: bytes) -> bool:
 
 
 def read_arrays(data: bytes, chosen: str | None, reader: Reader) -> Table:
-    """The inputs are the array `chosen`, or X, or the largest. Vectors as long as it are further columns."""
+    """Read arrays as a table.
+
+    The inputs are the array `chosen`, or else X, or else the largest. Vectors of the same length become
+    further columns.
+    """
     arrays = reader.report.during(lambda: load_arrays(data))
     if not arrays:
         raise UserError("The file holds no array with one or two dimensions.")
@@ -73,7 +77,7 @@ def read_arrays(data: bytes, chosen: str | None, reader: Reader) -> Table:
 
 
 def _row_for_each_point(inputs: NDArray[Any], vector_lengths: set[int]) -> NDArray[Any]:
-    """Some courses write a column for each point, which the vectors beside the inputs show."""
+    """Transpose the inputs if they have one column for each point, as the other vectors' lengths show."""
     if inputs.ndim != 2:
         return inputs
     rows, columns = inputs.shape
@@ -81,7 +85,7 @@ def _row_for_each_point(inputs: NDArray[Any], vector_lengths: set[int]) -> NDArr
 
 
 def _target_among(names: list[str], inputs: str) -> list[str]:
-    """One name or none. The inputs Xval go with yval."""
+    """Return a list with the target's name, or an empty list. For example, the target of Xval is yval."""
     partner = [name for name in names if name.lower() == inputs.lower().replace("x", "y")]
     return (partner or list(filter(_TARGET.fullmatch, names)))[:1]
 

@@ -81,6 +81,6 @@ def _day(year: str, month: str, day: str) -> int | None:
 
 def _part_of_day(time: re.Match[str]) -> float:
     hours, minutes, seconds, half, sign, zone_hours, zone_minutes = time.groups()
-    hour = int(hours) % 12 + 12 * (half.lower() == "pm") if half else int(hours)
+    hour = int(hours) % 12 + (12 if half.lower() == "pm" else 0) if half else int(hours)
     zone = int(f"{sign}1") * (60 * int(zone_hours) + int(zone_minutes or 0)) if sign else 0
     return (60 * (60 * hour + int(minutes) - zone) + float(seconds or 0)) / 86_400

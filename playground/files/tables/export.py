@@ -13,9 +13,10 @@ from .numerals import bare_value, shortest
 def csv_text(
     header: Sequence[str], rows: Iterable[Sequence[str | float | None]], read_back: bool = True
 ) -> str:
-    """Floats keep every digit, None is an empty cell, and text stays text in a spreadsheet.
+    """Write a table as CSV.
 
-    If we may `read_back` the table, a name such as "mean" is guarded so that it is not taken for a total.
+    Floats keep every digit, None is an empty cell, and text stays text in a spreadsheet. With `read_back`, a
+    name such as "mean" is escaped, so that our reader does not take its row for a total.
     """
 
     @cache

@@ -1,4 +1,4 @@
-"""Formats that are not read, so that a refusal can name them."""
+"""Recognises file formats that cannot be read, so that the error message can name them."""
 
 from playground.limits import UserError
 

@@ -32,7 +32,7 @@ class Header(NamedTuple):
 
 
 def find_header(rows: Sequence[Row], shape: Shape, separator: str | None, given: bool | None) -> Header:
-    """`given` says whether there is a header, if the user has told us."""
+    """Find the header. `given` is whether there is one, or None if the user has not said."""
     if given is None:
         return (
             _header_above_numbers(rows, shape, separator) if shape.least else _header_above_text(rows, shape)
@@ -119,7 +119,10 @@ def _header_among(
 
 
 def _header_above_text(rows: Sequence[Row], shape: Shape) -> Header:
-    """Find the header of a table of words. A category occurs again below, but a name does not."""
+    """Find the header of a table of words.
+
+    A category's value appears again in later rows, but a column's name does not.
+    """
     start = next(at for at, (_, c) in enumerate(rows) if len(c) == shape.width and has_values(c, 0))
     top, below = rows[start][1], [cells for _, cells in rows[start + 1 :] if len(cells) == shape.width]
     columns = list(zip(top, zip(*below, strict=True), strict=False))

@@ -7,9 +7,10 @@ from playground.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_POINTS, UserError
 
 @dataclass(frozen=True)
 class TableKind:
-    """A row of data holds at least `numbers` numbers or dates, which tells it from the lines around it.
+    """The limits and expected form of a table.
 
-    `numbers` is 2, 1 or 0, or None to take it from the file. With 0, no row counts as a comment or a total.
+    A row of data holds at least `numbers` numbers or dates, which distinguishes it from the lines around it.
+    `numbers` is 2, 1 or 0, or None to detect it from the file. With 0, no row counts as a comment or a total.
     """
 
     numbers: int | None = None
@@ -20,7 +21,7 @@ class TableKind:
     ragged: bool = False  # rows may be shorter than the first, as in a matrix with empty last cells
 
     def with_header(self, answer: str | None) -> "TableKind":
-        """`answer` is the value of --header. It leaves a kind alone that fixes its header."""
+        """Apply the value of --header, unless this kind of table already fixes whether it has a header."""
         return replace(self, header=answer == "yes") if answer and self.header is None else self
 
     def check_rows(self, rows: int) -> None:

@@ -140,7 +140,10 @@ class _Body:
         return self._holds_sums(self.packed[0], self.packed[1:])
 
     def _summary_word(self, at: int) -> str | None:
-        """The row's word such as "average", unless another row has it too. Then it is a class."""
+        """Return the row's summary word, such as "average".
+
+        If another row has that word too, it is a class name and None is returned.
+        """
         word = next(filter(SUMMARY.fullmatch, self.packed[at].split(JOINT)), None)
         return (
             word

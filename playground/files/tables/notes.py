@@ -17,7 +17,7 @@ _NOT_ASCII = re.compile(r'[^\0-\x7f][^\s,;"]{0,12}')
 
 
 def line_numbers(lines: Sequence[int], is_text: bool = True) -> str:
-    """Such as "lines 1–3, 8 and 12 more". The lines of a workbook are called rows."""
+    """Format line numbers, as in "lines 1–3, 8 and 12 more". The lines of a workbook are called rows."""
     runs: list[list[int]] = []
     for line in sorted(lines):
         if runs and line == runs[-1][-1] + 1:

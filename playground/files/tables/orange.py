@@ -29,7 +29,7 @@ def find_annotated_table(rows: Iterator[Row], separator: str | None, reader: Rea
         top[0] = line, names
     else:
         return find_table(chain(top, rows), separator, reader)
-    # A value that the header lists is a value, even if it is spelled null.
+    # A value that the header lists is not missing, even if it is spelled null.
     spellings = [
         {"~": MISSING, ".": MISSING}
         | {value: GUARD + value for value in NO_LABEL.intersection(kind.split()) - {"?"}}

@@ -11,7 +11,10 @@ _INTERVAL = 0.01
 
 
 class ProgressReporter:
-    """Cheap enough to call for every row. It reports at most 100 times a second, and never goes back."""
+    """Reports progress at most 100 times a second, and never backwards.
+
+    It is cheap enough to call for every row.
+    """
 
     def __init__(self, progress: Callable[[float], None] | None = None) -> None:
         self._progress = progress

@@ -1,4 +1,4 @@
-"""What every format's reader is given."""
+"""The options and the progress reporter that every format's reader is given."""
 
 from collections.abc import Iterable
 from functools import lru_cache

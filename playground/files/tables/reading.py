@@ -184,7 +184,7 @@ def _table_in(text: str, reader: Reader) -> Table:
 
 
 def _refuse_far_too_many(text: str, reader: Reader) -> None:
-    """Counting lines is much quicker than reading as many rows as are allowed."""
+    """Refuse a huge table early. Counting its lines is much faster than reading rows up to the limit."""
     most = reader.kind.max_rows + reader.kind.max_rows // 20 + _OPENING_LINES
     if text.count("\n") > most and '"' not in text[:_OPENING_LETTERS]:  # a quoted cell may have many lines
         filled = sum(1 for _ in islice(re.finditer(r"\n\w", text), most + 1))

@@ -26,7 +26,7 @@ def cell_of(value: object) -> str:
 
 
 def table_of(names: Sequence[str], rows: Iterable[Iterable[object]], count: int, reader: Reader) -> Table:
-    """`count` rows of typed values, with no titles or totals among them."""
+    """Build a table from `count` rows of typed values, which contain no titles or totals."""
     reader.kind.check_rows(count)
     packed, width = [], len(names)
     for row in rows:
@@ -98,7 +98,7 @@ def _all(items: Any, kind: Any) -> bool:
 
 
 def _flat(record: dict[str, Any]) -> dict[str, Any]:
-    """{"at": {"x": 1}, "v": [2]} has the columns at.x and v.1."""
+    """Flatten a nested record. For example, {"at": {"x": 1}, "v": [2]} gets the columns at.x and v.1."""
     flat: dict[str, Any] = {}
     for name, value in record.items():
         if isinstance(value, list):

@@ -1,1 +1,1 @@
-"""The canvas, its tools, and the stage that holds one canvas per model."""
+"""The canvas, its tools, and the area that holds one canvas per model."""

@@ -22,7 +22,9 @@ LINES_PER_NOTCH = 3
 
 @dataclass
 class DrawingState:
-    """The pen, the spotlight or the label tool, while one is used in place of the workbench's tool."""
+    """The state of the pen, the spotlight or the label tool, which replace the workbench's tool while
+    selected.
+    """
 
     undo: Callable[[], None]
     marker: Callable[[Press], Gesture] | None = None
@@ -86,7 +88,7 @@ class Canvas(SceneView):
             self._show_pointer()
 
     def enterEvent(self, event: QEnterEvent) -> None:
-        """While the window is busy Qt drops all moves but the last, which would cut a drawing's corners."""
+        """Turn off Qt's merging of mouse moves, which would cut a drawing's corners while the window is busy."""
         QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents, False)
         super().enterEvent(event)
 
@@ -116,7 +118,7 @@ class Canvas(SceneView):
         return False
 
     def event(self, event: QEvent) -> bool:
-        """The workbench may claim a key before the commands do."""
+        """Let the workbench handle a key press before the menu shortcuts get it."""
         if isinstance(event, QKeyEvent) and event.type() in (
             QEvent.Type.ShortcutOverride,
             QEvent.Type.KeyPress,
@@ -150,7 +152,7 @@ class Canvas(SceneView):
     def _move(self) -> None:
         self._mover.stop()
         if (gesture := self._gesture) is not None:
-            # In the view as it was at the press, since panning changes the view under the pointer.
+            # Measure in the view as it was at the press, since panning changes the view under the pointer.
             moved = self._position - self._corner
             self._moving = True
             with self._workspace.one_undo_step(self._undo_step):
@@ -176,6 +178,6 @@ class Canvas(SceneView):
             self._workspace.document.set_view(zoomed(shown.view, self.place_at(position), factor))
 
     def _drop_overtaken_gesture(self, change: Change) -> None:
-        """An undo or a key in mid-drag may remove the very point that is held."""
+        """Cancel a drag if something else edits the scene, since an undo may remove the point being dragged."""
         if self._gesture is not None and not self._moving:
             self._gesture = None

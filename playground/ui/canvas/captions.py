@@ -1,4 +1,4 @@
-"""The lines around the canvas: its key above, and its banner below. Neither covers the data."""
+"""The legend above the canvas and the banner below it. Neither covers the data."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,10 @@ from playground.ui.workspace import Workspace
 
 
 class LegendBar(Explaining):
-    """Until it is told to shrink it only grows, so that the canvas stays still while a run goes on."""
+    """The canvas's legend.
+
+    It only grows until `shrink` is called, so that the canvas does not move during a run.
+    """
 
     def __init__(self, appearance: Appearance) -> None:
         super().__init__()
@@ -54,21 +57,24 @@ class LegendBar(Explaining):
 
 
 class Banner(QWidget):
-    """A hint, a note on the step, or trouble. Its line is always there, so the canvas does not jump."""
+    """Shows a hint, a note on the step, or a problem.
+
+    It always takes up its line, so that the canvas does not move.
+    """
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._appearance = workspace.appearance
         self.sentence = named(label(wrap=True), "banner", "Note on the picture")
         self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.invitation = button(
+        self.lesson_button = button(
             "New here? Take a lesson",
             "lesson_invitation",
             lambda: workspace.commands.actions["choose_lesson"].trigger(),
             "Short guided tours, with questions and challenges",
             "invitation",
         )
-        self.line = row(self.sentence, self.invitation, spacing=8)
+        self.line = row(self.sentence, self.lesson_button, spacing=8)
         self.line.setStretch(0, 1)
         self.line.setContentsMargins(4, 0, 0, 0)
         self.setLayout(self.line)
@@ -89,7 +95,7 @@ class Banner(QWidget):
             self.shrink()
 
     def _needed(self) -> int:
-        """Two lines of text fit in the least height."""
+        """Return the height for the current text. The minimum height holds two lines."""
         px = self._appearance.theme.px
         self.line.activate()
         wanted = self.sentence.heightForWidth(max(self.sentence.width(), px(200))) if self.isVisible() else 0

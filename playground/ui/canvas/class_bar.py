@@ -66,7 +66,7 @@ class ClassBar(QWidget):
         return digit - 1
 
     def pick(self, index: int) -> None:
-        """The one after the last is a new class."""
+        """Select a class. An index one past the last class adds a new class."""
         if index == len(self._names):
             self.document.apply("Add class", self._classes.add)
         if index < len(self._names):
@@ -132,7 +132,7 @@ class ClassBar(QWidget):
         chip.clicked.connect(lambda: self.pick(index))
         if index != UNLABELLED:
             if len(names) <= MOST_NAMED:
-                letters = NAME_LETTERS // len(names) - (len(names) > 3) * 2 + 1
+                letters = NAME_LETTERS // len(names) - (2 if len(names) > 3 else 0) + 1
                 all_fit = sum(map(len, names)) <= max(NAME_LETTERS, letters * len(names))
                 chip.setText(plain_caption(name if all_fit else told_apart(names, letters)[index]))
             self._offer_edits_on(chip, index)

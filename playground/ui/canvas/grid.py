@@ -16,7 +16,7 @@ GAP = 2
 
 
 class Cell(QWidget):
-    """A canvas under a header that names its model; the header shows only side by side."""
+    """A canvas under a header that names its model. The header is shown only when models are compared."""
 
     def __init__(self, workspace: Workspace, drawing: DrawingState, index: int) -> None:
         super().__init__()
@@ -59,7 +59,7 @@ class CanvasGrid(QWidget):
         self.arrange()
 
     def arrange(self) -> None:
-        """In the number of columns that makes the canvases largest."""
+        """Lay the canvases out in the number of columns that makes them largest."""
         scene = self._workspace.scene
         count = len(scene.models)
         while len(self.cells) < count:
@@ -78,8 +78,13 @@ class CanvasGrid(QWidget):
                 down, across = divmod(index, columns)
                 first, last = across == 0, down == rows - 1
                 cell.canvas.share_axes(first, last)
-                cell.header.setContentsMargins(left * first, 0, 0, 0)
+                cell.header.setContentsMargins(left if first else 0, 0, 0, 0)
                 cell.header.setVisible(count > 1)
-                x = across * width + left * (not first)
-                cell.setGeometry(x, down * height, width - GAP + left * first, height - GAP + bottom * last)
+                x = across * width + (0 if first else left)
+                cell.setGeometry(
+                    x,
+                    down * height,
+                    width - GAP + (left if first else 0),
+                    height - GAP + (bottom if last else 0),
+                )
             cell.setVisible(index < count)

@@ -70,7 +70,7 @@ class _LabelField(QLineEdit):
         self.left.emit()
 
     def event(self, event: QEvent) -> bool:
-        """Esc drops the label, and must not also leave presenter mode."""
+        """Keep Esc for cancelling the label, so that it does not also leave presenter mode."""
         is_escape = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape
         if is_escape and event.type() == QEvent.Type.ShortcutOverride:
             event.accept()
@@ -101,7 +101,11 @@ KINDS = (
 
 
 class Markers(QObject):
-    """Their marks have an undo history of their own, which the usual key reaches while one is in hand."""
+    """The tools that draw over the canvas.
+
+    Their drawings have a separate undo history, which the Undo shortcut uses while one of these tools is
+    selected.
+    """
 
     taken = Signal()
 
@@ -112,7 +116,7 @@ class Markers(QObject):
         self.state = DrawingState(self.undo)
         self._states: list[tuple[Mark, ...]] = [()]
         self._history = workspace.document.history
-        self.in_hand = ""
+        self.selected = ""
         menu = commands.menus["View"].addMenu("Draw Over the Picture")
         self._actions = {
             key: commands.add(
@@ -143,8 +147,8 @@ class Markers(QObject):
         return self._states[-1]
 
     def take(self, key: str = "") -> None:
-        """With no key, the workbench's own tool is back in hand."""
-        self.in_hand = key
+        """Select the drawing tool with this key. An empty key goes back to the workbench's own tool."""
+        self.selected = key
         self.state.marker = next((partial(kind[-1], self) for kind in KINDS if kind[0] == key), None)
         for name, action in self._actions.items():
             action.setChecked(name == key)
@@ -183,14 +187,14 @@ class Markers(QObject):
         field.setFocus()
 
     def _toggle(self, key: str) -> None:
-        self.take("" if key == self.in_hand else key)
+        self.take("" if key == self.selected else key)
         hint = next(kind[4] for kind in KINDS if kind[0] == key)
         self._workspace.say(
-            f"{hint} The data stays as it is." if self.in_hand else "Clicks edit the data again."
+            f"{hint} The data stays as it is." if self.selected else "Clicks edit the data again."
         )
 
     def _follow(self) -> None:
-        """A lesson's next page is another picture."""
+        """Clear the drawings when the canvas gets another undo history, as on a lesson's next page."""
         if self._history is not (history := self._workspace.document.history):
             self._history, self._states = history, [()]
         if self._states != [()] or self._undoing[0].isEnabled():

@@ -32,6 +32,6 @@ class SceneView(PlotView):
         workbench, shown, switches = workbench_of(scene), self.shown, self._switches
         sources = (*workbench.drawing.drawn_from(scene), scene.pins)
         if self._drawn != (drawn := (*map(id, sources), shown, switches, self.theme)):
-            self._drawn, self._sources = drawn, sources  # holding them keeps those ids their own
+            self._drawn, self._sources = drawn, sources  # kept alive, so that their ids are not reused
             self.show_marks("backdrop", backdrop_marks(scene, shown, switches))
             self.show_marks("data", workbench.drawing.data_marks(scene, shown, switches))

@@ -24,20 +24,20 @@ class Stage(QWidget):
         super().__init__()
         self._workspace, self._document = workspace, workspace.document
         self._annotations: dict[str, Annotation] = {}
-        self._invitations: dict[int, object] = {}
+        self._empty_hints: dict[int, object] = {}
         self.hint = next(
             (tool for tool in workspace.interface.tools if tool.applies(workspace.in_view)), workspace.tool
         ).hint_for(workspace.in_view)  # until the first edit
         self.markers = Markers(workspace, lambda: self.canvases)
-        self.key, self.banner = LegendBar(workspace.appearance), Banner(workspace)
+        self.legend_bar, self.banner = LegendBar(workspace.appearance), Banner(workspace)
         self._grid = CanvasGrid(workspace, self.markers.state)
         self._cells = self._grid.cells
         self.banner.line.addWidget(self.markers.bar)
-        layout = column(self.key, self._grid, self.banner, spacing=0)
+        layout = column(self.legend_bar, self._grid, self.banner, spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-        self._keying = Throttle(self, self._show_key, 300)
+        self._legend_throttle = Throttle(self, self._show_legend, 300)
         self._show_scene()
         self.canvases[0].viewport_changed.connect(self._viewport_changed)
         self._document.changed.connect(self._follow_edit)
@@ -61,7 +61,7 @@ class Stage(QWidget):
             for index in range(len(change.after.models)):
                 self._show_frame(index)
         if change.restart and not change.continues_gesture:
-            self.key.shrink()
+            self.legend_bar.shrink()
             self.banner.shrink()
 
     def _follow_limit(self, controls: object) -> None:
@@ -87,7 +87,7 @@ class Stage(QWidget):
         for canvas in self.canvases:
             canvas.show_scene(scene, self._workspace.options.switched_on, compact=compared)
         self._grid.arrange()  # the axes may need other room now
-        self.key.setVisible(self._workspace.options["key"])
+        self.legend_bar.setVisible(self._workspace.options["key"])
         self._show_active()
 
     def _show_active(self) -> None:
@@ -96,7 +96,7 @@ class Stage(QWidget):
         for layer, annotation in self._annotations.items():
             self._annotate(layer, annotation)
         self._show_banner()
-        self._keying.request_soon()
+        self._legend_throttle.request_soon()
 
     def _annotate(self, layer: str, annotation: Annotation) -> None:
         self._annotations[layer] = annotation
@@ -104,7 +104,7 @@ class Stage(QWidget):
             marks = marks_for(annotation, index, self._document.active)
             if marks is not (canvas.layers[layer].marks if layer in canvas.layers else ()):
                 canvas.show_marks(layer, marks)
-                self._keying.request_soon()
+                self._legend_throttle.request_soon()
 
     def _viewport_changed(self) -> None:
         self._workspace.run_manager.set_viewport(self.canvases[0].shown)
@@ -123,18 +123,18 @@ class Stage(QWidget):
     def _show_frame(self, index: int) -> None:
         frame, canvas = self._workspace.run_manager.frame(index), self._cells[index].canvas
         self._show_model(index)
-        # With nothing to learn from, there is no data for a sentence to cover.
+        # The hint is drawn on the canvas only when there is nothing to learn from, so it covers no data.
         is_blank = frame is not None and frame.step is None
         text = self._workspace.workbench.empty_hint(self._document.scene) if is_blank else ""
-        if self._invitations.get(index) != (shown := (text, canvas.shown)):
-            self._invitations[index] = shown
+        if self._empty_hints.get(index) != (shown := (text, canvas.shown)):
+            self._empty_hints[index] = shown
             x, y = canvas.shown.centre
-            canvas.show_marks("banner", [Label(x, y, text, "muted", plate=True)] * bool(text))
+            canvas.show_marks("banner", [Label(x, y, text, "muted", plate=True)] if text else [])
         self._show_banner()
-        self._keying.request_soon()
+        self._legend_throttle.request_soon()
 
     def _show_banner(self) -> None:
-        """Side by side: any trouble, beginning with the active model's, or else the active model's note."""
+        """Show any model's problem, preferring the active model's. Otherwise show the active model's note."""
         scene, active = self._document.scene, self._document.active
         frames = self._workspace.run_manager.frames[: len(scene.models)]
         said = [(*banner(scene, frame), at) for at, frame in enumerate(frames) if frame is not None]
@@ -143,14 +143,14 @@ class Stage(QWidget):
             said, key=lambda each: (each[1], each[2] == active), default=("", False, 0)
         )
         if text and not is_trouble and frames[at].step is None:  # type: ignore[union-attr]
-            text = ""  # the invitation is on the canvas
+            text = ""  # the hint is already on the canvas
         elif text and len(scene.models) > 1:
             text = f"{scene.models[at].learner.title} (model {at + 1}): {text}"
-        self.banner.invitation.setVisible(bool(self.hint))
+        self.banner.lesson_button.setVisible(bool(self.hint))
         self.markers.bar.setVisible(not self.hint)  # a newcomer needs the hint more
         self.banner.say(text or self.hint, "trouble" if is_trouble else "note")
 
-    def _show_key(self) -> None:
+    def _show_legend(self) -> None:
         if self._workspace.options["key"]:
             scene = self._document.scene
             marks = (m for canvas in self.canvases for layer in canvas.layers.values() for m in layer.marks)
@@ -158,7 +158,7 @@ class Stage(QWidget):
                 entry.name: entry
                 for entry in (*workbench_of(scene).drawing.legend(scene), *legend_entries(marks))
             }
-            self.key.show_entries(list(entries.values()))
+            self.legend_bar.show_entries(list(entries.values()))
 
     def _follow_theme(self) -> None:
         for cell in self._cells:

@@ -1,4 +1,4 @@
-"""The row above the canvas: tools, the workbench's own part, and what is shown."""
+"""The row above the canvas: the tools, the workbench's own controls, and the view buttons."""
 
 from functools import partial
 
@@ -102,7 +102,7 @@ class Toolbar(QWidget):
         self._refresh()
 
     def reset(self) -> None:
-        """Take the tool that a lesson's page begins with, and the first class."""
+        """Select the tool that a lesson's page starts with, and the first class."""
         workspace, interface = self._workspace, self._workspace.interface
         workspace.set_tool_state(current_class=0)
         if special := interface.lesson_tool and interface.lesson_tool(workspace.in_view):
@@ -122,7 +122,7 @@ class Toolbar(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        """The workbench's own part goes to a second row when it must, so that it never widens the window."""
+        """Move the workbench's controls to a second row if needed, so that they never widen the window."""
         for end in self._ends:
             end.invalidate()
         least = sum(end.minimumSize().width() + SPACING for end in self._ends)

@@ -56,7 +56,10 @@ class Autosaver(QObject):
         self._schedule()
 
     def save(self, path: Path, may_replace: bool) -> None:
-        """`may_replace` says that the user has just chosen this file, whatever it holds."""
+        """Save the scene.
+
+        `may_replace` means that the user has just chosen this file, so it may be overwritten.
+        """
         self._save(self._document.scene_to_save(), self._document.history.origin, may_replace, path)
 
     def _save(self, scene: Scene, origin: Origin, may_replace: bool, path: Path) -> None:
@@ -67,7 +70,7 @@ class Autosaver(QObject):
                 with suppress(UserError):  # a broken recovery folder has its own warning
                     self._recovery.archive(other, f"{path.stem}: as it was before it was replaced")
             write_atomically(path, data)
-            # Here, and not on the GUI thread, so that the very next save knows of it.
+            # Set here rather than on the GUI thread, so that the next save already sees it.
             origin.path, origin.saved, origin.digest = path, scene, FileVersion.of(path, data).digest
 
         def note_saved(_: None) -> None:
@@ -81,7 +84,7 @@ class Autosaver(QObject):
         self._writer.keep(("file", id(origin)), save)
 
     def _save_as(self, scene: Scene, origin: Origin) -> Callable[[Path], None]:
-        """It takes in the edits that have been made since, if that work is still on the canvas."""
+        """Return a Save As function. It includes later edits if the same work is still open."""
 
         def save_as(path: Path) -> None:
             histories = (self._own_history, self._document.history)
@@ -96,7 +99,7 @@ class Autosaver(QObject):
         return history
 
     def _schedule(self) -> None:
-        # The timer is not restarted, or a long stroke would put the save off.
+        # A running timer is not restarted, or a long drag would keep delaying the save.
         if not self._timer.isActive() and not self._writer.closed:
             self._timer.start()
 
@@ -130,7 +133,10 @@ class Autosaver(QObject):
         self._replaced = self._document.scene_to_save(), self._document.history.origin
 
     def _archive(self) -> None:
-        """Only now is it known whether the new scene has kept the models."""
+        """Archive the replaced scene.
+
+        This waits until now, when we know whether the new scene kept the models.
+        """
         if self._replaced is None:
             return
         (scene, origin), self._replaced = self._replaced, None

@@ -26,7 +26,7 @@ def charts_csv(charts: Sequence[Chart], facts: Sequence[Fact] = ()) -> str:
         for row, texts in enumerate(fact.rows, 1):
             for column, text in enumerate(texts, 1):
                 x, y = (column, row) if len(fact.rows) * len(texts) > 1 else (None, None)
-                rows.append(("", fact.name, "column" * bool(x), x, "row" * bool(y), y, _number(text)))
+                rows.append(("", fact.name, "column" if x else "", x, "row" if y else "", y, _number(text)))
     return csv_text(HEADER, rows, read_back=False)
 
 
@@ -41,7 +41,10 @@ def _given(value: Any) -> Any:
 
 
 def _number(text: str) -> Cell:
-    """Only numbers as the program writes them, so that the layers "8,16" and the class "007" stay text."""
+    """Parse a number only if it is written as the program writes numbers.
+
+    So the layer sizes "8,16" and the class "007" stay text.
+    """
     if not NUMBER.fullmatch(text):
         return text
     value = float(text.replace("−", "-").replace(",", ""))
@@ -49,7 +52,7 @@ def _number(text: str) -> Cell:
 
 
 def _reader(ticks: Ticks) -> Callable[[float], Cell]:
-    """From a place on an axis to what it stands for: a number, a power of ten, or a tick's name."""
+    """Return a function that converts an axis position to a number, a power of ten or a tick's label."""
     labels = {place: _number(text) for place, text in ticks or ()}
     if all(not isinstance(label, str) for label in labels.values()):
         places, values = np.array(list(labels)), np.array(list(labels.values()), dtype=float)
@@ -76,7 +79,10 @@ def _drawn_numbers(chart: Chart) -> Iterator[tuple[str, Cell, Cell, Cell]]:
 
 
 def _in_a_diagram(mark: Mark) -> Iterator[tuple[Cell, Cell, Cell]]:
-    """Its places mean nothing, so only what is written counts: a grid's cells go by column and row."""
+    """Yield a diagram's texts and cell values.
+
+    Positions in a diagram mean nothing, so cells are identified by column and row.
+    """
     if isinstance(mark, Label):
         yield None, None, _number(mark.text)
     elif isinstance(mark, Cells):
@@ -105,7 +111,10 @@ def _places(mark: Mark) -> Iterator[tuple[Any, Any, Cell]]:
 
 
 def _bar_tops(xy: Array) -> Array:
-    """Upright bars on one base give the middles of their tops. Any other area gives its corners."""
+    """For upright bars on one baseline, return the middle of each top.
+
+    For any other area, return its corners.
+    """
     if not len(xy) or len(xy) % 6 or not np.isnan(xy[5::6]).all() or np.ptp(xy[::6, 1]):
         return xy
     return np.asarray((xy[2::6] + xy[3::6]) / 2)

@@ -1,4 +1,4 @@
-"""Whether the window may close: an export is finished first, and what cannot be saved is asked about."""
+"""Decides whether the window may close. It waits for an export, and asks about work that cannot be saved."""
 
 import sys
 import tempfile
@@ -22,7 +22,10 @@ class ClosingGuard(QObject):
         shell.background_task.ended.connect(self._go_on, Qt.ConnectionType.QueuedConnection)
 
     def allows_closing(self) -> bool:
-        """If it does not, it closes the window later, or as the user answers."""
+        """Return whether the window may close now.
+
+        If not, it is closed after the export, or as the user decides.
+        """
         if self._is_decided:
             return True
         if self._waits_for_export(self._shell.window.close):
@@ -36,7 +39,10 @@ class ClosingGuard(QObject):
         self._close()
 
     def close_unasked(self, at_once: bool = False) -> None:
-        """For a signal to end, when nobody is there to answer. A second one does not wait for an export."""
+        """Close without asking, after a signal such as SIGTERM.
+
+        A second signal does not wait for an export.
+        """
         if at_once or self._after_export is not None or not self._waits_for_export(self.close_unasked):
             for failure in self._lost():
                 print(f"ml-playground: {failure.sentence} {_rescued(failure)}", file=sys.stderr)
@@ -70,9 +76,9 @@ class ClosingGuard(QObject):
             "closing_question",
             "Some work is not saved",
             "\n\n".join(dict.fromkeys(failure.sentence for failure in lost[:5])),
-            Answer("Quit Without Saving", "quit_anyway", self.close_anyway),
-            Answer("Try Again", "quit_retry", window.close),
-            Answer("Save As…", "quit_save_as", lambda: self._bar.save_elsewhere() and window.close()),
+            Answer("Quit without saving", "quit_anyway", self.close_anyway),
+            Answer("Try again", "quit_retry", window.close),
+            Answer("Save as…", "quit_save_as", lambda: self._bar.save_elsewhere() and window.close()),
         ).open()
 
 

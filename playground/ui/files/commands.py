@@ -70,7 +70,7 @@ class FileCommands(QObject):
             self._shell.page.widgets.open_file(path)
 
     def receive(self, data: QMimeData) -> None:
-        """A file, or the text of a table."""
+        """Open dropped or pasted data, which is a file or the text of a table."""
         files = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
         if files:
             self.open(files[0])

@@ -37,7 +37,7 @@ SWITCHES = {
 
 
 class ExportDialog(Dialog):
-    """Its choices also hold for the Export menu's other pictures."""
+    """The dialog for exporting a picture. Its choices also apply to the Export menu's other pictures."""
 
     style_chosen = Signal(object)
     command_chosen = Signal(str)
@@ -62,7 +62,10 @@ class ExportDialog(Dialog):
         self._preview.setFixedSize(PREVIEW)
         self._buttons = [
             button(
-                text, f"export_dialog_{name}", partial(self._finish, name), role="primary" * (name == "png")
+                text,
+                f"export_dialog_{name}",
+                partial(self._finish, name),
+                role="primary" if name == "png" else "",
             )
             for name, text in (
                 ("copy", "Copy"),

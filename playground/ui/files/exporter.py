@@ -127,7 +127,7 @@ class Exporter(QObject):
             self._workspace.shell.export(path, lambda: export.make(scene, entry, step).encode(encoding))
 
     def gif(self, path: Path) -> None:
-        """The runs, up to the step in view."""
+        """Export an animation of the runs, up to the step that is shown."""
         frames = self._workspace.run_manager.current_frames
         numbers = chosen_frames(max((frame.number for frame in frames if frame), default=0))
         if len(numbers) < 2:
@@ -168,7 +168,10 @@ class Exporter(QObject):
         )[0]
 
     def _earlier_charts(self, chart: Chart | None) -> ChartAt:
-        """The chart as it stood at an earlier step, on the same axes. Later edits do not reach it."""
+        """Return a function that gives the chart at an earlier step, on the same axes.
+
+        Later edits do not affect it.
+        """
         scene, active = self._document.scene, self._document.active
         log, curve = self._workspace.options["log-loss"], self._workspace.curve
 

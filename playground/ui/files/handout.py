@@ -27,7 +27,7 @@ Part = tuple[str, Mapping[str, QImage]]  # markup, and its images by their addre
 
 
 def handout_pdf(lesson: Lesson, with_answers: bool, report: Callable[[float], None]) -> bytes:
-    """It needs no window, and may run on a worker."""
+    """Make the handout. This needs no window, so it can run on a worker."""
     parts: list[Part] = []
     for at, page in enumerate(lesson.pages):
         report(0.95 * at / len(lesson.pages))
@@ -41,7 +41,7 @@ def handout_pdf(lesson: Lesson, with_answers: bool, report: Callable[[float], No
 
 
 def _picture(page: Page, with_answers: bool) -> QImage:
-    """Without the answers, a result that the page asks for is left out."""
+    """Draw the page's picture. In a handout without answers, it omits any result that the page asks for."""
     content = page.content
     hides_results = bool(content.asks or content.number is not None) and not with_answers
     scene = workbench_of(page.scene).homework.revealed(page.scene) if with_answers else opening_scene(page)
@@ -58,7 +58,7 @@ def _text(page: Page, with_answers: bool) -> Part:
 
 
 def _pdf(title: str, parts: list[Part]) -> bytes:
-    """A lesson's page begins a new sheet, unless all of it fits on the one that is begun."""
+    """Lay out the PDF. Each lesson page starts a new sheet, unless all of it fits on the current sheet."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)

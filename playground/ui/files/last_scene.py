@@ -1,4 +1,6 @@
-"""Bringing back the scene of the last window, in such a way that no stored file can stop a launch."""
+"""Restores the scene from the last launch, in such a way that a bad file cannot stop the program from
+starting.
+"""
 
 from collections.abc import Callable
 from functools import cache
@@ -24,7 +26,7 @@ CRASHED = "The program did not close properly last time. Your scene is back, pau
 def restored_page(
     shell: Services, key: str, make: Callable[[Scene], WorkbenchView]
 ) -> tuple[WorkbenchView, str]:
-    """A page on the workbench's last scene, or else on its first sample, and what to tell the user."""
+    """Return a page with the workbench's last scene, or else its first sample, and a message for the user."""
     recovery = Recovery(recovery_folder(shell.home, key))
     if (last := recovery.last()) is None:
         return make(find_workbench(key).sample_scene()), ""
@@ -44,7 +46,7 @@ def restored_page(
         notice = f"Your last scene could not be brought back. {explain(error)}{kept}"
         return make(find_workbench(key).sample_scene()), notice
     page.workspace.document.history.origin = restored_origin(last.file)
-    if not last.clean:  # its run may be what brought the last window down
+    if not last.clean:  # its run may be what crashed the last window
         page.workspace.run_manager.playing = False
     note_success = cache(lambda: shell.writer.submit(lambda: recovery.set_restoring(last, False)))
     QTimer.singleShot(AUTOSAVE_MILLISECONDS, shell, lambda: note_success())

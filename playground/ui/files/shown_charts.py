@@ -10,7 +10,10 @@ from playground.ui.plots.chart_view import ChartView
 
 
 def shown_in(part: QWidget | None) -> Sidebar:
-    """A study that is out of date gives nothing, because it would not match the figure's caption."""
+    """Collect a widget's charts and numbers.
+
+    An out-of-date study gives none, because they would not match the figure's caption.
+    """
     if part is None or any(getattr(each, "is_stale", False) for each in _with_parents(part)):
         return Sidebar()
     views = [part] if isinstance(part, ChartView) else part.findChildren(ChartView)

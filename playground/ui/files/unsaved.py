@@ -1,4 +1,4 @@
-"""The bar that says what is not on disk, for as long as that is so."""
+"""The warning bar that is shown for as long as something could not be saved."""
 
 from collections.abc import Hashable
 from pathlib import Path
@@ -17,9 +17,9 @@ class UnsavedBar(QFrame):
         self._shell, self._writer = shell, shell.writer
         self._dismissed: set[Hashable] = set()
         self._sentence = named(label(role="warning", wrap=True), "unsaved", "What is not saved")
-        self._save_as = button("Save As…", "unsaved_save_as", self.save_elsewhere, role="primary")
+        self._save_as = button("Save as…", "unsaved_save_as", self.save_elsewhere, role="primary")
         self._dismiss = button("Dismiss", "unsaved_dismiss", self._dismiss_first)
-        again = button("Try Again", "unsaved_retry", self._writer.retry, "It is also tried every few seconds")
+        again = button("Try again", "unsaved_retry", self._writer.retry, "It is also tried every few seconds")
         layout = row(self._sentence, self._dismiss, again, self._save_as)
         layout.setContentsMargins(12, 5, 8, 5)
         layout.setStretch(0, 1)
@@ -28,9 +28,9 @@ class UnsavedBar(QFrame):
         self.hide()
 
     def save_elsewhere(self) -> bool:
-        """Save As, for the gravest failure. False if the user cancels."""
+        """Offer Save As for the most serious failure. Returns False if the user cancels."""
         if not (keys := self._shown()) or not (name := self._writer.failures[keys[0]].save.name):
-            return True  # it was saved while the question stood
+            return True  # it was saved while the question was open
         proposal = Path(name)
         path = ask_where_to_save(self._shell.workspace, "File", proposal.suffix.lower(), stem=proposal.stem)
         if path is not None:
@@ -38,7 +38,7 @@ class UnsavedBar(QFrame):
         return path is not None
 
     def _shown(self) -> list[Hashable]:
-        """The keys of the failures, the gravest first."""
+        """Return the keys of the failures, the most serious first."""
         failures = self._writer.failures
         keys = [key for key in failures if failures[key].is_precious or key not in self._dismissed]
         return sorted(keys, key=lambda key: (not failures[key].is_precious, not failures[key].save.name))
@@ -47,7 +47,9 @@ class UnsavedBar(QFrame):
         self._dismissed &= set(self._writer.failures)
         if keys := self._shown():
             first = self._writer.failures[keys[0]]
-            self._sentence.setText(first.sentence + f" (And {len(keys) - 1} more.)" * (len(keys) > 1))
+            self._sentence.setText(
+                first.sentence + (f" (And {len(keys) - 1} more.)" if len(keys) > 1 else "")
+            )
             self._save_as.setVisible(bool(first.save.name))
             self._dismiss.setVisible(first.save.may_be_given_up or not first.is_precious)
         self.setVisible(bool(keys))

@@ -1,4 +1,4 @@
-"""Writing files on one thread, in order. What fails is remembered, and tried again until it is on disk."""
+"""Writes files on one thread, in order. A failed write is remembered and retried until it succeeds."""
 
 import queue
 import threading
@@ -17,7 +17,7 @@ AUTOSAVE_MILLISECONDS, RETRY_MILLISECONDS = 1_000, 3_000
 
 
 class Save(NamedTuple):
-    """What has to reach the disk. `content`, `store` and `is_precious` run on the writer's thread."""
+    """One thing to save. `content`, `store` and `is_precious` run on the writer's thread."""
 
     warning: str  # what to say while it fails: "Your scene is not saved."
     content: Callable[[], bytes]
@@ -41,7 +41,10 @@ class Failure(NamedTuple):
 
 
 class Writer(QObject):
-    """Unlike a worker's, its work is never cancelled, even by closing."""
+    """Runs writes in the background.
+
+    Unlike a `Worker`, it never cancels work, even when the window closes.
+    """
 
     failed = Signal(str)  # about `submit`
     failures_changed = Signal()  # about `keep`
@@ -79,7 +82,7 @@ class Writer(QObject):
         self._start(run)
 
     def keep(self, key: Hashable, save: Save) -> None:
-        """Make this save, in the place of any with the same key that is still waiting or has failed."""
+        """Queue this save. It replaces any save with the same key that is still waiting or has failed."""
         with self._turn:
             is_queued = key in self._waiting
             self._newest[key] = self._waiting[key] = save
@@ -87,7 +90,7 @@ class Writer(QObject):
             self._start(partial(self._write, key))
 
     def keep_elsewhere(self, key: Hashable, path: Path) -> None:
-        """Save As, for a save that has failed."""
+        """Write a failed save to another path."""
         if (save := self._newest.get(key)) is not None and save.save_as is not None:
             save.save_as(path)
         elif save is not None:
@@ -106,7 +109,7 @@ class Writer(QObject):
                 self.keep(key, failure.save)
 
     def flush(self) -> None:
-        """Write all that there is to write, and wait for it. `failures` then has what is not on disk."""
+        """Write everything that is pending, and wait. Afterwards `failures` lists what could not be saved."""
         self.wait()
         self.retry()
         self.wait()

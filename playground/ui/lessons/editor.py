@@ -192,7 +192,7 @@ class Editor(Card):
     def _add(self) -> None:
         learner = self._shell.document.learner
         controls = ["transport", "results", *(f"setting:{name}" for name in learner.main_settings)]
-        titles = (learner.title + f" ({number})" * (number > 1) for number in count(1))
+        titles = (learner.title + (f" ({number})" if number > 1 else "") for number in count(1))
         title = next(title for title in titles if all(page.content.title != title for page in self._pages))
         page = captured(self._shell, PageContent(title=title, controls=controls))
         if len(self._pages) == MAX_PAGES:
@@ -272,7 +272,9 @@ class Editor(Card):
 
     def _save_copy(self) -> None:
         lesson = self.draft.lesson
-        untitled = "Give the lesson a title first: hand-ins are matched by it." * (not lesson.title.strip())
+        untitled = (
+            "" if lesson.title.strip() else "Give the lesson a title first: hand-ins are matched by it."
+        )
         self._warn(fault := untitled or lesson_fault(lesson))
         stem = file_stem(lesson, "students")
         if not fault and (
@@ -283,7 +285,7 @@ class Editor(Card):
             else:
                 self._shell.export(path, lambda: lesson_bytes(students_copy(lesson)))
                 self._warn(
-                    "Save your own copy too: marking needs its answers." * (not self.draft.is_in_its_file)
+                    "" if self.draft.is_in_its_file else "Save your own copy too: marking needs its answers."
                 )
 
     def _recover(self) -> None:
@@ -303,5 +305,5 @@ class Editor(Card):
 
 
 def _entry(at: int, page: Page) -> str:
-    worth = f"  ·  worth {number_text(page.content.out_of)}" * bool(page.content.parts)
+    worth = f"  ·  worth {number_text(page.content.out_of)}" if page.content.parts else ""
     return f"{at + 1}. {page.content.title or 'Untitled'}{worth}"

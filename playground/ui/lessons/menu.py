@@ -81,12 +81,12 @@ class Lessons(QObject):
             for lesson in lessons:
                 done, pages = pages_done(self._shell.home, lesson.title) or (0, 0)
                 finished += (is_finished := 0 < pages <= done)
-                standing = "\t✓" if is_finished else f"\t{done} of {pages}" * bool(pages)
+                standing = "\t✓" if is_finished else (f"\t{done} of {pages}" if pages else "")
                 menu.addAction(
                     f"{lesson.number}. {plain_caption(lesson.title)}{standing}",
                     partial(self.open, lesson.key),
                 )
-            menu.setTitle(chapter + f"  ({finished} of {len(lessons)} done)" * bool(finished))
+            menu.setTitle(chapter + (f"  ({finished} of {len(lessons)} done)" if finished else ""))
 
     def _mark(self) -> None:
         """Mark hand-ins against the open lesson if it has its answers.
@@ -130,7 +130,7 @@ class Lessons(QObject):
         elif self._shell.background_task.refuses():
             return
         elif path := ask_where_to_save(
-            self._shell.workspace, "Handout", ".pdf", "-answers" * with_answers, "handout"
+            self._shell.workspace, "Handout", ".pdf", "-answers" if with_answers else "", "handout"
         ):
             self._shell.export_in_steps(
                 path, "Making the handout", partial(handout_pdf, lesson, with_answers)

@@ -72,7 +72,7 @@ class LessonPanel(Card):
         self._lesson_title.setText(f"Work of {progress.name}" if is_reviewing else lesson.title)
         self._title.setText(content.title)
         self._title.setVisible(bool(content.title))
-        worth = f", worth {number_text(content.out_of)}" * (content.out_of not in (0, 1))
+        worth = f", worth {number_text(content.out_of)}" if content.out_of not in (0, 1) else ""
         self._position.setText(f"{index + 1} of {len(lesson.pages)}{worth}")
         self._back.setEnabled(index > 0)
         onward = "Next" if index + 1 < len(lesson.pages) else "Finish"

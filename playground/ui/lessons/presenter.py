@@ -81,7 +81,9 @@ class Presenter(QObject):
             scale = max(LEAST_SCALE, min(screen.width() / FULL_WIDTH, screen.height() / FULL_HEIGHT))
             if controls is None and not with_panels:
                 inspector = shell.page.drawer.current_key
-                controls = frozenset(["tools", "transport", *[f"inspector:{inspector}"] * bool(inspector)])
+                controls = frozenset(
+                    ["tools", "transport", *([f"inspector:{inspector}"] if inspector else [])]
+                )
                 scale *= 1 if inspector else BARE_ZOOM
             elif controls is not None and with_panels:
                 controls |= PANELS - {"inspectors"} if self._player.hidden else PANELS
@@ -91,7 +93,7 @@ class Presenter(QObject):
         self._assign_blank_key(presenting)
         # If the page offers no tools, select the pen, so that the presenter can circle things at once.
         shell.page.stage.markers.take(
-            "pen" * (presenting and controls is not None and "tools" not in controls)
+            "pen" if presenting and controls is not None and "tools" not in controls else ""
         )
         if scale != shell.appearance.theme.scale:
             shell.appearance.set_scale(scale)
@@ -99,7 +101,7 @@ class Presenter(QObject):
     def _assign_blank_key(self, presenting: bool) -> None:
         """While presenting, the B key blanks the screen instead of selecting a tool."""
         commands, blank = self._shell.workspace.commands, QKeySequence("B")
-        self._blank.setShortcuts([blank] * presenting)
+        self._blank.setShortcuts([blank] if presenting else [])
         for name, keys in commands.keys.maps[0].items():
             if blank in keys:
                 commands.actions[name].setShortcuts(

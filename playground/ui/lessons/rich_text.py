@@ -114,7 +114,7 @@ def typeset(
     images: dict[str, QImage] = {}
     has_text = False
     for heading, text in blocks:
-        first, room = len(formulas), width - 2 * padding * bool(heading)
+        first, room = len(formulas), width - (2 * padding if heading else 0)
         body = to_html(text, formulas)
         for at in range(first, len(formulas)):
             checkpoint()
@@ -128,7 +128,7 @@ def typeset(
             cell = (
                 f'<td bgcolor="{theme.accent_wash}" style="padding: {gap}px {padding}px">{title}{body}</td>'
             )
-            above = f"margin-top: {theme.px(12) * has_text}px"
+            above = f"margin-top: {theme.px(12) if has_text else 0}px"
             body = f'<table width="100%" cellspacing="0" style="{above}"><tr>{cell}</tr></table>'
         parts.append(body)
         has_text |= bool(body)

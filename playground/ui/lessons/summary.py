@@ -133,12 +133,14 @@ def _line(number: int, content: PageContent, work: Work) -> str:
         facts.append("not seen yet")
     if work.number_is_right is not None:
         facts.append("the number is " + ("right" if work.number_is_right else "not right"))
-    worth = f" (worth {number_text(content.out_of)})" * (content.out_of not in (0, 1))
+    worth = f" (worth {number_text(content.out_of)})" if content.out_of not in (0, 1) else ""
     sign = "✓" if work.is_done(content) else "○"
-    return f"{sign}  {number}. {content.title or 'Untitled'}{worth}" + f": {'; '.join(facts)}" * bool(facts)
+    return f"{sign}  {number}. {content.title or 'Untitled'}{worth}" + (
+        f": {'; '.join(facts)}" if facts else ""
+    )
 
 
 def _aside_text(aside: SetAside) -> str:
     number = "" if aside.work.number is None else number_text(aside.work.number, 10)
     answers = "; ".join(filter(None, (aside.option, number, aside.work.text)))
-    return (aside.title or "Untitled") + f": {answers}" * bool(answers)
+    return (aside.title or "Untitled") + (f": {answers}" if answers else "")

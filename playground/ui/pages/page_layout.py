@@ -106,7 +106,7 @@ class PageLayout(QWidget):
         used = self._controls_height(area.width())
         self._controls.setGeometry(area.x(), area.y(), area.width(), used)
         if self._sheet is not None:
-            self._sheet.area.setGeometry(area.adjusted(0, used + 4 * bool(used), 0, 0))
+            self._sheet.area.setGeometry(area.adjusted(0, used + 4 if used else 0, 0, 0))
 
     def _controls_height(self, width: int) -> int:
         controls = self._controls

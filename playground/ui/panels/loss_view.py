@@ -73,7 +73,7 @@ class LossView(ChartView):
             )
             self._penalised = len(runs) == 1 and runs[0] is not None and has_penalty(runs[0].rows)
             self._unit = chart.x_label if chart else ""
-            # In a low panel, every pixel goes to the curves.
+            # A short panel leaves out the axis label, so that the curves get more space.
             is_low = is_low and self._unit == "step"
             self.show_chart(replace(chart, x_label="") if chart and self.series and is_low else chart)
         frame = workspace.run_manager.frame()

@@ -63,24 +63,27 @@ class ModelPanel(Card):
         self._choosing.addWidget(beside_picker)
 
     def set_embedded(self, embedded: bool) -> None:
-        """Under a lesson's text it has no card of its own, and only the height of its controls."""
+        """Show the panel under a lesson's text: without its own card, and only as tall as its controls."""
         self._embedded = embedded
         set_role(self, "section" if embedded else "card")
         self._column.setContentsMargins(*((0, 8, 0, 0) if embedded else (10,) * 4))
         vertical = QSizePolicy.Policy.Fixed if embedded else QSizePolicy.Policy.Preferred
         self.setSizePolicy(QSizePolicy.Policy.Preferred, vertical)
-        self._give_way()
+        self._fit_to_height()
 
     def eventFilter(self, form: QObject, event: QEvent) -> bool:
         if self._embedded and event.type() == QEvent.Type.LayoutRequest:
-            self._give_way()
+            self._fit_to_height()
         return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._give_way()
+        self._fit_to_height()
 
-    def _give_way(self) -> None:
-        """In a low panel the room goes to the settings. The menu bar has Compare too."""
+    def _fit_to_height(self) -> None:
+        """In a short panel, hide the extras to leave space for the settings.
+
+        Compare is in the menu bar too.
+        """
         line, embedded = self.fontMetrics().height(), self._embedded
         roomy = self.height() > 17 * line and not embedded
         self._summary.setVisible(roomy)
@@ -102,7 +105,7 @@ class ModelPanel(Card):
             self._remembered.clear()
         self._picker.setEnabled(controls is None or "picker" in controls)
         self._may_compare = controls is None or "compare" in controls
-        self._give_way()
+        self._fit_to_height()
 
     def _follow(self, change: Change) -> None:
         sample_key = workbench_of(change.after).sample_key
@@ -115,7 +118,7 @@ class ModelPanel(Card):
         count = len(document.scene.models)
         self._heading.setText("MODEL" if count == 1 else f"MODEL {document.active + 1} OF {count}")
         self._picker.show_model(document.learner.key, workbench_of(document.scene).choices(document.scene))
-        self._name.setText(f"Model{f' {document.active + 1}' * (count > 1)}: {document.learner.title}")
+        self._name.setText(f"Model{f' {document.active + 1}' if count > 1 else ''}: {document.learner.title}")
         self._summary.setText(document.learner.summary)
         self._own_start.setVisible(document.entry.start is not None)
         self._form.refresh()

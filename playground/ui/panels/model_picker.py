@@ -16,7 +16,10 @@ GAP = 9
 
 
 class _Rows(QStyledItemDelegate):
-    """A line for each model, so that the titles make one column. A family's name stands beside its first."""
+    """Draws one row for each model, with the titles in a column.
+
+    A family's name is beside its first model.
+    """
 
     def __init__(self, picker: "ModelPicker", appearance: Appearance) -> None:
         super().__init__(picker)
@@ -45,7 +48,7 @@ class _Rows(QStyledItemDelegate):
             painter.fillRect(area.adjusted(family, 0, 0, 0), qcolour(theme, "accent_wash"))
         if opens_family and above is not None:
             painter.fillRect(area.x(), area.y(), area.width(), 1, qcolour(theme, "faint"))
-        columns = [("family", 0, "accent")] * opens_family
+        columns = [("family", 0, "accent")] if opens_family else []
         for name, left, tint in (*columns, ("title", family, "ink"), ("summary", family + title, "muted")):
             painter.setFont(qfont(theme, *STYLES[name]))
             painter.setPen(qcolour(theme, tint))

@@ -1,4 +1,4 @@
-"""Typing a number, and a slider that goes with it."""
+"""A text field for a number, with a slider beside it."""
 
 import math
 from collections.abc import Callable
@@ -17,7 +17,10 @@ Commit = Callable[[object, object], bool]  # (value, gesture) → whether it was
 
 
 class TextField(QLineEdit):
-    """Hands over its text when it has been edited. `accept` raises UserError, or returns False, to refuse."""
+    """A field that passes its edited text to `accept`.
+
+    To refuse the text, `accept` raises UserError or returns False.
+    """
 
     def __init__(
         self, name: str, spoken: str, accept: Callable[[str], bool], warn: Callable[[str], object]
@@ -26,7 +29,7 @@ class TextField(QLineEdit):
         named(self, name, spoken)
         self._accept, self._warn, self._shown = accept, warn, ""
         self.editingFinished.connect(self._finish)
-        self.returnPressed.connect(self._let_go)
+        self.returnPressed.connect(self._release_focus)
         self._clicked_into = False
 
     def show_text(self, text: str) -> None:
@@ -46,8 +49,10 @@ class TextField(QLineEdit):
             self.setText(self._shown)
         super().keyPressEvent(event)
 
-    def _let_go(self) -> None:
-        """Someone who came with the mouse gets Space and the arrows back for the run."""
+    def _release_focus(self) -> None:
+        """If the user clicked into the field, release the focus, so that Space and the arrows control the run
+        again.
+        """
         if self._clicked_into:
             self.clearFocus()
 
@@ -64,8 +69,11 @@ class TextField(QLineEdit):
 
 
 class NumberField(QWidget):
-    """The slider covers the setting's useful range. Its far left is 0 where that is legal on a logarithmic
-    scale, and its far right is "no limit" where that is."""
+    """A number field with a slider over the setting's useful range.
+
+    On a logarithmic scale, the far left is 0 if the setting allows 0. The far right is "no limit" if the
+    setting allows that.
+    """
 
     def __init__(self, name: str, setting: Setting, commit: Commit, warn: Callable[[str], object]) -> None:
         super().__init__()
@@ -121,4 +129,4 @@ def _stops(setting: Setting) -> list[float | None]:
         if low <= value <= high and not (whole and value % 1)
     ]
     zero: list[float | None] = [0] if setting.log and setting.limits.get("ge") == 0 else []
-    return zero + stops + [None] * bool(setting.unset)
+    return zero + stops + ([None] if setting.unset else [])

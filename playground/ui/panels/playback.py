@@ -23,9 +23,9 @@ class PlaybackControls(QWidget):
         self._play = add("play", "Play", run_manager.toggle, ["Space"], tip="Play or pause")
         self._play.setIconVisibleInMenu(False)
         restart = add(
-            "restart", "Restart", run_manager.restart, ["R"], "restart", "Train afresh on this data"
+            "restart", "Restart", run_manager.restart, ["R"], "restart", "Restart training on this data"
         )
-        add("new_seed", "New Seed", self._new_seed, ["N"], tip="Train afresh with other random choices")
+        add("new_seed", "New Seed", self._new_seed, ["N"], tip="Restart training with other random choices")
         workspace.commands.separate("Train")
         forward = add("step_forward", "Step Forward", partial(self._step, True), ["Right"], "step-forward")
         back = add("step_back", "Step Back", partial(self._step, False), ["Left"], "step-backward")

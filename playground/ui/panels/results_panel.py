@@ -31,8 +31,8 @@ from playground.workbench.painter import Readings
 
 TABLE_HEADINGS = ("", "", "", "", "Steps", "Time")
 MOST_FIGURES = 3
-FIGURE_WIDTH = 62  # pixels, for such as −0.429 under a short title
-CELL_WIDTH = 36  # for such as 74 ms
+FIGURE_WIDTH = 62  # pixels, enough for a text such as −0.429 under a short title
+CELL_WIDTH = 36  # enough for a text such as 74 ms
 GAP = 10  # between headings
 
 
@@ -79,7 +79,7 @@ class ResultsPanel(Card):
         self._refresh()
 
     def set_embedded(self, embedded: bool) -> None:
-        """Under a lesson's text it has no card of its own."""
+        """Show the panel under a lesson's text, without its own card."""
         self._embedded = embedded
         set_role(self, "section" if embedded else "card")
         self._refresh()
@@ -88,14 +88,17 @@ class ResultsPanel(Card):
         self._throttle.request()
 
     def _arrange(self, compared: bool) -> None:
-        """In a strip the curves stand beside the numbers. With no room for both, the numbers matter more."""
+        """Lay out the numbers and the curves.
+
+        In a wide, short panel they are side by side. If only one fits, the curves are hidden.
+        """
         px, way = self._workspace.appearance.theme.px, QBoxLayout.Direction
         has_chart, embedded = self.losses.chart is not None, self._embedded
         numbers = self._table.sizeHint().height() if compared else px(42)
         beside = not embedded and self.width() > px(380) and self.height() < numbers + px(130)
         upright = beside and self.height() > px(125)
         self._layout.setDirection(way.LeftToRight if beside else way.TopToBottom)
-        self._layout.setStretch(1, 1400 * beside)
+        self._layout.setStretch(1, 1400 if beside else 0)
         self._figure_row.setDirection(way.TopToBottom if upright else way.LeftToRight)
         self._figure_row.setSpacing(2 if upright else px(GAP))
         self._layout.setSpacing(px(GAP) if beside else 5)
@@ -104,7 +107,7 @@ class ResultsPanel(Card):
         if margins != self._layout.contentsMargins():
             self._layout.setContentsMargins(margins)
         least = px(115) if self.losses.chooser.isHidden() else px(150)
-        self._curves.setMinimumHeight(least * (embedded and has_chart))
+        self._curves.setMinimumHeight(least if embedded and has_chart else 0)
         self._curves.setMaximumHeight(px(260) if embedded else self.maximumHeight())
         self._curves.setVisible(upright or embedded or self.height() - numbers > px(130 if compared else 100))
         self._switches.setVisible(has_chart and not (beside and compared and self.width() < px(520)))
@@ -145,7 +148,7 @@ class ResultsPanel(Card):
         """The active model's headline measures."""
         document = self._workspace.document
         if self._measured[0] != (source := (id(document.scene), document.active)):
-            self._scene = document.scene  # holding it keeps that id its own
+            self._scene = document.scene  # kept alive, so that no other object gets its id
             self._measured = (
                 source,
                 headlines(self._workspace.workbench.measures(document.scene, document.learner)),
@@ -185,10 +188,11 @@ class ResultsPanel(Card):
         beside = self._layout.direction() == QBoxLayout.Direction.LeftToRight
         has_time = self.width() >= theme.px(520 if beside else 310)  # the names and scores need the room more
         self._cells[0][-1].setVisible(has_time)
-        self._grid.setColumnStretch(len(TABLE_HEADINGS) - 1, 4 * has_time)
+        self._grid.setColumnStretch(len(TABLE_HEADINGS) - 1, 4 if has_time else 0)
         for place, heading in enumerate(self._cells[0][2:], 2):
             width = max(_text_width(heading), theme.px(CELL_WIDTH)) + theme.px(GAP) - self._grid.spacing()
-            width *= not heading.isHidden()
+            if heading.isHidden():
+                width = 0
             if width != self._grid.columnMinimumWidth(place):
                 self._grid.setColumnMinimumWidth(place, width)
         for index, cells in enumerate(self._cells[1:]):

@@ -14,7 +14,10 @@ from playground.workbench.model_edits import LAST_SETTINGS
 
 
 class SettingsForm(QWidget):
-    """A row is built when it is first shown. A setting that differs from its default is never folded away."""
+    """The form for a learner's settings.
+
+    A row is built when it is first shown. A setting that differs from its default is always shown.
+    """
 
     def __init__(self, workspace: Workspace, own_editors: Mapping[str, type[Editor]]) -> None:
         super().__init__()
@@ -59,7 +62,8 @@ class SettingsForm(QWidget):
         if self._allowed is not None:
             main = applicable = [name for name in applicable if name in self._allowed]
         expanded = self._more.isChecked()
-        # Once in view, a setting stays there while the model does, or it would vanish under the pointer.
+        # A setting stays visible until the model changes. Otherwise it would vanish under the pointer when it
+        # is set back to its default.
         self._promoted |= {name for name in applicable if getattr(learner, name) != described[name].default}
         shown = [name for name in applicable if expanded or name in main or name in self._promoted]
         for name in shown:
@@ -79,7 +83,7 @@ class SettingsForm(QWidget):
     def _add_row(self, name: str, setting: Setting, layout: QBoxLayout, order: list[str]) -> None:
         kind = self._own_editors.get(name) or self._own_editors.get(setting.kind) or EDITORS[setting.kind]
         editor = kind(self._workspace, name, setting)
-        title = [label(setting.label, wrap=True)] * editor.labelled
+        title = [label(setting.label, wrap=True)] if editor.labelled else []
         if editor.wide:
             arranged = column(*title, editor, spacing=3)
         else:

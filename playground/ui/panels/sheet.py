@@ -1,4 +1,7 @@
-"""Named numbers and typeset formulas, flowing like words. It is painted, so that updates cost no layout."""
+"""Shows named numbers and typeset formulas, wrapped like words.
+
+They are painted directly, so that an update needs no Qt layout.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -22,7 +25,7 @@ class TypesetFormula(NamedTuple):
 
 
 class Sheet(Explaining):
-    """Put `area` into a layout."""
+    """The widget that paints the numbers and formulas. Add its scroll area, `area`, to a layout."""
 
     grew = Signal()
 
@@ -90,7 +93,7 @@ class Sheet(Explaining):
         widths, line, left = (
             self._column_widths(fact),
             theme.px(18),
-            box.left() + theme.px(6) * fact.bracketed,
+            box.left() + (theme.px(6) if fact.bracketed else 0),
         )
         side = Qt.AlignmentFlag.AlignRight if fact.bracketed else Qt.AlignmentFlag.AlignLeft
         for column, width in enumerate(widths):
@@ -123,9 +126,9 @@ class Sheet(Explaining):
             widths = self._column_widths(item)
             width = sum(widths) + theme.px(11) * (len(widths) - 1 + item.bracketed)
             height = theme.px(18) * len(item.rows)
-        # In stages, so that changing digits seldom move their neighbours.
-        stage = theme.px(12)
-        width = -(-max(width, small.horizontalAdvance(item.name) + 1) // stage) * stage
+        # Round the width up to a step, so that changing digits seldom move the neighbouring items.
+        step = theme.px(12)
+        width = -(-max(width, small.horizontalAdvance(item.name) + 1) // step) * step
         return QSizeF(min(width, room), height + theme.px(16))
 
     def _flow(self, room: int) -> list[QRectF]:

@@ -1,4 +1,4 @@
-"""The items that draw marks in a pyqtgraph plot. Each keeps what makes its next frame quicker."""
+"""The items that draw marks in a pyqtgraph plot. Each caches what it can, to draw the next frame faster."""
 
 from collections.abc import Sequence
 
@@ -43,9 +43,10 @@ class AreaItem(QGraphicsPathItem):
 
 
 class DrawnItem(QGraphicsRectItem):
-    """An item that fills the view, and whose subclass writes `paint`.
+    """An item that fills the view.
 
-    Qt asks for an item's bounds several times a frame. An answer in Python would take the GIL from training.
+    A subclass implements `paint`. Qt asks for an item's bounds several times in each frame, and answering in
+    Python would take the GIL from training.
     """
 
     def __init__(self) -> None:
@@ -59,7 +60,7 @@ class DrawnItem(QGraphicsRectItem):
         self.setRect(view.left, view.bottom, view.width, view.height)
 
     def drawer(self, surface: QtSurface) -> MarkDrawer:
-        """From now on, the surface's painter works in pixels."""
+        """Return a drawer for this item's view. This switches the surface's painter to pixel coordinates."""
         box = surface.painter.transform().mapRect(self.rect())
         surface.painter.resetTransform()
         return MarkDrawer(surface, self.view, Box(box.x(), box.y(), box.width(), box.height()), self.theme)

@@ -58,7 +58,7 @@ class PlotView(pg.PlotWidget):
         self.getPlotItem().hideButtons()
         self.getPlotItem().layout.setContentsMargins(*MARGINS)
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
-        # Left to itself, each plot would repaint the window at once, in a pass of its own.
+        # By default each plot would repaint the window at once, in a separate pass.
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -110,7 +110,7 @@ class PlotView(pg.PlotWidget):
         self._refit()
 
     def share_axes(self, left: bool, bottom: bool) -> None:
-        """Say which axes it draws itself. A neighbour in a grid draws the others."""
+        """Set which axes this plot draws. In a grid, a neighbouring plot draws the others."""
         self._own_axes = left, bottom
         self._hide_unused_axes()
 
@@ -122,7 +122,7 @@ class PlotView(pg.PlotWidget):
 
     @property
     def room(self) -> tuple[float, float]:
-        """For a diagram that is laid out in pixels: the plot's size before scaling."""
+        """The plot's size in pixels before scaling, for diagrams that are laid out in pixels."""
         scale = self.theme.scale
         return max(self.box.width() / scale, 160.0), max(self.box.height() / scale, 70.0)
 
