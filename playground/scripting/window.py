@@ -86,7 +86,9 @@ def _show_here(shown: Shown, scene: PointsScene, own: dict[str, Any], block: boo
             shown._scene, shown._close = lambda: last, lambda: None
             dismiss_guests()
 
-        shown._scene = lambda: cast(PointsScene, (workspace.borrowed or workspace.document.history).scene)
+        shown._scene = lambda: cast(
+            PointsScene, (workspace.history_before_lesson or workspace.document.history).scene
+        )
         shown._close = window.close
         window.closed.connect(note_closed)
 
@@ -119,7 +121,8 @@ def _show_for_parent(scene: PointsScene, latest: Path) -> None:
         def report() -> None:
             with suppress(UserError):  # the caller has dropped the result, and so its folder
                 write_atomically(
-                    latest, pickle.dumps((workspace.borrowed or workspace.document.history).scene)
+                    latest,
+                    pickle.dumps((workspace.history_before_lesson or workspace.document.history).scene),
                 )
 
         workspace.document.changed.connect(Throttle(window, report, 200).request)

@@ -27,7 +27,7 @@ class Arrangement(QWidget):
         workspace: Workspace,
         data: QWidget,
         tools: QWidget,
-        stage: QWidget,
+        canvas_area: QWidget,
         playback: QWidget,
         model: ModelPanel,
         results: ResultsPanel,
@@ -52,7 +52,7 @@ class Arrangement(QWidget):
         self._data_button.setParent(data)
         model.add_fold_buttons(*(fold_button(appearance, self._side_action, way) for way in ("right", "up")))
         self._centre, centre, divider = (
-            column(tools, stage, playback, margin=GAP, spacing=2),
+            column(tools, canvas_area, playback, margin=GAP, spacing=2),
             Card("stage"),
             Divider(),
         )

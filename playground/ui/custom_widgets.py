@@ -45,7 +45,7 @@ class CustomWidgets(QObject, Generic[S]):
             self.workspace.opening.emit()
             scene = loaded.scene
             if self.document.replace("Open", lambda _: model_edits.set_everywhere(scene, **settings or {})):
-                self.workspace.shell.remember(path)
+                self.workspace.services.remember(path)
                 sentences = (f"Opened {workbench.describe(scene)}", *loaded.remarks, *loaded.notes)
                 self.workspace.say(
                     " ".join(f"{each[0].upper()}{each[1:].rstrip('.')}." for each in sentences)

@@ -16,7 +16,7 @@ def workspace_of(part: QObject | None) -> Workspace | None:
     return getattr(part, "workspace", None)
 
 
-class Explaining(QWidget):
+class TermTooltipWidget(QWidget):
     """A widget that explains the term under the pointer in a tooltip. A subclass implements `term_at`."""
 
     def term_at(self, event: QHelpEvent) -> str:

@@ -53,7 +53,7 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         shell.switch_to(*(first, None) if isinstance(first, str) else (first.workbench_key, first))
-        CanvasFocus(self, lambda: shell.page.stage.canvases[0])
+        CanvasFocus(self, lambda: shell.page.canvas_area.canvases[0])
         self.resize(self.screen().availableSize().boundedTo(USUAL_SIZE))
 
     def showEvent(self, event: QShowEvent) -> None:

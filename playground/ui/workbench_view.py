@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QWidget
 from playground.engine.worker_thread import WorkerThread, stop_threads
 from playground.scene.scene import Scene
 from playground.ui.arrangement import Arrangement
+from playground.ui.canvas.canvas_area import CanvasArea
 from playground.ui.canvas.probe import Probe
-from playground.ui.canvas.stage import Stage
 from playground.ui.canvas.toolbar import Toolbar
 from playground.ui.custom_widgets import CustomWidgets
 from playground.ui.files.autosaver import Autosaver
@@ -31,9 +31,9 @@ from playground.ui.workspace import Workspace
 
 
 class WorkbenchView(QWidget):
-    def __init__(self, shell: Services, scene: Scene) -> None:
-        super().__init__(shell.window)
-        self.workspace: Workspace = Workspace(self, shell, scene)
+    def __init__(self, services: Services, scene: Scene) -> None:
+        super().__init__(services.window)
+        self.workspace: Workspace = Workspace(self, services, scene)
         workspace, commands, interface = self.workspace, self.workspace.commands, self.workspace.interface
         kind = resolve_name(interface.widgets) if interface.widgets else CustomWidgets
         self.widgets: CustomWidgets = kind(workspace)
@@ -50,20 +50,20 @@ class WorkbenchView(QWidget):
         for title in ("Edit", "Compare"):  # the workbench's own entries follow the shell's
             commands.separate(title)
         add_declared_commands(workspace)
-        self.stage = Stage(workspace)
+        self.canvas_area = CanvasArea(workspace)
         self.drawer: Drawer = Drawer(workspace)
         results = ResultsPanel(workspace)
         ChartExport(workspace, self.exporter, self.drawer, results.losses)
         self.toolbar = Toolbar(workspace)
-        parts = DataPanel(workspace), self.toolbar, self.stage, playback
+        parts = DataPanel(workspace), self.toolbar, self.canvas_area, playback
         model_panel = ModelPanel(workspace, self.widgets.editors)
         self.arrangement = Arrangement(workspace, *parts, model_panel, results, self.drawer)
         self.setLayout(row(self.arrangement))
         Probe(workspace)
         commands.add("View", "show_code", "Show the Code", lambda: self.drawer.open_page("code"), ["Ctrl+U"])
-        self.toolbar.tool_taken.connect(self.stage.markers.take)
+        self.toolbar.tool_taken.connect(self.canvas_area.markers.take)
         commands.include_shared("View", "Lessons", "Help")
-        self._theme = shell.appearance.theme
+        self._theme = services.appearance.theme
 
     def resume(self) -> None:
         """Start the page's threads, now that it is shown."""
@@ -71,7 +71,7 @@ class WorkbenchView(QWidget):
             self.workspace.appearance.tint_icons(self)
         for thread in self.findChildren(WorkerThread):
             thread.allow_restart()
-        self.stage.canvases[0].setFocus()
+        self.canvas_area.canvases[0].setFocus()
         self.workspace.run_manager.start()
 
     def suspend(self) -> None:

@@ -46,11 +46,15 @@ class Workspace(QObject, Generic[S, T]):
     chart_menu_asked = Signal(object)  # by this ChartView
     opening = Signal()  # emit it before a file of the user's takes this page's canvas
 
-    def __init__(self, page: QWidget, shell: Services, scene: S) -> None:
+    def __init__(self, page: QWidget, services: Services, scene: S) -> None:
         super().__init__(page)
-        self.shell, self.window, self.home = shell, shell.window, shell.home
-        self.preferences, self.appearance, self.options = shell.preferences, shell.appearance, shell.options
-        self.background_task = shell.background_task
+        self.services, self.window, self.home = services, services.window, services.home
+        self.preferences, self.appearance, self.options = (
+            services.preferences,
+            services.appearance,
+            services.options,
+        )
+        self.background_task = services.background_task
         self.document: Document[S] = Document(page, scene)
         self.workbench: Workbench[Any] = workbench_of(scene)
         self.interface: Interface[S] = interface_of(scene.workbench_key)
@@ -58,11 +62,13 @@ class Workspace(QObject, Generic[S, T]):
         self._tool_state.tool = self.interface.tools[0].key
         self.document.changed.connect(self._follow_edit)  # first, so that no view sees a stale selection
         self.options.declare(self.workbench.switches)
-        self.commands = Commands(page, self.appearance, shell.commands)
+        self.commands = Commands(page, self.appearance, services.commands)
         self.run_manager = RunManager(self, self.document, self.options)
         self.rng = np.random.default_rng()
         self.curve = ""  # the key of the curve in view, where there is a choice
-        self.borrowed: History | None = None  # the user's own work, while a lesson has the canvas
+        self.history_before_lesson: History | None = (
+            None  # the user's own work, while a lesson has the canvas
+        )
         self._controls: frozenset[str] | None = None
         self._gesture: object = None
         self.controls_limited.connect(self._limit)
@@ -77,7 +83,7 @@ class Workspace(QObject, Generic[S, T]):
             signal.connect(self._announce_state)
         self.document.refused.connect(self.warn)
         self.run_manager.said.connect(self.say)
-        self.opening.connect(lambda: shell.canvas_wanted.emit(self.workbench.key))
+        self.opening.connect(lambda: services.canvas_wanted.emit(self.workbench.key))
 
     @property
     def tool(self) -> Tool:
@@ -139,7 +145,7 @@ class Workspace(QObject, Generic[S, T]):
 
     @property
     def in_lesson(self) -> bool:
-        return self.borrowed is not None
+        return self.history_before_lesson is not None
 
     def offers(self, *controls: str) -> bool:
         return self._controls is None or not self._controls.isdisjoint(controls)
@@ -181,10 +187,10 @@ class Workspace(QObject, Generic[S, T]):
         self.run_manager.set_weights(vector)
 
     def say(self, sentence: str) -> None:
-        self.shell.say(sentence)
+        self.services.say(sentence)
 
     def warn(self, sentence: str) -> None:
-        self.shell.warn(sentence)
+        self.services.warn(sentence)
 
     def annotate(self, layer: str, marks: Sequence[Mark]) -> None:
         self.annotated.emit(layer, {None: tuple(marks)})

@@ -141,7 +141,7 @@ class Inspector(ChartTab[S, Options, Detail]):
     reset_by_edits: tuple[str, ...] = ()  # the options that go back to their defaults at every edit
 
 
-class Report(Protocol):
+class StudyReport(Protocol):
     """A study's results so far. It does not change once it has been yielded."""
 
     @property
@@ -161,7 +161,7 @@ class Study(ChartTab[S, Options, Any]):
     """`run` yields ever fuller reports, on a worker."""
 
     introduction: str
-    run: Callable[[InView[S], Options, Viewport], Iterator[Report]]
+    run: Callable[[InView[S], Options, Viewport], Iterator[StudyReport]]
     still_holds: Callable[[InView[S], InView[S], Any], bool]  # given what was studied, now, and the report
     _: KW_ONLY
     group: Group = "Evaluate"

@@ -82,7 +82,7 @@ def paint_times(canvas):
 
 def watch(user, seconds=SECONDS, every_tick=None):
     """The worst canvas's share of ticks with a repaint, the longest stall in ticks, and steps a second."""
-    paints, beats = [paint_times(canvas) for canvas in user.page.stage.canvases], []
+    paints, beats = [paint_times(canvas) for canvas in user.page.canvas_area.canvases], []
     clock = QTimer(user.window, interval=16, timerType=Qt.TimerType.PreciseTimer)
     clock.timeout.connect(lambda: beats.append(time.perf_counter()))
     if every_tick:

@@ -88,7 +88,7 @@ class Driver:
 
     @property
     def canvas(self):
-        return self.window.shell.page.stage.canvases[0]
+        return self.window.shell.page.canvas_area.canvases[0]
 
     @property
     def status(self):

@@ -84,7 +84,7 @@ def _check_pictures(user):
     """Every canvas shows its own step of the present scene, with that step's numbers."""
     run_manager = user.run_manager
     scene, workbench = user.scene, user.workspace.workbench
-    for index, canvas in enumerate(user.page.stage.canvases):
+    for index, canvas in enumerate(user.page.canvas_area.canvases):
         frame, entry = run_manager.frame(index), scene.models[index]
         assert canvas.shown_scene is scene
         if user.window.lessons.player.hidden or workbench.homework.waiting_message(scene):
@@ -140,7 +140,7 @@ def _check_saved(user):
     is_warning = any(failure.is_precious for failure in shell.writer.failures.values())
     assert not is_warning or user.find("unsaved_bar").isVisible()
     for key, page in shell.pages.items():
-        history = page.workspace.borrowed or page.workspace.document.history
+        history = page.workspace.history_before_lesson or page.workspace.document.history
         if ("autosave", id(page.autosaver)) in shell.writer.failures:
             assert is_warning or not is_precious(
                 page.workspace.document.scene_to_save(history), history.origin

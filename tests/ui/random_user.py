@@ -128,7 +128,7 @@ class RandomUser:
 
     def use_the_canvas(self):
         button = self.random.choice([LEFT] * 8 + [RIGHT, MIDDLE])
-        return self._gesture(self.random.choice(self.window.shell.page.stage.canvases), button)
+        return self._gesture(self.random.choice(self.window.shell.page.canvas_area.canvases), button)
 
     def use_a_chart(self):
         if self.random.random() < 0.1:
@@ -344,7 +344,7 @@ class RandomUser:
                 workspace.workbench.sample_scene()
             )
         self._starts.setdefault(
-            workspace.workbench.key, (workspace.borrowed or workspace.document.history).scene
+            workspace.workbench.key, (workspace.history_before_lesson or workspace.document.history).scene
         )
 
     def _with_any(self, kind, use, within=None):

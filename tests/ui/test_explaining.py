@@ -17,7 +17,7 @@ from playground.workbenches.points import sources
 
 def key_names(user):
     user.rest()
-    user.page.stage._show_legend()
+    user.page.canvas_area._show_legend()
     return [entry.name for entry in user.find("key").entries]
 
 

@@ -99,7 +99,7 @@ def test_six_models_share_their_axes_and_have_smaller_marks(open_window):
     user.document.apply("Line up", model_edits.all_families)
     user.page.drawer.open_page("scores")
     user.rest()
-    canvases = user.page.stage.canvases
+    canvases = user.page.canvas_area.canvases
     sizes = {plot_size(canvas) for canvas in canvases}
     assert len(canvases) == 6 and len(sizes) == 1
     width, height = sizes.pop()

@@ -13,12 +13,12 @@ def test_models_side_by_side_share_edits_and_keep_their_own_runs(user):
     user.rest()
     assert len({frame.step.model.vector.tobytes() for frame in user.run_manager.frames}) == 1
     user.key("Space")
-    user.click((0, 3), plot=user.page.stage.canvases[3])
+    user.click((0, 3), plot=user.page.canvas_area.canvases[3])
     user.rest()
     assert user.document.active == 3
-    assert {sum(len(dots.xy) for dots in user.marks("data", plot=c)) for c in user.page.stage.canvases} == {
-        201
-    }
+    assert {
+        sum(len(dots.xy) for dots in user.marks("data", plot=c)) for c in user.page.canvas_area.canvases
+    } == {201}
     assert len([line for line in user.marks("chart", Line, user.find("loss_plot")) if line.name]) == 5
     steps = [frame.step for frame in user.run_manager.frames]
     user.press("model_2_close")

@@ -173,7 +173,9 @@ def test_two_models_are_compared_by_the_same_measures(user):
     user.rest()
     first, second = (frame.picture.readings.values for frame in user.run_manager.frames)
     assert (
-        len(user.page.stage.canvases) == 2 and first == second and user.find("comparison_table").isVisible()
+        len(user.page.canvas_area.canvases) == 2
+        and first == second
+        and user.find("comparison_table").isVisible()
     )
 
 

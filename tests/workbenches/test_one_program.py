@@ -65,7 +65,7 @@ def test_a_page_shows_its_own_curve_until_the_student_picks_another(open_window)
 @pytest.mark.parametrize("key", KEYS)
 def test_the_canvas_has_a_hint_and_leaves_the_keys_of_speed_and_pages_alone(key, open_window):
     user = open_window(scene := short_scene(key), speed=20)
-    assert user.page.stage.hint
+    assert user.page.canvas_area.hint
     user.canvas.setFocus()
     for pressed, speed in ((".", 50), (",", 20)):
         user.key(pressed)

@@ -10,12 +10,12 @@ from playground.render.legend import Legend
 from playground.render.marks import LegendEntry
 from playground.render.qt.surface import MEASURER, QtSurface
 from playground.ui.appearance import Appearance
-from playground.ui.terms import Explaining
+from playground.ui.terms import TermTooltipWidget
 from playground.ui.widgets import button, label, named, row, set_role
 from playground.ui.workspace import Workspace
 
 
-class LegendBar(Explaining):
+class LegendBar(TermTooltipWidget):
     """The canvas's legend.
 
     It only grows until `shrink` is called, so that the canvas does not move during a run.

@@ -35,9 +35,9 @@ def recovery_folder(home: Path, workbench: str) -> Path:
 class Autosaver(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._workspace, self._document, self._shell = workspace, workspace.document, workspace.shell
+        self._workspace, self._document, self._services = workspace, workspace.document, workspace.services
         self._recovery = Recovery(recovery_folder(workspace.home, workspace.workbench.key))
-        self._writer = workspace.shell.writer
+        self._writer = workspace.services.writer
         self._replaced: tuple[Scene, Origin] | None = None
         self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_MILLISECONDS)
         self._timer.timeout.connect(self._autosave)
@@ -52,7 +52,7 @@ class Autosaver(QObject):
         workspace.run_manager.dropping_training.connect(self._note_replacing)
         workspace.run_manager.dropping_training.connect(self._archive)
         self._writer.flushing.connect(self._autosave)
-        workspace.shell.closing.connect(self._close)
+        workspace.services.closing.connect(self._close)
         self._schedule()
 
     def save(self, path: Path, may_replace: bool) -> None:
@@ -75,9 +75,9 @@ class Autosaver(QObject):
 
         def note_saved(_: None) -> None:
             self._autosave()
-            self._shell.remember(path)
-            self._shell.file_saved.emit()
-            self._shell.say(f"Saved {path.name}.{left_out(scene)}")
+            self._services.remember(path)
+            self._services.file_saved.emit()
+            self._services.say(f"Saved {path.name}.{left_out(scene)}")
 
         warning, content = f"{path.name} is not saved.", partial(scene_bytes, scene)
         save = Save(warning, content, store, note_saved, path.name, self._save_as(scene, origin))
@@ -95,7 +95,7 @@ class Autosaver(QObject):
 
     @property
     def _own_history(self) -> History:
-        history: History = self._workspace.borrowed or self._document.history
+        history: History = self._workspace.history_before_lesson or self._document.history
         return history
 
     def _schedule(self) -> None:
@@ -106,7 +106,7 @@ class Autosaver(QObject):
     def _follow_training(self) -> None:
         snapshots = self._document.take_snapshots()
         is_stored = [id(each) for each in snapshots if each] == [id(each) for each in self._stored if each]
-        if is_stored or self._workspace.borrowed is not None:
+        if is_stored or self._workspace.history_before_lesson is not None:
             return
         if not self._workspace.run_manager.running:
             self._schedule()

@@ -66,6 +66,6 @@ class ChartExport(QObject):
                 from playground.ui.files.chart_numbers import charts_csv
 
                 charts = [panel.chart for panel in content.panels]
-                workspace.shell.export(path, lambda: charts_csv(charts, content.facts).encode("utf-8-sig"))
+                workspace.services.export(path, lambda: charts_csv(charts, content.facts).encode("utf-8-sig"))
             else:
                 exporter.picture(form, path, style, content)

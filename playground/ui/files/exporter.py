@@ -72,7 +72,7 @@ class Exporter(QObject):
         self, form: str, path: Path, style: Style | None = None, sidebar: Sidebar | None = None
     ) -> None:
         if (make := self._figure_or_warning(style, sidebar)) is not None:
-            self._workspace.shell.export(path, lambda: PICTURE_FORMATS[form](make()))
+            self._workspace.services.export(path, lambda: PICTURE_FORMATS[form](make()))
 
     def copy(self, style: Style | None = None, sidebar: Sidebar | None = None) -> None:
         def put_on_clipboard(image: QImage) -> None:
@@ -112,7 +112,7 @@ class Exporter(QObject):
             for name, values in _curve_columns(frame).items()
         }
         if columns:
-            self._workspace.shell.export(path, lambda: losses_csv(columns).encode("utf-8-sig"))
+            self._workspace.services.export(path, lambda: losses_csv(columns).encode("utf-8-sig"))
         else:
             self._workspace.warn("This model has no loss history.")
 
@@ -124,7 +124,7 @@ class Exporter(QObject):
             self._workspace.warn("There is no trained model yet.")
         else:  # spreadsheets take a CSV for Unicode only if it begins with a byte-order mark
             encoding = "utf-8-sig" if export.suffix == ".csv" else "utf-8"
-            self._workspace.shell.export(path, lambda: export.make(scene, entry, step).encode(encoding))
+            self._workspace.services.export(path, lambda: export.make(scene, entry, step).encode(encoding))
 
     def gif(self, path: Path) -> None:
         """Export an animation of the runs, up to the step that is shown."""
@@ -146,7 +146,9 @@ class Exporter(QObject):
                 sidebar = Sidebar().with_chart(chart_at(number, pictures))
                 yield figures.figure(pictures, [m.number if m else 0 for m in moments], sidebar=sidebar)
 
-        self._workspace.shell.export_in_steps(path, "Animating", lambda report: figures_gif(animate(report)))
+        self._workspace.services.export_in_steps(
+            path, "Animating", lambda report: figures_gif(animate(report))
+        )
 
     def _ask(self, kind: str, suffix: str, ending: str, export: Callable[[Path], None]) -> None:
         if path := ask_where_to_save(self._workspace, kind, suffix, ending):

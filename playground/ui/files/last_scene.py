@@ -24,13 +24,13 @@ CRASHED = "The program did not close properly last time. Your scene is back, pau
 
 
 def restored_page(
-    shell: Services, key: str, make: Callable[[Scene], WorkbenchView]
+    services: Services, key: str, make: Callable[[Scene], WorkbenchView]
 ) -> tuple[WorkbenchView, str]:
     """Return a page with the workbench's last scene, or else its first sample, and a message for the user."""
-    recovery = Recovery(recovery_folder(shell.home, key))
+    recovery = Recovery(recovery_folder(services.home, key))
     if (last := recovery.last()) is None:
         return make(find_workbench(key).sample_scene()), ""
-    others = shell.window.children()
+    others = services.window.children()
     try:
         if last.stopped_a_launch:
             raise UserError("The program stopped while it was opening it.")
@@ -39,7 +39,7 @@ def restored_page(
             raise UserError("It is of another workbench.")
         page = make(scene)
     except Exception as error:
-        for half_made in [child for child in shell.window.children() if child not in others]:
+        for half_made in [child for child in services.window.children() if child not in others]:
             stop_threads(half_made)
             shiboken6.delete(half_made)  # at once, or it would save that scene as the newest
         kept = " It is still under File > Recover." if last.precious else ""
@@ -48,7 +48,7 @@ def restored_page(
     page.workspace.document.history.origin = restored_origin(last.file)
     if not last.clean:  # its run may be what crashed the last window
         page.workspace.run_manager.playing = False
-    note_success = cache(lambda: shell.writer.submit(lambda: recovery.set_restoring(last, False)))
-    QTimer.singleShot(AUTOSAVE_MILLISECONDS, shell, lambda: note_success())
-    shell.closing.connect(lambda: note_success())
+    note_success = cache(lambda: services.writer.submit(lambda: recovery.set_restoring(last, False)))
+    QTimer.singleShot(AUTOSAVE_MILLISECONDS, services, lambda: note_success())
+    services.closing.connect(lambda: note_success())
     return page, "" if last.clean else CRASHED

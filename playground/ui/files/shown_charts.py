@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from playground.render.facts import Fact
 from playground.render.figure import Panel, Sidebar
-from playground.ui.panels.sheet import Sheet
+from playground.ui.panels.facts_view import FactsView
 from playground.ui.plots.chart_view import ChartView
 
 
@@ -22,7 +22,12 @@ def shown_in(part: QWidget | None) -> Sidebar:
         for view in views
         if view.chart is not None and view.isVisibleTo(part.parentWidget() or part)
     ]
-    items = (item for sheet in part.findChildren(Sheet) if sheet.isVisibleTo(part) for item in sheet.items)
+    items = (
+        item
+        for facts_view in part.findChildren(FactsView)
+        if facts_view.isVisibleTo(part)
+        for item in facts_view.items
+    )
     return Sidebar.of(panels, [item for item in items if isinstance(item, Fact)])
 
 

@@ -258,7 +258,7 @@ class TableDialog(Dialog, Generic[T]):
         self.workspace.opening.emit()
         if self.load(self._converted):
             if self.joins_recent and isinstance(self.source, Path):
-                self.workspace.shell.remember(self.source)
+                self.workspace.services.remember(self.source)
             self.accept()
 
 

@@ -30,7 +30,7 @@ class OwnWork:
             self._own = _Own(
                 shell.document.active, run_manager.speed, run_manager.playing, shell.page.drawer.current_key
             )
-            shell.workspace.borrowed = shell.document.history
+            shell.workspace.history_before_lesson = shell.document.history
 
     def restore_options(self) -> None:
         self._shell.options.reset(self._options)
@@ -42,14 +42,14 @@ class OwnWork:
 
     def _restore_scene(self) -> None:
         own, workspace, drawer = self._own, self._shell.workspace, self._shell.page.drawer
-        if own is None or workspace.borrowed is None:
+        if own is None or workspace.history_before_lesson is None:
             return
         workspace.run_manager.hide_results(False)
         workspace.run_manager.set_speed(own.speed)
         workspace.run_manager.play(own.playing)
-        workspace.document.switch_to(workspace.borrowed)
+        workspace.document.switch_to(workspace.history_before_lesson)
         workspace.document.activate(own.active)
-        self._own = workspace.borrowed = None
+        self._own = workspace.history_before_lesson = None
         drawer.reset()
         if own.inspector:
             drawer.open_page(own.inspector)

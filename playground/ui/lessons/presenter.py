@@ -92,7 +92,7 @@ class Presenter(QObject):
         shell.workspace.controls_limited.emit(controls)
         self._assign_blank_key(presenting)
         # If the page offers no tools, select the pen, so that the presenter can circle things at once.
-        shell.page.stage.markers.take(
+        shell.page.canvas_area.markers.take(
             "pen" if presenting and controls is not None and "tools" not in controls else ""
         )
         if scale != shell.appearance.theme.scale:

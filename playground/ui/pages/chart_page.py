@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from algorithms.core.arrays import Array
 from playground.ui.pages.page_layout import ChartGrid
+from playground.ui.panels.facts_view import FactsView, TypesetFormula
 from playground.ui.panels.form import Form
-from playground.ui.panels.sheet import Sheet, TypesetFormula
 from playground.ui.plots.chart_view import ChartView
 from playground.ui.widgets import notice, plain_tip
 from playground.ui.workspace import Workspace
@@ -42,7 +42,7 @@ class ChartPage(QWidget):
             for at in range(len(tab.charts))
         ]
         self.grid = ChartGrid(self.charts, tab.charts)
-        self.sheet = Sheet(workspace.appearance, f"{name}_numbers", "Numbers")
+        self.facts_view = FactsView(workspace.appearance, f"{name}_numbers", "Numbers")
         self.message = notice(f"{name}_message")
         self.form = Form(workspace, tab.controls, self.opened)
         self._formulas: list[TypesetFormula] = []
@@ -102,7 +102,7 @@ class ChartPage(QWidget):
             self._tab.point(self.opened(), self._pointer) if self._tab.point and self.takes_mouse else None
         )
         on_chart, on_canvas, facts = found or Highlight()
-        self.sheet.show_items([*self._formulas, *(self.result.facts if facts is None else facts)])
+        self.facts_view.show_items([*self._formulas, *(self.result.facts if facts is None else facts)])
         if self._tab.point is not None:
             self.charts[0].plot.show_marks("pointed", on_chart)
             self.workspace.annotate("pointed", on_canvas)

@@ -12,7 +12,7 @@ from playground.scene.history import Change
 from playground.ui.formulas import formula_image
 from playground.ui.pages.chart_page import ChartPage
 from playground.ui.pages.page_layout import PageLayout
-from playground.ui.panels.sheet import TypesetFormula
+from playground.ui.panels.facts_view import TypesetFormula
 from playground.ui.widgets import column, holder
 from playground.ui.workspace import Workspace
 from playground.workbench.inspectors import Inspection, Inspector, InspectorResult, with_values
@@ -30,11 +30,13 @@ class InspectorPage(ChartPage):
         self.inspector = inspector
         self.inspected: Inspection[Any] | None = None  # the latest that was sent to the worker
         if inspector.charts:
-            content = holder(column(PageLayout(workspace.appearance, self.grid, [self.form], self.sheet)))
+            content = holder(
+                column(PageLayout(workspace.appearance, self.grid, [self.form], self.facts_view))
+            )
         else:
             self.grid.setParent(self)
             self.grid.hide()
-            content = holder(column(self.sheet.area, self.form, margin=4, spacing=0))
+            content = holder(column(self.facts_view.area, self.form, margin=4, spacing=0))
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self.message)
         self._stack.setCurrentIndex(self._stack.addWidget(content))

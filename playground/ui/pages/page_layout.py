@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 from playground.render.boxes import Box
 from playground.render.grids import GAP, chart_places
 from playground.ui.appearance import Appearance
-from playground.ui.panels.sheet import Sheet
+from playground.ui.panels.facts_view import FactsView
 from playground.ui.widgets import column, holder
 
 TALLEST = 1.35  # the height of a chart that has neighbours, for a width of 1
@@ -52,19 +52,19 @@ class PageLayout(QWidget):
         appearance: Appearance,
         picture: QWidget,
         controls: Sequence[QWidget | QLayout],
-        sheet: Sheet | None = None,
+        facts_view: FactsView | None = None,
         keeps_room: bool = False,
     ) -> None:
         """The numbers get space once there have been any, or from the start if `keeps_room` is set."""
         super().__init__()
-        self._appearance, self._picture, self._sheet = appearance, picture, sheet
+        self._appearance, self._picture, self._facts_view = appearance, picture, facts_view
         self._has_numbers = keeps_room
         self._controls = holder(column(*controls, spacing=4))
         self._numbers_height = 0  # it only grows, or changing numbers would shake the charts
-        for part in (picture, self._controls, *([sheet.area] if sheet else [])):
+        for part in (picture, self._controls, *([facts_view.area] if facts_view else [])):
             part.setParent(self)
-        if sheet is not None:
-            sheet.grew.connect(self._place)
+        if facts_view is not None:
+            facts_view.grew.connect(self._place)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -77,9 +77,9 @@ class PageLayout(QWidget):
         px, width, height = self._appearance.theme.px, self.width(), self.height()
         has_controls = self._controls.sizeHint().height() > 0
         least = self._controls.minimumSizeHint().width()
-        if self._sheet is not None:
-            self._has_numbers |= bool(self._sheet.items)
-            self._sheet.area.setVisible(self._has_numbers)
+        if self._facts_view is not None:
+            self._has_numbers |= bool(self._facts_view.items)
+            self._facts_view.area.setVisible(self._has_numbers)
         if not has_controls and not self._has_numbers:
             self._picture.setGeometry(self.rect())
         elif width > 1.7 * height and width > px(SIDE_WIDTH) * 2.4:
@@ -88,7 +88,7 @@ class PageLayout(QWidget):
             self._stack(QRect(left, 0, width - left, height))
         elif (
             has_controls
-            and self._sheet
+            and self._facts_view
             and self._has_numbers
             and width >= max(px(TWO_COLUMNS), least + px(190))
         ):
@@ -96,7 +96,7 @@ class PageLayout(QWidget):
             top = height - max(self._controls_height(split), self._room_for_numbers(width - split - GAP))
             self._picture.setGeometry(0, 0, width, top - GAP)
             self._controls.setGeometry(0, top, split, self._controls_height(split))
-            self._sheet.area.setGeometry(split + GAP, top, width - split - GAP, height - top)
+            self._facts_view.area.setGeometry(split + GAP, top, width - split - GAP, height - top)
         else:
             top = height - self._controls_height(width) - self._room_for_numbers(width) - 4
             self._picture.setGeometry(0, 0, width, top - GAP)
@@ -105,8 +105,8 @@ class PageLayout(QWidget):
     def _stack(self, area: QRect) -> None:
         used = self._controls_height(area.width())
         self._controls.setGeometry(area.x(), area.y(), area.width(), used)
-        if self._sheet is not None:
-            self._sheet.area.setGeometry(area.adjusted(0, used + 4 if used else 0, 0, 0))
+        if self._facts_view is not None:
+            self._facts_view.area.setGeometry(area.adjusted(0, used + 4 if used else 0, 0, 0))
 
     def _controls_height(self, width: int) -> int:
         controls = self._controls
@@ -114,6 +114,6 @@ class PageLayout(QWidget):
         return max(wanted if wanted >= 0 else controls.sizeHint().height(), 0)
 
     def _room_for_numbers(self, width: int) -> int:
-        if self._sheet is not None and self._has_numbers:
-            self._numbers_height = max(self._numbers_height, self._sheet.height_at(width) + 2)
+        if self._facts_view is not None and self._has_numbers:
+            self._numbers_height = max(self._numbers_height, self._facts_view.height_at(width) + 2)
         return min(self._numbers_height, round(0.3 * self.height()))

@@ -12,7 +12,7 @@ from playground.ui.pages.page_layout import PageLayout
 from playground.ui.panels.form import Form
 from playground.ui.widgets import button, column, keep_room_when_hidden, label, named, shares
 from playground.ui.workspace import Workspace
-from playground.workbench.inspectors import InspectorResult, Report, StoredOptions, Study
+from playground.workbench.inspectors import InspectorResult, StoredOptions, Study, StudyReport
 from playground.workbench.session import InView
 
 STALE = "Out of date: the scene has changed."
@@ -26,7 +26,7 @@ class StudyPage(ChartPage):
         super().__init__(workspace, study, study.key)
         key, self.study = study.key, study
         self.setObjectName(f"{key}_study")
-        self.report: Report | None = None
+        self.report: StudyReport | None = None
         self.studied: InView[Any] | None = None
         self._run = button("Run", f"run_{key}", self._run_or_cancel, role="primary")
         self._progress = named(QProgressBar(), f"{key}_progress", "Progress")
@@ -45,7 +45,7 @@ class StudyPage(ChartPage):
         buttons = [self._run, self._buttons] if study.beside_run else [self._run]
         side = self.form, shares(*((part, 1) for part in (*buttons, self._progress)), spacing=6), self._state
         self.setLayout(
-            column(PageLayout(workspace.appearance, self._results, side, self.sheet, keeps_room=True))
+            column(PageLayout(workspace.appearance, self._results, side, self.facts_view, keeps_room=True))
         )
         self._worker = Worker(self)
         self._worker.progressed.connect(self._receive)
@@ -78,7 +78,7 @@ class StudyPage(ChartPage):
         in_view, run, viewport = self._in_view, self.study.run, self.workspace.viewport
         self.options = options = self.study.resolve(in_view, self.options)
 
-        def work(tell: Callable[[Report], None]) -> Report | None:
+        def work(tell: Callable[[StudyReport], None]) -> StudyReport | None:
             report = None
             for report in run(in_view, options, viewport):
                 tell(report)
@@ -147,7 +147,7 @@ class StudyPage(ChartPage):
         if self.report is None:
             self._clear(self.study.introduction)
 
-    def _receive(self, report: Report) -> None:
+    def _receive(self, report: StudyReport) -> None:
         self.report = report
         self._show_report()
 

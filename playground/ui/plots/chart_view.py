@@ -12,7 +12,7 @@ from playground.render.qt.surface import MEASURER, QtSurface
 from playground.render.theme import Theme
 from playground.ui.appearance import Appearance
 from playground.ui.plots.plot_view import PlotView
-from playground.ui.terms import Explaining, workspace_of
+from playground.ui.terms import TermTooltipWidget, workspace_of
 from playground.ui.widgets import column, named
 
 NO_CHART = Chart("", (), bare=True)
@@ -46,7 +46,7 @@ class ChartPlot(PlotView):
         event.ignore()
 
 
-class Caption(Explaining):
+class Caption(TermTooltipWidget):
     """A chart's title and legend, on as many lines as they need."""
 
     def __init__(self, theme: Theme) -> None:

@@ -142,7 +142,7 @@ def test_the_policy_does_not_run_ahead_on_secret_arms(open_window):
         user.rest()
         return user.frame.number
 
-    assert step_after() == 0 and "pull it" in user.page.stage.hint
+    assert step_after() == 0 and "pull it" in user.page.canvas_area.hint
     assert step_after((user.key, "1"), (user.key, "2"), (user.key, "2")) == 3
     assert step_after((user.act, "undo")) == 2
     assert step_after((user.press, "secret_arms")) == 0

@@ -41,14 +41,14 @@ def test_only_the_inspectors_that_apply_are_offered_and_each_shows_something(use
 def test_the_numbers_follow_the_step_in_view_and_leave_the_canvas_with_their_page(user):
     user.use("blobs", "perceptron")
     page = opened(user, "step")
-    last = dict(page.sheet.texts)
+    last = dict(page.facts_view.texts)
     user.key("Left")
     user.rest()
-    assert page.sheet.texts["θ after"] == last["θ before"]
+    assert page.facts_view.texts["θ after"] == last["θ before"]
     assert user.marks("inspector", Dots) and user.marks("inspector", Line)
     user.key("Right")
     user.rest()
-    assert page.sheet.texts == last
+    assert page.facts_view.texts == last
     user.key("I")
     assert not user.marks("inspector")
 
@@ -98,7 +98,7 @@ def test_a_point_is_picked_on_the_canvas_and_the_gradients_can_be_checked(user):
     until(lambda: page.result.detail.unit_values[0].tolist() == leftmost.tolist())
     user.press("check_gradients")
     user.rest()
-    assert page.sheet.texts[""].startswith("They agree")
+    assert page.facts_view.texts[""].startswith("They agree")
 
 
 def test_a_diverged_network_is_rewound_and_recovers_with_a_smaller_step(user):
@@ -158,8 +158,8 @@ def test_a_tree_node_and_its_region_point_at_each_other(user):
         :, diagram.tree.nodes.feature[0]
     ].max() == diagram.tree.threshold(0)
     user.hover((3, 3))
-    until(lambda: "predicts" in page.sheet.texts)
-    assert page.sheet.texts["predicts"] == "AB"[diagram.tree.predict([[3, 3]])[0]]
+    until(lambda: "predicts" in page.facts_view.texts)
+    assert page.facts_view.texts["predicts"] == "AB"[diagram.tree.predict([[3, 3]])[0]]
 
 
 def test_dragging_the_threshold_changes_the_counts_and_draws_its_line(user):
@@ -167,7 +167,7 @@ def test_dragging_the_threshold_changes_the_counts_and_draws_its_line(user):
     page = opened(user, "scores")
     user.drag((0.5, 0.5), (0.99, 1), plot=page.charts[1].plot)
     user.rest()
-    assert (page.sheet.texts["true positive rate"], page.sheet.texts["false positive rate"]) == (
+    assert (page.facts_view.texts["true positive rate"], page.facts_view.texts["false positive rate"]) == (
         "100%",
         "100%",
     )

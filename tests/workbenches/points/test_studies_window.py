@@ -44,13 +44,13 @@ def test_results_go_stale_with_an_edit_and_come_back_with_undo(user):
     user.use("moons", "lda")
     user.act("cross_validate")
     page = opened(user, "folds")
-    shown = dict(page.sheet.texts)
+    shown = dict(page.facts_view.texts)
     assert len(user.marks("folds", Dots)[0].xy) == 32
     user.click((4, 3))
     assert "Out of date" in user.find("folds_state").text()
-    assert not user.marks("folds") and not page.sheet.texts
+    assert not user.marks("folds") and not page.facts_view.texts
     user.key("Ctrl+Z")
-    assert page.sheet.texts == shown and user.marks("folds")
+    assert page.facts_view.texts == shown and user.marks("folds")
 
 
 def test_a_long_study_ends_on_cancel_or_on_an_edit(user):
@@ -78,7 +78,7 @@ def test_every_canvas_shows_its_own_models_fits(user):
     user.type("setting_degree", "9")
     user.act("bias_variance")
     user.rest()
-    straight, curved = (user.marks("bias", Line, canvas)[1].xy for canvas in user.page.stage.canvases)
+    straight, curved = (user.marks("bias", Line, canvas)[1].xy for canvas in user.page.canvas_area.canvases)
     assert np.abs(np.diff(straight[:, 1], 2)).max() < 1e-9 < np.abs(np.diff(curved[:, 1], 2)).max()
 
 

@@ -96,6 +96,6 @@ def test_side_by_side_the_drop_downs_are_on_the_outer_axes(user):
     user.use("iris", "lda")
     user.document.apply("Compare", lambda scene: model_edits.with_models(scene, [create("lda")] * 4))
     user.rest()
-    assert user.find("horizontal_axis").parent() in user.page.stage.canvases[2:]
+    assert user.find("horizontal_axis").parent() in user.page.canvas_area.canvases[2:]
     user.choose("horizontal_axis", 2)
     assert user.scene.axis_titles[0] == "Sepal length (cm)"

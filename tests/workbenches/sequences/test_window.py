@@ -100,7 +100,7 @@ def test_a_clicked_cell_of_attention_stays_on_show(on):
     user.click(grids.paper.places(np.add(grids.boxes[0][:2], 8)), plot=plot)
     user.act("restart")
     user.rest()
-    assert "to write “c”, and the key of “a”" in page.sheet.accessibleDescription()
+    assert "to write “c”, and the key of “a”" in page.facts_view.accessibleDescription()
     assert len(user.marks("pointed", Cells, plot)) == 3
 
 

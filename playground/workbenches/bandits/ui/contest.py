@@ -14,7 +14,7 @@ class Contest(CustomWidgets[BanditScene]):
         self._workspace, self._run_manager = workspace, workspace.run_manager
         self._interrupted = False  # the runs were playing, and go on once the contest is over
         workspace.document.changed.connect(self._follow)
-        workspace.run_manager.state_changed.connect(self._follow_transport)
+        workspace.run_manager.state_changed.connect(self._follow_playback)
         if workspace.document.scene.hidden or workspace.document.scene.pulled:
             self._hold_at(0)
             # The runs start later, and only then can they make the pulls of a game that is under way.
@@ -23,13 +23,13 @@ class Contest(CustomWidgets[BanditScene]):
     @property
     def _in_lesson(self) -> bool:
         """A lesson's pages say themselves whether they play."""
-        return self._workspace.borrowed is not None
+        return self._workspace.history_before_lesson is not None
 
     def _catch_up(self) -> None:
         if not self._run_manager.playing and (pulled := self._workspace.document.scene.pulled):
             self._hold_at(len(pulled))
 
-    def _follow_transport(self) -> None:
+    def _follow_playback(self) -> None:
         if self._run_manager.playing or self._in_lesson:
             self._interrupted = False
 

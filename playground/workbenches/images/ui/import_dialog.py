@@ -149,7 +149,7 @@ class PicturesDialog(Dialog):
         assert self._loaded is not None
         self._workspace.opening.emit()
         if self._load(self._loaded):
-            self._workspace.shell.remember(self._path)
+            self._workspace.services.remember(self._path)
             self.accept()
 
 

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QSizePolicy
 from playground.render.facts import Fact
 from playground.render.qt.style import qcolour, qfont
 from playground.ui.appearance import Appearance
-from playground.ui.terms import Explaining
+from playground.ui.terms import TermTooltipWidget
 from playground.ui.widgets import named, scrolling
 
 WRAPPED = Qt.TextFlag.TextWordWrap
@@ -24,7 +24,7 @@ class TypesetFormula(NamedTuple):
     lines: tuple[QImage, ...]
 
 
-class Sheet(Explaining):
+class FactsView(TermTooltipWidget):
     """The widget that paints the numbers and formulas. Add its scroll area, `area`, to a layout."""
 
     grew = Signal()

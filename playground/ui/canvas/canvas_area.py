@@ -19,7 +19,7 @@ from playground.workbench import model_edits
 from playground.workbench.registry import workbench_of
 
 
-class Stage(QWidget):
+class CanvasArea(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self._document = workspace, workspace.document
