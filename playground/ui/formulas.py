@@ -40,17 +40,21 @@ def formula_image(
     return image
 
 
-def _svg(latex: str, colour: str, size: float, inline: bool) -> str:
+def can_typeset(latex: str) -> bool:
     depths = accumulate(
         (token in ("{", r"\left")) - (token in ("}", r"\right"))
         for token in re.findall(r"[{}]|\\left\b|\\right\b", latex)
     )
     unbraced_nesting = len(re.findall(r"\\(?:sqrt|[dt]?frac)(?!\s*[{\[])", latex))
-    if (
+    return not (
         len(latex) > MAX_LETTERS
         or max(depths, default=0) + unbraced_nesting > MAX_NESTING
         or _MACROS.search(latex)
-    ):
+    )
+
+
+def _svg(latex: str, colour: str, size: float, inline: bool) -> str:
+    if not can_typeset(latex):
         return ""
     import ziamath
 

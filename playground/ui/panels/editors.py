@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from algorithms.core.settings import Setting
 from playground.typed_numbers import parse_number
+from playground.ui.panels.formula_field import FormulaField
 from playground.ui.panels.number_field import NumberField, TextField
 from playground.ui.widgets import (
     STRETCH,
@@ -116,6 +117,17 @@ class NumbersEditor(Editor):
         return self.commit([parse_number(part) for part in parts if part.strip()])
 
 
+class FormulaEditor(Editor):
+    wide = True
+
+    def build(self) -> None:
+        self._field = FormulaField(self.key, self.setting, self.commit, self.workspace)
+        self.setLayout(row(self._field))
+
+    def refresh(self) -> None:
+        self._field.show_value(self.value)
+
+
 class Rebuilt(Editor):
     """An editor whose controls depend on the scene. They are made again when `shape` changes."""
 
@@ -201,4 +213,6 @@ EDITORS: dict[str, type[Editor]] = {
     "switch": SwitchEditor,
     "numbers": NumbersEditor,
     "layers": LayersEditor,
+    "formula": FormulaEditor,
+    "formulas": FormulaEditor,
 }

@@ -5,10 +5,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from algorithms.core.settings import Setting
+from algorithms.core.settings import FORMULA_KINDS, Setting
 from playground.limits import UserError
+from playground.ui.panels.formula_field import FormulaField
 from playground.ui.panels.number_field import NumberField, TextField
 from playground.ui.widgets import Choice, Slider, named, plain_tip, switch
+from playground.ui.workspace import Workspace
 from playground.wording import number_text
 from playground.workbench import forms
 
@@ -22,7 +24,11 @@ def of(given: Any, subject: Any) -> Any:
     return given(subject) if callable(given) else given
 
 
-def build_entry(key: str, entry: forms.Entry, write: Write, warn: Warn) -> Built:
+def build_entry(key: str, entry: forms.Entry, write: Write, workspace: Workspace) -> Built:
+    warn = workspace.warn
+    if isinstance(entry, Setting) and entry.kind in FORMULA_KINDS:
+        field = FormulaField(key, entry, write, workspace)
+        return field, lambda _, text: field.show_value(text)
     if isinstance(entry, Setting):
         return _number(key, entry, write, warn)
     if isinstance(entry, forms.Dropdown):

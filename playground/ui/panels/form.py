@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QBoxLayout, QGridLayout, QSizePolicy, QToolButton,
 from algorithms.core.settings import Setting
 from playground.limits import UserError
 from playground.ui.panels.entries import build_entry, of
+from playground.ui.panels.formula_field import FormulaField
 from playground.ui.widgets import (
     action_button,
     button,
+    column,
     control,
     holder,
     keep_room_when_hidden,
@@ -144,7 +146,7 @@ class Form(QWidget):
                 self._refresh(built, self._subject(), True)
             return accepted is not False
 
-        widget, show = build_entry(part.key, entry, write, workspace.warn)
+        widget, show = build_entry(part.key, entry, write, workspace)
         widgets = [widget]
         if labelled and part.labelled and not isinstance(entry, forms.Checkbox):
             widgets.append(self._label(entry.label))
@@ -164,7 +166,9 @@ class Form(QWidget):
         self.setLayout(layout)
         for built in (each for outer in self._built for each in (outer, *outer.inner)):
             widget, entry = built.widgets[0], getattr(built.part, "entry", None)
-            if isinstance(entry, Setting):
+            if isinstance(widget, FormulaField):
+                widget.setMinimumWidth(240)
+            elif isinstance(entry, Setting):
                 widget.setFixedWidth(120)
             elif isinstance(entry, forms.TextBox) and entry.live_length:
                 widget.setMinimumWidth(110)
@@ -179,7 +183,9 @@ class Form(QWidget):
         grid.setColumnStretch(0, 2 if self._narrow else 0)
         grid.setColumnStretch(1, 5)
         for line, (part, (widget, *titles), _, _) in enumerate(self._built):
-            if titles:
+            if isinstance(widget, FormulaField):  # it needs the whole width, so its label goes above it
+                grid.addLayout(column(*titles, widget, spacing=3), line, 0, 1, 2)
+            elif titles:
                 grid.addWidget(titles[0], line, 0)
                 grid.addWidget(widget, line, 1)
             else:
