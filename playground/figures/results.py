@@ -31,7 +31,7 @@ class RunSummary(NamedTuple):
 
 
 def curve_keys(runs: Sequence[RunSummary | None]) -> list[str]:
-    """The curves that the user can choose between. The first is shown until they do."""
+    """The keys of the curves that the user can choose from. The first is shown by default."""
     keys = list(curve_titles(runs))
     return [*keys, LOSS] if any(run.has_losses for run in runs if run) else keys
 
@@ -65,7 +65,7 @@ def _own_curves(
 def results_chart(
     scene: Scene, active: int, runs: Sequence[RunSummary | None], log: bool, parts: bool, chosen: str = ""
 ) -> tuple[Chart | None, list[Series]]:
-    """The chart, and the curves in it if it is a chart of curves."""
+    """Return the chart and its series. There are no series if another chart replaces the curves."""
     keys = curve_keys(runs) or [LOSS]
     if (key := chosen if chosen in keys else keys[0]) != LOSS:
         return _own_curves(scene, runs, key, log)

@@ -24,7 +24,10 @@ STUDENT_SECONDS = MARKING_SECONDS / 2  # the lecturer's machine may be slower
 
 
 class TooLong(BaseException):
-    """Not an Exception, since a study would take that for one failed fit and go on to the next."""
+    """The time limit has passed.
+
+    It is not an Exception, because a study would treat that as one failed fit and continue.
+    """
 
 
 @contextmanager
@@ -43,7 +46,7 @@ def time_limit(seconds: float) -> Iterator[None]:
 
 
 def with_result(scene: Scene, model: int) -> Scene:
-    """The scene with this model trained, for a verdict that is wanted before the run in view has ended."""
+    """Train this model to the end, for a verdict that is needed before the visible run has finished."""
     entry, state = scene.models[model], None
     if scene.snapshot_of(model) is None and entry.learner.resumes_after_edit:
         with suppress(ValueError), time_limit(STUDENT_SECONDS):  # the checks will say what is wrong
@@ -56,7 +59,7 @@ def with_result(scene: Scene, model: int) -> Scene:
 
 
 def unsealed(page: Page, scene: Scene) -> Scene:
-    """The student's scene with the page's own test data."""
+    """Put the page's original test data back into the student's scene."""
     if not page.content.is_sealed:
         return scene
     halves = _halves(page)
@@ -65,14 +68,14 @@ def unsealed(page: Page, scene: Scene) -> Scene:
 
 
 def _halves(page: Page) -> tuple[Scene, Scene] | None:
-    """The validation half and the test half of the held-out data, if the page parts it so."""
+    """The validation half and the test half of the held-out data, or None if the page does not split it."""
     assert page.content.challenge is not None
     is_halved = page.content.challenge.validation == "held-out"
     return workbench_of(page.scene).held_out.halves(page.scene) if is_halved else None
 
 
 def final_checks(page: Page, scene: Scene, model: int, seconds: float) -> list[Check]:
-    """The verdict on a scene that keeps the rules. ValueError if it cannot be trained in that time."""
+    """Check the conditions on a scene that follows the rules. Raise ValueError if training takes too long."""
     assert page.content.challenge is not None
     scene = unsealed(page, scene)
     entry = scene.models[model]
@@ -82,7 +85,7 @@ def final_checks(page: Page, scene: Scene, model: int, seconds: float) -> list[C
 
 
 def student_checks(page: Page, scene: Scene, model: int, at_rest: bool, committed: bool) -> list[Check]:
-    """What the student is shown. Nothing is trained until the run in view has ended."""
+    """The checks that the student sees. Nothing is trained until the visible run has finished."""
     assert page.content.challenge is not None
     conditions, entry = page.content.challenge.conditions, scene.models[model]
     found = [Check(each.advice, False) for each in objections(page, scene, model)]
@@ -109,7 +112,7 @@ def student_checks(page: Page, scene: Scene, model: int, at_rest: bool, committe
 
 
 def _validation(page: Page, condition: Condition, scene: Scene, entry: ModelEntry, at_rest: bool) -> Check:
-    """The test measure's counterpart, on other data that the model was not trained on."""
+    """Take a test measure on validation data instead, which the model was not trained on either."""
     workbench, measure = workbench_of(scene), measure_of(condition, scene, entry.learner)
     title = measure.validation_title
     if not at_rest:
@@ -149,7 +152,7 @@ def right_number(page: Page) -> float | None:
 
 
 def is_right(page: Page, work: Work, right: float) -> bool:
-    """A measure may also be copied as the window rounds it."""
+    """Whether the student's number is correct. A measure is also accepted as the window rounds it."""
     assert page.content.number is not None
     measure, tolerance = _asked_measure(page), page.content.number.tolerance
     return any(
@@ -159,7 +162,7 @@ def is_right(page: Page, work: Work, right: float) -> bool:
 
 
 def readings(page: Page, work: Work) -> list[float]:
-    """What the student's number may mean. A percentage may lack its sign, so a bare 1 is 100% or 1%."""
+    """The possible meanings of the student's number. The % sign may be missing, so 1 is 100% or 1%."""
     assert page.content.number is not None and work.number is not None
     measure = _asked_measure(page)
     is_share = page.content.number.percent if measure is None else measure.is_share

@@ -1,4 +1,4 @@
-"""What the terms in keys, charts and lists of numbers mean."""
+"""The glossary: what the terms in legends, charts and lists of numbers mean."""
 
 import re
 from collections.abc import Mapping
@@ -14,8 +14,8 @@ TERMS = {
     "training": "Measured on the data that the model learns from.",
     "test": "Measured on data that the model never learns from.",
     "validation": "Measured on training data that was set aside, in order to choose a setting.",
-    "gradient": "The direction in which the loss rises fastest. Descent steps the other way.",
-    "learning rate": "What the gradient is multiplied by to make a step.",
+    "gradient": "The direction in which the loss rises fastest. Descent moves in the opposite direction.",
+    "learning rate": "The number that the gradient is multiplied by to give a step.",
     "log loss": "The mean of −log of the probability given to the right answer. Also called cross-entropy.",
     "log-likelihood": "The log of the probability that the model gives to the data. Higher is better.",
     "prior": "What is believed before the data are seen.",
@@ -29,17 +29,17 @@ TERMS = {
     "batch": "The examples whose gradient makes one step.",
     "squared error": "The square of the gap between a prediction and its target.",
     "objective": "The number that training tries to make small, with any penalty.",
-    "its largest": "Losses of different kinds share no scale. Compare their shapes, not their heights.",
+    "its largest": "Different kinds of loss have different scales. Compare their shapes, not their heights.",
     "accuracy": "The share of predictions that are right.",
     "confusion matrix": "For each true class, a row that counts what was predicted.",
     "below 0": "A negative number. The stronger the blue, the larger it is.",
     "above 0": "A positive number. The stronger the orange, the larger it is.",
-    "pinned": "An earlier result, kept as a ghost to compare with.",
+    "pinned": "An earlier result, drawn faintly so that you can compare with it.",
 }
 
 
 def meaning(text: str, own: Mapping[str, str]) -> str:
-    """Of the text itself, or else of the longest term in it. `own` has a workbench's terms, in lower case."""
+    """Explain the text, or else the longest term in it. `own` has a workbench's terms, in lower case."""
     terms, text = {**TERMS, **own}, text.lower()
     found = [
         term

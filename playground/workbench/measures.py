@@ -9,24 +9,24 @@ from algorithms.core.learner import Learner
 from algorithms.core.step import Step
 from playground.wording import number_text, percent_text
 
-Values = Mapping[str, float | None]  # by key; None stands for what this model or scene lacks
+Values = Mapping[str, float | None]  # by key; None means that this model or scene has no such value
 STEPS = "steps"
 
 
 @dataclass(frozen=True)
 class Measure:
-    """It has one of the two functions, which run on a worker."""
+    """A number about a model. It has either `of_step` or `of_scene`, which runs on a worker thread."""
 
     key: str
     title: str
     help: str
     of_step: Callable[[Step[Any]], float | None] | None = None
-    of_scene: Callable[[], float | None] | None = None  # for what is known without a run
-    headline: str = ""  # a word for its column, if panels and captions show it; the first two are compared
+    of_scene: Callable[[], float | None] | None = None  # for a value that needs no training
+    headline: str = ""  # its short title, if panels and captions show it; the first two are compared
     is_share: bool = False  # from 0 to 1, and written as a percentage
     digits: int = 3
     optional: bool = False  # the results panel leaves it out while it has no value
-    costly: bool = False  # it is worked out only for a challenge that names it
+    costly: bool = False  # it is computed only for a challenge that names it
     is_about_positive_class: bool = False
     validation_title: str = ""  # for a measure on test data: its title when it is taken on validation data
 
@@ -45,7 +45,7 @@ class Measure:
         return percent_text(value) if self.is_share else number_text(value, self.digits)
 
 
-STEP_COUNT = Measure(STEPS, "Steps", "The updates that the run took.")
+STEP_COUNT = Measure(STEPS, "Steps", "The number of updates in the run.")
 
 
 def loss_measure(learner: Learner, headline: bool = True) -> Measure:
@@ -60,7 +60,7 @@ def headlines(measures: Sequence[Measure]) -> list[Measure]:
 
 
 def caption(measures: Sequence[Measure], values: Values, short: bool = False) -> str:
-    """Such as "training error 2%, test error 4%"."""
+    """Summarise the headline measures, as in "training error 2%, test error 4%"."""
     named = (
         (measure.headline if short else measure.title, measure.text(value))
         for measure in headlines(measures)[:2]

@@ -19,14 +19,14 @@ MAX_CLASS_NAME = 1_000  # characters, when it is typed
 
 
 def add_points(scene: PointsScene, xy: Any, labels: Any, test: Any = False) -> PointsScene:
-    """In the columns that are not shown, they get the values at which the slice is taken."""
+    """Add points. In the columns that are not shown, they get the values at which the slice is taken."""
     places = _checked(xy).reshape(-1, 2)
     cells = None if scene.table is None else _checked_cells(scene.plane.cells_at(places))
     return with_points(scene, scene.points + Points.of(places, labels, test, cells=cells))
 
 
 def with_points(scene: PointsScene, points: Points) -> PointsScene:
-    """These points, and a name for every class that they use."""
+    """Replace the scene's points, and add a class name for every new label."""
     rows = len(points) + (0 if scene.table is None else len(scene.table.left_out))
     if rows * points.cells.shape[1] > MAX_CELLS:
         raise UserError(f"A table holds at most {MAX_CELLS:,} cells.")
@@ -54,7 +54,7 @@ def move_points(scene: PointsScene, rows: Any, xy: Any) -> PointsScene:
 
 
 def set_cells(scene: PointsScene, rows: Any, column: int, value: float) -> PointsScene:
-    """Give points of a table this value. They move if it changes where they are seen."""
+    """Set one column of these rows to this value. The points move if the column affects their position."""
     rows = np.atleast_1d(rows)
     points = scene.points.updated((rows, column), cells=_checked(value)).updated(rows, drawn=True)
     if scene.roles.principal or column in scene.roles.shown:
@@ -71,20 +71,20 @@ def set_test(scene: PointsScene, rows: Any, test: bool) -> PointsScene:
 
 
 def hold_out_a_fifth(scene: PointsScene, rng: np.random.Generator) -> PointsScene:
-    """A fresh split of all the points, drawn ones too."""
+    """Choose a random fifth of all points as the test points, including those that the user drew."""
     test = rng.permutation(len(scene.points)) < round(len(scene.points) / 5)
     return replace(scene, points=replace(scene.points, test=test, hidden=scene.points.hidden & ~test))
 
 
 def jitter(scene: PointsScene, rows: Array, rng: np.random.Generator) -> PointsScene:
-    """Shake points by about a hundredth of the view."""
+    """Move points at random by about a hundredth of the view."""
     size = np.array([scene.view.width, scene.view.height])
     size = size.min() if scene.equal_scales else size
     return move_points(scene, rows, scene.points.xy[rows] + rng.normal(size=(len(rows), 2)) * size / 100)
 
 
 def snapped(xy: Any, spacing: tuple[float, float]) -> Array:
-    """The nearest grid places, as the short decimals that a person would write."""
+    """Round to the nearest grid positions, as the short decimals that a person would write."""
     steps = np.round(np.asarray(xy) / spacing)
     # Dividing by 10 gives the float that is written 0.3; multiplying by 0.1 does not.
     per_unit = np.round(np.reciprocal(np.minimum(spacing, 1)))
@@ -92,7 +92,7 @@ def snapped(xy: Any, spacing: tuple[float, float]) -> Array:
 
 
 def sprayed(path: Array, radii: Array, per_dab: int, rng: np.random.Generator) -> Array:
-    """Random places in a disc around each place of the path, denser in the middle."""
+    """Return random positions in a disc around each position of the path, denser in the middle."""
     centres = np.repeat(path, per_dab, axis=0)
     angles, distances = rng.uniform(0, 2 * np.pi, len(centres)), rng.random((len(centres), 1)) ** 0.7
     return np.asarray(centres + radii * distances * np.column_stack([np.cos(angles), np.sin(angles)]))
@@ -118,7 +118,7 @@ def add_class(scene: PointsScene, name: str | None = None) -> PointsScene:
 
 
 def class_named(scene: PointsScene, name: str) -> tuple[PointsScene, int]:
-    """The index of this class, which is added if it is new. No name means no label."""
+    """Return the scene and the index of this class, which is added if it is new. "" means no label."""
     if not name:
         return scene, UNLABELLED
     alike = (own for own in scene.class_names if own == name or _value(own) == _value(name))
@@ -128,7 +128,7 @@ def class_named(scene: PointsScene, name: str) -> tuple[PointsScene, int]:
 
 
 def settle_classes(before: PointsScene, scene: PointsScene) -> PointsScene:
-    """After classes came in by name: unused letters make way, and numbers are put in order.
+    """Tidy the classes after some were added by name: remove unused letters, and sort numbers.
 
     The later of two classes is positive by default, so +1 must come after −1 whichever was typed first.
     """
@@ -155,7 +155,7 @@ def add_rows(
 
 
 def add_points_of(scene: PointsScene, other: PointsScene) -> PointsScene:
-    """Classes are matched by name."""
+    """Add the points of another scene. Classes are matched by name."""
     if other.is_sliced:
         raise UserError("Only two columns of numbers can be added to the points on the canvas.")
     used, labels = np.unique(other.points.labels, return_inverse=True)
@@ -164,7 +164,7 @@ def add_points_of(scene: PointsScene, other: PointsScene) -> PointsScene:
 
 
 def with_class_names(scene: PointsScene, names: tuple[str, ...]) -> PointsScene:
-    """These names, and at least two, so that there is always another class to draw."""
+    """Set the class names. There are always at least two, so that the user can draw another class."""
     scene = replace(scene, class_names=names, positive=scene.positive if scene.positive in names else "")
     while len(scene.class_names) < 2:
         scene = add_class(scene)
@@ -186,7 +186,7 @@ def remove_class(scene: PointsScene, index: int) -> PointsScene:
 
 
 def _with_classes(scene: PointsScene, kept: Array) -> PointsScene:
-    """Only these classes, in this order."""
+    """Keep only these classes, in this order."""
     places = np.full(len(scene.class_names) + 1, UNLABELLED, np.int8)
     places[kept] = np.arange(len(kept))
     points = replace(scene.points, labels=places[scene.points.labels])
@@ -198,7 +198,7 @@ def _with_classes(scene: PointsScene, kept: Array) -> PointsScene:
 
 
 def _in_class_rows(scene: PointsScene) -> PointsScene:
-    """Beside a single input, a point's height is its class."""
+    """With a single input, each class is drawn in its own row. Move each point to its class's row."""
     if scene.roles.up is not None:
         return scene
     points = scene.points

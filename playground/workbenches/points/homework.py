@@ -44,7 +44,7 @@ def keeps_rows(original: PointsScene, scene: PointsScene, may_add: bool) -> bool
 
 
 def _alike(mine: np.ndarray, theirs: np.ndarray) -> bool:
-    """Another machine may round the last digit of a sample's points otherwise."""
+    """Compare with a tolerance, because another machine may round a sample's last digit differently."""
     if mine.shape != theirs.shape or mine.dtype.kind != "f":
         return np.array_equal(mine, theirs)
     return np.allclose(mine, theirs, rtol=1e-11, atol=1e-13, equal_nan=True)
@@ -86,7 +86,10 @@ def with_test(scene: PointsScene, original: PointsScene) -> PointsScene:
 
 
 def reseeded(scene: PointsScene, seed: int) -> PointsScene:
-    """A table is split afresh. A page with hidden labels stays, since it depends on which they are."""
+    """Generate the sample again with this seed, or split the table again.
+
+    A page with hidden labels is not changed, because it depends on which labels are hidden.
+    """
     if scene.points.drawn.all() or scene.points.hidden.any():
         return scene
     return sources.change_recipe(scene, scene.recipe._replace(seed=seed))

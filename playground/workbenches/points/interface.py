@@ -113,7 +113,7 @@ INTERFACE: Interface[PointsScene] = Interface(
     ],
     above_data=Input(
         "task",
-        Dropdown("Task", [(task.capitalize(), task) for task in TASKS], "What is to be learned"),
+        Dropdown("Task", [(task.capitalize(), task) for task in TASKS], "The kind of problem to learn"),
         lambda session: session.scene.task,
         _switch_task,
         labelled=False,
@@ -147,7 +147,11 @@ INTERFACE: Interface[PointsScene] = Interface(
         Field(
             "sample_test_share",
             Setting(
-                0, "Test %", "The share held out for testing, drawn hollow.", {"ge": 0, "le": 100}, (0, 80)
+                0,
+                "Test %",
+                "The share of points held out for testing. They are drawn hollow.",
+                {"ge": 0, "le": 100},
+                (0, 80),
             ),
             lambda scene: round(100 * scene.recipe.test_share, 1),
             lambda scene, percent: _with_recipe(scene, test_share=percent / 100),

@@ -23,14 +23,14 @@ def measures(scene: PointsScene, learner: TabularLearner) -> list[Measure]:
     scored = cache(partial(scored_points, scene))
     supervised, classifies = scene.task != "unsupervised", scene.task == "classification"
     kind = "MSE" if scene.task == "regression" else "error"
-    error = "The mean squared error on" if scene.task == "regression" else "The share misclassified of"
+    error = "The mean squared error on" if scene.task == "regression" else "The share of mistakes on"
     positive = f"“{scene.positive_name}”" if classifies else "the positive class"
     loss = replace(loss_measure(learner), digits=3 if supervised else 4)
     return [
         Measure(
             "train_error",
             f"Training {kind}",
-            f"{error} the points that it learns from.",
+            f"{error} the points that the model learns from.",
             lambda step: _error(step, *scored(False)),
             headline="Train" if supervised else "",
             is_share=classifies,
@@ -55,14 +55,14 @@ def measures(scene: PointsScene, learner: TabularLearner) -> list[Measure]:
         Measure(
             "false_negatives",
             f"Misses of {positive}",
-            "Training points of the positive class that it gives another.",
+            "The training points of the positive class that the model gives another class.",
             lambda step: _confused(scene, step, *scored(False), missed=True),
             is_about_positive_class=True,
         ),
         Measure(
             "false_positives",
             f"False alarms for {positive}",
-            "Other training points that it gives the positive class.",
+            "The training points of other classes that the model calls positive.",
             lambda step: _confused(scene, step, *scored(False), missed=False),
             is_about_positive_class=True,
         ),
@@ -75,21 +75,33 @@ def measures(scene: PointsScene, learner: TabularLearner) -> list[Measure]:
             of_scene=partial(_start_size, scene, learner),
         ),
         *model_measures(scene),
-        Measure("hidden_units", "Hidden units", "In all layers.", of_scene=partial(_hidden_units, learner)),
-        Measure("terms", "Terms", "The features in use.", of_scene=partial(_term_count, scene, learner)),
+        Measure(
+            "hidden_units",
+            "Hidden units",
+            "The number of hidden units in all layers.",
+            of_scene=partial(_hidden_units, learner),
+        ),
+        Measure(
+            "terms", "Terms", "The number of features in use.", of_scene=partial(_term_count, scene, learner)
+        ),
         Measure(
             "inputs",
             "Inputs",
             "The columns that a model learns from.",
             of_scene=lambda: len(scene.roles.inputs),
         ),
-        Measure("points", "Points", "All points, test points too.", of_scene=lambda: len(scene.points)),
+        Measure(
+            "points",
+            "Points",
+            "The number of points, including test points.",
+            of_scene=lambda: len(scene.points),
+        ),
         Measure("labels", "Labels", "Training points with a label.", of_scene=lambda: len(scored(False)[1])),
     ]
 
 
 def scored_points(scene: PointsScene, test: bool) -> tuple[Array, Array]:
-    """The training or the test points that have an answer."""
+    """Return X and y for the training or the test points that have a label or a target."""
     X, y = scene.problem(scene.scored_rows(test))
     return X, np.zeros(0) if y is None else np.ma.getdata(y)
 
@@ -98,7 +110,7 @@ def _error(step: Step, X: Array, y: Array) -> float | None:
     if not len(X):
         return None
     error = prediction_error(step.model, X, y)
-    return 0.0 if error < (1e-13 * np.abs(y).max()) ** 2 else error  # what rounding leaves of an exact fit
+    return 0.0 if error < (1e-13 * np.abs(y).max()) ** 2 else error  # a tiny error is only rounding
 
 
 def _confused(scene: PointsScene, step: Step, X: Array, y: Array, missed: bool) -> int | None:
@@ -139,7 +151,12 @@ def model_measures(scene: PointsScene) -> list[Measure]:
     about = "The weights that are not exactly 0. Offsets do not count."
     return [
         Measure("nonzero_weights", "Non-zero weights", about, nonzero_weights),
-        Measure("clusters", "Clusters", "How many it has found. Noise is no cluster.", _clusters),
+        Measure(
+            "clusters",
+            "Clusters",
+            "The number of clusters that the model has found. Noise does not count.",
+            _clusters,
+        ),
         Measure(
             "stray_distance",
             "Stray distance",

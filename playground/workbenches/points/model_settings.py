@@ -13,7 +13,7 @@ from playground.workbenches.points.scene import PointsScene
 
 
 def per_class_values(scene: PointsScene, name: str, values: tuple[float, ...]) -> list[float]:
-    """A per-class setting as it is in force for each of the scene's classes."""
+    """Return the value of a per-class setting for each class of the scene, with defaults filled in."""
     count = len(scene.class_names)
     if values or name != "priors":
         return [*values, *[1.0] * count][:count]
@@ -37,7 +37,10 @@ def place_centres(scene: PointsScene, index: int, centres: Array) -> PointsScene
 
 
 def check_per_class(scene: PointsScene, given: Collection[str]) -> None:
-    """A scene pads or cuts a per-class list as its classes come and go, but a typed one has to fit."""
+    """Check that a typed per-class list has one value for each class.
+
+    Other lists are padded or cut as classes are added and removed.
+    """
     learner = scene.models[0].learner
     for name, described in learner.describe().items():
         if name in given and described.kind == "per-class" and (values := getattr(learner, name)):

@@ -18,7 +18,7 @@ class Points(ComparedByContents):
     xy: Array  # (n, 2)
     labels: Array  # an index into the scene's class names, or UNLABELLED
     test: Array  # held out from training
-    drawn: Array  # placed or changed by the user, so that it outlives changes to the sample
+    drawn: Array  # placed or changed by the user, so it is kept when the sample changes
     hidden: Array  # it has a label, but learners are not told
     cells: Array  # (n, columns) of the scene's table, NaN for a gap; without a table there are no columns
 

@@ -115,7 +115,7 @@ def generate(recipe: Recipe) -> Points:
 
 
 def held_out(n: int, recipe: Recipe) -> Array:
-    """Which of n points are test points. Raising the share only adds to them."""
+    """Choose which of n points are test points. A larger share keeps those of a smaller one."""
     return np.asarray(np.random.default_rng([recipe.seed, 1]).permutation(n) < round(recipe.test_share * n))
 
 

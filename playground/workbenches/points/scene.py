@@ -31,7 +31,7 @@ _MOST_COMPARED = 20_000_000
 
 
 class Recipe(NamedTuple):
-    """How the points that the user did not draw came about. `sample` is "" for a table."""
+    """How the points were generated, apart from those that the user drew. `sample` is "" for a table."""
 
     sample: str = "empty"
     size: int = 200
@@ -49,7 +49,7 @@ class Problem(NamedTuple):
 
 @dataclass(frozen=True)
 class PointsScene(Scene[TabularLearner]):
-    """Its models are all of one task. Without a table, the two coordinates are all that a point has."""
+    """A scene whose models all have the same task. Without a table, a point has only two coordinates."""
 
     workbench_key: ClassVar[str] = "points"
 
@@ -71,7 +71,7 @@ class PointsScene(Scene[TabularLearner]):
 
     @property
     def positive_class(self) -> int:
-        """By default the last. A class that was added and never drawn does not count."""
+        """The index of the positive class. By default it is the last class that has points."""
         if self.positive in self.class_names and self.positive:
             return self.class_names.index(self.positive)
         return max(int(self.points.labels.max(initial=0)), 1)
@@ -85,7 +85,7 @@ class PointsScene(Scene[TabularLearner]):
         return self.class_names[self.positive_class]
 
     def with_positive(self, name: str) -> "PointsScene":
-        """Capitals matter only where they tell two classes apart."""
+        """Choose the positive class by name. Letter case is ignored unless it tells two classes apart."""
         alike = [each for each in self.class_names if each.casefold() == name.strip().casefold()]
         if name not in self.class_names and len(alike) != 1:
             known = first_few(list(self.class_names), 12)
@@ -127,7 +127,7 @@ class PointsScene(Scene[TabularLearner]):
 
     @property
     def is_sliced(self) -> bool:
-        """Whether a model's inputs are anything but the canvas's own coordinates."""
+        """Whether a model's inputs differ from the two coordinates of the canvas."""
         if self.table is None:
             return False
         roles = self.roles
@@ -148,14 +148,17 @@ class PointsScene(Scene[TabularLearner]):
 
     @property
     def grouping(self) -> int | None:
-        """Where a regression is a curve, the first hidden input of few categories: it colours the points."""
+        """The column that colours the points of a regression curve, if any.
+
+        It is the first hidden input that has few categories.
+        """
         if self.table is None or self.task != "regression" or self.coloured_target is not None:
             return None
         columns, hidden = self.table.columns, self.roles.hidden_inputs
         return next((at for at in hidden if 1 < len(columns[at].categories) <= MOST_GROUPS), None)
 
     def problem(self, rows: Array) -> Problem:
-        """In regression without a table, the vertical coordinate is the target."""
+        """Return X and y for these rows. In regression without a table, y is the vertical coordinate."""
         points, roles = self.points, self.roles
         if self.table is None:
             X = points.xy[rows][:, : len(roles.inputs)]
@@ -169,7 +172,7 @@ class PointsScene(Scene[TabularLearner]):
         return Problem(X, np.ma.masked_equal(points.shown_labels[rows].astype(np.intp), UNLABELLED))
 
     def inputs_at(self, xy: Array) -> Array:
-        """What a model is asked at these places on the canvas, (m, 2) → (m, d)."""
+        """The model's inputs at these positions on the canvas, (m, 2) → (m, d)."""
         return xy[:, : self.width] if self.table is None else self.plane.lift(xy)
 
     def places_of(self, found: Array) -> Array:
@@ -186,15 +189,15 @@ class PointsScene(Scene[TabularLearner]):
         return self.points.xy[rows[cdist(found, known).argmin(axis=1)] if len(found) and len(rows) else []]
 
     def fits(self, model: Model) -> bool:
-        """False for a model from before the inputs changed in number."""
+        """Whether the model has as many inputs as the scene. An older model may not."""
         return len(model.context.inputs.mean) == self.width
 
     @property
     def training_rows(self) -> Array:
-        """Without labels nothing is held out, since there is no error to measure."""
+        """The rows to train on. An unsupervised task uses all rows, because it has no test error."""
         return np.flatnonzero(~self.points.test | (self.task == "unsupervised"))
 
     def scored_rows(self, test: bool) -> Array:
-        """The training or the test points that have a right answer to compare with."""
+        """The rows of the training or the test points that have a label or a target."""
         answerable = self.points.shown_labels != UNLABELLED if self.task == "classification" else True
         return np.flatnonzero((self.points.test == test) & answerable & (self.task != "unsupervised"))

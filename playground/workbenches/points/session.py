@@ -1,4 +1,4 @@
-"""How the tools of points are set: what is selected, and where the keyboard's cursor is."""
+"""The state of the tools for points: the selection, and the position of the keyboard cursor."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -22,8 +22,8 @@ NO_ROWS = np.zeros(0, np.intp)
 @dataclass
 class PointsToolState(ToolState):
     selection: Array = field(default_factory=lambda: NO_ROWS)
-    learners_by_task: dict[Task, list[TabularLearner]] = field(default_factory=dict)  # as each task was left
-    labels_kept: int = 1  # of each class, when most labels are hidden
+    learners_by_task: dict[Task, list[TabularLearner]] = field(default_factory=dict)  # last used in each task
+    labels_kept: int = 1  # in each class, when most labels are hidden
     cursor: Array | None = None  # where the arrow keys have moved to, while answering by hand
     grip: Grip | None = None  # what the cursor holds
     is_moving_grip: bool = False
@@ -35,7 +35,7 @@ class PointsToolState(ToolState):
             self.selection = NO_ROWS  # its rows may now be other points
         if change.restart:
             self.hide_cursor(session)
-        elif self.grip is not None and not self.is_moving_grip:  # an undo, say, may remove what is held
+        elif self.grip is not None and not self.is_moving_grip:  # an undo may have removed the gripped part
             self.grip = None
             self.draw_cursor(session)
 
@@ -59,7 +59,7 @@ def select(session: PointsSession, rows: Array) -> None:
 
 
 def change_columns(session: PointsSession, label: str, edit: Callable[[PointsScene], PointsScene]) -> bool:
-    """An edit to the columns' roles. Weights mean nothing for other inputs, so training restarts."""
+    """Apply an edit to the columns' roles. Training restarts if the inputs, target or classes change."""
     before = session.scene
     try:
         after = edit(before)

@@ -67,7 +67,7 @@ def checkerboard(n: int, noise: float, rng: Generator) -> Drawn:
 
 
 def outliers(n: int, noise: float, rng: Generator) -> Drawn:
-    """Two close groups, and a part of the second far away on its own side."""
+    """Two close groups. Some points of the second lie far away, on the correct side of the boundary."""
     labels = np.arange(n) % 2
     far = np.arange(n) % 8 == 7
     along = rng.uniform(-1.5, 1.5, (n, 1)) * [1, 1] * ~far[:, None]
@@ -88,7 +88,7 @@ def uneven(n: int, noise: float, rng: Generator) -> Drawn:
 
 
 def specks(n: int, noise: float, rng: Generator) -> Drawn:
-    """Two moons, with every fifteenth point anywhere at all."""
+    """Two moons, with every fifteenth point at a uniformly random position."""
     xy, labels = moons(n, noise, rng)
     xy = xy * [1.1, 1.4]
     xy[14::15] = rng.uniform(-5, 5, xy[14::15].shape)
@@ -105,7 +105,7 @@ def face(n: int, noise: float, rng: Generator) -> Drawn:
 
 
 def square(n: int, noise: float, rng: Generator) -> Drawn:
-    """The inputs of a surface, whose noise is in its height."""
+    """Uniform inputs for a surface. The noise is added later, to the height."""
     return rng.uniform(-4.6, 4.6, (n, 2)), np.zeros(n, int)
 
 
@@ -125,7 +125,7 @@ class Truth:
 
     curve: Callable[[Array], Array]
     noise_scale: Callable[[Array], Array] = np.ones_like
-    outlier_share: float = 0.0  # of the points are thrown far off the curve
+    outlier_share: float = 0.0  # the share of the points that are far from the curve
 
     def __call__(self, n: int, noise: float, rng: Generator) -> Drawn:
         # One input in each of n equal intervals, so that even a dozen points cover the range.

@@ -1,4 +1,4 @@
-"""Edits that bring in a whole data set: a sample, or a table."""
+"""Edits that load a whole data set: a sample or a table."""
 
 from dataclasses import replace
 
@@ -32,7 +32,7 @@ _SURFACE = WholeTable.of(
 
 
 def sample_scene(key: str, learner: TabularLearner | None = None, size: int | None = None) -> PointsScene:
-    """By default the sample has its usual size, and the first model of its task."""
+    """Make a scene of a sample. By default it has its usual size, and the first model for its task."""
     sample = find_sample(key)
     if sample.shape is None or not sample.size:
         refuse_size(sample.key, size)
@@ -41,14 +41,14 @@ def sample_scene(key: str, learner: TabularLearner | None = None, size: int | No
 
 
 def load_sample(scene: PointsScene, recipe: Recipe) -> PointsScene:
-    """Replace every point, drawn ones too. The models stay."""
+    """Replace every point, including those that the user drew. The models are kept."""
     if find_sample(recipe.sample).shape is None:
         loaded = load_table(scene, *measurements(recipe.sample)[:4], np.False_)
         return replace(loaded, points=generate(recipe), recipe=recipe)
-    if has_own_units(scene):  # Standardise came with the table, so it goes with it
+    if has_own_units(scene):  # Standardise was turned on for the table, so turn it off again
         scene = model_edits.set_everywhere(scene, standardize=False)
     points = generate(recipe)
-    view = View.around(points.xy) if len(points) >= 50 else View()  # a few points say little about the rest
+    view = View.around(points.xy) if len(points) >= 50 else View()  # a few points do not show the range
     table = _SURFACE if points.cells.shape[1] else None
     return edits.with_points(PointsScene(scene.models, recipe=recipe, view=view, table=table), points)
 
@@ -62,7 +62,7 @@ def load_table(
     test: Array | np.bool_,
     standardize: bool = True,
 ) -> PointsScene:
-    """Replace every point by a table's rows, and look at them."""
+    """Replace every point with a table's rows, and fit the view to them."""
     points = Points.of(xy, labels, test, drawn=False)
     view = View.around(points.xy)
     plain = set(axis_names) <= {"", "x", "y", "x1", "x2", "x₁", "x₂"}
@@ -74,7 +74,7 @@ def load_table(
 
 
 def change_recipe(scene: PointsScene, recipe: Recipe) -> PointsScene:
-    """Draw the sample again, or split the table again. The points that the user drew stay."""
+    """Generate the sample again, or split the table again. The points that the user drew are kept."""
     points, sample = scene.points, current_sample(scene)
     same_places = recipe._replace(test_share=0) == scene.recipe._replace(test_share=0)
     if same_places or sample is None or sample.shape is None or not sample.size:
@@ -94,7 +94,7 @@ def change_recipe(scene: PointsScene, recipe: Recipe) -> PointsScene:
 
 
 def clear(scene: PointsScene) -> PointsScene:
-    """No points, on the same axes and with the same classes."""
+    """Remove all points, but keep the axes and the classes."""
     table = scene.table
     if table is not None:
         table = replace(table, left_out=table.left_out[:0], left_out_at=table.left_out_at[:0])

@@ -1,11 +1,11 @@
-"""What the words in the key, the charts and the numbers of this workbench mean."""
+"""The glossary of this workbench: the words in its legends, charts and lists of numbers."""
 
 TERMS = {
     # On the canvas
-    "test points": "Hollow points are kept from the model, and show how it does on new data.",
-    "unlabelled": "Grey points have no class that the model is told.",
+    "test points": "The model does not train on hollow points, so they show how it does on new data.",
+    "unlabelled": "Grey points have no label, or their label is hidden from the model.",
     "boundary": "Where the model changes its answer.",
-    "deeper is surer": "The colour is the predicted class. It deepens with that class's lead over the next.",
+    "deeper is surer": "The colour is the predicted class. It is stronger where that class leads by more.",
     "fitted curve": "What the model predicts for each input.",
     "fitted surface": "What the model predicts at each place, on the points' own colour scale.",
     "equal predictions": "Along each of these lines the model predicts one value.",
@@ -15,7 +15,7 @@ TERMS = {
     "margin": "How far a point is on its own side of the boundary. At the dashed lines the score is ±1.",
     "support vector": "A point on or inside the margin. Only these decide where the boundary lies.",
     "slack": "How far a point would have to move to reach its margin.",
-    "gaussian": "The bell that the model has fitted, drawn at one and two standard deviations.",
+    "gaussian": "The fitted normal distribution, drawn at one and two standard deviations.",
     "mean": "The average.",
     "fisher's direction": "The line along which the classes lie furthest apart, for their spread.",
     "split": "A question of the tree: is one input below a threshold?",
@@ -30,11 +30,11 @@ TERMS = {
     "probability": "The chance that the model gives to the class.",
     "centre": "The middle of a cluster.",
     "trail": "Where it has been at earlier steps.",
-    "density": "How likely the model finds a point at each place. Deeper is likelier.",
+    "density": "How likely the model finds a point at each place. A stronger colour means more likely.",
     "principal axis": "A direction of greatest spread, at right angles to those before it.",
-    "projection": "The nearest place to a point that the kept axes can reach.",
+    "projection": "The closest position to a point that lies along the kept axes.",
     "cluster's area": "A new point here would join this cluster.",
-    "border point": "In a cluster's reach, but with too few neighbours for it to spread further.",
+    "border point": "A point in a cluster that has too few neighbours to extend the cluster.",
     "radius ε": "Points nearer than this are neighbours.",
     "merge": "Two clusters that were joined, drawn between their closest points.",
     "counted cell": "A cell whose count has gone into the posterior.",
@@ -55,12 +55,12 @@ TERMS = {
     "your centres": "Where you put the centres.",
     "your borders": "Each point belongs to the nearest of your centres.",
     "your mistakes": "The training points that your answer gets wrong.",
-    "your margin": "From your line to the nearest training point. It is negative while there is a mistake.",
+    "your margin": "The distance from your line to the nearest training point. A mistake makes it negative.",
     "to the mean": "Where k-means would move this centre: to the mean of its points.",
     # Penalties
-    "same penalty": "Weights that cost what these do: a circle under L2, and a diamond under L1.",
+    "same penalty": "Weights with the same penalty as these: a circle for L2, and a diamond for L1.",
     "same data loss": "Weights that fit the points as well as these do.",
-    "least penalty": "The weight at the left end of its path, where the penalty is next to nothing.",
+    "least penalty": "The weight at the left end of its path, where the penalty is almost 0.",
     "exactly 0": "The model does not use this term at all.",
     "non-zero weights": "The weights that are not exactly 0. Offsets do not count.",
     # Losses
@@ -89,7 +89,7 @@ TERMS = {
     "each fit": "The same model, trained on another data set.",
     "mean fit": "The average of all the fits.",
     "majority vote": "The boundary of the class that most of the fits give.",
-    "disagreement": "Deeper where the fits differ more.",
+    "disagreement": "The colour is stronger where the fits differ more.",
     # This step
     "g": "The gradient of the loss on this step's batch.",
     "φᵀφ": "The left side of the normal equations, ΦᵀΦθ = Φᵀy. Φ has a row of features for each point.",

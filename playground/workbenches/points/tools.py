@@ -13,7 +13,7 @@ from playground.workbenches.points.by_hand import tool as by_hand
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.session import NO_ROWS, PointsToolState, select
 
-REACH = 8  # pixels within which a press takes hold of a point
+REACH = 8  # a press within this many pixels grabs a point
 CENTRE_REACH = 13
 
 
@@ -94,7 +94,7 @@ class Sweep(Stroke[PointsScene, PointsToolState], PointsGesture):
         self.move(self.last)
 
     def sweep_to(self, place: Array) -> Array:
-        """The rows that the disc passes over on its way there."""
+        """Move the brush to this position, and return the rows that it passes over."""
         start, self.last = self.last, place
         return self.viewport.within(
             start, place, self.session.scene.points.xy, self.session.tool_state.radius
@@ -174,7 +174,7 @@ class MoveCentre(PointsGesture):
 
 
 def centres_of(press: Press) -> Array | None:
-    """Those of the model on the canvas that was pressed, if the user may move them."""
+    """The centres of the model on the pressed canvas, or None if the user cannot move them."""
     movable = press.picture is not None and model_settings.takes_centres(press.session.learner)
     return press.picture.detail if press.picture is not None and movable else None
 

@@ -1,4 +1,4 @@
-"""From a scene to a learner's steps. The window, the command line and the exports all go this way."""
+"""Train a learner on a scene. The window, the command line and the exports all use this module."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -37,7 +37,7 @@ def prepare(scene: PointsScene, learner: TabularLearner) -> tuple[TabularLearner
 
 
 def train(scene: PointsScene, entry: ModelEntry, start: Step | None = None) -> Iterator[Step]:
-    """The steps that Restart shows, or those that carry on from `start`. Raises ValueError with the cause."""
+    """Yield the steps from a restart, or resume from `start`. Raise ValueError if training is impossible."""
     learner, data = prepare(scene, entry.learner)
     if start is not None and not scene.fits(start.model):
         start = None
@@ -49,7 +49,10 @@ def train(scene: PointsScene, entry: ModelEntry, start: Step | None = None) -> I
 
 
 def split(scene: PointsScene, entry: ModelEntry) -> Split:
-    """A point is known by its place or its row of the table, whatever its label and the chosen inputs."""
+    """Record the training and test points.
+
+    A point is identified by its position or its table row, so its label and the chosen inputs do not matter.
+    """
     points, recipe = scene.points, scene.recipe
     known = fingerprints_of_rows(points.xy if scene.table is None else points.cells)
     found = Split(

@@ -128,7 +128,7 @@ class PointsImporter(Importer[PointsScene]):
     def read_file(
         self, path: Path, learner: TabularLearner, choices: FileChoices, progress: ReportProgress
     ) -> Loaded[PointsScene]:
-        from playground.workbenches.points.files import table_input  # few launches need it
+        from playground.workbenches.points.files import table_input  # imported late for a faster start
 
         return table_input.read_training_table(
             path, learner or WORKBENCH.sample_scene().models[0].learner, choices
@@ -157,7 +157,7 @@ class PointsHeldOut(HeldOut[PointsScene]):
         return homework.with_test(scene, original)
 
     def second_half(self, scene: PointsScene) -> Array:
-        """Each class is dealt evenly, and so is the range of the first input."""
+        """Choose half of the test points, evenly over the classes and over the range of the first input."""
         test = scene.points[scene.points.test]
         return np.asarray(np.argsort(np.lexsort((test.xy[:, 0], test.labels))) % 2 == 1)
 
@@ -200,7 +200,7 @@ class PointsWorkbench(Workbench[PointsScene]):
     stored = PointsData
     samples = SAMPLES
     terms = TERMS
-    guests: Mapping[str, type[TabularLearner]] = {}  # users' own, while a script shows them
+    guests: Mapping[str, type[TabularLearner]] = {}  # users' own learners, while a script shows them
     switches = (
         *(Switch(overlay.key, overlay.title, overlay.on_by_default) for overlay in OVERLAYS),
         Switch("snap", "", False),
@@ -243,7 +243,7 @@ class PointsWorkbench(Workbench[PointsScene]):
             return False
         if before.table is None or after.table is None:
             return before.points == after.points
-        same_rows = replace(before.points, xy=after.points.xy) == after.points  # on whichever axes
+        same_rows = replace(before.points, xy=after.points.xy) == after.points  # whatever the axes are
         return same_rows and before.roles.used == after.roles.used
 
     def choices(self, scene: PointsScene) -> list[type[Learner]]:

@@ -125,7 +125,7 @@ def test_mistakes_are_ringed_by_the_full_model_and_the_canvas_says_what_it_shows
         if isinstance(m, Label)
     ]
     assert (
-        "Tied to the plane" in texts[0]
+        "Not drawn in a slice" in texts[0]
         and "A slice at Bill depth (mm) = 17.3, Body mass (g) = 4,050" in texts[1]
     )
 

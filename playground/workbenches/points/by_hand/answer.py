@@ -46,7 +46,7 @@ def kinds_for(scene: PointsScene) -> tuple[Kind, ...]:
 
 
 def usual_kind(scene: PointsScene, index: int) -> Kind | None:
-    """That of the present attempt, or else the one most like this model."""
+    """The kind of the current attempt, or else the kind that is most like this model."""
     learner, kinds = scene.models[index].learner, kinds_for(scene)
     straight = learner.family == "Linear" or getattr(learner, "kernel", "") == "linear"
     wishes = [scene.attempt and scene.attempt.kind, learner.key, straight and "line"]
@@ -55,7 +55,10 @@ def usual_kind(scene: PointsScene, index: int) -> Kind | None:
 
 
 def answer_in(scene: PointsScene) -> "Answer | None":
-    """None also while the attempt does not suit the points, as a line does not suit three classes."""
+    """The user's answer, or None if there is none that suits the points.
+
+    For example, a line does not suit three classes.
+    """
     if scene.attempt is None or scene.attempt.kind not in kinds_for(scene):
         return None
     learner = create(_PLAIN_LEARNERS[scene.task], standardize=scene.models[0].learner.standardize)
@@ -67,7 +70,7 @@ def answer_in(scene: PointsScene) -> "Answer | None":
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    """Distances are measured as the first model measures them, so in standardised units if it does."""
+    """An attempt as a model. Distances are in standardised units if the scene's first model uses them."""
 
     scene: PointsScene
     attempt: Attempt
@@ -88,7 +91,7 @@ class Answer:
 
     @cached_property
     def thetas(self) -> Array:
-        """Of a line or a perceptron: each θ and θ₀ so far. A line that is not yet drawn has none."""
+        """Each θ and θ₀ so far, for a line or a perceptron. It is empty until the line is drawn."""
         if self.attempt.kind == "perceptron":
             signs = np.array([part[2] for part in self.attempt.parts])
             return lines.after_updates(
@@ -136,7 +139,10 @@ class Answer:
 
     @cached_property
     def mistakes(self) -> Array:
-        """The training rows that it gets wrong. For a line, as for the perceptron, so is a point on it."""
+        """The training rows that are misclassified.
+
+        A point exactly on a line counts, as for the perceptron.
+        """
         rows = self.scene.scored_rows(test=False)
         if self.model is None or not self.data.class_count:
             return rows[:0]
@@ -164,10 +170,10 @@ class Answer:
         if self.attempt.kind == "centres":
             return "sum of squared distances"
         if not self.data.class_count or self.attempt.kind == "sketch":
-            return ""  # the error says it all
+            return ""  # the error is the only score
         return "impurity" if self.attempt.kind == "splits" else "hinge loss"
 
-    # Each score is of any model, so that the user's and the learner's are measured alike.
+    # Each score takes any model, so that the user's and the learner's are measured in the same way.
 
     def error(self, model: Model | None, test: bool) -> float | None:
         if model is self.model and not test and len(self.thetas) and self.data.class_count:
@@ -212,7 +218,10 @@ class Answer:
         return squared_distances(self.data.X, self.data.context.inputs.apply(model.trail()[-1]))
 
     def difference(self, model: Model) -> float | None:
-        """Over all the points: the share that the two classify differently, or the mean squared gap."""
+        """Compare the answer with a model on all points.
+
+        Return the share that they classify differently, or the mean squared difference of their predictions.
+        """
         if self.model is None or self.scene.task == "unsupervised":
             return None
         X = self.scene.points.xy[:, : self.data.d]

@@ -1,4 +1,4 @@
-"""An answer given by hand, as the scene keeps it and as a file holds it."""
+"""An answer given by hand, as it is stored in a scene and in a file."""
 
 from typing import Annotated, Literal, NamedTuple, Self
 
@@ -32,7 +32,7 @@ class Attempt(NamedTuple):
     revealed: bool = False  # whether the model is shown beside it
 
     def with_part(self, index: int, part: Part | None) -> "Attempt":
-        """This part replaced, or added at the end, or removed for None."""
+        """Replace the part at this index, or add it at the end. None removes the part."""
         new = () if part is None else (tuple(map(float, part)),)
         return self._replace(parts=(*self.parts[:index], *new, *self.parts[index + 1 :]))
 

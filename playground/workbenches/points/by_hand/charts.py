@@ -20,7 +20,7 @@ from playground.workbenches.points.inspectors.weights import relief
 from playground.workbenches.points.pictures.profiles import bars, residual_chart
 
 SIDE = 49  # of the surface's mesh
-MOST_POINTS = 1_000  # of more, the surface and the gains are those of a sample
+MOST_POINTS = 1_000  # with more points, the surface and the gains use a sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ class LineSurface:
         return np.asarray(np.clip(place, self.view[::2], self.view[1::2]))
 
     def ends_at(self, place: Array) -> Array:
-        """Two places on the canvas of the line that lies here on the surface."""
+        """Two canvas positions on the line that this position on the loss surface represents."""
         theta, scaler, size = self.thetas_at(place[None])[0], self.data.context.inputs, spread(self.data.X)
         if not self.data.class_count:
             inputs = self._middle + np.array([-size, size])
@@ -82,7 +82,7 @@ def _sample(data: Data) -> Data:
 
 
 def line_surface(answer: Answer, memory: dict[str, Any]) -> LineSurface:
-    """It is kept in `memory` while the points stay, so that dragging the line costs little."""
+    """The loss surface. It is cached in `memory` until the points change, so dragging the line is fast."""
     known: LineSurface | None = memory.get("line surface")
     if known is None or not (
         np.array_equal(known.data.X, answer.data.X) and np.array_equal(known.data.y, answer.data.y)
@@ -150,7 +150,7 @@ def _surface_chart(answer: Answer, surface: LineSurface, rival: Model | None) ->
 
 
 def _gain_chart(answer: Answer) -> Chart:
-    """Of the latest split, wherever along its axis it might have been."""
+    """Plot the gain that the latest split would have at each position along its axis."""
     data, cut, scaler = _sample(answer.data), answer.cuts[-1], answer.data.context.inputs
     rows = np.flatnonzero(regions.leaves_of(answer.cuts[:-1], data.X) == cut.leaf)
     values = np.unique(np.append(data.X[rows, cut.axis], cut.threshold))

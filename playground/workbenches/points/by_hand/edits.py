@@ -1,4 +1,4 @@
-"""Edits to an answer given by hand, and handing it over to the models."""
+"""Edit an answer given by hand, and start the models from it."""
 
 from dataclasses import replace
 
@@ -24,7 +24,7 @@ def with_attempt(scene: PointsScene, attempt: Attempt) -> PointsScene:
 
 
 def remove_answer(scene: PointsScene) -> PointsScene:
-    """Models that were started from the user's line go back to their usual start."""
+    """Remove the user's answer. Models that started from the user's line get their usual start again."""
     handed_over = scene.attempt is not None and scene.attempt.kind in ("line", "perceptron")
     models = tuple(ModelEntry(entry.learner) for entry in scene.models) if handed_over else scene.models
     return replace(scene, attempt=None, models=models if models != scene.models else scene.models)
@@ -53,7 +53,7 @@ def _takes_centres(answer: Answer, entry: ModelEntry) -> bool:
 
 
 def _starting_weights(answer: Answer, entry: ModelEntry) -> Array | None:
-    """The user's line as this model's own weights, if it is a linear model that takes steps from a start."""
+    """Convert the user's line to this model's weights, if it is a linear model with starting weights."""
     if not isinstance(answer.model, LinearModel) or not (
         entry.learner.resumes_after_edit or entry.learner.key == "perceptron"
     ):
@@ -73,7 +73,8 @@ def _starting_weights(answer: Answer, entry: ModelEntry) -> Array | None:
     vector[[model.features.terms.index(term) for term in terms]] = np.array(along) - offset
     vector[-1] = offset * getattr(learner, "offset", True)
     if answer.attempt.kind == "line" and data.class_count:
-        # A line leaves θ's length open. Long, an update only nudges it; otherwise take the least loss.
+        # A line does not fix θ's length. A long θ keeps a perceptron's updates small. For other models,
+        # choose the length with the least loss.
         lengths = np.geomspace(0.01, 10, 31) / (
             np.abs(model.with_vector(vector).linear_scores(data.X)).mean() or 1
         )

@@ -1,4 +1,4 @@
-"""What a press takes hold of. The mouse and the keyboard both work through these."""
+"""The parts of an answer that can be dragged. The mouse and the keyboard both use them."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -21,13 +21,13 @@ SHORTEST_LINE = 8
 
 
 class Grip(NamedTuple):
-    label: str  # of the edit
+    label: str  # the name of the edit, for Undo
     at: Callable[[Array], Attempt]  # the attempt with the pointer at this place
-    follows: bool = True  # if not, the press is all that there is to it
+    follows: bool = True  # whether it follows the pointer after the press
 
 
 def take_hold(answer: Answer, viewport: Viewport, place: Array, shifted: bool) -> Grip:
-    """Of the part at this place, or else of a new one. UserError says why there can be none."""
+    """Grip the part at this position, or else start a new part. Raise UserError if none can be added."""
     attempt, count = answer.attempt, len(answer.attempt.parts)
     if (grip := grip_on_part(answer, viewport, place)) is not None:
         return grip
@@ -78,7 +78,7 @@ def part_at(answer: Answer, viewport: Viewport, place: Array) -> int | None:
 
 
 def without_part_at(answer: Answer, viewport: Viewport, place: Array) -> Attempt:
-    """A line goes as a whole, and a perceptron can only take back its latest update."""
+    """Remove the part at this position. A line is removed whole, and a perceptron loses its latest update."""
     attempt, index = answer.attempt, part_at(answer, viewport, place)
     if attempt.kind == "perceptron":
         return attempt._replace(parts=attempt.parts[:-1])
@@ -88,7 +88,7 @@ def without_part_at(answer: Answer, viewport: Viewport, place: Array) -> Attempt
 
 
 def stops(answer: Answer, viewport: Viewport) -> Array:
-    """The places worth pressing, between which the keyboard jumps."""
+    """The positions that the keyboard cursor can jump to, such as handles and mistakes."""
     if answer.attempt.kind == "perceptron":
         return np.asarray(answer.scene.points.xy[answer.mistakes])
     if answer.attempt.kind == "line" and answer.attempt.parts:
@@ -125,7 +125,7 @@ def _on_line(answer: Answer, viewport: Viewport, place: Array) -> Grip | None:
 
 
 def _new_line(answer: Answer, viewport: Viewport, start: Array) -> Grip:
-    """θ points to whichever side makes fewer mistakes."""
+    """Start a new line. θ points to the side that gives fewer mistakes."""
     data = answer.data
 
     def drawn(to: Array) -> Attempt:
@@ -153,7 +153,7 @@ def _update(answer: Answer, viewport: Viewport, place: Array) -> Grip:
 
 
 def _stroke(answer: Answer, viewport: Viewport, start: Array) -> Grip:
-    """A boundary that comes back to where it began is closed."""
+    """Start a new stroke. A boundary that returns to its start is closed."""
     path, attempt = [start], answer.attempt
 
     def extended(to: Array) -> Attempt:

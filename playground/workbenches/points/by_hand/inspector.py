@@ -33,7 +33,7 @@ Opened = OpenInspector[PointsScene, None, LineSurface | None]
 
 
 def inspect_by_hand(inspection: PointsInspection) -> InspectorResult:
-    """The detail is the loss surface, if a press on it should move the user's line."""
+    """Score the user's answer. The result's detail is the loss surface, if a click on it moves the line."""
     if (answer := answer_in(inspection.scene)) is None:
         kind = usual_kind(inspection.scene, inspection.active)
         return InspectorResult(facts=(remark(tool.HINTS[kind]), remark(tool.KEYS)))
@@ -47,14 +47,14 @@ def inspect_by_hand(inspection: PointsInspection) -> InspectorResult:
     facts.insert(len(facts) if is_updating else 0, Fact("scores", tuple(rows)))
     if rival is not None and (difference := answer.difference(rival)) is not None:
         classifies = answer.scene.task == "classification"
-        name = "points that you two class differently" if classifies else "mean squared gap between you two"
+        name = "points classified differently" if classifies else "mean squared gap to the model"
         facts.append(fact(name, percent_text(difference) if classifies else difference))
     if rival is not None and answer.model is not None:
         entry = next(entry for entry in inspection.scene.models if entry.learner is inspection.learner)
         if not inspection.remembered("starts", lambda: can_start_from(answer, entry), answer.attempt.kind):
             facts.append(remark("This model cannot start from your answer, so it found its own."))
     if answer.scene.models[0].learner.standardize and answer.attempt.kind not in ("splits", "sketch"):
-        facts.append(remark("Standardise is on, so θ and distances belong to the rescaled inputs."))
+        facts.append(remark("Standardise is on, so θ and distances refer to the rescaled inputs."))
     surface = line_surface(answer, inspection.memory) if answer.attempt.kind == "line" else None
     return InspectorResult((hand_chart(answer, inspection.memory, rival),), tuple(facts), detail=surface)
 
@@ -141,7 +141,7 @@ def _applies(in_view: InView[PointsScene]) -> bool:
 _KINDS = Dropdown(
     "Kind of answer",
     lambda page: [(TITLES[kind], kind) for kind in kinds_for(page.session.scene)],
-    "What you place",
+    "What you draw on the canvas",
     repeats=True,
 )
 BY_HAND = Inspector(
@@ -170,7 +170,7 @@ BY_HAND = Inspector(
                     "hand_try",
                     "Let it try",
                     lambda page: tool.let_it_try(page.session),
-                    "From your answer, if it can (Y)",
+                    "Train the model, starting from your answer if it can (Y)",
                     primary=True,
                     enabled=_has_answer,
                 ),
@@ -178,7 +178,7 @@ BY_HAND = Inspector(
                     "hand_again",
                     "Start again",
                     lambda page: _begin(page, _kind(page)),
-                    "A blank answer, with the model hidden",
+                    "Clear your answer, and hide the model",
                 ),
             ]
         ),

@@ -20,7 +20,7 @@ ARROW = 52  # pixels
 
 
 def hand_marks(answer: Answer, viewport: Viewport) -> list[Mark]:
-    """Beside a revealed model only its outline is drawn, so that the two can be told apart."""
+    """Draw the user's answer. Once the model is revealed, draw only its outline, so that both can be seen."""
     if answer.model is None:
         return [_card("Your turn. The model is hidden until you press Y.", viewport, 0)]
     view, alone = ModelView(answer.scene, answer.model, viewport, CELLS), not answer.attempt.revealed
@@ -57,7 +57,7 @@ def _error_marks(answer: Answer, view: ModelView) -> list[Mark]:
 
 
 def _straight(answer: Answer, viewport: Viewport, theta: Array, shift: float = 0.0) -> Array:
-    """Across the view, the line where θ·x + θ₀ = shift."""
+    """The ends of the line θ·x + θ₀ = shift, drawn across the whole view."""
     scaler = answer.data.context.inputs
     on_screen = theta[:-1] / scaler.scale * viewport.pixel
     if not 0 < (size := float(on_screen @ on_screen)) < np.inf:
@@ -70,7 +70,7 @@ def _straight(answer: Answer, viewport: Viewport, theta: Array, shift: float = 0
 
 
 def arrow_tip(ends: Array, viewport: Viewport) -> Array:
-    """Of θ, which stands midway between a line's two handles."""
+    """The tip of the arrow θ, which starts midway between the line's two handles."""
     across, up = (ends[1] - ends[0]) / viewport.pixel
     return np.asarray(
         ends.mean(axis=0) + np.array([-up, across]) / (np.hypot(across, up) or 1.0) * ARROW * viewport.pixel
@@ -123,7 +123,7 @@ def _perceptron(answer: Answer, view: ModelView) -> list[Mark]:
 
 
 def cut_ends(answer: Answer, viewport: Viewport) -> Array:
-    """Each cut as far as it is in view, (cuts, 2, 2)."""
+    """The ends of each cut, clipped to the view, (cuts, 2, 2)."""
     ends = np.tile([[-np.inf, -np.inf], [np.inf, np.inf]], (len(answer.cuts), 1, 1))
     for both, cut, place in zip(ends, answer.cuts, answer.places, strict=True):
         both[:, : answer.data.d] = answer.data.context.inputs.undo(np.array([cut.lower, cut.upper]))
@@ -169,7 +169,7 @@ def _sketch(answer: Answer, view: ModelView) -> list[Mark]:
     ]
     reach = view.viewport.width + view.viewport.height
     for stroke, polygon in zip(answer.strokes, answer.polygons, strict=True):
-        if len(polygon) > len(stroke):  # it is open, and so goes on
+        if len(polygon) > len(stroke):  # an open stroke is extended to the edges
             ways = answer.data.context.inputs.undo(polygon[[len(stroke), -2]]) - stroke[[-1, 0]]
             ways *= reach / np.hypot(*(ways / view.viewport.pixel).T)[:, None]
             marks.append(Line(segments(stroke[[-1, 0]], stroke[[-1, 0]] + ways), HAND, 1.2, dashed=True))

@@ -19,7 +19,7 @@ def is_hiding_models(scene: PointsScene) -> bool:
 
 
 def with_hand_measures(scene: PointsScene, measures: list[Measure]) -> list[Measure]:
-    """Until the models are revealed, the headlines are the user's own scores."""
+    """Add the measures of the user's answer. They are the headlines until the models are revealed."""
     answer, classifies, hiding = (
         cache(partial(answer_in, scene)),
         scene.task == "classification",
@@ -35,7 +35,7 @@ def with_hand_measures(scene: PointsScene, measures: list[Measure]) -> list[Meas
         Measure(
             "hand_error",
             f"Your {kind}",
-            "Of the answer that you gave by hand, on the training points.",
+            "The error of your own answer on the training points.",
             of_scene=own(lambda a: a.error(a.model, test=False)),
             headline="Yours" if hiding and supervised else "",
             is_share=classifies,
@@ -43,7 +43,7 @@ def with_hand_measures(scene: PointsScene, measures: list[Measure]) -> list[Meas
         Measure(
             "test_hand_error",
             f"Your test {kind}",
-            "Of the answer that you gave by hand, on the hollow points.",
+            "The error of your own answer on the test points, which are hollow.",
             of_scene=own(lambda a: a.error(a.model, test=True)),
             validation_title=f"Your validation {kind}",
             headline="Test" if hiding and supervised else "",
@@ -52,7 +52,7 @@ def with_hand_measures(scene: PointsScene, measures: list[Measure]) -> list[Meas
         Measure(
             "hand_loss",
             "Your loss",
-            "A line's hinge loss or squared error, the impurity that splits leave, or k-means' sum.",
+            "A line's hinge loss or squared error, the impurity after your splits, or the k-means loss.",
             of_scene=own(lambda a: a.loss(a.model)),
             headline="Loss" if hiding and (not supervised) else "",
             digits=3 if supervised else 4,
@@ -60,13 +60,13 @@ def with_hand_measures(scene: PointsScene, measures: list[Measure]) -> list[Meas
         Measure(
             "hand_margin",
             "Your margin",
-            "From your line to the nearest training point; negative while there is a mistake.",
+            "The distance from your line to the nearest training point. A mistake makes it negative.",
             of_scene=own(lambda a: a.margin(a.model)),
         ),
         Measure(
             "hand_moves",
             f"Your {noun}s",
-            "Updates, splits, centres or strokes.",
+            "The number of updates, splits, centres or strokes that you have made.",
             of_scene=own(lambda a: a.moves),
         ),
         Measure(
@@ -77,13 +77,13 @@ def with_hand_measures(scene: PointsScene, measures: list[Measure]) -> list[Meas
             is_share=classifies,
         ),
     ]
-    if scene.attempt is None:  # then `fit` has no cause to list them
+    if scene.attempt is None:  # so that `fit` does not list them
         by_hand = [replace(measure, costly=True) for measure in by_hand]
     return [*(replace(measure, headline="") if hiding else measure for measure in measures), *by_hand]
 
 
 def scores(answer: Answer, model: Model | None, brief: bool = False) -> dict[str, str]:
-    """Those that apply to this kind of answer, with a dash for any that this model lacks."""
+    """The scores for this kind of answer, by title. A score that this model does not have is a dash."""
 
     def text(value: float | None) -> str:
         return "–" if value is None else number_text(value, 4 if answer.attempt.kind == "centres" else 3)

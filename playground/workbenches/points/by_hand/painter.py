@@ -12,7 +12,7 @@ from playground.workbenches.points.pictures.painter import PointsPainter
 
 
 class ByHandPainter(PointsPainter):
-    """It gives nothing of the model away until that is revealed, and then adds its scores to the user's."""
+    """Draws nothing until the model is revealed, and then shows its scores beside the user's."""
 
     @cached_property
     def _answer(self) -> Answer | None:

@@ -20,19 +20,19 @@ from playground.workbenches.points.session import PointsSession
 
 HINTS: dict[Kind | None, str] = {
     "line": "Drag to draw a line, then drag it or its handles.",
-    "perceptron": "Click a mistake, and θ takes the perceptron's update.",
-    "splits": "Click for an upright split, Shift-click for a level one, and drag to move one.",
+    "perceptron": "Click a mistake to apply the perceptron's update to θ.",
+    "splits": "Click for a vertical split, Shift-click for a horizontal one, and drag to move one.",
     "centres": "Click to place centres, and drag them. Each arrow leads to the mean of a centre's points.",
     "sketch": "Drag to sketch. Right-click a stroke to remove it.",
-    None: "By hand needs training points, of two classes if they have any, and no inputs but the axes.",
+    None: "By hand needs training points (two classes or more to classify), and only the axes as inputs.",
 }
-KEYS = "Arrows move a cursor, Enter presses and lets go, and . jumps to the next handle or mistake."
+KEYS = "Arrows move a cursor, Enter grabs and releases, and . jumps to the next handle or mistake."
 _DIRECTIONS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, 1), "Down": (0, -1)}
 STEP, LONG_STEP = 4, 24  # pixels that an arrow key moves the cursor; and with Shift
 
 
 def answer_to_edit(session: PointsSession) -> Answer | None:
-    """The present answer, or a blank one of the kind that suits the model."""
+    """The current answer, or an empty one of the kind that suits the model."""
     scene, kind = session.scene, usual_kind(session.scene, session.active)
     if kind is not None and (scene.attempt is None or scene.attempt.kind != kind):
         scene = replace(scene, attempt=Attempt(kind))
@@ -50,7 +50,7 @@ class ByHand(Gesture[PointsScene]):
             try:
                 self.grip = grips.take_hold(answer, self.viewport, self.press.place, self.press.shifted)
             except UserError as error:
-                apply_attempt(self.session, "By hand", answer.attempt)  # which rings the mistakes
+                apply_attempt(self.session, "By hand", answer.attempt)  # this marks the mistakes
                 self.session.warn(str(error))
             self.drag(self.press.place)
 
@@ -65,7 +65,7 @@ class RemovePart(Gesture[PointsScene]):
 
 
 def presses_a_handle(press: Press) -> bool:
-    """Whatever the tool, a press on a handle of the user's own answer moves it."""
+    """Whether the press is on a handle of the user's answer. The Point tool can then move it too."""
     answer = answer_in(press.session.scene)
     if answer is None or answer.attempt.kind not in ("line", "centres"):
         return False
@@ -73,7 +73,7 @@ def presses_a_handle(press: Press) -> bool:
 
 
 def key_action(session: PointsSession, key: str) -> Callable[[], object] | None:
-    """A cursor with which the keyboard does all that the mouse can.
+    """The action for a key. The keys move a cursor that can do everything that the mouse can.
 
     Once the model is revealed, the arrows step its run, unless they are moving something.
     """
@@ -149,7 +149,7 @@ def _hint(in_view: InView[PointsScene]) -> str:
 
 
 def _open_inspector(session: PointsSession) -> None:
-    if not session.in_lesson:  # whose page decides what is open
+    if not session.in_lesson:  # a lesson's page decides which inspector is open
         session.open_inspector("by_hand")
 
 
@@ -170,7 +170,7 @@ TOOL = Tool(
     "By Hand",
     "gesture",
     "A",
-    "Be the model yourself, then let it try.",
+    "Draw your own answer, then compare it with the model's.",
     ByHand,
     applies=lambda in_view: bool(kinds_for(in_view.scene)),
     other_hint=_hint,
@@ -185,6 +185,6 @@ LET_IT_TRY = Command(
     "Train",
     shortcuts=["Y"],
     icon="robot-outline",
-    tip="Let the model try, from your answer if it can",
+    tip="Train the model, starting from your answer if it can",
     enabled=lambda session: session.scene.attempt is not None,
 )

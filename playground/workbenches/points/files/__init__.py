@@ -1,1 +1,1 @@
-"""Points to and from files."""
+"""Read and write files of points."""

@@ -14,7 +14,7 @@ _MOST_NAMES = 12
 
 
 def for_fit(table: Table, task: Task, typed: Mapping[str, str], chosen: Chosen) -> list[str]:
-    """`typed` holds the options that were given. What the user chose needs no note."""
+    """The notes that `fit` prints. `typed` has the user's options, and those choices need no note."""
     every = choosing.wants_every_input(table, typed)
     has_default_axes = "inputs" not in typed and not {"x", "y"} <= typed.keys()
     notes = []
@@ -39,7 +39,7 @@ def for_fit(table: Table, task: Task, typed: Mapping[str, str], chosen: Chosen) 
 
 
 def for_preview(table: Table, chosen: Chosen) -> list[str]:
-    """The window keeps every column, and its own controls list the other candidates."""
+    """The notes for the import preview. It lists no other candidates, because its controls show them."""
     split = tables.split_column(table)
     reasons = {at: reason for at, reason in _reasons(table, chosen).items() if at != split}
     return _left_out(table, reasons, "choose it for an axis (--x, --y)") + mixed_columns(table, chosen)
@@ -59,7 +59,7 @@ def mixed_columns(table: Table, chosen: Chosen | None = None, only_used: bool = 
 
 
 def _reasons(table: Table, chosen: Chosen) -> dict[int, str]:
-    """Why no default would take each of the unused columns. Those that could be taken are not listed."""
+    """Explain why unused columns are never chosen by default. Columns that could be chosen are not listed."""
     reasons = choosing.unusable_columns(table)
     for at in range(len(table.names)):
         if at not in reasons and at not in chosen.used:

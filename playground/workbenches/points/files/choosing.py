@@ -18,7 +18,7 @@ OUTCOME = re.compile(
 
 
 class Chosen(NamedTuple):
-    """Positions in the file's table."""
+    """The chosen columns, as indices into the file's table."""
 
     inputs: tuple[int, ...]
     label: int | None = None
@@ -84,7 +84,7 @@ def _can_label(table: Table, columns: list[int]) -> bool:
 
 
 def _any_columns(table: Table, task: Task, typed: Mapping[str, str]) -> Chosen:
-    """For a table without two columns of numbers: dates and text as inputs, or a single input."""
+    """Choose for a table without two numeric columns. The inputs may be dates or text, or a single column."""
     x, y, label = (tables.find_column(table, typed[n]) if n in typed else None for n in ("x", "y", "label"))
     if task == "classification" and label is None:
         label = best_label(table, [at for at in free_columns(table) if at not in (x, y)])

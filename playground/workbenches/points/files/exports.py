@@ -21,7 +21,7 @@ def points_csv(scene: PointsScene) -> str:
     points = scene.points
     labels = points.shown_labels
     if scene.task != "classification" and len(np.unique(labels)) < 2:
-        labels = np.full(len(points), UNLABELLED)  # or a regression would come back as a single class
+        labels = np.full(len(points), UNLABELLED)  # otherwise the file would load as one class
     names = [*scene.class_names, None]  # UNLABELLED is −1, which finds the None
     axes = [f"{title} axis" if title.lower() in ("label", "split") else title for title in scene.axis_titles]
     rows = zip(
@@ -35,7 +35,7 @@ def points_csv(scene: PointsScene) -> str:
 
 
 def _table_csv(scene: PointsScene) -> str:
-    """Every column in its place, and then the split."""
+    """Write every column in its original order, followed by the split column."""
     assert scene.table is not None
     points, names, header = scene.points, [*scene.class_names, None], []
     columns: list[Iterable[str | float | None]] = []

@@ -63,7 +63,7 @@ def has_label(table: Table) -> bool:
 
 
 def _looks_like_classes(table: Table, column: int) -> bool:
-    """A measurement may have few values too. Classes are words, or small whole numbers."""
+    """Whether a column holds classes: words or small whole numbers. Having few values is not enough."""
     declared = column in (table.declared_label, table.declared_target)
     if declared or not table.is_numeric(column) or OUTCOME.fullmatch(table.names[column]):
         return True

@@ -1,4 +1,4 @@
-"""Points to and from the clipboard's text."""
+"""Copy points to the clipboard as text, and paste them from it."""
 
 import csv
 from dataclasses import replace

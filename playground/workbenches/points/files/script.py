@@ -48,7 +48,7 @@ _ERRORS = {
 
 
 def script_for(scene: PointsScene, entry: ModelEntry) -> str:
-    """It trains as Restart does, and prints the final loss and errors."""
+    """Write a script that trains as Restart does, and prints the final loss and errors."""
     if entry.learner.key not in workbench_of(scene).learners:
         raise UserError(f"A script cannot hold {entry.learner.title}, which is your own code.")
     classifies, starts = scene.task == "classification", _start_applies(scene, entry)
@@ -97,7 +97,7 @@ def _table(scene: PointsScene, rows: Array) -> str:
 
 
 def _creation(learner: TabularLearner) -> str:
-    """With the defaults spelled out too, which may differ in another version."""
+    """Write the call that creates the learner. It lists defaults too, as another version may have others."""
     described, applicable = learner.describe(), learner.applicable()
     settings = "".join(
         f"    {name}={value!r},\n"
@@ -108,7 +108,7 @@ def _creation(learner: TabularLearner) -> str:
 
 
 def _start_applies(scene: PointsScene, entry: ModelEntry) -> bool:
-    """Restart ignores starting weights that no longer fit the model."""
+    """Whether the starting weights are used. Restart ignores those that no longer fit the model."""
     if entry.start is None or training.start_has_seen_test(scene, entry):
         return False
     try:

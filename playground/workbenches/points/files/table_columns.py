@@ -1,4 +1,4 @@
-"""From a table's cells to columns of numbers, dates and categories."""
+"""Convert a table's cells to columns of numbers, dates and categories."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""From a table named on the command line to a scene."""
+"""Make a scene from a table that is named on the command line."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -40,7 +40,10 @@ class _Layout(NamedTuple):
 
 
 def read_without_preview(path: Path, learner: TabularLearner | None) -> PointsScene | None:
-    """None if the preview should open, because the user has something to choose or a note to read."""
+    """Load a table directly.
+
+    Return None if the user has a choice to make or a note to read in the preview.
+    """
     table = tables.read_table(path)
     try:
         task = guessing.likely_task(table) if learner is None else learner.task

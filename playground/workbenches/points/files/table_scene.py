@@ -1,4 +1,4 @@
-"""From a table that has been read to a scene, or to further rows of one."""
+"""Make a scene from a table that has been read, or add the table's rows to a scene."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -218,7 +218,7 @@ def _test_rows(table: Table) -> Array | bool:
 
 
 def _without_unused_categories(columns: tuple[Column, ...], cells: Array, roles: Roles) -> tuple[Column, ...]:
-    """A value that only rows with gaps have must not become an input."""
+    """Remove categories that occur only in incomplete rows, so that they do not become inputs."""
     complete, kept = (
         ~np.isnan(cells[:, roles.used if roles.keeps_unlabelled else slice(None)]).any(axis=1),
         list(columns),

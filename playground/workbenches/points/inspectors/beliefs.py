@@ -1,4 +1,4 @@
-"""The small plots that a model offers of itself: its beliefs, or its profiles."""
+"""The Beliefs and Profiles inspectors, which show the small plots that a model provides."""
 
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ class Scroll(NamedTuple):
 
 
 def inspect_profiles(inspection: Inspection[PointsScene, Scroll]) -> InspectorResult[int]:
-    """The detail is how many charts there are in all."""
+    """Plot the model's profiles or beliefs. The result's detail is the total number of charts."""
     model, first = inspection.model, inspection.options.first
     profiles = model.profiles() if isinstance(model, HasProfiles) else []
     profiles = model.beliefs() if isinstance(model, HasBeliefs) else profiles
@@ -40,7 +40,7 @@ def inspect_profiles(inspection: Inspection[PointsScene, Scroll]) -> InspectorRe
 
 
 def _joint_belief(inspection: PointsInspection, names: list[str]) -> list[Chart]:
-    """Over the offset and the first weight."""
+    """Plot the prior and the posterior over the offset and the first weight."""
     if inspection.scene.task != "regression" or not isinstance(inspection.model, HasMeanBelief):
         return []
     beliefs = inspection.model.mean_beliefs()

@@ -21,13 +21,13 @@ def prepared(inspection: PointsInspection) -> tuple[TabularLearner, Data]:
 
 
 def view_of(inspection: PointsInspection, model: Model | None = None) -> ModelView:
-    """A model on the canvas; by default the inspected one."""
+    """The canvas view of a model, by default the inspected one."""
     cells = 64 if inspection.moving else 200
     return ModelView(inspection.scene, model or inspection.model, inspection.viewport, cells)
 
 
 def answers(inspection: PointsInspection, rows: Array) -> tuple[Array, Array]:
-    """These labelled points' inputs, and their targets or their columns in the model's scores."""
+    """Return these rows' inputs, and their targets or the indices of their classes in the model's scores."""
     (X, y), classes = inspection.scene.problem(rows), inspection.model.classes
     assert y is not None
     y = np.ma.getdata(y)
@@ -35,7 +35,7 @@ def answers(inspection: PointsInspection, rows: Array) -> tuple[Array, Array]:
 
 
 def with_class_name(inspection: PointsInspection, text: str) -> str:
-    """Learners number the classes that they see, but the user knows them by name."""
+    """Replace the class number in a `ClassText` with the name that the user gave the class."""
     if not isinstance(text, ClassText) or inspection.scene.task != "classification":
         return text
     name = inspection.scene.class_names[inspection.model.classes[text.column]]

@@ -18,7 +18,7 @@ MOST_DRAWN = 1_000  # the lowest merges of a larger tree are too small to see
 
 
 def inspect_dendrogram(inspection: PointsInspection) -> InspectorResult:
-    """The detail is the merges' heights."""
+    """Draw the dendrogram. The result's detail is the height of each merge."""
     model = inspection.model
     if not isinstance(model, HasMerges) or not isinstance(model, HasClusterLabels):
         raise ValueError("This model has no tree of merges.")
@@ -43,14 +43,14 @@ def inspect_dendrogram(inspection: PointsInspection) -> InspectorResult:
     facts = [fact("clusters now", n - made), fact("largest sizes", np.sort(np.bincount(labels))[::-1][:8])]
     facts += [fact("last merge under the cut", heights[n - k - 1])] if k < n else []
     facts += [fact("first merge over it", heights[n - k])] if k > 1 else []
-    facts.append(remark("Drag the cut up or down. A long stretch without merges is a good place for it."))
+    facts.append(remark("Drag the cut up or down. A large gap between merges is a good place for it."))
     chart = Chart("Merges, at their distance", tuple(marks), "points", "distance", view, x_ticks=())
     return InspectorResult((chart,), tuple(facts), detail=heights.copy())
 
 
 def _move_cut(page: OpenInspector[PointsScene, None, Array], pointer: Pointer) -> None:
     session, k = page.session, 1 + int((page.detail > pointer.place[1]).sum())
-    session.play(True)  # or the edit would go back to the first step
+    session.play(True)  # otherwise the edit would show the first step
     session.apply("Move the cut", lambda scene: change_settings(scene, session.active, k=k))
 
 

@@ -20,7 +20,7 @@ from playground.workbenches.points.scene import PointsScene
 
 MOST_PLOTTED = 1_000
 GRID_LINES, GRID_DETAIL = 11, 41
-BEST_VIEW = -1  # among the coordinates
+BEST_VIEW = -1  # its value in the list of coordinates
 
 
 class Options(NamedTuple):
@@ -116,7 +116,7 @@ def _deciding_directions(weights: Array) -> Array:
 
 
 def _best_plane(embedded: Array, inputs: Array, deciding: Array) -> _Plane:
-    """The deciding directions first, then those in which the points spread most."""
+    """Choose a plane: first the directions that change the prediction, then those of greatest spread."""
     origin, basis = embedded.mean(axis=0), deciding[:, :2]
     titles = (
         ["across the boundary"] if basis.shape[1] == 1 else ["deciding direction 1", "deciding direction 2"]

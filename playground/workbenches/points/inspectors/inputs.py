@@ -1,4 +1,4 @@
-"""What a model makes of each input: its importance, and its coefficient or its counts."""
+"""The Inputs inspector: each input's importance, and its coefficient or its counts."""
 
 import re
 from typing import NamedTuple
@@ -25,7 +25,7 @@ from playground.workbenches.points.tables.table_edits import offered_table
 
 MOST_BARS, MOST_LISTED, MOST_CLASSES = 10, 40, 4
 MOST_SCORED, FEWEST_SCORED = 1_000, 40
-SECONDS = {True: 0.15, False: 4.0}  # for all the shuffles, by whether the run is moving
+SECONDS = {True: 0.15, False: 4.0}  # time for all the shuffles, by whether the run is playing
 
 
 class Importance(NamedTuple):
@@ -39,13 +39,13 @@ def inspect_inputs(inspection: PointsInspection) -> InspectorResult:
     model: Model = inspection.model
     charts, facts = [], _coefficients(scene, model)
     if (found := importance(scene, model, inspection.moving)) is None:
-        charts.append(Chart("Importance is measured when the run rests", (), bare=True))
+        charts.append(Chart("Importance is measured when the run stops", (), bare=True))
     else:
         charts.append(_importance_chart(found, scene.task == "classification"))
         facts.append(
             remark(
                 f"Each input is shuffled among {found.points} while the others stay. "
-                "Inputs that tell the same story can cover for each other, so both may look unimportant."
+                "Inputs with the same information can replace each other, so both may look unimportant."
             )
         )
     if scene.task == "regression":
@@ -56,11 +56,14 @@ def inspect_inputs(inspection: PointsInspection) -> InspectorResult:
 
 
 def importance(scene: PointsScene, model: Model, moving: bool = False) -> Importance | None:
-    """On the test points if there are any. A slow model is scored on fewer, and not at all while it moves."""
+    """Measure permutation importance, on the test points if there are any.
+
+    A slow model is scored on fewer points, and gives None while the run is playing.
+    """
     on_test = len(scene.scored_rows(test=True)) > 0
     rows = at_most(scene.scored_rows(on_test), MOST_SCORED)
     if len(rows) < 2:
-        raise ValueError("Importance needs at least two points with a right answer.")
+        raise ValueError("Importance needs at least two points with a label or a target.")
     names, spans = scene.input_titles, [slice(at, at + 1) for at in range(scene.width)]
     if scene.table is not None:
         names = [scene.table.columns[at].name for at in scene.roles.inputs]
@@ -120,11 +123,14 @@ def _coefficients(scene: PointsScene, model: Model) -> list[Fact]:
     if len(terms) > MOST_LISTED:
         title += f", the largest {MOST_LISTED}"
     unit = "rescaled input" if "standardization" in learned else "input"
-    return [Fact(title, tuple(rows)), remark(f"Each is per unit of its {unit}, so size is not importance.")]
+    return [
+        Fact(title, tuple(rows)),
+        remark(f"Each is per unit of its {unit}, so size does not show importance."),
+    ]
 
 
 def _counts_chart(scene: PointsScene, model: Model) -> Chart:
-    """The inputs whose chances differ most between the classes."""
+    """Show the counts for the inputs whose probabilities differ most between the classes."""
     assert isinstance(model, HasCounts)
     ones, sizes, chances = model.input_counts()
     top = np.argsort(-np.ptp(np.log(chances) - np.log1p(-chances), axis=0), kind="stable")[:MOST_BARS]
@@ -136,7 +142,7 @@ def _counts_chart(scene: PointsScene, model: Model) -> Chart:
     classes = told_apart([scene.class_names[label] for label in model.classes], 12)
     return Chart(
         "Points at which an input is 1"
-        + (f", the {MOST_BARS} most telling" if len(titles) > MOST_BARS else ""),
+        + (f", the {MOST_BARS} most informative" if len(titles) > MOST_BARS else ""),
         (Cells(class_image(model.classes[None], 0.7 * chances.T[top]), view, texts=texts, ruled=True),),
         view=view,
         x_ticks=tuple((float(at), name) for at, name in enumerate(classes)),

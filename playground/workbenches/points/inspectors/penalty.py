@@ -27,7 +27,7 @@ from playground.workbenches.points.studies.common import same_study
 
 SYMBOLS: dict[Kind, str] = {"l2": "λ", "l1": "λ₁"}
 MOST_NAMED, MOST_BARS, MOST_PATHS = 30, 2_000, 60
-SECONDS = 0.25  # of work on the path before the picture is shown again
+SECONDS = 0.25  # time spent on the path between redraws
 COLOURS = len(CLASS_RGB)
 
 
@@ -40,7 +40,7 @@ def inspect_penalty(inspection: Inspection[PointsScene, Options]) -> InspectorRe
     if not isinstance(model, HasPenalisedWeights) or not hasattr(inspection.learner, kind):
         raise ValueError("This model has no such penalty.")
     path = _path(inspection, kind, model.penalised())
-    may_work = path.is_exact or not inspection.moving  # whole runs would hold up the one in view
+    may_work = path.is_exact or not inspection.moving  # extra runs would slow the visible one
     deadline = busy_time() + SECONDS
     while may_work and not path.is_complete and busy_time() < deadline:
         path.extend()
@@ -55,7 +55,7 @@ def inspect_penalty(inspection: Inspection[PointsScene, Options]) -> InspectorRe
     ]
     optimizer = getattr(inspection.learner, "optimizer", "exact")
     if getattr(inspection.learner, "l1", 0) and optimizer in OPTIMISERS:
-        facts.append(remark("Descent makes a weight jitter around 0. Exact and Newton fits reach it."))
+        facts.append(remark("With descent, a weight moves around 0. Exact and Newton fits reach 0."))
     charts = _bars(weights, path, names, reach), _paths(weights, path, names, reach, strength)
     return InspectorResult(
         charts, tuple(facts), detail=kind, unfinished=not (inspection.moving or path.is_complete)
@@ -69,12 +69,12 @@ def _kind(learner: Any, options: Options) -> Kind:
 
 
 def strength_at(place: Array) -> float:
-    """The path's horizontal axis is the power of ten. Its left edge stands for no penalty."""
+    """The penalty strength at a position. The axis is logarithmic, and its left edge means no penalty."""
     return 0.0 if place[0] <= np.log10(LEAST) else float(f"{10 ** min(place[0], 12):.2g}")
 
 
 def _path(inspection: PointsInspection, kind: Kind, mask: Array) -> PenaltyPath:
-    """It is kept while only this penalty changes."""
+    """The weights for each strength of the penalty. They are cached while only this penalty changes."""
     memory = inspection.lasting_memory
     scene, others = inspection.scene, inspection.learner.changed(**{kind: 0.0})
     known = memory.get(kind)
@@ -97,7 +97,7 @@ def _names(inspection: PointsInspection) -> list[str]:
 
 
 def _reach(weights: Array, path: Array) -> float:
-    """The scale follows the path and not the step, so that a weight that shrinks is seen to shrink."""
+    """The limit of the weight axis. It follows the path and not the step, so that shrinking is visible."""
     sizes = np.abs(path).max(axis=1)
     sizes = sizes[sizes > 0.01 * sizes[0]] if len(sizes) else sizes
     usual = min(sizes.max(), 3 * np.median(sizes)) if len(sizes) else 0.0
@@ -163,7 +163,7 @@ def _paths(weights: Array, path: PenaltyPath, names: list[str], reach: float, st
 
 
 def penalty_of(inspection: PointsInspection) -> Penalty | None:
-    """Of a linear model only: two weights of a network say little about its penalty."""
+    """The penalty of a linear model, or None. Two weights of a network say little about its penalty."""
     is_penalised = getattr(inspection.learner, "l1", 0) or getattr(inspection.learner, "l2", 0)
     if not is_penalised or not isinstance(inspection.model, LinearModel):
         return None
@@ -173,7 +173,7 @@ def penalty_of(inspection: PointsInspection) -> Penalty | None:
 
 
 def equal_penalty(penalty: Penalty | None, vector: Array, pair: list[int]) -> Array:
-    """The outline of the pairs that cost what this one does: a circle under L2, and a diamond under L1.
+    """The outline of the weight pairs with the same penalty: a circle for L2, and a diamond for L1.
 
     There is none if one of the two is an offset, which costs nothing.
     """
@@ -181,14 +181,14 @@ def equal_penalty(penalty: Penalty | None, vector: Array, pair: list[int]) -> Ar
         return np.zeros((0, 2))
     own = replace(penalty, mask=np.ones(2))
     if not 0 < (value := own.value(vector[pair])) < 1e100:
-        return np.zeros((int(value == 0), 2))  # it has shrunk to a point, or the run has blown up
+        return np.zeros((int(value == 0), 2))  # the weights are 0, or the run has diverged
     angles = np.linspace(0, 2 * np.pi, 97)  # which has the four corners
     directions = curve(np.cos(angles), np.sin(angles))
     return np.asarray(directions * own.reach(directions, value)[:, None])
 
 
 def penalties_on(penalty: Penalty, vector: Array, pair: list[int], xs: Array, ys: Array) -> Array:
-    """With the pair at each place of the mesh, and the other weights held: (len(ys), len(xs))."""
+    """The penalty with the pair at each mesh node and the other weights fixed, (len(ys), len(xs))."""
     places, held = mesh(xs, ys), vector.copy()
     held[pair] = 0
     own = penalty.l2 / 2 * (places**2).sum(axis=1) + penalty.l1 * np.abs(places).sum(axis=1)

@@ -1,4 +1,4 @@
-"""What one round of boosting is given, and the small tree that it fits."""
+"""The Residuals inspector: the residuals in one round of boosting, and the tree fitted to them."""
 
 import numpy as np
 
@@ -35,7 +35,7 @@ def inspect_residuals(inspection: PointsInspection) -> InspectorResult:
         fact("mean squared residual", np.mean((y - before) ** 2)),
         fact("with the whole tree added", np.mean((y - before - fitted) ** 2)),
         fact("with the share η added", np.mean((y - model.predict(X)) ** 2)),
-        remark("Each tree is fitted to what the earlier ones have left over."),
+        remark("Each tree is fitted to the residuals of the earlier trees."),
     )
     return InspectorResult((chart,), facts)
 

@@ -56,7 +56,7 @@ def inspect_scores(inspection: Inspection[PointsScene, Options]) -> InspectorRes
     options = options._replace(test=options.test and len(scene.scored_rows(test=True)) > 0)
     rows = scene.scored_rows(options.test)
     if not len(rows):
-        raise ValueError("There are no points with a right answer to compare with.")
+        raise ValueError("There are no points with a label or a target to compare with.")
     return (_regression if scene.task == "regression" else _classification)(inspection, rows, options)
 
 
@@ -218,7 +218,7 @@ SCORES = Inspector(
             "threshold",
             TextBox(
                 "from a score of",
-                "The least score that counts as this class. Drag on the ROC curve, or type one.",
+                "The lowest score that counts as this class. Drag on the ROC curve, or type one.",
                 "usual",
             ),
             lambda page: "" if (least := page.detail.options.threshold) is None else field_text(least),

@@ -26,7 +26,7 @@ def inspect_step(inspection: PointsInspection) -> InspectorResult:
         facts.append(remark(_layout(step.model)))
     if inspection.learner.standardize:
         but = ", but μ and Σ are in the axes' units" if "μ" in explanation.facts else ""
-        facts.append(remark(f"Standardise is on, so the numbers here belong to the rescaled inputs{but}."))
+        facts.append(remark(f"Standardise is on, so the numbers here refer to the rescaled inputs{but}."))
 
     marks: list[Mark] = []
     if before is not None:

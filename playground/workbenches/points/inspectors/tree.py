@@ -39,7 +39,7 @@ class TreeDiagram(NamedTuple):
     places: Array
 
     def holding(self, place: Array) -> int | None:
-        """The deepest drawn node whose region has this place of the canvas."""
+        """The deepest drawn node whose region contains this position on the canvas."""
         lower, upper = self.tree.region(self.nodes)
         inputs = self.scene.inputs_at(place[None])[0]
         inside = np.flatnonzero(((lower < inputs) & (inputs <= upper)).all(axis=1))
@@ -118,7 +118,7 @@ class Options(NamedTuple):
 
 
 def inspect_tree(inspection: Inspection[PointsScene, Options]) -> InspectorResult[TreeDiagram]:
-    """As many levels as there is room for."""
+    """Draw as many levels of the tree as there is room for."""
     tree, (width, height), top = inspection.model, inspection.room, inspection.options.top
     if not isinstance(tree, Tree):
         raise ValueError("This model is not a tree.")
@@ -175,7 +175,11 @@ def _nodes_that_fit(tree: Tree, top: int, most_ends: float, most_levels: float) 
 
 
 def _across(parents: Array) -> Array:
-    """From 0 to 1: each node gets a stretch as long as its number of ends, and stands over its children."""
+    """The horizontal position of each node, from 0 to 1.
+
+    A node's width is proportional to the number of drawn leaves below it, and it is centred over its
+    children.
+    """
     count = len(parents)
     ends = np.zeros(count)
     for at in range(count - 1, -1, -1):

@@ -76,7 +76,7 @@ def inspect_weights(inspection: Inspection[PointsScene, Options]) -> InspectorRe
     is_whole = len(border) > 0 and len(vector) <= 3
     free = inspection.remembered("free", lambda: _optimum(inspection, l1=0, l2=0)) if is_whole else None
     if free is not None and np.abs(free[chosen]).max() <= 8 * np.abs(border).max():
-        wanted.append(free[chosen])  # the bottom of the bowl, unless the outline would then be a speck
+        wanted.append(free[chosen])  # the unpenalised optimum, unless the outline would be tiny
     view = _view(np.vstack(wanted), round(width / height, 1) or 0.1)
     held = np.delete(vector, chosen).tobytes()
     xs, ys, losses = inspection.remembered(
@@ -115,7 +115,7 @@ def inspect_weights(inspection: Inspection[PointsScene, Options]) -> InspectorRe
 
 
 def _paths(inspection: PointsInspection) -> list[Path]:
-    """The inspected model's own, and then those of the models whose weights mean the same."""
+    """The path of the inspected model, and those of the models whose weights have the same meaning."""
     scene, runs = inspection.scene, inspection.runs
     alike = sharing_weights(scene, inspection.active)
     if len(alike) == 1 or not runs:
@@ -149,7 +149,7 @@ def _optimum(inspection: PointsInspection, **changes: float) -> Array | None:
 
 
 def _view(places: Array, aspect: float) -> View:
-    """Around the places, with edges that move in stages so that the picture stands still.
+    """A view around these positions. Its edges move in large steps, so that the picture is steady.
 
     Its width is `aspect` times its height, as the plot's is, so that a narrow valley looks narrow.
     """
@@ -182,7 +182,7 @@ def _losses(
 
 
 def relief(xs: Array, ys: Array, losses: Array) -> list[Mark]:
-    """Heights are square roots above the lowest, so that a bowl's contours are evenly spaced."""
+    """Shade and contour the losses. Square roots are used, so that a bowl has evenly spaced contours."""
     finite = losses[np.isfinite(losses)]
     if not len(finite) or not np.ptp(finite):
         return []
@@ -213,7 +213,7 @@ def _typed_entries(shown: Slice) -> Sequence[int]:
 
 
 def _start_from(page: Opened, weights: tuple[float, ...] | None, is_from_run: bool = False) -> bool:
-    """Weights that are taken from the run bring along what it has trained on."""
+    """Set the starting weights. If they come from the run, also record which points it has trained on."""
     session, run = page.session, page.session.run()
     seen = run.ancestry.all_seen() if is_from_run and run and run.number else NO_EXAMPLES
     return session.apply(

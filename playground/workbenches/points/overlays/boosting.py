@@ -13,7 +13,7 @@ LARGEST = 44  # pixels
 
 
 def _point_weights(model_view: ModelView) -> list[Mark]:
-    """A point that weighs more than its even share is drawn with that many times the area."""
+    """Enlarge each point whose weight is above average, so that its area is proportional to its weight."""
     assert isinstance(model_view.model, HasPointWeights)
     scene, weights = model_view.scene, model_view.model.point_weights()
     rows, usual = scene.scored_rows(test=False), point_size(len(scene.points))
@@ -45,7 +45,7 @@ def _latest_tree(model_view: ModelView) -> list[Mark]:
 
 
 def _correction(model_view: ModelView) -> list[Mark]:
-    """The residuals that this round met, and where its whole tree would have taken the curve."""
+    """Draw this round's residuals, and the curve that adding its whole tree would give."""
     model, scene = model_view.model, model_view.scene
     assert isinstance(model, HasCorrections)
     xy = scene.points.xy[scene.training_rows]
@@ -63,7 +63,7 @@ def _is_weighted(model_view: ModelView) -> bool:
 
 
 OVERLAYS = (
-    Overlay("point-weights", "Points swollen by their weight", _is_weighted, _point_weights, in_slices=True),
+    Overlay("point-weights", "Points sized by their weight", _is_weighted, _point_weights, in_slices=True),
     Overlay("latest-tree", "The latest tree and its vote", _is_weighted, _latest_tree),
     Overlay(
         "correction",

@@ -36,7 +36,7 @@ def _has_normal(model_view: ModelView) -> bool:
 
 
 def _normals(model_view: ModelView) -> list[Mark]:
-    """θ, standing on its boundary. Only its direction is drawn, since its length has other units."""
+    """Draw θ as an arrow from its boundary. Only the direction is shown, as its length has other units."""
     model, viewport = model_view.model, model_view.viewport
     assert isinstance(model, HasHyperplanes)
     normals, offsets = model.hyperplanes() or (np.zeros((0, 2)), np.zeros(0))
@@ -51,7 +51,7 @@ def _normals(model_view: ModelView) -> list[Mark]:
         if len(normals) == 1:
             foot = viewport.centre - (normal @ viewport.centre + offset) / size * on_screen * viewport.pixel
             tint: str | int = "ink"
-        else:  # a class's score has no line of its own on the canvas, so its θ stands among its points
+        else:  # a class's score has no line on the canvas, so its θ starts among its points
             tint = int(model.classes[row])
             own = model_view.scene.points.xy[:2000][model_view.scene.points.shown_labels[:2000] == tint]
             foot = own.mean(axis=0) if len(own) else viewport.centre
@@ -93,7 +93,7 @@ def _margins(model_view: ModelView) -> list[Mark]:
 
 
 def _slack(model_view: ModelView) -> list[Mark]:
-    """From each point that falls short of its margin, a stick to where it would have to be.
+    """Draw a line from each point that violates its margin to the position where it would not.
 
     The stick follows the score's slope, so for a curved margin it is right to first order.
     """
@@ -123,7 +123,7 @@ def _gaussians(model_view: ModelView) -> list[Mark]:
     assert isinstance(model, HasGaussians)
     marks: list[Mark] = []
     means, covariances = model.gaussians()
-    if model_view.scene.is_sliced:  # their shadows on the canvas
+    if model_view.scene.is_sliced:  # project them onto the canvas
         plane = model_view.scene.plane
         if not plane.is_exact:
             return []

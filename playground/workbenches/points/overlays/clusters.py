@@ -12,12 +12,12 @@ from playground.workbenches.points.pictures.model_view import ModelView
 from playground.workbenches.points.pictures.points import point_size
 from playground.workbenches.points.pictures.surface import shade
 
-COLOURS = len(CLASS_RGB)  # further clusters use them again
+COLOURS = len(CLASS_RGB)  # the colours repeat if there are more clusters
 MOST_CIRCLES = 40
 
 
 def _labels(model_view: ModelView) -> Array | None:
-    """None for a step from before the points changed."""
+    """Each point's cluster, or None if the points have changed since this step."""
     assert isinstance(model_view.model, HasClusterLabels)
     labels = model_view.model.cluster_labels()
     return labels if len(labels) == len(model_view.scene.points) else None
@@ -34,7 +34,10 @@ def _areas(model_view: ModelView) -> list[Mark]:
 
 
 def _clustered_points(model_view: ModelView) -> list[Mark]:
-    """Border points are hollow, and noise is crossed. A point that is still alone stays grey."""
+    """Colour the points by cluster.
+
+    Border points are hollow, noise is crossed, and single points are grey.
+    """
     if (labels := _labels(model_view)) is None:
         return []
     model, xy = model_view.model, model_view.scene.points.xy

@@ -29,7 +29,7 @@ def _particles(model_view: ModelView) -> list[Mark]:
 
 
 def _field(model_view: ModelView) -> list[Mark]:
-    """Arrows keep their direction, and grow with the distance only up to the room that each has."""
+    """Draw the learned field as arrows. Long arrows are shortened so that they do not overlap."""
     assert isinstance(model_view.model, HasParticles)
     viewport = model_view.viewport
     (left, right, bottom, top), (across, up) = viewport.view, ARROW_SPACING * viewport.pixel

@@ -15,4 +15,4 @@ class Overlay(NamedTuple):
     applies: Callable[[ModelView], bool]
     draw: Callable[[ModelView], list[Mark]]
     on_by_default: bool = True
-    in_slices: bool = False  # it is right also when the inputs are not just the two axes
+    in_slices: bool = False  # it is also correct when the inputs are not just the two axes

@@ -14,7 +14,7 @@ SAMPLED_CURVES = 12
 
 
 def _regresses(model_view: ModelView) -> bool:
-    """With the target on the vertical axis."""
+    """Whether this is a regression with its target on the vertical axis."""
     return model_view.scene.task == "regression" and model_view.scene.coloured_target is None
 
 

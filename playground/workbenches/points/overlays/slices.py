@@ -30,7 +30,10 @@ def _has_one_input(model_view: ModelView) -> bool:
 
 
 def _chances(model_view: ModelView) -> list[Mark]:
-    """For two classes, from the first one's row to the second's; for more, within each class's own row."""
+    """Plot the class probabilities.
+
+    With two classes, one curve runs between their rows. With more, each class has a curve within its own row.
+    """
     classes, scores = model_view.model.classes, np.nan_to_num(model_view.model.scores(model_view.inputs))
     if len(classes) == 2:
         return [Line(curve(model_view.across, scores @ classes), "accent", 2.4, name="probability")]

@@ -23,7 +23,7 @@ BLEND_STEPS = 8  # shares are rounded to eighths, so that few colours need drawi
 
 
 def _memberships(model_view: ModelView) -> list[Mark]:
-    """Each unlabelled point in a blend of the colours that it belongs to."""
+    """Colour each unlabelled point with a blend of the colours of the clusters that it belongs to."""
     model, scene = model_view.model, model_view.scene
     assert isinstance(model, HasMemberships)
     shares, rows = model.memberships(), scene.training_rows

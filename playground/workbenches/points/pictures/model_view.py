@@ -16,7 +16,7 @@ from playground.workbench.painter import NO_LINE
 from playground.workbenches.points.pictures.surface import Surface, contour
 from playground.workbenches.points.scene import PointsScene
 
-MOST_MARKED = 1_500  # rings and sticks on more points than this would only hide them
+MOST_MARKED = 1_500  # marking more points than this would hide them
 SLICE_SECONDS = {False: 0.03, True: 0.7}  # by whether the picture is final
 FINE, FEWEST_CELLS, TIMED_NODES = 200, 10, 64
 
@@ -34,7 +34,7 @@ class ModelView:
 
     @cached_property
     def mesh(self) -> tuple[Array, Array]:
-        """A slice has no fast path, so a slow model gets a coarser mesh."""
+        """The mesh's x and y values. A slice has no fast grid method, so a slow model gets a coarser mesh."""
         if not self.scene.is_sliced:
             return self.viewport.axes(self.cells)
         nodes, started = mesh(*self.viewport.axes(8))[:TIMED_NODES], busy_time()
@@ -57,7 +57,7 @@ class ModelView:
 
     @cached_property
     def across(self) -> Array:
-        """Regression: places along the horizontal axis, (m,)."""
+        """Positions along the horizontal axis at which a regression curve is drawn, (m,)."""
         return np.linspace(*self.viewport.view[:2], 4 * self.cells)
 
     @cached_property

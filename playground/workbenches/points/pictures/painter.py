@@ -27,14 +27,17 @@ FEWEST_CELLS = {False: 56, True: 40}  # by whether the canvas is small
 
 @dataclass
 class DrawingCost:
-    """How fine a draft this run can afford. It outlives each painter, and only the worker touches it."""
+    """The measured cost of drawing, which decides how fine a draft is.
+
+    It is kept between painters, and only the worker thread uses it.
+    """
 
     seconds_per_node: float = 2e-7
 
     def cells(self, budget: float | None, small_canvas: bool = False) -> int:
         if budget is None:
             return FULL_CELLS
-        # In coarse stages, so that the picture does not shimmer from frame to frame.
+        # Round coarsely, so that the picture does not flicker from frame to frame.
         affordable = int(math.sqrt(budget / self.seconds_per_node)) // 8 * 8
         return min(max(affordable, FEWEST_CELLS[small_canvas]), MOST_DRAFT_CELLS)
 
@@ -43,7 +46,7 @@ class DrawingCost:
 
 
 class PointsPainter(Painter[PointsScene]):
-    """Its drawing's detail is the centres that the user may drag, if there are any."""
+    """Draws a model of points. The drawing's detail is the centres that the user can drag, if any."""
 
     def draw(self, step: Step, budget: float | None) -> Drawing:
         cost: DrawingCost = self.memory.setdefault("effort", DrawingCost())
@@ -71,7 +74,7 @@ class PointsPainter(Painter[PointsScene]):
         if undrawn and self.viewport.shrink == 1:
             titles = "; ".join(overlay.title for overlay in undrawn)
             marks += caption(
-                f"Tied to the plane, so not drawn here: {titles}",
+                f"Not drawn in a slice: {titles}",
                 self.viewport,
                 1,
                 "muted",

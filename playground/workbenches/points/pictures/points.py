@@ -1,4 +1,4 @@
-"""The scene's own marks: its points, and the flags of points out of view."""
+"""Draw the scene's points, and the counts of points that are out of view."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from playground.workbenches.points.pictures.table_marks import (
 )
 from playground.workbenches.points.scene import PointsScene
 
-PILES = 6  # a crowd is drawn in this many rounds, so that no class ends up on top of all the others
+PILES = 6  # many points are drawn in this many layers, so that no class covers all the others
 
 
 def point_size(count: int) -> float:

@@ -15,7 +15,7 @@ MOST_LINKED = 300  # neighbours
 
 
 def probe(scene: PointsScene, model: Model | None, viewport: Viewport, place: Array) -> list[Mark]:
-    """A card in the canvas's corner, and lines to the neighbours that vote."""
+    """Show the prediction in a corner of the canvas, with lines to the neighbours that vote."""
     texts = [number_text(coordinate, 3) for coordinate in place]
     if scene.table is not None and (shown := [scene.table.columns[at] for at in scene.roles.shown]):
         texts = [shortened(column.text(value), 24) for column, value in zip(shown, place, strict=False)]

@@ -1,4 +1,4 @@
-"""What a model without a loss curve shows in its place."""
+"""The charts that replace the loss curve for models that have none."""
 
 import numpy as np
 
@@ -32,7 +32,7 @@ def profile_chart(profile: Profile, scene: PointsScene, model: Model) -> Chart:
                 {"main": 2, "posterior": 3}.get(drawn.role, 1.4),
                 drawn.role == "prior",
                 name=drawn.name,
-                front=drawn.role == "likelihood",  # the wider posterior soon comes to lie on it
+                front=drawn.role == "likelihood",  # otherwise the posterior's thicker line would hide it
             )
         )
         if drawn.role == "posterior" or drawn.class_index is not None:
@@ -72,7 +72,7 @@ def residual_chart(scene: PointsScene, model: Model, rows: Array | None = None) 
 
 
 def predicted_chart(scene: PointsScene, model: Model) -> Chart:
-    """A perfect model has every point on the diagonal, however many inputs it has."""
+    """Plot predictions against targets. A perfect model has every point on the diagonal."""
     rows = at_most(np.arange(len(scene.points)), MOST_PLOTTED)
     X, y = scene.problem(rows)
     xy = curve(y, np.clip(np.nan_to_num(model.predict(X)), -1e150, 1e150))
@@ -83,7 +83,10 @@ def predicted_chart(scene: PointsScene, model: Model) -> Chart:
 
 
 def lead_chart(scene: PointsScene, model: Model) -> Chart | None:
-    """How far each training point's own class is ahead of the best other; below zero it is a mistake."""
+    """A histogram of each training point's score for its own class minus its best other score.
+
+    A negative value is a mistake.
+    """
     training = scene.scored_rows(test=False)
     rows = at_most(training, MOST_COUNTED)
     if len(model.classes) < 2 or not len(rows):

@@ -14,7 +14,10 @@ from playground.workbench.painter import NO_LINE
 
 
 def contour(xs: Array, ys: Array, heights: Array, *levels: float) -> Array:
-    """Not by `contour_generator`, whose checks and masked arrays take longer than a small picture."""
+    """Contour lines at these levels.
+
+    It avoids `contour_generator`, whose checks and masked arrays take longer than drawing a small picture.
+    """
     x, y = np.empty((2, *heights.shape))
     x[:], y[:] = xs, ys[:, None]
     generator = SerialContourGenerator(

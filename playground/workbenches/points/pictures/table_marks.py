@@ -67,7 +67,7 @@ def _moment_text(when: datetime, with_time: bool) -> str:
 
 
 def target_levels(target: Column, values: Array) -> Array:
-    """Places on the ramp."""
+    """Each value's index in the colour ramp."""
     share = (np.nan_to_num(values) - target.low) / (target.high - target.low or 1.0)
     return np.asarray(np.round(np.clip(share, 0, 1) * (len(RAMP) - 1)).astype(np.intp))
 
@@ -88,14 +88,14 @@ def target_dots(target: Column, xy: Array, values: Array, test: Array, size: flo
 
 
 def colour_legend(target: Column, viewport: Viewport) -> list[Mark]:
-    """In the lower right corner."""
+    """Draw the target's colour scale in the lower right corner."""
     (across, up), view = viewport.pixel, viewport.view
     right, bottom = view.right - 12 * across, view.bottom + 24 * up
     bar = View(right - 130 * viewport.shrink * across, right, bottom, bottom + 9 * up)
     edges = np.linspace(bar.left, bar.right, DOT_COLOURS + 1)
     colours = RAMP[np.linspace(0, len(RAMP) - 1, DOT_COLOURS).astype(np.intp)].tolist()
     return [
-        # Lines, since a shade would lie under the model's.
+        # These are lines, because an image would be drawn under the model's image.
         *(
             Line(
                 curve([x, x], [bar.bottom + 3 * up, bar.top - 3 * up]),
@@ -112,7 +112,7 @@ def colour_legend(target: Column, viewport: Viewport) -> list[Mark]:
 
 
 def slice_sentence(scene: PointsScene, briefly: bool) -> str:
-    """What the picture leaves out, or "" if nothing."""
+    """Describe the inputs that the picture does not show. Return "" if it shows them all."""
     if (table := scene.table) is None or not (hidden := (roles := scene.roles).hidden_inputs):
         return ""
     if briefly:
@@ -137,7 +137,7 @@ def slice_sentence(scene: PointsScene, briefly: bool) -> str:
 
 
 def caption(text: str, viewport: Viewport, corner: int = 0, tint: str = "ink") -> list[Mark]:
-    """In the upper left corner, or with `corner` 1 in the lower left."""
+    """Draw a caption in the upper left corner, or in the lower left if `corner` is 1."""
     (across, up), view = viewport.pixel, viewport.view
     lines = textwrap.fill(text, max(int(viewport.width / 6.6), 12), max_lines=3, placeholder=" …")
     y = view.bottom + 6 * up if corner else view.top - 6 * up

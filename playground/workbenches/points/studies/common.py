@@ -35,7 +35,7 @@ def error_name(scene: PointsScene) -> str:
 
 
 def plotted(errors: object, scene: PointsScene) -> Array:
-    """In the unit that `error_name` gives."""
+    """Convert errors to the unit that `error_name` states."""
     unit = 1 if scene.task == "regression" else 100
     return np.asarray(np.clip(np.asarray(errors, dtype=float) * unit, 0, 1e100))
 
@@ -74,7 +74,10 @@ def fold_choice(key: str, **further: Any) -> Input:
         return [*((f"{count} folds", count) for count in counts), ("leave one out", "loo")]
 
     return option(
-        key, "folds", Dropdown("Split into", choices, "Classes are dealt evenly over the folds."), **further
+        key,
+        "folds",
+        Dropdown("Split into", choices, "Each class is spread evenly over the folds."),
+        **further,
     )
 
 

@@ -1,4 +1,4 @@
-"""Learning from few labels: which point to ask about, and whether asking beats chance."""
+"""Active learning: which point's label to ask for, and whether that beats asking at random."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -81,7 +81,7 @@ class AskingReport:
 
 
 def study_asking(scene: PointsScene, learner: TabularLearner) -> Iterator[AskingReport]:
-    """From the labels that show now, or from one of each class if none is hidden."""
+    """Start from the labels that are visible now, or from one label of each class if none is hidden."""
     if not scene.points.hidden.any():
         scene = edits.hide_labels(scene, 1, np.random.default_rng(0))
     rows, answered = scene.training_rows, edits.reveal_labels(scene)
@@ -100,7 +100,7 @@ def study_asking(scene: PointsScene, learner: TabularLearner) -> Iterator[Asking
 
 
 def _is_still_valid(studied: InView[PointsScene], now: InView[PointsScene], report: object) -> bool:
-    """The curve asks its own questions, so hiding and revealing labels does not spoil it."""
+    """The study chooses its own labels, so hiding and revealing labels does not make it out of date."""
     before, after = studied.scene, now.scene
     same_points = all(
         np.array_equal(getattr(before.points, name), getattr(after.points, name))

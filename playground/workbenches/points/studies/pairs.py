@@ -59,7 +59,7 @@ class PairsReport:
     scene: PointsScene  # with its table
     pairs: tuple[Pair, ...]  # the best first
     count: int
-    together: Summary | None  # of the inputs that were ticked, if they are more than a pair
+    together: Summary | None  # the score of all ticked inputs, if there are more than two
     remarks: tuple[str, ...]
 
     @property
@@ -145,7 +145,7 @@ def _grid(room: tuple[float, float]) -> tuple[int, int]:
 
 
 def study_pairs(scene: PointsScene, learner: TabularLearner, folds: int) -> Iterator[PairsReport]:
-    """The test points take no part, and a pair is scored on the points that have both of its values."""
+    """Rank the pairs. Each is scored on the training points that have both of its values."""
     scene = table_edits.whole(scene)
     table, roles, classifies = scene.table, scene.roles, scene.task == "classification"
     assert table is not None
@@ -160,7 +160,7 @@ def study_pairs(scene: PointsScene, learner: TabularLearner, folds: int) -> Iter
     promise = {at: explained_share(cells[known[:, at], at], y[known[:, at]], classifies) for at in columns}
     if len(columns) > MOST_COLUMNS:
         remarks.append(
-            f"Of {len(columns):,} columns, these are the {MOST_COLUMNS} that tell most on their own."
+            f"Of {len(columns):,} columns, these are the {MOST_COLUMNS} that predict best on their own."
         )
     columns = sorted(columns, key=lambda at: -promise[at])[:MOST_COLUMNS]
     remarks.append("The best of many scores is partly luck: judge it on the test points.")
@@ -189,7 +189,7 @@ Opened = OpenInspector[PointsScene, Options, PairsReport | None]
 
 
 def _is_still_valid(studied: InView[PointsScene], now: InView[PointsScene], report: object) -> bool:
-    """Showing a pair, or ticking another input, does not spoil the ranking."""
+    """The ranking stays valid when the user shows a pair or ticks another input."""
     before, after = (table_edits.roles_of(each.scene) for each in (studied, now))
     if studied.learner != now.learner or (before.label, before.target) != (after.label, after.target):
         return False

@@ -86,7 +86,7 @@ class VarianceReport:
             counted(len(self.scene.scored_rows(False)), "point"),
         )
         if own.total is not None:
-            facts.append(remark(f"{fits}, each to {size} drawn afresh from the true curve."))
+            facts.append(remark(f"{fits}, each to {size} newly drawn from the true curve."))
         else:
             meaning = (
                 " Variance is the share of fits that disagree with the majority."
@@ -95,7 +95,7 @@ class VarianceReport:
             )
             facts.append(
                 remark(
-                    f"{fits}, each to a resample of your {size}.{meaning} Bias and noise need a known truth."
+                    f"{fits}, each to a resample of your {size}.{meaning} Bias and noise need a true curve."
                 )
             )
         blurred = [at + 1 for at, estimate in enumerate(self.estimates) if _bias_is_uncertain(estimate)]
@@ -134,7 +134,10 @@ class VarianceReport:
 
 
 def _bias_is_uncertain(estimate: Estimate) -> bool:
-    """Chance alone moves the estimate by about variance / N, and further when a few fits are wild."""
+    """Whether the estimate of bias² is unreliable.
+
+    Chance alone moves it by about variance / N, and by more if a few fits are extreme.
+    """
     parts, fits = estimate.parts, len(estimate.refits.predictions)
     return (
         estimate.total is not None
@@ -144,7 +147,7 @@ def _bias_is_uncertain(estimate: Estimate) -> bool:
 
 
 def known_truth(scene: PointsScene) -> Truth | None:
-    """Points that the user drew or moved do not come from the sample's curve."""
+    """The sample's true curve. There is none once the user has drawn or moved a point."""
     sample = current_sample(scene)
     is_untouched = scene.task == "regression" and not scene.points.drawn.any()
     return sample.truth if sample is not None and is_untouched else None
@@ -205,7 +208,7 @@ def _curves(
 def _sliced_curves(
     scene: PointsScene, learner: TabularLearner, viewport: Viewport, count: int
 ) -> Iterator[Estimate]:
-    """Drawn in the slice, but measured at the training points."""
+    """Bootstrap a regression. The fits are drawn in the slice, and measured at the training points."""
     X, y = scene.problem(scene.training_rows)
     assert y is not None
     xs, ys = viewport.axes(48)
@@ -223,7 +226,11 @@ def _sliced_curves(
 def _boundaries(
     scene: PointsScene, learner: TabularLearner, viewport: Viewport, count: int
 ) -> Iterator[Estimate]:
-    """Drawn over the view, but measured at the training points, since empty corners do not matter."""
+    """Bootstrap a classifier.
+
+    The fits are drawn over the whole view, but variance is measured at the training points, because empty
+    corners do not matter.
+    """
     X, y = scene.problem(scene.training_rows)
     assert y is not None
     xs, ys = viewport.axes(96 if scene.width <= 20 else 40)
@@ -266,7 +273,7 @@ def _fit_marks(xs: Array, fits: Array, mean: Array, viewport: Viewport) -> tuple
 
 def _along_chart(lines: tuple[Line, ...], scene: PointsScene) -> Chart:
     xs, heights = lines[0].xy[:, 0], np.clip(np.nan_to_num([line.xy[:, 1] for line in lines]), 0, 1e100)
-    top = 1.08 * min(heights.max(), 5 * np.quantile(heights.max(axis=0), 0.8)) or 1.0  # the ends can soar
+    top = 1.08 * min(heights.max(), 5 * np.quantile(heights.max(axis=0), 0.8)) or 1.0  # the ends can be huge
     marks = tuple(
         replace(line, xy=curve(xs, np.minimum(row, 4 * top)))
         for line, row in zip(lines, heights, strict=True)

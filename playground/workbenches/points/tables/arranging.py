@@ -1,4 +1,4 @@
-"""Giving a table's columns their roles: which rows then count, their classes, and where they are drawn."""
+"""Apply the roles of a table's columns: choose the usable rows, their classes and their positions."""
 
 from dataclasses import replace
 
@@ -20,11 +20,11 @@ from playground.workbenches.points.tables.plane import Plane
 from playground.workbenches.points.tables.table import MAX_CELLS, PrincipalAxes, Roles, WholeTable
 
 ROWS_FOR_AXES = 20_000
-ROW_MARGIN = 0.45  # beside the outermost categories
+ROW_MARGIN = 0.45  # space beyond the first and the last category
 
 
 def arranged(scene: PointsScene, roles: Roles) -> PointsScene:
-    """The scene, which has a table, with these roles. Its view moves only if its axes change."""
+    """Give these roles to the scene's table. The view moves only if the axes change."""
     assert scene.table is not None
     before, roles = scene.roles, roles.settled()
     moved = _with_rows_for(scene, roles)
@@ -40,7 +40,7 @@ def arranged(scene: PointsScene, roles: Roles) -> PointsScene:
                 ModelEntry(for_other_columns(e.learner, new_inputs, new_label)) for e in scene.models
             ),
         )
-    if not same_axes and scene.attempt is not None:  # its places were on other axes
+    if not same_axes and scene.attempt is not None:  # its positions refer to the old axes
         moved = replace(moved, attempt=Attempt(scene.attempt.kind))
     if not same_axes or (new_inputs and roles.principal) or (new_label and roles.up is None):
         return laid_out(moved)
@@ -48,7 +48,7 @@ def arranged(scene: PointsScene, roles: Roles) -> PointsScene:
 
 
 def laid_out(scene: PointsScene) -> PointsScene:
-    """With the places, the axes' names and the view that its roles give."""
+    """Set the points' positions, the axis names and the view from the roles of the columns."""
     table, roles = scene.table, scene.roles
     assert table is not None
     names, axes = [table.columns[column].name for column in roles.shown], None
@@ -64,7 +64,7 @@ def laid_out(scene: PointsScene) -> PointsScene:
 
 
 def with_rows(scene: PointsScene, rows: Points) -> PointsScene:
-    """Add rows whose cells hold every value, the label's too. Those with a gap are kept aside."""
+    """Add rows whose cells hold every value, including the label. Rows with a missing value are left out."""
     table = scene.table
     assert table is not None
     at = np.append(table.left_out_at, np.full(len(rows), len(scene.points)))
@@ -76,7 +76,7 @@ def with_rows(scene: PointsScene, rows: Points) -> PointsScene:
 
 
 def with_rows_of(scene: PointsScene, other: WholeTable, rows: Points) -> PointsScene:
-    """Add rows from another copy of the same table, which may number the classes otherwise."""
+    """Add rows from another copy of the same table, which may number its classes differently."""
     own = scene.table
     assert own is not None
     if [column.name for column in own.columns] != [column.name for column in other.columns]:
@@ -107,7 +107,7 @@ def home_view(scene: PointsScene) -> View:
 
 
 def gaps_in_words(scene: PointsScene) -> list[str]:
-    """Why rows are left out. Each is counted under its first gap only, so that the counts add up."""
+    """Say why rows are left out. A row counts only under its first missing value, so the counts add up."""
     if (table := scene.table) is None:
         return []
     columns = needed_columns(scene, scene.roles)
@@ -121,7 +121,7 @@ def gaps_in_words(scene: PointsScene) -> list[str]:
 
 
 def every_row(scene: PointsScene) -> tuple[WholeTable, Points]:
-    """The points with the rows left out between them, and with their labels written into their cells."""
+    """Return all rows in their original order, including those left out. Each label is put in its cell."""
     table, points = scene.table, scene.points
     assert table is not None
     rows, columns = points + table.left_out, list(table.columns)
@@ -148,7 +148,7 @@ def needed_columns(scene: PointsScene, roles: Roles) -> list[int]:
 
 
 def _with_rows_for(scene: PointsScene, roles: Roles) -> PointsScene:
-    """The rows that have a value in every column in use are the points, and the others wait."""
+    """Make a point of each row that has a value in every column in use. Keep the others in `left_out`."""
     table, points, needed = scene.table, scene.points, needed_columns(scene, roles)
     assert table is not None
     for column in needed:
@@ -184,7 +184,7 @@ def _with_rows_for(scene: PointsScene, roles: Roles) -> PointsScene:
 
 
 def _labelled(points: Points, scene: PointsScene, label: int) -> tuple[Points, PointsScene]:
-    """Move a column from the cells into the labels. The scene's classes keep their places."""
+    """Move a column from the cells into the labels. The existing classes keep their indices."""
     assert scene.table is not None
     column = scene.table.columns[label]
     codes, names = column.as_categories(points.cells[:, label])
@@ -208,7 +208,9 @@ def check(table: WholeTable, roles: Roles, points: int) -> None:
         if objection := table.columns[column].objection:
             raise UserError(objection)
     if roles.target is not None and (target := table.columns[roles.target]).width > 1:
-        raise UserError(f'"{target.name}" is text, so it is no target for a regression. Classify it instead.')
+        raise UserError(
+            f'"{target.name}" is text, so it cannot be the target of a regression. Classify it instead.'
+        )
     if points + len(table.left_out) > MAX_POINTS:
         raise UserError(f"A scene holds at most {MAX_POINTS:,} points.")
     width = sum(table.columns[column].width for column in roles.inputs)
@@ -222,7 +224,7 @@ def check(table: WholeTable, roles: Roles, points: int) -> None:
 
 
 def for_other_columns(learner: TabularLearner, inputs: bool, classes: bool) -> TabularLearner:
-    """Without the terms and centres that were chosen for other inputs, or the values for other classes."""
+    """Reset the settings that depend on the old inputs (terms and centres) or on the old classes."""
     described = learner.describe()
     reset = [name for name, setting in described.items() if classes and setting.kind == "per-class"]
     reset += [name for name in ("omit", "centres") if inputs and name in described]

@@ -11,7 +11,7 @@ from algorithms.encoding import width_of
 from playground.files.tables.numerals import shortest
 from playground.wording import number_text
 
-MAX_CATEGORIES = 50  # of a text input, each of which is an input of its own
+MAX_CATEGORIES = 50  # in a text input; each category becomes a model input
 SLIDER_STEPS = 100
 Kind = Literal["number", "date", "month", "text"]  # a month has no year
 EPOCH = datetime(1970, 1, 1)
@@ -23,10 +23,10 @@ class Column:
     name: str
     kind: Kind = "number"
     categories: tuple[str, ...] = ()
-    low: float = 0.0  # these three are of the column as it was loaded, so that edits do not move a slice
+    low: float = 0.0  # these three are measured on loading, so that edits do not move a slice
     middle: float = 0.0  # the median, or the commonest category
     high: float = 0.0
-    is_id: bool = False  # or row numbers, or whatever else "all inputs" leaves out
+    is_id: bool = False  # an id, a row number or any other column that "all inputs" leaves out
     problem: str = ""  # why it could not be read
 
     @property
@@ -35,12 +35,12 @@ class Column:
 
     @property
     def width(self) -> int:
-        """How many inputs a model gets for it."""
+        """The number of model inputs that this column is encoded as."""
         return width_of(len(self.categories))
 
     @property
     def objection(self) -> str:
-        """Why it cannot be an input, or ""."""
+        """The reason why this column cannot be an input, or "" if it can."""
         if (count := len(self.categories)) <= MAX_CATEGORIES:
             return self.problem
         return (
@@ -61,11 +61,11 @@ class Column:
         return replace(self, low=float(known.min()), middle=float(middle), high=float(known.max()))
 
     def nearest(self, values: Array) -> Array:
-        """The values that it can take at these places on an axis."""
+        """Round positions on an axis to the nearest values that this column can hold."""
         return np.clip(np.round(values), 0, max(len(self.categories) - 1, 0)) if self.is_text else values
 
     def stops(self) -> list[float]:
-        """What a slider offers: each category, or round values over the column's range."""
+        """The values of a slider: each category, or round numbers over the column's range."""
         if self.is_text or self.high <= self.low:
             return list(map(float, range(len(self.categories)))) or [self.middle]
         digits = -int(np.floor(np.log10((self.high - self.low) / SLIDER_STEPS)))
@@ -87,7 +87,7 @@ class Column:
         return moment(value).isoformat(" ", "seconds").removesuffix(" 00:00:00")
 
     def as_categories(self, values: Array) -> tuple[Array, tuple[str, ...]]:
-        """Each value's position among the names, or −1 where it is missing."""
+        """Return each value's category index (−1 if it is missing), and the names of the categories."""
         known = ~np.isnan(values)
         codes = np.full(len(values), -1)
         if self.is_text:
@@ -98,7 +98,7 @@ class Column:
         return codes, tuple(map(spelled, distinct.tolist()))
 
     def holding(self, codes: Array, names: tuple[str, ...]) -> tuple["Column", Array]:
-        """The reverse. A column of numbers stays one for as long as the names are numbers."""
+        """The inverse of `as_categories`. A numeric column stays numeric if all the names are numbers."""
         used = sorted({names[code] for code in np.unique(codes[codes >= 0])})
         if not used:  # it keeps its categories, since a new point must be given one
             categories = self.categories or (names if self.is_text else ())

@@ -1,4 +1,4 @@
-"""Where the canvas lies among a model's inputs."""
+"""Convert between positions on the canvas and a model's inputs."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from algorithms.encoding import decode
 from playground.workbenches.points.points import Points
 from playground.workbenches.points.tables.table import Roles, WholeTable
 
-CATEGORY_SPREAD = 0.2  # points of one category are drawn this far to either side, or they would be one dot
+CATEGORY_SPREAD = 0.2  # points of one category are spread this far, so that they do not overlap
 CLASS_SPREAD = 0.07
 
 
@@ -20,7 +20,7 @@ class Plane:
     roles: Roles
 
     def lift(self, xy: Array) -> Array:
-        """The inputs at these places on the canvas, (m, 2) → (m, d). Those not shown are the held ones."""
+        """The inputs at these canvas positions, (m, 2) → (m, d). Hidden inputs get the slice's values."""
         if (axes := self.table.axes) is not None:
             return np.asarray(axes.mean + xy @ [axes.first, axes.second] * axes.scale)
         X = np.repeat(self._held_inputs, len(xy), axis=0)
@@ -49,7 +49,7 @@ class Plane:
 
     @property
     def is_exact(self) -> bool:
-        """Whether each point is drawn just where `project` puts its inputs."""
+        """Whether each point is drawn exactly where `project` puts its inputs."""
         roles = self.roles
         has_text = any(self.table.columns[column].is_text for column in roles.shown)
         return roles.principal or (roles.up in roles.inputs and not has_text)

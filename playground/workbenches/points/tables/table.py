@@ -1,4 +1,4 @@
-"""What a scene holds beside its points when they are the rows of a table: columns, and their roles."""
+"""The columns and their roles, for a scene whose points are the rows of a table."""
 
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -15,11 +15,11 @@ MAX_CELLS = 5_000_000  # of a table, and of its inputs once the categories are o
 
 
 class Roles(NamedTuple):
-    """Positions of columns. The horizontal axis is an input, and the vertical one an input or the target."""
+    """Column indices. The horizontal axis is an input, and the vertical one is an input or the target."""
 
     inputs: tuple[int, ...]
     across: int = 0
-    up: int | None = None  # None beside a single input: each class then has a row
+    up: int | None = None  # None if there is a single input: each class is then drawn in a row
     label: int | None = None
     target: int | None = None
     principal: bool = False  # the canvas shows the inputs' first two principal axes instead
@@ -30,7 +30,7 @@ class Roles(NamedTuple):
         return cls(inputs, label=label, target=target, across=inputs[0]).settled()
 
     def settled(self) -> "Roles":
-        """With axes that suit the inputs. Those that do so already stay."""
+        """Choose axes that are valid for the inputs. An axis that is already valid is kept."""
         inputs, across, up = self.inputs, self.across, self.up
         if across not in inputs:
             across = next((column for column in inputs if column != up), inputs[0])
@@ -43,7 +43,10 @@ class Roles(NamedTuple):
         )
 
     def for_task(self, task: Task) -> "Roles":
-        """As on a plain canvas, the vertical axis turns from an input into the target, and back."""
+        """Adapt the roles to a task.
+
+        The vertical axis is the target in regression, and otherwise an input.
+        """
         if task != "regression":
             was_target = (
                 [self.up] if self.up is not None and self.up == self.target and not self.principal else []
@@ -72,7 +75,10 @@ class Roles(NamedTuple):
 
 
 class PrincipalAxes(NamedTuple):
-    """Fixed when they are chosen, so that adding a point does not turn the canvas. Each is (d,)."""
+    """The principal axes are computed once, so that adding a point does not turn the canvas.
+
+    Each field has d values.
+    """
 
     mean: tuple[float, ...]
     scale: tuple[float, ...]
@@ -82,13 +88,13 @@ class PrincipalAxes(NamedTuple):
 
 @dataclass(frozen=True)
 class WholeTable:
-    """The values are in each point's `cells`, but for the label's, which are its `labels`."""
+    """A table's columns. The values are in each point's `cells`, except the label, which is in `labels`."""
 
     columns: tuple[Column, ...]
     roles: Roles
-    left_out: Points  # rows with a gap in a column that is in use; these hold their label in their cells
-    left_out_at: Array = field(compare=False)  # the point before which each of them stood
-    held: tuple[tuple[int, float], ...] = ()  # columns that the slice takes elsewhere than at their middle
+    left_out: Points  # rows that lack a value in a column in use; their label is in their cells
+    left_out_at: Array = field(compare=False)  # for each of those rows, the index of the next point
+    held: tuple[tuple[int, float], ...] = ()  # (column, value) where the slice is not at the middle
     axes: PrincipalAxes | None = None
 
     @classmethod
@@ -97,12 +103,12 @@ class WholeTable:
 
     @property
     def held_values(self) -> Array:
-        """For each column: where the slice is, and what a new point gets if the column is not shown."""
+        """The slice's value in each column. A new point gets these in the columns that are not shown."""
         held = dict(self.held)
         return np.array([held.get(at, column.middle) for at, column in enumerate(self.columns)])
 
     def with_class_renamed(self, old: str, new: str) -> "WholeTable":
-        """So that the rows left out come back to the same class."""
+        """Rename a class in the rows that are left out, so that they return to the same class."""
         if (label := self.roles.label) is None or not len(self.left_out):
             return self
         codes, names = self.columns[label].as_categories(self.left_out.cells[:, label])
@@ -118,7 +124,7 @@ class WholeTable:
         return np.array([len(self.columns[column].categories) for column in inputs])
 
     def encoded(self, cells: Array, inputs: tuple[int, ...]) -> Array:
-        """(n, columns) → (n, d), as a model takes them."""
+        """Encode cells as model inputs, (n, columns) → (n, d)."""
         return encode(cells.take(inputs, axis=1), self.category_counts(inputs))
 
     def spans(self, inputs: tuple[int, ...]) -> list[slice]:

@@ -1,7 +1,7 @@
 """Edits to the roles of a table's columns. Each returns a new scene, or raises UserError.
 
-A scene of two inputs and a label has no table until an edit needs one, so that it stays what older
-releases can open. The built-in measurements then get their other columns back.
+A scene of two inputs and a label has no table until an edit needs one. A built-in data set then gets
+its other columns back.
 """
 
 from collections import defaultdict
@@ -24,7 +24,10 @@ from playground.workbenches.points.tables.table import Roles, WholeTable
 
 
 def offered_table(scene: PointsScene) -> WholeTable | None:
-    """The columns to choose from, quickly. Drawn and generated points have none."""
+    """The columns that the user can choose from, without converting the scene.
+
+    Drawn and generated points have none.
+    """
     if scene.table is not None:
         return scene.table
     if _is_built_in(scene):
@@ -33,7 +36,7 @@ def offered_table(scene: PointsScene) -> WholeTable | None:
 
 
 def whole(scene: PointsScene) -> PointsScene:
-    """The same scene, with a table."""
+    """Return the same scene with a table, which is added if it has none."""
     if scene.table is not None:
         return scene
     if _is_built_in(scene):
@@ -49,7 +52,7 @@ def whole(scene: PointsScene) -> PointsScene:
 
 
 def plain(scene: PointsScene) -> PointsScene:
-    """Only the two shown columns and the label."""
+    """Remove the table, and keep only the two shown columns and the label."""
     return replace(scene, points=replace(scene.points, cells=np.zeros((len(scene.points), 0))), table=None)
 
 
@@ -69,7 +72,10 @@ def roles_of(scene: PointsScene) -> Roles:
 
 
 def show_columns(scene: PointsScene, across: int, up: int | None) -> PointsScene:
-    """Put these on the axes. Where the axes are all the inputs they stay so; otherwise an input is added."""
+    """Put these columns on the axes.
+
+    If the axes were the only inputs, the new columns replace them. Otherwise they are added to the inputs.
+    """
     roles = _without_label_in(roles_of(scene), (across, up))
     if across == roles.target:
         raise UserError("The target cannot be the horizontal axis. Choose another target first.")
@@ -93,7 +99,7 @@ def set_inputs(scene: PointsScene, inputs: Iterable[int]) -> PointsScene:
 
 
 def usable_inputs(table: WholeTable, roles: Roles) -> list[int]:
-    """Every column that can be an input, but for ids, the label and the target."""
+    """Every column that can be an input, except ids, the label and the target."""
     return [
         at
         for at, column in enumerate(table.columns)
@@ -130,7 +136,7 @@ def hold_at_point(scene: PointsScene, row: int) -> PointsScene:
 
 
 def for_new_task(scene: PointsScene) -> PointsScene:
-    """After the models have changed their task: a label or a target, if the table has one to offer."""
+    """Choose a label or a target after the task has changed, if the table has a suitable column."""
     if (table := scene.table) is None:
         return scene
     roles = scene.roles
@@ -150,7 +156,7 @@ def for_new_task(scene: PointsScene) -> PointsScene:
 
 
 def _without_label_in(roles: Roles, columns: Iterable[int | None]) -> Roles:
-    """A column that is wanted for something else is no longer the label."""
+    """Clear the label role if one of these columns has it."""
     return roles._replace(label=None) if roles.label in columns else roles
 
 
@@ -175,7 +181,8 @@ def _own_columns(scene: PointsScene) -> WholeTable:
 @cache
 def _built_in(key: str) -> tuple[WholeTable, Array]:
     """The table with its usual roles, and the cells of the sample's points."""
-    from playground.workbenches.points.files.table_columns import read_columns  # few launches need it
+    # Imported late for a faster start.
+    from playground.workbenches.points.files.table_columns import read_columns
 
     source = tables.read_table(ASSETS / "data" / f"{key}.csv")
     columns, cells, _ = read_columns(source, range(len(source.names)))
@@ -188,7 +195,11 @@ def _built_in(key: str) -> tuple[WholeTable, Array]:
 
 
 def _matching_rows(scene: PointsScene, table: WholeTable, rows: Array) -> Array:
-    """A point that is where one of the sample's rows is has that row's values; any other has the middles."""
+    """Find each point's cells.
+
+    A point at the position of a sample's row gets that row's values, and any other point gets each column's
+    middle value.
+    """
     rows_at, in_test = defaultdict(list), held_out(len(rows), scene.recipe)
     for at, place in enumerate(rows[:, :2].tolist()):
         rows_at[tuple(place)].append(at)

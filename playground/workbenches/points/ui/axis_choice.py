@@ -19,7 +19,7 @@ def add_axis_choices(workspace: Workspace[PointsScene], canvas: SceneView, custo
 
 
 class AxisChoice(Choice):
-    """It lies over the title that the plot draws, so that exported pictures keep theirs."""
+    """A drop-down that covers the axis title. The title is still drawn, so exported pictures have it."""
 
     def __init__(
         self, workspace: Workspace[PointsScene], canvas: SceneView, axis: int, custom: Custom

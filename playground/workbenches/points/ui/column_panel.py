@@ -52,7 +52,9 @@ class ColumnPanel(QWidget):
         links = row(medians, STRETCH, self._through, spacing=0)
         self._slice = holder(column(label("Slice at", "muted"), links, self._sliders, spacing=2))
         self._new_points = named(label(role="small", wrap=True), "new_point_values", "What a new point gets")
-        every = _link("All", "all_inputs", "Tick every column but ids", lambda: self._set_inputs(every=True))
+        every = _link(
+            "All", "all_inputs", "Tick every column except ids", lambda: self._set_inputs(every=True)
+        )
         shown = _link(
             "Axes", "shown_inputs", "Tick only the columns on the axes", lambda: self._set_inputs(every=False)
         )

@@ -17,7 +17,7 @@ MOST_TERMS_SHOWN = 28
 
 
 class PerClassEditor(Rebuilt):
-    """A number for each class. Until one is set they all stand at their default."""
+    """A number field for each class. They show the defaults until the user sets one."""
 
     def refresh(self) -> None:
         names, theme = self.workspace.document.scene.class_names, self.workspace.appearance.theme

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from playground.ui.widgets import control, plain_tip
 
-MOST_ROWS = 9  # more are scrolled to
+MOST_ROWS = 9  # a longer list scrolls
 _COLUMN = Qt.ItemDataRole.UserRole
 _TICKED, _CLEAR = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 

@@ -81,7 +81,7 @@ class PointTable(QAbstractTableModel):
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         row, column = index.row(), index.column()
         if role == Role.EditRole and value == self.data(index):
-            return False  # or opening a cell would round its number to the digits shown
+            return False  # otherwise opening a cell would round its number to the digits shown
 
         def edit(scene: PointsScene) -> PointsScene:
             if row >= len(scene.points):

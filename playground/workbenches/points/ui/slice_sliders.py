@@ -16,7 +16,7 @@ AT_ONCE = 6
 
 
 class SliceSliders(QWidget):
-    """Of many columns, a few at a time."""
+    """A slider for each column. If there are many columns, a few are shown at a time."""
 
     def __init__(self, workspace: Workspace[PointsScene], name: str) -> None:
         super().__init__()

@@ -26,7 +26,10 @@ LAUNCH_DELAY = 120  # milliseconds; the canvas is painted first
 
 
 class SamplePicker(QWidget):
-    """The pictures give their room to a table's columns, unless the user is clicking through them."""
+    """The sample thumbnails.
+
+    They are hidden when a table needs the room, unless the user is browsing them.
+    """
 
     def __init__(self, workspace: Workspace[PointsScene]) -> None:
         super().__init__()
@@ -100,7 +103,7 @@ class Thumbnails(QWidget):
         self._later.start(LAUNCH_DELAY)
 
     def _draw_next(self) -> None:
-        """One at a time, so that on a slow machine the first frame does not wait for them all."""
+        """Draw one thumbnail at a time, so that a slow machine can show the first frame early."""
         if self._undrawn:
             sample = self._undrawn.pop(0)
             self._buttons[sample.key].setIcon(_picture(sample, self._appearance.theme))

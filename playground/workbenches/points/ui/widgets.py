@@ -41,7 +41,8 @@ class PointsWidgets(CustomWidgets[PointsScene]):
         return into_table
 
     def open_text(self, text: str) -> None:
-        from playground.workbenches.points.ui.import_dialog import ImportDialog  # few launches need it
+        # Imported late for a faster start.
+        from playground.workbenches.points.ui.import_dialog import ImportDialog
 
         ImportDialog(self.workspace, text).open()
 

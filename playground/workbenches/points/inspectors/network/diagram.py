@@ -63,7 +63,7 @@ class NetworkDiagram(NamedTuple):
         return int(_entries(self.network)[layer - 1][1][number]) if layer else None
 
     def numbers(self) -> list[NumberRow]:
-        """What the drawn edges and units stand for."""
+        """The values of the drawn edges and units, for export."""
         values = dict(zip(self.edge_entries.tolist(), self.edge_values.tolist(), strict=True))
         if self.unit_values is None:
             values = {entry: float(self.network.vector[entry]) for entry in self.names}
@@ -76,7 +76,7 @@ class NetworkDiagram(NamedTuple):
         return [Line(edge, "ink", 3, front=True) for edge in self.layout.edges[self.edge_entries == entry]]
 
     def read_out(self, place: Array) -> list[Mark]:
-        """What is under the pointer."""
+        """Highlight and label the unit or the edge under the pointer."""
         if (unit := self.layout.unit_at(place)) is not None:
             layer, number = unit
             centre = self.layout.centres[layer][self.layout.shown[layer] == number]
@@ -153,13 +153,13 @@ def _term_names(scene: PointsScene, network: Network) -> list[str]:
 
 
 def can_flow(scene: PointsScene, network: Network, row: int) -> bool:
-    """A point has a loss only if the network knows its class."""
+    """Whether this point can be traced through the network. It has a loss only if its class is known."""
     points, classes = scene.points, network.classes
     return 0 <= row < len(points) and (not len(classes) or points.shown_labels[row] in classes)
 
 
 def gradient_verdict(inspection: PointsInspection) -> str:
-    """Back-propagation against finite differences, in a sentence."""
+    """Compare back-propagation with finite differences, and report the result in a sentence."""
     learner, data = prepared(inspection)
     network = inspection.model
     assert isinstance(learner, NetworkLearner) and isinstance(network, Network)
@@ -176,7 +176,7 @@ def gradient_verdict(inspection: PointsInspection) -> str:
 
 
 def _entries(network: Network) -> list[tuple[Array, Array]]:
-    """Each layer's W and b, as places in the vector."""
+    """Each layer's W and b, as indices into the weight vector."""
     return [(W, b) for W, b, _ in network.architecture.layers(np.arange(len(network.vector)))]
 
 
@@ -201,7 +201,7 @@ def _one_point(network: Network, passed: Flow, mode: Mode) -> tuple[list[Array],
 
 
 def _scaled(values: Array, floor: float) -> Array:
-    """Each column within ±1. Below `floor` nothing is magnified, so that a faint unit looks faint."""
+    """Scale each column to within ±1. The divisor is at least `floor`, so that a weak unit looks faint."""
     values = np.nan_to_num(values)
     return np.asarray(values / np.maximum(np.abs(values).max(axis=0), floor))
 
@@ -227,7 +227,7 @@ def _response_marks(inspection: PointsInspection, network: Network, layout: Layo
 
 
 def _common_factor(values: list[Array]) -> float:
-    """A tile has no room for an exponent, so small numbers share one."""
+    """A power of ten to divide small values by, because a tile has no room for an exponent."""
     largest = np.nan_to_num(np.abs(np.concatenate(values))).max()
     return float(10.0 ** np.floor(np.log10(largest))) if 1e-300 < largest < 0.1 else 1.0
 
@@ -247,7 +247,7 @@ def _value_marks(layout: Layout, values: list[Array]) -> list[Mark]:
 
 
 def _brief(value: float, letters: int) -> str:
-    """Rounded to fit a tile; pointing at the tile gives more digits."""
+    """Round a value to fit in a tile. Pointing at the tile shows more digits."""
     if np.isnan(value):
         return ""
     texts = [

@@ -20,13 +20,13 @@ Opened = OpenInspector[PointsScene, Options, NetworkDiagram]
 
 
 def _entry(page: Opened) -> int:
-    """The weight in the editor, by its place in the network's vector."""
+    """The index in the weight vector of the weight that is being edited."""
     entry = page.options.entry
     return entry if entry is not None and entry in page.detail.names else next(iter(page.detail.names))
 
 
 def _type_weight(page: Opened, text: str) -> bool:
-    """The run pauses, or the next steps would hide what the edit did."""
+    """Set the weight to the typed value. The run pauses, because later steps would hide the effect."""
     if abs(value := parse_number(text)) > 1e50:
         raise UserError("A weight must be within ±1e50.")
     run = page.session.run()

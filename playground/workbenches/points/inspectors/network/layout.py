@@ -15,8 +15,11 @@ Unit = tuple[int, int]  # its layer, from 0 for the inputs, and its number there
 
 @dataclass(frozen=True)
 class Layout:
-    """Layers run left to right, or downwards if that gives much larger tiles. Of a layer too wide for
-    legible tiles, a stretch is shown; `scroll` moves it from the first units (0) to the last (1)."""
+    """The positions of a network's units.
+
+    Layers run left to right, or downwards if that gives much larger tiles. A layer that is too wide for
+    readable tiles is shown in part, and `scroll` moves that part from the first units (0) to the last (1).
+    """
 
     sizes: tuple[int, ...]
     width: float
@@ -49,7 +52,7 @@ class Layout:
 
     @cached_property
     def centres(self) -> list[Array]:
-        """Of each layer's shown units, (units, 2). Tiles lie on whole pixels."""
+        """The centres of each layer's shown units, (units, 2). Tiles lie on whole pixels."""
         along, across = self._room(self.downwards)
         centres = []
         for layer, units in enumerate(self.shown):
@@ -71,7 +74,7 @@ class Layout:
 
     @cached_property
     def edges(self) -> Array:
-        """(edges, 2, 2), layer by layer and then in the order of W's entries."""
+        """The ends of each edge, (edges, 2, 2), layer by layer and then in the order of W's entries."""
         reach = self.tile / 2 * np.array([0, -1] if self.downwards else [1, 0])
         ends = [np.broadcast_arrays(a[:, None] + reach, b[None] - reach) for a, b in pairwise(self.centres)]
         return np.concatenate([np.stack(pair, axis=2).reshape(-1, 2, 2) for pair in ends])
@@ -94,5 +97,5 @@ class Layout:
         return int(distances.argmin()) if distances.min() < 6 else None
 
     def _room(self, downwards: bool) -> tuple[float, float]:
-        """Along the flow, and across it."""
+        """The available pixels from the first layer to the last, and across a layer."""
         return (self.height - 2, self.width) if downwards else (self.width - 2 * NAME_ROOM, self.height)

@@ -11,16 +11,16 @@ from playground.workbenches.points.inspectors.network.layout import Layout
 
 WEIGHT_CLASSES = 5  # edges come in this many widths
 SIGNS = {"above 0": ABOVE_ZERO, "below 0": BELOW_ZERO}  # in print, the second is dashed
-MOST_EDGES = 400  # the strongest; more would be a grey wash
+MOST_EDGES = 400  # only the strongest are drawn, because more would be unreadable
 
 
 def edge_marks(layout: Layout, values: Array, full_size: float) -> list[Mark]:
-    """In the colour of their sign, and wider for larger."""
+    """Draw the edges. The colour shows the sign, and the width shows the size."""
     strengths = np.minimum(np.abs(np.nan_to_num(values)) / (full_size or 1.0), 1)
     levels = np.ceil(strengths * WEIGHT_CLASSES).astype(int)
     levels[np.argsort(-strengths, kind="stable")[MOST_EDGES:]] = -1
     widest = 4.0 if len(values) < 60 else 2.4
-    # These draw nothing. They hold the key still while edges change their sign.
+    # These draw nothing. They keep the legend the same while edges change their sign.
     marks: list[Mark] = [Line(np.full((2, 2), np.nan), tint, name=name) for name, tint in SIGNS.items()]
     marks.append(Line(joined(layout.edges[levels == 0]), "faint", 1))
     for level in range(1, WEIGHT_CLASSES + 1):
@@ -57,7 +57,7 @@ def graphs(layout: Layout, layer: int, heights: Array) -> Line:
 
 
 def name_marks(layout: Layout, layer: int, names: list[str]) -> list[Mark]:
-    """Beside the inputs or the outputs, if there is room."""
+    """Label the inputs or the outputs, if there is room."""
     letters = (layout.pitch(layer) - layout.tile) // 7 if layout.downwards else 7
     side = -1 if layer == 0 else 1
     return [

@@ -56,7 +56,10 @@ def curves(training: Array, validation: Array, spread: Array, axis: AxisLabels, 
 
 
 def heat_map(title: str, errors: Array, axes: list[AxisLabels]) -> Chart:
-    """Deeper where the error is lower. Shades go by rank, so that one huge error does not hide the rest."""
+    """Draw lower errors in a stronger colour.
+
+    Shades follow rank, so one huge error does not hide the rest.
+    """
     known = np.argwhere(np.isfinite(errors))
     values = errors[tuple(known.T)]
     shades = np.searchsorted(np.unique(values), values) * SHADES // max(len(np.unique(values)), 1)
@@ -84,11 +87,11 @@ def _is_wide(validation: Array) -> bool:
 
 
 def _lowest_decade(validation: Array) -> float:
-    """An exact fit has no logarithm, so whatever is this far down is drawn here."""
+    """The lowest power of ten on the axis. Smaller errors are drawn there, because 0 has no logarithm."""
     return float(np.floor(np.log10(np.nanmin(validation)))) - 2
 
 
 def _ticks(texts: list[str], room: int) -> tuple[tuple[float, str], ...]:
-    """As many as fit into about `room` letters."""
+    """As many ticks as fit into about `room` characters."""
     stride = -(-sum(len(text) + 1 for text in texts) // room)
     return tuple((float(at), text) for at, text in enumerate(texts) if at % stride == 0)

@@ -26,7 +26,7 @@ from playground.workbenches.points.studies.common import error_name, plotted, tr
 from playground.workbenches.points.studies.sweep import charts as sweep_charts
 from playground.workbenches.points.training import error_text
 
-POINTS = "points"  # stands for a setting, in a learning curve
+POINTS = "points"  # used in place of a setting's name, for a learning curve
 VALUES_EACH = {1: 12, 2: 6}  # by the number of settings
 
 
@@ -37,7 +37,10 @@ class Axis(NamedTuple):
 
 
 def choices_for(learner: TabularLearner) -> dict[str, Setting]:
-    """What can be swept. The degree always can, since sweeping it switches polynomial features on."""
+    """The settings that can be swept.
+
+    The degree is always one, as sweeping it turns polynomial features on.
+    """
     found = sweepable(learner)
     if isinstance(learner, FeatureSettings) and "degree" not in found:
         degree = {"degree": replace(learner.describe()["degree"], label="Polynomial degree")}
@@ -134,7 +137,7 @@ class SweepReport:
             facts.append(
                 remark(
                     "Click a value to use it."
-                    + (" The test points took no part." if winner is not None else "")
+                    + (" The test points were not used." if winner is not None else "")
                 )
             )
         return InspectorResult(self._charts(self._cell_of(in_view.learner)), tuple(facts))

@@ -190,7 +190,7 @@ SWEEP: Study[PointsScene, Options] = Study(
             "adopt_best",
             "Use the best",
             lambda page: _use(page, page.detail.best),
-            "Use the values of least validation error",
+            "Use the values with the lowest validation error",
             enabled=lambda page: page.detail and page.detail.best,
         )
     ],
