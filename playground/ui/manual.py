@@ -15,7 +15,7 @@ from playground.ui.dialog import Dialog
 from playground.ui.shell import Shell
 from playground.ui.widgets import column, named, row
 
-FIRST = ("window", "by-hand", "inspectors", "comparing", "tables")
+FIRST = ("tutorial", "window", "by-hand", "inspectors", "comparing", "tables")
 LAST = (
     "teaching",
     "homework",
