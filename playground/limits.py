@@ -1,4 +1,4 @@
-"""The sizes past which the program refuses, and the error that carries a sentence for the user."""
+"""The program's size limits, and the exception that carries a message for the user."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,12 +12,15 @@ MAX_COORDINATE = 1e100  # its square, and sums of squares, are still finite
 
 
 class UserError(ValueError):
-    """Something the user can mend. The message is one plain line that names the cause."""
+    """A problem that the user can fix. The message is one plain line that names the cause."""
 
 
 @contextmanager
 def as_user_error() -> Iterator[None]:
-    """The learners refuse bad settings and unusable data with a ValueError that holds a plain sentence."""
+    """Turn a ValueError into a UserError.
+
+    Learners raise ValueError with a plain message for bad settings or data.
+    """
     try:
         yield
     except ValueError as error:

@@ -9,7 +9,10 @@ _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,]\d{3})+")
 
 
 def parse_number(text: str, whole: bool = False) -> float:
-    """Either decimal mark and exponents are understood. In a whole number, 10,000 is ten thousand."""
+    """Parse a number with either decimal mark, and perhaps an exponent.
+
+    If `whole`, 10,000 is ten thousand.
+    """
     cleaned = "".join(text.split()).replace("−", "-")
     if whole and _GROUPED.fullmatch(cleaned):
         cleaned = cleaned.replace(",", "").replace(".", "")
@@ -26,7 +29,7 @@ def parse_number(text: str, whole: bool = False) -> float:
 
 
 def parse_share_or_number(text: str) -> float:
-    """5% is 0.05, and so is 1/20."""
+    """Parse a number, a percentage or a fraction. For example, 5% and 1/20 are both 0.05."""
     text = text.strip()
     if fraction := re.fullmatch(r"([-−+]?\d{1,15})\s*/\s*([1-9]\d{0,14})", text):
         return parse_number(fraction[1]) / parse_number(fraction[2])
@@ -34,7 +37,10 @@ def parse_share_or_number(text: str) -> float:
 
 
 def parse_numbers(text: str, count: int | None = None) -> tuple[float, ...]:
-    """Parted by spaces, semicolons or commas. A comma is a decimal mark if that gives the right count."""
+    """Parse numbers separated by spaces, semicolons or commas.
+
+    A comma is a decimal mark if that gives the right count.
+    """
     text = text.strip().strip("()[]")
     for separator in (r",?[;\s]+", r"[,;\s]+"):
         parts = [part for part in re.split(separator, text) if part]
@@ -44,7 +50,10 @@ def parse_numbers(text: str, count: int | None = None) -> tuple[float, ...]:
 
 
 def field_text(number: float) -> str:
-    """Round millions get an exponent: in a narrow field they would seem to be a smaller number."""
+    """Format a number for a text field.
+
+    Round millions get an exponent, since a narrow field would hide their last zeros.
+    """
     mantissa, _, exponent = f"{number:.10g}".partition("e")
     if not exponent and "." not in mantissa and mantissa.endswith("000000"):
         mantissa, _, exponent = f"{number:.9e}".partition("e")

@@ -17,14 +17,14 @@ def number_text(value: float, digits: int = 4) -> str:
 
 
 def percent_text(share: float) -> str:
-    """Never 0% or 100% for a share that is not exactly that."""
+    """Format a fraction as a percentage. It is never rounded to 0% or 100%."""
     if 0 < share < 0.0005:
         return "<0.1%"
     return ">99.9%" if 0.9995 <= share < 1 else f"{100 * share:.1f}".removesuffix(".0") + "%"
 
 
 def shortened(name: str, letters: int) -> str:
-    """Cut in the middle, since names often differ only at one end."""
+    """Shorten a name by cutting its middle, since names often differ only at one end."""
     tail = (letters - 1) // 2
     return (
         name if len(name) <= letters else f"{name[: max(letters - 1 - tail, 1)]}…{name[len(name) - tail :]}"
@@ -44,7 +44,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def first_few(names: Sequence[str], most: int, written: Callable[[str], str] = str) -> str:
-    """Such as "a, b and 3 more"."""
+    """List the first few names, as in "a, b and 3 more"."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(map(written, names[:most])) + more
 

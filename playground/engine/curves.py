@@ -24,7 +24,11 @@ NO_CURVES = Curves(np.zeros((0, 1)), ())
 
 
 class CurveRecorder:
-    """Samples every step at first and then ever fewer, so that sampling never outweighs training."""
+    """Records a run's curves.
+
+    It samples every step at first and then fewer and fewer, so that sampling never takes longer than
+    training.
+    """
 
     def __init__(self, earlier: Array | None = None) -> None:
         self._curves = NO_CURVES if earlier is None else Curves(earlier, ())
@@ -62,7 +66,7 @@ class CurveRecorder:
         self._waiting.popleft()
 
     def snapshot(self) -> Curves:
-        """The same object for as long as nothing has changed."""
+        """Return the curves. The same object is returned until something changes."""
         if self._fresh:
             rows = (
                 np.vstack([self._curves.rows, self._fresh])

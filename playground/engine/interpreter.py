@@ -14,7 +14,10 @@ SWITCH_INTERVAL = 0.0005  # seconds; painting needs the GIL many times a frame, 
 
 
 class SharedInterpreter:
-    """In force while any window is open, and undone afterwards, since we may be a guest in a notebook."""
+    """Applies these settings while any window is open.
+
+    They are undone afterwards, since the program may be running inside a notebook.
+    """
 
     def __init__(self) -> None:
         self._users = 0

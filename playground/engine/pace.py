@@ -9,10 +9,10 @@ LONGEST_CATCH_UP = 0.1  # seconds
 
 
 class Pace:
-    """Earns steps as time passes.
+    """Decides how many steps are due as time passes.
 
-    With no speed set, the rate grows with the steps taken. The first steps, where most happens, can be
-    followed, and a run of any length is over in a few seconds.
+    With no speed set, the rate grows with the steps taken. So the user can follow the first steps, where most
+    happens, and a run of any length ends in a few seconds.
     """
 
     def __init__(self) -> None:
@@ -36,7 +36,10 @@ class Pace:
         return self._credit
 
     def spend(self, steps: int) -> None:
-        """A jump over thinned history may cost more than was earned; the debt is then waited off."""
+        """Record steps that were taken.
+
+        Replaying thinned history can skip more steps than were due, and the run then waits longer.
+        """
         self._taken += steps
         self._credit = 0.0 if self.rate == MAX_SPEED else max(self._credit - steps, -self.rate)
 

@@ -1,4 +1,4 @@
-"""One run: its steps so far, the one in view, and where it is heading. No Qt, and no threads."""
+"""One run: its steps so far, the step that is shown, and its playback state. No Qt, and no threads."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -26,12 +26,12 @@ class Approach(Enum):
 @dataclass(frozen=True)
 class Job:
     version: int
-    begin: Callable[[AnyStep | None], Iterator[AnyStep]]  # given the step to carry on from
+    begin: Callable[[AnyStep | None], Iterator[AnyStep]]  # given the step to resume from
     sampler: Sampler
     approach: Approach
     sparseness: float = 0.01  # the gap between samples, as a share of the steps so far
     continues_gesture: bool = False
-    replacement: AnyStep | None = None  # carry on from this instead, as a step of its own
+    replacement: AnyStep | None = None  # resume from this instead, as a step of its own
     split: Callable[[], Split] = Split  # called only if the run resumes
     first_number: int = 0  # these three are for a job that begins with a saved model
     seen: ExampleSet = NO_EXAMPLES
@@ -42,7 +42,7 @@ class Ancestry(NamedTuple):
     """What a run's models have been trained on."""
 
     split: Callable[[], Split] = Split
-    seen: ExampleSet = NO_EXAMPLES  # beside the training set of that split
+    seen: ExampleSet = NO_EXAMPLES  # in addition to the training set of that split
     is_resumed: bool = False  # so Restart would give other models
 
     def all_seen(self) -> ExampleSet:
@@ -50,7 +50,9 @@ class Ancestry(NamedTuple):
         return self.seen | split.training | split.inherited
 
     def seen_before(self, split: Callable[[], Split]) -> ExampleSet | None:
-        """`seen` after resuming on this split; None if a model might then be tested on what it trained on."""
+        """Return the new `seen` after resuming on this split, or None if a model might then be tested on
+        examples that it trained on.
+        """
         seen = self.seen if split is self.split else split().seen_before(self.split(), self.seen)
         return None if seen is None or len(seen) > MAX_SEEN else seen
 
@@ -62,7 +64,7 @@ class Run:
         self.current: Moment | None = None
         self.problem = ""  # why there are no steps, or no more
         self.ancestry = Ancestry()
-        self.avoided_leak = False  # the latest job started afresh, since the model had seen its test data
+        self.avoided_leak = False  # the latest job restarted training, since the model had seen its test data
         self.playing = True
         self.solving = False
         self.seconds = 0.0  # spent on training
@@ -107,7 +109,7 @@ class Run:
             self.fail(str(error))
             return
         if origin is not None and first.restarted:
-            self._forget_steps()  # the earlier models speak of other data
+            self._forget_steps()  # the earlier models were trained on other data
             origin, self.seconds = None, 0.0
         self.seconds += busy_time() - started
         if origin is None:
@@ -121,10 +123,10 @@ class Run:
         self.pace.start(now, resumed=job.approach is Approach.RESUME)
 
     def skip(self, job: Job, following: Job, now: float) -> None:
-        """Take note of a job that the following one has overtaken."""
+        """Account for a job that will not run, because `following` has already replaced it."""
         if job.approach is not Approach.RESUME:
             self.job = job
-            self.fail("")  # what follows must not carry on from before it
+            self.fail("")  # what follows must not resume from before it
         elif not following.continues_gesture:
             # Its data still counts as seen, or a point could be moved and held out unnoticed.
             self._finish_restoring(job, now)
@@ -198,7 +200,7 @@ class Run:
         return seen is not None
 
     def _finish_restoring(self, job: Job, now: float) -> None:
-        """A saved model that was still to be loaded is what this job has to carry on from."""
+        """If a saved model was still waiting to be loaded, load it now, since this job resumes from it."""
         earlier, is_empty = self.job, self.current is None and not self.problem
         if is_empty and earlier is not None and earlier.first_number and job.approach is Approach.RESUME:
             self.load(earlier, now)

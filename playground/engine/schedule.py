@@ -1,8 +1,8 @@
-"""What a trainer should do next, as pure functions of how things stand. Times are in seconds."""
+"""Pure functions that decide what a trainer does next. Times are in seconds."""
 
 from typing import NamedTuple
 
-FRAME_INTERVAL = 1 / 64  # a little quicker than a 60 Hz screen, so that no tick goes without
+FRAME_INTERVAL = 1 / 64  # a little quicker than a 60 Hz screen, so that no refresh lacks a frame
 FLAT_OUT_INTERVAL = 1 / 20  # at Max speed, since every frame is taken from training
 SETTLE_TIME = 0.07  # of quiet, before a draft is drawn again in full
 MOVING_BUDGET = 0.002  # for the picture of a run in motion
@@ -60,7 +60,7 @@ def next_action(s: Situation) -> Draw | Rest:
 
 
 def rest(s: Situation) -> Rest:
-    """How long nothing needs doing."""
+    """Return how long the trainer can sleep."""
     until_frame = max(s.next_frame - s.now, 0.0)
     if (s.hurrying and s.step_due_in == 0) or s.curves_behind:
         return Rest(0.0)
@@ -72,12 +72,15 @@ def rest(s: Situation) -> Rest:
 
 
 def time_left_for_painting(s: Situation) -> float:
-    """How long to keep still, even with curves to catch up, because the window is painting a result."""
+    """Return how long to stay idle while the window paints a result, even if the curves are behind."""
     return max(s.shown_at + PAINT_TIME - s.now, 0.0) if s.finished and not s.changed else 0.0
 
 
 def next_frame_time(s: Situation, started: float, cost: float, flat_out: bool) -> float:
-    """After a picture that began at `started`: keep to the clock, but give training as long as it took."""
+    """Return when the next frame is due, after a picture that began at `started`.
+
+    Frames keep a steady rate, but training gets at least as much time as the picture took, up to 0.1 seconds.
+    """
     interval = max(s.frame_interval, FLAT_OUT_INTERVAL if flat_out else 0.0)
     on_time = max(s.next_frame + interval, started + interval / 4)
     return max(on_time, s.now + (0.0 if s.finished else min(cost, 0.1)))

@@ -26,7 +26,10 @@ def restoring(job: Job, learner: Learner, state: TrainedState) -> Job:
 
 
 def snapshot(learner: Learner, frame: Frame, job: Job) -> Snapshot | None:
-    """The frame's model, on the data of the run's newest job. The frame may be from before that job."""
+    """Take a snapshot of the frame's model, for the data of the newest job.
+
+    The frame may be older than that job.
+    """
     step, number, ancestry = frame.step, frame.number, frame.ancestry
     if step is None or step.has_diverged or not number or not learner.resumes_after_edit:
         return None
@@ -41,7 +44,7 @@ def snapshot(learner: Learner, frame: Frame, job: Job) -> Snapshot | None:
 
 
 def snapshot_after_edit(learner: Learner, saved: Job, job: Job) -> Snapshot:
-    """The model of a `restoring` job, which an edit has overtaken before its frame came."""
+    """Take a snapshot of a `restoring` job's model, when an edit came before that job's first frame."""
     number, ancestry = saved.first_number, Ancestry(saved.split, saved.seen)
 
     def state() -> TrainedState | None:
@@ -61,7 +64,7 @@ def _with_curve(state: TrainedState | None, rows: Array | None) -> TrainedState 
 def _resumed(
     learner: Learner, number: int, step: Callable[[], AnyStep], ancestry: Ancestry, job: Job
 ) -> TrainedState | None:
-    """A model that learned with other data or settings is stored as it would resume with the job's."""
+    """Return the model's state as it would resume under the job's data and settings, or None if it cannot."""
     if (seen := ancestry.seen_before(job.split)) is None:
         return None
     try:

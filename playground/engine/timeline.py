@@ -17,7 +17,7 @@ RECENT_STEPS = 32  # that a hurried run keeps in full once it is longer than MAX
 
 @dataclass(eq=False)
 class _Stretch:
-    """The steps between two edits. They share their data, which goes only with the last of them."""
+    """The steps between two edits. They share their data, which is freed only with the last of them."""
 
     shared_bytes: int
     step_bytes: int = 0
@@ -41,7 +41,9 @@ class Timeline:
         return max(bisect_right(self.moments, number, key=lambda moment: moment.number) - 1, 0)
 
     def path_to(self, number: int) -> tuple[Moment, ...]:
-        """The first steps in full, and then a stride that stays the same until it doubles."""
+        """Return a sample of the steps up to `number`: all the first ones, then later ones at a power-of-two
+        stride.
+        """
         end = self.position(number)
         stride = 1 << (end // PATH_STEPS).bit_length()
         first = min(end, PATH_STEPS // 4)
@@ -72,7 +74,10 @@ class Timeline:
         self._fit()
 
     def _drop_early(self, number: int) -> None:
-        """Most steps would be thinned out later. Their memory is quicker to reuse while it is cached."""
+        """Drop a step that would be thinned out later anyway.
+
+        Its memory is faster to reuse while it is cached.
+        """
         earlier, old = self.moments[-RECENT_STEPS - 2 : -RECENT_STEPS]
         if old.number - earlier.number < 4 * number // MAX_STEPS:
             del self.moments[-RECENT_STEPS - 1]

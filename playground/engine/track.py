@@ -17,7 +17,7 @@ from playground.scene.trained import Snapshot
 class Track:
     trainer: Trainer
     entry: ModelEntry
-    memory: dict[str, Any] = field(default_factory=dict)  # its painters'
+    memory: dict[str, Any] = field(default_factory=dict)  # shared by the run's painters
     frame: Frame | None = None
     furthest: Frame | None = None  # of this version
     announced: bool = True
@@ -26,15 +26,15 @@ class Track:
     oldest_shown: int = 0  # frames of earlier versions are stale
     job: Job | None = None  # the newest
     split: Callable[[], Split] | None = None  # kept for as long as the data stays the same
-    began_at: int = 0  # the version of the latest job that did not carry on
+    began_at: int = 0  # the version of the latest job that did not resume
     restored: Snapshot | None = None  # what that job began with
-    restoring: Job | None = None  # and that job itself, if so
-    told_of_leak: int = 0  # a version
+    restoring: Job | None = None  # that job itself, if it began with a saved model
+    told_of_leak: int = 0  # the last version for which the user was told about an avoided leak
     taken: tuple[object, Snapshot | None] = None, None  # the latest snapshot, and what it was taken of
 
     @property
     def has_ended(self) -> bool:
-        """The last frame of an earlier run stays in view until this run has sent one."""
+        """Whether this run has ended. A frame left over from an earlier run does not count."""
         return self.frame is not None and self.frame.finished and self.frame.version >= self.oldest_shown
 
     @property
@@ -42,13 +42,14 @@ class Track:
         return self.restored is not None and self.version == self.began_at
 
     def unrepeatable(self) -> Snapshot | None:
-        """The model in view, unless Restart would give it too."""
+        """Return a snapshot of the model that is shown, or None if Restart would give the same model."""
         frame = self.frame
         if self.shows_restored or frame is None or frame.version < self.began_at:
             return self.restored if self.shows_restored else self._restored_after_edit()
         if not frame.ancestry.is_resumed and frame.version == self.version:
             return None
-        # Going back to the first step is no reason to lose the training.
+        # If the user has rewound to the first step, store the furthest model so that the training is not
+        # lost.
         return self._snapshot(frame if frame.number or self.furthest is None else self.furthest)
 
     def result(self) -> Snapshot | None:
@@ -65,7 +66,7 @@ class Track:
         return snapshot_after_edit(self.entry.learner, self.restoring, self.job)
 
     def _snapshot(self, frame: Frame) -> Snapshot | None:
-        """The same object for as long as it is the same model, which makes comparing them quick."""
+        """Return the frame's snapshot. The same model gives the same object, which makes comparisons fast."""
         assert self.job is not None
         subject = frame.step, self.version, frame.settled  # the loss curve is whole only once it has settled
         if subject != self.taken[0]:

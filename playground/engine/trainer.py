@@ -23,7 +23,7 @@ from playground.engine.worker_thread import Interrupted, WorkerThread, explain
 
 LEAST_TRAINING = 0.0036  # seconds, for all runs together, however late their frames are
 SOLVE_PATIENCE = 0.1  # seconds of solving before an unfinished result is shown
-DRAG_PATIENCE = 0.25  # work younger than this is finished in spite of a drag, or nothing would ever show
+DRAG_PATIENCE = 0.25  # during a drag, work gets this long to finish, or nothing would ever show
 
 
 class Painter(Protocol):
@@ -32,7 +32,10 @@ class Painter(Protocol):
 
 
 class Trainer(WorkerThread):
-    """Commands go in from the GUI thread, and frames come out there, with at most one on its way."""
+    """Trains one run.
+
+    The GUI thread sends it commands and receives its frames, with at most one frame in transit.
+    """
 
     framed = Signal(object)
     _sent = Signal(object)
@@ -56,7 +59,9 @@ class Trainer(WorkerThread):
     def load(self, job: Job, painter: Painter) -> None:
         self._told += 2
         self._commands.extend([lambda run: setattr(self, "_painter", painter), job])
-        self._give_up_at = min(self._give_up_at, self._heard_at + DRAG_PATIENCE * job.continues_gesture)
+        self._give_up_at = min(
+            self._give_up_at, self._heard_at + (DRAG_PATIENCE if job.continues_gesture else 0)
+        )
         self.wake()
 
     def look(self, painter: Painter) -> None:
@@ -74,7 +79,7 @@ class Trainer(WorkerThread):
         self.tell(lambda run: setattr(run.timeline, "max_bytes", HISTORY_BYTES // runs))
 
     def shrink_history(self, history_bytes: int) -> None:
-        """Only while the thread is stopped."""
+        """Reduce the memory used by the run's history. Call this only while the thread is stopped."""
         self._run.timeline.shrink_to(history_bytes)
 
     def has_answered(self, frame: Frame | None) -> bool:
@@ -132,7 +137,7 @@ class Trainer(WorkerThread):
         return self._run.current is not None and self._run.current.number == 0
 
     def _advance(self, deadline: float) -> None:
-        """A command ends it early, unless the run is solving."""
+        """Train until the deadline. A new command stops it early, unless the run is solving."""
         run, clock, shown = self._run, time.perf_counter, self._run.current
         commands = () if run.solving else self._commands
         run.advance(clock(), lambda: clock() > deadline or bool(commands))
@@ -187,11 +192,14 @@ class Trainer(WorkerThread):
                 self._checkpoint()
 
     def _keep_moving(self) -> None:
-        """The loss on much data takes several ticks, so a frame that falls due meanwhile goes first."""
+        """Publish a frame that becomes due while a loss is computed, which takes several frames on large
+        data.
+        """
         run, now = self._run, time.perf_counter()
         if self._is_interleaving or self._commands or run.solving or self._is_at_start():
             return
-        # Early, since the steps are still to be taken, and the next checkpoint may come too late.
+        # Look half a frame ahead, since the steps must still be taken and the next checkpoint may be too
+        # late.
         situation = self._situation()._replace(now=now + FRAME_INTERVAL / 2, changed=True)
         if situation.step_due_in == 0 and isinstance(action := schedule.next_action(situation), Draw):
             self._is_interleaving = True

@@ -18,7 +18,10 @@ class _Request(NamedTuple):
 
 
 class Worker(WorkerThread):
-    """Its public signals are emitted on the GUI thread, and only for the request that is still wanted."""
+    """Runs one function at a time.
+
+    Its public signals are emitted on the GUI thread, and only for the latest request that was not cancelled.
+    """
 
     progressed = Signal(object)
     succeeded = Signal(object)
@@ -44,7 +47,7 @@ class Worker(WorkerThread):
         self._wanted = None
 
     def allow_restart(self) -> None:
-        """What the stop cut short is begun again."""
+        """Allow the thread to start again, and rerun a request that the stop interrupted."""
         super().allow_restart()
         self._running = None
         if self.busy:

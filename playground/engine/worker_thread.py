@@ -17,11 +17,17 @@ log = logging.getLogger("playground")
 
 
 class Interrupted(BaseException):
-    """The work in hand is no longer wanted. No `except Exception` may swallow this."""
+    """Raised when the current work is no longer wanted.
+
+    It is a BaseException, so `except Exception` does not catch it.
+    """
 
 
 class WorkerThread(QThread):
-    """A subclass writes `work`, which is called again and again until `stop`."""
+    """The base of all worker threads.
+
+    A subclass implements `work`, which is called repeatedly until `stop`.
+    """
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -32,7 +38,7 @@ class WorkerThread(QThread):
         self._turn_ends = 0.0
 
     def work(self) -> float | None:
-        """Do what there is to do. Return the seconds to rest, or None to rest until `wake`."""
+        """Do the pending work. Return the seconds to sleep, or None to sleep until `wake`."""
         raise NotImplementedError
 
     def is_superseded(self) -> bool:
@@ -56,7 +62,7 @@ class WorkerThread(QThread):
         self._stopping = self._retired
 
     def retire(self) -> None:
-        """Stop, and be deleted then, without making anyone wait."""
+        """Ask the thread to stop, and delete it once it has. This does not wait."""
         self._retired = True
         self.finished.connect(self.deleteLater)
         self.ask_to_stop()
@@ -104,7 +110,10 @@ def stop_threads(owner: QObject) -> None:
 
 
 def explain(error: Exception) -> str:
-    """A sentence for the user. A ValueError is one already; anything else is our fault, and is logged."""
+    """Return a message for the user.
+
+    A ValueError already holds one. Any other error is a bug, and is logged.
+    """
     if isinstance(error, ValueError) and type(error) is not np.linalg.LinAlgError:
         return str(error)
     return unexpected(error)

@@ -14,7 +14,7 @@ from playground.scene.scene import Pin
 from playground.wording import number_text
 
 MODEL_TINTS: tuple[Tint, ...] = (7, 2, 4, 10, 9, 11)  # of models side by side; unlike the first classes'
-STAGES = np.array([1, 1.5, 2, 3, 4, 6, 8, 10])
+ROUND_NUMBERS = np.array([1, 1.5, 2, 3, 4, 6, 8, 10])
 
 
 class Series(NamedTuple):
@@ -31,7 +31,10 @@ def has_penalty(rows: Array) -> bool:
 
 
 def one_run(rows: Array, parts: bool) -> list[Series]:
-    """`rows` has the painter's LOSS_COLUMNS. A loss without a penalty has no parts."""
+    """Return the curves of one run.
+
+    `rows` has the painter's LOSS_COLUMNS. A loss without a penalty has no parts.
+    """
     if not len(rows):
         return []
     steps, loss, data, penalty, test = rows.T
@@ -71,18 +74,21 @@ def loss_chart(
     rescale: bool = False,
     x_label: str = "step",
 ) -> Chart:
-    """The axes grow in stages, since a picture whose frame keeps moving is hard to read and slow to draw."""
+    """Make a chart of loss curves.
+
+    Its axes grow in jumps, since axes that keep moving are hard to read and slow to draw.
+    """
     heights = [_heights(_as_shares(entry.values) if rescale else entry.values, log) for entry in series]
     known = np.concatenate([[], *(height[np.isfinite(height)] for height in heights)])
     low, high = (known.min(), known.max()) if len(known) else (0.0, 1.0)
     if log:
         low, high = np.floor(low), max(np.ceil(high), np.floor(low) + 1)
     elif low > 0 and high - low < 0.25 * high:  # such as a log-likelihood, whose zero means nothing
-        unit = _stage(max(high - low, 0.01 * high)) / 2
+        unit = _round_up(max(high - low, 0.01 * high)) / 2
         low, high = np.floor(low / unit) * unit, (np.floor(high / unit) + 1) * unit
     else:
-        low, high = -_stage(-low) if low < 0 else 0.0, _stage(high) if high > 0 else float(low >= 0)
-    right = _stage(max([4, *(entry.steps[-1] for entry in series if len(entry.steps))]))
+        low, high = -_round_up(-low) if low < 0 else 0.0, _round_up(high) if high > 0 else float(low >= 0)
+    right = _round_up(max([4, *(entry.steps[-1] for entry in series if len(entry.steps))]))
     view = View(
         -right * 0.02, right * 1.03, float(low - (high - low) * 0.03), float(high + (high - low) * 0.03)
     )
@@ -126,7 +132,10 @@ def values_at(series: list[Series], step: float, unit: str = "step") -> tuple[in
 
 
 def _as_shares(values: Array) -> Array:
-    """Of their largest size. Zero stays zero, so that a model which fits badly never looks perfect."""
+    """Divide the values by the largest magnitude.
+
+    Zero stays zero, so a model that fits badly never looks perfect.
+    """
     return np.asarray(values / (np.abs(values[np.isfinite(values)]).max(initial=0) or 1.0))
 
 
@@ -140,7 +149,9 @@ def _heights(values: Array, log: bool) -> Array:
     return np.log10(np.where(values < 0, np.nan, np.maximum(values, floor)))
 
 
-def _stage(value: float) -> float:
+def _round_up(value: float) -> float:
     """The next round number at or above a positive value."""
     unit = 10.0 ** np.floor(np.log10(max(value, 1e-100)))
-    return float(unit * STAGES[min(np.searchsorted(STAGES, value / unit), len(STAGES) - 1)])
+    return float(
+        unit * ROUND_NUMBERS[min(np.searchsorted(ROUND_NUMBERS, value / unit), len(ROUND_NUMBERS) - 1)]
+    )

@@ -25,7 +25,10 @@ def result_of(
     switches: frozenset[str],
     stored: StoredOptions | None,
 ) -> InspectorResult:
-    """It is empty if the tab does not apply. A study runs only if it is given options."""
+    """Compute a tab's result, which is empty if the tab does not apply.
+
+    A study runs only if it is given options.
+    """
     frame = frames[in_view.active]
     with suppress(ValueError), np.errstate(all="ignore"):  # ValueError says why there is nothing to show
         if isinstance(tab, Study) and stored is not None and tab.applies(in_view):

@@ -1,4 +1,4 @@
-"""Pinned results, drawn as ghosts."""
+"""Draws pinned results as dashed lines with labels."""
 
 from collections.abc import Sequence
 

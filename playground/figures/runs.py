@@ -21,7 +21,7 @@ MOST_SECONDS = 120  # for all of a scene's models. A run that has not ended is t
 def job_for(
     scene: Scene, entry: ModelEntry, painter: Painter[Any], approach: Approach, **further: Any
 ) -> Job:
-    """The curves are sampled more sparsely for more models and for more data."""
+    """Make the job that trains a model. With more models or more data, its curves are sampled less often."""
     sparseness = min(0.2, 0.01 * max(len(scene.models) / 2, workbench_of(scene).size(scene) / 2000, 1))
     return Job(
         begin=partial(workbench_of(scene).train, scene, entry),

@@ -35,7 +35,10 @@ def backdrop_marks(scene: Scene, viewport: Viewport, switches: frozenset[str]) -
 
 
 class SceneFigures:
-    """The layout, the painters and the data's marks are made once, so that an animation can reuse them."""
+    """Makes figures of one scene.
+
+    The layout, the painters and the data's marks are made once, so that an animation can reuse them.
+    """
 
     def __init__(
         self,

@@ -21,12 +21,12 @@ class RunState(Protocol):
 
 
 def banner(scene: Scene, run: RunState) -> tuple[str, bool]:
-    """What to say on the canvas itself, if anything, and whether it is trouble."""
+    """Return the text for the canvas's banner, and whether it reports a problem."""
     step = run.step
     if workbench_of(scene).homework.waiting_message(scene):
         return "", False
-    if step is None and (invitation := workbench_of(scene).empty_hint(scene)):
-        return invitation, False
+    if step is None and (hint := workbench_of(scene).empty_hint(scene)):
+        return hint, False
     if step is None:
         return run.problem, True
     if step.outcome is not None and step.outcome.status == "diverged":

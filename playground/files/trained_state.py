@@ -46,7 +46,10 @@ def trained_to_json(state: TrainedState) -> dict[str, Any]:
 
 
 def trained_from_json(section: TrainedSection) -> TrainedState:
-    """ValueError if it is damaged. Whether it fits its model is not known yet."""
+    """Decode a trained state, or raise ValueError if it is damaged.
+
+    It is not checked against its model here.
+    """
     arrays = {name: _array_from_json(name, array) for name, array in section.arrays.items()}
     seen = examples_from_json(section.seen)
     return TrainedState(section.steps, section.epoch, section.status, arrays, seen, _curve(section))
@@ -80,7 +83,7 @@ def _array_to_json(array: Array) -> dict[str, Any]:
 
 
 def _array_from_json(name: str, section: ArraySection) -> Array:
-    """Memory is taken for the numbers that the file holds, whatever shape it claims."""
+    """Decode an array. Memory is allocated for the numbers in the file, not for the shape that it claims."""
     if section.packed is None:
         flat = np.array(section.values or [], float)
         with np.errstate(all="ignore"):

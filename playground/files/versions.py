@@ -21,7 +21,7 @@ class FileVersion(NamedTuple):
 
 
 def present_bytes(path: Path) -> bytes | None:
-    """What the file holds now; None if it is gone, unreadable, or nothing that we could have written."""
+    """Return the file's current bytes, or None if it is missing, unreadable or too large to be ours."""
     try:
         return path.read_bytes() if path.is_file() and path.stat().st_size <= MAX_FILE_BYTES else None
     except (OSError, ValueError):

@@ -13,19 +13,19 @@ SHORTEST_MILLISECONDS, LONGEST_MILLISECONDS, LAST_MILLISECONDS = 90, 600, 2_000
 
 
 def chosen_frames(last_step: int) -> list[int]:
-    """Every step of a short run. Of a long one, more of the early steps, where most happens."""
+    """Choose the steps to animate: all steps of a short run, and mostly early steps of a long one."""
     if last_step < MOST_FRAMES:
         return list(range(last_step + 1))
     return [int(step) for step in np.unique(np.round(np.linspace(0, 1, MOST_FRAMES) ** 2.2 * last_step))]
 
 
 def packed(pixels: bytes | bytearray | memoryview) -> bytes:
-    """Rows of blue, green, red and an unused byte. As they are, an animation's would fill 100 MB."""
+    """Compress a frame of BGRX pixels. Uncompressed, an animation's frames would take 100 MB."""
     return zlib.compress(pixels, 1)
 
 
 def gif_bytes(frames: Sequence[bytes], size: tuple[int, int]) -> bytes:
-    """Each frame is `packed`."""
+    """Encode a GIF from frames that `packed` has compressed."""
     from PIL import Image
 
     def image(at: int) -> Image.Image:

@@ -31,7 +31,10 @@ def bottom_axis_height(axes: Axes, theme: Theme) -> int:
 
 
 def left_axis_width(axes: Axes, view: View, theme: Theme, measurer: TextMeasurer) -> int:
-    """It follows from the view that is asked for. The labels of the view that is shown depend on it."""
+    """Return the left axis's width.
+
+    It is computed from the requested view, because the view that is shown depends on this width.
+    """
     font, labels = theme.font(TICK_FONT), []
     if (names := _names_on_the_left(axes)) is not None:
         room = max([theme.px(21), *(round(measurer.text_width(name, font)) + 4 for _, name in names)])

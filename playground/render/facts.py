@@ -20,7 +20,10 @@ class Fact(NamedTuple):
 
 
 def fact(name: str, value: Any) -> Fact:
-    """Of a large array only the first rows and columns are given, and its name says how large it is."""
+    """Format a named value.
+
+    A large array is cut to its first rows and columns, and its size is added to the name.
+    """
     if isinstance(value, str):
         return Fact(name, ((value,),))
     numbers = np.asarray(value, dtype=float)
@@ -28,7 +31,7 @@ def fact(name: str, value: Any) -> Fact:
         return Fact(name, ((number_text(float(numbers)),),))
     table = np.atleast_2d(numbers)
     cut_rows, cut_columns = table.shape[0] > MOST_ROWS, table.shape[1] > MOST_COLUMNS
-    shown = table[: MOST_ROWS - 2 * cut_rows, : MOST_COLUMNS - 4 * cut_columns].tolist()
+    shown = table[: 4 if cut_rows else MOST_ROWS, : 4 if cut_columns else MOST_COLUMNS].tolist()
     rows = [(*map(number_text, row), *(["…"] if cut_columns else [])) for row in shown]
     if cut_rows or cut_columns:
         name += f" ({' × '.join(f'{size:,}' for size in numbers.shape)})"

@@ -70,7 +70,10 @@ def chart_framing(chart: Chart) -> Framing:
 
 
 class FigureLayout:
-    """Where each part goes. It comes first, because a model is painted for the size of its canvas."""
+    """Where each part of a figure goes.
+
+    It is computed first, because a model is painted for the size of its canvas.
+    """
 
     def __init__(
         self,

@@ -10,7 +10,10 @@ REACH = 14  # pixels
 
 
 class Link(NamedTuple):
-    """`in_chart` may hold each point several times, in whole rounds."""
+    """The same points on the canvas and in a chart.
+
+    `in_chart` may hold the whole list of points several times.
+    """
 
     on_canvas: Array
     in_chart: Array

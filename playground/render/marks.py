@@ -1,6 +1,7 @@
-"""What a picture is made of. Places are in data coordinates, and sizes in pixels before scaling.
+"""The marks that make up a picture.
 
-A mark's `name` says what it stands for, in the key of the canvas or of its chart.
+Positions are in data coordinates, and sizes in pixels before scaling. A mark's `name` is its entry in the
+legend of the canvas or of its chart.
 """
 
 from collections.abc import Callable, Sequence
@@ -13,7 +14,7 @@ from algorithms.core.arrays import Array
 from playground.render.view import View
 
 Rgb = tuple[int, int, int]
-# A token of the theme ("ink", "muted", "faint", "accent", "warning", "plot"), a class's index, or a colour.
+# The name of a theme colour ("ink", "muted", "faint", "accent", "warning", "plot"), a class's index, or RGB.
 Tint = str | int | Rgb
 # A class's index gives its shape, and 0 is a disc. A spotlight dims all that lies outside it.
 Shape = int | Literal["ring", "cross", "spotlight"]
@@ -130,7 +131,8 @@ class Chart:
     y_ticks: tuple[tuple[float, str], ...] | None = None
     equal_scales: bool = False
     bare: bool = False  # a diagram, without axes
-    # For its CSV, where the marks would not tell them: rows of series, x, y and value, or what makes them.
+    # The data for CSV export, if the marks do not show it: rows of series, x, y and value, or a function that
+    # returns them.
     numbers: Sequence[NumberRow] | Callable[[], Sequence[NumberRow]] = ()
 
 

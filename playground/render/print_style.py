@@ -17,7 +17,7 @@ MOST_STRUCK = 3_000  # cells
 
 
 def for_print(marks: Sequence[Mark], pixel: Array, scale: float = 1.0) -> tuple[Mark, ...]:
-    """`pixel` is the size of one in the marks' coordinates."""
+    """Restyle marks for greyscale. `pixel` is the size of one pixel in the marks' coordinates."""
     names = list(dict.fromkeys(m.name for m in marks if isinstance(m, Line) and _needs_dashes(m)))
     worded = {m.view for m in marks if isinstance(m, Cells) and not (m.numbers is None and m.texts is None)}
     printed: list[Mark] = []
@@ -36,7 +36,10 @@ def for_print(marks: Sequence[Mark], pixel: Array, scale: float = 1.0) -> tuple[
 
 
 def _needs_dashes(line: Line) -> bool:
-    """Black lines over the points are arrows and the like, which their shape tells apart."""
+    """Whether a line needs a dash pattern.
+
+    Black lines over the points, such as arrows, are known by their shape.
+    """
     return bool(line.name) and not line.dashed and not (line.front and line.tint == "ink")
 
 

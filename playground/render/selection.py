@@ -6,7 +6,10 @@ from algorithms.core.arrays import Array
 
 
 def at_most(rows: Array, count: int) -> Array:
-    """A fixed random selection. Every k-th row could miss a class, since samples deal the classes in turn."""
+    """Select at most `count` rows, at random but repeatably.
+
+    Taking every k-th row could miss a class, since samples list the classes in turn.
+    """
     return (
         rows if len(rows) <= count else np.sort(np.random.default_rng(0).choice(rows, count, replace=False))
     )

@@ -1,4 +1,7 @@
-"""Fitting one line of text into too little room. Words may be cut, but "9.74e…" would be another number."""
+"""Fits one line of text into a narrow space.
+
+Words may be cut, but numbers may not: "9.74e…" would mislead.
+"""
 
 import re
 from bisect import bisect_left

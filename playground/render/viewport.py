@@ -36,7 +36,7 @@ class Viewport(NamedTuple):
 
     @property
     def shrink(self) -> float:
-        """What dots are scaled by, so that they do not smother a small canvas."""
+        """The factor by which dots are scaled, so that they do not crowd a small canvas."""
         side = min(self.width, self.height)
         return 1.0 if side > 300 else 0.72 if side > 230 else 0.6 if side > 150 else 0.5
 
@@ -66,7 +66,9 @@ class Viewport(NamedTuple):
         return np.asarray(near[np.hypot(*(offsets - along[:, None] * path).T) <= reach])
 
     def thinned(self, xy: Array, spacing: float = 3.0) -> Array:
-        """The rows worth drawing: those in or near the view, and of a crowd one every `spacing` pixels."""
+        """Return the rows worth drawing: those in or near the view, and in dense areas one every `spacing`
+        pixels.
+        """
         cells = ((xy - [self.view.left, self.view.bottom]) / self.pixel + 20) / spacing
         columns, lines = int((self.width + 40) / spacing), int((self.height + 40) / spacing)
         x, y = cells.T

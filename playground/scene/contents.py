@@ -1,4 +1,4 @@
-"""== for the parts of a scene that hold arrays."""
+"""Equality for the parts of a scene that hold arrays."""
 
 from dataclasses import fields
 from typing import Any
@@ -7,7 +7,10 @@ import numpy as np
 
 
 class ComparedByContents:
-    """A base for a dataclass with eq=False. A gap (NaN) equals a gap."""
+    """Compares fields by their contents, with NaN equal to NaN.
+
+    Use it as the base of a dataclass with eq=False.
+    """
 
     __hash__ = None  # type: ignore[assignment]
 

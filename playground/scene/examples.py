@@ -23,7 +23,7 @@ def fingerprints_of_texts(texts: Iterable[str]) -> Array:
 
 
 def fingerprints_of_rows(rows: Array) -> Array:
-    """(n, columns) numbers → (n,). A gap (NaN) equals a gap, and −0 equals 0."""
+    """Return a fingerprint for each row of an (n, columns) array. NaN equals NaN, and −0 equals 0."""
     return combined(np.where(np.isnan(rows), np.inf, rows + 0.0).astype(np.float64).view(np.uint64).T)
 
 
@@ -97,9 +97,11 @@ class Split:
         return len(earlier - self.test) < len(earlier)
 
     def seen_before(self, previous: "Split", seen: ExampleSet) -> ExampleSet | None:
-        """What a model has trained on, beside this training set, if it resumes from the previous split.
+        """Return what a model has trained on outside this training set, if it resumes from the previous
+        split.
 
-        None if it must not resume. `seen` is what it had trained on beside the previous training set.
+        Returns None if it must not resume. `seen` is what it had trained on outside the previous training
+        set.
         """
         if previous is self:
             return seen

@@ -15,7 +15,7 @@ SCENE_BYTES = 2_000  # besides its data
 
 @dataclass
 class Origin:
-    """The file that a line of edits belongs to. Opening or replacing the data begins a new line."""
+    """The file that a series of edits belongs to. Opening or replacing the data starts a new series."""
 
     path: Path | None = None
     saved: Scene | None = None
@@ -59,7 +59,7 @@ class History:
         return self._future[-1].label if self._future else None
 
     def next_origin(self, forwards: bool) -> Origin:
-        """The one that redo, or undo, would lead to."""
+        """Return the origin that the scene would have after a redo, or after an undo."""
         records = self._future if forwards else self._past
         return records[-1].origin if records else self.origin
 

@@ -9,7 +9,7 @@ Names = tuple[str, ...]
 
 
 def checked_name(typed: str, taken: Names, what: str, longest: int) -> str:
-    """On one line, with single spaces. `what` is the thing named, such as "class"."""
+    """Return a valid name on one line with single spaces. `what` is the thing named, such as "class"."""
     name = " ".join(re.sub(r"[\0-\x1f\x7f-\x9f\ud800-\udfff]", " ", typed).split())
     if not 0 < len(name) <= longest:
         raise UserError(f"The {what} needs a name of 1 to {longest:,} characters.")
@@ -27,7 +27,7 @@ def renamed(names: Names, at: int, typed: str, what: str, longest: int) -> Names
 
 
 def with_new_class(names: Names, name: str | None = None) -> Names:
-    """Without a name, it gets the first free letter."""
+    """Add a class. If no name is given, it gets the first unused letter."""
     if len(names) >= MAX_CLASSES:
         raise UserError(f"A scene has at most {MAX_CLASSES} classes.")
     return (*names, name or next(letter for letter in ascii_uppercase if letter not in names))

@@ -1,4 +1,4 @@
-"""The scene: everything that fixes what Restart shows, and any training that Restart would not give."""
+"""The scene: everything that determines the run that Restart gives, and any models trained beyond that."""
 
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
@@ -36,7 +36,10 @@ class Pin(ComparedByContents):
 
 @dataclass(frozen=True)
 class Scene(Generic[L]):
-    """Each workbench derives its own, whose further fields are its data: frozen values that support ==."""
+    """The base of every workbench's scene.
+
+    A subclass adds its data as fields, which are immutable and support ==.
+    """
 
     workbench_key: ClassVar[str]
     display_fields: ClassVar[tuple[str, ...]] = ()  # those that change what is shown, and never the run
@@ -46,7 +49,8 @@ class Scene(Generic[L]):
     view: View = View()  # noqa: RUF009
     equal_scales: bool = True
     pins: tuple[Pin, ...] = ()
-    # One for each model, or none. It fits only this very scene, so `replace`, and with it any edit, drops it.
+    # One for each model, or none. They are valid only for this exact scene, so `replace` drops them, and
+    # therefore so does every edit.
     snapshots: tuple[Snapshot | None, ...] = field(default=(), init=False, compare=False, repr=False)
 
     def with_snapshots(self, snapshots: Iterable[Snapshot | None]) -> Self:
@@ -74,7 +78,7 @@ class Scene(Generic[L]):
 
     @property
     def aspect(self) -> float:
-        """The width over the height that suits each canvas, where several share the room."""
+        """The best ratio of width to height for each canvas, when several are shown side by side."""
         return min(max(self.view.width / self.view.height, 0.8), 1.6) if self.equal_scales else 1.2
 
     @property

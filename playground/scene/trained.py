@@ -1,4 +1,4 @@
-"""A model as it stands after training, for a run that Restart would not give again."""
+"""A model's trained state, stored for runs that Restart would not reproduce."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ SAVED = "This is the model as it was saved."
 
 @dataclass(frozen=True, eq=False)
 class TrainedState:
-    """It belongs to one learner with its settings, on one set of training data."""
+    """The state of one learner, with its settings, after training on one set of data."""
 
     steps: int
     epoch: int
@@ -34,7 +34,7 @@ class TrainedState:
     def of(
         cls, learner: Learner, steps: int, step: AnyStep, seen: ExampleSet = NO_EXAMPLES
     ) -> "TrainedState | None":
-        """None for a learner that stores nothing, and for a run that has blown up."""
+        """Return the step's state, or None if the learner stores nothing or the run has diverged."""
         arrays = None if step.has_diverged or not steps else learner.state_of(step)
         if arrays is None:
             return None
@@ -87,5 +87,5 @@ class Snapshot:
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """For a scene that a script sends to its window's process."""
+        """Support pickling, for a scene that a script sends to its window's process."""
         return (type(None), ()) if self.state is None else (Snapshot.of, (self.state,))

@@ -12,7 +12,7 @@ START = "start"  # stands for the starting weights among the names of settings
 
 
 def with_weights(step: Step[Any], vector: Array) -> Step[Any] | None:
-    """A step to carry on from, with other weights; None if they do not fit its model."""
+    """Return a step to resume from with these weights, or None if they do not fit its model."""
     model = step.model
     if not isinstance(model, HasVector) or model.vector.shape != vector.shape:
         return None

@@ -83,7 +83,10 @@ def scene_of(
 
 
 def _learners(model: Any, usual: Task, settings: dict[str, Any]) -> list[TabularLearner]:
-    """A generator function has no task of its own. It gets that of the other models, or else `usual`."""
+    """Build the learners.
+
+    A generator function has no task of its own, so it gets that of the other models, or else `usual`.
+    """
     models = (
         list(model) if isinstance(model, list | tuple) else [FIRST_MODEL[usual] if model is None else model]
     )
@@ -119,7 +122,10 @@ def _columns(X: Any, names: Sequence[str] | None) -> list[tuple[Column, Array]]:
 
 
 def _frame_column(name: str, series: Any) -> tuple[Column, Array]:
-    """A missing value becomes NaN. Its row is left out for as long as the column is an input."""
+    """Convert a data frame's column.
+
+    A missing value becomes NaN, and its row is left out while the column is an input.
+    """
     present, known = as_column(series, len(series))
     column, values = Column(name), np.full(len(series), np.nan)
     if getattr(series.dtype, "kind", "") == "M":

@@ -52,7 +52,10 @@ class OwnModel(Model):
         return np.arange(self.clusters) if self.clusters else super().classes
 
     def outputs(self, Z: Array) -> Array:
-        """A whole number is a class. Any other single number is a target, or the second class's score."""
+        """Convert the user's outputs.
+
+        A whole number is a class. Any other single number is a target, or the second class's score.
+        """
         with errors_located(self.source):
             given, classes = np.asarray(self.function(Z) if len(Z) else np.zeros(0, int)), len(self.classes)
             if given.shape in ((len(Z),), (len(Z), 1)):

@@ -75,7 +75,7 @@ def show(X: Any, y: Any, model: Any, block: bool, settings: dict[str, Any]) -> S
 def _show_here(shown: Shown, scene: PointsScene, own: dict[str, Any], block: bool) -> None:
     from playground.ui.app import launch
 
-    def dismiss_guests() -> None:
+    def remove_own_learners() -> None:
         WORKBENCH.guests = {key: kind for key, kind in WORKBENCH.guests.items() if key not in own}
 
     def follow(window: "MainWindow") -> None:
@@ -84,7 +84,7 @@ def _show_here(shown: Shown, scene: PointsScene, own: dict[str, Any], block: boo
         def note_closed() -> None:
             last = shown._scene()
             shown._scene, shown._close = lambda: last, lambda: None
-            dismiss_guests()
+            remove_own_learners()
 
         shown._scene = lambda: cast(
             PointsScene, (workspace.history_before_lesson or workspace.document.history).scene
@@ -96,7 +96,7 @@ def _show_here(shown: Shown, scene: PointsScene, own: dict[str, Any], block: boo
     try:
         launch(Launch(scene), follow, is_guest=True, block=block)
     except BaseException:
-        dismiss_guests()
+        remove_own_learners()
         raise
 
 

@@ -26,7 +26,7 @@ class Sample(Protocol):
 
 
 def refuse_size(sample: str, size: int | None) -> None:
-    """For a sample that is not generated."""
+    """Raise UserError if a size is given for a sample whose size is fixed."""
     if size is not None:
         raise UserError(f"The sample {sample!r} has a fixed size, so --points does not apply.")
 
@@ -52,7 +52,10 @@ class Export(NamedTuple):
 
 
 class Workbench(Generic[S]):
-    """A subclass sets the attributes, and writes the methods that raise NotImplementedError."""
+    """The base of every workbench.
+
+    A subclass sets the attributes, and implements the methods that raise NotImplementedError.
+    """
 
     key: str
     learners: Mapping[str, type[Learner]]
@@ -72,7 +75,11 @@ class Workbench(Generic[S]):
     # Scenes
 
     def sample_scene(self, key: str | None = None, learner: Any = None, size: int | None = None) -> S:
-        """With no key, a sample that suits the learner. With no learner, one that suits the sample."""
+        """Return a sample's scene.
+
+        Without a key, choose a sample that suits the learner. Without a learner, choose one that suits the
+        sample.
+        """
         raise NotImplementedError
 
     def load_sample(self, scene: S, key: str) -> S:
@@ -139,7 +146,7 @@ class Workbench(Generic[S]):
         return kept
 
     def unused_settings(self, scene: S) -> Collection[str]:
-        """Those that have no effect on this data, and so are not shown."""
+        """Return the settings that have no effect on this data, and so are not shown."""
         return ()
 
     def check_settings(self, scene: S, typed: Collection[str]) -> None:
@@ -152,7 +159,10 @@ class Workbench(Generic[S]):
         raise NotImplementedError
 
     def measures(self, scene: S, learner: Any) -> Sequence[Measure]:
-        """The one table of numbers. It must be quick to make, and have the same keys for every learner."""
+        """Return all of the workbench's measures.
+
+        This must be fast, and give the same keys for every learner.
+        """
         raise NotImplementedError
 
     def learned(self, scene: S, learner: Any, step: Step[Any]) -> Learned:

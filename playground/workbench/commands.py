@@ -12,7 +12,7 @@ DELETE_KEYS = ("Del", "Backspace")  # the delete key of a Mac is Backspace
 
 @dataclass(frozen=True, eq=False)
 class Command(Generic[S]):
-    """In the File menu it is listed below Open. Among the controls of a form it is a button."""
+    """A menu command. In the File menu it is listed below Open. In a form it is shown as a button."""
 
     key: str
     title: str

@@ -1,4 +1,4 @@
-"""Telling a model that the user has set up or built from one that they have only picked."""
+"""Checks whether a model still has its default settings, or has been changed by the user."""
 
 from dataclasses import replace
 

@@ -11,13 +11,19 @@ from playground.workbench.painter import Painter
 
 
 class SceneDrawing(Generic[S]):
-    """A subclass writes `painter_class`. The other methods run on the GUI thread, and must be quick."""
+    """Draws a workbench's scene.
+
+    A subclass implements `painter_class`. The other methods run on the GUI thread, and must be fast.
+    """
 
     def painter_class(self, scene: S, learner: Any) -> type[Painter[S]]:
         raise NotImplementedError
 
     def axes(self, scene: S, compact: bool) -> Axes:
-        """`compact` is for canvases side by side. By default the canvas is a page, which does not zoom."""
+        """Return the canvas's axes.
+
+        `compact` is set for canvases side by side. By default there are no axes and no zoom.
+        """
         return Axes(bare=True, zooms=False)
 
     def home_view(self, scene: S) -> View:
@@ -33,11 +39,14 @@ class SceneDrawing(Generic[S]):
         return ()
 
     def drawn_from(self, scene: S) -> tuple[object, ...]:
-        """The backdrop and the data are drawn again only when one of these objects is replaced."""
+        """Return the objects that the backdrop and the data depend on.
+
+        They are redrawn only when one is replaced.
+        """
         return (scene,)
 
     def marks_without_model(self, scene: S, viewport: Viewport) -> Sequence[Mark]:
-        """Where the data is part of a model's picture: what is shown while there is no model."""
+        """Return what to show while there is no model, for a workbench whose painter also draws the data."""
         return ()
 
     def legend(self, scene: S) -> Sequence[LegendEntry]:

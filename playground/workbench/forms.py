@@ -192,7 +192,7 @@ def seed_row(read: Callable[[S], int | None], edit: Callable[[S, int], S], effec
 
 
 def flattened(controls: Controls) -> list[Control | Command[Any]]:
-    """With the parts of each row in its place."""
+    """Return the controls, with each row replaced by its parts."""
     found: list[Control | Command[Any]] = []
     for control in controls:
         found += flattened(control.parts) if isinstance(control, Row) else [control]

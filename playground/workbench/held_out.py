@@ -1,4 +1,4 @@
-"""A scene's test data: telling it from the training data, taking it away, halving it and putting it back."""
+"""A scene's test data: separating it from the training data, removing it, halving it and restoring it."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -13,7 +13,10 @@ from playground.scene.scene import ModelEntry, S
 
 
 class HeldOut(Generic[S]):
-    """As it stands, it is for a workbench with no test data. A subclass writes the first three methods."""
+    """Handles a workbench's test data.
+
+    This base class has none. A subclass implements the first three methods.
+    """
 
     restores_beside_edits = False  # whether `restored` keeps a student's edits to the training data
 

@@ -13,7 +13,7 @@ class Homework(Generic[S]):
         return original.data == scene.data
 
     def other_changes(self, original: S, scene: S) -> dict[str, str]:
-        """What has changed beside the data and the settings. Each change has an id, and words for it."""
+        """Return any changes other than to the data and the settings, as a mapping from id to description."""
         return {}
 
     def reseeded(self, scene: S, seed: int) -> S:
@@ -25,5 +25,7 @@ class Homework(Generic[S]):
         return ""
 
     def revealed(self, scene: S) -> S:
-        """The edit that ends that wait."""
+        """Return the scene with its hidden models shown, which ends the wait that `waiting_message`
+        describes.
+        """
         return scene

@@ -158,7 +158,10 @@ def _unchanged(in_view: InView[Any], options: Options) -> Options:
 
 @dataclass(frozen=True, eq=False)
 class Study(ChartTab[S, Options, Any]):
-    """`run` yields ever fuller reports, on a worker."""
+    """An experiment that the user starts.
+
+    `run` works on a worker, and yields more and more complete reports.
+    """
 
     introduction: str
     run: Callable[[InView[S], Options, Viewport], Iterator[StudyReport]]

@@ -20,7 +20,7 @@ def set_entry(scene: S, index: int, entry: ModelEntry) -> S:
 
 
 def with_models(scene: S, learners: Sequence[Learner]) -> S:
-    """These learners in place of all others. The pins go if the learners are for another task."""
+    """Replace all models with these learners. The pins are removed if the learners are for another task."""
     if len(learners) > MAX_MODELS:
         raise UserError(f"At most {MAX_MODELS} models can be compared at once.")
     pins = scene.pins if type(learners[0]) in workbench_of(scene).choices(scene) else ()
@@ -71,7 +71,10 @@ def sharing_weights(scene: Scene, index: int) -> list[int]:
 
 
 def set_start(scene: S, index: int, weights: tuple[float, ...] | None, seen: ExampleSet = NO_EXAMPLES) -> S:
-    """`seen` is what the weights were learned on, if some of them are taken from a run."""
+    """Set a model's starting weights.
+
+    If some come from a run, `seen` is the examples that they were learned on.
+    """
     seen = NO_EXAMPLES if weights is None else seen | scene.models[index].start_seen
     for at in sharing_weights(scene, index):
         scene = set_entry(scene, at, ModelEntry(scene.models[at].learner, weights, seen))
@@ -79,7 +82,10 @@ def set_start(scene: S, index: int, weights: tuple[float, ...] | None, seen: Exa
 
 
 def all_families(scene: S) -> S:
-    """Models that are already in the scene keep their settings."""
+    """Replace the models with one of each family.
+
+    Models that are already in the scene keep their settings.
+    """
     tuned = {entry.learner.key: entry.learner for entry in reversed(scene.models)}
     keys = workbench_of(scene).line_up(scene)[:MAX_MODELS]
     return with_models(scene, [tuned.get(key) or workbench_of(scene).new_learner(scene, key) for key in keys])

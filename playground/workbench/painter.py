@@ -58,7 +58,10 @@ class Picture:
 
 @dataclass(eq=False)
 class Painter(Generic[S]):
-    """One model in one view. A subclass writes `draw`. Any edit, or change of view, makes a new painter."""
+    """Draws one model in one view.
+
+    A subclass implements `draw`. Every edit or change of view makes a new painter.
+    """
 
     scene: S
     learner: Any
@@ -71,7 +74,7 @@ class Painter(Generic[S]):
     _read_again: float = field(default=0.0, init=False)
 
     def draw(self, step: Step[Any], budget: float | None) -> Drawing:
-        """In about `budget` seconds, or at full quality for None."""
+        """Draw the step in about `budget` seconds, or at full quality if it is None."""
         raise NotImplementedError
 
     def pointed(self, step: Step[Any] | None, place: Array) -> Sequence[Mark]:
@@ -103,7 +106,7 @@ class Painter(Generic[S]):
         return headlines(self.measures())
 
     def _read(self, step: Step[Any], exact: bool) -> Readings:
-        """A moving run's numbers are a few frames old; those of a step at rest are its own."""
+        """Return the step's measures. While a run is moving, they may be a few frames old."""
         started = time.perf_counter()
         if step is not self._read_step and (exact or started >= self._read_again or step.outcome is not None):
             values = {measure.key: measure.read(step) for measure in self._measures}

@@ -108,7 +108,7 @@ class Session(Protocol[S, T]):
         """
 
     def replace(self, label: str, edit: Callable[[S], S]) -> bool:
-        """An edit that puts other data in the place of the user's, which goes to Recover first."""
+        """Make an edit that replaces the user's data. The old data is first archived for File > Recover."""
 
     def adjust(self, edit: Callable[[S], S]) -> None:
         """Change only what is shown, such as a scroll position. Like zooming, this is not undone."""

@@ -5,7 +5,10 @@ from typing import NamedTuple
 
 
 class Switch(NamedTuple):
-    """Its key is unique across workbenches. One without a title is left out of the Overlays menu."""
+    """An on/off view option.
+
+    Its key is unique across workbenches. Without a title, it is not in the Overlays menu.
+    """
 
     key: str
     title: str

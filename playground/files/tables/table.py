@@ -100,7 +100,7 @@ def holds_dates(cells: Iterable[str]) -> bool:
 
 
 def holds_run_together_dates(name: str, cells: Iterable[str]) -> bool:
-    """20240131 and 202401 are dates only under a name that says so."""
+    """Whether a column holds dates without separators, such as 20240131. Its name must also suggest dates."""
     filled = {cell for cell in cells if cell not in NO_NUMBER} if _DATE_NAME.search(name) else set()
     return bool(filled) and all(readings(cell, run_together=True) for cell in filled)
 
@@ -112,9 +112,10 @@ def holds_numbers(cells: Iterable[str], numerals: Iterable[Numeral | None]) -> b
 
 
 def text_among_numbers(cells: Sequence[str], numerals: Sequence[Numeral | None]) -> str | None:
-    """For a column that is mostly numbers: a cell that shows it to be categories or codes, or else None.
+    """Check whether a mostly numeric column really holds categories or codes.
 
-    With None, its other cells count as typos, which are reported when the column is used.
+    Returns a cell that shows this, or None. With None, its other cells count as typos, which are reported
+    when the column is used.
     """
     unit = Counter(numeral.unit for numeral in numerals if numeral).most_common(1)[0][0]
     numbers, others = Counter[str](), Counter[str]()
@@ -143,7 +144,7 @@ def assemble(header: Sequence[str], packed: list[str], lines: list[int], width: 
     for index, row in enumerate(packed):
         packed[index] = row + JOINT * (width - 1 - row.count(JOINT))
         reader.report()
-    # An odd stride does not fall in step with classes that alternate.
+    # An odd stride avoids sampling only one class when two classes alternate.
     stride = len(packed) // max(100, _SAMPLE_CELLS // width) | 1
     sample = tuple(zip(*(row.split(JOINT) for row in packed[::stride]), strict=True))
     names = _unique_names([*header[:width], *[""] * (width - len(header))])

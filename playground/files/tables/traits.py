@@ -38,7 +38,7 @@ def reason_to_skip(table: Table, column: int) -> str:
 
 
 def is_nearly_empty(table: Table, column: int) -> bool:
-    """Such a column holds remarks, and as an input it would cost most of the rows."""
+    """Whether a column is over three quarters empty. Using it as an input would exclude most rows."""
     return 4 * _filled(table, column) < len(table.sample[column])
 
 
@@ -68,7 +68,7 @@ def is_constant(table: Table, column: int) -> bool:
 
 
 def holds_codes(table: Table, column: int) -> bool:
-    """Numbers with a leading zero, such as 01, are codes and not amounts."""
+    """Whether a column holds codes. Numbers with a leading zero, such as 01, are codes and not amounts."""
     cells = distinct(table, column)
     is_padded = any(len(cell) > 1 and cell.startswith("0") for cell in cells)
     return is_padded and all(map(_CODE.fullmatch, cells))

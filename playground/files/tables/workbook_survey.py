@@ -38,7 +38,7 @@ _SPANS = re.compile(rb'rows-spanned="(\d{1,18})')
 
 @dataclass
 class SheetSurvey:
-    """Rows and columns count from 0."""
+    """What the scan found in one sheet. Rows and columns count from 0."""
 
     cells: int = 0  # from A1 to the farthest value
     unsaved: dict[int, list[int]] = field(default_factory=lambda: defaultdict(list))  # row → columns

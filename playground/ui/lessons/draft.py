@@ -34,7 +34,7 @@ class Draft(QObject):
         super().__init__(shell)
         self.lesson = BLANK
         self._saved: Saved = None
-        self._identity = object()  # stands for this lesson through all its edits
+        self._identity = object()  # identifies this lesson through all its edits
         self._recovery = Recovery(shell.home / "drafts", LESSON_SUFFIX)
         self._encoder, self._writer = LessonEncoder(), shell.writer
         self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_MILLISECONDS)

@@ -123,7 +123,7 @@ class ControlsPart(FormPart):
         self._controls = named(QListWidget(), "page_controls", "Controls to leave visible")
         self._controls.itemChanged.connect(self.edited)
         self._paused = switch("Start paused", "page_paused", lambda _: self.edited.emit())
-        about = "Leave these visible. A challenge counts no change of any other setting."
+        about = "Leave these visible. A challenge does not count if any other setting is changed."
         self.arrange(about, self._controls, self._paused)
 
     def show_page(self, page: Page) -> None:

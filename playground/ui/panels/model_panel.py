@@ -101,7 +101,7 @@ class ModelPanel(Card):
             self._settings.setMaximumHeight(self.maximumHeight())
 
     def _limit(self, controls: frozenset[str] | None) -> None:
-        if controls is not None:  # a lesson counts no setting that was made outside it
+        if controls is not None:  # settings made outside a lesson must not enter it
             self._remembered.clear()
         self._picker.setEnabled(controls is None or "picker" in controls)
         self._may_compare = controls is None or "compare" in controls
