@@ -6,6 +6,7 @@ import pytest
 from algorithms.catalogue import CATALOGUE, create
 from algorithms.core.learner import last
 from algorithms.core.settings import MAX_COUNT, MAX_NUMBER
+from algorithms.linear.convex import DESCENT_SETTINGS, ConvexClassifier
 from tests.algorithms.examples import KEYS, places, problem, quick, strict_json
 
 SETTINGS = [(key, name) for key in KEYS for name in CATALOGUE[key].describe()]
@@ -78,6 +79,8 @@ def test_each_setting_changes_the_result(key, name):
     needs = {need: value for need, value in NEEDS.get(name, {}).items() if need in known}
     if key == "linear-regression" and name not in ("optimizer", "l2", "l1", "loss", "offset"):
         needs = {"optimizer": "adam"} | needs
+    if issubclass(CATALOGUE[key], ConvexClassifier) and name not in ("l2", "l1", "offset", "features"):
+        needs = {"optimizer": "adam"} | needs
     base = quick(key, **needs, **{"max_depth": 2} if (key, name) == ("adaboost", "max_depth") else {})
     assert name in base.applicable()
     if known[name].kind == "choice":
@@ -98,8 +101,9 @@ def test_each_setting_changes_the_result(key, name):
 @pytest.mark.parametrize("key", KEYS)
 def test_a_setting_that_does_not_apply_changes_nothing(key):
     base = quick(key)
+    selects_adam = DESCENT_SETTINGS if isinstance(base, ConvexClassifier) else ()  # see test_convex.py
     for name, described in base.describe().items():
-        if name not in base.applicable():
+        if name not in base.applicable() and name not in selects_adam:
             other = described.choices[-1] if described.choices else OTHER.get(name, False)
             assert same(result(base.changed(**{name: other})), result(base)), name
 
