@@ -56,7 +56,7 @@ def status_text(
             return step.note
         if not learner.iterative:
             return f"Fitted to {data}. {step.note}".strip()
-        more = " Play trains on." if step.outcome.status == "stopped" and resumes else ""
+        more = " Play continues training." if step.outcome.status == "stopped" and resumes else ""
         if not playing and not resumes:
             more = " Paused, so an edit goes back to the first step."
         return outcome_text(step.outcome, run.number, learner.iterative) + more

@@ -104,7 +104,7 @@ class Recovery:
         return _newest_autosave(self._finished())
 
     def set_restoring(self, work: Recovered, restoring: bool) -> None:
-        """Record that a window is opening this work, so that the next launch can tell if that window crashed."""
+        """Record that a window is opening this work, so that the next launch can tell if it crashed."""
         with suppress(OSError, UserError):
             _write_note(work.path, _read_note(work.path).model_copy(update={"restoring": restoring}))
 

@@ -8,7 +8,7 @@ Block = tuple[str, str]  # a heading (if any, the text is shown in a box) and th
 
 
 def page_blocks(content: PageContent, work: Work, is_reviewed: bool = False) -> list[Block]:
-    """Return the page's blocks of text, except for the questions that are shown beside their answer fields."""
+    """Return the page's blocks of text, except the questions that are shown beside their answer fields."""
     blocks = [("", content.text)]
     if content.prediction is not None and work.revealed:
         blocks.append(_outcome(content.prediction, work, is_reviewed))

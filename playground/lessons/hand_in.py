@@ -58,7 +58,7 @@ class HandIn(Section):
         return [at if place is None and at in rewritten else place for at, place in enumerate(places)]
 
     def work(self, place: int, content: PageContent, with_scene: bool = True) -> Work:
-        """Read the hand-in's page number `place` as work on `content`, whose options may have been reordered."""
+        """Read the hand-in's page `place` as work on `content`, whose options may have been reordered."""
         work = work_from_json(self.pages[place], with_scene)
         seen, options = _at(self.options, place) or [], content.options
         if work.choice is None or seen == options or work.choice >= len(seen):

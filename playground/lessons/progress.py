@@ -124,7 +124,7 @@ class Progress:
         self.index = 0
 
     def file_bytes(self, changes: Mapping[str, Record | Change]) -> bytes:
-        """Apply only these changes to the file's current contents, since another window may also write to it."""
+        """Apply only these changes to the file's current contents, since other windows write to it too."""
         assert self.path is not None
         records = _read(self.path)[0].work
         for key, change in changes.items():

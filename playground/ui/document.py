@@ -137,7 +137,7 @@ class Document(QObject, Generic[S]):
             self._announce(Change(before, after, restart=self.history.origin is not origin))
 
     def _keep_training(self) -> None:
-        """Store the trained models in the history, because the scene is leaving the canvas and may come back."""
+        """Store the trained models in the history, since the scene is leaving the canvas and may return."""
         self.history.scene = self.scene_to_save()
 
     def _announce(self, change: Change) -> None:

@@ -162,7 +162,7 @@ class RunManager(QObject):
     def toggle(self) -> None:
         """Pause or play.
 
-        If all runs have ended, resume those that stopped at their limit and restart the others.
+        If all runs have ended, resume any that can go past their limit, and restart the rest.
         """
         ended = all(track.has_ended for track in self._tracks)
         if self.running:

@@ -71,7 +71,7 @@ def test_revised_pages_of_one_title_keep_their_own_work(home):
 
 
 def test_a_lost_page_is_mentioned(home):
-    assert "1 page that it has lost" in visit(home, LESSON._replace(pages=LESSON.pages[:3])).notice
+    assert "1 page that it no longer has" in visit(home, LESSON._replace(pages=LESSON.pages[:3])).notice
 
 
 def test_two_windows_keep_each_others_pages(home):

@@ -54,7 +54,7 @@ def find_separator(opening: list[str], reader: Reader) -> str:
 
 
 def _between_words(rows: dict[str, list[list[str]]], values: int) -> str | None:
-    """Find the separator of rows with few numbers: the first that gives most lines the same number of cells."""
+    """Find the separator of rows with few numbers: the first that gives most lines equally many cells."""
     counts = {mark: len(usual_rows(rows[mark], values)) for mark in MARKS}
     enough = max(*counts.values(), len(rows[" "]) / 2)
     return next((mark for mark in MARKS if counts[mark] and counts[mark] >= 0.8 * enough), None)

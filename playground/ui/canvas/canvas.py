@@ -88,7 +88,7 @@ class Canvas(SceneView):
             self._show_pointer()
 
     def enterEvent(self, event: QEnterEvent) -> None:
-        """Turn off Qt's merging of mouse moves, which would cut a drawing's corners while the window is busy."""
+        """Stop Qt merging mouse moves, which would cut a drawing's corners while the window is busy."""
         QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents, False)
         super().enterEvent(event)
 
@@ -178,6 +178,6 @@ class Canvas(SceneView):
             self._workspace.document.set_view(zoomed(shown.view, self.place_at(position), factor))
 
     def _drop_overtaken_gesture(self, change: Change) -> None:
-        """Cancel a drag if something else edits the scene, since an undo may remove the point being dragged."""
+        """Cancel a drag if something else edits the scene, since an undo may remove the dragged point."""
         if self._gesture is not None and not self._moving:
             self._gesture = None

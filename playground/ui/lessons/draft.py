@@ -100,7 +100,7 @@ class Draft(QObject):
         self._writer.submit(self._recovery.entries, then)
 
     def _save(self, lesson: Lesson, identity: object, path: Path) -> None:
-        """Save the current draft, or `lesson` if another lesson has been opened since the save was requested."""
+        """Save the current draft, or `lesson` if another lesson was opened after the save was requested."""
         lesson, saved = self.lesson if identity is self._identity else lesson, self._saved
 
         def store(data: bytes) -> FileVersion:

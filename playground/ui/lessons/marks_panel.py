@@ -209,12 +209,12 @@ class MarksPanel(Card):
             self._player.leave()
 
     def _unread(self) -> list[tuple[int, int]]:
-        """List the unscored answers question by question, which gives fairer scores than student by student."""
+        """List the unscored answers question by question, which is fairer than student by student."""
         pages, rows = range(len(self.sheet.lesson.pages)), list(enumerate(self.sheet.rows))
         return [(at, page) for page in pages for at, marked in rows if self.sheet.is_unread(marked, page)]
 
     def _open_unread(self) -> None:
-        """Open the next unscored answer after the current one, so that the current one can be left for later."""
+        """Open the next unscored answer after the current one, so that one can be left for later."""
         cell = self._table.currentIndex()
         here = (cell.column() - FIRST_PAGE, cell.row()) if self._written() else (-1, -1)
         if unread := self._unread():
