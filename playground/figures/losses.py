@@ -72,7 +72,6 @@ def loss_chart(
     edits: Sequence[int],
     log: bool,
     rescale: bool = False,
-    x_label: str = "step",
 ) -> Chart:
     """Make a chart of loss curves.
 
@@ -105,12 +104,12 @@ def loss_chart(
         )
     decades = np.arange(low, high + 1, np.ceil((high - low) / 4)) if log else ()
     ticks = tuple((float(decade), number_text(10.0**decade)) for decade in decades) or None
-    return Chart(title, tuple(marks), x_label, view=view, y_ticks=ticks)
+    return Chart(title, tuple(marks), "step", view=view, y_ticks=ticks, x_is_step=True)
 
 
 def up_to(chart: Chart | None, step: int) -> Chart | None:
     """A loss chart as it stood at an earlier step, on the same axes."""
-    if chart is None or chart.x_label != "step":
+    if chart is None or not chart.x_is_step:
         return chart
     lines = (mark for mark in chart.marks if isinstance(mark, Line))
     return replace(chart, marks=tuple(replace(line, xy=line.xy[~(line.xy[:, 0] > step)]) for line in lines))

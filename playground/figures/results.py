@@ -45,7 +45,8 @@ def _own_curves(
     scene: Scene, runs: Sequence[RunSummary | None], key: str, log: bool
 ) -> tuple[Chart, list[Series]]:
     found = [(at, c) for at, run in enumerate(runs) if run for c in run.curves if c.key == key]
-    title = found[0][1].title
+    first = found[0][1]
+    title = first.title
     series = [
         Series(str(at + 1), c.xs, c.values, MODEL_TINTS[at])
         if len(runs) > 1
@@ -55,7 +56,7 @@ def _own_curves(
     if key == curve_keys(runs)[0]:
         series = pinned(scene.pins) + series
     log = log and not any((c.values < 0).any() for _, c in found)  # a log scale would hide negative values
-    chart = loss_chart(title, series, (), log, x_label=found[0][1].x_label)
+    chart = replace(loss_chart(title, series, (), log), x_label=first.x_label, x_is_step=first.x_is_step)
     if np.isfinite(floor := min(c.floor for _, c in found)) and not log:
         raised = [each._replace(values=np.maximum(each.values, floor)) for each in series]
         chart = replace(chart, view=loss_chart(title, raised, (), log).view)

@@ -134,6 +134,7 @@ class Chart:
     # The data for CSV export, if the marks do not show it: rows of series, x, y and value, or a function that
     # returns them.
     numbers: Sequence[NumberRow] | Callable[[], Sequence[NumberRow]] = ()
+    x_is_step: bool = False  # the horizontal axis is the run's timeline
 
 
 BREAK = np.full((1, 2), np.nan)

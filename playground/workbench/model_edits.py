@@ -100,28 +100,29 @@ def optimiser_race(scene: S, index: int) -> S:
     return replace(scene, models=tuple(replace(entry, learner=learner) for learner in racers))
 
 
+def distinguishing_settings(scene: Scene, learner: Learner) -> list[str]:
+    """The settings, as text, that tell this learner from the scene's others of its kind."""
+    kin = [other.learner for other in scene.models if type(other.learner) is type(learner)]
+    differing = [
+        (len(values), name, described)
+        for name, described in learner.applicable().items()
+        if len(values := {getattr(other, name) for other in kin}) > 1
+    ]
+    differing.sort(key=lambda found: (-found[0], getattr(learner, found[1]) == found[2].default))
+    names = [name for _, name, _ in differing]
+    telling = names[: 1 if differing and differing[0][0] == len(kin) else 2]
+    if {"optimizer", "learning_rate"} <= set(names):  # each optimiser brings its own, so say so
+        telling = list(dict.fromkeys(["optimizer", "learning_rate", *telling]))[: len(telling) + 1]
+    return [setting_text(learner, name) for name in telling]
+
+
 def model_titles(scene: Scene) -> list[str]:
     """Each model's title, with the settings that tell it from others of its kind."""
-    titles = []
-    for entry in scene.models:
-        learner = entry.learner
-        kin = [other.learner for other in scene.models if type(other.learner) is type(learner)]
-        differing = [
-            (len(values), name, described)
-            for name, described in learner.applicable().items()
-            if len(values := {getattr(other, name) for other in kin}) > 1
-        ]
-        differing.sort(key=lambda found: (-found[0], getattr(learner, found[1]) == found[2].default))
-        names = [name for _, name, _ in differing]
-        telling = names[: 1 if differing and differing[0][0] == len(kin) else 2]
-        if {"optimizer", "learning_rate"} <= set(names):  # each optimiser brings its own, so say so
-            telling = list(dict.fromkeys(["optimizer", "learning_rate", *telling]))[: len(telling) + 1]
-        details = [setting_text(learner, name) for name in telling]
-        titles.append(
-            ", ".join(details)
-            if len(kin) == len(scene.models) and details
-            else ", ".join([learner.title, *details])
-        )
+    learners, titles = [entry.learner for entry in scene.models], []
+    is_one_kind = len(set(map(type, learners))) == 1
+    for learner in learners:
+        details = distinguishing_settings(scene, learner)
+        titles.append(", ".join(details if is_one_kind and details else [learner.title, *details]))
     return titles
 
 

@@ -28,10 +28,11 @@ class Curve(NamedTuple):
 
     key: str  # lessons store it, so it never changes, even if the title does
     title: str
-    x_label: str  # if it is "step", a click on the curve goes to that step
+    x_label: str
     xs: Array
     values: Array
     floor: float = -math.inf  # the axis need not reach lower, though the curve may
+    x_is_step: bool = False  # a click on the curve then goes to that step
 
 
 class Readings(NamedTuple):

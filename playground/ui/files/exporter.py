@@ -178,7 +178,7 @@ class Exporter(QObject):
         log, curve = self._workspace.options["log-loss"], self._workspace.curve
 
         def chart_at(number: int, pictures: Pictures) -> Chart | None:
-            if chart is None or chart.x_label == "step":
+            if chart is None or chart.x_is_step:
                 return up_to(chart, number)
             runs = [RunSummary(np.zeros((0, 1)), (), *p.readings[1:]) if p else None for p in pictures]
             earlier, series = results_chart(scene, active, runs, log, False, curve)

@@ -32,6 +32,7 @@ class LossView(ChartView):
         self._cursor: object = None
         self._keys: list[str] = []
         self._unit = "step"  # of the horizontal axis
+        self._x_is_step = True
         self.chooser = Choice("curve_chooser", "Curve", tip="The curve to show").shrinkable()
         self.chooser.on_choice(self._choose)
         self.chooser.hide()
@@ -73,13 +74,12 @@ class LossView(ChartView):
             )
             self._penalised = len(runs) == 1 and runs[0] is not None and has_penalty(runs[0].rows)
             self._unit = chart.x_label if chart else ""
+            self._x_is_step = chart is not None and chart.x_is_step
             # A short panel leaves out the axis label, so that the curves get more space.
-            is_low = is_low and self._unit == "step"
+            is_low = is_low and self._x_is_step
             self.show_chart(replace(chart, x_label="") if chart and self.series and is_low else chart)
         frame = workspace.run_manager.frame()
-        rewound = (
-            frame is not None and self._unit == "step" and self.series and frame.number < frame.last_number
-        )
+        rewound = frame is not None and self._x_is_step and self.series and frame.number < frame.last_number
         if self._cursor != (cursor := (frame.number, self.plot.shown) if frame and rewound else None):
             self._cursor = cursor
             self.plot.show_marks("cursor", [self._rule(cursor[0], "ink")] if cursor else [])
@@ -100,7 +100,7 @@ class LossView(ChartView):
         return Line(curve([step, step], self.plot.shown.view[2:]), tint, 1)
 
     def _seek(self, place: Array) -> None:
-        if self.series and self._unit == "step":
+        if self.series and self._x_is_step:
             self._workspace.run_manager.seek(max(0, round(place[0])))
 
     def _read_out(self, place: Array | None) -> None:

@@ -61,9 +61,16 @@ class BanditPainter(Painter[BanditScene]):
             return np.asarray(np.add.reduceat(values, starts) / (ends - starts))
 
         return (
-            Curve("Reward", "Reward", "step", ends, blocks(history.reward)),
-            Curve("Share of best pulls", "Share of best pulls", "step", ends, blocks(history.best_arm)),
-            Curve("Regret", "Regret", "step", ends, history.regret[ends - 1]),
+            Curve("Reward", "Reward", "step", ends, blocks(history.reward), x_is_step=True),
+            Curve(
+                "Share of best pulls",
+                "Share of best pulls",
+                "step",
+                ends,
+                blocks(history.best_arm),
+                x_is_step=True,
+            ),
+            Curve("Regret", "Regret", "step", ends, history.regret[ends - 1], x_is_step=True),
         )
 
     def _counts(self, model: Estimates) -> list[Mark]:

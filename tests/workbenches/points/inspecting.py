@@ -39,5 +39,5 @@ def about(expected):
     return pytest.approx(np.asarray(expected), rel=6e-4, abs=1e-9)
 
 
-def given(inspected, options, room=SIZE):
-    return replace(inspected, options=options, room=room, memory={})
+def given(inspection, options, room=SIZE):
+    return replace(inspection, options=options, room=room, memory={})

@@ -28,8 +28,8 @@ def drawn(xy, labels=0):
     return edits.add_points(sources.sample_scene("empty"), xy, labels)
 
 
-def weights_of(inspected, pair=(0, 1)):
-    return weights.inspect_weights(given(inspected, weights.Options(pair), (300, 300)))
+def weights_of(inspection, pair=(0, 1)):
+    return weights.inspect_weights(given(inspection, weights.Options(pair), (300, 300)))
 
 
 def test_every_perceptron_step_shows_the_numbers_of_a_calculation_by_hand():
@@ -61,9 +61,9 @@ def test_xor_is_said_not_to_be_separable():
 
 
 def test_the_ghost_is_the_boundary_of_the_step_before():
-    inspected = inspected_step("blobs", "logistic", 3, optimizer="gd")
-    ghost = next(mark for mark in inspect_step(inspected).on_canvas if isinstance(mark, Line)).xy
-    *theta, offset = inspected.before.model.vector
+    inspection = inspected_step("blobs", "logistic", 3, optimizer="gd")
+    ghost = next(mark for mark in inspect_step(inspection).on_canvas if isinstance(mark, Line)).xy
+    *theta, offset = inspection.before.model.vector
     assert np.nanmax(np.abs(ghost @ theta + offset)) < 0.01
 
 
@@ -80,9 +80,9 @@ def test_a_large_array_is_cut_and_says_its_size():
 
 
 def test_the_loss_surface_is_the_mean_squared_error_and_the_optimum_is_the_fit():
-    inspected = inspected_step("line", "linear-regression", 5, optimizer="gd")
-    result = weights_of(inspected)
-    x, y = inspected.scene.points.xy[inspected.scene.training_rows].T
+    inspection = inspected_step("line", "linear-regression", 5, optimizer="gd")
+    result = weights_of(inspection)
+    x, y = inspection.scene.points.xy[inspection.scene.training_rows].T
     shown = result.detail
     slopes, offsets = np.meshgrid(shown.xs, shown.ys)
     assert shown.losses == pytest.approx(((slopes[..., None] * x + offsets[..., None] - y) ** 2).mean(axis=2))
@@ -101,8 +101,8 @@ def test_the_loss_surface_is_the_mean_squared_error_and_the_optimum_is_the_fit()
     ],
 )
 def test_in_feature_space_each_point_lies_in_the_region_that_the_model_predicts(sample, key, settings):
-    inspected = inspected_step(sample, key, 300, **settings)
-    result = features.inspect_features(given(inspected, features.Options()))
+    inspection = inspected_step(sample, key, 300, **settings)
+    result = features.inspect_features(given(inspection, features.Options()))
     marks, link = result.charts[0].marks, result.detail.link
     regions = next(mark for mark in marks if isinstance(mark, Shade))
     view, (rows, columns, _) = regions.view, regions.rgba.shape
@@ -112,8 +112,8 @@ def test_in_feature_space_each_point_lies_in_the_region_that_the_model_predicts(
         .T
     )
     colours = regions.rgba[up, across, :3].sum(axis=1)
-    predicted = inspected.model.predict(link.on_canvas)
-    usual = np.array([np.median(colours[predicted == label]) for label in inspected.model.classes])
+    predicted = inspection.model.predict(link.on_canvas)
+    usual = np.array([np.median(colours[predicted == label]) for label in inspection.model.classes])
     assert len(set(usual)) == len(usual)
     assert np.mean(colours == usual[predicted]) > 0.95  # all but those within a pixel of the boundary
     if len(usual) == 2:
@@ -131,17 +131,17 @@ def test_chosen_coordinates_are_the_features_themselves():
 
 
 def test_a_regression_curve_is_straight_along_its_weights():
-    inspected = inspected_step("sine", "linear-regression", features="poly", degree=3)
-    link = features.inspect_features(given(inspected, features.Options())).detail.link
-    predicted = inspected.model.predict(link.on_canvas[:, :1])
+    inspection = inspected_step("sine", "linear-regression", features="poly", degree=3)
+    link = features.inspect_features(given(inspection, features.Options())).detail.link
+    predicted = inspection.model.predict(link.on_canvas[:, :1])
     assert np.corrcoef(link.in_chart[:, 0], predicted)[0, 1] == pytest.approx(1)
 
 
 def test_mean_losses_agree_with_scikit_learn():
-    inspected = inspected_step("moons", "logistic", 40, standardize=True)
-    X, y = answers(inspected, inspected.scene.training_rows)
-    found = inspected.model.parameters()
-    f, shown = X @ found["weights"] + found["offset"], numbers(margins.inspect_margins(inspected))
+    inspection = inspected_step("moons", "logistic", 40, standardize=True)
+    X, y = answers(inspection, inspection.scene.training_rows)
+    found = inspection.model.parameters()
+    f, shown = X @ found["weights"] + found["offset"], numbers(margins.inspect_margins(inspection))
     assert shown["mean 0–1 loss"] == about(metrics.zero_one_loss(y, f > 0))
     assert shown["mean hinge loss"] == about(metrics.hinge_loss(y, f))
     assert shown["mean log loss"] == about(metrics.log_loss(y, 1 / (1 + np.exp(-f))))
@@ -150,11 +150,11 @@ def test_mean_losses_agree_with_scikit_learn():
 
 @pytest.mark.parametrize("test", [True, False])
 def test_class_scores_agree_with_scikit_learn(test):
-    inspected = inspected_step("wine", "lda")
-    X, y = answers(inspected, inspected.scene.scored_rows(test))
+    inspection = inspected_step("wine", "lda")
+    X, y = answers(inspection, inspection.scene.scored_rows(test))
     result, predicted = (
-        scores.inspect_scores(given(inspected, scores.Options(test, 1))),
-        inspected.model.predict(X),
+        scores.inspect_scores(given(inspection, scores.Options(test, 1))),
+        inspection.model.predict(X),
     )
     counts = [int(text) for line in result.charts[0].marks[-1].texts for text in line]
     assert counts == metrics.confusion_matrix(y, predicted).ravel().tolist()
@@ -165,27 +165,27 @@ def test_class_scores_agree_with_scikit_learn(test):
         )
         == table.T / 100
     )
-    area = metrics.roc_auc_score(y == 1, inspected.model.scores(X)[:, 1])
+    area = metrics.roc_auc_score(y == 1, inspection.model.scores(X)[:, 1])
     assert result.charts[1].title == f"ROC, area {area:.3g}"
 
 
 def test_a_threshold_taken_from_the_roc_curve_gives_that_corner():
-    inspected = inspected_step("moons", "logistic", 50)
-    roc = scores.inspect_scores(given(inspected, scores.Options())).detail.roc
+    inspection = inspected_step("moons", "logistic", 50)
+    roc = scores.inspect_scores(given(inspection, scores.Options())).detail.roc
     for corner in np.column_stack(roc[:2]):
         choices = scores.Options(threshold=scores.threshold_near(roc, corner))
-        shown = numbers(scores.inspect_scores(given(inspected, choices)))
+        shown = numbers(scores.inspect_scores(given(inspection, choices)))
         assert [shown["false positive rate"], shown["true positive rate"]] == pytest.approx(
             100 * corner, abs=0.06
         )
 
 
 def test_regression_scores_agree_with_scikit_learn():
-    inspected = inspected_step("sine", "knn-regression")
-    X, y = answers(inspected, inspected.scene.scored_rows(True))
+    inspection = inspected_step("sine", "knn-regression")
+    X, y = answers(inspection, inspection.scene.scored_rows(True))
     shown, predicted = (
-        numbers(scores.inspect_scores(given(inspected, scores.Options()))),
-        inspected.model.predict(X),
+        numbers(scores.inspect_scores(given(inspection, scores.Options()))),
+        inspection.model.predict(X),
     )
     assert shown["RMSE"] == about(metrics.root_mean_squared_error(y, predicted))
     assert shown["R²"] == about(metrics.r2_score(y, predicted))
@@ -193,12 +193,12 @@ def test_regression_scores_agree_with_scikit_learn():
 
 @pytest.mark.parametrize("standardize", [False, True])
 def test_each_node_of_the_tree_holds_the_points_of_its_region(standardize):
-    inspected = inspected_step("spirals", "tree", standardize=standardize)
-    diagram = tree.inspect_tree(given(inspected, tree.Options(0), (900, 600))).detail
-    X, y = answers(inspected, inspected.scene.training_rows)
-    assert len(diagram.nodes) == 2 * len(inspected.model.leaves()) - 1
+    inspection = inspected_step("spirals", "tree", standardize=standardize)
+    diagram = tree.inspect_tree(given(inspection, tree.Options(0), (900, 600))).detail
+    X, y = answers(inspection, inspection.scene.training_rows)
+    assert len(diagram.nodes) == 2 * len(inspection.model.leaves()) - 1
     for at in range(len(diagram.nodes)):
-        corners = diagram.region_marks(at, inspected.scene.view)[0].xy
+        corners = diagram.region_marks(at, inspection.scene.view)[0].xy
         inside = ((corners.min(axis=0) < X) & (corners.max(axis=0) >= X)).all(axis=1)
         shown = {f.name: f.text for f in diagram.facts(at)}
         assert int(shown["points"]) == inside.sum()
@@ -208,21 +208,21 @@ def test_each_node_of_the_tree_holds_the_points_of_its_region(standardize):
 
 
 def test_a_tree_too_large_to_draw_can_be_opened_lower_down():
-    inspected = inspected_step("checkerboard", "tree")
-    top = tree.inspect_tree(given(inspected, tree.Options(0), (300, 120)))
+    inspection = inspected_step("checkerboard", "tree")
+    top = tree.inspect_tree(given(inspection, tree.Options(0), (300, 120)))
     assert "hollow" in top.charts[0].title
-    node = next(node for node in top.detail.nodes[::-1] if inspected.model.is_split(node))
-    assert tree.inspect_tree(given(inspected, tree.Options(node), (300, 120))).detail.nodes[0] == node
+    node = next(node for node in top.detail.nodes[::-1] if inspection.model.is_split(node))
+    assert tree.inspect_tree(given(inspection, tree.Options(node), (300, 120))).detail.nodes[0] == node
 
 
-def everything_that_applies(inspected):
+def everything_that_applies(inspection):
     for tab in INTERFACE.tabs:
-        if isinstance(tab, Inspector) and tab.applies(InView(inspected.scene, 0, inspected.step)):
+        if isinstance(tab, Inspector) and tab.applies(InView(inspection.scene, 0, inspection.step)):
             options = [network.Options(mode, 0, (1, 0)) for mode in network.TITLES]
             for chosen in options if tab.key == "network" else [tab.options]:
                 try:
                     yield tab.compute(
-                        given(replace(inspected, moving=tab.key in ("weights", "penalty")), chosen)
+                        given(replace(inspection, moving=tab.key in ("weights", "penalty")), chosen)
                     )
                 except ValueError as error:
                     assert str(error).startswith(("There is nothing to plot", "A tree of merges needs"))
@@ -243,10 +243,10 @@ def test_every_inspector_gives_finite_views_of_every_learner(key, scene):
     extra = {"features": "poly"} if "features" in CATALOGUE[key].describe() else {}
     extra |= {"k": 1} if scene is not None and key in ("kmeans", "gmm") else {}
     for steps in (0, 4):
-        inspected = inspected_step(scene or SAMPLE_OF[CATALOGUE[key].task], key, steps, **extra)
+        inspection = inspected_step(scene or SAMPLE_OF[CATALOGUE[key].task], key, steps, **extra)
         with np.errstate(all="ignore"):
-            found = list(everything_that_applies(inspected))
-        assert found[0].facts or not inspected.learner.iterative
+            found = list(everything_that_applies(inspection))
+        assert found[0].facts or not inspection.learner.iterative
         for view in (chart.view for result in found for chart in result.charts if chart.view):
             assert np.isfinite(view).all() and view.width > 0 and view.height > 0
 
@@ -267,10 +267,10 @@ def test_a_tree_tells_long_axis_names_apart():
 def test_a_selection_of_many_points_says_so_and_has_every_class():
     scene = sources.sample_scene("blobs")
     scene = sources.change_recipe(scene, scene.recipe._replace(size=12_000, test_share=0))
-    inspected = inspected_step(scene, "least-squares")
-    marked = scene.points.labels[view_of(inspected).markable(scene.points.xy[:2_000])]
+    inspection = inspected_step(scene, "least-squares")
+    marked = scene.points.labels[view_of(inspection).markable(scene.points.xy[:2_000])]
     assert marked.mean() == pytest.approx(0.5, abs=0.05)
-    assert lead_chart(scene, inspected.model).title == "Leads of 10,000 random points"
+    assert lead_chart(scene, inspection.model).title == "Leads of 10,000 random points"
 
 
 def test_the_normal_equations_of_centred_inputs_show_exact_zeros():

@@ -12,17 +12,17 @@ from tests.workbenches.points.inspecting import SIZE, given, inspected_step
 
 
 def test_one_points_flow_matches_a_forward_pass_and_finite_differences():
-    inspected = inspected_step("three-blobs", "mlp", 10, hidden=(3,))
-    model, (x, label) = inspected.model, (inspected.scene.points.xy[7], inspected.scene.points.labels[7])
+    inspection = inspected_step("three-blobs", "mlp", 10, hidden=(3,))
+    model, (x, label) = inspection.model, (inspection.scene.points.xy[7], inspection.scene.points.labels[7])
 
     def passed(vector):
         hidden = np.tanh(x @ vector[:6].reshape(2, 3) + vector[6:9])
         odds = np.exp(hidden @ vector[9:18].reshape(3, 3) + vector[18:])
         return hidden, odds / odds.sum()
 
-    forward = network.inspect_network(given(inspected, network.Options("forward", 7))).detail
+    forward = network.inspect_network(given(inspection, network.Options("forward", 7))).detail
     assert np.concatenate(forward.unit_values) == pytest.approx(np.concatenate([x, *passed(model.vector)]))
-    backward = network.inspect_network(given(inspected, network.Options("backward", 7))).detail
+    backward = network.inspect_network(given(inspection, network.Options("backward", 7))).detail
     nudges = 1e-6 * np.eye(len(model.vector))
     slopes = np.array(
         [
@@ -38,8 +38,8 @@ def test_one_points_flow_matches_a_forward_pass_and_finite_differences():
 
 
 def test_tiny_gradients_keep_their_sign_and_size_on_the_tiles():
-    inspected = inspected_step("blobs", "mlp", 300, hidden=(3,))
-    result = network.inspect_network(given(inspected, network.Options("backward", 7)))
+    inspection = inspected_step("blobs", "mlp", 300, hidden=(3,))
+    result = network.inspect_network(given(inspection, network.Options("backward", 7)))
     factor = float(result.charts[0].title.split("in units of ")[1].split(";")[0].replace("−", "-"))
     written = {(m.x, m.y): m.text for m in result.charts[0].marks if isinstance(m, Label)}
     outputs = [written[x, y] for x, y in result.detail.layout.centres[-1].tolist()]
@@ -48,10 +48,10 @@ def test_tiny_gradients_keep_their_sign_and_size_on_the_tiles():
 
 
 def test_dead_units_are_counted_and_a_deep_sigmoid_networks_gradients_vanish():
-    inspected = inspected_step("moons", "mlp", 0, hidden=(4,), activation="relu")
-    vector = inspected.model.vector.copy()
+    inspection = inspected_step("moons", "mlp", 0, hidden=(4,), activation="relu")
+    vector = inspection.model.vector.copy()
     vector[8:10] = -100  # two biases
-    dead = replace(inspected, step=replace(inspected.step, model=inspected.model.with_vector(vector)))
+    dead = replace(inspection, step=replace(inspection.step, model=inspection.model.with_vector(vector)))
     assert network.inspect_network(given(dead, network.Options())).charts[1].title == "Gradient size, 2 dead"
     deep = inspected_step("moons", "mlp", 0, hidden=(6,) * 7, activation="sigmoid")
     heights = network.inspect_network(given(deep, network.Options())).charts[1].marks[0].xy[2::6, 1]

@@ -22,7 +22,7 @@ from playground.scene.weights import START
 from playground.typed_numbers import parse_numbers
 from playground.workbench.forms import Button, Dropdown, Input, Row, TextBox
 from playground.workbench.inspectors import Inspection, Inspector, InspectorResult, OpenInspector, Pointer
-from playground.workbench.model_edits import model_titles, set_start, sharing_weights
+from playground.workbench.model_edits import distinguishing_settings, set_start, sharing_weights
 from playground.workbenches.points.inspectors.common import PointsInspection, prepared, with_class_name
 from playground.workbenches.points.inspectors.penalty import equal_penalty, penalties_on, penalty_of
 from playground.workbenches.points.pictures.surface import contour, shade
@@ -121,9 +121,8 @@ def _paths(inspection: PointsInspection) -> list[Path]:
     if len(alike) == 1 or not runs:
         run = runs[inspection.active] if runs else None
         return [Path("", "ink", run.path if run else [inspection.step])]
-    titles = [
-        title.removeprefix(f"{inspection.learner.title}, ").split(",")[0] for title in model_titles(scene)
-    ]
+    learners = [entry.learner for entry in scene.models]
+    titles = [(distinguishing_settings(scene, each) or [each.title])[0] for each in learners]
     return [Path(titles[at], MODEL_TINTS[at], run.path) for at in alike if (run := runs[at]) is not None]
 
 
