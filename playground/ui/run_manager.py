@@ -178,6 +178,11 @@ class RunManager(QObject):
         for track in self._tracks:
             self._load(track, Approach.ANIMATE)
 
+    def show_ends(self) -> None:
+        """Restart the runs, and take them to their ends at full speed."""
+        for track in self._tracks:
+            self._load(track, Approach.INSTANT)
+
     def step(self, forwards: bool, whole_epoch: bool = False) -> None:
         if self.running:
             self._pause_together()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QLabel, QWidget
 from playground.cli import main
 from playground.files.preferences import load_preferences
 from playground.lessons.copies import students_copy
+from playground.lessons.lesson import Lesson, Page, PageContent
 from playground.lessons.lesson_file import lesson_bytes, read_lesson
 from playground.lessons.progress import Progress
 from tests.lessons.homework import LESSON, PATH, hand_in, revised, scene
@@ -363,3 +364,13 @@ def test_an_answer_that_is_set_as_a_percentage_is_checked_as_one(user):
     for typed, verdict in (("1", "Right"), ("100%", "Not quite"), ("1%", "Right")):
         user.type("answer_number", typed)
         shows(user, verdict)
+
+
+def test_commit_shows_the_end_of_the_run_that_the_verdict_is_about(user):
+    user.use("moons", "mlp", epochs=5)
+    challenge = {"conditions": [{"measure": "test_error", "at_most": 1}], "sealed": True}
+    page = Page(PageContent(challenge=challenge, paused=True), user.scene)
+    user.window.lessons.player.play(Lesson("Commit", (page,)))
+    user.press("commit_challenge")
+    shows(user, "Solved")
+    until(lambda: (frame := user.shell.run_manager.current_frame()) is not None and frame.finished)

@@ -162,6 +162,7 @@ class Player(QObject):
     def commit(self) -> None:
         if self._state is not None:
             self._state.commit(self._shell.document)
+            self._shell.run_manager.show_ends()  # the verdict is about the end of the run
 
     def go_on(self) -> None:
         if not self._at_end:
