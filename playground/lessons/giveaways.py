@@ -1,10 +1,15 @@
 """Pages that give marks for no work. They can be played, but their author is warned."""
 
+from collections.abc import Sequence
+
 from playground.lessons import judging
 from playground.lessons.challenges import is_solved, measure_of
 from playground.lessons.faults import challenge_fault
 from playground.lessons.lesson import Condition, Page
 from playground.lessons.rules import opening_scene
+from playground.scene.examples import Split
+from playground.scene.scene import Scene
+from playground.workbench.registry import workbench_of
 
 
 def what_is_judged(page: Page) -> object:
@@ -43,3 +48,27 @@ def _wide_tolerance(page: Page) -> str:
             Condition(measure=question.measure), page.scene, page.scene.models[0].learner
         ).is_share
     return "Every percentage is within this tolerance. Write one percentage point as 1%." if is_share else ""
+
+
+def broken_seal(pages: Sequence[Page], at: int) -> str:
+    """Return a warning if page `at` shows another page's sealed test data, or the reverse, or else ""."""
+    for other in (index for index in range(len(pages)) if index != at):
+        for sealed, shown in ((at, other), (other, at)):
+            if _shows_test_data(pages[shown], pages[sealed]):
+                return (
+                    f"Page {shown + 1} shows the test data that page {sealed + 1} seals. "
+                    f"Give page {shown + 1} another seed, or no test data."
+                )
+    return ""
+
+
+def _shows_test_data(page: Page, sealed: Page) -> bool:
+    """Only test data counts, because students can tune their model on its scores."""
+    if not sealed.content.is_sealed or page.content.is_sealed:
+        return False
+    hidden = _split(sealed.scene).test
+    return 2 * len(hidden - _split(page.scene).test) < len(hidden)
+
+
+def _split(scene: Scene) -> Split:
+    return workbench_of(scene).held_out.split(scene, scene.models[0])

@@ -1,7 +1,8 @@
 import pytest
 
-from playground.lessons.giveaways import giveaway
+from playground.lessons.giveaways import broken_seal, giveaway
 from playground.lessons.lesson import Page, PageContent
+from playground.lessons.rules import opening_scene
 from playground.workbench import model_edits
 from playground.workbench.registry import REGISTERED, find_workbench
 from tests.lessons.homework import LESSON, revised
@@ -35,3 +36,12 @@ def test_a_sealed_challenge_is_judged_on_its_test_data():
 )
 def test_a_tolerance_that_accepts_every_percentage_is_found(number, is_warned):
     assert ("Every percentage" in giveaway(revised(LESSON, 3, number=number).pages[3])) == is_warned
+
+
+def test_a_page_that_shows_sealed_test_data_is_found():
+    sealed = next(page for page in LESSON.pages if page.content.is_sealed)
+    shown = Page(PageContent(), sealed.scene)
+    for at in (0, 1):
+        assert broken_seal([sealed, shown], at).startswith("Page 2 shows the test data that page 1 seals.")
+    assert not broken_seal([sealed, sealed], 0)
+    assert not broken_seal([sealed, Page(PageContent(), opening_scene(sealed))], 0)

@@ -168,7 +168,7 @@ class Editor(Card):
         self._pictures |= pages[at].content.pictures if 0 <= at < len(pages) else {}
         page = pages[at] if 0 <= at < len(pages) else None
         self._form.show_page(page)
-        self._giveaway.follow(page)
+        self._giveaway.follow(tuple(pages), at)
         for each in self._page_buttons:
             each.setEnabled(at >= 0)
 
@@ -180,7 +180,7 @@ class Editor(Card):
             content = with_pictures(content, dict(islice(content.pictures.items(), MAX_PICTURES)))
         pages[at] = Page(content, pages[at].scene)
         self._form.show_preview(content)
-        self._giveaway.follow(pages[at])
+        self._giveaway.follow(tuple(pages), at)
         self.draft.change(self.draft.lesson._replace(pages=tuple(pages)))
         self._list.item(at).setText(_entry(at, pages[at]))
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from playground.engine.worker import Worker
-from playground.lessons.giveaways import giveaway, what_is_judged
+from playground.lessons.giveaways import broken_seal, giveaway, what_is_judged
 from playground.lessons.lesson import Page
 from playground.ui.widgets import named
 
@@ -24,15 +24,15 @@ class GiveawayWarning(QLabel):
         self._worker.succeeded.connect(self._show_sentence)
         self.hide()
 
-    def follow(self, page: Page | None) -> None:
-        judged = None if page is None else what_is_judged(page)
+    def follow(self, pages: tuple[Page, ...], at: int) -> None:
+        judged = at, [what_is_judged(page) for page in pages]
         if judged == self._judged:
             return
         self._judged = judged
         self._worker.cancel()
         self._show_sentence("")
-        if page is not None and (page.content.challenge or page.content.number):
-            self._worker.submit(lambda _: giveaway(page))
+        if 0 <= at < len(pages):
+            self._worker.submit(lambda _: f"{giveaway(pages[at])} {broken_seal(pages, at)}".strip())
 
     def _show_sentence(self, sentence: str) -> None:
         self.setText(sentence)
