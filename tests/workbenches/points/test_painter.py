@@ -14,6 +14,7 @@ from playground.render.viewport import Viewport, zoomed
 from playground.scene.scene import ModelEntry
 from playground.wording import number_text, percent_text
 from playground.workbenches.points import edits
+from playground.workbenches.points.measures import measures
 from playground.workbenches.points.overlays import OVERLAYS
 from playground.workbenches.points.pictures.painter import PointsPainter
 from playground.workbenches.points.pictures.points import out_of_view
@@ -41,7 +42,10 @@ def painted(scene, key, overlays=(), **settings):
     entry = ModelEntry(algorithms.create(key, **settings))
     scene = replace(scene, models=(entry,))
     step = last(train(scene, entry))
-    return PointsPainter(scene, entry.learner, VIEWPORT, frozenset(overlays)).paint(step), step.model, scene
+    painter = PointsPainter(
+        scene, entry.learner, VIEWPORT, frozenset(overlays), lambda: measures(scene, entry.learner)
+    )
+    return painter.paint(step), step.model, scene
 
 
 def places(line):
