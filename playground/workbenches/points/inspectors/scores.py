@@ -9,6 +9,7 @@ from algorithms.evaluation.confusion import confusion_matrix, precision, recall
 from algorithms.evaluation.regression import r_squared, root_mean_squared_error
 from algorithms.evaluation.roc import Roc, counts_at, roc_curve
 from playground.render.confusion import confusion_chart
+from playground.render.contours import contour
 from playground.render.facts import Fact, fact, remark
 from playground.render.marks import Area, Chart, Dots, Line, Mark, curve
 from playground.render.view import View
@@ -25,7 +26,6 @@ from playground.workbench.inspectors import (
 )
 from playground.workbenches.points.inspectors.common import PointsInspection, answers, view_of
 from playground.workbenches.points.pictures.profiles import bars, residual_chart
-from playground.workbenches.points.pictures.surface import contour
 from playground.workbenches.points.scene import PointsScene
 
 

@@ -14,6 +14,7 @@ from playground.clock import busy_time
 from playground.figures.losses import MODEL_TINTS
 from playground.limits import UserError
 from playground.render.colours import heat_image
+from playground.render.contours import contour, shade
 from playground.render.facts import fact, remark
 from playground.render.marks import Area, Chart, Dots, Label, Line, Mark, Tint
 from playground.render.view import View
@@ -25,7 +26,6 @@ from playground.workbench.inspectors import Inspection, Inspector, InspectorResu
 from playground.workbench.model_edits import distinguishing_settings, set_start, sharing_weights
 from playground.workbenches.points.inspectors.common import PointsInspection, prepared, with_class_name
 from playground.workbenches.points.inspectors.penalty import equal_penalty, penalties_on, penalty_of
-from playground.workbenches.points.pictures.surface import contour, shade
 from playground.workbenches.points.scene import PointsScene
 
 MOST_OFFERED = 1_000  # weights to choose from

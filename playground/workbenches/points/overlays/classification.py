@@ -11,11 +11,11 @@ from algorithms.core.capabilities import (
     HasSupport,
 )
 from algorithms.evaluation.metrics import point_errors
+from playground.render.contours import contour
 from playground.render.marks import Dots, Label, Line, Mark, joined, segments
 from playground.render.selection import at_most
 from playground.workbenches.points.overlays.overlay import Overlay
 from playground.workbenches.points.pictures.model_view import ModelView
-from playground.workbenches.points.pictures.surface import contour
 
 MOST_JUDGED = 3_000
 

@@ -5,12 +5,12 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.capabilities import HasClusterLabels, HasCorePoints, HasMerges
 from playground.render.colours import CLASS_RGB, region_image
+from playground.render.contours import shade
 from playground.render.marks import Dots, Line, Mark, curve, joined
 from playground.render.selection import at_most
 from playground.workbenches.points.overlays.overlay import Overlay
 from playground.workbenches.points.pictures.model_view import ModelView
 from playground.workbenches.points.pictures.points import point_size
-from playground.workbenches.points.pictures.surface import shade
 
 COLOURS = len(CLASS_RGB)  # the colours repeat if there are more clusters
 MOST_CIRCLES = 40

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from playground.render.contours import shade
 from playground.render.marks import Line, Mark, curve
 from playground.workbenches.points.overlays.classification import mistakes
 from playground.workbenches.points.overlays.overlay import Overlay
 from playground.workbenches.points.pictures.model_view import ModelView
-from playground.workbenches.points.pictures.surface import shade
 from playground.workbenches.points.pictures.table_marks import target_image
 from playground.workbenches.points.tables.table_edits import hold
 

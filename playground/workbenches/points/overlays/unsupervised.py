@@ -11,13 +11,13 @@ from algorithms.core.capabilities import (
     HasMemberships,
 )
 from playground.render.colours import CLASS_RGB, heat_image
+from playground.render.contours import contour, shade
 from playground.render.marks import Area, Dots, Label, Line, Mark, box, curve, joined, segments
 from playground.render.view import View
 from playground.wording import percent_text
 from playground.workbenches.points.overlays.overlay import BELIEF_TINTS, Overlay
 from playground.workbenches.points.pictures.model_view import ModelView
 from playground.workbenches.points.pictures.points import point_size
-from playground.workbenches.points.pictures.surface import contour, shade
 
 BLEND_STEPS = 8  # shares are rounded to eighths, so that few colours need drawing
 

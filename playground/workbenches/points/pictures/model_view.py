@@ -9,11 +9,12 @@ from algorithms.core.arrays import Array, in_chunks, mesh, rows_for
 from algorithms.core.caching import cached_property
 from algorithms.core.model import Model
 from playground.clock import busy_time
+from playground.render.contours import contour
 from playground.render.marks import Line, curve
 from playground.render.selection import at_most
 from playground.render.viewport import Viewport
 from playground.workbench.painter import NO_LINE
-from playground.workbenches.points.pictures.surface import Surface, contour
+from playground.workbenches.points.pictures.surface import Surface
 from playground.workbenches.points.scene import PointsScene
 
 MOST_MARKED = 1_500  # marking more points than this would hide them

@@ -12,6 +12,7 @@ from algorithms.evaluation.bias_variance import bias_variance
 from algorithms.evaluation.bootstrap import bootstrap
 from algorithms.evaluation.refits import Refits
 from playground.render.colours import heat_image
+from playground.render.contours import contour, shade
 from playground.render.facts import Fact, fact, remark
 from playground.render.marks import BREAK, Area, Chart, Label, Line, Mark, Tint, box, curve, joined
 from playground.render.selection import at_most
@@ -21,7 +22,6 @@ from playground.wording import counted, shortened
 from playground.workbench.forms import Dropdown
 from playground.workbench.inspectors import InspectorResult, OpenInspector, Study, option
 from playground.workbench.session import InView
-from playground.workbenches.points.pictures.surface import contour, shade
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.shapes import INPUT_RANGE, Truth
 from playground.workbenches.points.sources import current_sample

@@ -11,6 +11,7 @@ from algorithms.network.inspection import Flow, flow, responses
 from algorithms.network.mlp import NetworkLearner
 from algorithms.network.model import Network
 from playground.render.colours import class_image, signed_image
+from playground.render.contours import contour, shade
 from playground.render.facts import remark
 from playground.render.linking import ringed
 from playground.render.marks import Chart, Dots, Label, Line, Mark, NumberRow, Shade
@@ -22,7 +23,6 @@ from playground.workbenches.points.inspectors.common import PointsInspection, an
 from playground.workbenches.points.inspectors.network import marks as draw
 from playground.workbenches.points.inspectors.network.layout import Layout, Unit
 from playground.workbenches.points.pictures.profiles import bars
-from playground.workbenches.points.pictures.surface import contour, shade
 from playground.workbenches.points.scene import PointsScene
 
 Mode = Literal["weights", "forward", "backward"]
