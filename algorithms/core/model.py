@@ -44,9 +44,14 @@ class Model:
     def predict(self, X: Any) -> Array:
         """(n, d) → (n,) labels or numbers. Of classes with equal scores, the earlier wins."""
         scores = self.scores(X)
+        if np.isnan(scores).any():
+            self.check_formulas(self.standardised(X))
         if not len(self.classes):
             return scores[:, 0]
         return np.asarray(self.classes[self.merits(scores).argmax(axis=-1)])
+
+    def check_formulas(self, Z: Array) -> None:
+        """Raise a ValueError if a typed formula has no value at one of these places, whose scores are NaN."""
 
     def merits(self, scores: Array) -> Array:
         """The values that `predict` maximises: the scores, weighted by the costs if there are any.

@@ -16,7 +16,7 @@ POINTS_AT_ONCE = 512
 class Kernel:
     """linear: a·b.  poly: (γ a·b + coef0)^degree.  rbf: exp(−γ ‖a − b‖²)."""
 
-    kind: Literal["linear", "poly", "rbf"]
+    kind: Literal["linear", "poly", "rbf", "typed"]
     gamma: float = 1.0
     degree: int = 1
     coef0: float = 0.0
@@ -46,6 +46,10 @@ class Kernel:
         if self.kind == "linear":
             return products
         return np.asarray(_powers(self.gamma * products + self.coef0, self.degree)[-1])
+
+    def sum_or_nan(self, A: Array, points: Array, weights: Array) -> Array:
+        """Σ_i weight_i k(a, point_i) for each row a. It is NaN where a typed kernel has no value."""
+        return np.asarray(self(A, points) @ weights)
 
     def sum_on_mesh(self, points: Array, weights: Array, xs: Array, ys: Array) -> Array:
         """Σ_i weight_i k((x, y), point_i) for every x and y: (len(ys), len(xs)).

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Array, rows_for
+from algorithms.core.arrays import Array, in_chunks, rows_for
 from algorithms.core.caching import cached_property
 from algorithms.core.data import Data
 from algorithms.core.model import Model
@@ -44,7 +44,12 @@ class KernelModel(Model):
         return rows_for(len(self._support))
 
     def outputs(self, Z: Array) -> Array:
-        return _column_per_class(self.kernel(Z, self.data.X[self._support]) @ self._beta + self._offsets)
+        return _column_per_class(
+            self.kernel.sum_or_nan(Z, self.data.X[self._support], self._beta) + self._offsets
+        )
+
+    def check_formulas(self, Z: Array) -> None:
+        in_chunks(lambda rows: self.kernel(rows, self.data.X[self._support])[:, :0], Z, self.rows_at_once)
 
     def mesh_outputs(self, xs: Array, ys: Array) -> Array:
         points = self.data.X[self._support]

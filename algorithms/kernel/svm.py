@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache, partial
-from typing import Any, Literal
 
 import numpy as np
 
@@ -13,8 +12,8 @@ from algorithms.core.learner import FastForm
 from algorithms.core.settings import MAX_COUNT, MAX_NUMBER, setting
 from algorithms.core.step import Explanation, Outcome, Step, Steps
 from algorithms.core.tabular import TabularLearner
-from algorithms.kernel.kernels import Kernel
 from algorithms.kernel.model import KernelModel
+from algorithms.kernel.settings import KernelSettings
 from algorithms.kernel.smo import Machine, optimise, optimise_pairs
 
 
@@ -44,7 +43,7 @@ MAX_POINTS = 20_000
 CACHE_BYTES = 100_000_000
 
 
-class SupportVectorMachine(TabularLearner):
+class SupportVectorMachine(KernelSettings, TabularLearner):
     """Minimise the dual ½ Σ_ij α_i α_j y_i y_j k(x_i, x_j) − Σ α_i, with 0 ≤ α ≤ C and Σ α_i y_i = 0.
 
     With more than two classes the machines, one per class against the rest, take turns.
@@ -56,7 +55,7 @@ class SupportVectorMachine(TabularLearner):
     title = "Support vector machine"
     family = "Kernel"
     summary = "Finds the widest margin between the classes. A kernel lets the boundary curve."
-    main_settings = ("kernel", "C", "gamma", "degree")
+    main_settings = ("kernel", "kernel_formula", "C", "gamma", "degree")
     loss_name = "Dual objective"
     loss_caption = "Dual"
     rule = (smo,)
@@ -66,9 +65,6 @@ class SupportVectorMachine(TabularLearner):
         reason="It updates the residuals after each pair, and computes only the kernel values that it needs.",
     )
 
-    kernel: Literal["linear", "poly", "rbf"] = setting(
-        "rbf", "Kernel", "The similarity of two points: a·b, (γ a·b + c)^degree, or exp(−γ‖a − b‖²)."
-    )
     C: float = setting(
         1.0,
         "Cost C",
@@ -77,28 +73,6 @@ class SupportVectorMachine(TabularLearner):
         le=1e12,
         slider=(0.01, 1000),
         log=True,
-    )
-    gamma: float = setting(
-        0.5,
-        "Gamma γ",
-        "The kernel's scale. With a large γ, each point affects only the area close to it.",
-        gt=0,
-        le=1e12,
-        slider=(0.01, 100),
-        log=True,
-        when=lambda s: s.kernel != "linear",
-    )
-    degree: int = setting(
-        3, "Degree", "The polynomial's degree.", ge=1, le=20, slider=(1, 8), when=lambda s: s.kernel == "poly"
-    )
-    coef0: float = setting(
-        1.0,
-        "Constant c",
-        "The polynomial kernel's constant: with 0 only the highest powers remain.",
-        ge=-1e6,
-        le=1e6,
-        slider=(0, 5),
-        when=lambda s: s.kernel == "poly",
     )
     tolerance: float = setting(
         0.001,
@@ -119,18 +93,14 @@ class SupportVectorMachine(TabularLearner):
         log=True,
     )
 
-    @classmethod
-    def dependent_defaults(cls, values: dict[str, Any]) -> dict[str, Any]:
-        # Across the canvas a·b reaches 50, and a steep polynomial can need far more steps.
-        return {"gamma": 0.15 if str(values.get("kernel")) == "poly" else cls.model_fields["gamma"].default}
-
     def steps(self, data: Data, start: Step | None) -> Steps:
         if data.n > MAX_POINTS:
             raise ValueError(f"A kernel SVM takes at most {MAX_POINTS:,} points, and there are {data.n:,}.")
-        kernel = Kernel(self.kernel, self.gamma, self.degree, self.coef0)
+        kernel = self.chosen_kernel()
         diagonal = kernel.diagonal(data.X)
         if not np.abs(diagonal).max() < 1e250:
             raise ValueError("The kernel overflows on these inputs. Standardise, or lower the degree.")
+        note = self.kernel_note(data.X)
         by_column = np.asfortranarray(data.X)
 
         @lru_cache(maxsize=CACHE_BYTES // (8 * data.n))
@@ -139,7 +109,7 @@ class SupportVectorMachine(TabularLearner):
 
         machines = [Machine.at_zero(signs) for signs in data.signs.T.copy()]
         model = KernelModel(data.context, data, kernel, tuple(machines))
-        yield Step(model, model.measure)
+        yield Step(model, model.measure, note=note)
 
         turns = deque(enumerate(optimise(m, column, diagonal, self.C, self.tolerance) for m in machines))
         updates = 0
@@ -152,12 +122,13 @@ class SupportVectorMachine(TabularLearner):
             machines[index], updates = improved, updates + 1
             turns.append((index, solver))
             model = KernelModel(data.context, data, kernel, tuple(machines))
-            yield Step(model, model.measure, partial(_explanation, model, improved))
+            yield Step(model, model.measure, partial(_explanation, model, improved), note=note)
         return Outcome("converged", "No pair of points can improve the margin.")
 
     def closing_note(self, data: Data, step: Step) -> str:
         if (
             not isinstance(step.model, KernelModel)
+            or self.kernel == "typed"
             or step.outcome is None
             or step.outcome.status != "converged"
         ):
