@@ -6,7 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QUrl
-from PySide6.QtGui import QColor, QImage, QTextCursor, QTextDocument, QTextFrameFormat, QTextTable
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QTextBlockFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+    QTextFrameFormat,
+    QTextTable,
+)
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QTextBrowser
 
 from playground.render.qt.style import qcolour
@@ -60,6 +69,11 @@ def _rule_rows(table: QTextTable, colour: QColor) -> None:
         cell.setFormat(style)
 
 
+def _is_code(style: QTextBlockFormat) -> bool:
+    """Each line of code is a block of its own, so it gets no space around it."""
+    return style.hasProperty(QTextFormat.Property.BlockCodeLanguage)
+
+
 class Manual(Dialog):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell.window, "manual", "Manual")
@@ -104,7 +118,10 @@ class Manual(Dialog):
             if (spacing := block.blockFormat()).headingLevel() > 1:
                 spacing.setTopMargin(18)
                 spacing.setBottomMargin(6)
-                QTextCursor(block).setBlockFormat(spacing)
+            elif not block.textList() and not QTextCursor(block).currentTable() and not _is_code(spacing):
+                spacing.setTopMargin(8)
+                spacing.setBottomMargin(8)
+            QTextCursor(block).setBlockFormat(spacing)
             block = block.next()
         restyling.endEditBlock()
         self._text.moveCursor(QTextCursor.MoveOperation.Start)
