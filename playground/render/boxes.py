@@ -2,12 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
+
+import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
+from playground.render.marks import Cells, Label, Line, Tint, box, rectangles
 from playground.render.view import View
 from playground.render.viewport import Viewport
+
+LETTER_WIDTH = 6.4  # the mean in a small Label, in pixels, for layouts that are made before text is measured
 
 
 class Box(NamedTuple):
@@ -65,13 +70,18 @@ class Box(NamedTuple):
 
 @dataclass(frozen=True)
 class PixelLayout:
-    """Turns the pixels of a layout into the view's coordinates, and back."""
+    """Converts between a layout's pixels and the view's coordinates, and makes marks at given pixels."""
 
     viewport: Viewport
 
+    @classmethod
+    def sized(cls, width: float, height: float) -> Self:
+        """A layout for a chart of this many pixels."""
+        return cls(Viewport(View(0, width, 0, height), width, height))
+
     @property
     def zoom(self) -> float:
-        """The screen's pixels in one of the layout's."""
+        """How many pixels of the screen make one pixel of the layout."""
         return self.viewport.scale
 
     @cached_property
@@ -87,14 +97,42 @@ class PixelLayout:
         return self.viewport.view.width / self.width, self.viewport.view.height / self.height
 
     def place(self, x: Any, y: Any) -> tuple[Any, Any]:
-        """For numbers or arrays."""
+        """A pixel's place in the view's coordinates. x and y are numbers or arrays."""
         return self.viewport.view.left + x * self._unit[0], self.viewport.view.top - y * self._unit[1]
 
+    def places(self, pixels: Any) -> Array:
+        """(…, 2) pixels → (…, 2) in the view's coordinates."""
+        xy = np.asarray(pixels, dtype=float)
+        return np.stack(self.place(xy[..., 0], xy[..., 1]), axis=-1)
+
     def at(self, place: Array) -> tuple[float, float]:
-        """How far a place is across and down."""
+        """The pixel at a place in the view's coordinates."""
         view = self.viewport.view
         return float(place[0] - view.left) / self._unit[0], float(view.top - place[1]) / self._unit[1]
 
-    def view(self, box: Box) -> View:
-        (left, top), (right, bottom) = self.place(box.left, box.top), self.place(box.right, box.bottom)
+    def view(self, area: Box) -> View:
+        (left, top), (right, bottom) = self.place(area.left, area.top), self.place(area.right, area.bottom)
         return View(float(left), float(right), float(bottom), float(top))
+
+    def label(self, x: float, y: float, text: str, tint: Tint = "muted", align: float = 0.0) -> Label:
+        """Small text, centred on y. `align` is 0 if the text begins at x, and 1 if it ends there."""
+        across, up = self.places((x, y)).tolist()
+        return Label(across, up, text, tint, (align, 0.5), small=True)
+
+    def tip(self, area: Box, text: str) -> Label:
+        """Text on a background, below or above the area that it explains."""
+        is_low = area.top > 0.6 * self.height
+        y = area.top - 4 if is_low else area.bottom + 4
+        across, up = self.places((area.left + area.width / 2, y)).tolist()
+        return Label(across, up, text, anchor=(0.5, float(is_low)), plate=True)
+
+    def outline(self, areas: Box | Sequence[Box], tint: Tint = "accent", width: float = 2.5) -> Line:
+        if isinstance(areas, Box):
+            return Line(box(self.view(areas)), tint, width, front=True)
+        edges = np.array([self.view(area) for area in areas]).reshape(-1, 4)
+        return Line(rectangles(*edges.T), tint, width, front=True)
+
+    def texts(self, area: Box, texts: Sequence[Sequence[str]], tint: Tint | None = None) -> Cells:
+        """Rows of texts in a transparent grid, each sized to fit its cell."""
+        clear = np.zeros((len(texts), max(map(len, texts), default=0), 4), np.uint8)
+        return Cells(clear, self.view(area), texts=texts, tint=tint)

@@ -1,5 +1,7 @@
 """The colours of classes and of signs, the same in both themes, and images made of them."""
 
+from typing import Any
+
 import numpy as np
 
 from algorithms.core.arrays import Array
@@ -14,8 +16,10 @@ CLASS_RGB = np.array([list(bytes.fromhex(code)) for code in _HEX.split()], np.ui
 # Every signed number has these. They are the first two classes' too, since the second is the positive class.
 BELOW_ZERO: Rgb = tuple(CLASS_RGB[0].tolist())
 ABOVE_ZERO: Rgb = tuple(CLASS_RGB[1].tolist())
+ZERO_RGB: Rgb = (232, 232, 236)  # for a signed image that is opaque
 HEAT_RGB: Rgb = (109, 92, 224)
 LEVELS = 64
+FULL_OPACITY = 0.95  # of the deepest colour of a class or a sign
 
 
 def _shades(colours: Array, palest: float, deepest: float) -> Array:
@@ -26,9 +30,18 @@ def _shades(colours: Array, palest: float, deepest: float) -> Array:
     return table.view(np.uint32).ravel()
 
 
+def _blend(*stops: Rgb) -> Array:
+    """A table of 255 opaque RGBA colours that run evenly through these."""
+    levels = np.linspace(0, len(stops) - 1, 255)
+    channels = [np.interp(levels, range(len(stops)), channel) for channel in zip(*stops, strict=True)]
+    return np.column_stack([*channels, np.full(255, 255)]).round().astype(np.uint8)
+
+
+_GREYS = _blend((0, 0, 0), (255, 255, 255))
+_OPAQUE_SIGNED = _blend(BELOW_ZERO, ZERO_RGB, ABOVE_ZERO)
 _REGIONS = _shades(CLASS_RGB, 0.06, 0.26)
-_STRONG = _shades(CLASS_RGB, 0.0, 0.95)
-_SIGNED = _shades(np.array([BELOW_ZERO, ABOVE_ZERO]), 0.0, 0.95)
+_STRONG = _shades(CLASS_RGB, 0.0, FULL_OPACITY)
+_SIGNED = _shades(np.array([BELOW_ZERO, ABOVE_ZERO]), 0.0, FULL_OPACITY)
 _HEAT = _shades(np.array([HEAT_RGB]), 0.0, 0.7)
 
 
@@ -45,6 +58,22 @@ def region_image(classes: Array, confidence: Array) -> Array:
 def signed_image(values: Array) -> Array:
     """−1 deep blue, 0 clear, and +1 deep orange."""
     return _looked_up(_SIGNED, (values > 0).astype(np.intp), np.abs(values))
+
+
+def opaque_signed_image(values: Array, largest: Any = None) -> Array:
+    """The same colours with light grey for 0, to stand beside grey pictures.
+
+    The colour is deepest at ±`largest`, which is by default the largest absolute value.
+    """
+    with np.errstate(all="ignore"):
+        shares = values / np.maximum(np.abs(values).max(initial=0) if largest is None else largest, 1e-30)
+    levels = (np.fmin(np.fmax(shares, -1), 1) * 127 + 127.5).astype(np.intp)
+    return np.asarray(_OPAQUE_SIGNED.take(levels, axis=0))
+
+
+def grey_image(values: Array) -> Array:
+    """0 black, and 1 white."""
+    return np.asarray(_GREYS.take((np.fmin(np.fmax(values, 0), 1) * 254 + 0.5).astype(np.intp), axis=0))
 
 
 def class_image(classes: Array | int, values: Array) -> Array:

@@ -12,7 +12,8 @@ from algorithms.vision import inspection
 from algorithms.vision.filter import HandFilter
 from algorithms.vision.model import ConvNet
 from playground.figures.losses import MODEL_TINTS
-from playground.render.colours import class_image
+from playground.render.boxes import LETTER_WIDTH
+from playground.render.colours import class_image, grey_image, opaque_signed_image
 from playground.render.confusion import confused_at, confusion_chart
 from playground.render.facts import remark
 from playground.render.marks import Cells, Chart, Dots, Line, Mark, curve
@@ -32,7 +33,7 @@ from playground.workbench.session import InView, Session
 from playground.workbenches.images import commands, edits
 from playground.workbenches.images.measures import Scored, score, scored, some
 from playground.workbenches.images.pictures.diagram import filter_tiles
-from playground.workbenches.images.pictures.page import LETTER, LINE, ImageLayout, Tiles, greys, signed
+from playground.workbenches.images.pictures.page import LINE, ImageLayout, Tiles
 from playground.workbenches.images.scene import ImagesScene
 
 MOST_IN_MOTION, MOST_PLOTTED = 400, 600
@@ -91,7 +92,7 @@ def mistakes(inspected: Inspected) -> InspectorResult[Gallery]:
     area, names = page.area, told_apart(scene.class_names, 8)
     longest = max(map(len, names))
     lines_of_text = 1 if longest <= 2 else 2
-    columns = max(1, int(area.width // max(54, LETTER * (longest + 2))))
+    columns = max(1, int(area.width // max(54, LETTER_WIDTH * (longest + 2))))
     tile = area.width / columns
     pitch = tile + (LINE - 3) * lines_of_text + 2
     order = order[: columns * max(1, int(area.height // pitch))]
@@ -101,7 +102,7 @@ def mistakes(inspected: Inspected) -> InspectorResult[Gallery]:
         part = order[first : first + columns]
         tiles = Tiles(area.left, area.top + pitch * len(lines), tile, len(part), columns, scene.pictures.side)
         lines.append(tiles)
-        marks.append(tiles.cells(page, greys(scene.pictures.pixels[found.rows[part]] / 255)))
+        marks.append(tiles.cells(page, grey_image(scene.pictures.pixels[found.rows[part]] / 255)))
         for at, index in enumerate(part):
             box, own, said = (
                 tiles.tile(at),
@@ -151,8 +152,10 @@ def pixels_that_mattered(inspected: Inspected) -> InspectorResult:
         if method == "occlusion"
         else f"Ink on an orange pixel raises the lead of {name} over the rest, and on a blue one lowers it"
     )
-    seen = Cells(greys(picture), View(0, side, 0, side))
-    effect = Cells(signed(values), View(1.06 * side, 2.06 * side, 0, side), values.round(1) + 0.0)
+    seen = Cells(grey_image(picture), View(0, side, 0, side))
+    effect = Cells(
+        opaque_signed_image(values), View(1.06 * side, 2.06 * side, 0, side), values.round(1) + 0.0
+    )
     chart = Chart(
         f"The picture, and what speaks for {name}",
         (seen, effect),
@@ -235,7 +238,10 @@ def transfer(inspected: Inspected) -> InspectorResult:
     for title, W in shown:
         columns = max(8, math.ceil(math.sqrt(4 * len(W))))
         tiles = Tiles(0, top + 24, 400 / columns, len(W), columns, W.shape[-1])
-        marks += [page.text(0, top + 3, title, "ink"), tiles.cells(page, signed(filter_tiles(W)))]
+        marks += [
+            page.text(0, top + 3, title, "ink"),
+            tiles.cells(page, opaque_signed_image(filter_tiles(W))),
+        ]
         top = tiles.box.bottom
     if kept is None:
         about = "Train on one set and keep its filters. Then choose other pictures, and few of each class."

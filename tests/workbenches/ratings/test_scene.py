@@ -12,6 +12,7 @@ from algorithms.core.learner import last
 from playground.cli import main
 from playground.files.scene_file import read_scene, scene_bytes, scene_from_json
 from playground.limits import UserError
+from playground.render.boxes import LETTER_WIDTH
 from playground.render.marks import Cells, Label
 from playground.render.viewport import Viewport
 from playground.workbench import model_edits
@@ -23,7 +24,7 @@ from playground.workbenches.ratings.inspectors import factors as plane
 from playground.workbenches.ratings.inspectors.recommendations import recommendations
 from playground.workbenches.ratings.inspectors.step import explain
 from playground.workbenches.ratings.pictures.cells import taste_groups
-from playground.workbenches.ratings.pictures.grid import LETTER, Grid, with_chosen_in_view
+from playground.workbenches.ratings.pictures.grid import Grid, with_chosen_in_view
 from playground.workbenches.ratings.workbench import WORKBENCH
 from tests.workbenches.ratings.test_reading import cells
 
@@ -238,6 +239,9 @@ def test_adding_is_told_from_changing():
 def test_names_in_the_plane_stay_inside_it():
     inspection = Inspection(CLUB, CLUB.models[0].learner, trained(CLUB))
     (chart,) = plane.factor_plane(replace(inspection, options=plane.Axes())).charts
-    letter, names = LETTER * chart.view.width / 300, [each for each in chart.marks if isinstance(each, Label)]
+    letter, names = (
+        LETTER_WIDTH * chart.view.width / 300,
+        [each for each in chart.marks if isinstance(each, Label)],
+    )
     ends = [name.x + (1 - 2 * name.anchor[0]) * letter * len(name.text) for name in names]
     assert len(names) > 5 and np.abs(ends).max() <= chart.view.right

@@ -6,11 +6,11 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
-from playground.render.boxes import Box
-from playground.render.colours import CLASS_RGB
+from playground.render.boxes import LETTER_WIDTH, Box
+from playground.render.colours import CLASS_RGB, grey_image
 from playground.render.marks import BREAK, Cells, Dots, Line, Mark
 from playground.wording import percent_text, shortened
-from playground.workbenches.images.pictures.page import LETTER, LINE, ImageLayout, Tiles, greys
+from playground.workbenches.images.pictures.page import LINE, ImageLayout, Tiles
 from playground.workbenches.images.scene import ImagesScene, Stroke
 
 GAP = 16.0
@@ -84,7 +84,7 @@ class Board:
     @cached_property
     def _bars(self) -> Box:
         box = self.classes
-        names = min(LETTER * 1.1 * max(map(len, self.scene.class_names)), 0.32 * box.width) + 22
+        names = min(LETTER_WIDTH * 1.1 * max(map(len, self.scene.class_names)), 0.32 * box.width) + 22
         return Box(box.left + names, box.top, max(box.width - names - 44 - PLUS, 10), box.height)
 
     def class_at(self, x: float, y: float) -> int | None:
@@ -127,13 +127,13 @@ class Board:
             kind = "test picture" if scene.pictures.test[chosen] else "picture"
             name = shortened(scene.class_names[scene.pictures.labels[chosen]], 12)
             title = f"Draw over this {kind}: {name}"
-            title = title if LETTER * len(title) < pad.width else f"{kind.capitalize()}: {name}"
+            title = title if LETTER_WIDTH * len(title) < pad.width else f"{kind.capitalize()}: {name}"
         if down or right:
             moves = ((down, "down", "up"), (right, "right", "left"))
             title = ", ".join(f"{abs(by)} {forth if by > 0 else back}" for by, forth, back in moves if by)
         shown = np.full((1, 1), scene.paper) if self.shows_strokes else scene.pad_pixels / 255
         marks: list[Mark] = [
-            Cells(greys(shown), page.view(pad)),
+            Cells(grey_image(shown), page.view(pad)),
             page.outline([pad], "muted", 1),
             page.text(pad.left, pad.top - LINE, title),
         ]
@@ -143,7 +143,7 @@ class Board:
         page, box, marks = self.page, self.classes, list[Mark]()
         if self._is_crowded:
             return marks
-        letters = int((self._bars.left - box.left - 21) / LETTER)
+        letters = int((self._bars.left - box.left - 21) / LETTER_WIDTH)
         for label, name in enumerate(self.scene.class_names):
             y = self._line_of(label)
             marks.append(Dots(np.array([page.place(box.left + 6, y + LINE / 2)]), label, 8, label))
@@ -170,7 +170,7 @@ class Board:
             tint = "ink" if label == best else "muted"
             marks.append(page.text(box.right - PLUS - 2, self._line_of(label), text, tint, 1.0))
         if self._is_crowded:  # room for only every other name
-            letters = max(int((self._bars.left - box.left - 6) / LETTER), 2)
+            letters = max(int((self._bars.left - box.left - 6) / LETTER_WIDTH), 2)
             for label in range(best % 2, count, 2) if box.height >= 6 * count else [best]:
                 name = shortened(self.scene.class_names[label], letters)
                 marks.append(page.text(self._bars.left, self._line_of(label), name, align=1.0))
@@ -184,7 +184,7 @@ class Board:
         title = f"Pictures {first + 1:,} to {first + strip.count:,} of {len(scene.pictures):,}"
         more = ": click one, or scroll" * (page.area.width > 480)
         marks: list[Mark] = [
-            strip.cells(page, greys(shown.pixels / 255)),
+            strip.cells(page, grey_image(shown.pixels / 255)),
             page.text(strip.left, strip.top - LINE, title + more),
         ]
         middles = strip.left + strip.size * np.arange(strip.count) + strip.tile(0).width / 2

@@ -10,11 +10,12 @@ from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
 from algorithms.vision.inspection import Field, receptive_field
 from algorithms.vision.network import Architecture, Layer, Trace
-from playground.render.boxes import Box
+from playground.render.boxes import LETTER_WIDTH, Box
+from playground.render.colours import grey_image, opaque_signed_image
 from playground.render.marks import Mark
 from playground.wording import counted
 from playground.workbenches.images.pictures import sums
-from playground.workbenches.images.pictures.page import LETTER, LINE, ImageLayout, Tiles, greys, signed
+from playground.workbenches.images.pictures.page import LINE, ImageLayout, Tiles
 from playground.workbenches.images.pictures.sums import size_text
 
 Kind = Literal["input", "weights", "maps", "pooled", "units"]
@@ -115,7 +116,7 @@ class Diagram:
         marks: list[Mark] = []
         for row, tiles in self.rows:
             if row.title:
-                title, size = _fitted(row.title, row.size, self.box.width / LETTER)
+                title, size = _fitted(row.title, row.size, self.box.width / LETTER_WIDTH)
                 marks.append(self.page.text(self.box.left, tiles.top - LINE, title, "ink"))
                 marks.append(self.page.text(self.box.right, tiles.top - LINE, size, align=1.0))
         return marks
@@ -125,15 +126,19 @@ class Diagram:
         for row, tiles in self.rows:
             W, trace = layers[row.layer].W, traces[row.layer]
             if row.kind == "input":
-                rgba = greys(picture[None])
+                rgba = grey_image(picture[None])
             elif row.kind == "weights":
                 squares = filter_tiles(W) if W.ndim == 4 else W[: row.count].reshape(-1, row.side, row.side)
-                rgba = signed(squares, np.abs(squares).max() if row.layer == 0 else 3 * squares.std())
+                rgba = opaque_signed_image(
+                    squares, np.abs(squares).max() if row.layer == 0 else 3 * squares.std()
+                )
             elif row.kind == "units" and row.layer == len(layers) - 1:
-                rgba = signed(trace.z[0, :, None, None])
+                rgba = opaque_signed_image(trace.z[0, :, None, None])
             else:
                 values = trace.z[0] if row.kind == "maps" else trace.out[0]
-                rgba = greys(values.reshape(row.count, row.side, row.side) / max(trace.z.max(), 1e-30) * 1.2)
+                rgba = grey_image(
+                    values.reshape(row.count, row.side, row.side) / max(trace.z.max(), 1e-30) * 1.2
+                )
             marks.append(tiles.cells(self.page, rgba))
         return marks
 

@@ -9,10 +9,11 @@ from algorithms.core.arrays import Array
 from algorithms.core.step import Step
 from algorithms.vision.filter import Filter
 from playground.render.boxes import Box
+from playground.render.colours import grey_image, opaque_signed_image
 from playground.render.marks import Cells, Chart, Dots, Line, Mark, curve
 from playground.workbench.painter import Drawing, Painter
 from playground.workbenches.images.pictures import sums
-from playground.workbenches.images.pictures.page import LINE, PADDING_GREY, ImageLayout, greys, signed
+from playground.workbenches.images.pictures.page import LINE, PADDING_GREY, ImageLayout
 from playground.workbenches.images.pictures.sums import size_text
 from playground.workbenches.images.scene import ImagesScene
 
@@ -180,7 +181,7 @@ class FilterBoard:
         page, W, box = self.page, self.model.W, self.weights
         return [
             *self._panel_marks(self.panels[:1], 0),
-            Cells(signed(W), page.view(box), W.round(6) + 0.0, digits=3, ruled=True),
+            Cells(opaque_signed_image(W), page.view(box), W.round(6) + 0.0, digits=3, ruled=True),
             page.text(box.left + box.width / 2, box.top - LINE, "Weights", "ink", 0.5),
         ]
 
@@ -191,12 +192,13 @@ class FilterBoard:
                 count = done - self.sums.size * (self.model.pool > 1 and at == len(self.panels) - 1)
                 known = (np.arange(values.size) < count).reshape(values.shape)
                 rgba = (
-                    signed(values, np.abs(values if at == 1 else self.activations).max()) * known[..., None]
+                    opaque_signed_image(values, np.abs(values if at == 1 else self.activations).max())
+                    * known[..., None]
                 )
             else:
                 known = self.model.padded(np.ones((1, *self.model.picture.shape)))[0] > 0
                 rgba, known = (
-                    np.where(known[..., None], greys(values), np.array(PADDING_GREY, np.uint8)),
+                    np.where(known[..., None], grey_image(values), np.array(PADDING_GREY, np.uint8)),
                     known | True,
                 )
             numbers = np.where(known, values.round(2) + 0.0, np.nan)
@@ -208,9 +210,9 @@ class FilterBoard:
     def _worked(self, number: int) -> list[Mark]:
         page, W, patch = self.page, self.model.W, self._under(*self._source(number))
         parts = (
-            ("Patch", "×", self.patch, greys(patch), patch),
-            ("Weights" if self.terse else "Weights: drag", "=", self.weights, signed(W), W),
-            ("Products", "", self.products, signed(W * patch, np.abs(W).max()), W * patch),
+            ("Patch", "×", self.patch, grey_image(patch), patch),
+            ("Weights" if self.terse else "Weights: drag", "=", self.weights, opaque_signed_image(W), W),
+            ("Products", "", self.products, opaque_signed_image(W * patch, np.abs(W).max()), W * patch),
         )
         marks: list[Mark] = []
         gap = self.weights.left - self.patch.right

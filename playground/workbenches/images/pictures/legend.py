@@ -1,9 +1,9 @@
 """What the canvas's colours and outlines stand for."""
 
 from algorithms.vision.filter import HandFilter
-from playground.render.colours import ABOVE_ZERO, BELOW_ZERO
+from playground.render.colours import ABOVE_ZERO, BELOW_ZERO, ZERO_RGB
 from playground.render.marks import LegendEntry
-from playground.workbenches.images.pictures.page import NEUTRAL, PADDING_GREY
+from playground.workbenches.images.pictures.page import PADDING_GREY
 from playground.workbenches.images.scene import ImagesScene
 
 TERMS = {
@@ -27,7 +27,7 @@ def _shade(name: str, start: tuple[int, ...], end: tuple[int, ...]) -> LegendEnt
 def legend(scene: ImagesScene) -> list[LegendEntry]:
     """It follows the scene and not the frame, so that it holds still while mistakes come and go."""
     filters = [entry.learner for entry in scene.models if isinstance(entry.learner, HandFilter)]
-    entries = [_shade("above 0", NEUTRAL, ABOVE_ZERO), _shade("below 0", NEUTRAL, BELOW_ZERO)]
+    entries = [_shade("above 0", ZERO_RGB, ABOVE_ZERO), _shade("below 0", ZERO_RGB, BELOW_ZERO)]
     if filters:
         entries.append(LegendEntry("this sum", "accent", kind="line"))
     if any(each.padding for each in filters):

@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.trees.model import Tree
+from playground.render.boxes import LETTER_WIDTH
 from playground.render.facts import Fact, fact
 from playground.render.marks import Area, Chart, Dots, Label, Line, Mark, NumberRow, box, segments
 from playground.render.view import View
@@ -25,7 +26,6 @@ from playground.workbenches.points.pictures.points import class_dots
 from playground.workbenches.points.scene import PointsScene
 
 LEAST_GAP, LEAST_DROP, MARGIN = 15, 27, 14  # pixels between leaves, between levels, and at the edges
-LETTER = 6.4  # pixels
 REACH = 18  # pixels
 
 
@@ -148,7 +148,7 @@ def inspect_tree(inspection: Inspection[PointsScene, Options]) -> InspectorResul
     for at, (x, y) in enumerate(places.tolist()):
         beside = np.abs(places[(depths == depths[at]) & (np.arange(len(nodes)) != at), 0] - x)
         text = "…" if is_cut[at] else diagram.title(at)
-        if LETTER * len(text) + 12 * (not ends[at]) <= beside.min(initial=width):
+        if LETTER_WIDTH * len(text) + 12 * (not ends[at]) <= beside.min(initial=width):
             marks.append(
                 Label(x, y, text, anchor=(0.5, -0.3 if ends[at] else 0.5), plate=not ends[at], small=True)
             )

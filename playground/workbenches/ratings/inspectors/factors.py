@@ -10,6 +10,7 @@ from algorithms.recommenders.arranging import turned_to
 from algorithms.recommenders.data import Side
 from algorithms.recommenders.factors import Factors
 from algorithms.recommenders.model import brief
+from playground.render.boxes import LETTER_WIDTH
 from playground.render.marks import Arrows, Chart, Dots, Label, Line, Mark, Tint, segments
 from playground.render.view import View
 from playground.wording import shortened
@@ -24,7 +25,6 @@ from playground.workbench.inspectors import (
 )
 from playground.workbenches.ratings.matrix import Truth
 from playground.workbenches.ratings.pictures.cells import PLANTED, TASTE_TINTS, taste_groups
-from playground.workbenches.ratings.pictures.grid import LETTER
 from playground.workbenches.ratings.scene import RatingsScene
 from playground.workbenches.ratings.tools import go_to
 
@@ -152,7 +152,7 @@ def _names(scene: RatingsScene, placed: dict[Side, Placed], across: float, pixel
     taken: list[tuple[float, float, float]] = []  # left, right and height
     for name, (x, y), tint in chosen + others:
         text, gap = shortened(name, 18), 9 * pixel
-        length = LETTER * pixel * len(text)
+        length = LETTER_WIDTH * pixel * len(text)
         # Outwards, where there are fewer points, unless the chart's edge would cut it.
         way = np.copysign(1, x) * (1 if abs(x) + gap + length <= across * pixel / 2 else -1)
         start = x + way * gap

@@ -7,13 +7,12 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.recommenders.data import Side
-from playground.render.boxes import PixelLayout
+from playground.render.boxes import LETTER_WIDTH, PixelLayout
 from playground.render.view import View
 from playground.render.viewport import Viewport
 from playground.workbenches.ratings.scene import RatingsScene
 
 # Sizes in pixels, before scaling.
-LETTER = 6.1  # the width of one in a name
 BAR = 12
 HEIGHTS, WIDTHS = (12, 21, 72), (13, 33, 116)  # of a cell: the least, the usual when scrolling, and the most
 SLANT = 50  # degrees, of the names above narrow columns
@@ -99,13 +98,16 @@ class Grid(PixelLayout):
     def of(cls, scene: RatingsScene, viewport: Viewport) -> "Grid":
         width, height = viewport.width / viewport.scale, viewport.height / viewport.scale
         users, items = scene.in_order("user"), scene.in_order("item")
-        user_letters = min(_longest(scene.matrix.users), int(min(0.2 * width, 130) / LETTER))
-        left, item_letters = 20 + LETTER * user_letters, _longest(scene.matrix.items)
+        user_letters = min(_longest(scene.matrix.users), int(min(0.2 * width, 130) / LETTER_WIDTH))
+        left, item_letters = 20 + LETTER_WIDTH * user_letters, _longest(scene.matrix.items)
         columns = Lines.fitted(items, scene.corner[1], left, width - left - BAR, WIDTHS)
-        top, slanted = 24.0, LETTER * item_letters + 6 > columns.size
+        top, slanted = 24.0, LETTER_WIDTH * item_letters + 6 > columns.size
         if slanted:
-            item_letters = max(min(item_letters, int(min(0.2 * height, 110) / (LETTER * _RISE))), 3)
-            top, overhang = 16 + 1.06 * LETTER * item_letters * _RISE, LETTER * item_letters * _RUN - 8
+            item_letters = max(min(item_letters, int(min(0.2 * height, 110) / (LETTER_WIDTH * _RISE))), 3)
+            top, overhang = (
+                16 + 1.06 * LETTER_WIDTH * item_letters * _RISE,
+                LETTER_WIDTH * item_letters * _RUN - 8,
+            )
             columns = Lines.fitted(items, scene.corner[1], left, width - left - max(overhang, BAR), WIDTHS)
         rows = Lines.fitted(
             users, scene.corner[0], top, height - top - (BAR if columns.scrolls else 3), HEIGHTS

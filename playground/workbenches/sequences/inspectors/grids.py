@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.core.arrays import Array
-from playground.render.boxes import Box
+from playground.render.boxes import Box, PixelLayout
 from playground.render.colours import signed_image
 from playground.render.facts import Fact
 from playground.render.marks import Cells, Chart, Mark
@@ -15,7 +15,6 @@ from playground.workbench.forms import Input
 from playground.workbench.inspectors import Highlight, Inspector, InspectorResult, OpenInspector, Pointer
 from playground.workbench.session import InView
 from playground.workbenches.sequences.inspectors.line import LineChoices, LineInspection, line_field
-from playground.workbenches.sequences.pictures.paper import Paper
 from playground.workbenches.sequences.scene import SequenceScene
 
 TITLE, HEADER, GAP = 17.0, 19.0, 10.0
@@ -42,13 +41,13 @@ class Grid(NamedTuple):
 class Grids:
     """Grids of one shape, in as many columns as make their cells largest."""
 
-    paper: Paper
+    paper: PixelLayout
     grids: Sequence[Grid]
     boxes: list[Box]
 
     @classmethod
     def laid_out(cls, grids: Sequence[Grid], room: tuple[float, float]) -> "Grids":
-        paper, first = Paper.sized(*room), grids[0]
+        paper, first = PixelLayout.sized(*room), grids[0]
         (rows, columns, _), margin = first.rgba.shape, _margin(first)
         footer = STRIPS * STRIP + 2 if first.vectors else 0
         widest = max(30.0, 9.0 * max(map(len, first.columns)))
@@ -125,7 +124,7 @@ class Grids:
             values = np.where(np.isfinite(values), values, 0)[None]
             rgba = signed_image(values / max(np.abs(values).max(), 1e-12))
             marks.append(Cells(rgba, area, values.round(1), ruled=True))
-            marks.append(paper.label(STRIP_NAMES, y + STRIP / 2, name, side=1))
+            marks.append(paper.label(STRIP_NAMES, y + STRIP / 2, name, align=1))
         return marks
 
 

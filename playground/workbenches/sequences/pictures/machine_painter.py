@@ -57,7 +57,7 @@ class MachinePainter(Painter[SequenceScene]):
             marks += _tape_marks(paper, tape, number, machine.time)
         if tapes and len(tapes) < (count := len(self.scene.training.used())):
             text = f"{len(tapes)} of {count:,} inputs. Scroll for more."
-            marks.append(paper.label(paper.width - 10, tapes[0].box.top - 9, text, side=1))
+            marks.append(paper.label(paper.width - 10, tapes[0].box.top - 9, text, align=1))
         return Drawing(marks, detail=diagram)
 
     def stand_in(self, step: Step[Any]) -> Chart | None:

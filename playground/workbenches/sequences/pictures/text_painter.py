@@ -216,7 +216,7 @@ def _bar_marks(paper: Paper, bars: list[Bar]) -> list[Mark]:
         Area(joined(shapes), "accent", 0.8, name="chance"),
         paper.texts(Box(x, floor, width * len(bars), 21), [[shown(bar.symbol) for bar in bars]]),
         *(
-            paper.label(bar.box.left + width / 2, top - 7, f"{bar.chance:.0%}", side=0.5)
+            paper.label(bar.box.left + width / 2, top - 7, f"{bar.chance:.0%}", align=0.5)
             for bar, top in zip(bars, tops, strict=True)
             if bar.chance >= 0.005
         ),

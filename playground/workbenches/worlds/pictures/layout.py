@@ -4,7 +4,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.reinforcement.grid import Cell, GridWorld
-from playground.render.colours import ABOVE_ZERO, BELOW_ZERO
+from playground.render.colours import FULL_OPACITY, signed_image
 from playground.render.marks import rectangles
 from playground.render.view import View
 
@@ -52,8 +52,7 @@ def strengths(values: Array, scale: float) -> Array:
 
 def value_colours(values: Array, scale: float) -> Array:
     """(...) → (..., 4) bytes: orange above 0, blue below it, and clear for 0 or NaN."""
-    colours = np.where(values[..., None] < 0, BELOW_ZERO, ABOVE_ZERO)
-    return np.concatenate([colours, 255 * strengths(values, scale)[..., None]], axis=-1).astype(np.uint8)
+    return signed_image(np.copysign(strengths(values, scale), values) / FULL_OPACITY)
 
 
 def largest_size(*tables: Array) -> float:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from algorithms.core.arrays import Array
+from playground.render.boxes import LETTER_WIDTH
 from playground.render.colours import ABOVE_ZERO, BELOW_ZERO
 from playground.render.marks import Label, Line, Mark, Shade, box, joined
 from playground.render.view import View
@@ -58,7 +59,7 @@ def graphs(layout: Layout, layer: int, heights: Array) -> Line:
 
 def name_marks(layout: Layout, layer: int, names: list[str]) -> list[Mark]:
     """Label the inputs or the outputs, if there is room."""
-    letters = (layout.pitch(layer) - layout.tile) // 7 if layout.downwards else 7
+    letters = int((layout.pitch(layer) - layout.tile) / LETTER_WIDTH) if layout.downwards else 7
     side = -1 if layer == 0 else 1
     return [
         Label(
