@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import ClassVar, Generic
 
 from PySide6.QtCore import QMimeData, QObject
 
+from playground.limits import UserError
 from playground.scene.scene import S
 from playground.ui.panels.editors import Editor
 from playground.ui.workspace import Workspace
-from playground.workbench import model_edits
-from playground.workbench.importing import Loaded
 from playground.workbench.registry import importer_for
 
 
@@ -32,25 +32,19 @@ class CustomWidgets(QObject, Generic[S]):
         return False
 
     def open_text(self, text: str) -> None:
-        self.workspace.warn("Text cannot be pasted onto this workbench.")
+        importer = self.workspace.workbench.importer
+        if importer is not None and importer.reads_pasted_text:
+            resolve_name(importer.preview)(self.workspace, text).open()
+        else:
+            self.workspace.warn("Text cannot be pasted onto this workbench.")
 
     def open_file(
         self, path: Path, model: str | None = None, settings: Mapping[str, str] | None = None
     ) -> None:
-        """Read a file of data in the background, with progress and Cancel."""
-        workbench = self.workspace.workbench
-        learner = None if model is None else workbench.learners[model].checked({})
-
-        def show(loaded: Loaded) -> None:
-            self.workspace.opening.emit()
-            scene = loaded.scene
-            if self.document.replace("Open", lambda _: model_edits.set_everywhere(scene, **settings or {})):
-                self.workspace.services.remember(path)
-                sentences = (f"Opened {workbench.describe(scene)}", *loaded.remarks, *loaded.notes)
-                self.workspace.say(
-                    " ".join(f"{each[0].upper()}{each[1:].rstrip('.')}." for each in sentences)
-                )
-
-        self.workspace.background_task.run(
-            "Opening", lambda report: importer_for(workbench, path).read_file(path, learner, {}, report), show
-        )
+        """Show a file of data in the workbench's import preview."""
+        try:
+            importer = importer_for(self.workspace.workbench, path)
+        except UserError as error:
+            self.workspace.warn(str(error))
+        else:
+            resolve_name(importer.preview)(self.workspace, path, model, settings).open()

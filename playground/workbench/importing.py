@@ -46,6 +46,8 @@ def of_test_file(notes: Iterable[str]) -> tuple[str, ...]:
 class Importer(Generic[S]):
     suffixes: tuple[str, ...] = ()
     options: tuple[FileOption, ...] = ()
+    preview: str  # the full name of the `ImportPreview` subclass with which the window opens a file
+    reads_pasted_text = False  # whether that dialog also takes text in place of a file
 
     def reads(self, path: Path) -> bool:
         return path.suffix.lower() in self.suffixes

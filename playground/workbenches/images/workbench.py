@@ -72,6 +72,7 @@ class ImagesDrawing(SceneDrawing[ImagesScene]):
 
 
 class ImagesImporter(Importer[ImagesScene]):
+    preview = f"{__package__}.ui.import_dialog.PicturesDialog"
     suffixes = (*TABLE_SUFFIXES, *PICTURE_SUFFIXES, ".gz", ".idx", ".idx3-ubyte")
     options = (FileOption("label", "COL", "the classes"), *TABLE_OPTIONS, HEADER_OPTION, TRANSPOSE)
 

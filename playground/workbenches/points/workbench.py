@@ -114,6 +114,8 @@ class PointsDrawing(SceneDrawing[PointsScene]):
 
 
 class PointsImporter(Importer[PointsScene]):
+    preview = f"{__package__}.ui.import_dialog.ImportDialog"
+    reads_pasted_text = True
     suffixes = tuple(TABLE_SUFFIXES)
     options = (
         FileOption("x", "COL", "the horizontal axis"),

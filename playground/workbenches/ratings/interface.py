@@ -220,5 +220,4 @@ INTERFACE: Interface[RatingsScene] = Interface(
     gesture_for=tools.gesture_for,
     key_action=tools.key_action,
     scroll=tools.scroll,
-    widgets=f"{__package__}.ui.widgets.RatingsWidgets",
 )

@@ -62,6 +62,8 @@ class RatingsDrawing(SceneDrawing[RatingsScene]):
 
 
 class RatingsImporter(Importer[RatingsScene]):
+    preview = f"{__package__}.ui.import_dialogs.RatingsDialog"
+    reads_pasted_text = True
     suffixes = (*tables.TABLE_SUFFIXES, ".base", ".test")
     options = (
         *TABLE_OPTIONS,

@@ -81,6 +81,8 @@ class SequencesDrawing(SceneDrawing[SequenceScene]):
 
 
 class SequencesImporter(Importer[SequenceScene]):
+    preview = f"{__package__}.ui.import_dialog.TextDialog"
+    reads_pasted_text = True
     suffixes = (*reading.TEXT_SUFFIXES, *reading.TABLE_SUFFIXES)
     options = (*(o for o in TABLE_OPTIONS if o.name in ("sheet", "encoding")), *reading.OPTIONS)
 

@@ -1,164 +1,121 @@
 """The preview of a file or a folder of pictures, before they replace the set."""
 
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPixmap
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QProgressBar
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
 
+from algorithms import create
 from algorithms.core.arrays import Array
-from playground.engine.worker import Report, Worker
-from playground.ui.dialog import Dialog
-from playground.ui.files.table_dialog import ENCODINGS, with_controls
-from playground.ui.widgets import STRETCH, Choice, button, column, label, named, row, set_role
+from playground.engine.worker import Report
+from playground.ui.files.import_preview import ImportPreview, with_controls
+from playground.ui.widgets import Choice, named
 from playground.ui.workspace import Workspace
 from playground.wording import counted, shortened
-from playground.workbench.importing import FileChoices, Loaded
+from playground.workbench import model_edits
+from playground.workbench.importing import Loaded
 from playground.workbenches.images.files import reading
 from playground.workbenches.images.files.found import Found, Layout
 from playground.workbenches.images.scene import ImagesScene
 
 SHOWN = 40  # pictures, shared among the classes
 TILE = 64
-OPTION_TITLES = {
-    "transpose": "Pixel order",
-    "label": "Label column",
-    "header": "First row",
-    "encoding": "Encoding",
-    "decimal": "Decimal mark",
-}
 ORDERS = (("Row by row", False), ("Column by column", True))
-HEADERS = (("Automatic", ""), ("Names", "yes"), ("Data", "no"))
-DECIMAL_MARKS = (("Automatic", ""), ("Point: 1.5", "."), ("Comma: 1,5", ","))
+HELD_OUT = 0.2  # the share to test on, if a file has no test pictures of its own
 
 
-class PicturesDialog(Dialog):
+class PicturesDialog(ImportPreview[Loaded[ImagesScene]]):
     """It shows pictures of each class, so that the user can see whether they were read the right way."""
 
     def __init__(
-        self, workspace: Workspace, path: Path, learner: Any, load: Callable[[Loaded[ImagesScene]], bool]
+        self,
+        workspace: Workspace,
+        source: Path,
+        model: str | None = None,
+        settings: Mapping[str, str] | None = None,
     ) -> None:
-        """`load` puts the pictures into the document. If it returns False, the dialog stays open."""
-        super().__init__(workspace.window, "import_dialog", f"Import {path.name}")
-        self._workspace, self._path, self._learner, self._load = workspace, path, learner, load
+        super().__init__(workspace, source, model, settings)
+        self._path = source
         self._found: Found | None = None
-        self._loaded: Loaded[ImagesScene] | None = None
+        self.option_titles = {
+            "transpose": "Pixel order",
+            "label": "Label column",
+            **{option: self.option_titles[option] for option in ("header", "encoding", "decimal")},
+        }
         tip = "Change this if the pictures look mirrored and turned on their side"
         self._transpose = Choice("import_transpose", "Pixel order", ORDERS, tip)
+        self._transpose.on_choice(lambda _: self._convert())
         self._label = named(QLineEdit(), "import_label", "Label column", "Its name, or its number from 1")
         self._label.setPlaceholderText("Automatic")
-        self._choices = {
-            option: Choice(f"import_{option}", OPTION_TITLES[option], options)
-            for option, options in (
-                ("header", HEADERS),
-                ("encoding", (("Automatic", ""), *ENCODINGS.items())),
-                ("decimal", DECIMAL_MARKS),
-            )
-        }
+        self._label.textChanged.connect(lambda _: self.read())
+        self._choices = {"header": self.header, "encoding": self.encoding, "decimal": self.decimal}
+        applicable = ("transpose", *reading.table_options(source))
+        for option, control in {"transpose": self._transpose, "label": self._label, **self._choices}.items():
+            self.form.addRow(self.option_titles[option], control)
+            self.form.setRowVisible(control, option in applicable)
         self._gallery = named(QListWidget(), "import_preview", "Some pictures of each class")
-        self._summary = named(label(wrap=True), "import_summary", "Summary")
-        self._notes = named(label(role="muted", wrap=True), "import_notes", "Notes")
-        self._bar = named(QProgressBar(), "import_progress", "Progress")
-        self._import = button("Import", "import_accept", self._accept, role="primary")
-        self._lay_out()
-        self._worker = Worker(self)
-        self._worker.progressed.connect(self._show_progress)
-        self._worker.succeeded.connect(self._show)
-        self._worker.failed.connect(self._refuse)
-        self._transpose.on_choice(lambda _: self._convert())
-        self._label.textChanged.connect(lambda _: self._read())
-        for choice in self._choices.values():
-            choice.on_choice(lambda _: self._read())
-        self._read()
-
-    def done(self, result: int) -> None:
-        """The dialog is freed only by the cycle collector, and a large set should not wait for that."""
-        super().done(result)
-        self._found = self._loaded = None
-
-    def _lay_out(self) -> None:
         self._gallery.setViewMode(QListWidget.ViewMode.IconMode)
         self._gallery.setMovement(QListWidget.Movement.Static)
         self._gallery.setResizeMode(QListWidget.ResizeMode.Adjust)
         self._gallery.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self._gallery.setIconSize(QSize(TILE, TILE))
         self._gallery.setGridSize(QSize(TILE + 16, TILE + 2 * self.fontMetrics().height()))
-        self._bar.setTextVisible(False)
-        self._import.setDefault(True)
-        form = QFormLayout()
-        form.addRow(OPTION_TITLES["transpose"], self._transpose)
-        applicable = reading.table_options(self._path)
-        for option, control in (("label", self._label), *self._choices.items()):
-            form.addRow(OPTION_TITLES[option], control)
-            form.setRowVisible(control, option in applicable)
-        body = row(column(form, STRETCH), self._gallery, spacing=14)
-        body.setStretch(1, 1)
-        buttons = row(STRETCH, button("Cancel", "import_cancel", self.reject), self._import)
-        layout = column(body, self._bar, self._summary, self._notes, buttons, margin=14, spacing=10)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.lay_out(self._gallery)
         self.resize(980, 620)
+        self.read()
 
-    def _read(self) -> None:
+    def read(self) -> None:
         self._found = None
         self._convert()
 
-    def _convert(self) -> None:
-        given = {option: choice.currentData() for option, choice in self._choices.items()}
-        given["label"] = self._label.text().strip()
-        choices = {name: value for name, value in given.items() if value}
-        self._loaded = None
-        self._import.setEnabled(False)
-        self._tell("Reading…", "muted")
-        self._bar.show()
-        self._worker.submit(
-            partial(_work, self._path, choices, self._found, self._learner, self._transpose.currentData())
-        )
-
-    def _show_progress(self, share: float) -> None:
-        self._bar.setValue(round(100 * share))
-
-    def _show(self, result: tuple[Found, Loaded[ImagesScene]]) -> None:
-        self._found, self._loaded = result
-        scene = self._loaded.scene
+    def describe(self, converted: Loaded[ImagesScene]) -> tuple[str, Iterable[str]]:
+        scene = converted.scene
         self._gallery.clear()
         for index, name in enumerate(scene.class_names):
             for at in np.flatnonzero(scene.pictures.labels == index)[: SHOWN // len(scene.class_names)]:
                 QListWidgetItem(_icon(scene.pictures.pixels[at]), shortened(name, 30), self._gallery)
-        size, classes = self._workspace.workbench.describe(scene), counted(len(scene.class_names), "class")
-        self._bar.hide()
-        self._tell(f"{size[0].upper()}{size[1:]}, in {classes}.", "", self._loaded.notes)
-        self._import.setEnabled(True)
+        size, classes = self.workspace.workbench.describe(scene), counted(len(scene.class_names), "class")
+        return f"{size[0].upper()}{size[1:]}, in {classes}.", converted.notes
 
-    def _refuse(self, reason: str) -> None:
-        self._bar.hide()
+    def load(self, converted: Loaded[ImagesScene]) -> bool:
+        scene, document = converted.scene, self.workspace.document
+        pictures = scene.pictures if scene.pictures.test.any() else scene.pictures.holding_out(HELD_OUT)
+        scene = replace(scene, pictures=pictures, kept=document.scene.kept)
+        if not document.replace("Open", lambda _: model_edits.set_everywhere(scene, **self.settings)):
+            return False
+        self.workspace.set_tool_state(file_notes=with_controls(" ".join(converted.notes), {}))
+        self.workspace.say(f"Opened {self.workspace.workbench.describe(scene)}.")
+        return True
+
+    def show_error(self, reason: str) -> None:
         self._gallery.clear()
-        self._tell(with_controls(reason, OPTION_TITLES), "warning")
+        super().show_error(reason)
 
-    def _tell(self, sentence: str, role: str, notes: Iterable[str] = ()) -> None:
-        self._summary.setText(sentence)
-        set_role(self._summary, role)
-        self._notes.setText("\n".join(with_controls(note, OPTION_TITLES) for note in notes))
-        self._notes.setVisible(bool(self._notes.text()))
+    def done(self, result: int) -> None:
+        super().done(result)
+        self._found = None
 
-    def _accept(self) -> None:
-        assert self._loaded is not None
-        self._workspace.opening.emit()
-        if self._load(self._loaded):
-            self._workspace.services.remember(self._path)
-            self.accept()
+    def _convert(self) -> None:
+        """Transposing reuses the pictures that were found before, since a large file is slow to read."""
+        given = {option: choice.currentData() for option, choice in self._choices.items()}
+        given["label"] = self._label.text().strip()
+        choices = {name: value for name, value in given.items() if value}
+        path, known, transpose = self._path, self._found, self._transpose.currentData()
+        learner = self.named_learner or create("cnn")
 
+        def work(report: Report) -> tuple[Found, Loaded[ImagesScene]]:
+            found = known or reading.find_pictures(path, Layout(), choices, report)
+            return found, reading.as_scene(found, learner, transpose)
 
-def _work(
-    path: Path, choices: FileChoices, found: Found | None, learner: Any, transpose: bool, report: Report
-) -> tuple[Found, Loaded[ImagesScene]]:
-    """Transposing reuses what was `found` before, since a large file takes seconds to read."""
-    found = found or reading.find_pictures(path, Layout(), choices, report)
-    return found, reading.as_scene(found, learner, transpose)
+        self.begin(work, self._show_found)
+
+    def _show_found(self, result: tuple[Found, Loaded[ImagesScene]]) -> None:
+        self._found, loaded = result
+        self.show_converted(loaded)
 
 
 def _icon(grey: Array) -> QIcon:

@@ -1,7 +1,6 @@
 """Opening pictures, and the editor of a filter's weights."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
@@ -10,19 +9,13 @@ from PySide6.QtWidgets import QFileDialog
 
 from playground.ui.custom_widgets import CustomWidgets
 from playground.ui.files.save_dialog import starting_folder
-from playground.ui.files.table_dialog import with_controls
 from playground.ui.panels.editors import Editor
 from playground.ui.workspace import Workspace
-from playground.workbench import model_edits
-from playground.workbench.importing import Loaded
 from playground.workbenches.images import edits
 from playground.workbenches.images.files.picture_file import Picture, conversion_notes, read_picture
 from playground.workbenches.images.files.reading import is_picture
 from playground.workbenches.images.scene import ImagesScene
-from playground.workbenches.images.ui.import_dialog import PicturesDialog
 from playground.workbenches.images.ui.weights_editor import WeightsEditor
-
-HELD_OUT = 0.2  # of a file that has no test pictures of its own
 
 
 class ImagesWidgets(CustomWidgets[ImagesScene]):
@@ -40,22 +33,11 @@ class ImagesWidgets(CustomWidgets[ImagesScene]):
                 partial(self._put_on_pad, path),
             )
         else:
-            learner = self.workspace.workbench.learners[model or "cnn"].checked({})
-            PicturesDialog(self.workspace, path, learner, partial(self._load, settings or {})).open()
+            super().open_file(path, model, settings)
 
     def _put_on_pad(self, path: Path, picture: Picture) -> None:
         if self.document.apply("Open picture", partial(edits.show, pixels=picture.grey)):
             self.workspace.say(" ".join(conversion_notes({path.name: picture}, len(picture.grey))))
-
-    def _load(self, settings: Mapping[str, str], loaded: Loaded[ImagesScene]) -> bool:
-        scene = loaded.scene
-        pictures = scene.pictures if scene.pictures.test.any() else scene.pictures.holding_out(HELD_OUT)
-        scene = replace(scene, pictures=pictures, kept=self.document.scene.kept)
-        if not self.document.replace("Open", lambda _: model_edits.set_everywhere(scene, **settings)):
-            return False
-        self.workspace.set_tool_state(file_notes=with_controls(" ".join(loaded.notes), {}))
-        self.workspace.say(f"Opened {self.workspace.workbench.describe(scene)}.")
-        return True
 
 
 def ask_for_folder(workspace: Workspace) -> None:

@@ -45,8 +45,7 @@ class ImportDialog(TableDialog[Imported]):
         model: str | None = None,
         settings: Mapping[str, str] | None = None,
     ) -> None:
-        super().__init__(workspace, source)
-        self._model, self._settings = model, dict(settings or {})
+        super().__init__(workspace, source, model, settings)
         self.option_titles |= {"x": "Horizontal", "y": "Vertical", "label": "Label"}
         self._names: tuple[str, ...] = ()
         self._chosen_for: Task | None = None  # the task may change while the file is being read
@@ -88,7 +87,7 @@ class ImportDialog(TableDialog[Imported]):
 
     def offer_columns(self, table: Table) -> None:
         is_new = table.names != self._names
-        if is_new and self._task.currentData() == "classification" and self._model is None:
+        if is_new and self._task.currentData() == "classification" and self.model is None:
             self._task.show_value(guessing.likely_task(table))
         if is_new or self._task.currentData() != self._chosen_for:
             self._names, self._chosen_for = table.names, self._task.currentData()
@@ -180,9 +179,9 @@ class ImportDialog(TableDialog[Imported]):
 
     def _loaded(self, scene: PointsScene, new: PointsScene) -> PointsScene:
         learners = [arranging.for_other_columns(entry.learner, True, False) for entry in scene.models]
-        if self._model is not None and CATALOGUE[self._model].task == new.task:
-            learners = [create(self._model)]
+        if self.model is not None and CATALOGUE[self.model].task == new.task:
+            learners = [create(self.model)]
         elif new.task != scene.task:
             learners = [create(FIRST_MODEL[new.task])]
         new = model_edits.set_everywhere(model_edits.with_models(new, learners), standardize=True)
-        return model_edits.set_everywhere(new, **self._settings)
+        return model_edits.set_everywhere(new, **self.settings)

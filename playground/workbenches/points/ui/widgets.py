@@ -1,7 +1,6 @@
-"""The clipboard, opening tables, and the rings around selected points."""
+"""The clipboard, and the rings around selected points."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import ClassVar
 
 from PySide6.QtCore import QMimeData
@@ -39,19 +38,6 @@ class PointsWidgets(CustomWidgets[PointsScene]):
 
             paste_rows(self.workspace)
         return into_table
-
-    def open_text(self, text: str) -> None:
-        # Imported late for a faster start.
-        from playground.workbenches.points.ui.import_dialog import ImportDialog
-
-        ImportDialog(self.workspace, text).open()
-
-    def open_file(
-        self, path: Path, model: str | None = None, settings: Mapping[str, str] | None = None
-    ) -> None:
-        from playground.workbenches.points.ui.import_dialog import ImportDialog
-
-        ImportDialog(self.workspace, path, model, settings).open()
 
     def _show_selection(self) -> None:
         scene, rows = self.document.scene, self.workspace.tool_state.selection

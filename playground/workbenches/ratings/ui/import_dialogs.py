@@ -26,7 +26,7 @@ Changed = tuple[Matrix, tuple[str, ...]]  # the new matrix, and notes
 class _Preview(TableDialog[T]):
     def offer_columns(self, table: Table) -> None:
         """The base class hides these controls for tables whose rows need no number, but ratings need them."""
-        for control in (self._decimal, self._missing):
+        for control in (self.decimal, self._missing):
             self.form.setRowVisible(control, True)
 
 
@@ -34,8 +34,14 @@ class _RatingsPreview(_Preview[T]):
     kind = form.KIND
     asks_for_header = True
 
-    def __init__(self, workspace: Workspace, source: Path | str) -> None:
-        super().__init__(workspace, source)
+    def __init__(
+        self,
+        workspace: Workspace,
+        source: Path | str,
+        model: str | None = None,
+        settings: Mapping[str, str] | None = None,
+    ) -> None:
+        super().__init__(workspace, source, model, settings)
         self._controls = LayoutControls(self.form, self.convert)
         self.option_titles |= OPTION_TITLES
         self.start(self._controls.rows)
@@ -64,16 +70,6 @@ class _RatingsPreview(_Preview[T]):
 
 
 class RatingsDialog(_RatingsPreview[Imported]):
-    def __init__(
-        self,
-        workspace: Workspace,
-        source: Path | str,
-        model: str | None = None,
-        settings: Mapping[str, str] | None = None,
-    ) -> None:
-        self._model, self._settings = model, dict(settings or {})
-        super().__init__(workspace, source)
-
     def conversion(self, table: Table) -> Callable[[Report], Imported]:
         return self.reading(table)
 
@@ -85,9 +81,9 @@ class RatingsDialog(_RatingsPreview[Imported]):
     def load(self, converted: Imported) -> bool:
         def edit(scene: RatingsScene) -> RatingsScene:
             scene = WORKBENCH.with_models_of(scene, RatingsScene((), converted.matrix))
-            if self._model is not None:
-                scene = model_edits.with_models(scene, [WORKBENCH.new_learner(scene, self._model)])
-            return model_edits.set_everywhere(scene, **self._settings)
+            if self.model is not None:
+                scene = model_edits.with_models(scene, [WORKBENCH.new_learner(scene, self.model)])
+            return model_edits.set_everywhere(scene, **self.settings)
 
         return self.workspace.document.replace("Import", edit)
 

@@ -1,12 +1,10 @@
-"""The toolbar's five ratings, and opening files of ratings."""
+"""The toolbar's five ratings, and opening files of test ratings and of features."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QFileDialog, QToolButton, QWidget
 
-from playground.ui.custom_widgets import CustomWidgets
 from playground.ui.files.save_dialog import starting_folder
 from playground.ui.icons import dot_icon
 from playground.ui.widgets import control, row
@@ -14,7 +12,7 @@ from playground.ui.workspace import Workspace
 from playground.workbench.session import Session
 from playground.workbenches.ratings.pictures.cells import COLOURS, rating_text
 from playground.workbenches.ratings.scene import RatingsScene
-from playground.workbenches.ratings.ui.import_dialogs import FeaturesDialog, RatingsDialog, TestDialog
+from playground.workbenches.ratings.ui.import_dialogs import FeaturesDialog, TestDialog
 
 
 class LevelBar(QWidget):
@@ -48,16 +46,6 @@ class LevelBar(QWidget):
         if texts != [made.text() for made in self._group.buttons()]:
             for made, text in zip(self._group.buttons(), texts, strict=True):
                 made.setText(text)
-
-
-class RatingsWidgets(CustomWidgets[RatingsScene]):
-    def open_text(self, text: str) -> None:
-        RatingsDialog(self.workspace, text).open()
-
-    def open_file(
-        self, path: Path, model: str | None = None, settings: Mapping[str, str] | None = None
-    ) -> None:
-        RatingsDialog(self.workspace, path, model, settings).open()
 
 
 def ask_for_features(workspace: Workspace[RatingsScene]) -> None:

@@ -20,10 +20,13 @@ class TextDialog(TableDialog[reading.Read]):
     asks_for_header = True
 
     def __init__(
-        self, workspace: Workspace, source: Path | str, learner: Any, settings: Mapping[str, str]
+        self,
+        workspace: Workspace,
+        source: Path | str,
+        model: str | None = None,
+        settings: Mapping[str, str] | None = None,
     ) -> None:
-        super().__init__(workspace, source)
-        self._learner, self._settings = learner, settings
+        super().__init__(workspace, source, model, settings)
         automatic = ("Automatic", None)
         self._read_as = Choice(
             "import_read_as", "Read as", [automatic, ("Lines", "lines"), ("A table", "table")]
@@ -47,7 +50,7 @@ class TextDialog(TableDialog[reading.Read]):
         given |= {"read-as": self._read_as.currentData(), "header": self.header.currentData()}
         choices, paired = (
             {name: value for name, value in given.items() if value},
-            reading.needs_pairs(self._learner),
+            reading.needs_pairs(self.named_learner),
         )
         source = self.source
         return lambda report: reading.open_table(source, paired, choices, report)
@@ -55,7 +58,7 @@ class TextDialog(TableDialog[reading.Read]):
     def offer_columns(self, table: Table) -> None:
         names = [(name[:60], name) for name in table.names]
         try:
-            self._usual = columns.choose(table, reading.needs_pairs(self._learner), {})
+            self._usual = columns.choose(table, reading.needs_pairs(self.named_learner), {})
         except UserError:  # too few columns for pairs, so offer single lines
             self._usual = columns.choose(table, False, {})
         x, *y = self._usual
@@ -85,7 +88,7 @@ class TextDialog(TableDialog[reading.Read]):
 
     def load(self, converted: reading.Read) -> bool:
         def edit(scene: Any) -> Any:
-            opened = WORKBENCH.with_own_lines(scene, converted.examples, self._learner)
-            return model_edits.set_everywhere(opened, **self._settings)
+            opened = WORKBENCH.with_own_lines(scene, converted.examples, self.named_learner)
+            return model_edits.set_everywhere(opened, **self.settings)
 
         return self.workspace.document.replace("Open", edit)

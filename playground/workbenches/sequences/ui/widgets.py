@@ -1,13 +1,10 @@
 """Opening text, and the editors of a state machine."""
 
-from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
 
 from playground.limits import UserError
 from playground.ui.custom_widgets import CustomWidgets
 from playground.workbenches.sequences import reading
-from playground.workbenches.sequences.ui.import_dialog import TextDialog
 from playground.workbenches.sequences.ui.machine_table import InTheTable, MachineTable, StartChoice
 from playground.workbenches.sequences.workbench import WORKBENCH
 
@@ -21,10 +18,4 @@ class SequenceWidgets(CustomWidgets):
             if not (read := reading.read_examples(text, None, {}, lambda _: None)).notes:
                 self.document.replace("Paste", lambda scene: WORKBENCH.with_own_lines(scene, read.examples))
                 return
-        TextDialog(self.workspace, text, None, {}).open()
-
-    def open_file(
-        self, path: Path, model: str | None = None, settings: Mapping[str, str] | None = None
-    ) -> None:
-        learner = None if model is None else WORKBENCH.learners[model].checked({})
-        TextDialog(self.workspace, path, learner, settings or {}).open()
+        super().open_text(text)
