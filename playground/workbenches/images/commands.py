@@ -23,7 +23,7 @@ def learns(scene: ImagesScene) -> bool:
 
 
 def per_class_field(key: str) -> Field[ImagesScene]:
-    about, limits = "Train on only so many pictures of each class.", {"ge": 1.0, "le": MAX_PICTURES}
+    about, limits = "Train on at most this many pictures of each class.", {"ge": 1.0, "le": MAX_PICTURES}
     return Field(
         key,
         Setting(None, "Of each class", about, limits, (1, 500), log=True, unset="all", kind="integer"),
@@ -39,8 +39,8 @@ def _add_picture(session: ImagesSession) -> None:
     session.apply("Add picture", lambda scene: edits.add_to_class(scene, label))
 
 
-def _turned(scene: ImagesScene, by: int) -> ImagesScene:
-    """With an earlier or a later picture on the pad, and in view in the strip."""
+def _with_next_picture(scene: ImagesScene, by: int) -> ImagesScene:
+    """Put the picture `by` places further on the pad, and scroll the strip so that it is in view."""
     scene = edits.choose(scene, scene.first_shown if scene.pad.chosen is None else scene.pad.chosen + by)
     chosen = scene.pad.chosen or 0
     return replace(scene, first_shown=min(max(scene.first_shown, chosen - 7), chosen))
@@ -91,17 +91,17 @@ PAD_COMMANDS = (
     Command(
         "previous_picture",
         "Previous Picture",
-        editing("Choose picture", partial(_turned, by=-1)),
+        editing("Choose picture", partial(_with_next_picture, by=-1)),
         shortcuts=["["],
         icon="chevron-left",
     ),
     Command(
         "next_picture",
         "Next Picture",
-        editing("Choose picture", partial(_turned, by=1)),
+        editing("Choose picture", partial(_with_next_picture, by=1)),
         shortcuts=["]"],
         icon="chevron-right",
-        tip="Put the set's next picture on the pad",
+        tip="Put the next picture on the pad",
     ),
 )
 REMOVE_PICTURE = Command(
@@ -127,7 +127,7 @@ FORGET_FILTERS = Command(
     editing("Forget filters", partial(replace, kept=None), restart=True),
     "Train",
     icon="close",
-    button_text="Forget them",
+    button_text="Forget filters",
     enabled=_has_kept_filters,
 )
 BESIDE_FRESH_START = Command(
@@ -136,6 +136,6 @@ BESIDE_FRESH_START = Command(
     _compare(edits.beside_fresh_start),
     "Compare",
     icon="compare",
-    tip="Kept and frozen, kept, and fresh filters side by side",
+    tip="Compare three networks: with the kept filters frozen, with them trained further, and with new ones",
     enabled=_has_kept_filters,
 )

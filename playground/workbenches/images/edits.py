@@ -36,9 +36,9 @@ def first_pad(pictures: PictureSet, picture: Array | None = None) -> Pad:
 
 
 def sample_scene(key: str, learner: Any = None, seed: int = 0) -> ImagesScene:
-    """A learner's settings that are at their defaults become those that suit the sample."""
+    """The sample's scene. Settings that are at their defaults take the sample's recommended values."""
     sample, pictures = SAMPLES[key], sample_pictures(key, seed)
-    entry = ModelEntry(_resuited(learner or create(sample.model), "", key))
+    entry = ModelEntry(_with_sample_settings(learner or create(sample.model), "", key))
     pad = first_pad(pictures, sample.picture)
     return ImagesScene((entry,), pictures, sample.class_names, pad, key, seed, sample.per_class)
 
@@ -51,7 +51,7 @@ def load_sample(scene: ImagesScene, key: str) -> ImagesScene:
     learners = [entry.learner for entry in scene.models]
     if scene.sample in SAMPLES and SAMPLES[scene.sample].picture is not None and scene.has_filter:
         return fresh
-    suiting = [_resuited(learner, scene.sample, key) for learner in learners]
+    suiting = [_with_sample_settings(learner, scene.sample, key) for learner in learners]
     for at, learner in enumerate(learners):
         if scene.kept is not None and isinstance(learner, ConvolutionalNetwork) and scene.kept.fit(learner):
             suiting[at] = suiting[at].changed(filters=learner.filters)
@@ -59,13 +59,14 @@ def load_sample(scene: ImagesScene, key: str) -> ImagesScene:
 
 
 def suited(learner: Any, scene: ImagesScene) -> Any:
-    learner = _resuited(learner, "", scene.sample)
+    """The learner with the sample's settings. For a picture of one row, a filter keeps its middle row."""
+    learner = _with_sample_settings(learner, "", scene.sample)
     if isinstance(learner, HandFilter) and len(scene.pad.greys) == 1:
         return learner.changed(weights=[learner.weights[len(learner.weights) // 2]])
     return learner
 
 
-def _resuited(learner: Any, before: str, after: str) -> Any:
+def _with_sample_settings(learner: Any, before: str, after: str) -> Any:
     """Settings that the user has not changed follow the sample."""
     old, new = (SAMPLES[key].settings if key in SAMPLES else {} for key in (before, after))
     usual = {
@@ -85,7 +86,7 @@ def reseeded(scene: ImagesScene, seed: int) -> ImagesScene:
 
 
 def with_pictures(scene: ImagesScene, pictures: PictureSet) -> ImagesScene:
-    """The pad keeps its picture, but no longer a place in the set."""
+    """Replace the set. The pad keeps its picture, which is no longer linked to one in the set."""
     first = min(scene.first_shown, max(len(pictures) - 1, 0))
     return replace(scene, pictures=pictures, pad=scene.pad._replace(chosen=None), first_shown=first)
 
@@ -101,7 +102,7 @@ def choose(scene: ImagesScene, index: int) -> ImagesScene:
 
 
 def show(scene: ImagesScene, pixels: Array) -> ImagesScene:
-    """A picture from elsewhere. For a network, dark on light becomes light on dark if the set is so."""
+    """Put a picture from a file on the pad. For a network it is inverted, if that makes it match the set."""
     looks = Range.of(pixels[None]), scene.pictures.look[0]
     differs = len({look.ink > look.background for look in looks}) > 1 and not scene.has_filter
     return replace(scene, pad=Pad(as_rows((255 - pixels if differs else pixels) / 255)))
@@ -135,7 +136,7 @@ def shift_to(scene: ImagesScene, down: int, right: int) -> ImagesScene:
 
 
 def resize_pad(scene: ImagesScene, rows: int, columns: int) -> ImagesScene:
-    """Cut, or with more background. Filters that no longer fit keep their middle."""
+    """Crop the picture, or extend it with background. For a single row, filters keep their middle row."""
     greys = np.full((rows, columns), scene.paper)
     kept = scene.picture[len(scene.picture) // 2 if rows == 1 else 0 :][:rows, :columns]
     greys[: len(kept), : kept.shape[1]] = kept
@@ -147,7 +148,7 @@ def resize_pad(scene: ImagesScene, rows: int, columns: int) -> ImagesScene:
 
 
 def add_to_class(scene: ImagesScene, label: int) -> ImagesScene:
-    """It goes first, where it can be seen, and the pad is cleared for the next."""
+    """Add the pad's picture at the start of the set, where it can be seen, and clear the pad."""
     if scene.pad_is_blank:
         raise UserError("Draw something on the pad first.")
     added = PictureSet(scene.pad_pixels[None], np.array([label]), np.array([False]))
@@ -184,16 +185,16 @@ def remove_class(scene: ImagesScene, label: int) -> ImagesScene:
     )
 
 
-def in_order(names: set[str]) -> list[str]:
-    """2 comes before 10."""
+def in_natural_order(names: set[str]) -> list[str]:
+    """Sort names so that numbers in them are compared by value: 2 comes before 10."""
     return sorted(names, key=lambda name: (re.sub(r"\d+", lambda digits: digits[0].zfill(30), name), name))
 
 
 # Networks
 
 
-def network_of(scene: ImagesScene, index: int) -> ConvolutionalNetwork:
-    """That model, or another in the scene, if it has convolutions; or else the usual one."""
+def convolutional_network(scene: ImagesScene, index: int) -> ConvolutionalNetwork:
+    """Model `index` if it has convolutions, or else another such model of the scene, or the default one."""
     for entry in (scene.models[index], *scene.models):
         if isinstance(entry.learner, ConvolutionalNetwork) and entry.learner.filters:
             return entry.learner
@@ -202,12 +203,12 @@ def network_of(scene: ImagesScene, index: int) -> ConvolutionalNetwork:
 
 
 def beside_dense(scene: ImagesScene, index: int) -> ImagesScene:
-    network = network_of(scene, index)
+    network = convolutional_network(scene, index)
     return with_models(scene, [network, network.changed(filters=(), hidden=network.hidden or (64,))])
 
 
 def keep_filters(scene: ImagesScene, model: ConvNet, seen: ExampleSet = NO_EXAMPLES) -> ImagesScene:
-    """`seen` is what the network has trained on, beside the scene's training pictures."""
+    """Keep the model's filters. `seen` is what it has trained on besides the scene's training pictures."""
     if not model.architecture.filters:
         raise UserError("A dense network has no filters to keep.")
     source = SAMPLES[scene.sample].title if scene.sample in SAMPLES else "your pictures"
@@ -219,6 +220,8 @@ def keep_filters(scene: ImagesScene, model: ConvNet, seen: ExampleSet = NO_EXAMP
 def beside_fresh_start(scene: ImagesScene, index: int) -> ImagesScene:
     if scene.kept is None:
         raise UserError("Keep a network's filters first.")
-    network = network_of(scene, index).changed(filters=scene.kept.filters, kernel=scene.kept.kernel)
+    network = convolutional_network(scene, index).changed(
+        filters=scene.kept.filters, kernel=scene.kept.kernel
+    )
     starts = ((True, True), (True, False), (False, False))
     return with_models(scene, [network.changed(transfer=kept, freeze=frozen) for kept, frozen in starts])

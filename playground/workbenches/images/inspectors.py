@@ -31,12 +31,12 @@ from playground.workbench.inspectors import (
 from playground.workbench.model_edits import model_titles
 from playground.workbench.session import InView, Session
 from playground.workbenches.images import commands, edits
-from playground.workbenches.images.measures import Scored, score, scored, some
+from playground.workbenches.images.measures import Scored, score, scored, subsample
 from playground.workbenches.images.pictures.diagram import filter_tiles
 from playground.workbenches.images.pictures.page import LINE, ImageLayout, Tiles
 from playground.workbenches.images.scene import ImagesScene
 
-MOST_IN_MOTION, MOST_PLOTTED = 400, 600
+MOST_WHILE_TRAINING, MOST_PLOTTED = 400, 600
 AMONG = Dropdown("Among the", (("test pictures", True), ("training pictures", False)))
 
 
@@ -50,7 +50,7 @@ Inspected = Inspection[ImagesScene, Choices]
 
 
 def _rows(scene: ImagesScene, test: bool = True) -> tuple[Array, str]:
-    """The training pictures stand in if there are no test pictures."""
+    """The rows to score, and their kind. Training pictures are used if there are no test pictures."""
     test = test and bool(scene.pictures.test.any())
     return scene.rows(test), "test" if test else "training"
 
@@ -59,7 +59,7 @@ def _scored(inspected: Inspected) -> tuple[Scored, str]:
     scene, model = inspected.scene, inspected.step.model
     rows, kind = _rows(scene, inspected.options.test)
     if inspected.moving:
-        return score(model, scene, some(rows, MOST_IN_MOTION)), kind
+        return score(model, scene, subsample(rows, MOST_WHILE_TRAINING)), kind
     return scored(model, scene, kind == "test"), kind
 
 
@@ -84,7 +84,7 @@ class Gallery(NamedTuple):
 
 
 def mistakes(inspected: Inspected) -> InspectorResult[Gallery]:
-    """As many as fit, beginning with those that the network is surest of."""
+    """Show as many mistakes as fit, beginning with those that have the highest loss."""
     scene, page = inspected.scene, ImageLayout.sized(*inspected.room)
     found, kind = _scored(inspected)
     order = np.flatnonzero(found.wrong)
@@ -104,18 +104,19 @@ def mistakes(inspected: Inspected) -> InspectorResult[Gallery]:
         lines.append(tiles)
         marks.append(tiles.cells(page, grey_image(scene.pictures.pixels[found.rows[part]] / 255)))
         for at, index in enumerate(part):
-            box, own, said = (
+            box, own, predicted = (
                 tiles.tile(at),
                 names[scene.pictures.labels[found.rows[index]]],
                 names[found.predicted[index]],
             )
-            texts = [f"{own} → {said}"] if lines_of_text == 1 else [own, f"→ {said}"]
+            texts = [f"{own} → {predicted}"] if lines_of_text == 1 else [own, f"→ {predicted}"]
             marks += [
                 page.text(box.left + box.width / 2, box.bottom + (LINE - 4) * n, text, "ink", 0.5)
                 for n, text in enumerate(texts)
             ]
     title = f"{int(found.wrong.sum()):,} wrong of {counted(len(found.rows), f'{kind} picture')}"
-    title += ": true → said" * bool(len(order))
+    if len(order):
+        title += ": true → predicted"
     chart = Chart(title, tuple(marks), view=page.viewport.view, bare=True)
     return InspectorResult((chart,), detail=Gallery(page, lines, found.rows[order]))
 
@@ -130,10 +131,10 @@ def confusion(inspected: Inspected) -> InspectorResult[Scored]:
 
 
 def _show_confused(page: OpenInspector[ImagesScene, Choices, Scored], pointer: Pointer) -> None:
-    """Of the pictures in the cell that was clicked, show the one after that on the pad."""
+    """Put a picture from the clicked cell on the pad. Each further click shows the next one."""
     found, scene, place = page.detail, page.session.scene, pointer.place
-    own, said = confused_at(place)
-    rows = found.rows[(found.predicted == said) & (scene.pictures.labels[found.rows] == own)]
+    own, predicted = confused_at(place)
+    rows = found.rows[(found.predicted == predicted) & (scene.pictures.labels[found.rows] == own)]
     later = rows[rows > (-1 if scene.pad.chosen is None else scene.pad.chosen)]
     _show_picture(page.session, next(iter([*later, *rows]), None))
 
@@ -142,7 +143,7 @@ def pixels_that_mattered(inspected: Inspected) -> InspectorResult:
     _, method, label = inspected.options
     model: ConvNet = inspected.step.model
     if len(model.classes) < 2:
-        raise ValueError("It takes two classes for a pixel to speak for one of them.")
+        raise ValueError("This needs at least two classes, since it shows which pixels favour one of them.")
     picture, known = _picture(inspected, model), model.classes.tolist()
     index = known.index(label) if label in known else int(model.logits(picture[None]).argmax())
     name, side = inspected.scene.class_names[known[index]][:30], len(picture)
@@ -157,7 +158,7 @@ def pixels_that_mattered(inspected: Inspected) -> InspectorResult:
         opaque_signed_image(values), View(1.06 * side, 2.06 * side, 0, side), values.round(1) + 0.0
     )
     chart = Chart(
-        f"The picture, and what speaks for {name}",
+        f"The picture, and the evidence for {name}",
         (seen, effect),
         view=View(0, 2.06 * side, 0, side),
         equal_scales=True,
@@ -167,7 +168,7 @@ def pixels_that_mattered(inspected: Inspected) -> InspectorResult:
 
 
 def shifts(inspected: Inspected) -> InspectorResult:
-    """The pad's picture at every shift under the active model, and every model's error by the distance."""
+    """The active model's prediction at each shift of the pad's picture, and each model's error by shift."""
     scene, model = inspected.scene, inspected.step.model
     reach, (down, right) = min(scene.pictures.side // 4, 4), scene.pad.shift
     still = ImagesScene(scene.models, scene.pictures, scene.class_names, scene.pad._replace(shift=(0, 0)))
@@ -184,7 +185,7 @@ def shifts(inspected: Inspected) -> InspectorResult:
     grid = Chart(title, (cells, ring), "right", "up", cells.view, ticks, ticks)
 
     rows, kind = _rows(scene)
-    rows = some(rows, MOST_IN_MOTION // (4 if inspected.moving else 1))
+    rows = subsample(rows, MOST_WHILE_TRAINING // (4 if inspected.moving else 1))
     lines: list[Mark] = []
     models = inspected.models
     for at, (each, name) in enumerate(zip(models, model_titles(scene), strict=False)):
@@ -192,7 +193,10 @@ def shifts(inspected: Inspected) -> InspectorResult:
             pictures = each.range.scaled(scene.pictures.pixels[rows])
             errors = inspection.errors_when_shifted(each, pictures, scene.pictures.labels[rows], reach)
             xy = curve(range(reach + 1), 100 * errors)
-            lines += [Line(xy, MODEL_TINTS[at], name=name * (len(models) > 1)), Dots(xy, MODEL_TINTS[at], 6)]
+            lines += [
+                Line(xy, MODEL_TINTS[at], name=name if len(models) > 1 else ""),
+                Dots(xy, MODEL_TINTS[at], 6),
+            ]
     view = View(-0.15, reach + 0.15, -3, 103)
     title = f"% wrong of {len(rows)} {kind} pictures"
     return InspectorResult(
@@ -201,9 +205,9 @@ def shifts(inspected: Inspected) -> InspectorResult:
 
 
 def hidden_layer(inspected: Inspected) -> InspectorResult:
-    """The detail is each dot's place, and its picture's row."""
+    """The pictures in the last hidden layer. The result's `detail` has each dot's place and picture row."""
     scene, model = inspected.scene, inspected.step.model
-    rows = some(np.sort(np.concatenate([scene.rows(False), scene.rows(True)])), MOST_PLOTTED)
+    rows = subsample(np.sort(np.concatenate([scene.rows(False), scene.rows(True)])), MOST_PLOTTED)
     labels, test = scene.pictures.labels[rows], scene.pictures.test[rows]
     features = np.nan_to_num(
         model.features(np.concatenate([scene.pictures.pixels[rows], scene.pad_pixels[None]]))
@@ -230,7 +234,7 @@ def hidden_layer(inspected: Inspected) -> InspectorResult:
 
 def transfer(inspected: Inspected) -> InspectorResult:
     kept, model = inspected.scene.kept, inspected.step.model
-    shown = [("Now", model.layers[0].W)] * bool(model.architecture.filters)
+    shown = [("Now", model.layers[0].W)] if model.architecture.filters else []
     if kept is not None:
         first = np.array(kept.weights[: kept.filters[0] * kept.kernel**2])
         shown.insert(0, ("Kept", first.reshape(-1, 1, kept.kernel, kept.kernel)))
@@ -244,14 +248,14 @@ def transfer(inspected: Inspected) -> InspectorResult:
         ]
         top = tiles.box.bottom
     if kept is None:
-        about = "Train on one set and keep its filters. Then choose other pictures, and few of each class."
+        about = "Train on one set and keep its filters. Then train on a few pictures from another set."
     elif not kept.fit(inspected.learner):
         sizes = f"{', '.join(map(str, kept.filters))} filters of size {kept.kernel}"
         about = f"The filters from {kept.source} are not in use: they fit convolutions with {sizes}."
     elif inspected.learner.transfer:
         about = f"This network began with the filters from {kept.source}, and new dense layers."
     else:
-        about = f"This network made a fresh start, without the filters from {kept.source}."
+        about = f"This network began with new filters, and not with the filters from {kept.source}."
     chart = Chart(
         "The first convolution's filters",
         tuple(marks),
@@ -294,7 +298,7 @@ INSPECTORS: tuple[Inspector[ImagesScene], ...] = (
         "Mistakes",
         mistakes,
         group="Evaluate",
-        tip="The pictures that the network gets wrong, the surest first",
+        tip="The pictures that the network gets wrong, with the most confident mistakes first",
         applies=_is_network,
         options=Choices(),
         controls=[option("mistakes_among", "test", AMONG)],
@@ -307,7 +311,7 @@ INSPECTORS: tuple[Inspector[ImagesScene], ...] = (
         "Confusion",
         confusion,
         group="Evaluate",
-        tip="Which classes are taken for which",
+        tip="Which classes the network confuses with each other",
         applies=_is_network,
         options=Choices(),
         controls=[option("confusion_among", "test", AMONG)],
@@ -335,7 +339,7 @@ INSPECTORS: tuple[Inspector[ImagesScene], ...] = (
         "Shifts",
         shifts,
         group="Evaluate",
-        tip="What the network says when a picture is moved",
+        tip="What the network predicts when a picture is moved",
         applies=_is_network,
         controls=[commands.BESIDE_DENSE],
         charts=(1, 1),

@@ -16,7 +16,7 @@ from playground.workbenches.images.scene import DRAWN, ImagesScene
 ROWS = Setting(
     12,
     "Rows",
-    "The picture's height; 1 is the one-dimensional case.",
+    "The picture's height. With one row, the convolution is one-dimensional.",
     {"ge": 1, "le": MAX_SIDE},
     (1, MAX_SIDE),
     kind="integer",
@@ -24,7 +24,7 @@ ROWS = Setting(
 
 
 def _seed(scene: ImagesScene) -> int | None:
-    """Once the user has changed a generated set, it is no longer drawn again."""
+    """The seed of a generated set, or None. A set that the user has changed cannot be generated again."""
     is_generated = learns(scene) and scene.sample in SAMPLES and SAMPLES[scene.sample].generated
     return (
         scene.seed if is_generated and scene.pictures == sample_pictures(scene.sample, scene.seed) else None

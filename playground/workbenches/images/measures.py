@@ -77,8 +77,8 @@ def score(model: ConvNet, scene: ImagesScene, rows: Array) -> Scored:
     )
 
 
-def some(rows: Array, most: int) -> Array:
-    """A fixed random choice, since a stride could fall in step with the classes."""
+def subsample(rows: Array, most: int) -> Array:
+    """At most this many rows, chosen at random with a fixed seed. Every nth row could all be of one class."""
     return rows if len(rows) <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
 
 
@@ -86,7 +86,7 @@ _scores: WeakKeyDictionary[ConvNet, dict[bool, tuple[object, int | None, Scored]
 
 
 def scored(model: ConvNet, scene: ImagesScene, test: bool) -> Scored:
-    """On all training or test pictures. It is remembered, since each move of the pen asks again."""
+    """The scores on all training or test pictures. They are cached, since each move of the pen needs them."""
     known = _scores.get(model, {}).get(test)
     if known is None or known[0] is not scene.pictures or known[1] != scene.per_class:
         known = scene.pictures, scene.per_class, score(model, scene, scene.rows(test))
@@ -111,22 +111,22 @@ def measures(scene: ImagesScene, learner: Any) -> list[Measure]:
 
     def error(key: str, title: str, about: str, headline: str, test: bool) -> Measure:
         read = of_network(lambda model: scored(model, scene, test).error)
-        help = f"The share misclassified of the pictures that {about}."
+        help = f"The share of wrong predictions on the pictures that {about}."
         return Measure(
             key,
             title,
             help,
             read,
-            headline=headline * learns,
+            headline=headline if learns else "",
             is_share=True,
             validation_title="Validation error",
         )
 
     def output(key: str, title: str, help: str, headline: str, read: Callable[[Array], Any]) -> Measure:
-        return Measure(key, title, help, of_output(read), headline=headline * (not learns))
+        return Measure(key, title, help, of_output(read), headline="" if learns else headline)
 
     return [
-        error("train_error", "Training error", "it learns from", "Train", False),
+        error("train_error", "Training error", "the network learns from", "Train", False),
         error("test_error", "Test error", "training never sees", "Test", True),
         loss_measure(learner, headline=learns),
         Measure(

@@ -10,7 +10,7 @@ from algorithms.core.arrays import Array
 from algorithms.vision.drawing import traced
 from playground.workbenches.images.picture_set import PictureSet
 
-# Commas part the strokes. A stroke is a smooth curve that follows places "xy", from 00 at the top left to 99.
+# Commas separate strokes. A stroke is a smooth curve through places "xy", from 00 at the top left to 99.
 STYLES = (
     ("50 10 05 19 89 95 80 40", "60 21 06 29 78 94 80 51"),
     ("40 49", "40 49", "22 50, 50 59", "22 50, 50 59, 19 99"),
@@ -45,7 +45,8 @@ def pen_digits(count: int) -> PictureSet:
     pixels = np.zeros((count, 8, 8))
     for number in range(count):
         styles = STYLES[number % 10]
-        wobble = random.uniform(-0.85, 0.85, (10, 10, 2))  # by place, so that strokes which meet still do
+        # One offset for each place, so that strokes which meet still meet.
+        wobble = random.uniform(-0.85, 0.85, (10, 10, 2))
         places = np.indices((10, 10)).transpose(1, 2, 0) + wobble
         places[..., 0] = places[..., 0] * random.uniform(0.5, 0.9) - places[..., 1] * random.uniform(
             -0.15, 0.45
@@ -62,6 +63,6 @@ def pen_digits(count: int) -> PictureSet:
 
 
 def _rounded(path: Array) -> Array:
-    """With each corner cut off."""
+    """The path with each corner cut off."""
     cuts = np.stack([0.75 * path[:-1] + 0.25 * path[1:], 0.25 * path[:-1] + 0.75 * path[1:]], axis=1)
     return np.vstack([path[:1], cuts.reshape(-1, 2)[1:-1], path[-1:]])

@@ -56,7 +56,7 @@ class PictureSet(ComparedByContents):
         return PictureSet(*map(np.concatenate, pairs))
 
     def holding_out(self, share: float, among: Array | None = None) -> "PictureSet":
-        """That share of each class, evenly spread and never its first picture, becomes the test set."""
+        """Hold out this share of each class, evenly spaced. A class's first picture stays for training."""
         test = np.zeros(len(self), bool)
         rows = np.arange(len(self)) if among is None else among
         for label in np.unique(self.labels[rows]):
@@ -70,7 +70,7 @@ class PictureSet(ComparedByContents):
 
     @cached_property
     def look(self) -> tuple[Range, Framing]:
-        """What a drawing must copy to pass for one of these: their greys, from 0 to 1, and their framing."""
+        """The range of greys, from 0 to 1, and the framing. A drawing copies them to look like these."""
         if not len(self):
             return Range(0.0, 1.0), Framing()
         some = self.pixels[:: len(self) // 300 + 1] / 255

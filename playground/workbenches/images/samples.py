@@ -25,7 +25,8 @@ class Sample:
     make: Callable[[int], PictureSet]  # given a seed
     generated: bool = False
     model: str = "cnn"
-    settings: Mapping[str, Any] = field(default_factory=dict)  # that suit it better than the defaults
+    # Settings that suit it better than the defaults.
+    settings: Mapping[str, Any] = field(default_factory=dict)
     picture: Array | None = None  # for the pad, in place of one from the set
     per_class: int | None = None
 
@@ -70,7 +71,7 @@ SAMPLES = {
     ),
     "ten-letters": Sample(
         "Ten letters, 16×16",
-        "Generated. Keep the filters that they teach, and try those on A few letters.",
+        "Generated. Keep the filters learned here, and try them on the sample “A few letters”.",
         tuple(OTHER_LETTERS),
         partial(drawings, OTHER_LETTERS, 1200, (0.26, 0.4)),
         True,
@@ -78,7 +79,7 @@ SAMPLES = {
     ),
     "few-letters": Sample(
         "A few letters, 16×16",
-        "Generated, with few to learn from: for trying filters that were kept from other pictures.",
+        "Generated, with few training pictures. Use it to try filters that were kept from other pictures.",
         tuple(LETTERS),
         partial(drawings, LETTERS, 600, (0.26, 0.4)),
         True,
@@ -110,7 +111,7 @@ SAMPLES = {
     ),
     "filter-row": Sample(
         "One row to filter",
-        "The one-dimensional case.",
+        "Convolution in one dimension.",
         tuple(SHAPES),
         _shapes,
         True,

@@ -29,19 +29,19 @@ class Pad(NamedTuple):
     """The picture in view. It is painted, drawn, or a copy of one in the set."""
 
     greys: Rows  # 0 is black and 1 is white
-    strokes: tuple[Stroke, ...] = ()  # from which it was framed
-    chosen: int | None = None  # its place in the set
+    strokes: tuple[Stroke, ...] = ()  # the pen strokes that the greys were made from
+    chosen: int | None = None  # its index in the set
     shift: tuple[int, int] = (0, 0)  # pixels down and to the right
 
 
 class KeptFilters(NamedTuple):
-    """A network's convolutions, to start from on other pictures."""
+    """A network's convolution weights, kept as a starting point for training on other pictures."""
 
     weights: tuple[float, ...]
     filters: tuple[int, ...]
     kernel: int
-    source: str  # what they were learned on
-    seen: ExampleSet = NO_EXAMPLES  # and those pictures themselves
+    source: str  # the name of the set that they were learned on
+    seen: ExampleSet = NO_EXAMPLES  # the fingerprints of that set's training pictures
 
     def fit(self, learner: ConvolutionalNetwork) -> bool:
         return (self.filters, self.kernel) == (learner.filters, learner.kernel)
@@ -57,9 +57,9 @@ class ImagesScene(Scene[ConvolutionalNetwork | HandFilter]):
     pad: Pad
     sample: str = ""
     seed: int = 0  # of a generated sample
-    per_class: int | None = None  # train on only the first so many of each class
+    per_class: int | None = None  # train on only this many pictures of each class
     kept: KeptFilters | None = None
-    first_shown: int = 0  # in the strip of pictures
+    first_shown: int = 0  # the index of the first picture in the strip
 
     @property
     def has_filter(self) -> bool:
@@ -67,7 +67,7 @@ class ImagesScene(Scene[ConvolutionalNetwork | HandFilter]):
 
     @property
     def data(self) -> tuple[object, ...]:
-        """The pad is only shown to a network, but it is all that a filter works on."""
+        """The pad counts as data only for a filter, which works on it. A network does not train on it."""
         return (*super().data, (self.pad.greys, self.pad.shift) if self.has_filter else None)
 
     def rows(self, test: bool) -> Array:
@@ -84,7 +84,7 @@ class ImagesScene(Scene[ConvolutionalNetwork | HandFilter]):
 
     @property
     def framing(self) -> Framing:
-        """A set made only of drawings keeps one framing, or each would move it for the next."""
+        """A set of the user's drawings has a fixed framing. Otherwise each new drawing would change it."""
         return Framing() if self.sample == DRAWN else self.pictures.look[1]
 
     @property
@@ -102,7 +102,7 @@ class ImagesScene(Scene[ConvolutionalNetwork | HandFilter]):
 
     @cached_property
     def pad_pixels(self) -> Array:
-        """The same as one of the set: bytes, and of the set's size."""
+        """The pad's picture in the form of the set's pictures: as bytes, and at their size."""
         return squared(Image.fromarray(np.rint(255 * self.picture).astype(np.uint8)), self.pictures.side)
 
     @property

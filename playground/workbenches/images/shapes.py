@@ -43,7 +43,10 @@ OTHER_LETTERS: dict[str, Outline] = {
 def drawings(
     outlines: dict[str, Outline], count: int, radii: tuple[float, float], seed: int, centred: bool = False
 ) -> PictureSet:
-    """The classes take turns, and every fourth round is held out. `centred` leaves test pictures anywhere."""
+    """Generate pictures of each class in turn, and hold out every fourth round.
+
+    With `centred`, the training pictures are centred, but the test pictures are not.
+    """
     # Saved scenes name these pictures by their seed, and only this generator's numbers never change.
     random = np.random.RandomState(seed % 2**32)
     labels, test = np.arange(count) % len(outlines), np.arange(count) // len(outlines) % 4 == 3
@@ -53,7 +56,9 @@ def drawings(
         radius, angle = random.uniform(*radii), random.uniform(-0.2, 0.2)
         turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
         shape = radius * random.uniform(0.85, 1.0, (2, 1)) * turn
-        place = random.uniform(-1, 1, 2) * max(0.45 - radius, 0) * (test[number] or not centred)
+        place = random.uniform(-1, 1, 2) * max(0.45 - radius, 0)
+        if centred and not test[number]:
+            place = np.zeros(2)
         strokes = [(s + random.uniform(-0.07, 0.07, s.shape)) @ shape + 0.5 + place for s in kinds[label]]
         pixels[number] = traced(strokes, SIDE, PEN * random.uniform(0.8, 1.2), fine=SIDE)
     return PictureSet(np.rint(255 * pixels), labels, test)

@@ -73,7 +73,7 @@ class Draw(ImagesGesture):
 
 
 class Paint(ImagesGesture):
-    """It begins by flipping the pixel under it, and then paints the same grey."""
+    """Flips the first pixel between ink and background, and paints that same grey along the drag."""
 
     def begin(self) -> None:
         scene, self._path = self.session.scene, [self.start]
@@ -95,7 +95,7 @@ class Paint(ImagesGesture):
 
 
 class DragWeight(ImagesGesture):
-    """Up and down. A click adds 1, and a right click takes 1 away."""
+    """Dragging up or down changes a weight. A click adds 1, and a right click subtracts 1."""
 
     def begin(self) -> None:
         board = self.filter_board
@@ -161,7 +161,7 @@ class PickPicture(ImagesGesture):
 
 
 def _filter_board(press: Press) -> FilterBoard | None:
-    """Unless what is shown is from before an edit that changed the picture's size."""
+    """The filter's layout on the canvas, or None if the picture was resized since it was drawn."""
     board = None if press.picture is None else press.picture.detail
     fits = isinstance(board, FilterBoard) and board.model.picture.shape == press.session.scene.picture.shape
     return board if fits and isinstance(press.session.learner, HandFilter) else None

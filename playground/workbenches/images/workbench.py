@@ -50,7 +50,10 @@ from playground.workbenches.images.scene import ImagesScene
 
 class ImagesDrawing(SceneDrawing[ImagesScene]):
     def data_marks(self, scene: ImagesScene, viewport: Viewport, switches: frozenset[str]) -> Sequence[Mark]:
-        """A filter's canvas has another layout, so beside one each painter draws its own."""
+        """A filter's canvas has a different layout.
+
+        If the scene has a filter, each painter draws the data.
+        """
         return () if scene.has_filter else Board(scene, ImageLayout(viewport)).data_marks()
 
     def marks_without_model(self, scene: ImagesScene, viewport: Viewport) -> Sequence[Mark]:
@@ -61,7 +64,7 @@ class ImagesDrawing(SceneDrawing[ImagesScene]):
             return FilterBoard(
                 next(measures.train(scene, entry.learner, None)).model, ImageLayout(viewport)
             ).given_marks()
-        except ValueError:  # the run tells of it
+        except ValueError:  # the run reports this error
             return ()
 
     def legend(self, scene: ImagesScene) -> Sequence[LegendEntry]:

@@ -20,11 +20,11 @@ def choose(table: Table, paired: bool | None, choices: FileChoices) -> list[int]
     """One column for lines, or two for pairs. If `paired` is None, the table decides."""
     named = {axis: find_column(table, choices[axis]) for axis in ("x", "y") if axis in choices}
     free = [column for column in _filled_columns(table) if column not in named.values()]
-    kinds = {column: _other_than_text(table, column) for column in free}
+    kinds = {column: _non_text_kind(table, column) for column in free}
     free = [column for column in free if kinds[column] not in (_IDS, _EMPTY)] or free
     texts = [column for column in free if not kinds[column]]
     if paired is None and not named:
-        paired = len(free) > 1 and not (len(texts) == 1 and _stands_alone(table, texts[0], free))
+        paired = len(free) > 1 and not (len(texts) == 1 and _is_single_lines(table, texts[0], free))
     axes = ("x", "y") if paired or "y" in named else ("x",)
     needed = len(axes) - len(named)
     if len(free) < needed:
@@ -39,10 +39,10 @@ def choose(table: Table, paired: bool | None, choices: FileChoices) -> list[int]
 
 
 def notes_on(table: Table, columns: Sequence[int]) -> list[str]:
-    """For columns that the user did not name: which they are, and which were left out."""
+    """Notes on columns that the user did not name: which ones were read, and which were left out."""
     used = " and ".join(quoted(table.names[column]) for column in columns)
     others = [
-        f"{quoted(table.names[column])} ({_other_than_text(table, column) or 'more text'})"
+        f"{quoted(table.names[column])} ({_non_text_kind(table, column) or 'more text'})"
         for column in _filled_columns(table)
         if column not in columns
     ]
@@ -51,7 +51,7 @@ def notes_on(table: Table, columns: Sequence[int]) -> list[str]:
             f"The table has {len(columns) + len(others)} columns. This reads {used}, and leaves out "
             f"{first_few(others, 12)}. To read others, name them (--x, --y)."
         ]
-    if len(columns) == 2 and _LABELS in (_other_than_text(table, column) for column in columns):
+    if len(columns) == 2 and _LABELS in (_non_text_kind(table, column) for column in columns):
         return [
             f"This reads {used} as inputs and outputs, although one of them looks like labels. "
             "To use them otherwise, name the columns (--x, --y)."
@@ -59,12 +59,12 @@ def notes_on(table: Table, columns: Sequence[int]) -> list[str]:
     return []
 
 
-def _stands_alone(table: Table, text: int, columns: list[int]) -> bool:
+def _is_single_lines(table: Table, text: int, columns: list[int]) -> bool:
     """Whether the only column of text is meant as lines, and not as one side of pairs."""
     if len(columns) > 2:
         return True
     (other,) = set(columns) - {text}
-    if _other_than_text(table, other) != _LABELS or _OUTPUT_NAME.fullmatch(table.names[other]):
+    if _non_text_kind(table, other) != _LABELS or _OUTPUT_NAME.fullmatch(table.names[other]):
         return False  # numbers may be translated into words
     # A string of symbols may be mapped to a class. A sentence with a class comes from labelled text.
     return other < text or 2 * sum(" " in cell for cell in table.sample[text]) > len(table.sample[text])
@@ -74,7 +74,7 @@ def _filled_columns(table: Table) -> list[int]:
     return [column for column, cells in enumerate(table.sample) if any(cells) or any(table.cells(column))]
 
 
-def _other_than_text(table: Table, column: int) -> str:
+def _non_text_kind(table: Table, column: int) -> str:
     """What the column seems to hold instead of text, or ""."""
     name, cells = table.names[column], [cell.strip() for cell in table.sample[column] if cell]
     if 4 * len(cells) < len(table.sample[column]):

@@ -11,7 +11,7 @@ from playground.workbenches.sequences.scene import Examples, SequenceScene
 
 
 def replace_lines(scene: SequenceScene, first: int, count: int, lines: Sequence[str]) -> SequenceScene:
-    """`count` training lines from the first on give way to these."""
+    """Replace `count` training lines, beginning at `first`, with these lines."""
     old = scene.training.lines
     known = {line: line for line in old[first : first + count]}  # so that the undo history shares them
     new = (*old[:first], *(known.get(line, line) for line in lines), *old[first + count :])
@@ -19,16 +19,15 @@ def replace_lines(scene: SequenceScene, first: int, count: int, lines: Sequence[
     edited = replace(scene, training=Examples(new, scene.paired), scroll=scroll)
     if _is_another_text(old, new):
         return replace(edited, test=Examples((), scene.paired), recipe=None)
-    if (
-        typed := set(lines).difference(old).intersection(scene.test.lines)
-    ):  # they are for training from now on
+    # A test line that the user types becomes a training line.
+    if typed := set(lines).difference(old).intersection(scene.test.lines):
         held_out = tuple(line for line in scene.test.lines if line not in typed)
         return replace(edited, test=Examples(held_out, scene.paired))
     return edited
 
 
 def _is_another_text(old: Sequence[str], new: Sequence[str]) -> bool:
-    """Whether the two have so little in common that the old one's test lines and credit must go."""
+    """Whether the texts share so little that the old test lines and the sample's credit no longer apply."""
     before, after = ({line for line in lines if line.strip()} for lines in (old, new))
     shared = len(before & after)
     return bool(before) and (not shared or 2 * shared < min(len(before), len(after)))
@@ -45,7 +44,7 @@ def clear(scene: SequenceScene) -> SequenceScene:
 
 
 def change_recipe(scene: SequenceScene, **changes: Any) -> SequenceScene:
-    """The sample made anew. Lines that the user has typed stay, above it."""
+    """Generate the sample again. Lines that the user has typed are kept, above the sample's lines."""
     if scene.recipe is None:
         return scene
     recipe = recipe_for(*scene.recipe._replace(**changes))
@@ -62,7 +61,7 @@ def held_out_share(scene: SequenceScene) -> float:
 
 
 def hold_out(scene: SequenceScene, share: float) -> SequenceScene:
-    """Make this share of all the lines test lines. They are picked by their text, and so always alike."""
+    """Hold out this share of all lines for testing. A hash of each line decides, so it is repeatable."""
     lines = [*scene.training.used(), *scene.test.lines]
     order = sorted(range(len(lines)), key=lambda at: zlib.crc32(lines[at].encode(errors="replace")))
     held = set(order[: min(round(share * len(lines)), len(lines) - 1)])

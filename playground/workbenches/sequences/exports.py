@@ -14,13 +14,17 @@ HEADER = "input\toutput"
 
 
 def lines_text(scene: SequenceScene, entry: ModelEntry, step: Step[Any] | None) -> str:
-    """As Open reads them again."""
+    """The training lines, in a form that Open reads back unchanged."""
     lines = scene.training.used()
     return tab_separated([HEADER, *lines]) if scene.paired else _joined(lines)
 
 
 def written_text(scene: SequenceScene, entry: ModelEntry, step: Step[Any]) -> str:
-    """Samples after the prefix; or each test input, or else each training input, with the model's output."""
+    """What the model writes.
+
+    For single lines these are samples that continue the prefix. For pairs and machines it is each test input
+    with the model's output, or each training input if there are no test lines.
+    """
     model = step.model
     if not isinstance(model, Machine) and not model.paired:
         return _joined(

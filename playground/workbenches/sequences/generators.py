@@ -1,8 +1,8 @@
-"""Lines made by rule. Each function makes one; a tab parts an input from its output."""
+"""Generated lines. Each function makes one line, in which a tab separates the input from the output."""
 
 from random import Random
 
-# From each state of the Reber grammar, its two ways on: a letter, and the state that it leads to.
+# The two transitions from each state of the Reber grammar: a letter, and the state that it leads to.
 _REBER = (
     (("T", 1), ("P", 2)),
     (("S", 1), ("X", 3)),
@@ -13,7 +13,7 @@ _REBER = (
 
 
 def below(rng: Random, count: int) -> int:
-    """Python promises the same numbers in every version only for `random`."""
+    """A random integer below `count`. Only `random` gives the same numbers in every Python version."""
     return int(rng.random() * count)
 
 
@@ -22,7 +22,7 @@ def letters(rng: Random, alphabet: str, count: int) -> str:
 
 
 def embedded_reber(rng: Random, gap: int) -> str:
-    """The second letter comes again as the last but one, with a whole Reber string between them."""
+    """The second letter is repeated as the second from last, with a whole Reber string between them."""
     inner, state = "", 0
     while state != 5:
         letter, state = _REBER[state][below(rng, 2)]

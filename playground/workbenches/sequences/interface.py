@@ -20,14 +20,15 @@ from playground.workbench.interface import Interface
 from playground.workbench.session import Session
 from playground.workbenches.sequences import edits, tools
 from playground.workbenches.sequences.inspectors import attention, counts, reach, unrolled
-from playground.workbenches.sequences.inspectors.line import trial_field
+from playground.workbenches.sequences.inspectors.line import model_input_field
 from playground.workbenches.sequences.samples import MAX_GAP, MAX_SIZE, SAMPLES
 from playground.workbenches.sequences.scene import MAX_TEMPERATURE, SequenceScene
 
 TEMPERATURE = Setting(
     1.0,
     "Temperature",
-    "Symbols are drawn in proportion to p^(1/T): 0 takes the likeliest, and above 1 the chances even out.",
+    "Symbols are drawn in proportion to p^(1/T). At 0 the most likely symbol is always taken, and above 1 "
+    "the probabilities become more equal.",
     {"ge": 0, "le": MAX_TEMPERATURE},
     (0, 3),
 )
@@ -52,7 +53,7 @@ WRITE_AGAIN = Command[SequenceScene](
 )
 PREFIX = TextBox(
     "Prefix",
-    "The model goes on from what you type here.",
+    "The model continues from what you type here.",
     lambda s: "Type an input" if s.paired else "Begin a line",
 )
 
@@ -87,7 +88,7 @@ INTERFACE: Interface[SequenceScene] = Interface(
             Setting(
                 0,
                 "Gap",
-                "How many symbols come between the first and the question.",
+                "How many symbols come between the first symbol and the question mark.",
                 {"ge": 1, "le": MAX_GAP},
                 (1, 60),
                 kind="integer",
@@ -114,7 +115,7 @@ INTERFACE: Interface[SequenceScene] = Interface(
         Custom(f"{__package__}.ui.line_editor.line_panel", stretches=True),
     ],
     toolbar=[
-        Row([trial_field("prefix", "prefix", PREFIX)], shown=_writes),
+        Row([model_input_field("prefix", "prefix", PREFIX)], shown=_writes),
         Row(
             [
                 Field(

@@ -8,7 +8,7 @@ from algorithms.sequences.text import split
 from playground.limits import UserError
 from playground.workbenches.sequences.scene import SequenceScene
 
-MOST_SYMBOLS = 64  # columns of the table
+MAX_SYMBOLS = 64  # columns of the table
 _INPUTS_SEARCHED, _CHARACTERS_SEARCHED = 200, 2_000
 
 
@@ -21,11 +21,11 @@ def alphabet(scene: SequenceScene, machine: Machine) -> list[str]:
         split(line[:_CHARACTERS_SEARCHED], machine.unit) for line in inputs if line.strip()
     )
     own = sorted({symbol for _, symbol in machine.f})
-    return list(islice(dict.fromkeys(chain(own, typed)), MOST_SYMBOLS))
+    return list(islice(dict.fromkeys(chain(own, typed)), MAX_SYMBOLS))
 
 
 def set_transition(machine: Machine, state: str, symbol: str, following: str) -> dict[str, Any]:
-    """No name removes the entry, and a new name adds a state."""
+    """Set an entry of f. An empty `following` removes the entry, and an unknown one adds a state."""
     f = {key: value for key, value in (machine.f | {(state, symbol): following}).items() if value}
     return _settings(
         f, machine.g | ({following: machine.g.get(following, "0")} if following else {}), machine.start
@@ -37,7 +37,7 @@ def set_output(machine: Machine, state: str, output: str) -> dict[str, Any]:
 
 
 def rename(machine: Machine, old: str, new: str) -> dict[str, Any]:
-    """With no old name this adds a state, and with no new name it removes one."""
+    """Rename a state. An empty `old` adds a state, and an empty `new` removes one."""
     if new in machine.g and new != old:
         raise UserError(f"There is a state “{new}” already.")
     names = {state: new if state == old else state for state in machine.g}

@@ -39,7 +39,7 @@ def result(model: TextModel | Machine, examples: Examples) -> Result:
 
 
 def thinned(examples: Examples, characters: int) -> Examples:
-    """Evenly spaced lines of about so many characters in all, for estimates. Very long lines are cut."""
+    """Evenly spaced lines with about this many characters in all, for estimates. Very long lines are cut."""
     if (total := examples.characters) <= characters:
         return examples
     lines = examples.used()
@@ -68,16 +68,22 @@ def measures(scene: SequenceScene, learner: Any) -> list[Measure]:
         Measure(
             f"{key}_exact",
             f"{title} exact",
-            f"The share of the {title.lower()} pairs whose output is wholly right.",
+            f"The share of the {title.lower()} pairs whose output is completely right.",
             partial(_exact, examples),
             validation_title="Validation exact",
-            headline=key.capitalize() * scene.paired,
+            headline=key.capitalize() if scene.paired else "",
             is_share=True,
             optional=True,
         )
         for key, title, examples in parts
     ]
-    states = Measure("states", "States", "The machine's states.", _states, headline="States" * is_machine)
+    states = Measure(
+        "states",
+        "States",
+        "The number of states in the machine.",
+        _states,
+        headline="States" if is_machine else "",
+    )
     return [*exact, *losses, states, STEP_COUNT] if scene.paired else [*losses, *exact, states, STEP_COUNT]
 
 
@@ -94,18 +100,20 @@ def _states(step: Step[Any]) -> float | None:
 
 
 def notes(scene: SequenceScene, model: Any) -> Iterator[str]:
-    """What lies behind the numbers of any step of a run."""
+    """Notes that help the user to interpret the measures. They hold for every step of a run."""
     if scene.paired and (
         bare := sum(bool(line.strip()) and "\t" not in line for line in scene.training.lines)
     ):
-        yield f"Left out for want of a tab and an output: {counted(bare, 'line')}."
+        yield f"Left out because a tab and an output are missing: {counted(bare, 'line')}."
     if not isinstance(model, TextModel):
         return
     vocabulary, unit = model.vocabulary, model.vocabulary.unit
     if vocabulary.merged:
         yield f"The {vocabulary.merged:,} rarest {unit} count as one symbol, which lowers the losses."
     elif unseen := _unseen(vocabulary, scene.test):
-        shown = " ".join(f"“{symbol[:20]}”" for symbol in unseen[:5]) + " …" * (len(unseen) > 5)
+        shown = " ".join(f"“{symbol[:20]}”" for symbol in unseen[:5])
+        if len(unseen) > 5:
+            shown += " …"
         yield f"The test loss leaves out {counted(len(unseen), unit[:-1])} that training never saw: {shown}."
     if isinstance(model, NetworkModel) and not scene.paired:
         longest = max(scene.training.lines, key=len, default="")
@@ -116,7 +124,10 @@ def notes(scene: SequenceScene, model: Any) -> Iterator[str]:
 def final_notes(scene: SequenceScene, model: Any) -> Iterator[str]:
     yield from notes(scene, model)
     if isinstance(model, TextModel) and result(model, scene.test).loss == math.inf:
-        yield "The test loss is infinite: a test line has an n-gram never counted. Use some smoothing."
+        yield (
+            "The test loss is infinite: a test line has an n-gram that training never saw. "
+            " Use some smoothing."
+        )
 
 
 def _unseen(vocabulary: Vocabulary, test: Examples) -> list[str]:

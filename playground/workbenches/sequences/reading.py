@@ -54,7 +54,7 @@ class Read(NamedTuple):
 
 
 def needs_pairs(learner: Any) -> bool | None:
-    """None if single lines and pairs will both do."""
+    """Whether the learner needs pairs (True) or single lines (False). None if it accepts both."""
     suited = [paired for paired in (False, True) if learner is None or not learner.unsuited(paired)]
     return suited[0] if len(suited) == 1 else None
 
@@ -84,12 +84,8 @@ def open_table(
     """
     kind = KIND.with_header(choices.get("header"))
     if isinstance(source, str):
-        text, encoding, suffix, as_table = (
-            pasted_text(source),
-            None,
-            "",
-            partial(read_pasted, source, kind=kind),
-        )
+        text, encoding, suffix = pasted_text(source), None, ""
+        as_table = partial(read_pasted, source, kind=kind)
     else:
         sheet, encoding, suffix = choices.get("sheet"), choices.get("encoding"), source.suffix.lower()
         as_table = partial(read_table, source, kind=kind, sheet=sheet, encoding=encoding, progress=progress)
@@ -136,8 +132,8 @@ def _quotes_are_text(lines: list[str]) -> bool:
 def _has_columns(lines: list[str], is_expected: bool) -> bool:
     """In a table of one column, a comma stands only inside quotes or in a few of the lines."""
     unquoted = [re.sub(r'"[^"]*"', "", line) for line in lines[:1_000]]
-    parted = sum(bool(re.search(r"[\t,;|]|::", line)) for line in unquoted)
-    return parted > (0 if is_expected else len(unquoted) / 2)
+    with_separator = sum(bool(re.search(r"[\t,;|]|::", line)) for line in unquoted)
+    return with_separator > (0 if is_expected else len(unquoted) / 2)
 
 
 def _without_last_separator(lines: list[str]) -> list[str]:
@@ -228,7 +224,8 @@ def examples_in(table: Table, paired: bool | None, choices: FileChoices) -> Read
 def _ask_about_likely_header(table: Table, chosen: list[int]) -> None:
     """Stop if a first row of single words is as likely to be a header as an example.
 
-    That is so above phrases, and in the kinds of file that usually have a header: CSV and workbooks.
+    This happens when the rows below it are phrases, and in CSV files and workbooks, which usually
+    have a header.
     """
     top = [table.head(1)[0][column] for column in chosen]
     if table.doubtful_header is None or table.has_header or any(" " in cell for cell in top):

@@ -16,7 +16,7 @@ MAX_TEMPERATURE = 100.0
 
 @dataclass(frozen=True)
 class Examples:
-    """Lines as the user typed them, blank ones too. In a pair, the first tab parts input from output."""
+    """Lines as the user typed them, including blank ones. In a pair, the first tab ends the input."""
 
     lines: tuple[str, ...] = ()
     paired: bool = False
@@ -32,14 +32,14 @@ class Examples:
         return sum(map(len, self.lines))
 
     def counts(self, line: str) -> bool:
-        """A blank line does not, nor an input that has no output yet."""
+        """Whether a line is used. Blank lines are not, and nor is an input that has no output yet."""
         return bool(line.strip()) and (not self.paired or "\t" in line)
 
     def used(self) -> list[str]:
         return list(filter(self.counts, self.lines))
 
     def sides(self) -> tuple[list[str], list[str] | None]:
-        """The arguments of a learner's `fit`."""
+        """The arguments of a learner's `fit`: the inputs and the outputs, or the lines and None."""
         if not self.paired:
             return self.used(), None
         pairs = [line.partition("\t") for line in self.used()]
@@ -47,7 +47,7 @@ class Examples:
 
 
 class Recipe(NamedTuple):
-    """What a sample's lines were made from. None stands for what does not apply to it."""
+    """The options from which a sample was generated. An option that does not apply is None."""
 
     sample: str
     size: int | None = None
@@ -65,7 +65,7 @@ class SequenceScene(Scene[SequenceLearner]):
     recipe: Recipe | None = None
     prefix: str = ""  # for pairs: an input, and after a tab the start of its output
     temperature: float = 1.0
-    draw: int = 0  # the seed of the samples on show
+    draw: int = 0  # the random seed of the lines that the model writes
     chosen: str = ""  # the line that the inspectors show; by default the first
     scroll: tuple[int, int] = (0, 0)  # the first line in view, and how many of its symbols are above the view
 

@@ -11,7 +11,7 @@ from playground.workbenches.sequences.scene import MAX_TYPED, SequenceScene
 
 
 class Pick(Gesture[SequenceScene]):
-    """A click on a bar adds its symbol to the prefix, and one on a line gives that to the inspectors."""
+    """Clicking a bar adds its symbol to the prefix. Clicking a line shows it in the inspectors."""
 
     def begin(self) -> None:
         layout = None if self.press.picture is None else self.press.picture.detail
@@ -21,9 +21,9 @@ class Pick(Gesture[SequenceScene]):
         x, y = page.paper.at(self.press.place)
         for bar in layout.bars:
             if bar.box.holds(x, y):
-                joint = " " * (page.unit == "words" and bool(layout.prefix[-1:].strip()))
+                space = " " if page.unit == "words" and layout.prefix[-1:].strip() else ""
                 prefix = (
-                    layout.prefix + joint + bar.symbol if bar.symbol else layout.prefix.rpartition("\t")[0]
+                    layout.prefix + space + bar.symbol if bar.symbol else layout.prefix.rpartition("\t")[0]
                 )
                 self.session.adjust(lambda scene: replace(scene, prefix=prefix[-MAX_TYPED:]))  # noqa: B023
         for block in filter(None, (layout.samples, page.training, page.test)):
@@ -55,6 +55,6 @@ PICK = Tool(
     "Choose",
     "cursor-default-outline",
     "P",
-    "Point at a symbol for its chance, or edit the lines.",
+    "Point at a symbol to see its probability, or edit the lines.",
     Pick,
 )

@@ -50,12 +50,12 @@ from playground.workbenches.sequences.schema import SequencesData
 
 _SAMPLE_FOR = {"state-machine": "parity", "seq2seq": "reverse"}
 TERMS = {
-    "surprise": "−ln p: the less chance the model gave a symbol, the deeper its colour. ¶ is the line's end.",
+    "surprise": "−ln p. The less likely the model found a symbol, the deeper its colour. ¶ ends a line.",
     "chance": "How likely each symbol is to be drawn next, at this temperature. Click a bar to write it.",
     "input": "What the model is given to read. It predicts only the output.",
     "inspected line": "The line that the inspectors show. Click another to change it.",
     "transition": "An entry of f: on reading this symbol, the machine moves along the arrow.",
-    "current state": "Where the machine stands. Each input has a marker of its own.",
+    "current state": "The state that the machine is in. Each input has a marker of its own.",
     "missing transition": "The table f has no entry for this state and symbol.",
     "wrong output": "The machine's y differs from the wanted output, which is in the row below it.",
 }
@@ -66,7 +66,7 @@ class SequencesDrawing(SceneDrawing[SequenceScene]):
         return PAGE
 
     def marks_without_model(self, scene: SequenceScene, viewport: Viewport) -> Sequence[Mark]:
-        """A machine is given, so its first step tells nothing that a lesson asks."""
+        """A machine is defined by the user, so showing its diagram gives away no answer in a lesson."""
         if isinstance(learner := scene.models[0].learner, StateMachine) and not WORKBENCH.empty_hint(scene):
             with suppress(ValueError):
                 return MachinePainter(scene, learner, viewport).draw(Step(learner.machine()), None).marks
@@ -93,7 +93,7 @@ class SequencesImporter(Importer[SequenceScene]):
         return Loaded(WORKBENCH.own_scene(read.examples, learner), *read[1:])
 
     def read_without_preview(self, path: Path, learner: Any) -> SequenceScene | None:
-        """A file that leaves nothing to ask about."""
+        """The file's scene, if reading it gave no error and no notes."""
         with suppress(UserError):
             loaded = self.read_file(path, learner, {}, lambda _: None)
             return None if loaded.notes else loaded.scene
@@ -161,11 +161,14 @@ class SequencesWorkbench(Workbench[SequenceScene]):
         return SequenceScene((ModelEntry(learner),), *made(recipe), recipe, view=PAGE, equal_scales=False)
 
     def load_sample(self, scene: SequenceScene, key: str) -> SequenceScene:
-        """Models that the user has chosen stay, if they can learn it. A machine comes with its own tables."""
+        """Keep the models that the user chose, if they can learn the sample.
+
+        A machine sample replaces them.
+        """
         loaded, learners = self.sample_scene(key), [entry.learner for entry in scene.models]
         is_chosen = scene.recipe is None or learners != [SAMPLES[scene.recipe.sample].learner()]
         keeps = is_chosen and all(
-            _suits(learner, loaded) and not isinstance(learner, StateMachine)
+            _can_learn(learner, loaded) and not isinstance(learner, StateMachine)
             for learner in [*learners, loaded.models[0].learner]
         )
         return replace(loaded, models=scene.models) if keeps else loaded
@@ -191,27 +194,30 @@ class SequencesWorkbench(Workbench[SequenceScene]):
         return SequenceScene((ModelEntry(learner),), examples, test, view=PAGE, equal_scales=False)
 
     def with_own_lines(self, scene: SequenceScene, examples: Examples, learner: Any = None) -> SequenceScene:
-        """The edit that opening a text makes. With no learner named, the scene's stay if they suit it."""
+        """The scene after opening a text.
+
+        If no learner is named, the models are kept if they can learn it.
+        """
         opened = self.own_scene(examples, learner)
-        keeps = learner is None and all(_suits(entry.learner, opened) for entry in scene.models)
+        keeps = learner is None and all(_can_learn(entry.learner, opened) for entry in scene.models)
         return replace(opened, models=scene.models) if keeps else opened
 
     def line_up(self, scene: SequenceScene) -> list[str]:
         return [
             key
             for key, kind in CATALOGUE.items()
-            if kind is not StateMachine and _suits(kind.checked({}), scene)
+            if kind is not StateMachine and _can_learn(kind.checked({}), scene)
         ]
 
     def descent_model(self, scene: SequenceScene) -> str:
         return "seq2seq" if scene.paired else "rnn"
 
     def with_learner(self, scene: SequenceScene, index: int, learner: Any) -> SequenceScene:
-        """An untouched sample that the model cannot use gives way to one that it can."""
+        """If the new model cannot use an unedited sample, switch to a sample that it can use."""
         is_machine = isinstance(learner, StateMachine)
         if self.is_untouched_sample(scene) and not scene.pins and len(scene.models) == 1:
             is_machine_sample = SAMPLES[self.sample_key(scene)].model == StateMachine.key
-            if not _suits(learner, scene) or (is_machine and not is_machine_sample):
+            if not _can_learn(learner, scene) or (is_machine and not is_machine_sample):
                 return self.sample_scene(None, learner)
         return super().with_learner(scene, index, learner)
 
@@ -239,7 +245,7 @@ class SequencesWorkbench(Workbench[SequenceScene]):
         return Learned(step.model.parameters(), len(scene.training.used()), notes=notes)
 
 
-def _suits(learner: Any, scene: SequenceScene) -> bool:
+def _can_learn(learner: Any, scene: SequenceScene) -> bool:
     if learner.key == "rnn" and scene.paired:
         pairs = (
             line.partition("\t")[::2] for line in scene.training.lines[:100] if scene.training.counts(line)

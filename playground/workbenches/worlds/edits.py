@@ -24,7 +24,7 @@ def change(scene: WorldScene, **fields: Any) -> WorldScene:
 
 
 def paint(scene: WorldScene, places: Collection[Cell], cell: str) -> WorldScene:
-    """A stroke passes over the start without covering it."""
+    """Set these cells, except for the start, which is never painted over."""
     cells = scene.world.cells
     for at in places:
         if cells[at] != START:
@@ -74,7 +74,7 @@ def set_wind(scene: WorldScene, column: int, strength: int) -> WorldScene:
 
 
 def resize(scene: WorldScene, height: int, width: int) -> WorldScene:
-    """Rows come and go at the bottom, and columns at the right."""
+    """Rows are added or removed at the bottom, and columns at the right."""
     return with_cells(scene, _resized(scene.world.cells, height, width, OPEN))
 
 
@@ -92,7 +92,7 @@ def clear(scene: WorldScene) -> WorldScene:
 
 
 def with_cells(scene: WorldScene, cells: Array) -> WorldScene:
-    """These cells, and whatever else still has a place on them."""
+    """Replace the cells. Wind, jumps, rewards and policy arrows are kept where they still fit."""
     world, (height, width) = scene.world, cells.shape
 
     def holds(at: Cell, may_be_exit: bool = False) -> bool:
@@ -113,7 +113,7 @@ def with_cells(scene: WorldScene, cells: Array) -> WorldScene:
 
 
 def draw_policy(scene: WorldScene, index: int, arrows: Mapping[Cell, int]) -> WorldScene:
-    """Model `index` turns to evaluating the drawn policy, unless another model does that already."""
+    """Draw policy arrows. Model `index` then evaluates the drawn policy, unless some model already does."""
     drawn = _arrows(scene.world, scene.drawn)
     for at, action in arrows.items():
         drawn[at] = action
@@ -134,7 +134,10 @@ def take_over(scene: WorldScene, index: int) -> WorldScene:
 
 def steer(scene: WorldScene, index: int, action: int) -> WorldScene:
     if len(scene.steered) >= MAX_STEERED:
-        raise UserError(f"A scene keeps at most {MAX_STEERED:,} moves of yours. Hand over, or forget them.")
+        raise UserError(
+            f"A scene keeps at most {MAX_STEERED:,} moves of yours. "
+            "Let the agent continue, or press “Forget my moves”."
+        )
     return replace(take_over(scene, index), steered=(*scene.steered, action))
 
 

@@ -21,7 +21,7 @@ ARROWS = ("^", ">", "v", "<", ".")  # by action; the last is ANY_ACTION's
 
 
 class WorldData(SceneData[WorldScene]):
-    """GridWorld checks its own fields, and names the place of a fault."""
+    """The world's fields are typed Any, since GridWorld validates them and says where a fault is."""
 
     rows: Any
     payoff: Any = "leaving"

@@ -50,7 +50,10 @@ class Stages(NamedTuple):
 
 
 def steps_to_go(inspection: Inspection[WorldScene, Stages]) -> InspectorResult[int]:
-    """As many small pictures of the plan as fit. The detail is the highest `first` that fills the page."""
+    """As many small pictures of the plan as fit.
+
+    `detail` is the highest `first` that still fills the page.
+    """
     first, size = inspection.options.first, inspection.room
     plan, world = inspection.step.model, inspection.scene.world
     if not isinstance(plan, Plan) or plan.stages is None or len(plan.stages) < 2:
@@ -89,7 +92,7 @@ class Pointed(NamedTuple):
 
 
 def estimated_world(inspection: Inspection[WorldScene, Pointed]) -> InspectorResult:
-    """T and R as counted, beside the true ones, for the cell that was last pointed at."""
+    """The estimated and the true T and R, for the cell that was last pointed at."""
     model, world = inspection.step.model, inspection.scene.world
     if not isinstance(model, PlannedTable):
         raise ValueError("Only model-based learning estimates the world.")
@@ -106,10 +109,10 @@ def estimated_world(inspection: Inspection[WorldScene, Pointed]) -> InspectorRes
         rewards = [_short(estimate.rewards[s, a]), _short(mdp.rewards[s, a])]
         for at, line in enumerate(_chance_lines(model, estimate, s, a)):
             rows.append((lead, *line, *rewards) if at == 0 else ("", *line, "", ""))
-            bands.append(0.1 * (a % 2))
+            bands.append(0.1 if a % 2 else 0.0)
     rgba = np.zeros((len(rows), len(HEADINGS), 4), np.uint8)
     rgba[..., :3], rgba[..., 3] = 128, (255 * np.array(bands))[:, None]
-    height = max(len(rows), 12)  # so that a short table keeps its lines low
+    height = max(len(rows), 12)  # so that the rows of a short table are not stretched
     table = Cells(rgba, View(0, 1, height - len(rows), height), texts=rows)
     chart = Chart(f"From the cell {mdp.state_name(s)}", (table,), view=View(0, 1, 0, height), bare=True)
     offered = mdp.allowed & mdp.live[:, None]

@@ -50,7 +50,7 @@ INTERFACE: Interface[WorldScene] = Interface(
             Setting(
                 0,
                 "Slip",
-                "The chance of moving at right angles, half to each side.",
+                "The probability of moving sideways instead. Left and right are equally likely.",
                 {"ge": 0, "le": 1},
                 (0, 1),
             ),
@@ -77,7 +77,13 @@ INTERFACE: Interface[WorldScene] = Interface(
         ),
         Field(
             "cliff_reward",
-            Setting(0, "Cliff reward", "Paid in place of the step reward for a fall.", REWARDS, (-100, 0)),
+            Setting(
+                0,
+                "Cliff reward",
+                "Paid in place of the step reward for a fall off a cliff.",
+                REWARDS,
+                (-100, 0),
+            ),
             lambda scene: scene.world.cliff_reward,
             lambda scene, reward: edits.change(scene, cliff_reward=reward),
             shown=lambda scene: any(CLIFF in cells for cells in scene.world.rows),
@@ -87,7 +93,8 @@ INTERFACE: Interface[WorldScene] = Interface(
             Dropdown(
                 "Exits pay",
                 (("on leaving", "leaving"), ("on entering", "entering")),
-                "On one further action, as at Berkeley; or on the move into it, as in Sutton and Barto",
+                "An exit pays on one further action that leaves it, as in Berkeley's course, "
+                "or on the move that enters it, as in Sutton and Barto",
             ),
             lambda scene: scene.world.payoff,
             lambda scene, when: edits.change(scene, payoff=when),
@@ -95,7 +102,12 @@ INTERFACE: Interface[WorldScene] = Interface(
         Field(
             "world_width",
             Setting(
-                4, "Columns", "They are added and removed at the right.", SIDES, (1, MAX_SIDE), kind="integer"
+                4,
+                "Columns",
+                "Columns are added and removed at the right.",
+                SIDES,
+                (1, MAX_SIDE),
+                kind="integer",
             ),
             lambda scene: scene.world.width,
             lambda scene, width: edits.resize(scene, scene.world.height, width),
@@ -103,7 +115,7 @@ INTERFACE: Interface[WorldScene] = Interface(
         Field(
             "world_height",
             Setting(
-                3, "Rows", "They are added and removed at the bottom.", SIDES, (1, MAX_SIDE), kind="integer"
+                3, "Rows", "Rows are added and removed at the bottom.", SIDES, (1, MAX_SIDE), kind="integer"
             ),
             lambda scene: scene.world.height,
             lambda scene, height: edits.resize(scene, height, scene.world.width),
@@ -112,7 +124,7 @@ INTERFACE: Interface[WorldScene] = Interface(
             "forget_moves",
             "Forget my moves",
             editing("Forget my moves", edits.forget_moves, restart=True),
-            "Take the moves that you steered out of the scene",
+            "Delete the moves that you made while steering the agent",
             shown=lambda session: session.scene.steered,
         ),
     ],

@@ -33,7 +33,7 @@ def _moves(step: Step[Any]) -> float | None:
 START = Measure(
     "start_value",
     "Estimate",
-    "The model's own value for the start.",
+    "The model's estimate of the value of the start cell.",
     lambda step: step.model.start_value,
     headline="Estimate",
 )
@@ -54,7 +54,8 @@ OPTIMAL = Measure(
 RETURN = Measure(
     "return",
     "Recent return",
-    "The mean discounted return of the last 100 episodes, or of the later half, with their random actions.",
+    "The mean discounted return of the last 100 episodes, or of the later half if that is fewer. "
+    "It includes the random actions.",
     _return,
     headline="Return",
     optional=True,
@@ -80,7 +81,7 @@ OTHERS = (
 
 
 def measures_for(learner: WorldLearner) -> tuple[Measure, ...]:
-    """The same keys for every learner, with the ones that say most about it first."""
+    """Every learner has the same measures, but those that matter most for it come first."""
     if isinstance(learner, Acting):
         first = POLICY, RETURN, OPTIMAL, START
     elif isinstance(learner, PolicyEvaluation):
@@ -109,7 +110,7 @@ def episode_curves(model: Learned) -> tuple[Curve, ...]:
 
 
 def _greedy_curve(numbers: Array, values: Array, best: float) -> Curve:
-    """It was valued after some episodes only. A policy whose value is not finite leaves a gap."""
+    """The greedy policy is evaluated only after some episodes. A value that is not finite leaves a gap."""
     valued = ~np.isnan(values)
     shown = np.where(np.isfinite(values), values, np.nan)[valued]
     floor = best - 4 * abs(best) if best and (shown > best - 4 * abs(best)).any() else -np.inf

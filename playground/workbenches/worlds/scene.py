@@ -36,5 +36,5 @@ def home_view(world: GridWorld) -> View:
     Above the grid is room for a sentence, and below it for the numbers of any wind that is painted.
     """
     margin = 0.02 * max(world.width, world.height)
-    below = margin + max(0.05 * world.height, 0.5 * bool(world.wind))
+    below = margin + max(0.05 * world.height, 0.5 if world.wind else 0)
     return View(-margin, world.width + margin, -world.height - below, margin + 0.1 * world.height)

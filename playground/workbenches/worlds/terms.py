@@ -1,16 +1,16 @@
-"""What the terms in a world's key, charts and lists of numbers mean."""
+"""What the terms in a world's legend, charts and lists of numbers mean."""
 
 _VALUE = "The rewards that the model expects from a cell onwards, each discounted by how far ahead it lies."
-_Q = "The value of taking one action in a cell. Each wedge is the action towards its side."
+_Q = "The value of taking one action in a cell. Each triangle stands for the move towards its side."
 
 TERMS = {
     "wall": "A move into it leaves the agent where it is.",
     "start": "Where each episode begins.",
-    "exit": "It pays its number, and ends the episode.",
+    "exit": "It pays the reward that it shows, and ends the episode.",
     "cliff": "Entering it pays the cliff reward and leads back to the start. The episode goes on.",
-    "wind": "It carries each move out of its column up or down by the number beneath.",
-    "jump": "Every action at the dot leads to the arrow's tip, and pays its number.",
-    "reward": "Paid in place of the step reward for each move into its cell, however often.",
+    "wind": "It pushes each move from its column up or down, by the number of cells shown below it.",
+    "jump": "Every action at the dot leads to the arrow's tip, and pays the reward shown.",
+    "reward": "Paid in place of the step reward every time that the agent moves into its cell.",
     "cost": "A negative reward, paid in place of the step reward for each move into its cell.",
     "value": _VALUE,
     "values": _VALUE,
@@ -19,9 +19,9 @@ TERMS = {
     "q": _Q,
     "q above 0": _Q,
     "q below 0": _Q,
-    "policy": "The action for each cell. Several arrows are a tie, or are as long as their chances.",
+    "policy": "The action for each cell. Several arrows show a tie, or their lengths show probabilities.",
     "likeliest route": "Where the arrows lead from the start, if no move slips.",
-    "agent": "Where it is now. The line behind it is its trail in this episode.",
+    "agent": "Where the agent is now. The line behind it is its trail in this episode.",
     "latest update": "The action that was just taken, whose Q has just changed.",
     "replayed": "Remembered actions that were updated after the latest real move.",
     "visits": "How many moves the agent has made from each cell.",

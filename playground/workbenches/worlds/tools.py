@@ -13,7 +13,7 @@ from playground.render.marks import Mark
 from playground.workbench.session import InView, Session, ToolState
 from playground.workbench.tools import PAN, Gesture, Tool
 from playground.workbenches.worlds import edits
-from playground.workbenches.worlds.pictures.layout import cell_at, centres, way_of
+from playground.workbenches.worlds.pictures.layout import cell_at, centres, nearest_action
 from playground.workbenches.worlds.pictures.painter import VISIT_VIEW, WEDGE_VIEW
 from playground.workbenches.worlds.pictures.world import jump_marks
 from playground.workbenches.worlds.scene import ANY_ACTION, WorldScene
@@ -68,7 +68,7 @@ class CellStroke(WorldGesture):
             self.cover(self.path[max(known - 1, 0) :])
 
     def cover(self, cells: list[Cell]) -> None:
-        """The latest cells of the path. Each call begins with the one that the last call ended with."""
+        """Edit the newest cells of the path. Each call begins with the last cell of the previous call."""
         raise NotImplementedError
 
 
@@ -76,7 +76,7 @@ class PaintWall(CellStroke):
     cell, name = WALL, "walls"
 
     def cover(self, cells: list[Cell]) -> None:
-        if self.was == self.cell:  # a stroke that starts on one takes them away
+        if self.was == self.cell:  # a stroke that starts on a wall removes walls
             self.apply(
                 f"Remove {self.name}",
                 edits.paint,
@@ -116,14 +116,14 @@ class DrawPolicy(CellStroke):
 
     def cover(self, cells: list[Cell]) -> None:
         steps = zip(cells, np.diff(cells, axis=0), strict=False)
-        self._draw({at: way_of(np.array([across, -down])) for at, (down, across) in steps})
+        self._draw({at: nearest_action(np.array([across, -down])) for at, (down, across) in steps})
 
     def end(self) -> None:
         if len(self.path) == 1:
             shift = self._last - (
                 self.press.place if self.has_moved else centres(self.world, self.world.state(*self.path[0]))
             )
-            self._draw({self.path[0]: way_of(shift)})
+            self._draw({self.path[0]: nearest_action(shift)})
 
     def _draw(self, arrows: dict[Cell, int]) -> None:
         if arrows:
@@ -138,7 +138,7 @@ class ErasePolicy(CellStroke):
             )
 
 
-class Blow(WorldGesture):
+class ChangeWind(WorldGesture):
     def begin(self) -> None:
         self._at = cell_at(self.world, self.press.place)
 
@@ -156,10 +156,10 @@ class Blow(WorldGesture):
             self.apply("Change the wind", edits.set_wind, self._at[1], strength)
 
 
-class Calm(CellStroke):
+class RemoveWind(CellStroke):
     def cover(self, cells: list[Cell]) -> None:
         for _, column in cells:
-            self.apply("Calm the wind", edits.set_wind, column, 0)
+            self.apply("Remove the wind", edits.set_wind, column, 0)
 
 
 class AddJump(WorldGesture):
@@ -194,11 +194,11 @@ class Steer(WorldGesture):
             here = centres(self.world, starts[0]) if len(starts) else self.viewport.centre
         else:
             here = centres(self.world, record.trail[-1])
-        steer(self.session, way_of(self.press.place - here))
+        steer(self.session, nearest_action(self.press.place - here))
 
 
 def take_over(session: Session[WorldScene]) -> None:
-    """The agent stops where it is, and Q is shown, since that is what each move changes."""
+    """Start steering. The agent stops where it is, and the cells show Q, which each move changes."""
     session.set_switches({WEDGE_VIEW: True, VISIT_VIEW: False})
     session.apply("Take over", lambda scene: edits.take_over(scene, session.active))
 
@@ -246,7 +246,7 @@ TOOLS = (
         "Reward",
         "circle-multiple-outline",
         "G",
-        "Click a cell to pay for each move into it." + _NEGATES,
+        "Click a cell to give a reward for each move into it." + _NEGATES,
         PaintReward,
         Erase,
     ),
@@ -255,7 +255,7 @@ TOOLS = (
         "Cliff",
         "texture-box",
         "C",
-        "Click or drag to dig cliffs, which lead back to the start.",
+        "Click or drag to draw cliffs, which send the agent back to the start.",
         PaintCliff,
         Erase,
     ),
@@ -264,9 +264,9 @@ TOOLS = (
         "Wind",
         "weather-windy",
         "D",
-        "Click a column for more wind, or drag up or down. Right-click calms it.",
-        Blow,
-        Calm,
+        "Click a column for more wind, or drag up or down. Right-click removes it.",
+        ChangeWind,
+        RemoveWind,
     ),
     Tool(
         "jump",
@@ -292,7 +292,7 @@ TOOLS = (
         "Draw a Policy",
         "arrow-decision-outline",
         "P",
-        "Drag along a route to have it evaluated." + _ERASES,
+        "Drag along a route to draw a policy and see its values." + _ERASES,
         DrawPolicy,
         ErasePolicy,
     ),
@@ -301,7 +301,7 @@ TOOLS = (
         "Steer",
         "gamepad-outline",
         "A",
-        "The arrow keys or clicks move the agent. Space hands over.",
+        "The arrow keys or clicks move the agent. Space lets it continue by itself.",
         Steer,
         on_take=take_over,
     ),

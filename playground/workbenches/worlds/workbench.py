@@ -55,7 +55,10 @@ class WorldsHomework(Homework[WorldScene]):
     noun = "world"
 
     def keeps_data(self, original: WorldScene, scene: WorldScene, may_add: bool) -> bool:
-        """Drawing a policy and steering leave the world alone. To add is to put rewards on open cells."""
+        """Drawing a policy and steering do not change the world.
+
+        `may_add` allows new rewards on open cells.
+        """
         given, world = original.world, scene.world
         if may_add and (world.rows, world.jumps) == (given.rows, given.jumps):
             return set(given.rewards) <= set(world.rewards) and replace(world, rewards=given.rewards) == given

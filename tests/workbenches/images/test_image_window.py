@@ -78,7 +78,7 @@ def test_three_shapes_are_taught_and_recognised(open_window):
         user.click(within(user, board_of(user).pad), RIGHT)
         draw(user, by_hand(shape, rng))
         user.rest()
-        assert f"It says: {name}" in texts(user, "model")
+        assert f"Predicted: {name}" in texts(user, "model")
     assert user.frame.step.model is model  # drawing alone trains nothing
 
 

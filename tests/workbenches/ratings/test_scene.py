@@ -122,7 +122,8 @@ def test_a_newcomer_who_rates_five_films_is_recommended_their_kind(key):
     action, romance = inspection.step.model.predict([("Me", "Ninth Fuse"), ("Me", "Letters by Tram")])
     assert action > romance + 1 or key == "rating-offsets"
     found = recommendations(inspection)
-    assert "Me, from 5 ratings" in found.facts[0].name and len(found.detail) == 5
+    assert "Me, from 5 ratings" in found.facts[0].name
+    assert [fact.name for fact in found.facts[2:10:2]] == ["No. 2", "No. 3", "No. 4", "No. 5"]
     assert len(blocks.sorted_matrix(inspection).charts) == 2
 
 

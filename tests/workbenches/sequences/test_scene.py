@@ -181,7 +181,9 @@ def test_a_cell_of_attention_shows_its_query_and_key():
 
 def test_a_trigram_forgets_a_changed_symbol_after_two():
     scene = scene_of(["abcdef", "bbddff"], "ngram", order=3)
-    assert reach.changed_symbol(inspection_of(scene, step_of(scene), "b", 1)).facts[0].text == "1 symbol on"
+    assert (
+        reach.changed_symbol(inspection_of(scene, step_of(scene), "b", 1)).facts[0].text == "1 symbol later"
+    )
 
 
 def test_text_pasted_over_a_sample_loses_its_test_lines_and_its_credit():

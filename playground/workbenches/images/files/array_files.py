@@ -17,7 +17,7 @@ from playground.limits import UserError
 from playground.workbench.importing import ReportProgress
 from playground.workbenches.images.files.binary import (
     check_bytes,
-    naming_faults,
+    read_errors_as_user_errors,
     read_values,
     visible_files,
 )
@@ -39,7 +39,7 @@ def numpy_arrays(path: Path) -> Arrays:
     """The array of a .npy file is named like the file, and so is a lone array in a .npz file."""
     if path.suffix.lower() == ".npy":
         return {path.stem: _stored(path, path.stem, lambda: path.open("rb"))}
-    with naming_faults(path), zipfile.ZipFile(path) as archive:
+    with read_errors_as_user_errors(path), zipfile.ZipFile(path) as archive:
         members = npz_members(archive)
     names = [path.stem] if len(members) == 1 else [member.removesuffix(".npy") for member in members]
     return {
@@ -69,7 +69,7 @@ def _open_member(path: Path, member: str) -> Iterator[IO[bytes]]:
 
 def _stored(path: Path, name: str, opened: Callable[[], AbstractContextManager[IO[bytes]]]) -> Stored:
     def read(rows: int | None, progress: ReportProgress) -> Array:
-        with naming_faults(path), opened() as file:
+        with read_errors_as_user_errors(path), opened() as file:
             header = read_npy_header(file)
             if header.dtype.hasobject:
                 raise UserError(f"{name!r} holds Python objects, which are not unpickled. Save plain arrays.")
@@ -78,7 +78,7 @@ def _stored(path: Path, name: str, opened: Callable[[], AbstractContextManager[I
             values = read_values(file, header, progress)
             return values if rows is None else values[:rows]
 
-    with naming_faults(path), opened() as file:
+    with read_errors_as_user_errors(path), opened() as file:
         return Stored(read_npy_header(file), read)
 
 
@@ -86,7 +86,7 @@ def matlab_arrays(path: Path) -> Arrays:
     """The fields of a struct are named like `dataset.train.images`."""
     from scipy import io as matlab  # it is slow to import
 
-    with naming_faults(path), warnings.catch_warnings(action="ignore"):
+    with read_errors_as_user_errors(path), warnings.catch_warnings(action="ignore"):
         if not (shapes := matlab_shapes(path)):
             return {}
         check_bytes(max(path.stat().st_size, 8 * sum(map(math.prod, shapes))))

@@ -40,7 +40,7 @@ _LABELS = re.compile(r"(?i)label|target|class|gnd|(?<![a-z])y|y$")
 class _Pair(NamedTuple):
     pictures: str
     labels: str
-    axis: int  # that runs through the pictures: 0, or −1 as is usual in MATLAB
+    axis: int  # the axis that counts the pictures: 0, or −1 as is usual in MATLAB
 
 
 def read_array_file(path: Path, like: Layout, progress: ReportProgress) -> Found | None:
@@ -152,7 +152,7 @@ def _read_pairs(arrays: Arrays, pairs: list[_Pair], like: Layout, progress: Repo
 
 
 def _read_classes(arrays: Arrays, like: Layout, progress: ReportProgress) -> Found | None:
-    """As Quick, Draw! is published. If every name also has a part, as in train0 and test0, it is used."""
+    """Read one array for each class, as in Quick, Draw! Names like train0 and test0 also give the split."""
     headers = {name: stored.header for name, stored in arrays.items()}
     if not all(map(_is_stack, headers.values())) or len({h.shape[1:] for h in headers.values()}) != 1:
         return None

@@ -21,7 +21,7 @@ _PIECE = 1_000_000
 
 
 @contextmanager
-def naming_faults(path: Path) -> Iterator[None]:
+def read_errors_as_user_errors(path: Path) -> Iterator[None]:
     """Turn what a damaged or unreadable file raises into a message that names the file."""
     try:
         yield
@@ -42,7 +42,7 @@ def naming_faults(path: Path) -> Iterator[None]:
 
 def visible_files(folder: Path) -> list[Path]:
     """Without hidden files, such as the `._` file that macOS puts beside each file on a foreign disk."""
-    with naming_faults(folder):
+    with read_errors_as_user_errors(folder):
         return sorted(path for path in folder.iterdir() if not path.name.startswith(".") and path.is_file())
 
 

@@ -11,7 +11,7 @@ from algorithms.core.arrays import Array
 from playground.files.array_shapes import Header
 from playground.limits import UserError
 from playground.workbench.importing import ReportProgress
-from playground.workbenches.images.files.binary import naming_faults, read_values, visible_files
+from playground.workbenches.images.files.binary import read_errors_as_user_errors, read_values, visible_files
 from playground.workbenches.images.files.found import Found, Layout, class_names, from_numbers, listed
 from playground.workbenches.images.files.parts import part_of, without_part
 from playground.workbenches.images.picture_set import check_count
@@ -72,7 +72,7 @@ def _family(file: Path) -> str:
 
 
 def _read_array(path: Path, progress: ReportProgress) -> Array:
-    with naming_faults(path), path.open("rb") as raw:
+    with read_errors_as_user_errors(path), path.open("rb") as raw:
         file = gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
         zeros, kind, axes = struct.unpack(">HBB", file.read(4))
         if zeros or kind not in _TYPES or not 1 <= axes <= 4:

@@ -16,12 +16,12 @@ _PATTERNS = {
 
 
 def part_of(name: str) -> Part | None:
-    """Such as "training" for `train`, `training_set` and `seg_train`."""
+    """The part that a name stands for, such as "training" for `train`, `training_set` and `seg_train`."""
     return next((part for part, pattern in _PATTERNS.items() if pattern.search(name)), None)
 
 
 def without_part(name: str) -> str:
-    """What the training and the test part of one set have in common."""
+    """The name without words such as "train" and "test", so that the parts of one set get the same name."""
     for pattern in _PATTERNS.values():
         name = pattern.sub("", name)
     return name.strip("_-. ")

@@ -64,7 +64,7 @@ def _grey(image: Image.Image) -> tuple[Image.Image, float | None]:
 
 
 def on_one_scale(pictures: Mapping[str, Picture]) -> list[Array]:
-    """The pictures' pixels. All deep pictures get the same value for white, so that dark ones stay dark."""
+    """The pictures' pixels. Pictures with more than 8 bits share one white value, so dark ones stay dark."""
     white = max((picture.white or 0 for picture in pictures.values()), default=0)
     return [
         p.grey if p.white is None else np.rint(p.grey * (p.white / white)).astype(np.uint8)

@@ -12,7 +12,7 @@ from playground.files.array_shapes import holds_stack
 from playground.limits import MAX_CLASSES, UserError
 from playground.scene.scene import ModelEntry
 from playground.workbench.importing import FileChoices, Loaded, ReportProgress, of_test_file
-from playground.workbenches.images.edits import MAX_NAME, first_pad, in_order, with_pictures
+from playground.workbenches.images.edits import MAX_NAME, first_pad, in_natural_order, with_pictures
 from playground.workbenches.images.files.array_files import numpy_files
 from playground.workbenches.images.files.arrays import (
     ARRAY_SUFFIXES,
@@ -126,7 +126,7 @@ def _lone_class_notes(pictures: PictureSet, names: tuple[str, ...]) -> list[str]
 def _labelled(found: Found, known: tuple[str, ...], transpose: bool) -> tuple[PictureSet, tuple[str, ...]]:
     """The pictures, and the names of their classes, which begin with the `known` ones."""
     own = [name[:MAX_NAME].encode(errors="replace").decode().strip() or "unnamed" for name in found.names]
-    names = (*known, *in_order(set(own) - set(known)))
+    names = (*known, *in_natural_order(set(own) - set(known)))
     if len(names) > MAX_CLASSES:
         raise UserError(f"There are {len(names):,} classes, and the limit is {MAX_CLASSES}.")
     places = {name: place for place, name in enumerate(names)}

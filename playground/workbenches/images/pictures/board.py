@@ -29,7 +29,7 @@ class Board:
         area, pictures = self.page.area, self.scene.pictures
         columns = max(1, int(area.width // np.clip(area.height / 14, 26, 40)))
         size = area.width / columns
-        count = min(columns, len(pictures) - self.scene.first_shown) * self._has_strip
+        count = min(columns, len(pictures) - self.scene.first_shown) if self._has_strip else 0
         return Tiles(area.left, area.bottom - size - MARKER, size, count, columns, pictures.side)
 
     @property
@@ -158,7 +158,7 @@ class Board:
         rgba[:, 1:5, :, :3] = CLASS_RGB[:count, None, None]
         filled = np.arange(BAR_CELLS) + 0.5 < BAR_CELLS * chances[:, None]
         rgba[:, 1:5, :, 3] = np.where(filled, 255, 30)[:, None]
-        answer = f"It says: {shortened(self.scene.class_names[best], 14)}"
+        answer = f"Predicted: {shortened(self.scene.class_names[best], 14)}"
         marks: list[Mark] = [
             Cells(rgba.reshape(-1, BAR_CELLS, 4), page.view(self._bars)),
             page.text(
@@ -182,7 +182,7 @@ class Board:
             return []
         first, shown = scene.first_shown, scene.pictures.taken(self.shown_rows)
         title = f"Pictures {first + 1:,} to {first + strip.count:,} of {len(scene.pictures):,}"
-        more = ": click one, or scroll" * (page.area.width > 480)
+        more = ": click one, or scroll" if page.area.width > 480 else ""
         marks: list[Mark] = [
             strip.cells(page, grey_image(shown.pixels / 255)),
             page.text(strip.left, strip.top - LINE, title + more),

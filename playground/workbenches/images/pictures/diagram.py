@@ -33,7 +33,7 @@ class Row(NamedTuple):
 
 
 class Unit(NamedTuple):
-    """What the pointer is on, and what feeds it."""
+    """The unit under the pointer: its calculation as text, and the boxes of itself and its inputs."""
 
     lines: list[str]
     boxes: list[Box]
@@ -54,7 +54,7 @@ def _rows(net: Architecture) -> list[Row]:
     rows = [Row("input", 0, 1, net.side, "What the network sees", size_text(net.side, net.side))]
     for at, (channels, filters, side, pool) in enumerate(net.stages):
         size = f"{size_text(filters, side, side)}, {net.weight_counts[at]:,} weights"
-        shape = size_text(*net.shapes[at][1 + (channels == 1) :])
+        shape = size_text(*net.shapes[at][2 if channels == 1 else 1 :])
         title = f"{counted(filters, 'filter')} of {shape}, then ReLU"
         rows.append(Row("weights", at, filters, math.ceil(math.sqrt(channels)) * net.kernel, title, size))
         rows.append(Row("maps", at, filters, side))
@@ -67,12 +67,13 @@ def _rows(net: Architecture) -> list[Row]:
         size = f"{counted(units, 'unit')}, {net.weight_counts[at]:,} weights"
         if not at:
             rows.append(Row("weights", at, min(units, MOST_DENSE_SHOWN), net.side, title, size))
-        rows.append(Row("units", at, units, 1, title * bool(at), size * bool(at)))
+            title = size = ""
+        rows.append(Row("units", at, units, 1, title, size))
     return rows
 
 
-def _fitted(title: str, size: str, letters: float) -> tuple[str, str]:
-    """The fullest wording of the two that fits on one line."""
+def _caption_that_fits(title: str, size: str, letters: float) -> tuple[str, str]:
+    """The longest versions of the title and the size that fit together on one line."""
     brief = title.partition(",")[0]
     briefest = brief.partition(" of ")[0]
     wordings = (title, size), (brief, size), (briefest, size), (briefest, size.partition(",")[0])
@@ -87,18 +88,19 @@ class Diagram:
 
     @cached_property
     def rows(self) -> list[tuple[Row, Tiles]]:
-        """As large as fits. If little does, the lower rows are left out."""
+        """The rows with the largest tiles that fit. If even the smallest do not, lower rows are left out."""
         rows, largest = _rows(self.architecture), 64.0
-        while (placed := self._placed(rows, largest))[-1][
-            1
-        ].box.bottom > self.box.bottom and largest > LEAST_TILE:
+        placed = self._placed(rows, largest)
+        while placed[-1][1].box.bottom > self.box.bottom and largest > LEAST_TILE:
             largest -= 1
+            placed = self._placed(rows, largest)
         return [(row, tiles) for row, tiles in placed if tiles.box.bottom <= self.box.bottom + 1]
 
     def _placed(self, rows: list[Row], largest: float) -> list[tuple[Row, Tiles]]:
         placed, top = [], self.box.top
         for row in rows:
-            top += LINE * bool(row.title)
+            if row.title:
+                top += LINE
             wanted = min(largest / 2, 14) if row.kind == "units" else largest
             lines = math.ceil(
                 row.count / max(self.box.width // (wanted * (0.9 if row.kind == "units" else 0.4)), 1)
@@ -116,7 +118,7 @@ class Diagram:
         marks: list[Mark] = []
         for row, tiles in self.rows:
             if row.title:
-                title, size = _fitted(row.title, row.size, self.box.width / LETTER_WIDTH)
+                title, size = _caption_that_fits(row.title, row.size, self.box.width / LETTER_WIDTH)
                 marks.append(self.page.text(self.box.left, tiles.top - LINE, title, "ink"))
                 marks.append(self.page.text(self.box.right, tiles.top - LINE, size, align=1.0))
         return marks
@@ -206,7 +208,7 @@ class Diagram:
         is_last = layer == len(layers) - 1
         lines = [
             f"{'Score' if is_last else 'Unit'} {index + 1}, largest terms first:",
-            sums.products(W[index, top], trace.x[0, top])[0] + rest * (len(terms) > 3),
+            sums.products(W[index, top], trace.x[0, top])[0] + (rest if len(terms) > 3 else ""),
             sums.total(terms.sum(), b[index], "" if is_last else "ReLU", trace.out[0, index]),
         ]
         boxes = [tiles.box for tiles in self._tiles(layer - 1, "maps", "pooled", "units")]
@@ -228,7 +230,7 @@ def _weight(W: Array, index: int, r: int, c: int, side: int) -> Unit:
     channel = r // kernel * (side // kernel) + c // kernel
     if channel >= W.shape[1]:
         return Unit([f"Filter {index + 1}"], [])
-    reads = f", for map {channel + 1} above" * (W.shape[1] > 1)
+    reads = f", for map {channel + 1} above" if W.shape[1] > 1 else ""
     return Unit(
         [f"Filter {index + 1}{reads}:", *("   ".join(map(sums.short, row)) for row in W[index, channel])], []
     )

@@ -23,7 +23,7 @@ GAP, CAPTION_WIDTH, LARGEST_CELL = 14.0, 172.0, 52.0
 
 class Panel(NamedTuple):
     title: str
-    size: str  # worked out
+    size: str  # the line below the title, such as the calculation of the size
     values: Array
     box: Box = Box(0, 0, 0, 0)
 
@@ -32,13 +32,17 @@ class Panel(NamedTuple):
 
 
 class FilterBoard:
-    """`panels` are the padded picture and the sums, and then the activations and the pooled, if in use."""
+    """The layout of a filter's canvas.
+
+    `panels` are the padded picture and the sums, followed by the activations and the pooled outputs if those
+    are in use.
+    """
 
     def __init__(self, model: Filter, page: ImageLayout) -> None:
         self.model, self.page, W, area = model, page, model.W, page.area
         self.sums, self.activations, self.pooled = (maps[0] for maps in model.stages(model.picture[None]))
         self.padded, self.window = model.padded(model.picture[None])[0], model.window(self.sums[None])
-        self.terse = area.width < 380 or area.height < 330
+        self.is_compact = area.width < 380 or area.height < 330
         self.activation = ACTIVATION_NAMES[model.activation]
         cell = min(
             max(0.2 * area.height / len(W), 17),
@@ -49,7 +53,7 @@ class FilterBoard:
         width, height = cell * W.shape[1], cell * len(W)
         spacing = max(width + 24, min(90, area.width / 3))
         *self.panels, worked = self._arranged(
-            self._panels(), 2 * spacing + width, height + LINE * (not self.terse)
+            self._panels(), 2 * spacing + width, height if self.is_compact else height + LINE
         )
         self.patch, self.weights, self.products = (
             Box(worked.box.left + at * spacing, worked.box.top, width, height) for at in range(3)
@@ -71,9 +75,12 @@ class FilterBoard:
         return panels
 
     def _arranged(self, panels: list[Panel], *worked: float) -> list[Panel]:
-        """In centred lines, with cells of one size, as large as fits. A box for the worked sum comes last."""
+        """Place the panels in centred rows, with the largest cell size that fits.
+
+        One more panel is added at the end, for the worked sum.
+        """
         area, cell = self.page.area, LARGEST_CELL
-        caption, least = (LINE, 88) if self.terse else (2 * LINE, CAPTION_WIDTH)
+        caption, least = (LINE, 88) if self.is_compact else (2 * LINE, CAPTION_WIDTH)
         while True:
             sizes = [(cell * panel.values.shape[1], cell * len(panel.values), caption) for panel in panels]
             lines: list[list[Box]] = [[]]
@@ -98,22 +105,22 @@ class FilterBoard:
         return [panel._replace(box=box) for panel, box in zip(every, boxes, strict=True)]
 
     def pixel_at(self, x: float, y: float) -> tuple[int, int] | None:
-        """In the picture itself, without its padding."""
+        """The row and column in the picture at this pixel of the canvas. The padding is not counted."""
         margins = (np.subtract(self.padded.shape, self.model.picture.shape) // 2).tolist()
         return (
             self.panels[0].block(*margins, *self.model.picture.shape).cell_at(x, y, self.model.picture.shape)
         )
 
     def output_at(self, x: float, y: float) -> int | None:
-        """The number of the step that works it out."""
+        """The number of the step that computes the output at this pixel."""
         for panel in self.panels[1:]:
             if (cell := panel.box.cell_at(x, y, panel.values.shape)) is not None:
-                earlier = self.sums.size * (self.model.pool > 1 and panel is self.panels[-1])
+                earlier = self.sums.size if self.model.pool > 1 and panel is self.panels[-1] else 0
                 return int(earlier + cell[0] * panel.values.shape[1] + cell[1] + 1)
         return None
 
     def _source(self, number: int) -> tuple[int, int]:
-        """The place among the sums of a step's output; for a pooled one, of the largest in its window."""
+        """The row and column of the sum behind a step's output. After pooling, it is the window's largest."""
         if number <= self.sums.size:
             return divmod(max(number, 1) - 1, int(self.sums.shape[1]))
         top, left = np.multiply(
@@ -123,7 +130,7 @@ class FilterBoard:
         return top + down, left + across
 
     def in_view(self, step: Step[Filter]) -> int:
-        """At the end that is the largest sum, which tells more than the last corner does."""
+        """The number of the step to show. After the last step it is that of the largest sum."""
         return max(step.model.done, 1) if step.outcome is None else int(self.sums.argmax()) + 1
 
     def profile(self, number: int) -> Chart:
@@ -147,14 +154,14 @@ class FilterBoard:
         return np.asarray(self.padded[row * stride :, column * stride :][: len(W), : W.shape[1]])
 
     def boxes(self, number: int) -> list[Box]:
-        """A step's output, and all that it comes from."""
+        """The boxes of a step's output, and of all values that it is computed from."""
         (row, column), (rows, columns), stride, own = self._source(number), (1, 1), self.model.stride, []
         if number > self.sums.size:
             rows, columns = self.window
             own = [self.panels[-1].block(row // rows, column // columns)]
             row, column = row - row % rows, column - column % columns
         reach = (np.subtract((rows, columns), 1) * stride + self.model.W.shape).tolist()
-        maps = self.panels[1 : 2 + bool(self.activation)]
+        maps = self.panels[1 : 3 if self.activation else 2]
         return [
             self.panels[0].block(row * stride, column * stride, *reach),
             *(p.block(row, column, rows, columns) for p in maps),
@@ -170,14 +177,17 @@ class FilterBoard:
 
     def written_out(self, number: int) -> list[str]:
         terms = sums.products(self.model.W, self._under(*self._source(number)))
-        return [*terms * (number <= self.sums.size), self.result(number)]
+        return [*terms, self.result(number)] if number <= self.sums.size else [self.result(number)]
 
     def marks(self, done: int, number: int) -> list[Mark]:
         panels = self._panel_marks(self.panels, done)
         return [*panels, self.page.outline(self.boxes(number)), *self._worked(number)]
 
     def given_marks(self) -> list[Mark]:
-        """The picture and the weights alone. Even an empty output would tell its size."""
+        """Only the picture and the weights.
+
+        An empty output would give away its size, which lessons ask for.
+        """
         page, W, box = self.page, self.model.W, self.weights
         return [
             *self._panel_marks(self.panels[:1], 0),
@@ -189,7 +199,8 @@ class FilterBoard:
         page, marks = self.page, list[Mark]()
         for at, (title, size, values, box) in enumerate(panels):
             if at:
-                count = done - self.sums.size * (self.model.pool > 1 and at == len(self.panels) - 1)
+                is_pooled = self.model.pool > 1 and at == len(self.panels) - 1
+                count = done - self.sums.size if is_pooled else done
                 known = (np.arange(values.size) < count).reshape(values.shape)
                 rgba = (
                     opaque_signed_image(values, np.abs(values if at == 1 else self.activations).max())
@@ -203,15 +214,16 @@ class FilterBoard:
                 )
             numbers = np.where(known, values.round(2) + 0.0, np.nan)
             marks.append(Cells(rgba, page.view(box), numbers, digits=3, ruled=True))
-            marks.append(page.text(box.left, box.top - LINE * (1 if self.terse else 2), title, "ink"))
-            marks += [page.text(box.left, box.top - LINE, size)] * (not self.terse)
+            marks.append(page.text(box.left, box.top - LINE * (1 if self.is_compact else 2), title, "ink"))
+            if not self.is_compact:
+                marks.append(page.text(box.left, box.top - LINE, size))
         return marks
 
     def _worked(self, number: int) -> list[Mark]:
         page, W, patch = self.page, self.model.W, self._under(*self._source(number))
         parts = (
             ("Patch", "×", self.patch, grey_image(patch), patch),
-            ("Weights" if self.terse else "Weights: drag", "=", self.weights, opaque_signed_image(W), W),
+            ("Weights" if self.is_compact else "Weights: drag", "=", self.weights, opaque_signed_image(W), W),
             ("Products", "", self.products, opaque_signed_image(W * patch, np.abs(W).max()), W * patch),
         )
         marks: list[Mark] = []
@@ -219,14 +231,15 @@ class FilterBoard:
         for title, sign, box, rgba, values in parts:
             marks.append(Cells(rgba, page.view(box), values.round(6) + 0.0, digits=3, ruled=True))
             marks.append(page.text(box.left + box.width / 2, box.top - LINE, title, "ink", 0.5))
-            marks += [
-                page.text(box.right + gap / 2, box.top + (box.height - LINE) / 2, sign, "ink", 0.5)
-            ] * bool(sign)
+            if sign:
+                marks.append(
+                    page.text(box.right + gap / 2, box.top + (box.height - LINE) / 2, sign, "ink", 0.5)
+                )
         result = self.result(number).replace("= ", "the products add up to ", 1)
         middle = self.weights.left + self.weights.width / 2
-        return marks + [page.text(middle, self.weights.bottom + 2, f"T{result[1:]}", "ink", 0.5)] * (
-            not self.terse
-        )
+        if not self.is_compact:
+            marks.append(page.text(middle, self.weights.bottom + 2, f"T{result[1:]}", "ink", 0.5))
+        return marks
 
 
 @dataclass(eq=False)

@@ -9,7 +9,7 @@ from playground.workbenches.images.scene import ImagesScene
 TERMS = {
     "below 0": "A negative weight, sum or score. The deeper the blue, the larger it is within its layer.",
     "above 0": "A positive weight, sum or score. The deeper the orange, the larger it is within its layer.",
-    "unit's output": "Black is 0, where ReLU has silenced the unit, and white is near the layer's largest.",
+    "unit's output": "Black is 0, where ReLU cut off a negative sum. White is near the layer's maximum.",
     "mistake": "A picture in the strip that the network puts in the wrong class.",
     "test picture": "Its class's symbol is hollow. The network never learns from it.",
     "on the pad": "The picture that the pad and the diagram show.",
@@ -25,7 +25,7 @@ def _shade(name: str, start: tuple[int, ...], end: tuple[int, ...]) -> LegendEnt
 
 
 def legend(scene: ImagesScene) -> list[LegendEntry]:
-    """It follows the scene and not the frame, so that it holds still while mistakes come and go."""
+    """The legend depends on the scene and not on the step, so that it does not change during training."""
     filters = [entry.learner for entry in scene.models if isinstance(entry.learner, HandFilter)]
     entries = [_shade("above 0", ZERO_RGB, ABOVE_ZERO), _shade("below 0", ZERO_RGB, BELOW_ZERO)]
     if filters:
@@ -36,5 +36,6 @@ def legend(scene: ImagesScene) -> list[LegendEntry]:
         entries.append(_shade("unit's output", (0, 0, 0), (255, 255, 255)))
         entries.append(LegendEntry("mistake", "warning", kind="line"))
         entries.append(LegendEntry("on the pad", "accent", kind="line"))
-        entries += [LegendEntry("test picture", "muted", hollow=True)] * bool(scene.pictures.test.any())
+        if scene.pictures.test.any():
+            entries.append(LegendEntry("test picture", "muted", hollow=True))
     return entries

@@ -15,13 +15,13 @@ from algorithms.vision.network import Trace, forward
 from algorithms.vision.objective import penalty_on
 from playground.render.marks import Mark
 from playground.workbench.painter import READING_INTERVAL, READING_SHARE, Drawing, Painter, Picture, Readings
-from playground.workbenches.images.measures import Scored, score, some
+from playground.workbenches.images.measures import Scored, score, subsample
 from playground.workbenches.images.pictures.board import Board
 from playground.workbenches.images.pictures.diagram import Diagram, Unit
 from playground.workbenches.images.pictures.page import ImageLayout
 from playground.workbenches.images.scene import ImagesScene
 
-ESTIMATED_FROM = 400  # pictures at most, for the curves and for the numbers of a run in motion
+ESTIMATED_FROM = 400  # pictures, from which the curves, and the measures during training, are estimated
 
 
 @dataclass(eq=False)
@@ -44,7 +44,7 @@ class NetworkPainter(Painter[ImagesScene]):
             return forward(model.layers, picture[None]), picture
 
     def _fits(self, model: object) -> bool:
-        """A frame from before the last edit may be of another set."""
+        """Whether the model belongs to this set. A step from before the last edit may belong to another."""
         return (
             isinstance(model, ConvNet)
             and model.architecture.side == self.scene.pictures.side
@@ -76,12 +76,14 @@ class NetworkPainter(Painter[ImagesScene]):
         if step is None or not self._fits(model := step.model):
             return []
         if (row := board.picture_at(x, y)) is not None:
-            said, own = (
+            predicted, own = (
                 score(model, self.scene, np.array([row])).predicted[0],
                 self.scene.pictures.labels[row],
             )
             kind = "A test picture" if self.scene.pictures.test[row] else "A picture"
-            return page.remark(x, y, [f"{kind} of {names[own][:30]}; the network says {names[said][:30]}"])
+            return page.remark(
+                x, y, [f"{kind} of {names[own][:30]}; the network predicts {names[predicted][:30]}"]
+            )
         if (diagram := self._diagram_of(model)) is None:
             return []
         unit: Unit | None = None
@@ -97,11 +99,13 @@ class NetworkPainter(Painter[ImagesScene]):
         fields = []
         if unit.field is not None:
             on_pad = board.pad.cells(self.scene.pad_pixels.shape, *unit.field, unit.field.side)
-            fields = diagram.field_box(unit.field) + [on_pad] * (not board.shows_strokes)
+            fields = diagram.field_box(unit.field)
+            if not board.shows_strokes:
+                fields.append(on_pad)
         return [page.outline(unit.boxes + fields, width=2), *page.remark(x, y, unit.lines)]
 
     def paint(self, step: Step[Any], budget: float | None = None) -> Picture:
-        """Scoring every picture would hold up a run in motion, whose numbers are therefore estimates."""
+        """During training the measures are estimates, since scoring every picture would slow it down."""
         if not self._fits(step.model):
             return Picture(*self.draw(step, budget), Readings())
         if budget is None or step.outcome is not None:
@@ -123,7 +127,7 @@ class NetworkPainter(Painter[ImagesScene]):
     @cached_property
     def _some_rows(self) -> tuple[Array, Array]:
         most = ESTIMATED_FROM if self.scene.pictures.side <= 16 else ESTIMATED_FROM // 2
-        return some(self.scene.rows(test=False), most), some(self.scene.rows(test=True), most)
+        return subsample(self.scene.rows(test=False), most), subsample(self.scene.rows(test=True), most)
 
     def _estimates(self, model: ConvNet) -> tuple[Scored, Scored]:
         training, test = self._some_rows

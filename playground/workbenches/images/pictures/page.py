@@ -13,7 +13,8 @@ from playground.render.marks import Cells, Label, Mark, Tint
 
 MARGIN = 10.0
 LINE = 18.0  # the height of a line of text
-ROOMY = (860.0, 600.0)  # on a larger canvas everything grows, which leaves room for the larger type of a talk
+# On a canvas larger than this, everything is scaled up. That leaves room for presenter mode's larger text.
+ROOMY = (860.0, 600.0)
 PADDING_GREY = (120, 124, 135, 110)
 
 
@@ -32,7 +33,7 @@ class ImageLayout(PixelLayout):
         return self.label(x, y + LINE / 2, text, tint, align)
 
     def remark(self, x: float, y: float, lines: Sequence[str]) -> list[Mark]:
-        """Lines on a plate beside the pointer, kept on the page."""
+        """Lines of text on a background beside the pointer, kept inside the page."""
         width, height = LETTER_WIDTH * max(map(len, lines)) + 12, LINE * len(lines)
         left = max(min(x + 14, self.area.right - width), self.area.left)
         top = y + 26 if y + 26 + height < self.area.bottom else max(y - 26 - height, 0)
@@ -41,14 +42,14 @@ class ImageLayout(PixelLayout):
 
 @dataclass(frozen=True)
 class Tiles:
-    """Equal squares in rows. They are drawn as one grid of cells, with clear cells between them."""
+    """Equal squares in rows. They are drawn as one grid of cells, with transparent cells between them."""
 
     left: float
     top: float
     size: float  # of a tile with its gap
     count: int
     columns: int
-    side: int  # a tile's cells
+    side: int  # the number of cells along a tile's side
 
     @property
     def _repeat(self) -> int:

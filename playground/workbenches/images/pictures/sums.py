@@ -1,4 +1,4 @@
-"""Sums, written out."""
+"""The text of the calculations that are shown under the pointer."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from playground.wording import number_text
 
 
 def short(value: float) -> str:
-    """Rounding's own leftovers, such as 1e-17, are 0."""
+    """A number as short text. Rounding errors such as 1e-17 are shown as 0."""
     return number_text(round(float(value), 4) + 0.0, 4 if abs(value) >= 1 else 3)
 
 

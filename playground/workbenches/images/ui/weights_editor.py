@@ -29,7 +29,7 @@ class WeightsEditor(Rebuilt):
             self._preset = Choice(
                 f"{self.key}_preset", "Well-known filters", ((n, n) for n in presets)
             ).shrinkable()
-            self._preset.setPlaceholderText("Your own")
+            self._preset.setPlaceholderText("Your own filter")
             self._preset.on_choice(lambda name: self._pick(presets[name]))
             smaller = self.small_button("minus", "smaller", "A smaller filter", lambda: self._grow(-1))
             larger = self.small_button("plus", "larger", "A larger filter", lambda: self._grow(1))

@@ -1,4 +1,4 @@
-"""Attention as a map between symbols, for each layer and head."""
+"""The attention between each pair of symbols, for each layer and head."""
 
 from functools import partial
 
@@ -15,7 +15,7 @@ from playground.workbenches.sequences.inspectors.line import InspectedLine, Line
 
 
 def heads_of(model: object) -> list[str]:
-    """A name for each attention that the model has, layer by layer."""
+    """A name for each attention head of the model, layer by layer."""
     network = getattr(model, "network", None)
     if getattr(network, "attention", False):
         return ["decoder"]
@@ -24,7 +24,7 @@ def heads_of(model: object) -> list[str]:
 
 
 def attention(inspection: LineInspection) -> InspectorResult[Grids]:
-    """The chosen head, or else all of them."""
+    """Show the chosen head, or all heads if none is chosen."""
     model, chosen = inspection.model, inspection.options.choice
     if not heads_of(model):
         raise ValueError("This model has no attention.")
@@ -35,11 +35,11 @@ def attention(inspection: LineInspection) -> InspectorResult[Grids]:
     verb = "to write" if split else "at"
     grids = [
         Grid(
-            name * (not split),
+            "" if split else name,
             heat_image(head.shares),
             columns,
             rows,
-            partial(_behind, head, verb, rows, columns),
+            partial(_explain_cell, head, verb, rows, columns),
             np.where(head.shares >= 0.095, head.shares.round(1), np.nan),
             vectors=partial(_vectors, head),
         )
@@ -47,9 +47,9 @@ def attention(inspection: LineInspection) -> InspectorResult[Grids]:
         if chosen == name or chosen not in names
     ]
     title = (
-        "Writing each row's symbol, where it looks in the input" if split else "Where each row's symbol looks"
+        "Where it looks in the input to write each row's symbol" if split else "Where each row's symbol looks"
     )
-    hint = "Each row adds up to 1. Point at a cell for its query, key and softmax; click to keep it."
+    hint = "Each row adds up to 1. Point at a cell to see its query, key and softmax. Click to keep them."
     return Grids.laid_out(grids, inspection.room).result(title, remark(hint))
 
 
@@ -58,7 +58,7 @@ def _vectors(head: Attention, row: int, column: int) -> dict[str, Array]:
     return {"query q": query, "key k": key, "q × k": query * key} if head.allowed[row, column] else {}
 
 
-def _behind(
+def _explain_cell(
     head: Attention, verb: str, rows: list[str], columns: list[str], row: int, column: int
 ) -> tuple[Fact, ...]:
     place = f"The query {verb} “{rows[row]}”, and the key of “{columns[column]}”"

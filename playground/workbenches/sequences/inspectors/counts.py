@@ -20,7 +20,7 @@ NUMBERED_CELL, SMALLEST_CELL = (29.0, 17.0), (12.0, 10.5)  # pixels
 
 
 def counts(inspection: LineInspection) -> InspectorResult[Grids]:
-    """Of a table too large to show, the inspected line's contexts and then the commonest."""
+    """If the table is too large, show the inspected line's contexts and then the most common ones."""
     scene, model, room = inspection.scene, inspection.model, inspection.room
     if not isinstance(model, Counts):
         raise ValueError("This model counts nothing.")
@@ -42,12 +42,14 @@ def counts(inspection: LineInspection) -> InspectorResult[Grids]:
     ]
     shares = rows[:, symbols] / np.maximum(rows.sum(axis=1, keepdims=True), 1)
     columns = [shown(model.symbols[code]) for code in symbols]
-    explain = partial(_behind, model, names, symbols, rows)
+    explain = partial(_explain_cell, model, names, symbols, rows)
     texts = [[_count_text(count) for count in row] for row in rows[:, symbols].tolist()]
     grid = Grid("", heat_image(shares**0.5), columns, names, explain, texts=texts)
     size = f"{counted(len(totals), 'context')} and {counted(len(model.symbols), 'symbol')}"
     is_whole = (len(contexts), len(symbols)) == (len(totals), len(model.symbols))
-    hint = f"The table has {size}" + ("" if is_whole else "; here are the line's own and the commonest")
+    hint = f"The table has {size}" + (
+        "" if is_whole else ". Shown are those of this line and the most common"
+    )
     title = "How often each column's symbol follows each row's context"
     return Grids.laid_out([grid], room).result(title, remark(f"{hint}. Point at a cell to see its sum."))
 
@@ -56,7 +58,7 @@ def _count_text(count: int) -> str:
     return f"{count / 1000:.0f}k" if count >= 10_000 else str(count or "")
 
 
-def _behind(
+def _explain_cell(
     model: Counts, names: list[str], symbols: Array, rows: Array, row: int, column: int
 ) -> tuple[Fact, ...]:
     count, total, alpha = rows[row, symbols[column]], rows[row].sum(), number_text(model.smoothing)

@@ -27,7 +27,7 @@ class Grid(NamedTuple):
     rgba: Array
     columns: Sequence[str]
     rows: Sequence[str] | None  # None if they are only numbered
-    explain: Callable[[int, int], tuple[Fact, ...]]  # the numbers behind a row and a column
+    explain: Callable[[int, int], tuple[Fact, ...]]  # the calculation for a row and a column
     numbers: Array | None = None
     texts: Sequence[Sequence[str]] | None = None
     vectors: Callable[[int, int], Mapping[str, Array]] | None = None  # drawn under the grids, for a cell
@@ -50,18 +50,19 @@ class Grids:
         paper, first = PixelLayout.sized(*room), grids[0]
         (rows, columns, _), margin = first.rgba.shape, _margin(first)
         footer = STRIPS * STRIP + 2 if first.vectors else 0
+        title_height = TITLE if first.title else 0
         widest = max(30.0, 9.0 * max(map(len, first.columns)))
 
         def cell(across: int) -> tuple[float, float]:
             down = -(-len(grids) // across)
             width = (paper.width - GAP * (across - 1)) / across - margin
-            height = (paper.height - footer) / down - HEADER - TITLE * bool(first.title) - 3
+            height = (paper.height - footer) / down - HEADER - title_height - 3
             return max(min(width / columns, widest), 0.01), max(min(height / rows, 30.0), 0.01)
 
         least_height = 4 if first.rows is None else 14
         across = max(range(1, len(grids) + 1), key=lambda n: min(cell(n)[0] / 14, cell(n)[1] / least_height))
         width, height = cell(across)[0] * columns, cell(across)[1] * rows
-        above = HEADER + TITLE * bool(first.title)
+        above = HEADER + title_height
         left = max(paper.width - across * (margin + width + GAP) + GAP, 0) / 2 + margin
         boxes = [
             Box(
@@ -84,9 +85,8 @@ class Grids:
             marks.append(paper.outline(area, "faint", 1))
             if width / len(grid.columns) >= 6:
                 marks.append(paper.texts(Box(x, y - HEADER, width, HEADER), [grid.columns]))
-            if (
-                grid.rows is not None and 8 <= (pitch := height / len(grid.rows)) < 14
-            ):  # too low for a cell's text
+            # In rows this low, text that is fitted to a cell would be too small.
+            if grid.rows is not None and 8 <= (pitch := height / len(grid.rows)) < 14:
                 marks += [
                     paper.label(x, y + (at + 0.5) * pitch, r, "ink", 1) for at, r in enumerate(grid.rows)
                 ]
@@ -106,8 +106,8 @@ class Grids:
                 return at, *cell
         return None
 
-    def behind(self, cell: Cell) -> tuple[list[Mark], tuple[Fact, ...]] | None:
-        """None for a cell that another line or model had, and these grids lack."""
+    def explain_cell(self, cell: Cell) -> tuple[list[Mark], tuple[Fact, ...]] | None:
+        """A cell's marks and calculation, or None if the cell was chosen in grids of another size."""
         (at, row, column), (rows, columns) = cell, self.grids[0].shape
         if at >= len(self.grids) or row >= rows or column >= columns:
             return None
@@ -116,7 +116,7 @@ class Grids:
         return [self.paper.outline(place, "ink", 1.5), *strips], grid.explain(row, column)
 
     def _strips(self, vectors: Mapping[str, Array]) -> list[Mark]:
-        """Each on its own scale of colour."""
+        """A strip of cells for each vector, each with its own colour scale."""
         paper, marks = self.paper, list[Mark]()
         for at, (name, values) in enumerate(vectors.items()):
             y, room = paper.height - (STRIPS - at) * STRIP, paper.width - STRIP_NAMES
@@ -139,7 +139,7 @@ def grid_inspector(
     applies: Callable[[InView[SequenceScene]], object],
     choice: Input,
 ) -> Inspector[SequenceScene, LineChoices, Grids]:
-    """Pointing at a cell shows the numbers behind it, and a click keeps them."""
+    """An inspector in which pointing at a cell shows its calculation, and a click keeps that in view."""
     return Inspector(
         key,
         title,
@@ -158,5 +158,5 @@ def _point(
 ) -> Highlight | None:
     pointed = None if pointer is None or pointer.chart is None else page.detail.cell_at(pointer.place)
     cell = pointed or page.options.cell
-    found = None if cell is None else page.detail.behind(cell)
+    found = None if cell is None else page.detail.explain_cell(cell)
     return None if found is None else Highlight(found[0], facts=found[1])

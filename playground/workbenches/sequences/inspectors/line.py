@@ -16,22 +16,22 @@ from playground.workbenches.sequences.pictures.paper import END, START, shown
 from playground.workbenches.sequences.scene import MAX_TYPED, SequenceScene
 
 ARROW = " → "
-MOST_SYMBOLS = 250  # on either side; a longer line is cut
+MAX_SYMBOLS = 250  # in the input and in the output; a longer line is cut
 
 
 class InspectedLine(NamedTuple):
     text: Text
-    reads: list[str]  # at each time, as it is shown
+    reads: list[str]  # the symbol that is read at each time, as it is shown
     predicts: list[str]  # "" where nothing is predicted
 
     @classmethod
     def of(cls, scene: SequenceScene, model: TextModel) -> "InspectedLine":
-        """An input without an output gets the model's own."""
+        """If an input has no output, the model's own prediction is used as the output."""
         unit, line = model.vocabulary.unit, scene.inspected_line
         given, tab, output = line.partition("\t") if model.paired else ("", "", line)
-        x, y = (list(split(side, unit)[:MOST_SYMBOLS]) for side in (given, output))
+        x, y = (list(split(side, unit)[:MAX_SYMBOLS]) for side in (given, output))
         if model.paired and not tab:
-            y = list(split(model.predict([join(x, unit)])[0], unit)[:MOST_SYMBOLS])
+            y = list(split(model.predict([join(x, unit)])[0], unit)[:MAX_SYMBOLS])
         if is_aligned := model.paired and isinstance(model, RecurrentModel):
             if tab and len(x) != len(y):
                 raise UserError("For this network, an input and its output must be equally long.")
@@ -41,7 +41,7 @@ class InspectedLine(NamedTuple):
         if is_aligned:
             return cls(text, [*x, END], [*y, END])
         has_encoder = isinstance(model, NetworkModel) and model.streams(text).sources is not None
-        reads = [*x, *[END] * has_encoder, START, *y]
+        reads = [*x, END, START, *y] if has_encoder else [*x, START, *y]
         predicts = [*[""] * (len(reads) - len(y) - 1), *y, END]
         kept = model.window if isinstance(model, NetworkModel) and not model.paired else None
         return cls(text, reads[:kept], predicts[:kept])
@@ -64,8 +64,8 @@ class LineChoices(NamedTuple):
 LineInspection = Inspection[SequenceScene, LineChoices]
 
 
-def trial_field(key: str, name: str, entry: TextBox, **further: Any) -> Field[SequenceScene]:
-    """For text that is tried on the model and is no part of the data. An arrow stands for a pair's tab."""
+def model_input_field(key: str, name: str, entry: TextBox, **further: Any) -> Field[SequenceScene]:
+    """A field for text that is tried on the model but is not data. An arrow stands for a pair's tab."""
 
     def edit(scene: SequenceScene, text: str) -> SequenceScene:
         typed = text.replace(ARROW, "\t", 1).replace(" -> ", "\t", 1) if scene.paired else text
@@ -77,7 +77,7 @@ def trial_field(key: str, name: str, entry: TextBox, **further: Any) -> Field[Se
 
 
 def line_field(key: str) -> Field[SequenceScene]:
-    return trial_field(
+    return model_input_field(
         f"{key}_line", "chosen", TextBox("Line", placeholder=lambda s: _with_arrow(s, s.inspected_line[:100]))
     )
 

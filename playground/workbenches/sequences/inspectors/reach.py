@@ -1,4 +1,4 @@
-"""How far things reach along a line: a gradient backwards, and a changed symbol forwards."""
+"""How far a gradient reaches back along a line, and how far a changed symbol reaches forward."""
 
 import math
 from collections.abc import Sequence
@@ -34,9 +34,9 @@ FLOOR = 1e-30  # a size of 0 is drawn here
 
 
 def gradients(inspection: LineInspection) -> InspectorResult:
-    """The gradient from the prediction at one time, beside that of other models that read the line alike.
+    """The gradient from the prediction at one time, also for other models that read the same symbols.
 
-    By default that time is the last symbol's, since a line's end is seldom a surprise.
+    By default that is the time of the last symbol, since the end of a line is usually easy to predict.
     """
     scene, model, wanted = inspection.scene, inspection.model, inspection.options.time
     if not isinstance(model, NetworkModel):
@@ -61,18 +61,14 @@ def gradients(inspection: LineInspection) -> InspectorResult:
         ratio, length = sizes[0] / sizes[-1], reading.gradient_length()
     facts = [fact("factor per symbol", number_text(ratio ** (1 / time), 2))] if time else []
     facts.append(fact(f"over {time}", number_text(ratio, 2)))
-    facts.append(
-        fact(
-            "‖g‖ of this line",
-            number_text(length, 3) + f", clipped to {number_text(clip)}" * (0 < clip < length),
-        )
-    )
+    clipped = f", clipped to {number_text(clip)}" if 0 < clip < length else ""
+    facts.append(fact("‖g‖ of this line", number_text(length, 3) + clipped))
     chart = _log_chart(title, line, curves, time)
     return InspectorResult((chart,), (*facts, remark("Click a symbol to start from there.")))
 
 
 def changed_symbol(inspection: LineInspection) -> InspectorResult:
-    """By default the first symbol, changed to the next in the alphabet."""
+    """The effect of changing one symbol. By default the first symbol becomes the next in the alphabet."""
     scene, model, (symbol, wanted, _) = inspection.scene, inspection.model, inspection.options
     if not isinstance(model, TextModel):
         raise ValueError("This model predicts no symbols.")
@@ -93,14 +89,14 @@ def changed_symbol(inspection: LineInspection) -> InspectorResult:
         (name, tint, np.where(np.arange(len(values)) < time, np.nan, values)) for name, tint, values in curves
     ]
     title = f"What moves when “{line.reads[time]}” becomes {named(model.symbols[code])}"
-    felt = np.flatnonzero(moved.predictions >= 0.01)
+    affected = np.flatnonzero(moved.predictions >= 0.01)
     facts = [
         fact(
             "last prediction to move by 1%",
-            counted(int(felt[-1]) - time, "symbol") + " on" if len(felt) else "none",
+            counted(int(affected[-1]) - time, "symbol") + " later" if len(affected) else "none",
         ),
-        fact("most that one moves", percent_text(float(np.nanmax([0, *moved.predictions])))),
-        remark("Click the symbol to change. States move by a distance, predictions by a share of 1."),
+        fact("largest change in a prediction", percent_text(float(np.nanmax([0, *moved.predictions])))),
+        remark("Click a symbol to change it. A state's change is a distance, and a prediction's is 0 to 1."),
     ]
     return InspectorResult((_log_chart(title, line, curves, time),), tuple(facts))
 
@@ -118,7 +114,10 @@ def _log_chart(
     for name, tint, values in curves:
         with np.errstate(all="ignore"):
             xy: Any = curve(np.arange(len(values)), np.clip(np.log10(values), bottom, top))
-        marks += [Line(xy, tint, name=name * (len(curves) > 1)), Dots(xy[np.isfinite(xy[:, 1])], tint, 5)]
+        marks += [
+            Line(xy, tint, name=name if len(curves) > 1 else ""),
+            Dots(xy[np.isfinite(xy[:, 1])], tint, 5),
+        ]
     ticks = tuple(
         (power, number_text(10.0**power) if abs(power) < 4 else f"1e{power}".replace("-", "−"))
         for power in range(bottom, top + 1, stride)

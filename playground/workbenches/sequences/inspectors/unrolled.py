@@ -18,11 +18,12 @@ def parts_of(model: NetworkModel) -> list[str]:
     network = model.network
     if not isinstance(network, Recurrent):
         return ["input", *(f"layer {n}" for n in range(1, getattr(network, "layers", 0) + 1))]
-    return list(dict.fromkeys(["state", *["memory"] * (network.cell == "lstm"), *CELLS[network.cell].parts]))
+    carried = ["state", "memory"] if network.cell == "lstm" else ["state"]
+    return list(dict.fromkeys([*carried, *CELLS[network.cell].parts]))
 
 
 def unrolled(inspection: LineInspection) -> InspectorResult[Grids]:
-    """The chosen kind of value, or else all of them."""
+    """Show the chosen kind of value, or all kinds if none is chosen."""
     model, part = inspection.model, inspection.options.choice or ""
     if not isinstance(model, NetworkModel):
         raise ValueError("This model is not a network.")
@@ -35,7 +36,7 @@ def unrolled(inspection: LineInspection) -> InspectorResult[Grids]:
             1.0 if isinstance(model.network, Recurrent) and name != "memory" else max(abs(values).max(), 1.0)
         )
         rgba = heat_image(values) if "gate" in name else signed_image(values / scale)
-        grids.append(Grid(name, rgba, line.reads, None, partial(_behind, reading, line, name), values))
+        grids.append(Grid(name, rgba, line.reads, None, partial(_explain_cell, reading, line, name), values))
     hint = (
         "Point at a cell to see its sum. Orange is above 0 and blue below; a gate is violet where it is open."
     )
@@ -44,7 +45,7 @@ def unrolled(inspection: LineInspection) -> InspectorResult[Grids]:
     )
 
 
-def _behind(reading: Reading, line: InspectedLine, name: str, unit: int, time: int) -> tuple[Fact, ...]:
+def _explain_cell(reading: Reading, line: InspectedLine, name: str, unit: int, time: int) -> tuple[Fact, ...]:
     value, network = number_text(reading.values[name][time, unit], 3), reading.model.network
     place = remark(f"Unit {unit + 1}, on reading “{line.reads[time]}” at time {time + 1}")
     if not isinstance(network, Recurrent):
@@ -54,9 +55,11 @@ def _behind(reading: Reading, line: InspectedLine, name: str, unit: int, time: i
         return _term(reading.values[part][time, unit])
 
     if name in CELLS[network.cell].parts:
-        terms, bend = reading.sum_of(name, time, unit), "σ" if "gate" in name else "tanh"
+        terms, activation = reading.sum_of(name, time, unit), "σ" if "gate" in name else "tanh"
         written = " + ".join(map(_term, terms))
-        return place, fact(f"{name} = {bend}(x W + old state · U + b)", f"{bend}({written}) = {value}")
+        return place, fact(
+            f"{name} = {activation}(x W + old state · U + b)", f"{activation}({written}) = {value}"
+        )
     if name == "memory":
         old = _term(reading.before(name, time)[unit])
         written = f"{now('forget gate')} × {old} + {now('input gate')} × {now('candidate')}"

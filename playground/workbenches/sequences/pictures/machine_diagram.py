@@ -14,11 +14,11 @@ from playground.workbenches.sequences.pictures.paper import Paper, shown
 
 _TURN = np.exp(2j * np.pi * np.linspace(0, 1, 41))
 _ALONG = np.linspace(0, 1, 40)
-MOST_LABELLED = 60  # arrows; past that only those in use get their symbols
+MOST_LABELLED = 60  # arrows; with more, only those in use are labelled
 
 
 class Diagram:
-    """Places are complex numbers of pixels. The states stand on an ellipse, the first at the left."""
+    """Pixel positions are complex numbers, x + iy. The states lie on an ellipse, the first at the left."""
 
     def __init__(self, machine: Machine, paper: Paper, room: Box) -> None:
         self.machine, self.paper, count = machine, paper, len(machine.g)
@@ -40,13 +40,17 @@ class Diagram:
         self,
         symbols: Sequence[str],
         taken: Mapping[tuple[str, str], int],
-        standing: Sequence[str],
+        current_states: Sequence[str],
         stuck: Collection[tuple[str, str]],
     ) -> list[Mark]:
-        """`taken` gives the input that has just used each entry of f, and `standing` each input's state."""
+        """Draw the machine.
+
+        `taken` gives the input that has just used each entry of f. `current_states` gives each input's state,
+        and `stuck` the missing entries at which an input has stopped.
+        """
         machine, r = self.machine, self.radius
         circles = [self._xy(centre + r * _TURN) for centre in self.centres.values()]
-        held = [self._xy(self.centres[state] + r * _TURN) for state in set(standing)]
+        held = [self._xy(self.centres[state] + r * _TURN) for state in set(current_states)]
         marks: list[Mark] = [
             Area(joined(held), "accent", 0.16, name="current state"),
             Line(joined(circles), "ink", 1.6),
@@ -54,22 +58,22 @@ class Diagram:
         edges = defaultdict(list)
         for (state, symbol), following in machine.f.items():
             edges[state, following].append(symbol)
-        quiet = []
+        unused = []
         for (state, following), own in edges.items():
             path = self._path(state, following)
-            user = next((taken[state, x] for x in own if (state, x) in taken), None)
-            if user is None:
-                quiet.append(path)
+            used_by = next((taken[state, x] for x in own if (state, x) in taken), None)
+            if used_by is None:
+                unused.append(path)
             else:
-                marks += self._arrows([path], user, 2.8)
-            if user is not None or len(edges) <= MOST_LABELLED:
+                marks += self._arrows([path], used_by, 2.8)
+            if used_by is not None or len(edges) <= MOST_LABELLED:
                 # Crossing arrows share their middles, so each is labelled nearer its start.
                 at = path[len(path) // 2 if state == following or len(self.centres) < 4 else len(path) // 3]
                 text = shortened(", ".join(map(shown, own)), 14)
-                marks.append(self._label(at, text, "ink" if user is None else user))
+                marks.append(self._label(at, text, "ink" if used_by is None else used_by))
         start = self.centres[machine.start]
-        quiet.append(start + self._outward(machine.start) * np.exp(-1.25j) * (r + 22 * (1 - _ALONG)))
-        marks += self._arrows(quiet, "muted", 1.4, "transition")
+        unused.append(start + self._outward(machine.start) * np.exp(-1.25j) * (r + 22 * (1 - _ALONG)))
+        marks += self._arrows(unused, "muted", 1.4, "transition")
         for state, centre in self.centres.items():
             marks.append(
                 self.paper.texts(Box(centre.real - r, centre.imag - 0.68 * r, 2 * r, 0.76 * r), [[state]])
@@ -78,8 +82,8 @@ class Diagram:
             marks.append(self.paper.texts(output, [[f"y = {machine.g[state] or '–'}"]], "muted"))
             if lacking := [x for x in symbols if (state, x) not in machine.f]:
                 marks += self._missing(state, lacking, any((state, x) in stuck for x in lacking))
-        for number, state in enumerate(standing):
-            turn = 0.42 * standing[:number].count(state) - np.pi / 2 + 0.5
+        for number, state in enumerate(current_states):
+            turn = 0.42 * current_states[:number].count(state) - np.pi / 2 + 0.5
             marks.append(
                 Dots(self._xy(self.centres[state] + r * np.exp(1j * turn))[None], number, 11, number)
             )
@@ -110,7 +114,7 @@ class Diagram:
         return complex(away / abs(away)) if abs(away) > 1e-6 else -1j
 
     def _path(self, state: str, following: str) -> Array:
-        """A loop away from the middle, or an arc that bends to its own left, clear of the way back."""
+        """The curve of an arrow: a loop that points outwards, or an arc that avoids the opposite arrow."""
         a, b, r, t = self.centres[state], self.centres[following], self.radius, _ALONG
         if state == following:
             out = self._outward(state)

@@ -33,7 +33,7 @@ class Tape(NamedTuple):
     path: Path
     wanted: Sequence[str] | None
     box: Box
-    times: range  # those in view
+    times: range  # the times that are in view
 
     @property
     def rows(self) -> int:
@@ -61,7 +61,7 @@ class MachinePainter(Painter[SequenceScene]):
         return Drawing(marks, detail=diagram)
 
     def stand_in(self, step: Step[Any]) -> Chart | None:
-        """A machine has no loss, so its states take the curve's place."""
+        """A machine has no loss, so a chart of its states replaces the loss curve."""
         machine: Machine = step.model
         tapes, levels = self._laid_out(machine, Paper(self.viewport))[0], list(machine.g)
         marks: list[Mark] = []
@@ -91,7 +91,7 @@ class MachinePainter(Painter[SequenceScene]):
             return (paper.tip(Box(centre.real - r, centre.imag - r, 2 * r, 2 * r), text),)
         for tape in tapes:
             if (cell := tape.box.cell_at(x, y, (1, len(tape.times)))) and (
-                text := _sum(tape.path, tape.times[cell[1]])
+                text := _explain_time(tape.path, tape.times[cell[1]])
             ):
                 column = tape.box.cells((1, len(tape.times)), *cell)
                 return paper.outline(column, "ink", 1.5), paper.tip(column, text)
@@ -99,7 +99,7 @@ class MachinePainter(Painter[SequenceScene]):
 
     def _laid_out(self, machine: Machine, paper: Paper) -> tuple[list[Tape], Diagram]:
         scene = self.scene
-        height = ROW * (3 + scene.paired) + GAP
+        height = ROW * (4 if scene.paired else 3) + GAP
         names = [*machine.g, *machine.g.values(), *(symbol for _, symbol in machine.f)]
         width = float(np.clip(10 + 7.5 * max(map(len, names)), 26, 64))
         fitting = max(int((paper.width - LEFT - 10) // width), 2)
@@ -123,9 +123,10 @@ class MachinePainter(Painter[SequenceScene]):
 def _tape_marks(paper: Paper, tape: Tape, number: int, now: int) -> list[Mark]:
     path, done = tape.path, len(tape.path.outputs)
     wanted: Sequence[str] = tape.wanted or ()
+    stuck_at = done + 1 if path.missing else None
     texts = [
         [shown(path.symbols[t - 1]) if t else "" for t in tape.times],
-        [path.states[t] if t <= done else "?" * (bool(path.missing) and t == done + 1) for t in tape.times],
+        [path.states[t] if t <= done else "?" if t == stuck_at else "" for t in tape.times],
         [path.outputs[t - 1] if 0 < t <= done else "" for t in tape.times],
         [wanted[t - 1] if 0 < t <= len(wanted) else "" for t in tape.times],
     ][: tape.rows]
@@ -133,7 +134,7 @@ def _tape_marks(paper: Paper, tape: Tape, number: int, now: int) -> list[Mark]:
     rgba = class_image(number, np.tile(strength, (tape.rows, 1))).copy()
     wrong = []
     for column, t in enumerate(tape.times):
-        if path.missing and t == done + 1:
+        if t == stuck_at:
             rgba[:2, column] = _WRONG
         elif tape.wanted is not None and 0 < t <= done and texts[2][column] != texts[3][column]:
             wrong.append(column)
@@ -149,7 +150,7 @@ def _tape_marks(paper: Paper, tape: Tape, number: int, now: int) -> list[Mark]:
     ]
 
 
-def _sum(path: Path, t: int) -> str:
+def _explain_time(path: Path, t: int) -> str:
     if path.missing and t == len(path.states):
         return missing_transition(*path.missing)
     if not 0 < t < len(path.states):

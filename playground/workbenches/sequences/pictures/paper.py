@@ -14,13 +14,13 @@ _INVISIBLE = {" ": "␣", "\t": "⇥", "\xa0": "␣"}
 class Paper(PixelLayout):
     @cached_property
     def zoom(self) -> float:
-        """A large canvas gets larger type, as a projector needs, and a small one smaller."""
+        """Text grows with the canvas, so that it can be read on a projector."""
         fitting = min(self.viewport.width / 560, self.viewport.height / 500)
         return min(max(fitting, 0.85), 1.7)
 
 
 def glyph(character: str) -> str:
-    """A character so that it can stand alone in a cell."""
+    """A form of the character that can be drawn alone in a cell."""
     kind = unicodedata.category(character)
     if kind[0] == "M":
         return "◌" + character
@@ -28,12 +28,12 @@ def glyph(character: str) -> str:
 
 
 def shown(symbol: str, edge: str = END) -> str:
-    """A symbol on its own, where a space must be visible too."""
+    """How a symbol is shown alone. A space gets a visible sign, and the empty symbol becomes `edge`."""
     if len(symbol) == 1:
         return _INVISIBLE.get(symbol) or glyph(symbol)
     return (symbol if len(symbol) <= 14 else symbol[:13] + "…") or edge
 
 
 def named(symbol: str, edge: str = "the line's end") -> str:
-    """A symbol within a sentence."""
+    """How a symbol is named in a sentence."""
     return f"“{shown(symbol)}”" if symbol else edge

@@ -1,4 +1,4 @@
-"""Where things stand on the canvas of a model of text, and which lines are in view."""
+"""The layout of a text model's canvas, and which lines are in view."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ MARGIN, HEADING, BARS = 10.0, 24.0, 76.0
 class Bar(NamedTuple):
     box: Box
     symbol: str
-    chance: float  # at the temperature
+    chance: float  # after the temperature is applied
     plain_chance: float
 
 
@@ -46,10 +46,12 @@ class TextPage:
     def of(cls, scene: SequenceScene, paper: Paper, unit: Unit, window: int, footer: float) -> "TextPage":
         columns = max(int((paper.width - 2 * MARGIN) // CELL_WIDTH), 4)
         bars = Box(MARGIN, HEADING + 4, columns * CELL_WIDTH, BARS) if paper.height > 330 else None
-        top = HEADING + 4 + (BARS + HEADING) * (bars is not None)
+        top = HEADING + 4 + (0 if bars is None else BARS + HEADING)
         has_test = bool(scene.test.lines) and paper.height > 240
-        rows = max(int((paper.height - top - HEADING * (1 + has_test) - footer) // CELL_HEIGHT), 2 + has_test)
-        sample_rows, test_rows = max(min(rows // 3, 4), 1), has_test * max(min(rows // 4, 4), 1)
+        headings = 2 if has_test else 1
+        rows = max(int((paper.height - top - HEADING * headings - footer) // CELL_HEIGHT), headings + 1)
+        sample_rows = max(min(rows // 3, 4), 1)
+        test_rows = max(min(rows // 4, 4), 1) if has_test else 0
 
         def block(examples: Examples, scroll: tuple[int, int], y: float, count: int, across: int) -> Block:
             entries = _entries(examples, scroll, unit, window, count * columns)
@@ -63,14 +65,14 @@ class TextPage:
 
     @property
     def rows_in_a_page(self) -> int:
-        """A move by which no line, nor part of a long one, is passed unseen."""
+        """How many rows Page Down scrolls, so that it skips no line and no part of a long line."""
         block = self.training
         return max(
             len(block.texts) // 2 if len(block.entries) == 1 else (len(block.entries) - 1) // block.across, 1
         )
 
     def scrolled(self, scene: SequenceScene, rows: int) -> tuple[int, int]:
-        """The scene's scroll after a move of so many rows: within a line that overflows, or else by lines."""
+        """The scene's `scroll` after scrolling by these rows. A line that overflows is scrolled within."""
         (first, hidden), block, last = scene.scroll, self.training, len(scene.training.lines) - 1
         stride = self.columns // (1 if self.unit == "characters" else 6) or 1
         overflows = (
@@ -83,12 +85,12 @@ class TextPage:
 
 
 class TextLayout(NamedTuple):
-    """What a click needs to know of the picture."""
+    """The positions that are needed to handle a click."""
 
     page: TextPage
     bars: list[Bar]
     samples: Block
-    prefix: str  # what the bars follow
+    prefix: str  # the text whose next symbol the bars predict
 
 
 def plain_lines(scene: SequenceScene, paper: Paper) -> list[Mark]:
@@ -113,7 +115,8 @@ def _entries(
             continue
         symbols = split(line, unit)
         above = min(scroll[1], len(symbols)) if number == scroll[0] else 0
-        # Read from the start of the piece before, so that the pieces in view are those of training.
+        # Training cuts a long line into pieces of one window. Start at the previous piece, so that the cuts
+        # here are in the same places.
         first = max(above // window - 1, 0) * window
         yield Entry(
             line, None, symbols[first : above + room], len(symbols) <= above + room, above - first, number

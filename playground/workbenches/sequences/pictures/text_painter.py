@@ -23,12 +23,15 @@ from playground.workbenches.sequences.pictures.text_page import HEADING, MARGIN,
 from playground.workbenches.sequences.pictures.typesetting import Block, Entry, typeset
 from playground.workbenches.sequences.scene import SequenceScene
 
-ESTIMATED_FROM = 4_000  # characters, for the curves and for the numbers of a run that is moving
-SAMPLING_SHARE, SAMPLING_INTERVAL = 0.1, 0.15  # of the time at most, and seconds at least, in a moving run
+ESTIMATED_FROM = 4_000  # characters, from which the curves, and the measures during training, are estimated
+SAMPLING_SHARE = 0.1  # the largest share of the time that is spent on writing samples during training
+SAMPLING_INTERVAL = 0.15  # the fewest seconds between two sets of samples
 NOTE_HEIGHT = 15.0
 
 
-class _Readings(Painter[SequenceScene]):
+class _ReadingsOnly(Painter[SequenceScene]):
+    """Computes the measures, and draws nothing."""
+
     def draw(self, step: Step[Any], budget: float | None) -> Drawing:
         return Drawing(())
 
@@ -36,7 +39,7 @@ class _Readings(Painter[SequenceScene]):
 @dataclass(eq=False)
 class TextPainter(Painter[SequenceScene]):
     _page: tuple[Vocabulary, TextPage, list[str]] | None = None
-    _estimates: _Readings | None = None
+    _estimates: _ReadingsOnly | None = None
     _written: tuple[Any, float, list[Mark], TextLayout] | None = None  # the model, and when to sample again
 
     def draw(self, step: Step[Any], budget: float | None) -> Drawing:
@@ -97,13 +100,13 @@ class TextPainter(Painter[SequenceScene]):
                 return page.paper.outline(found[2], "ink", 1.5), page.paper.tip(found[2], text)
         return ()
 
-    def _estimator(self) -> _Readings:
+    def _estimator(self) -> _ReadingsOnly:
         if self._estimates is None:
             training, test = (
                 measures.thinned(part, ESTIMATED_FROM) for part in (self.scene.training, self.scene.test)
             )
             scene = replace(self.scene, training=training, test=test)
-            self._estimates = _Readings(scene, self.learner, self.viewport)
+            self._estimates = _ReadingsOnly(scene, self.learner, self.viewport)
         return self._estimates
 
     def _laid_out(self, model: TextModel) -> tuple[TextPage, list[str]]:
@@ -120,7 +123,7 @@ class TextPainter(Painter[SequenceScene]):
         return self._page[1:]
 
     def _writing(self, model: TextModel, page: TextPage, exact: bool) -> tuple[list[Mark], TextLayout]:
-        """The bars and the samples. Writing is slow, so in a moving run they are a few frames old."""
+        """The bars and the samples. Sampling is slow, so during training they may be a few frames old."""
         started, old = time.perf_counter(), self._written
         if old is None or old[3].page is not page or (old[0] is not model and (exact or started >= old[1])):
             written = _write(self.scene, model, page)
@@ -169,7 +172,8 @@ def _write(scene: SequenceScene, model: TextModel, page: TextPage) -> tuple[list
 
 
 def _bars_title(prefix: str, given: str | None, unseen: list[str]) -> str:
-    after = f"after “{'…' * (len(prefix) > 24)}{prefix[-24:]}”" if prefix else "at the start"
+    ending = prefix if len(prefix) <= 24 else f"…{prefix[-24:]}"
+    after = f"after “{ending}”" if prefix else "at the start"
     title = f"Next symbol {after}" + (f" of the output for “{given[:24]}”" if given is not None else "")
     return title + (f". Training never saw {named(unseen[0])}" if unseen else "")
 
@@ -201,7 +205,7 @@ def _bars(chances: dict[str, float], temperature: float, room: Box) -> list[Bar]
 
 
 def _bar_marks(paper: Paper, bars: list[Bar]) -> list[Mark]:
-    """The scale changes in stages, so that bars are seen to grow."""
+    """The scale changes only in steps, so that the user can see the bars grow."""
     x, y, width, height = bars[0].box
     floor, full = (
         y + height - 21,
@@ -232,7 +236,7 @@ def _text_of(model: TextModel, entries: Sequence[Entry]) -> Text:
 
 
 def _heat(model: TextModel, block: Block) -> list[Array]:
-    """Full colour is half as surprising again as a blind guess."""
+    """Each symbol's surprise, from 0 to 1. The value 1 is 1.5 times the surprise of a uniform guess."""
     if not block.entries:
         return []
     text = _text_of(model, block.entries)
@@ -248,8 +252,8 @@ def _surprise_text(model: TextModel, entry: Entry, place: int) -> str:
     chances = model.chances(_text_of(model, [entry._replace(symbols=entry.symbols[:place])]))[place]
     p = float(chances[code])
     if not np.isfinite(chances).all() or not chances.any():
-        return f"The model gives no chance for {name}."
+        return f"The model gives no probability for {name}."
     likeliest = (f"{shown(model.symbols[c])} {percent_text(chances[c])}" for c in np.argsort(-chances)[:3])
     nats = number_text(0 - math.log(p) if p else math.inf, 3)
     own = f"{name}: p = {number_text(p, 3)}, surprise −ln p = {nats} nats"
-    return f"{own}\nLikeliest here:  {',  '.join(likeliest)}"
+    return f"{own}\nMost likely here:  {',  '.join(likeliest)}"

@@ -1,4 +1,4 @@
-"""Setting lines of symbols into a grid, a character to a cell."""
+"""Laying out lines of symbols in a grid, with one character in each cell."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -25,8 +25,10 @@ def _surprise_image(heat: Array) -> Array:
 
 def legend_entries(paired: bool) -> list[LegendEntry]:
     ramp = tuple(map(tuple, _surprise_image(np.array([[0.0, 1.0]]))[0].tolist()))
-    given = LegendEntry("input", "muted", kind="shade", ramp=(_GREY, _GREY))
-    return [LegendEntry("surprise", "muted", kind="shade", ramp=ramp), *[given] * paired]
+    entries = [LegendEntry("surprise", "muted", kind="shade", ramp=ramp)]
+    if paired:
+        entries.append(LegendEntry("input", "muted", kind="shade", ramp=(_GREY, _GREY)))
+    return entries
 
 
 class Entry(NamedTuple):
@@ -35,22 +37,25 @@ class Entry(NamedTuple):
     line: str
     given: Sequence[str] | None  # a pair's input
     symbols: Sequence[str]
-    ends: bool = True  # whether the line ends with these
-    hidden: int = 0  # so many of the symbols lie above the view, and are only context
-    number: int = 0  # among the scene's lines
+    ends: bool = True  # whether the line ends after these symbols
+    hidden: int = 0  # how many of the symbols are above the view, and serve only as context
+    number: int = 0  # its index in the scene's lines
 
 
 @dataclass(frozen=True, eq=False)
 class Block:
     box: Box
-    entries: list[Entry]  # those that found room
+    entries: list[Entry]  # the entries that fit
     texts: list[list[str]]
     owners: Array  # (rows, columns): the entry that each cell belongs to, or BLANK
     places: Array  # (rows, columns): its symbol's place in the entry, or BLANK or GIVEN
-    across: int  # entries side by side
+    across: int  # how many entries stand side by side
 
     def marks(self, paper: Paper, heat: Sequence[Array]) -> list[Mark]:
-        """`heat` has, for each entry and each of its symbols and its end, from 0 to 1, or NaN for grey."""
+        """`heat` has an array for each entry, with a value for each symbol and for the line's end.
+
+        The values run from 0 to 1, and NaN is drawn grey.
+        """
         if not self.entries:
             return []
         firsts = np.cumsum([0, *map(len, heat)])
@@ -89,7 +94,7 @@ class Block:
 def typeset(
     entries: Iterable[Entry], unit: Unit, x: float, y: float, columns: int, rows: int, most_across: int
 ) -> Block:
-    """Short lines stand side by side in columns, and long ones wrap. It takes only the entries in view."""
+    """Put short lines side by side in columns, and wrap long ones. Only the entries that fit are read."""
     taken: list[tuple[Entry, list[tuple[str, int]]]] = []
     widest = wrapped = 0
     for entry in entries:
@@ -109,13 +114,14 @@ def typeset(
         for at, (text, place) in enumerate(cells[: rows * columns - first], first):
             cell = divmod(at, columns)
             texts[cell[0]][cell[1]], owners[cell], places[cell] = text, number, place
-        row += (number % across == across - 1) * -(-len(cells) // columns)
+        if number % across == across - 1:
+            row += -(-len(cells) // columns)
     box = Box(x, y, columns * CELL_WIDTH, rows * CELL_HEIGHT)
     return Block(box, [entry for entry, _ in taken], texts, owners, places, across)
 
 
 def _words_kept_whole(cells: list[tuple[str, int]], columns: int) -> list[tuple[str, int]]:
-    """Blank cells fill each row from its last space on, if that is in its second half."""
+    """Break each row at its last space, if that is in the row's second half, by adding blank cells."""
     padded: list[tuple[str, int]] = []
     while len(cells) > columns:
         breaks = (at for at in range(columns, columns // 2, -1) if cells[at - 1][0] in ("", " "))
@@ -126,8 +132,8 @@ def _words_kept_whole(cells: list[tuple[str, int]], columns: int) -> list[tuple[
 
 
 def _cells(entry: Entry, unit: Unit, most: int) -> list[tuple[str, int]]:
-    """A word's letters share its place, and a blank cell follows it."""
-    gap = [("", BLANK)] * (unit == "words")
+    """Each cell's character and symbol index. A word's letters share an index, and a blank follows it."""
+    gap = [("", BLANK)] if unit == "words" else []
     cells: list[tuple[str, int]] = []
     if entry.given is not None:
         for symbol in entry.given[:most]:

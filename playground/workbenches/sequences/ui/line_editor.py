@@ -10,20 +10,25 @@ from playground.ui.workspace import Workspace
 from playground.workbenches.sequences import edits
 from playground.workbenches.sequences.scene import SequenceScene
 
-MOST_LINES, MOST_CHARACTERS, LONGEST = 5_000, 200_000, 20_000  # at once, or Qt would take seconds over them
-PAUSE = 250  # milliseconds after a key
+# The editor holds no more than this, since Qt takes seconds to lay out more.
+MOST_LINES, MOST_CHARACTERS, LONGEST = 5_000, 200_000, 20_000
+PAUSE = 250  # milliseconds from a key press until the edit is applied
 
 
 class LineEditor(QPlainTextEdit):
-    """Of a long text it holds the stretch that begins at the canvas's first line. Undo is the document's."""
+    """An editor for the training lines.
 
-    def __init__(self, workspace: Workspace, stretch_label: QLabel) -> None:
+    Of a long text it holds only a part, which begins at the first line on the canvas. Undo is handled by the
+    document and not by Qt.
+    """
+
+    def __init__(self, workspace: Workspace, range_label: QLabel) -> None:
         super().__init__()
         named(self, "lines", "Training lines")
         self._workspace, self._document = workspace, workspace.document
-        self.stretch_label = stretch_label
+        self.range_label = range_label
         self._first = self._count = 0
-        self._held: tuple[str, ...] | None = None  # the scene's lines when it was last in step with them
+        self._held: tuple[str, ...] | None = None  # the scene's lines when the editor last matched them
         self._gesture, self._line = object(), 0
         self._timer = QTimer(self, singleShot=True, interval=PAUSE)
         self._timer.timeout.connect(self._commit_if_whole)
@@ -43,11 +48,11 @@ class LineEditor(QPlainTextEdit):
         if not self.document().isModified() or self.isReadOnly():
             return
         text = self.document().toRawText()  # which, unlike plain text, keeps no-break spaces
-        lines, stretch = (text + "\n").splitlines() if text else [], (self._first, self._count)
+        lines, held_range = (text + "\n").splitlines() if text else [], (self._first, self._count)
         self.document().setModified(False)
 
         def edit(scene: SequenceScene) -> SequenceScene:
-            edited = edits.replace_lines(scene, *stretch, lines)
+            edited = edits.replace_lines(scene, *held_range, lines)
             self._held, self._count = edited.training.lines, len(lines)
             return edited
 
@@ -65,7 +70,7 @@ class LineEditor(QPlainTextEdit):
             ):
                 self.commit()
                 return False
-            # Tab parts an input from its output once, and otherwise moves on.
+            # The first Tab in a line separates the input from the output. Any other moves the focus.
             wants_tab = (
                 self._document.scene.paired
                 and "\t" not in (line := self.textCursor().block().text())
@@ -75,7 +80,7 @@ class LineEditor(QPlainTextEdit):
         return super().event(event)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        """A long paste goes straight to the scene."""
+        """Apply a long paste directly to the scene, without passing it through the editor."""
         text = source.text()
         if len(text) <= LONGEST or self.isReadOnly():
             super().insertFromMimeData(source)
@@ -99,7 +104,7 @@ class LineEditor(QPlainTextEdit):
         self.setTabStopDistance(max(self.viewport().width() / 2, 40))
 
     def _follow_cursor(self) -> None:
-        """Each line typed is a step to undo."""
+        """Make each typed line a separate undo step."""
         if (line := self.textCursor().blockNumber()) != self._line:
             self._line = line
             QTimer.singleShot(0, self, self._end_gesture)
@@ -109,7 +114,10 @@ class LineEditor(QPlainTextEdit):
         self._gesture = object()
 
     def _commit_if_whole(self) -> None:
-        """A recurrent network would refuse a pair that is half typed, and so forget what it has learned."""
+        """Wait until a pair is complete.
+
+        A recurrent network would reject half a pair, and lose its weights.
+        """
         scene, (given, tab, output) = self._document.scene, self.textCursor().block().text().partition("\t")
         learners = [entry.learner for entry in scene.models if entry.learner.key == "rnn"]
         units = {learner.symbols for learner in learners if scene.paired and tab and self.hasFocus()}
@@ -120,8 +128,8 @@ class LineEditor(QPlainTextEdit):
         scene = self._document.scene
         lines, top = scene.training.lines, scene.scroll[0]
         self.setPlaceholderText("input, Tab, output" if scene.paired else "Type lines here")
-        in_stretch = self._first <= top < self._first + max(self._count, 1)
-        if lines == self._held and (in_stretch or self.document().isModified()):
+        in_range = self._first <= top < self._first + max(self._count, 1)
+        if lines == self._held and (in_range or self.document().isModified()):
             return
         self._first = 0 if _fitting(lines, 0) > top else top
         self._held, self._count = lines, _fitting(lines, self._first)
@@ -138,14 +146,15 @@ class LineEditor(QPlainTextEdit):
         self.blockSignals(False)
         self.document().setModified(False)
         self._gesture, self._line = object(), self.textCursor().blockNumber()
-        part = f"Lines {self._first + 1:,}–{self._first + self._count:,}. Scroll the canvas for others."
-        part *= self._count < len(lines)
-        self.stretch_label.setText("This line is too long to edit here." if is_cut else part)
-        self.stretch_label.setVisible(bool(self.stretch_label.text()))
+        part = ""
+        if self._count < len(lines):
+            part = f"Lines {self._first + 1:,}–{self._first + self._count:,}. Scroll the canvas for others."
+        self.range_label.setText("This line is too long to edit here." if is_cut else part)
+        self.range_label.setVisible(bool(self.range_label.text()))
 
 
 def line_panel(workspace: Workspace) -> QWidget:
-    """The editor, over a note about the lines that it holds."""
+    """The editor, with a note below it that says which lines it holds."""
     panel = holder(layout := column(spacing=7))
     layout.addWidget(note := label(role="small", wrap=True))
     layout.insertWidget(0, LineEditor(workspace, note), 1)
@@ -153,7 +162,7 @@ def line_panel(workspace: Workspace) -> QWidget:
 
 
 def _fitting(lines: tuple[str, ...], first: int) -> int:
-    """How many lines from the first on the editor takes. One that is too long stands alone."""
+    """How many lines fit in the editor, beginning at `first`. A line that is too long is shown alone."""
     size = 0
     for count, line in enumerate(lines[first : first + MOST_LINES]):
         size += len(line)

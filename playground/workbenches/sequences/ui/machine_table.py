@@ -19,7 +19,7 @@ MOST_ROWS_IN_VIEW = 9
 
 
 def machine_of(learner: Any) -> Machine:
-    """Tables that make no machine are edited as if they were one state."""
+    """The learner's machine. If its tables are not valid, a machine with one state, so it can be edited."""
     try:
         return (
             learner.machine()
@@ -86,12 +86,12 @@ class MachineTable(Editor):
                     item.setFont(qfont(theme, bold=True))
                 table.setItem(line, place, item)
         table.blockSignals(blocked)
-        bar = theme.px(12) * (len(symbols) > 4)
+        bar = theme.px(12) if len(symbols) > 4 else 0
         in_view = min(len(rows) + 1, MOST_ROWS_IN_VIEW) * theme.px(22)
         table.setFixedHeight(table.horizontalHeader().sizeHint().height() + in_view + bar + 4)
 
     def _edited(self, item: QTableWidgetItem) -> None:
-        """Not at once: the table would replace the item while Qt is still working on it."""
+        """Commit later, since committing now would replace the item while Qt is still using it."""
         line, place, text = item.row(), item.column(), item.text().strip()
         QTimer.singleShot(0, self, lambda: self._commit(line, place, text))
 
@@ -115,7 +115,7 @@ class MachineTable(Editor):
 
 
 class InTheTable(Editor):
-    """g is the last column of f's table."""
+    """An empty editor for g, which is edited in the last column of the table for f."""
 
     wide, labelled = True, False
 

@@ -8,12 +8,12 @@ from playground.render.colours import FULL_OPACITY, signed_image
 from playground.render.marks import rectangles
 from playground.render.view import View
 
-DEEPEST = 0.62  # an opacity on which text is legible in both themes
-WAYS = np.array([[0.0, 1.0], [1.0, 0.0], [0.0, -1.0], [-1.0, 0.0]])  # of the actions, in the plane
+MAX_OPACITY = 0.62  # an opacity on which text is legible in both themes
+DIRECTIONS = np.array([[0.0, 1.0], [1.0, 0.0], [0.0, -1.0], [-1.0, 0.0]])  # of the actions, in the plane
 WEDGES = np.array(
     [
         [[0, 0], (way + side) / 2, (way - side) / 2, [0, 0]]
-        for way, side in zip(WAYS, np.roll(WAYS, 1, 0), strict=True)
+        for way, side in zip(DIRECTIONS, np.roll(DIRECTIONS, 1, 0), strict=True)
     ]
 )
 
@@ -38,15 +38,15 @@ def cell_at(world: GridWorld, place: Array) -> Cell | None:
     return (int(row), int(column)) if 0 <= row < world.height and 0 <= column < world.width else None
 
 
-def way_of(shift: Array) -> int:
+def nearest_action(shift: Array) -> int:
     """The action that goes most nearly in this direction."""
-    return int((WAYS @ shift).argmax())
+    return int((DIRECTIONS @ shift).argmax())
 
 
 def strengths(values: Array, scale: float) -> Array:
-    """From 0 to DEEPEST. The root lets small values show."""
+    """Opacities from 0 to MAX_OPACITY. The power 0.75 makes small values visible."""
     return np.asarray(
-        DEEPEST * np.clip(np.nan_to_num(abs(values) / (scale or 1.0), posinf=1.0), 0, 1) ** 0.75
+        MAX_OPACITY * np.clip(np.nan_to_num(abs(values) / (scale or 1.0), posinf=1.0), 0, 1) ** 0.75
     )
 
 

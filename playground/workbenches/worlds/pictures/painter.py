@@ -25,7 +25,8 @@ from playground.workbenches.worlds.pictures.sums import about_cell, update_sum
 from playground.workbenches.worlds.scene import WorldScene
 
 ROUTE = 2  # a tint that differs from those of positive and negative values
-ONE_DASH = (1e5, 1)  # a plain line is drawn piece by piece, and a pale one darkens where they meet
+# One very long dash. A solid line is drawn in pieces, and a transparent one gets darker where they meet.
+ONE_DASH = (1e5, 1)
 WEDGE_VIEW, VISIT_VIEW = "q-wedges", "visit-counts"
 SWITCHES = (
     Switch("cell-numbers", "Numbers in the cells"),
@@ -129,7 +130,8 @@ class WorldPainter(Painter[WorldScene]):
         # Each move is shifted a little, so that a path that is walked twice shows twice.
         turns = 2.4 * (record.length - np.arange(len(record.trail))[::-1])
         trail = centres(world, record.trail) + 0.06 * np.column_stack([np.cos(turns), np.sin(turns)])
-        trail[-1] = centres(world, record.trail[-1]) + 0.26 * self._exits[record.trail[-1]]  # off its payoff
+        # On an exit, the agent is moved aside so that it does not hide the payoff.
+        trail[-1] = centres(world, record.trail[-1]) + (0.26 if self._exits[record.trail[-1]] else 0)
         width = float(np.clip(self._side / 22, 1.5, 4))
         for part, opacity in ((trail[:-12], 0.2), (trail[-13:-4], 0.4), (trail[-5:], 0.7)):
             marks.append(Line(part, "accent", width, opacity=opacity))
@@ -140,12 +142,12 @@ class WorldPainter(Painter[WorldScene]):
         if isinstance(model, Plan) and model.stages is not None:
             text = f"{counted(len(model.stages) - 1, 'step')} to go"
         elif isinstance(model, UpdatedTable) and self.scene.waits:
-            text = update_sum(model) or "Steer with the arrow keys. Space hands over."
+            text = update_sum(model) or "Steer with the arrow keys. Space lets the agent continue by itself."
         y = view.top - 8 * self.viewport.pixel[1]
         return [Label(self.viewport.centre[0], y, text, anchor=(0.5, 0), plate=True)] if text else []
 
     def _route(self, model: Solution) -> Array:
-        """Where the arrows lead from the start. With a horizon they change at every move, so it has none."""
+        """Where the arrows lead from the start. It is empty with a horizon, since the arrows then change."""
         has_stages = isinstance(model, Plan) and model.stages is not None
         path = [] if has_stages else likeliest_route(model.mdp, self._policy(model))
         return centres(self._world, path if len(path) > 1 else [])

@@ -27,7 +27,7 @@ def about_cell(world: GridWorld, at: Cell, model: Solution | None) -> str:
 
 
 def bellman_sum(mdp: MDP, s: int, a: int, discount: float, V: Array) -> tuple[str, float]:
-    """Σ T (r + γ V(s′)), term by term, and its value. A reward that every outcome pays stands in front."""
+    """Σ T (r + γ V(s′)) as text, and its value. A reward that all outcomes share is written once, first."""
     ahead, outcomes = mdp.extended(V), mdp.listed(s, a)
     total = sum(chance * (reward + discount * float(ahead[to])) for chance, to, reward in outcomes)
     if len(outcomes) > 1 and len(rewards := {reward for *_, reward in outcomes}) == 1:

@@ -10,8 +10,8 @@ from playground.render.colours import ABOVE_ZERO, BELOW_ZERO, heat_image
 from playground.render.marks import Area, Arrows, Cells, Line, Mark, joined, segments
 from playground.render.view import View
 from playground.workbenches.worlds.pictures.layout import (
-    DEEPEST,
-    WAYS,
+    DIRECTIONS,
+    MAX_OPACITY,
     WEDGES,
     area,
     centres,
@@ -20,9 +20,9 @@ from playground.workbenches.worlds.pictures.layout import (
     value_colours,
 )
 
-LEAST_FOR_NUMBERS, LEAST_FOR_Q_NUMBERS = 36, 66  # pixels a side
+LEAST_FOR_NUMBERS, LEAST_FOR_Q_NUMBERS = 36, 66  # the side of a cell, in pixels
 LEVELS = 16
-MOST_OUTLINED = 400  # cells; more wedges than theirs are drawn as pixels
+MOST_OUTLINED = 400  # cells; in a larger world the wedges are drawn as one image
 
 
 def shaded_values(world: GridWorld, values: Array, scale: float) -> Cells:
@@ -31,7 +31,7 @@ def shaded_values(world: GridWorld, values: Array, scale: float) -> Cells:
 
 
 def value_shades(world: GridWorld, values: Array, scale: float) -> list[Mark]:
-    """Gains and losses apart, so that the key names each."""
+    """Positive and negative values as separate marks, so that the legend names each."""
     parts = (("value above 0", values > 0), ("value below 0", values < 0))
     return [
         replace(shaded_values(world, np.where(where, values, np.nan), scale), name=name)
@@ -58,13 +58,13 @@ def wedges(world: GridWorld, q: Array, scale: float, side: float) -> list[Mark]:
     if len(q) > MOST_OUTLINED:
         return [_wedge_pixels(world, q, scale, int(np.clip(side, 5, 15)))]
     shown = np.flatnonzero(~np.isnan(q[:, 0]))
-    middles, levels = centres(world, shown), np.ceil(strengths(q[shown], scale) / DEEPEST * LEVELS)
+    middles, levels = centres(world, shown), np.ceil(strengths(q[shown], scale) / MAX_OPACITY * LEVELS)
     shapes, levels = middles[:, None, None] + WEDGES, np.copysign(levels, q[shown])
     marks: list[Mark] = [
         Area(
             joined(shapes[levels == level]),
             ABOVE_ZERO if level > 0 else BELOW_ZERO,
-            DEEPEST * abs(level) / LEVELS,
+            MAX_OPACITY * abs(level) / LEVELS,
             name="Q above 0" if level > 0 else "Q below 0",
         )
         for level in np.unique(levels[levels != 0]).tolist()
@@ -82,7 +82,9 @@ def wedge_numbers(world: GridWorld, q: Array) -> Cells:
 
 
 def arrows(middles: Array, chances: Array, reach: float, side: float, name: str = "") -> list[Mark]:
-    """One arrow through a cell that has one action, and else one from its middle for each, by its chance.
+    """The policy's arrows. A single action is one arrow through its cell.
+
+    Several actions are arrows from the cell's middle, with lengths in proportion to their probabilities.
 
     middles: (n, 2). chances: (n, 4). Where all four tie the arrows are pale, or left out of a small cell.
     """
@@ -93,7 +95,7 @@ def arrows(middles: Array, chances: Array, reach: float, side: float, name: str 
 
     def of(cells: Array, opacity: float) -> Arrows:
         at, action = np.nonzero(drawn & cells[:, None])
-        way, single = WAYS[action] * reach, alone[at, None]
+        way, single = DIRECTIONS[action] * reach, alone[at, None]
         tips = middles[at] + way * np.where(single, 0.85, shares[at, action, None])
         return Arrows(middles[at] - 0.85 * way * single, tips, "ink", width, opacity, name=name)
 
@@ -102,7 +104,7 @@ def arrows(middles: Array, chances: Array, reach: float, side: float, name: str 
 
 def _wedge_pixels(world: GridWorld, q: Array, scale: float, size: int) -> Cells:
     y, x = np.indices((size, size)) - (size - 1) / 2
-    which = (np.stack([x, -y], axis=-1) @ WAYS.T).argmax(axis=-1)
+    which = (np.stack([x, -y], axis=-1) @ DIRECTIONS.T).argmax(axis=-1)
     packed = value_colours(q, scale).view(np.uint32).reshape(world.height, world.width, 4)
     pixels = np.ascontiguousarray(packed[:, :, which].transpose(0, 2, 1, 3))
     rgba = pixels.view(np.uint8).reshape(world.height * size, world.width * size, 4)

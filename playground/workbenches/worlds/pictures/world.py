@@ -12,7 +12,7 @@ from playground.workbenches.worlds.pictures.layout import area, centres, outline
 WALL_RGBA, CLIFF_RGBA = (104, 112, 130, 255), (104, 112, 130, 60)
 WIND, JUMP = "muted", 3  # tints
 SQUARE = 2  # a shape
-ROOMY = 34  # pixels a side, from which a cell has room for labels
+LEAST_FOR_LABELS = 34  # the side of a cell, in pixels
 
 
 def signed(amount: float) -> str:
@@ -23,14 +23,14 @@ def ground(world: GridWorld) -> list[Mark]:
     cells, payoffs = world.cells, world.payoffs
     signs = np.sign(payoffs)
     if world.payoff == "entering" and not (payoffs > world.step_reward).any() and world.step_reward < 0:
-        signs[payoffs == world.step_reward] = 1  # a goal whose prize is that the costs end
+        signs[payoffs == world.step_reward] = 1  # such an exit is a goal, since it ends the costs
     rgba = value_colours(signs, 1)
     rgba[(signs == 0) | (cells == CLIFF)], rgba[cells == WALL] = CLIFF_RGBA, WALL_RGBA
     return [Cells(rgba, area(world), ruled=True)]
 
 
 def legend(world: GridWorld) -> list[LegendEntry]:
-    """The kinds of cell that are there. Other marks carry their own names."""
+    """Entries for the kinds of cell that the world has. Other marks get theirs from their names."""
     wall = LegendEntry("wall", "muted", kind="shade", ramp=(WALL_RGBA, WALL_RGBA))
     entries = (
         (wall, (world.cells == WALL).any()),
@@ -41,17 +41,17 @@ def legend(world: GridWorld) -> list[LegendEntry]:
 
 
 def features(world: GridWorld, side: float) -> list[Mark]:
-    """side: a cell's, in pixels."""
+    """The marks on top of the ground. `side` is the side of a cell, in pixels."""
     cells, payoffs = world.cells.ravel(), world.payoffs
     exits, starts = np.flatnonzero(~np.isnan(payoffs)), np.flatnonzero(cells == START)
     marks: list[Mark] = [
         Line(box(area(world)), "muted", 1.2),
         Line(_hatching(centres(world, np.flatnonzero(cells == CLIFF))), BELOW_ZERO, 1.6, name="cliff"),
-        Line(outlines(world, exits, 0.42), "ink", 1.4 if side >= ROOMY else 1, opacity=0.75),
+        Line(outlines(world, exits, 0.42), "ink", 1.4 if side >= LEAST_FOR_LABELS else 1, opacity=0.75),
         Cells(np.zeros((*payoffs.shape, 4), np.uint8), area(world), payoffs, digits=4),
         Line(outlines(world, starts, 0.46), "accent", 2.2),
     ]
-    if side >= ROOMY:
+    if side >= LEAST_FOR_LABELS:
         text = "Start" if side > 80 else "S"
         marks += [_corner(at, text, "ink") for at in centres(world, starts[:100])]
     return [*marks, *_wind(world, side), *_rewards(world, side), *jump_marks(world, world.jumps, side)]
@@ -75,7 +75,7 @@ def jump_marks(world: GridWorld, jumps: tuple[Jump, ...], side: float) -> list[M
         Arrows(tails, arcs[-1], JUMP, 2.4),
         Dots(arcs[0], JUMP, min(11.0, side / 2)),
     ]
-    if side >= ROOMY:
+    if side >= LEAST_FOR_LABELS:
         labelled = zip(arcs[12, :100].tolist(), jumps, strict=False)
         marks += [Label(x, y, signed(jump.reward), plate=True, small=True) for (x, y), jump in labelled]
     return marks
@@ -99,8 +99,11 @@ def _wind(world: GridWorld, side: float) -> list[Mark]:
             streaks.append(
                 segments(*(np.column_stack([xs, np.full_like(xs, y)]) for y in (0, -world.height)))
             )
-            text = ("↑" if strength > 0 else "↓") * (side >= 22) + str(abs(strength))
-            marks.append(Label(column + 0.5, -world.height, text, WIND, (0.5, -0.1), small=side < ROOMY))
+            arrow = "↑" if strength > 0 else "↓"
+            text = f"{arrow}{abs(strength)}" if side >= 22 else str(abs(strength))
+            marks.append(
+                Label(column + 0.5, -world.height, text, WIND, (0.5, -0.1), small=side < LEAST_FOR_LABELS)
+            )
     return [Line(np.vstack(streaks), WIND, 1.2, dashed=True, opacity=0.7, name="wind"), *marks]
 
 
@@ -110,7 +113,7 @@ def _rewards(world: GridWorld, side: float) -> list[Mark]:
         return []
     middles = centres(world, [world.state(*at) for at, _ in world.rewards])
     amounts = np.array([amount for _, amount in world.rewards])
-    if side < ROOMY:
+    if side < LEAST_FOR_LABELS:
         return [
             Dots(middles[amounts >= 0], ABOVE_ZERO, side * 0.6, name="reward"),
             Dots(middles[amounts < 0], BELOW_ZERO, side * 0.6, 3, name="cost"),

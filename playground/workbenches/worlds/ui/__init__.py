@@ -1,1 +1,1 @@
-"""The tools, panels and pages of grid worlds."""
+"""The widgets of the worlds workbench."""

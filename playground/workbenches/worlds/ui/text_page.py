@@ -8,11 +8,11 @@ from playground.ui.widgets import column, label, named, set_role
 from playground.ui.workspace import Workspace
 from playground.workbenches.worlds import edits
 
-LEGEND = "Cells are parted by spaces:  . open,  # wall,  S start,  C cliff, or a number for an exit."
+LEGEND = "Separate the cells with spaces:  . open,  # wall,  S start,  C cliff, or a number for an exit."
 
 
 class TextPage(QWidget):
-    """The rows as text. Whatever is typed takes effect as soon as it makes a world."""
+    """The rows as text. What is typed takes effect as soon as it is a valid world."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
