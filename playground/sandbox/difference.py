@@ -1,0 +1,139 @@
+"""The first step at which a run of the user's code differs from the built-in rule's.
+
+Over thousands of steps, rounding alone can take two right runs far apart. So the runs are only compared from
+the moment when one of the user's functions answers differently from the built-in one, on the same arguments.
+"""
+
+from collections.abc import Callable, Iterator
+from copy import deepcopy
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from algorithms.core.editable import Editable, Runner, running
+from algorithms.core.learner import Learner
+from algorithms.core.model import Model
+from algorithms.core.step import AnyStep
+from playground.sandbox.user_code import SandboxRunner, code_of
+
+ROUNDING = 1e-6  # as a share of the largest number in an array
+SINGLE_PRECISION_ROUNDING = 1e-3
+Train = Callable[[Learner], Iterator[AnyStep]]
+
+
+class Difference(NamedTuple):
+    step: int
+    name: str  # of what differs: a parameter, "loss", "scores", or "steps" if one run ends first
+    yours: Any  # a number, or nested lists of numbers
+    built_in: Any
+    function: str  # the first of the user's functions that answered differently
+
+
+def first_difference(learner: Learner, train: Train) -> Difference | None:
+    """`train(learner)` gives the steps on the scene's data. An error in the user's code raises RuleError."""
+    if (text := code_of(learner)) is None:
+        return None
+    code = _ComparedCode(text)
+    built_in, reached, theirs = None, -1, None
+    for number, step in enumerate(train(learner.with_user_code(code))):
+        if not code.differing or number + (step.outcome is not None) < code.differing[0][0]:
+            continue
+        function = code.differing[0][1]
+        built_in = built_in or train(learner.with_user_code(None))
+        for theirs in islice(built_in, number - reached):  # noqa: B007
+            reached += 1
+        assert theirs is not None
+        if reached < number:
+            return Difference(reached + 1, "steps", "goes on", f"ends at step {reached:,}", function)
+        for (name, yours), (_, right) in zip(_shown(step), _shown(theirs), strict=False):
+            if not is_close(yours, right):
+                return Difference(number, name, yours, right, function)
+        if step.outcome is not None and theirs.outcome is None:
+            return Difference(number + 1, "steps", f"ends at step {number:,}", "goes on", function)
+    return None
+
+
+def _shown(step: AnyStep) -> Iterator[tuple[str, Any]]:
+    yield from step.model.parameters().items()
+    yield "loss", step.loss
+    # Some models, such as nearest neighbours, have no parameters that tell them apart.
+    if step.outcome is not None and isinstance(step.model, Model) and step.model.context.example is not None:
+        yield "scores", step.model.outputs(step.model.context.example[1][:200]).tolist()
+
+
+def is_close(yours: Any, right: Any) -> bool:
+    """Whether two numbers, arrays, or containers of them, are equal apart from rounding."""
+    if isinstance(yours, dict) and isinstance(right, dict):
+        return yours.keys() == right.keys() and all(is_close(yours[key], right[key]) for key in right)
+    if isinstance(right, list) and isinstance(yours, list) or isinstance(right, tuple):
+        if not isinstance(yours, tuple | list) or len(yours) != len(right):
+            return False
+        if isinstance(right, tuple) or not all(isinstance(item, int | float) for item in (*yours, *right)):
+            return all(map(is_close, yours, right))
+    numeric = np.ndarray | np.generic | list | int | float
+    if not isinstance(yours, numeric) or not isinstance(right, numeric):
+        return type(yours) is type(right) and bool(yours == right)
+    rounding = SINGLE_PRECISION_ROUNDING if np.asarray(right).dtype == np.float32 else ROUNDING
+    yours, right = np.asarray(yours, float), np.asarray(right, float)
+    size = np.abs(right[np.isfinite(right)]).max(initial=0)
+    tolerance = rounding * size + rounding**2
+    return yours.shape == right.shape and np.allclose(yours, right, 0, tolerance, equal_nan=True)
+
+
+@dataclass(frozen=True, eq=False)
+class _ComparedCode:
+    text: str
+    differing: list[tuple[int, str]] = field(default_factory=list)  # the step and function of the first
+
+    def start(self, rules: tuple[Editable, ...], seed: int) -> Runner:
+        return _ComparingRunner(self, rules, seed)
+
+
+class _ComparingRunner(SandboxRunner):
+    def __init__(self, code: _ComparedCode, rules: tuple[Editable, ...], seed: int) -> None:
+        super().__init__(code.text, rules, seed)
+        self._differing, self._step = code.differing, 0
+
+    def call(self, rule: Editable, arguments: tuple[Any, ...]) -> Any:
+        if self._differing or not self.replaces(rule):
+            return super().call(rule, arguments)
+        copies = deepcopy(arguments)
+        with running(None):
+            right = rule.function(*copies)
+        yours = super().call(rule, arguments)
+        if rule.is_generator:
+            return self._compared_steps(rule, yours, right)
+        self._compare(rule, (yours, _random_states(arguments)), (right, _random_states(copies)))
+        return yours
+
+    def call_each(self, rule: Editable, arguments: tuple[Any, ...], over: int) -> list[Any]:
+        yours = super().call_each(rule, arguments, over)
+        if not self._differing:
+            with running(None):
+                self._compare(rule, yours, Runner().call_each(rule, arguments, over))
+        return yours
+
+    def end_step(self) -> str:
+        self._step += 1
+        return super().end_step()
+
+    def _compared_steps(self, rule: Editable, yours: Iterator[Any], right: Iterator[Any]) -> Iterator[Any]:
+        while True:
+            item = next(yours, None)
+            if not self._differing:
+                with running(None):
+                    self._compare(rule, item, next(right, None))
+            if item is None:
+                return
+            yield item
+
+    def _compare(self, rule: Editable, yours: Any, right: Any) -> None:
+        if not is_close(yours, right):
+            self._differing.append((self._step, rule.name))
+
+
+def _random_states(arguments: tuple[Any, ...]) -> str:
+    """Code that draws more or fewer random numbers changes the rest of the run."""
+    return str([each.bit_generator.state for each in arguments if isinstance(each, np.random.Generator)])

@@ -1,0 +1,37 @@
+"""A learner's editable functions, as a file that stands alone."""
+
+import ast
+import inspect
+from functools import cache
+
+from algorithms.core.editable import Editable
+from algorithms.core.learner import Learner
+
+
+def rule_text(learner: Learner, starter: bool = False) -> str:
+    """With `starter`, only the signatures and docstrings. It is "" if nothing can be edited."""
+    sources = [function_text(rule, starter) for rule in learner.editable_rule()]
+    return with_imports("\n\n".join(sources)) if sources else ""
+
+
+@cache
+def with_imports(source: str) -> str:
+    names = {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
+    return ("import math\n\n" if "math" in names else "") + f"import numpy as np\n\n\n{source}"
+
+
+@cache
+def function_text(rule: Editable, starter: bool = False) -> str:
+    """Its source, without the decorator and the annotations, which name types of ours."""
+    source = inspect.getsource(rule.function)
+    function, lines = ast.parse(source).body[0], source.splitlines(keepends=True)
+    assert isinstance(function, ast.FunctionDef)
+    for node in ast.walk(function):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+        elif isinstance(node, ast.AnnAssign):
+            annotation = ast.get_source_segment(source, node.annotation)
+            lines[node.lineno - 1] = lines[node.lineno - 1].replace(f": {annotation} =", " =", 1)
+    docstring = function.body[0]
+    body = lines[docstring.lineno - 1 : docstring.end_lineno if starter else None]
+    return f"def {function.name}({ast.unparse(function.args)}):\n{''.join(body)}"
