@@ -149,6 +149,8 @@ def steps_with(start: Callable[[], Runner], make_steps: Callable[[], Steps[Any]]
             except StopIteration as stop:
                 return stop.value  # type: ignore[no-any-return]
             except (ArithmeticError, LookupError, np.linalg.LinAlgError) as error:
-                raise runner.failure(f"The model cannot use the values that the code gave: {error}.") from error
+                raise runner.failure(
+                    f"The model cannot use the values that the code gave: {error}."
+                ) from error
             printed = runner.end_step()
             yield replace(step, printed=printed) if printed else step

@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator
 from contextvars import copy_context
 from dataclasses import replace
 from functools import partial
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
+from pydantic import PrivateAttr
 
+from algorithms.core.editable import Editable, Runner, UserCode, current_runner, editable_of, steps_with
 from algorithms.core.interruption import checkpoint
 from algorithms.core.settings import Settings, setting
 from algorithms.core.state import State
@@ -45,6 +47,29 @@ class Learner(Settings):
     seed: int = setting(
         0, "Seed", "The same seed gives the same random choices.", ge=0, le=2**63, restarts=True
     )
+
+    _user_code: UserCode | None = PrivateAttr(None)
+
+    @property
+    def user_code(self) -> UserCode | None:
+        """The code that replaces its editable functions. While there is any, no fast form may skip those."""
+        return self._user_code
+
+    def with_user_code(self, code: UserCode | None) -> Self:
+        learner = self.model_copy()
+        learner._user_code = code
+        return learner
+
+    def editable_rule(self) -> tuple[Editable, ...]:
+        """The functions that the user's code can replace, with the current settings."""
+        return tuple(filter(None, map(editable_of, self.rule_in_use())))
+
+    def start_runner(self) -> Runner:
+        code = self.user_code
+        return Runner() if code is None else code.start(self.editable_rule(), self.seed)
+
+    def changed(self, **values: Any) -> Self:
+        return super().changed(**values).with_user_code(self.user_code)
 
     def prepare(self, *inputs: Any, **named: Any) -> Any:
         """Check what the user gave, and turn it into the data that `steps` takes."""
@@ -107,7 +132,10 @@ class Learner(Settings):
 
     def run(self, data: Any, start: Step[Any] | None = None) -> Iterator[Step[Any]]:
         resumes = start is not None and not start.has_diverged and self.can_resume(data, start)
-        steps = self.checked_steps(data, start if resumes else None)
+        make_steps = partial(self.checked_steps, data, start if resumes else None)
+        # A built-in learner that trains within a run of the user's code must not use that code.
+        needs_runner = self.user_code is not None or current_runner() is not None
+        steps = steps_with(self.start_runner, make_steps) if needs_runner else make_steps()
         with np.errstate(all="ignore"):
             first = next(steps)  # at once, so that unusable data raises here and not in the caller's loop
         first = first if resumes or start is None else replace(first, restarted=True)

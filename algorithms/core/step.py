@@ -65,6 +65,7 @@ class Step(Generic[M]):
     note: str = ""  # something that a student should know about this model
     surface: Callable[[Array], float] | None = None  # the objective at any other weights
     state: Any = None  # what the learner needs in order to resume from this step
+    printed: str = ""  # what the user's code printed while it made this step
     ends_epoch: bool = False
     begins_phase: bool = False  # a new phase of training starts here, and is worth playing slowly
     outcome: Outcome | None = None  # set on the last step

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, pairwise
+from heapq import merge
+from itertools import chain, groupby, pairwise, repeat
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
+from algorithms.core.editable import Indices, editable
 from algorithms.core.learner import FastForm
 from algorithms.core.settings import MAX_COUNT, setting
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
@@ -20,6 +22,7 @@ from algorithms.linear.model import LinearObjective
 from algorithms.linear.separability import mistake_bound
 
 
+@editable(lambda X, theta: (Indices(len(X)), theta), most_steps=lambda X, epochs: len(X) * epochs)
 def perceptron(X: Array, y: Array, theta: Array, epochs: int) -> Iterator[tuple[int, Array]]:
     """Visit the points in order, and add yx to θ at each mistake. Yields the point and the new θ.
 
@@ -67,6 +70,32 @@ def mistakes_made(
             yield Mistake(epoch * n + i, int(order[i]), before, theta)
             position, clean = i + 1, False
         if clean:
+            return
+
+
+def mistakes_by_rule(
+    design: Array, signs: Array, theta: Array, epochs: int, shuffler: np.random.Generator | None
+) -> Iterator[Mistake]:
+    """The same as `mistakes_made`, by calling `perceptron` for each class, and for each new order."""
+    n, classes = signs.shape
+
+    def updates(order: Array, column: int, epoch: int) -> Iterator[tuple[int, int, Array]]:
+        previous, passes = -1, epochs if shuffler is None else 1
+        for i, weights in perceptron(design[order], signs[order, column], theta[:, column].copy(), passes):
+            epoch, previous = epoch + 1 if i <= previous else epoch, i
+            yield epoch * n + i, column, weights
+
+    for epoch in range(1 if shuffler is None else epochs):
+        order, start = np.arange(n) if shuffler is None else shuffler.permutation(n), theta
+        merged = merge(*(updates(order, column, epoch) for column in range(classes)))
+        # With one class, each update is a step. Grouping would run the rule one update too far.
+        visits = groupby(merged, lambda u: u[0]) if classes > 1 else ((u[0], [u]) for u in merged)
+        for visit, changes in visits:
+            before, theta = theta, theta.copy()
+            for _, column, weights in changes:
+                theta[:, column] = weights
+            yield Mistake(visit, int(order[visit % n]), before, theta)
+        if theta is start:
             return
 
 
@@ -133,10 +162,11 @@ class Perceptron(FeatureSettings, TabularLearner):
 
         kept, fewest, summed = theta, count_wrong(theta), None
         shuffler = self.rng() if self.shuffle else None
-        mistakes = chain(
-            mistakes_made(objective.design, objective.targets, theta, self.epochs, shuffler), [None]
-        )
-        for count, (mistake, following) in enumerate(pairwise(mistakes), 1):
+        find_mistakes = mistakes_made if self.user_code is None else mistakes_by_rule
+        mistakes = find_mistakes(objective.design, objective.targets, theta, self.epochs, shuffler)
+        looks_ahead = self.variant == "averaged"
+        pairs = pairwise(chain(mistakes, [None])) if looks_ahead else zip(mistakes, repeat(None))
+        for count, (mistake, following) in enumerate(pairs, 1):
             assert mistake is not None
             theta = mistake.after
             if self.variant == "plain":

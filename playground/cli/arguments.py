@@ -13,6 +13,7 @@ from playground.workbench.registry import importers
 _OTHER_COMMANDS = """commands that need no display:
   ml-playground fit FILE --model KEY    train a model and print the result (see fit --help)
   ml-playground mark LESSON FOLDER      mark a folder of hand-ins (see mark --help)
+  ml-playground rule KEY                print a model's rule, to edit and give to fit --rule
   ml-playground list                    show the models with their settings, the samples and the lessons
 """
 
@@ -29,8 +30,8 @@ class _Parser(ArgumentParser):
 
 
 def parse(argv: Sequence[str]) -> tuple[str, Namespace]:
-    """The command, which is "fit", "list", "mark" or "window", and its arguments."""
-    commands = {"fit": _fit, "list": _list, "mark": _mark}
+    """The command, which is "fit", "list", "mark", "rule" or "window", and its arguments."""
+    commands = {"fit": _fit, "list": _list, "mark": _mark, "rule": _rule}
     if argv and argv[0] in commands:
         return argv[0], commands[argv[0]]().parse_args(_joined_codes(argv[1:]))
     return "window", _window().parse_args(argv)
@@ -63,6 +64,7 @@ def _fit() -> _Parser:
     parser.add_argument(
         "--positive", metavar="CLASS", help="the class that misses are about; by default the last"
     )
+    parser.add_argument("--rule", type=Path, metavar="FILE", help="your own code for the model's rule")
     parser.add_argument("--folds", type=int, metavar="K", help="also cross-validate, with K folds")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--png", type=Path, metavar="OUT", help="save a picture of the result")
@@ -84,6 +86,14 @@ def _list() -> _Parser:
     return parser
 
 
+def _rule() -> _Parser:
+    parser = _Parser("ml-playground rule", "Print a model's rule as a Python file, for fit --rule.")
+    parser.add_argument("model", metavar="KEY", help="the learner; `ml-playground list` shows them")
+    parser.add_argument("--starter", action="store_true", help="print only the signatures and docstrings")
+    _add_settings(parser)
+    return parser
+
+
 def _mark() -> _Parser:
     parser = _Parser("ml-playground mark", "Mark hand-ins by training each one's scenes again.")
     parser.add_argument(
@@ -101,6 +111,10 @@ def _add_experiment(parser: _Parser, file_help: str) -> None:
     parser.add_argument("--sample", metavar="NAME", help="a built-in data set, in place of FILE")
     parser.add_argument("--points", type=_points, metavar="N", help="the sample's size")
     parser.add_argument("--model", metavar="KEY", help="the learner; `ml-playground list` shows them")
+    _add_settings(parser)
+
+
+def _add_settings(parser: _Parser) -> None:
     parser.add_argument(
         "--set",
         type=_assignment,

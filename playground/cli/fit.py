@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import Namespace
+from collections import deque
 from typing import Any
 
 import numpy as np
@@ -11,16 +12,23 @@ from algorithms.core.step import Step
 from algorithms.evaluation.cross_validation import Summary
 from playground.cli.fit_input import read_input
 from playground.cli.report import report
+from playground.cli.rule import with_rule_file
 from playground.files.documents import plain
 from playground.limits import UserError, as_user_error
+from playground.sandbox.difference import describe_difference
 from playground.scene.positive_class import has_classes
 from playground.workbench.endings import ending_of
 from playground.workbench.importing import Loaded
 from playground.workbench.registry import workbench_of
+from playground.workbench.rule_checks import difference_in
+
+KEPT_PRINTS = 5_000  # the latest steps whose `print` output is shown
 
 
 def run(arguments: Namespace) -> int:
     found = read_input(arguments)
+    if arguments.rule is not None:
+        found = found._replace(scene=with_rule_file(found.scene, arguments.rule))
     scene, workbench = found.scene, workbench_of(found.scene)
     with as_user_error():
         validation = (
@@ -28,12 +36,13 @@ def run(arguments: Namespace) -> int:
         )
         if arguments.folds is not None and validation is None:
             raise UserError(f"--folds does not apply to the {workbench.key} workbench.")
-        updates, step = ending_of(scene, 0)
+        printed: deque[str] = deque(maxlen=KEPT_PRINTS)
+        updates, step = ending_of(scene, 0, printed.append)
     if scene.snapshot_of(0) is not None:
         found = found._replace(
             notes=(*found.notes, "This is the scene's saved model. It was not trained again.")
         )
-    with np.errstate(all="ignore"):  # a diverged model's numbers may overflow
+    with as_user_error(), np.errstate(all="ignore"):  # a diverged model's numbers may overflow
         result = plain(_result(found, step, updates, validation))
     if arguments.png is not None:
         from playground.ui.offscreen import render_png
@@ -42,6 +51,7 @@ def run(arguments: Namespace) -> int:
     if validation is not None and validation.failed:
         failed = f"{validation.failed} of {arguments.folds} folds have no fit"
         print(f"ml-playground: {failed}. {validation.reason}", file=sys.stderr)
+    print("".join(printed), end="", file=sys.stderr)  # only now, so that an error stays one line
     print(json.dumps(result, allow_nan=False) if arguments.json else report(result, found, step, validation))
     return 0
 
@@ -54,6 +64,10 @@ def _result(found: Loaded, step: Step[Any], updates: int, validation: Summary | 
     }
     notes = (*found.notes, *learned.notes, step.note, "" if validation is None else validation.note)
     notes += (workbench_of(scene).held_out.split(scene, scene.models[0]).overlap_note(),)
+    if learner.user_code is not None:
+        difference = difference_in(scene, scene.models[0])
+        measures["first_difference"] = None if difference is None else difference.step
+        notes += (describe_difference(difference),)
     assert step.outcome is not None
     return {
         "rows": learned.rows,

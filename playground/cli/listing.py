@@ -37,7 +37,14 @@ def _workbench(entry: Registration) -> dict[str, Any]:
 
 def _model(learner: type[Learner]) -> dict[str, Any]:
     settings = {name: _setting(described) for name, described in learner.describe().items()}
-    return {"key": learner.key, "title": learner.title, **_task(learner), "settings": settings}
+    editable = bool(learner.checked({}).editable_rule())
+    return {
+        "key": learner.key,
+        "title": learner.title,
+        **_task(learner),
+        "editable": editable,
+        "settings": settings,
+    }
 
 
 def _task(listed: object) -> dict[str, str]:

@@ -10,6 +10,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.step import Step
 from playground.files.documents import json_bytes, plain
 from playground.files.tables import csv_text
+from playground.sandbox.user_code import code_of
 from playground.scene.scene import ModelEntry, Scene
 from playground.workbench.registry import workbench_of
 
@@ -26,6 +27,7 @@ def parameters_json(scene: Scene, entry: ModelEntry, step: Step[Any]) -> str:
         described = {
             "model": entry.learner.key,
             "settings": entry.learner.model_dump(),
+            **({} if (code := code_of(entry.learner)) is None else {"rule": code}),
             **learned.names,
             "loss": step.loss,
             "parameters": learned.parameters,

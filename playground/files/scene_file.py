@@ -21,6 +21,7 @@ from playground.files.trained_state import (
 )
 from playground.limits import MAX_COORDINATE, MAX_FILE_BYTES, UserError
 from playground.render.view import View
+from playground.sandbox.user_code import code_of, with_code
 from playground.scene.scene import ModelEntry, Pin, Scene
 from playground.scene.trained import Snapshot
 from playground.workbench.registry import find_workbench, workbench_of, workbench_of_model
@@ -68,7 +69,7 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
 def left_out(*scenes: Scene) -> str:
     """Return a sentence that names any models defined by a script, or "".
 
-    They are not saved, because a file never holds code.
+    They are not saved, because a file never holds unchecked Python.
     """
     own = dict.fromkeys(
         e.learner.title for s in scenes for e in s.models if e.learner.key not in workbench_of(s).learners
@@ -113,6 +114,8 @@ def _model_to_json(entry: ModelEntry, snapshot: Snapshot | None) -> dict[str, An
         "settings": plain(entry.learner.model_dump()),
         "start": plain(entry.start),
     }
+    if (code := code_of(entry.learner)) is not None:
+        model["rule"] = code
     if len(entry.start_seen):
         model["start_seen"] = examples_to_json(entry.start_seen)
     if snapshot is not None and snapshot.state is not None:
@@ -125,7 +128,8 @@ def _snapshot(scene: Scene, entry: ModelEntry, section: ModelSection) -> Snapsho
         return None
     try:
         state = trained_from_json(section.trained)
-        entry.learner.with_state(next(workbench_of(scene).train(scene, entry)), state.arrays)
+        built_in = replace(entry, learner=with_code(entry.learner, None))  # reading a file runs no code
+        entry.learner.with_state(next(workbench_of(scene).train(scene, built_in)), state.arrays)
         if len(state.seen) and workbench_of(scene).held_out.split(scene, entry).tests_on(state.seen):
             raise ValueError("It has trained on the scene's test data.")
     except ValueError as error:
@@ -154,7 +158,7 @@ def _entry(section: ModelSection, scene_format: int, in_old_lesson: bool) -> Mod
         settings = kind.clamped(section.settings)
         if scene_format <= LAST_FORMAT:
             settings = with_former_defaults(kind, settings, in_old_lesson)
-        learner = kind.checked(settings)
+        learner = with_code(kind.checked(settings), section.rule)
     except ValueError as error:
         raise UserError(f"The scene has a model that cannot be used. {error}") from None
     start = None if section.start is None else tuple(section.start)

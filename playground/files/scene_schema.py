@@ -19,6 +19,7 @@ Line = Many[Pair[float | None] | None]
 class ModelSection(Section):
     model: Annotated[str, Field(max_length=100)]
     settings: dict[Annotated[str, Field(max_length=100)], Any] = Field(default_factory=dict)
+    rule: str | None = None  # the user's code, which is kept even if it cannot run
     start: Many[float] | None = None
     start_seen: str = ""
     trained: TrainedSection | None = None

@@ -80,7 +80,9 @@ def refusal_of(text: str) -> Refusal | None:
             tree = ast.parse(text, FILE_NAME)
             compile(tree, FILE_NAME, "exec")  # finds more, such as a `return` outside a function
     except SyntaxError as error:
-        kind = "The indentation is wrong" if isinstance(error, IndentationError) else "This is not valid Python"
+        kind = (
+            "The indentation is wrong" if isinstance(error, IndentationError) else "This is not valid Python"
+        )
         return Refusal(error.lineno or 1, f"{kind}: {error.msg.rstrip('.')}.".replace("?.", "?"))
     except (RecursionError, MemoryError):
         return Refusal(1, "An expression is nested too deeply. Split it over several statements.")
@@ -160,7 +162,9 @@ class _Checker:
             return "" if node.attr in MODULES[module] else _not_in_module(module, node.attr)
         if node.attr not in _METHODS:
             close = difflib.get_close_matches(node.attr, _METHODS, 1, 0.75)
-            advice = f"Did you mean .{close[0]}?" if close else f"Use NumPy's functions instead. {_SEE_MANUAL}"
+            advice = (
+                f"Did you mean .{close[0]}?" if close else f"Use NumPy's functions instead. {_SEE_MANUAL}"
+            )
             return f".{node.attr} cannot be used here. {advice}"
         if node.attr == "format" and not _is_plain_template(node.value):
             return 'This use of .format is not allowed here. Write an f-string, as in f"loss {loss:.3f}".'

@@ -78,7 +78,9 @@ class Server:
             packed = wire.pack((*message, "".join(self._printed)))
         except (wire.Unsendable, RecursionError) as error:
             what = error if isinstance(error, wire.Unsendable) else "a list that is nested too deeply"
-            raise Mistake(message[2], f"{self._name} gave {what}, but should give numbers or arrays.") from None
+            raise Mistake(
+                message[2], f"{self._name} gave {what}, but should give numbers or arrays."
+            ) from None
         self._printed, self._printed_length = [], 0
         return packed
 
@@ -118,7 +120,7 @@ class Server:
         yield "done", (result, rngs), self._result_lines.get(name)
 
     def start(self, key: int, name: str, arguments: tuple[Any, ...], over: int | None) -> Iterator[Message]:
-        """Call a generator function, or with `over`, prepare to call a function on each row of an argument."""
+        """Call a generator function, or with `over`, prepare a call for each row of an argument."""
         function = self._function(name, arguments)
         if over is None:
             self._generators[key] = self._steps(name, function(*arguments)), name

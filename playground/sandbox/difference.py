@@ -4,6 +4,7 @@ Over thousands of steps, rounding alone can take two right runs far apart. So th
 the moment when one of the user's functions answers differently from the built-in one, on the same arguments.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -55,6 +56,22 @@ def first_difference(learner: Learner, train: Train) -> Difference | None:
     return None
 
 
+def describe_difference(difference: Difference | None) -> str:
+    if difference is None:
+        return "Your code gives the same run as the built-in rule."
+    step, name, yours, built_in, function = difference
+    if name == "steps":
+        values = f"your run {yours}, and the built-in run {built_in}"
+    else:
+        values = f"{name} is {_brief(yours)} in yours, and {_brief(built_in)} in the built-in run"
+    return f"Your code first differs from the built-in rule at step {step:,}: {values}. Look at {function}."
+
+
+def _brief(value: Any) -> str:
+    text = re.sub(r"-?\d+\.\d+(e[-+]\d+)?", lambda number: f"{float(number[0]):.6g}", str(value)[:2000])
+    return text if len(text) <= 120 else f"{text[:120]}…"
+
+
 def _shown(step: AnyStep) -> Iterator[tuple[str, Any]]:
     yield from step.model.parameters().items()
     yield "loss", step.loss
@@ -67,7 +84,7 @@ def is_close(yours: Any, right: Any) -> bool:
     """Whether two numbers, arrays, or containers of them, are equal apart from rounding."""
     if isinstance(yours, dict) and isinstance(right, dict):
         return yours.keys() == right.keys() and all(is_close(yours[key], right[key]) for key in right)
-    if isinstance(right, list) and isinstance(yours, list) or isinstance(right, tuple):
+    if (isinstance(right, list) and isinstance(yours, list)) or isinstance(right, tuple):
         if not isinstance(yours, tuple | list) or len(yours) != len(right):
             return False
         if isinstance(right, tuple) or not all(isinstance(item, int | float) for item in (*yours, *right)):

@@ -11,9 +11,7 @@ from playground.sandbox.checker import FILE_NAME
 from playground.sandbox.confinement import MAX_DEPTH, MEMORY_BYTES
 
 MAX_PRINTED = 100_000  # characters in one call, or between two yields
-TOO_MUCH_MEMORY = (
-    f"The code needs more than {MEMORY_BYTES / 1e9:g} GB of memory, so check the sizes of its arrays and lists."
-)
+TOO_MUCH_MEMORY = f"The code needs more than {MEMORY_BYTES / 1e9:g} GB of memory, so check its arrays' sizes."
 _SHAPE_WORDS = ("shape", "dimension", "broadcast", "same length", "must be square")
 _IMPORTS = {"np": "import numpy as np", "numpy": "import numpy", "math": "import math"}
 
@@ -33,7 +31,9 @@ def explained(error: BaseException, tree: ast.Module) -> tuple[int | None, str]:
 
 def _sentence(error: BaseException, place: TracebackType | None, tree: ast.Module) -> str:
     if isinstance(error, TooMuchPrinted):
-        return f"The code printed more than {MAX_PRINTED:,} characters in one step, so check that its loop ends."
+        return (
+            f"The code printed more than {MAX_PRINTED:,} characters in one step, so check that its loop ends."
+        )
     if isinstance(error, RecursionError):
         return f"The calls go more than {MAX_DEPTH:,} deep, so check that the recursion ends."
     text = " ".join(str(error)[:300].split()).rstrip(".")
@@ -68,7 +68,7 @@ def _unknown_name(error: NameError, place: TracebackType) -> str:
 
 
 def _operand_shapes(place: TracebackType, tree: ast.Module) -> list[str]:
-    """Such as "X has the shape (200, 3)". NumPy's messages often lack them, so operands are computed again."""
+    """Such as "X has the shape (200, 3)". NumPy's messages often lack them, so operands are recomputed."""
     frame, shapes = place.tb_frame, []
     span = next(islice(frame.f_code.co_positions(), place.tb_lasti // 2, None))
     fields = ("lineno", "end_lineno", "col_offset", "end_col_offset")
@@ -93,7 +93,9 @@ def _operands(node: ast.AST, tree: ast.Module) -> list[ast.expr]:
         case ast.AugAssign():
             return [node.target, node.value]
         case ast.Subscript():
-            stores = (each for each in ast.walk(tree) if isinstance(each, ast.Assign) and node in each.targets)
+            stores = (
+                each for each in ast.walk(tree) if isinstance(each, ast.Assign) and node in each.targets
+            )
             if (store := next(stores, None)) is not None:
                 return [node, store.value]
             return [node.value, node.slice]

@@ -132,11 +132,15 @@ class Child:
         if not self._is_ready:
             last = "".join(report.strip().splitlines()[-1:])[:200]
             return RuleError(f"The process that runs your code could not be started. {last}".strip())
-        if report.startswith("Timeout") or -(self._process.returncode or 0) == getattr(signal, "SIGPROF", None):
+        if report.startswith("Timeout") or -(self._process.returncode or 0) == getattr(
+            signal, "SIGPROF", None
+        ):
             return RuleError(_too_slow(seconds), line)
         if OUT_OF_MEMORY in report or "MemoryError" in report or "Memory allocation" in report:
             return RuleError(TOO_MUCH_MEMORY, line)
-        return RuleError("The code made Python stop, perhaps with a value that is too large or too deep.", line)
+        return RuleError(
+            "The code made Python stop, perhaps with a value that is too large or too deep.", line
+        )
 
 
 def damaged_answer() -> RuleError:
@@ -155,7 +159,10 @@ def _command() -> list[str]:
 
 
 def _environment() -> dict[str, str]:
-    folders = [*(folder for folder in sys.path if folder not in ("", os.curdir)), str(Path(__file__).parents[2])]
+    folders = [
+        *(folder for folder in sys.path if folder not in ("", os.curdir)),
+        str(Path(__file__).parents[2]),
+    ]
     threads = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
     if folders[-1] not in folders[:-1]:  # this package was found in the current folder
         folders.insert(0, folders[-1])

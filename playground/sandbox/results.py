@@ -18,7 +18,9 @@ def conformed(result: Any, like: Any, what: str) -> Any:
             raise RuleError(f"{what} is {_described(result)}, but should be {_described(like)}.")
         parts = enumerate(zip(result, like, strict=True), 1)
         within = what[0].lower() + what[1:]
-        return type(like)(conformed(part, each, f"Value {number} of {within}") for number, (part, each) in parts)
+        return type(like)(
+            conformed(part, each, f"Value {number} of {within}") for number, (part, each) in parts
+        )
     numbers, shape = _numbers(result, what), like.shape if isinstance(like, Indices) else np.shape(like)
     # A column in place of a vector, or the reverse, holds the same numbers in the same order.
     if np.squeeze(numbers).shape != tuple(side for side in shape if side != 1):
@@ -28,7 +30,9 @@ def conformed(result: Any, like: Any, what: str) -> Any:
         is_legal = (numbers >= 0) & (numbers < like.count) & (numbers == np.floor(numbers))
         if not is_legal.all():
             wrong = numbers[~is_legal].flat[0]
-            raise RuleError(f"{what} should be whole numbers from 0 to {like.count - 1}, but holds {wrong:g}.")
+            raise RuleError(
+                f"{what} should be whole numbers from 0 to {like.count - 1}, but holds {wrong:g}."
+            )
         return numbers.astype(np.intp) if shape else int(numbers)
     if not np.isfinite(numbers).all() and np.isfinite(like).all():
         kind = "NaN" if np.isnan(numbers).any() else "infinity"

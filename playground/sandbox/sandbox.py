@@ -33,7 +33,7 @@ class Sandbox:
     """The code, loaded afresh in a child process. Close it, or use it in a `with` statement.
 
     The code gets copies of the arguments, which may be numbers, text, numeric arrays, random generators, and
-    lists, tuples, sets and dictionaries of those. After a limit on time or memory, the next call loads it again.
+    lists, tuples, sets and dictionaries of those. If a limit ends the child, the next call starts another.
     """
 
     def __init__(

@@ -57,7 +57,9 @@ class _RecordedCode:
     calls: dict[Editable, _Call] = field(default_factory=dict)
 
     def start(self, rules: tuple[Editable, ...], seed: int) -> Runner:
-        return _RecordingRunner(self, Runner() if self.text is None else SandboxRunner(self.text, rules, seed))
+        return _RecordingRunner(
+            self, Runner() if self.text is None else SandboxRunner(self.text, rules, seed)
+        )
 
 
 class _RecordingRunner(Runner):

@@ -47,7 +47,9 @@ class SandboxRunner(Runner):
         if not self._replaced:
             self.close()
             names = ", ".join(rule.name for rule in rules)
-            raise RuleError(f"The code defines no function that the model calls with these settings: {names}.", 1)
+            raise RuleError(
+                f"The code defines no function that the model calls with these settings: {names}.", 1
+            )
 
     def replaces(self, rule: Editable) -> bool:
         return rule in self._replaced

@@ -28,7 +28,9 @@ def assigned_by_line(tree: ast.Module) -> dict[int, list[str]]:
             names = _changed(node.target)
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
             method = node.value.func
-            names = _changed(method.value) if isinstance(method, ast.Attribute) else []  # as in rows.append(x)
+            names = (
+                _changed(method.value) if isinstance(method, ast.Attribute) else []
+            )  # as in rows.append(x)
         else:
             continue
         assigned.setdefault(node.lineno, []).extend(names)

@@ -1,5 +1,6 @@
 """The model that a scene ends with."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -16,20 +17,27 @@ class Ending(NamedTuple):
     step: AnyStep
 
 
-def run_to_end(scene: Scene, entry: ModelEntry, start: AnyStep | None = None) -> Ending:
+def run_to_end(
+    scene: Scene,
+    entry: ModelEntry,
+    start: AnyStep | None = None,
+    on_printed: Callable[[str], object] | None = None,
+) -> Ending:
     ending = None
     for number, step in enumerate(workbench_of(scene).train(scene, entry, start)):
         checkpoint()
+        if step.printed and on_printed is not None:
+            on_printed(step.printed)
         ending = Ending(number, step)
     assert ending is not None
     return ending
 
 
-def ending_of(scene: Scene, model: int) -> Ending:
+def ending_of(scene: Scene, model: int, on_printed: Callable[[str], object] | None = None) -> Ending:
     """The scene's trained model, if it holds one; or else the end of the run that Restart gives."""
     entry, snapshot = scene.models[model], scene.snapshot_of(model)
     if snapshot is None or (state := snapshot.state) is None:
-        return run_to_end(scene, entry)
+        return run_to_end(scene, entry, None, on_printed)
     return Ending(
         state.steps, state.restored(entry.learner, partial(workbench_of(scene).train, scene, entry))
     )

@@ -8,6 +8,7 @@ from algorithms.core.learner import Learner
 from algorithms.descent.optimisers import OPTIMISERS
 from algorithms.descent.settings import Descent
 from playground.limits import MAX_MODELS, UserError, as_user_error
+from playground.sandbox.user_code import with_code
 from playground.scene.examples import NO_EXAMPLES, ExampleSet
 from playground.scene.scene import ModelEntry, Pin, S, Scene
 from playground.workbench.registry import workbench_of
@@ -172,3 +173,9 @@ def setting_text(learner: Learner, name: str) -> str:
     elif isinstance(value, float):
         value = f"{value:g}"
     return f"{described.label} {described.unset if value is None else value}"
+
+
+def set_code(scene: S, index: int, text: str | None) -> S:
+    """Give a model the user's code for its rule, or with None its built-in rule again."""
+    entry = scene.models[index]
+    return set_entry(scene, index, replace(entry, learner=with_code(entry.learner, text)))

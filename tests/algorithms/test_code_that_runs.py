@@ -68,7 +68,7 @@ def idle_parts(parts, called):
 
     def functions(part):
         if not inspect.isclass(part):
-            return [part]
+            return [inspect.unwrap(part)]
         return [member for name, member in vars(part).items() if name != "__init__"]
 
     return {

@@ -65,7 +65,7 @@ def read_table(
     elif data.startswith(WORKBOOK_SIGNATURES):
         table = read_workbook(data, sheet, reader)
     else:
-        text, used = reader.report.during(partial(_decoded, data, encoding))
+        text, used = reader.report.during(partial(decoded, data, encoding))
         del data  # a large file should not be in memory twice
         table = replace(_table_in(text, reader), encoding=used)
         if encoding is None:
@@ -107,12 +107,12 @@ def read_pasted(
 
 def read_text(path: Path, max_bytes: int, encoding: str | None = None) -> tuple[str, str]:
     """The text of a file that need not be a table, and the encoding in which it was read."""
-    return _decoded(_contents(path, TableKind(max_bytes=max_bytes)), encoding)
+    return decoded(_contents(path, TableKind(max_bytes=max_bytes)), encoding)
 
 
 def pasted_text(text: str) -> str:
     """The clipboard's text as it would be read from a file."""
-    return _decoded(text.encode(errors="replace"), "utf-8")[0]
+    return decoded(text.encode(errors="replace"), "utf-8")[0]
 
 
 def _with_conventions(table: Table, decimal: str | None, date_order: str | None) -> Table:
@@ -137,7 +137,7 @@ def _contents(path: Path, kind: TableKind) -> bytes:
     return data
 
 
-def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
+def decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, with every line ending in \\n, and the encoding that was used."""
     import chardet
 
