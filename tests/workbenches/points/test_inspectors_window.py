@@ -62,7 +62,7 @@ def test_a_hidden_inspector_does_no_work(user):
     user.page.drawer.set_open(False)
     number = user.frame.number
     until(lambda: user.frame.number > number + 500)
-    assert page.inspection is None
+    assert page.inspected is None
     assert not any(worker.busy for worker in page.findChildren(Worker))
 
 
