@@ -73,7 +73,7 @@ def _models() -> Iterator[str]:
 
 def _model(learner: type[Learner]) -> Iterator[str]:
     yield f"### {learner.key}\n\n**{learner.title}.** {learner.summary}\n"
-    for caption, latex in learner.checked({}).formulas().items():
+    for caption, latex in learner.checked({}).equations().items():
         yield f"- {caption}: " + "; ".join(f"$`{line}`$" for line in latex.split("\n"))
     groups = {title: group for title, group in SHARED.items() if issubclass(learner, group)}
     if links := [f"[{title.lower()}](#{title.lower()})" for title in groups if groups[title] is not Learner]:

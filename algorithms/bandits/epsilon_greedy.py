@@ -63,7 +63,7 @@ class EpsilonGreedy(Policy):
             )
         return {"": why, **by_arm("Q", before.values)}
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         rate = r"\frac{1}{N(a)}" if self.step_size is None else r"\alpha"
         return {
             "Choice": r"a = \arg\max_a Q(a), \text{ or any arm with chance } \epsilon",

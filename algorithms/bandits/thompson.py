@@ -104,7 +104,7 @@ class Thompson(Policy):
             **by_arm("draws", evidence),
         }
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Choice": r"\tilde\mu_a \sim p(\mu_a \mid \text{its rewards}), \quad a = \arg\max_a \tilde\mu_a"
         }

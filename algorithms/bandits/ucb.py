@@ -62,7 +62,7 @@ class UpperConfidenceBound(Policy):
             **by_arm("bounds", evidence),
         }
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Choice": r"a = \arg\max_a\ Q(a) + c \sqrt{\frac{\ln t}{N(a)}}",
             "Update": r"Q(a) \leftarrow Q(a) + \frac{1}{N(a)}\,(r - Q(a))",

@@ -98,7 +98,7 @@ class ClassShares(WithCosts):
             "converged", "Every label is counted." if data.n else "This is the prior. Add a point."
         )
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Posterior": r"\pi \sim \mathrm{Dirichlet}(a_1 + n_1, \ldots, a_K + n_K)",
             "Next label": r"p(k) = \frac{a_k + n_k}{\sum_j (a_j + n_j)}",

@@ -123,7 +123,7 @@ class GaussianMean(TabularLearner):
             "The posterior includes every point." if data.n else "This is the prior. Add a point.",
         )
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Precision": r"S_N^{-1} = S_0^{-1} + N\, \Sigma^{-1}",
             "Mean": r"m_N = S_N \left( S_0^{-1} m_0 + \Sigma^{-1} \sum_i x_i \right)",

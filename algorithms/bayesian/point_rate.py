@@ -101,7 +101,7 @@ class PointRate(TabularLearner):
         room = 0.0 if high - low > 1e-9 * abs(high) else abs(high) / 10  # for points on one line
         return np.linspace(low - room, high + room, self.cells + 1)
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Model": r"\text{count} \sim \mathrm{Poisson}(\lambda),\quad \lambda \sim \mathrm{Gamma}(a, b)",
             "Update": r"a \leftarrow a + \text{count},\quad b \leftarrow b + 1",

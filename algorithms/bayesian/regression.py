@@ -195,7 +195,7 @@ class BayesianRegression(FeatureSettings, TabularLearner):
         flat = diagnosis.is_flattened(self.alpha / (self.beta * data.n))
         return diagnosis.flat_note("The prior precision α") if flat else ""
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Prior": r"\theta \sim N(0,\ I/\alpha)",
             "Update": r"S^{-1} \leftarrow S^{-1} + \beta\, \phi\, \phi^\top"

@@ -79,7 +79,7 @@ class Learner(Settings):
         """Yield the state before any update, then one step per update, and return how it ended."""
         raise NotImplementedError
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         """The objective and the update rule: caption → LaTeX."""
         raise NotImplementedError
 

@@ -84,7 +84,7 @@ class LinearDiscriminant(Generative):
     def solve(self, data: Data) -> Step:
         return self.gaussian_step(data, *shared_gaussians(data.X, data.y), SharedGaussians)
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         shared = r"\Sigma = \frac{1}{n}\sum_i (x_i - \mu_{y_i})(x_i - \mu_{y_i})^\top"
         return {"Model": r"p(x \mid k) = N(x;\ \mu_k, \Sigma)", "Fit": shared, "Bayes' rule": BAYES_RULE}
 
@@ -104,6 +104,6 @@ class QuadraticDiscriminant(Generative):
     def solve(self, data: Data) -> Step:
         return self.gaussian_step(data, *class_gaussians(data.X, data.y), ClassGaussians)
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         own = r"\Sigma_k = \frac{1}{n_k}\sum_{y_i = k} (x_i - \mu_k)(x_i - \mu_k)^\top"
         return {"Model": r"p(x \mid k) = N(x;\ \mu_k, \Sigma_k)", "Fit": own, "Bayes' rule": BAYES_RULE}

@@ -125,7 +125,7 @@ class NaiveBayes(Generative):
         note = "Every point is on one side of the threshold. Move it, or switch Standardise on."
         return Step(model, explain=partial(Explanation, facts), note=note if one_sided else "")
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         gaussian = r"p(x_j \mid k) = N(x_j;\ \mu_{kj}, \sigma_{kj}^2)"
         bernoulli = r"p(x_j > t \mid k) = \frac{\text{above}_{kj} + s}{n_k + 2s}"
         return {

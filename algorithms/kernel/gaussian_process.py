@@ -218,7 +218,7 @@ class GaussianProcess(TabularLearner):
             "The targets are far larger than the prior expects. Raise the signal, or switch Standardise on."
         )
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Prior": r"k(a, b) = s^2 \exp(-\|a - b\|^2 / 2\ell^2),\quad C = K + \sigma^2 I",
             "Posterior at x": r"m = k_x^\top C^{-1} y,\quad v = s^2 - k_x^\top C^{-1} k_x",

@@ -139,7 +139,7 @@ class SupportVectorMachine(KernelSettings, TabularLearner):
         flat = 0 < reach < 1 and varies < 0.2
         return "The cost C is so small that the model is almost flat. Raise it." if flat else ""
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Objective: the dual, negated": r"\min_\alpha \frac{1}{2}\sum_{i,j} "
             r"\alpha_i \alpha_j y_i y_j k_{ij} - \sum_i \alpha_i"

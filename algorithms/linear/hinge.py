@@ -147,7 +147,7 @@ class HingeDescent(ConvexClassifier):
     def rule_in_use(self) -> Code:
         return super().rule_in_use() if is_first_order(self) else (interior_point,)
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         loss = r"J = \frac{1}{n}\sum_i \max(0,\ 1 - y_i(\theta \cdot x_i + \theta_0))"
         objective = {"Objective": loss + self.penalty_formula()}
         if is_first_order(self):

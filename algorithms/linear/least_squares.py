@@ -60,6 +60,6 @@ class LeastSquares(FeatureSettings, OneShot):
     def closing_note(self, data: Data, step: Step) -> str:
         return Diagnosis(data, step.model, self.feature_map(data.X)).penalty_note(self.l2) if self.l2 else ""
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         objective = r"J = \frac{1}{n}\sum_i \|\theta^\top x_i + \theta_0 - y_i\|^2 + \lambda \|\theta\|^2"
         return {"Objective, for one-hot y": objective, **NORMAL_EQUATIONS}

@@ -153,7 +153,7 @@ class Logistic(ConvexClassifier, WithCosts):
         assert isinstance(best.model, LinearModel)
         return best.model.vector if (best.loss or 0) >= SEPARATED else None
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         matrix = "H" if self.optimizer == "newton" else r"(H + \mu D)"
         by_newton = {"Update": rf"\theta \leftarrow \theta - \eta\, {matrix}^{{-1}} g"}
         return {

@@ -218,7 +218,7 @@ class Perceptron(FeatureSettings, TabularLearner):
         objective = self._objective(data)
         return mistake_bound(objective.design, objective.targets)
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         update = r"\theta \leftarrow \theta + y\,x" + (
             r",\quad \theta_0 \leftarrow \theta_0 + y" if self.offset else ""
         )

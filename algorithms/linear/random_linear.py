@@ -78,7 +78,7 @@ class RandomLinear(FeatureSettings, TabularLearner):
                 return Outcome("converged", "This draw makes no mistakes.")
         return Outcome("stopped", f"It reached the limit of {self.tries:,} tries.")
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Objective": r"E = \frac{1}{n}\sum_i [\,\mathrm{sign}(\theta \cdot x_i + \theta_0) \ne y_i\,]",
             "Update": r"\text{draw } \theta, \theta_0 \text{; keep them if } E \text{ falls}",

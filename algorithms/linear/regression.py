@@ -128,7 +128,7 @@ class LinearRegression(TabularDescent):
         assert isinstance(model, LinearModel)
         return model.vector
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         residual = r"\theta \cdot \phi(x_i) + \theta_0 - y_i"
         loss = rf"({residual})^2" if self.loss == "squared" else f"|{residual}|"
         objective = {"Objective": rf"J = \frac{{1}}{{n}}\sum_i {loss}" + self.penalty_formula(r"\lambda")}

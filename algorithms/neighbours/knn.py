@@ -169,7 +169,7 @@ class NearestNeighbours(OneShot):
         )
         return Step(model, explain=partial(Explanation, {"points stored": data.n, "k": k}), note=note)
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         value = r"[\,y_i = c\,]" if self.task == "classification" else "y_i"
         answer = r"p(c \mid x)" if self.task == "classification" else "f(x)"
         weight = "w_i = 1" if self.weights == "uniform" else r"w_i = 1 / \mathrm{distance}(x, x_i)"

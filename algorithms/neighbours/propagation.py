@@ -117,7 +117,7 @@ class LabelPropagation(WithCosts):
                 return Outcome("converged", reason if cut_off else "The labels have settled.")
         return Outcome("converged") if labelled.all() else Outcome("stopped", "It reached the sweep limit.")
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Objective": r"\sum_{i \sim j} \|F_i - F_j\|^2",
             "Update, if unlabelled": r"F_i \leftarrow \text{mean of } F_j \text{ over } j \sim i",

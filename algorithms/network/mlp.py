@@ -211,7 +211,7 @@ class NetworkLearner(TabularDescent):
             raise ValueError("A variance of batch normalisation is negative.")
         return replace(step, model=replace(step.model, running=running))
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         classifies = self.task == "classification"
         loss = (
             r"-\frac{1}{n}\sum_i \log p(y_i \mid x_i)"

@@ -254,7 +254,7 @@ class Reptile(TabularLearner):
             "These points lie far outside the practice curves, which keep within ±5. Switch Standardise on."
         )
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "A task": r"y = h \sin(\omega x + \phi), \text{ with random } h, \phi",
             "Adapt, from the start θ = s": r"\theta \leftarrow \theta - \eta\, \nabla_\theta "

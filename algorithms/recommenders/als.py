@@ -79,7 +79,7 @@ class AlternatingLeastSquares(FactorLearner):
             return Outcome("stopped", "One more sweep is done." if done else "Its one sweep is done.")
         return Outcome("stopped", f"{'Another' if done else 'All'} {self.sweeps:,} sweeps are done.")
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         inputs = [r"X_i = (1, v_i), \quad y_i = r_{ai} - \mu - b_i"]
         penalty = r"\lambda I"
         if self.scale != 1:

@@ -104,7 +104,7 @@ class ContentBased(SolvedAtOnce):
         model = Tastes(data, U, V, self.l2, "user", item_offsets=fit_offsets(data).V[:, 0])
         return Step(model, model.objective, lambda: Explanation(regression_facts(model)), 1)
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Model": r"\hat r_{ai} = \mu + b_a + u_a \cdot x_i",
             "Objective": r"J = \sum_{(a,i)} (r_{ai} - \hat r_{ai})^2 + \lambda\,(\|b\|^2 + \|U\|^2)",

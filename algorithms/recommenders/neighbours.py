@@ -185,7 +185,7 @@ class SimilarUsers(SolvedAtOnce):
         model = Neighbourhood(data, self.k, data.mean + means, by_item, unit, unit.T.tocsr(), offsets)
         return Step(model, None, partial(Explanation, {"k": self.k, "users' means": model.means}), 1)
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Similarity": r"c_{ai} = r_{ai} - \bar r_a"
             "\n"

@@ -82,7 +82,7 @@ class RatingOffsets(SolvedAtOnce):
         model = fit_offsets(data, self.l2)
         return Step(model, model.objective, lambda: Explanation(regression_facts(model)), 1)
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Model": r"\hat r_{ai} = \mu + b_a + b_i",
             "Objective": r"J = \sum_{(a,i)} (r_{ai} - \hat r_{ai})^2 + \lambda \|b\|^2",

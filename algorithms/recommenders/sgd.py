@@ -194,7 +194,7 @@ class FactorDescent(FactorLearner, Descent):
             step, state=restored_optimiser(state, self.optimizer, state[WEIGHTS].astype(float).ravel())
         )
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         l1, descended, lines = "", "J/n", []
         if self.scale != 1:
             lines.append(r"\theta = (b/c,\ U/\sqrt{c},\ V/\sqrt{c})")

@@ -104,7 +104,7 @@ class DeepQ(NetworkActing):
             model = QNetwork(data.mdp, self.discount, agent.record(), Q, after, source, latest.state)
             yield model, partial(_explanation, model, before, float(y[0]), len(y), objective.latest_loss)
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         older = r"\theta^-" if self.target_network else r"\theta"
         return {
             "Objective": rf"y = r + \gamma \max_{{a'}} Q(s',a';{older})"

@@ -109,5 +109,5 @@ class DynaQ(TemporalDifference):
             agent, Q, model, self.rate(agent), self.discount, self.exploration(agent), self.planning
         )
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {"Update, for real and remembered moves": UPDATE, **self.schedule_formulas()}

@@ -84,7 +84,7 @@ class FittedQ(NetworkActing):
             model = QNetwork(data.mdp, self.discount, agent.record(), Q, weights, model.weights, progress)
             yield model, partial(Explanation, facts)
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Objective of a refit": r"y = r + \gamma \max_{a'} Q(s',a';\theta_{\text{old}})"
             "\n"

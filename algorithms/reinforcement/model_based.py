@@ -170,7 +170,7 @@ class ModelBased(Exploring):
         planning = self.smoothing, self.plan_every, self.optimistic_tries
         yield from map(update, model_based(agent, Q, self.discount, self.exploration(agent), *planning))
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Estimate": r"\hat T(s,a,s') = \frac{n(s,a,s') + k}{n(s,a) + k\,|S|}"
             "\n"

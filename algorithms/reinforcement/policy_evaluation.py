@@ -49,7 +49,7 @@ class PolicyEvaluation(Sweeping):
         notes = [walled_in(mdp), "" if np.isfinite(limits).all() else diagnose_policy(mdp, limits)]
         return self.until_settled(plan, sweeps, limits, " ".join(filter(None, notes)))
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Sweep": r"Q_k(s,a) = R(s,a) + \gamma \sum_{s'} T(s,a,s')\, V_{k-1}(s')"
             "\n"

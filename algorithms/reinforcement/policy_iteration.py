@@ -55,7 +55,7 @@ class PolicyIteration(WorldLearner):
             return Outcome("diverged", note, RUNS_AWAY)
         return Outcome("converged", "No action is better than the policy's own.")
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Evaluate": r"V(s) = R(s,\pi(s)) + \gamma \sum_{s'} T(s,\pi(s),s')\, V(s')",
             "Improve": r"\pi(s) \leftarrow \arg\max_a\, R(s,a) + \gamma \sum_{s'} T(s,a,s')\, V(s')",

@@ -242,7 +242,7 @@ class PolicySearch(WithImpliedChoice, Acting):
     def rule_in_use(self) -> Code:
         return (reinforce, returns, climb) if self.method == "reinforce" else (actor_critic, climb, average)
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         weight = r"\gamma^t\, (G_t - V(s_t))" if self.baseline else r"\gamma^t\, G_t"
         if self.method == "actor-critic":
             weight = r"(r_t + \gamma V(s_{t+1}) - V(s_t))"

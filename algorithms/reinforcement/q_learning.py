@@ -40,7 +40,7 @@ class QLearning(WithoutReplay):
     def backups(self, agent: Agent, Q: Array) -> Iterator[Backup]:
         return q_learning(agent, Q, self.rate(agent), self.discount, self.exploration(agent))
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {"Update": UPDATE, **self.schedule_formulas()}
 
 

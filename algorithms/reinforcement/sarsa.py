@@ -39,7 +39,7 @@ class Sarsa(WithoutReplay):
     def backups(self, agent: Agent, Q: Array) -> Iterator[Backup]:
         return sarsa(agent, Q, self.rate(agent), self.discount, self.exploration(agent))
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Update": r"\text{target} = r + \gamma\, Q(s',a')"
             "\n"

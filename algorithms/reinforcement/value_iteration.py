@@ -43,7 +43,7 @@ class ValueIteration(Sweeping):
         note = diagnose(mdp, self.discount).sentence
         return self.until_settled(plan, sweeps, optimum(mdp, self.discount)[1], note)
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Sweep": r"Q_k(s,a) = R(s,a) + \gamma \sum_{s'} T(s,a,s')\, V_{k-1}(s')"
             "\n"

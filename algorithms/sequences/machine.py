@@ -207,7 +207,7 @@ class StateMachine(SequenceLearner):
             return Outcome("stopped", missing_transition(*missing))
         return Outcome("converged", "Every input is read.")
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {"Rule": "\n".join(["s_t = f(s_{t-1}, x_t)", "y_t = g(s_t)"])}
 
 

@@ -131,7 +131,7 @@ class NGram(TextLearner):
             yield Step(model, partial(_loss, model, data), partial(_explanation, model, before), epoch=1)
         return Outcome("converged", "Every symbol is counted.")
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Objective": r"J = -\frac{1}{N}\sum_t \ln p(x_t \mid c_t)",
             "Rule": r"p(x \mid c) = \frac{\text{count}(c, x) + \alpha}{\text{count}(c) + \alpha V}",

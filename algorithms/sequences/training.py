@@ -191,7 +191,7 @@ class NetworkLearner(StoredDescent, TextLearner):
     def own_formulas(self) -> dict[str, str]:
         raise NotImplementedError
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         loss = r"J = -\frac{1}{N}\sum_t \ln p_t(y_t)" + self.penalty_formula(weights="W")
         clip = {"Clipping": r"g \leftarrow g \cdot \min(1, \text{clip} / \|g\|)"} if self.clip else {}
         return {"Objective": loss, **self.own_formulas(), **clip, **self.update_formulas()}

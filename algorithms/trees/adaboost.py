@@ -150,7 +150,7 @@ class AdaBoost(TabularLearner):
                 )
         return ""
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Weighted error": r"\epsilon = \sum_i w_i\, [\,h(x_i) \ne y_i\,]",
             "Vote, for K classes": r"\alpha = \log\frac{1 - \epsilon}{\epsilon} + \log(K - 1)",

@@ -88,7 +88,7 @@ class BoostingRegression(TabularLearner):
                 return Outcome("converged", "No cut can lower the residuals any further.")
         return Outcome("stopped", f"It reached the limit of {self.rounds:,} rounds.")
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Objective": r"J = \frac{1}{n}\sum_i (f(x_i) - y_i)^2",
             "Residuals": r"r_i = y_i - f(x_i)",

@@ -111,7 +111,7 @@ class RandomForest(TreeSettings):
     def closing_note(self, data: Data, step: Step) -> str:
         return self.pruning_note(step.model.trees) if isinstance(step.model, Forest) else ""
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Model": r"f(x) = \frac{1}{B}\sum_{b=1}^{B} \mathrm{tree}_b(x)",
             "Update": r"\text{grow a tree on } n \text{ points drawn with replacement}",

@@ -160,7 +160,7 @@ class DecisionTree(TreeSettings):
         leaves = tree.leaves()
         return Loss(float(tree.nodes.cost[leaves].sum() / tree.nodes.count[0]), self.prune * len(leaves))
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         impurities = {
             "gini": r"I = 1 - \sum_k p_k^2",
             "entropy": r"I = -\sum_k p_k \log_2 p_k",

@@ -215,7 +215,7 @@ class Dbscan(TabularLearner):
         enough = np.sqrt(np.median(model.reach.squares))
         return f"No point has enough neighbours, so all is noise. Try a radius ε of about {enough:.2g}."
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Neighbours": r"N(x) = \text{the points } x_j \text{ with } \|x - x_j\| \le \epsilon",
             "A core point": r"|N(x)| \ge \text{the points for a core}",

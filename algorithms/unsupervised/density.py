@@ -120,5 +120,5 @@ class KernelDensity(OneShot):
         facts = {"points": data.n, "h": self.bandwidth}
         return Step(Density(data.context, data.X, self.bandwidth), explain=partial(Explanation, facts))
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {"Model": r"p(x) = \frac{1}{n}\sum_i N(x;\ x_i,\ h^2 I)"}

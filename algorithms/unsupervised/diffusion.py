@@ -174,7 +174,7 @@ class Diffusion(Descent, TabularLearner):
         facts = {"this step": "train the network", "epoch": epoch, "updates so far": updates}
         return Explanation(facts | {"noisy points seen": epoch * EXAMPLES, "J": measure().total})
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Add noise": r"x_t = \sqrt{\bar\alpha_t}\, x + \sqrt{1 - \bar\alpha_t}\, \epsilon",
             "Objective": r"J = \text{mean of } \|\hat\epsilon(x_t, t) - \epsilon\|^2 / \bar\alpha_t"

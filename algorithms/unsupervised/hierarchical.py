@@ -122,7 +122,7 @@ class Hierarchical(TabularLearner):
         note = f"{self.k:,} clusters need {self.k:,} different points, and there are only {different:,}."
         return note if different < self.k else ""
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         distances = {
             "single": r"\min_{a \in A,\, b \in B} \|a - b\|",
             "complete": r"\max_{a \in A,\, b \in B} \|a - b\|",

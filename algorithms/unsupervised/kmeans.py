@@ -145,7 +145,7 @@ class KMeans(Clustering):
                 yield step(model, half_steps, {"this step": "move"}, note)
         return Outcome("stopped", "It reached the step limit.")
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Objective": r"J = \sum_i \|x_i - \mu_{z_i}\|^2",
             "Assign": r"z_i \leftarrow \arg\min_k \|x_i - \mu_k\|",

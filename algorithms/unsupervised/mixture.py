@@ -130,7 +130,7 @@ class GaussianMixture(Clustering):
             unit = np.full(len(unit), np.sqrt(np.mean(unit**2)))
         return widened(covariances, unit, VARIANCE_FLOOR, VARIANCE_FLOOR)
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Objective": r"J = -\frac{1}{n}\sum_i \log \sum_k \pi_k\, N(x_i;\ \mu_k, \Sigma_k)",
             "E step": r"r_{ik} \propto \pi_k\, N(x_i;\ \mu_k, \Sigma_k)",

@@ -107,7 +107,7 @@ class PrincipalComponents(OneShot):
             note=note,
         )
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Objective": r"J = \frac{1}{n}\sum_i \|(x_i - \mu) - U U^\top (x_i - \mu)\|^2",
             "Solution": r"\Sigma\, u_k = \lambda_k u_k",

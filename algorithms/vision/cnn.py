@@ -231,7 +231,7 @@ class ConvolutionalNetwork(StoredDescent):
     def can_resume(self, data: Pictures, start: Step[Any]) -> bool:
         return isinstance(start.model, ConvNet) and start.model.classes.tolist() == data.classes.tolist()
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         loss = r"J = -\frac{1}{n}\sum_i \log p(y_i \mid x_i)" + self.penalty_formula(weights="W")
         convolution = r"z_{f,r,c} = b_f + \sum_{k,i,j} W_{f,k,i,j}\, x_{k,\,r+i,\,c+j}"
         return {

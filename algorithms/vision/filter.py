@@ -160,7 +160,7 @@ class HandFilter(Learner):
             yield Step(model, explain=partial(_explanation, row, column, facts))
         return Outcome("converged", "The filter has covered the whole picture.")
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {
             "Sum": r"z_{r,c} = b + \sum_{i,j} W_{i,j}\, x_{sr+i,\, sc+j}",
             "Size": r"\lfloor (n + 2p - k) / s \rfloor + 1",

@@ -78,7 +78,7 @@ class OwnLearner(TabularLearner):
     family = "Yours"
     source: ClassVar[Any]
 
-    def formulas(self) -> dict[str, str]:
+    def equations(self) -> dict[str, str]:
         return {}
 
 

@@ -226,7 +226,7 @@ def this_step(explain: Callable[[Inspection[S]], InspectorResult] | None = None)
 
     def compute(inspection: Inspection[S]) -> InspectorResult:
         found = explain(inspection) if explain else InspectorResult(facts=step_facts(inspection))
-        return InspectorResult((), found.facts, found.on_canvas, formulas=inspection.learner.formulas())
+        return InspectorResult((), found.facts, found.on_canvas, formulas=inspection.learner.equations())
 
     return Inspector(THIS_STEP, "This step", compute, applies=has_step, charts=())
 

@@ -276,7 +276,7 @@ def test_every_formula_can_be_typeset():
         changes = [{name: choice} for name, s in kind.describe().items() for choice in s.choices]
         changes += [{"l1": 0.1, "l2": 0.1}] * ("l1" in kind.model_fields)
         for change in [{}, *changes]:
-            formulas = algorithms.create(key, **change).formulas()
+            formulas = algorithms.create(key, **change).equations()
             assert formulas
             lines.update(line for formula in formulas.values() for line in formula.split("\n"))
     for line in lines:

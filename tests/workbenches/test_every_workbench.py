@@ -102,7 +102,7 @@ def test_a_model_trains_and_is_painted_measured_and_explained(key):
     workbench, learner = workbench_of_model(key), algorithms.create(key)
     scene = workbench.sample_scene(None, learner)
     learner, viewport = scene.models[0].learner, Viewport(scene.view)
-    assert learner.key == key and learner.rule and learner.formulas()
+    assert learner.key == key and learner.rule and learner.equations()
     *_, step = islice(workbench.train(scene, scene.models[0]), 3)
     painter = painter_for(scene, learner, viewport, frozenset(s.key for s in workbench.switches))
     picture, measures = painter.paint(step, 0.005), workbench.measures(scene, learner)

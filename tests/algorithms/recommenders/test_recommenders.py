@@ -39,7 +39,7 @@ class TestEveryRecommender:
         assert VALUES.min() <= everything.min() and everything.max() <= VALUES.max()
         assert steps[-1].model.train_rmse < 0.97 * VALUES.std()
         assert [step.outcome is None for step in steps] == [True] * (len(steps) - 1) + [False]
-        assert steps[-1].explain().facts and quick(key).formulas() and quick(key).rule
+        assert steps[-1].explain().facts and quick(key).equations() and quick(key).rule
 
     def test_neither_the_order_of_rows_nor_the_type_of_ids_matters(self, key):
         order = np.random.default_rng(1).permutation(len(PAIRS))
