@@ -44,6 +44,9 @@ def run(arguments: Namespace) -> int:
         )
     with as_user_error(), np.errstate(all="ignore"):  # a diverged model's numbers may overflow
         result = plain(_result(found, step, updates, validation))
+    is_sample = arguments.file is None and arguments.test is None  # its examples repeat only by chance
+    if not is_sample and (overlap := workbench.held_out.split(scene, scene.models[0]).overlap_note()):
+        result["notes"].append(overlap)
     if arguments.png is not None:
         from playground.ui.offscreen import render_png
 
@@ -63,7 +66,6 @@ def _result(found: Loaded, step: Step[Any], updates: int, validation: Summary | 
         m.key: m.read(step, updates) for m in workbench_of(scene).measures(scene, learner) if not m.costly
     }
     notes = (*found.notes, *learned.notes, step.note, "" if validation is None else validation.note)
-    notes += (workbench_of(scene).held_out.split(scene, scene.models[0]).overlap_note(),)
     if learner.user_code is not None:
         difference = difference_in(scene, scene.models[0])
         measures["first_difference"] = None if difference is None else difference.step
