@@ -1,13 +1,14 @@
-"""The key, the terms, the invitation to a lesson, and the manual."""
+"""The legend, the terms, the invitation to a lesson, and the manual."""
 
 from itertools import islice
 
 import pytest
-from PySide6.QtCore import QEvent, QUrl
+from PySide6.QtCore import QEvent, QPoint, QUrl
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from playground.render.legend import legend_entries
+from playground.render.qt.surface import MEASURER
 from playground.render.viewport import Viewport
 from playground.resources import DOCS
 from playground.workbench.glossary import meaning
@@ -44,7 +45,8 @@ def test_the_key_says_what_is_on_the_canvas_now_and_can_be_hidden(user):
 def test_terms_explain_themselves_when_pointed_at(user):
     user.use("moons", "svm")
     at, key = key_names(user).index("support vector"), user.find("key")
-    position = key.legend.places(key.width())[at + 1].center().toPoint()
+    box = key.legend.places(key.width(), MEASURER)[at + 1]
+    position = QPoint(round(box.left + box.width / 2), round(box.top + box.height / 2))
     QApplication.sendEvent(key, QHelpEvent(QEvent.Type.ToolTip, position, key.mapToGlobal(position)))
     assert "inside the margin" in QToolTip.text()
     QToolTip.hideText()
