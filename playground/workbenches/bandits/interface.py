@@ -44,7 +44,7 @@ INTERFACE: Interface[BanditScene] = Interface(
             "redrawn",
             Checkbox(
                 "New means in each run",
-                "Every run but the first draws its means from N(0, 1), or its chances evenly.",
+                "Every run except the first draws new means from N(0, 1), or new chances uniformly.",
             ),
             lambda scene: scene.redrawn,
             lambda scene, on: replace(scene, redrawn=on),
@@ -76,13 +76,16 @@ INTERFACE: Interface[BanditScene] = Interface(
         ),
         Note("PLAY IT YOURSELF", "heading"),
         Field(
-            "hide_truth", Checkbox("Hide the truth"), lambda s: s.hidden, lambda s, on: replace(s, hidden=on)
+            "hide_truth",
+            Checkbox("Hide the true means"),
+            lambda s: s.hidden,
+            lambda s, on: replace(s, hidden=on),
         ),
         Button(
             "secret_arms",
             "New secret arms",
             lambda session: session.apply("New secret arms", lambda s: edits.secret_arms(s, session.rng)),
-            "Draw new means and hide them, then pull against the algorithm",
+            "Draw new means and hide them, then compete with the algorithm",
         ),
         Button(
             "forget_pulls",

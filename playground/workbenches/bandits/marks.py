@@ -17,13 +17,13 @@ MOST_DOTS = 300  # the latest rewards
 TERMS = {
     "true mean": "What the arm pays on average. The policy never sees it.",
     "spread": "How the arm's rewards vary. The rings are one standard deviation from the mean.",
-    "estimate": "What the policy's first run believes that the arm pays on average.",
-    "upper bound": "The estimate plus a bonus for doubt. The arm with the highest is pulled next.",
-    "posterior": "What the policy believes of the arm's mean. It draws one value from each.",
-    "rewards": "What the first run's latest pulls paid. The last is ringed.",
+    "estimate": "The policy's estimate of what the arm pays on average, in its first run.",
+    "upper bound": "The estimate plus a bonus for uncertainty. The highest one is pulled next.",
+    "posterior": "The policy's belief about the arm's mean. It draws one value from each arm's posterior.",
+    "rewards": "What the first run's latest pulls paid. The last one has a ring around it.",
     "pulls": "How often the first run has pulled the arm.",
-    "your rewards": "What your own pulls paid. The last is ringed.",
-    "regret": "What always pulling the best arm would have earned on top, on average.",
+    "your rewards": "What your own pulls paid. The last one has a ring around it.",
+    "regret": "How much more reward, on average, always pulling the best arm would have earned.",
     "share of best pulls": "The share of the runs that pulled a best arm.",
 }
 
@@ -50,8 +50,8 @@ def levels(xs: Array, heights: Any, left: float, right: float) -> Array:
     return segments(curve(xs + left, heights), curve(xs + right, heights))
 
 
-def _ring(viewport: Viewport) -> float:
-    """Smaller where the arms stand close."""
+def _ring_size(viewport: Viewport) -> float:
+    """The rings are smaller when the arms are close together."""
     return float(np.clip(0.12 / (viewport.pixel[0] * viewport.scale), 4, 8))
 
 
@@ -67,7 +67,12 @@ def arm_marks(scene: BanditScene, viewport: Viewport) -> list[Mark]:
     else:
         marks.append(Area(bells(xs, means, spreads, -1), TRUTH, 0.22, "spread"))
         marks += [
-            Dots(curve(xs - 0.61 * HALF_WIDTH, means + sign * spreads), TRUTH, _ring(viewport), hollow=True)
+            Dots(
+                curve(xs - 0.61 * HALF_WIDTH, means + sign * spreads),
+                TRUTH,
+                _ring_size(viewport),
+                hollow=True,
+            )
             for sign in (1, -1)
         ]
     if not scene.hidden:

@@ -1,4 +1,4 @@
-"""What a policy believes of each arm, drawn to the right of the truth."""
+"""A policy's estimates for each arm, drawn to the right of the true values."""
 
 import numpy as np
 
@@ -23,7 +23,7 @@ class BanditPainter(Painter[BanditScene]):
         known = (model.counts > 0) | (self.learner.estimation()[0] != 0)
         marks: list[Mark] = self._counts(model)
         if "arm-doubt" in self.switches:
-            marks += self._doubt(model)
+            marks += self._uncertainty_marks(model)
         if "arm-rewards" in self.switches and model.pulls:
             pulls = np.arange(model.pulls)[-MOST_DOTS:]
             arms, rewards = model.history.first_arms[pulls], model.history.first_rewards[pulls]
@@ -42,10 +42,11 @@ class BanditPainter(Painter[BanditScene]):
             return []
         lines = [f"Arm {arm + 1}"]
         if not scene.hidden:
-            spread = f", spread {number_text(scene.spreads[arm], 3)}" * (scene.rewards == "gaussian")
-            lines.append(f"true mean {number_text(scene.means[arm], 3)}{spread}")
+            lines.append(f"true mean {number_text(scene.means[arm], 3)}")
+            if scene.rewards == "gaussian":
+                lines[-1] += f", spread {number_text(scene.spreads[arm], 3)}"
         if step is not None:
-            lines += self._beliefs(step.model, arm)
+            lines += self._belief_lines(step.model, arm)
         if len(own := scene.hand_rewards[np.array(scene.pulled, np.intp) == arm]):
             lines.append(f"you: {counted(len(own), 'pull')}, mean {number_text(own.mean(), 3)}")
         side = 1.08 if place[0] > self.viewport.centre[0] else -0.08
@@ -84,7 +85,7 @@ class BanditPainter(Painter[BanditScene]):
             ]
         return marks
 
-    def _doubt(self, model: Estimates) -> list[Mark]:
+    def _uncertainty_marks(self, model: Estimates) -> list[Mark]:
         learner, xs, view = self.learner, places(self.scene), self.viewport.view
         if isinstance(learner, UpperConfidenceBound):
             bounds, tried = learner.next_bounds(model), model.counts > 0
@@ -107,7 +108,7 @@ class BanditPainter(Painter[BanditScene]):
             return [Area(bells(xs, first, second, 1), "accent", 0.3, "posterior")]
         return [Area(half_violins(xs, *beta_densities(first, second), 1), "accent", 0.3, "posterior")]
 
-    def _beliefs(self, model: Estimates, arm: int) -> list[str]:
+    def _belief_lines(self, model: Estimates, arm: int) -> list[str]:
         learner, n, value = self.learner, int(model.counts[arm]), number_text(model.values[arm], 3)
         total = model.history.first_rewards[model.history.first_arms == arm].sum()
         is_average = n > 0 and learner.estimation()[1] is None
@@ -130,7 +131,7 @@ class BanditPainter(Painter[BanditScene]):
         return lines
 
     def _scores(self, model: Estimates) -> list[Mark]:
-        """The user against the algorithm's first run, over the same number of pulls."""
+        """The user's score beside that of the algorithm's first run, over the same number of pulls."""
         scene, view = self.scene, self.viewport.view
         if not (count := len(scene.pulled)):
             return []
@@ -140,7 +141,7 @@ class BanditPainter(Painter[BanditScene]):
         )
         lines = (
             f"{name}: {number_text(rewards.sum(), 3)} in {counted(len(arms), 'pull')}"
-            + f", regret {number_text(scene.regret_of(arms), 3)}" * (not scene.hidden)
+            + ("" if scene.hidden else f", regret {number_text(scene.regret_of(arms), 3)}")
             for name, arms, rewards in players
         )
         x, y = np.array([view.left, view.top]) + [8, -8] * self.viewport.pixel
@@ -148,7 +149,7 @@ class BanditPainter(Painter[BanditScene]):
 
 
 def beta_densities(a: Array, b: Array) -> tuple[Array, Array]:
-    """Chances around each posterior's mean, (arms, 41), and its density there up to a factor."""
+    """41 probabilities around each posterior's mean, and the unnormalised density at each: (arms, 41)."""
     mean = a / (a + b)
     reach = 4 * np.sqrt(mean * (1 - mean) / (a + b + 1))
     p = np.linspace(np.clip(mean - reach, 1e-3, 0.998), np.clip(mean + reach, 2e-3, 0.999), 41, axis=1)

@@ -26,7 +26,7 @@ class BanditScene(Scene[Policy]):
     rewards: Rewards = "gaussian"
     redrawn: bool = False  # every run but the first draws means of its own
     sample: str = ""
-    hidden: bool = False  # the truth is not shown
+    hidden: bool = False  # the true means and spreads are not shown
     pulled: tuple[int, ...] = ()  # the arms that the user has pulled by hand, in order
     chosen: int = 0  # the arm that the panel edits
 
@@ -44,7 +44,10 @@ class BanditScene(Scene[Policy]):
 
     @cached_property
     def hand_rewards(self) -> Array:
-        """Seeded, so that undoing a pull does not give it new luck."""
+        """The rewards of the user's pulls.
+
+        The seed is fixed, so undoing and repeating a pull pays the same.
+        """
         pulled = np.array(self.pulled, np.intp)
         return self.arms.pay(self.arms.means[pulled], pulled, np.random.default_rng(len(self.means)))
 
@@ -53,7 +56,7 @@ class BanditScene(Scene[Policy]):
 
 
 def home_view(scene: BanditScene) -> View:
-    """With a spare place for a new arm, and room under the arms for their counts."""
+    """A view with a spare place for a new arm, and with room under the arms for their counts."""
     low, high = -0.03, 1.15
     if scene.rewards == "gaussian":
         means, spreads = scene.arms.means, scene.arms.spreads
@@ -71,7 +74,7 @@ def in_view(scene: BanditScene) -> BanditScene:
 
 
 def with_arms(scene: BanditScene, **fields: Any) -> BanditScene:
-    """Other arms. The user's own pulls were of the old ones, so they go."""
+    """Change the arms. The user's pulls are removed, since they were pulls of the old arms."""
     scene = replace(replace(scene, pulled=(), redrawn=False), **fields)
     with as_user_error():
         count = len(scene.arms.means)
@@ -88,9 +91,10 @@ def set_arm(
 
 
 def add_arm(scene: BanditScene, mean: float | None = None) -> BanditScene:
-    mean = 0.5 * (scene.rewards == "bernoulli") if mean is None else float(mean)
+    if mean is None:
+        mean = 0.5 if scene.rewards == "bernoulli" else 0.0
     spreads = (*scene.spreads, *(scene.spreads[-1:] or (1.0,)))
-    added = with_arms(scene, means=(*scene.means, mean), spreads=spreads, chosen=len(scene.means))
+    added = with_arms(scene, means=(*scene.means, float(mean)), spreads=spreads, chosen=len(scene.means))
     return replace(added, view=scene.view._replace(right=home_view(added).right))
 
 
@@ -104,7 +108,7 @@ def without_arms(scene: BanditScene) -> BanditScene:
 
 
 def set_rewards(scene: BanditScene, rewards: Rewards) -> BanditScene:
-    """Means that are no chances are squeezed between 0 and 1, in the same order."""
+    """Change the kind of rewards. Bernoulli means are scaled to lie between 0 and 1, if they do not yet."""
     means = scene.arms.means
     if rewards == "bernoulli" and not ((means >= 0) & (means <= 1)).all():
         means = np.round(0.5 + 0.4 * means / np.abs(means).max(), 3)
@@ -123,6 +127,6 @@ def pull(scene: BanditScene, arm: int) -> BanditScene:
 
 
 def arm_at(scene: BanditScene, place: Array) -> int | None:
-    """Arm 0 stands at x = 1."""
+    """The index of the arm at this place, or None. Arm 0 is drawn at x = 1."""
     arm = round(float(place[0])) - 1
     return arm if 0 <= arm < len(scene.means) else None

@@ -30,7 +30,7 @@ class BanditData(SceneData[BanditScene]):
 
     def scene(self, models: tuple[ModelEntry, ...]) -> BanditScene:
         if max(self.pulled, default=-1) >= len(self.means):
-            raise invalid_scene("an arm that it does not have is pulled")
+            raise invalid_scene("it has a pull of an arm that does not exist")
         spreads = [1.0] * len(self.means) if self.spreads is None else self.spreads
         lists = {"means": tuple(self.means), "spreads": tuple(spreads), "pulled": tuple(self.pulled)}
         return in_view(with_arms(BanditScene(models), **self.model_dump() | lists))

@@ -12,11 +12,11 @@ from playground.workbench.tools import Gesture, Tool
 from playground.workbenches.bandits import scene as edits
 from playground.workbenches.bandits.scene import BanditScene
 
-REACH = 9  # pixels within which a press takes hold of a spread
+REACH = 9  # how near a press must be to a ring to drag it, in pixels
 
 
 class ShapeArm(Gesture[BanditScene]):
-    """Drag an arm's mean, or one of the rings a spread away from it. Beside the arms, add one."""
+    """Drag an arm's mean, or a ring that marks its spread. A press beside the arms adds an arm."""
 
     def begin(self) -> None:
         scene, height = self.session.scene, self.press.place[1]
@@ -51,7 +51,7 @@ class ShapeArm(Gesture[BanditScene]):
         return self._rounded(min(max(height, 0), 1) if is_chance else height)
 
     def _rounded(self, value: float) -> float:
-        """To the digits that a pixel can tell apart."""
+        """Round the value to about the height of a pixel."""
         return round(float(value), -int(np.floor(np.log10(self.viewport.pixel[1] * 3))))
 
 

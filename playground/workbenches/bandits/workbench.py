@@ -74,10 +74,8 @@ class BanditsWorkbench(Workbench[BanditScene]):
     ) -> BanditScene:
         sample = SAMPLES[key := key or "five-arms"]
         refuse_size(key, size)
-        models, spreads = (
-            (ModelEntry(learner or EpsilonGreedy.checked({})),),
-            sample.spreads or (1.0,) * len(sample.means),
-        )
+        models = (ModelEntry(learner or EpsilonGreedy.checked({})),)
+        spreads = sample.spreads or (1.0,) * len(sample.means)
         return in_view(
             BanditScene(models, sample.means, spreads, sample.rewards, sample.redrawn, key, sample.hidden)
         )
@@ -117,7 +115,7 @@ class BanditsWorkbench(Workbench[BanditScene]):
             Measure(
                 "regret",
                 "Regret",
-                "What always pulling the best arm would have earned on top, on average.",
+                "How much more reward, on average, always pulling the best arm would have earned.",
                 lambda step: float(step.model.history.regret[-1:].sum()),
                 headline="Regret",
             ),
@@ -131,12 +129,15 @@ class BanditsWorkbench(Workbench[BanditScene]):
             ),
             STEP_COUNT,
             Measure(
-                "hand_pulls", "Your pulls", "The pulls made by hand.", of_scene=lambda: len(scene.pulled)
+                "hand_pulls",
+                "Your pulls",
+                "The number of pulls that you have made yourself.",
+                of_scene=lambda: len(scene.pulled),
             ),
             Measure(
                 "hand_regret",
                 "Your regret",
-                "What they lost against the best arm.",
+                "How much more reward you could expect if all your pulls had gone to the best arm.",
                 of_scene=lambda: scene.regret_of(scene.pulled),
             ),
         )

@@ -37,7 +37,7 @@ def _checked_number(value: float, what: str) -> float:
 
 
 def rate(scene: RatingsScene, user: int, item: int, value: float) -> RatingsScene:
-    """A rating that is held out stays so."""
+    """Set a rating. If the cell is held out, it stays held out."""
     rating, is_held = scene.matrix.at(user, item)
     if rating == _checked_number(value, "rating"):
         return scene
@@ -66,13 +66,15 @@ def hold_out(scene: RatingsScene, user: int, item: int, held: bool) -> RatingsSc
 
 
 def hold_out_all_of(scene: RatingsScene, side: Side, at: int, held: bool) -> RatingsScene:
-    """Holding out all of one user's or item's ratings makes a cold start."""
-    giver, taker = (scene.matrix.train, scene.matrix.test)[:: 1 if held else -1]
-    moved = getattr(giver, side) == at
+    """Hold out, or restore, all ratings of one user or item. Holding them out simulates a cold start."""
+    train, test = scene.matrix.train, scene.matrix.test
+    source, target = (train, test) if held else (test, train)
+    moved = getattr(source, side) == at
     if not moved.any():
         return scene
-    parts = giver.where(~moved), taker.joined(giver.where(moved))
-    return _changed(scene, train=parts[not held], test=parts[held])
+    source, target = source.where(~moved), target.joined(source.where(moved))
+    train, test = (source, target) if held else (target, source)
+    return _changed(scene, train=train, test=test)
 
 
 def hold_out_share(scene: RatingsScene, share: float) -> RatingsScene:
@@ -102,7 +104,7 @@ def _numbered(stem: str) -> Iterator[str]:
 
 
 def with_matrix(scene: RatingsScene, matrix: Matrix) -> RatingsScene:
-    """For a matrix that has the scene's users and items, in their places, and perhaps more after them."""
+    """Replace the matrix by one that has the same users and items in the same order, and perhaps more."""
     sizes = len(matrix.users), len(matrix.items)
     truth, order = scene.truth, scene.order
     if truth is not None:
@@ -135,17 +137,17 @@ def rename(scene: RatingsScene, side: Side, at: int, name: str) -> RatingsScene:
 
 
 def remove(scene: RatingsScene, side: Side, at: int) -> RatingsScene:
-    def closed_up(entries: Entries) -> Entries:
+    def renumbered(entries: Entries) -> Entries:
         kept = entries.where(getattr(entries, side) != at)
         step = key_of(1, 0) if side == "user" else 1
-        return Entries(kept.keys - step * (getattr(kept, side) > at), kept.values)
+        return Entries(kept.keys - np.where(getattr(kept, side) > at, step, 0), kept.values)
 
     matrix, truth, order, plural = scene.matrix, scene.truth, scene.order, f"{side}s"
     parts: dict[str, Any] = {plural: without(matrix.names(side), at)}
     if side == "item":
         features = Features(matrix.features.names, np.delete(matrix.features.values, at, axis=0))
         parts |= {"features": features, "item_ids": without(matrix.item_ids, at)}
-    scene = _changed(scene, train=closed_up(matrix.train), test=closed_up(matrix.test), **parts)
+    scene = _changed(scene, train=renumbered(matrix.train), test=renumbered(matrix.test), **parts)
     if truth is not None:
         rows: dict[str, Any] = {plural: np.delete(truth.table(side), at, axis=0)}
         truth = replace(truth, **rows)

@@ -38,7 +38,7 @@ SIDES: tuple[Side, ...] = ("user", "item")
 def _add(session: RatingsSession, side: Side, stem: str) -> None:
     def edit(scene: RatingsScene) -> RatingsScene:
         added = edits.add(scene, side, edits.unused_name(scene.matrix.names(side), stem))
-        # Scrolled to the very end, it stays in view when the inspector opens and the canvas shrinks.
+        # Scroll to the very end, so that it stays in view when the inspector opens and the canvas shrinks.
         last = len(scene.matrix.names(side))
         return replace(added, corner=(last, scene.corner[1]) if side == "user" else (scene.corner[0], last))
 
@@ -91,7 +91,7 @@ def _name_controls(side: Side, add: Command[RatingsScene]) -> list[Control]:
 
 
 def _chosen_rating(session: RatingsSession) -> tuple[str, bool]:
-    """Its text, which is empty if there is none, and whether it is held out."""
+    """The chosen rating as text, which is empty if there is none, and whether it is held out."""
     rating, is_held = session.scene.matrix.at(*session.scene.cell or (0, 0))
     return "" if np.isnan(rating) else field_text(float(rating)), bool(is_held)
 
@@ -105,7 +105,7 @@ def _clear_rating(session: RatingsSession) -> bool:
 
 
 def _find(session: RatingsSession, text: str) -> None:
-    """A whole name comes before a part of one."""
+    """Choose the user or item with this name, or else the first whose name contains the text."""
     wanted = text.strip().casefold()
     for matches in (str.__eq__, str.__contains__):
         for side in SIDES:
@@ -166,7 +166,7 @@ INTERFACE: Interface[RatingsScene] = Interface(
         ),
         Field(
             "test_share",
-            held_out_percent("Holds out this share of all the ratings, at random."),
+            held_out_percent("The share of all ratings to hold out for testing. They are chosen at random."),
             _test_percent,
             lambda scene, percent: edits.hold_out_share(scene, percent / 100),
         ),
@@ -191,7 +191,7 @@ INTERFACE: Interface[RatingsScene] = Interface(
         ),
         Input(
             "reveal_tastes",
-            Checkbox("Reveal the tastes", "Show the tastes that the sample was made from"),
+            Checkbox("Show the true tastes", "Show the tastes that the sample was generated from"),
             lambda session: PLANTED in session.switches,
             lambda session, on: session.set_switches({PLANTED: on}),
             enabled=lambda session: session.scene.truth is not None,
@@ -204,7 +204,7 @@ INTERFACE: Interface[RatingsScene] = Interface(
         Command("clear_rating", "Clear the Rating", _clear_rating, shortcuts=DELETE_KEYS),
         Command(
             "hold_out_rating",
-            "Hold the Rating Out, or Take It Back",
+            "Hold Out or Restore the Rating",
             tools.toggle_held_out,
             shortcuts=["Shift+T"],
         ),

@@ -20,12 +20,12 @@ def key_of(user: Any, item: Any) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Entries(ComparedByContents):
-    keys: Array = field(default_factory=lambda: np.zeros(0, np.int64))  # rising
+    keys: Array = field(default_factory=lambda: np.zeros(0, np.int64))  # from `key_of`, in ascending order
     values: Array = field(default_factory=lambda: np.zeros(0))
 
     @classmethod
     def of(cls, user: Array, item: Array, values: Array) -> Self:
-        """Of a repeated pair, the last."""
+        """If a pair of user and item is repeated, its last rating is kept."""
         kept = last_of_each_pair(user, item)
         return cls(key_of(user[kept], item[kept]), values[kept].astype(float))
 
@@ -41,7 +41,7 @@ class Entries(ComparedByContents):
         return (self.keys & 0xFFFFFFFF).astype(np.int32)
 
     def at(self, user: Any, item: Any) -> Array:
-        """The ratings in these cells, NaN where there is none. The two broadcast."""
+        """The ratings in these cells, NaN where there is none. `user` and `item` are broadcast."""
         keys = key_of(user, item)
         if not len(self):
             return np.full(keys.shape, np.nan)
@@ -70,7 +70,7 @@ class Entries(ComparedByContents):
         return Entries(self.keys, values)
 
     def joined(self, other: "Entries") -> "Entries":
-        """Where both have a rating, the other's."""
+        """The ratings of both. Where both have one for a cell, that of `other` is kept."""
         both = Entries(np.append(self.keys, other.keys), np.append(self.values, other.values))
         return Entries.of(both.user, both.item, both.values)
 
@@ -85,7 +85,7 @@ class Features(ComparedByContents):
         return cls((), np.zeros((items, 0)))
 
     def filled(self) -> "Features":
-        """What is unknown (NaN) becomes 0 in a feature of 0s and 1s, and the mean in any other."""
+        """Fill in unknown values (NaN): with 0 in a feature of 0s and 1s, and with the mean in any other."""
         known = ~np.isnan(self.values)
         given = np.where(known, self.values, 0.0)
         means = given.sum(axis=0) / np.maximum(known.sum(axis=0), 1)
@@ -93,7 +93,7 @@ class Features(ComparedByContents):
         return Features(self.names, np.where(known, given, usual))
 
     def for_items(self, count: int) -> "Features":
-        """With rows for further items."""
+        """The features with rows added for new items, up to this count."""
         unknown = np.full((count - len(self.values), len(self.names)), np.nan)
         return Features(self.names, np.vstack([self.values, unknown])).filled() if len(unknown) else self
 
@@ -129,7 +129,10 @@ class Matrix(ComparedByContents):
 
     @cached_property
     def scale(self) -> tuple[float, float]:
-        """The lowest and the highest rating that colours and tools allow for: 1 to 5, if the ratings fit."""
+        """The range of ratings for the colours and the tools.
+
+        It is 1 to 5 if all ratings lie in that range.
+        """
         ends = [
             float(end(part.values))
             for part in (self.train, self.test)
@@ -151,7 +154,7 @@ class Matrix(ComparedByContents):
 
 @dataclass(frozen=True, eq=False)
 class Truth(ComparedByContents):
-    """The tastes that a sample was made from: rows [b, two factors, …], NaN for whoever was added later."""
+    """The tastes that a sample was generated from. A row is [b, two factors, …], or NaN if added later."""
 
     mean: float
     users: Array

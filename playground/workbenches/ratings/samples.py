@@ -46,7 +46,7 @@ class Sample(NamedTuple):
     make: Callable[[int, np.random.Generator], Made]
     size: int  # ratings, the held-out ones included
     largest: int
-    factors: int = 2  # that were planted
+    factors: int = 2  # how many factors it is generated from
     credit: str = ""
 
 
@@ -73,7 +73,7 @@ def _five_friends(size: int, rng: np.random.Generator) -> Made:
 
 
 def _film_club(size: int, rng: np.random.Generator) -> Made:
-    """Four circles of friends. The genres tell some of a film's character, and nothing of how good it is."""
+    """Four groups of friends. The genres describe a film's factors roughly, and not how good it is."""
     users, items, kinds = len(NICKNAMES), len(FILMS), np.array(list(FILMS.values()))
     circles = np.array([(1, 0), (-1, 0), (0, 1), (0, -1)])[rng.permutation(users) % 4]
     U = np.column_stack([rng.normal(0, 0.3, users), 1.2 * circles + rng.normal(0, 0.25, (users, 2))])

@@ -38,7 +38,7 @@ class RatingsScene(Scene[RatingsLearner]):
     recipe: Recipe | None = None
     truth: Truth | None = None
     order: Order | None = None  # None is the order in which they were added
-    chosen: tuple[int, int] = (0, 0)  # the user and the item that keys and inspectors are about
+    chosen: tuple[int, int] = (0, 0)  # the selected user and item, for the keyboard and the inspectors
     corner: tuple[int, int] = (0, 0)  # the first row and column in view
 
     def chosen_of(self, side: Side) -> int | None:

@@ -36,7 +36,7 @@ MOVES: dict[str, tuple[Side, int]] = {
 @dataclass
 class RatingsToolState(ToolState):
     level: int = 4  # which of the five ratings in the toolbar a click gives
-    typist: "Typist" = field(default_factory=lambda: Typist())
+    typer: "RatingTyper" = field(default_factory=lambda: RatingTyper())
 
 
 RatingsSession = Session[RatingsScene, RatingsToolState]
@@ -77,7 +77,7 @@ def move_by(session: RatingsSession, side: Side, lines: int) -> None:
         go_to(session, **{side: int(order[min(max(at + lines, 0), len(order) - 1)])})
 
 
-class Typist:
+class RatingTyper:
     """Turns keys into the chosen rating: "4", ".", "5" make 4.5, but "4", "5" make 5 on a scale to 5."""
 
     def __init__(self) -> None:
@@ -90,8 +90,8 @@ class Typist:
     def type(self, session: RatingsSession, key: str) -> None:
         key, scene, now = key.replace(",", "."), session.scene, time.monotonic()
         joined = _number(self._text + key)
-        goes_on = joined is not None and abs(joined) <= max(*map(abs, scene.matrix.scale), 10)
-        if not (goes_on and self.is_typing(scene)):
+        continues = joined is not None and abs(joined) <= max(*map(abs, scene.matrix.scale), 10)
+        if not (continues and self.is_typing(scene)):
             self._text, self._gesture = "", object()
         self._text += key
         if self._text.strip("-.") and (value := _number(self._text)) is not None:
@@ -114,7 +114,7 @@ class Choose(Gesture[RatingsScene, RatingsToolState]):
 
 
 class Rate(Choose):
-    """A click gives the toolbar's rating. A drag up or down slides the rating that the cell had."""
+    """A click gives the rating that is selected in the toolbar. A drag raises or lowers the cell's rating."""
 
     def begin(self) -> None:
         super().begin()
@@ -169,7 +169,7 @@ class Erase(Sweep):
 
 
 class HoldOut(Sweep):
-    """It takes ratings back if it begins on one that is held out."""
+    """Holds ratings out. If the first rating that it meets is held out, it restores ratings instead."""
 
     label = "Hold out"
     _holds: bool | None = None
@@ -221,13 +221,11 @@ def gesture_for(tool: Tool, press: Press) -> type[Gesture[Any, Any]] | None:
 def key_action(session: RatingsSession, key: str) -> Callable[[], object] | None:
     if key in MOVES:
         return partial(move_by, session, *MOVES[key])
-    key, typist = (
-        key.removeprefix("Shift+"),
-        session.tool_state.typist,
-    )  # some keyboards need Shift for digits
+    key = key.removeprefix("Shift+")  # some keyboards need Shift for digits
+    typer = session.tool_state.typer
     # Outside a number, the comma and the full stop set the speed.
-    keys = "0123456789-.," if typist.is_typing(session.scene) else "0123456789-"
-    return partial(typist.type, session, key) if len(key) == 1 and key in keys else None
+    keys = "0123456789-.," if typer.is_typing(session.scene) else "0123456789-"
+    return partial(typer.type, session, key) if len(key) == 1 and key in keys else None
 
 
 def scroll(session: RatingsSession, place: Array, across: int, down: int) -> None:
@@ -253,7 +251,7 @@ TOOLS = (
         "Hold Out",
         "flask-outline",
         "T",
-        "Click a rating, or a name, to hold it out as a test.",
+        "Click a rating to hold it out for testing, or a name for all its ratings.",
         HoldOut,
         Erase,
     ),

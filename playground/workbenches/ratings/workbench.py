@@ -55,7 +55,7 @@ class RatingsDrawing(SceneDrawing[RatingsScene]):
         return cells.matrix_marks(scene, Grid.of(scene, viewport), switches)
 
     def legend(self, scene: RatingsScene) -> Sequence[LegendEntry]:
-        return cells.key_to(scene.matrix)
+        return cells.legend_entries(scene.matrix)
 
     def painter_class(self, scene: RatingsScene, learner: Any) -> type[Painter[RatingsScene]]:
         return RatingsPainter
@@ -86,7 +86,7 @@ class RatingsImporter(Importer[RatingsScene]):
 
 class RatingsHeldOut(HeldOut[RatingsScene]):
     def removed(self, scene: RatingsScene) -> RatingsScene:
-        """The planted tastes and the recipe would give the test ratings away, so they go too."""
+        """Also remove the planted tastes and the recipe, from which the test ratings could be worked out."""
         return replace(super().removed(scene), truth=None, recipe=None)
 
     def validation_splits(self, scene: RatingsScene) -> Iterable[RatingsScene]:
@@ -106,7 +106,7 @@ class RatingsHeldOut(HeldOut[RatingsScene]):
         return replace(scene, matrix=replace(scene.matrix, test=scene.matrix.test.where(kept)))
 
     def split(self, scene: RatingsScene, entry: ModelEntry) -> Split:
-        """A rating is known by the names of its user and its item, whatever its value."""
+        """A rating is identified by the names of its user and its item, whatever its value."""
         matrix = scene.matrix
         users, items = (fingerprints_of_texts(map(str, names)) for names in (matrix.users, matrix.items))
         training, test = (
@@ -185,7 +185,7 @@ class RatingsWorkbench(Workbench[RatingsScene]):
         return replace(after, models=tuple(map(suited, before.models)))
 
     def new_learner(self, scene: RatingsScene, key: str, remembered: Any = None) -> RatingsLearner:
-        """In the window λ starts as a number and not as auto, so that editing a rating cannot change it."""
+        """In the window, λ starts as a number and not as "auto", so editing a rating cannot change it."""
         sample = samples.SAMPLES.get(self.sample_key(scene))
         count = len(scene.matrix.train) + len(scene.matrix.test)
         suited = {"factors": sample.factors if sample else 2, "l2": 1 if count < 5_000 else 5, "scale": None}
@@ -227,7 +227,8 @@ class RatingsWorkbench(Workbench[RatingsScene]):
         steps = learner.run(data, start)
         if start is None or _in_same_places(start.model.ratings, data):
             return steps
-        # The weights carry on, but the history cannot: its models would be read by the wrong rows.
+        # Training resumes, but the timeline restarts, since its earlier models have their rows in another
+        # order.
         return chain([replace(next(steps), restarted=True)], steps)
 
     def measures(self, scene: RatingsScene, learner: RatingsLearner) -> Sequence[Measure]:
@@ -271,7 +272,7 @@ class RatingsWorkbench(Workbench[RatingsScene]):
 
 
 def _in_same_places(before: Ratings, after: Ratings) -> bool:
-    """Whether every user and item stands where it stood, if perhaps under a new name."""
+    """Whether every user and item has the same index as before. It may have a new name."""
     for old, new in ((before.users, after.users), (before.items, after.items)):
         if old != new:
             earlier = places(old, new)

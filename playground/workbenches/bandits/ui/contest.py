@@ -1,4 +1,4 @@
-"""The policies keep pace with the user's own pulls. Running ahead, they would give secret arms away."""
+"""The policies make as many pulls as the user has made. If they ran ahead, they would reveal secret arms."""
 
 from PySide6.QtCore import Qt
 
@@ -12,22 +12,22 @@ class Contest(CustomWidgets[BanditScene]):
     def __init__(self, workspace: Workspace[BanditScene]) -> None:
         super().__init__(workspace)
         self._workspace, self._run_manager = workspace, workspace.run_manager
-        self._interrupted = False  # the runs were playing, and go on once the contest is over
+        self._interrupted = False  # the runs were playing, and resume when the contest is over
         workspace.document.changed.connect(self._follow)
         workspace.run_manager.state_changed.connect(self._follow_playback)
         if workspace.document.scene.hidden or workspace.document.scene.pulled:
-            self._hold_at(0)
+            self._pause_at(0)
             # The runs start later, and only then can they make the pulls of a game that is under way.
             workspace.run_manager.framed.connect(self._catch_up, Qt.ConnectionType.SingleShotConnection)
 
     @property
     def _in_lesson(self) -> bool:
-        """A lesson's pages say themselves whether they play."""
+        """In a lesson, each page decides whether the runs play."""
         return self._workspace.history_before_lesson is not None
 
     def _catch_up(self) -> None:
         if not self._run_manager.playing and (pulled := self._workspace.document.scene.pulled):
-            self._hold_at(len(pulled))
+            self._pause_at(len(pulled))
 
     def _follow_playback(self) -> None:
         if self._run_manager.playing or self._in_lesson:
@@ -41,9 +41,9 @@ class Contest(CustomWidgets[BanditScene]):
             if self._interrupted:
                 self._run_manager.play(True)
         elif before.pulled != scene.pulled or (restarts and not self._in_lesson):
-            self._hold_at(len(scene.pulled))
+            self._pause_at(len(scene.pulled))
 
-    def _hold_at(self, pulls: int) -> None:
+    def _pause_at(self, pulls: int) -> None:
         run_manager = self._run_manager
         interrupted = self._interrupted or run_manager.playing
         frames = run_manager.current_frames

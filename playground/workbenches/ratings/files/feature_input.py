@@ -42,7 +42,7 @@ _MOVIELENS = (
 
 
 class _Described(NamedTuple):
-    """What the columns say of each row."""
+    """The features and the title that were read for each row."""
 
     features: list[tuple[str, Array]]
     titles: list[str]

@@ -15,7 +15,7 @@ from playground.workbenches.ratings.files.matrix_form import (
     LARGEST_USUAL,
     as_matrix,
     has_item_names,
-    heads_names,
+    is_name_heading,
 )
 from playground.workbenches.ratings.files.rows import (
     holds_ratings,
@@ -91,7 +91,7 @@ def _guess_form(table: Table) -> Form | None:
     if form == "rows" and further and is_word(top[2]):
         # It may be a survey that begins with facts about its users, such as their gender or year of birth.
         is_each_once = len(set(body[0])) == len(body[0])
-        return "matrix" if is_each_once and heads_names(top[0]) and top[0].lower() != "id" else None
+        return "matrix" if is_each_once and is_name_heading(top[0]) and top[0].lower() != "id" else None
     return form
 
 
@@ -111,7 +111,7 @@ def _form_by_cells(table: Table, top: list[str], body: list[tuple[str, ...]]) ->
     has_gaps = 20 * sum(cell == "" for cell in (*first, *second)) > len(first)
     if not top[0] or has_gaps or TIME.fullmatch(top[0]) or holds_dates(first):
         return "matrix"
-    users = table.cells(0)[table.rows > 1 :] if table.rows > len(first) + 1 else first
+    users = table.cells(0)[1:] if table.rows > len(first) + 1 else first
     repeats = len({*users, top[0]}) <= len(users) - (table.rows == 1)
     mostly_repeats = len(set(users)) <= 0.75 * len(users)
     rated = sum(map(holds_ratings, body[2:]))

@@ -68,7 +68,7 @@ def as_matrix(table: Table, choices: Choices) -> Layout:
 
     if user is not None:
         table = without_summaries(table, user)
-    if not choices.transpose and not times and not _heads_users(headings.get(user or 0, "")):
+    if not choices.transpose and not times and not _is_user_heading(headings.get(user or 0, "")):
         notes.append("Each row was read as a user. If each row is an item, say so (--transpose).")
     return Layout("matrix", table, user, None, tuple(ratings), tuple(notes), choices.transpose)
 
@@ -84,15 +84,15 @@ def has_item_names(top: list[str], body: Body, columns: list[int]) -> bool:
     counts_up = len(values) > 5 and all(b == a + 1 for a, b in pairwise(values)) and values[0] <= 1
     exceeds_ratings = max(values, default=0) > 2 * max(largest(body[column]) for column in columns)
     has_empty_corner = not top[0] and all(body[0]) and len(set(body[0])) == len(body[0])
-    return counts_up or exceeds_ratings or has_empty_corner or heads_names(top[0])
+    return counts_up or exceeds_ratings or has_empty_corner or is_name_heading(top[0])
 
 
-def _heads_users(heading: str) -> bool:
+def _is_user_heading(heading: str) -> bool:
     return bool(USER.fullmatch(heading) or (_NAME.fullmatch(heading) and not ITEM.fullmatch(heading)))
 
 
-def heads_names(heading: str) -> bool:
-    return _heads_users(heading) or bool(ITEM.fullmatch(heading))
+def is_name_heading(heading: str) -> bool:
+    return _is_user_heading(heading) or bool(ITEM.fullmatch(heading))
 
 
 def _has_typed_names(choices: Choices) -> bool:
@@ -120,7 +120,7 @@ def _id_columns(
     headings: dict[int, str], first: tuple[str, ...], texts: list[int], times: list[int]
 ) -> list[int]:
     """The columns that are headed as a name or an id, and a first column that numbers the rows."""
-    headed = [c for c, heading in headings.items() if c < 5 and heads_names(heading)]
+    headed = [c for c, heading in headings.items() if c < 5 and is_name_heading(heading)]
     ids = [c for c in headed if c == 0 or c in texts or c - 1 in times]
     is_distinct = all(first) and len(set(first)) == len(first)
     is_whole = all((bare_value(cell) or 0) % 1 == 0 for cell in first)

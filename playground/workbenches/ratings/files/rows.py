@@ -61,7 +61,7 @@ def names_of(table: Table) -> tuple[str, ...]:
 
 def sample_below_top(table: Table) -> list[tuple[str, ...]]:
     """A sample of each column without the first row, which may be a header."""
-    return [cells[table.rows > 1 :] for cells in table.sample]
+    return [cells[1:] if table.rows > 1 else cells for cells in table.sample]
 
 
 def below_header(table: Table) -> Table:

@@ -98,9 +98,9 @@ def _from_rows(layout: Layout, report: Callable[[float], None]) -> _Cells:
     table, labelled = layout.table, set[str]()
     values = _ratings(table, layout.ratings[0], table.cells(layout.ratings[0]), labelled)
     report(1 / 3)
-    users, user = _ids(table, layout.user, _naturally)
+    users, user = _ids(table, layout.user, _natural_order)
     report(2 / 3)
-    items, item = _ids(table, layout.item, _naturally)
+    items, item = _ids(table, layout.item, _natural_order)
     return _Cells(users, items, user, item, values, labelled)
 
 
@@ -183,7 +183,7 @@ def _ids(table: Table, column: int, order: Callable[[str], object] | None) -> tu
     return tuple(names), places(names, list(spelled.values()))[coded]
 
 
-def _naturally(name: str) -> tuple[list[str | int], str]:
+def _natural_order(name: str) -> tuple[list[str | int], str]:
     """A sort key with which film 9 comes before film 10."""
     return [int(part) if at % 2 else part.casefold() for at, part in enumerate(_DIGITS.split(name))], name
 

@@ -14,7 +14,7 @@ from playground.workbench.commands import Command
 from playground.workbench.forms import Button
 from playground.workbench.inspectors import Inspection, Inspector, InspectorResult
 from playground.workbench.session import Session
-from playground.workbenches.ratings.pictures.cells import SOLID, coloured
+from playground.workbenches.ratings.pictures.cells import SOLID, rating_colours
 from playground.workbenches.ratings.scene import Order, RatingsScene
 
 MOST_LINES = 100
@@ -22,7 +22,7 @@ WHOLE = View(0.0, 1.0, 0.0, 1.0)
 
 
 def order_by_taste(ratings: Ratings, model: Recommender | None) -> Order:
-    """By the model's own factors, if it has any."""
+    """Sort by the model's factors. If it has none, two factors are fitted for the purpose."""
     return Order(*taste_order(model if has_tastes(model) else two_factors(ratings)))
 
 
@@ -34,16 +34,15 @@ def sorted_matrix(inspection: Inspection[RatingsScene]) -> InspectorResult:
         _most_rated(order.users, model.ratings.counts("user")),
         _most_rated(order.items, model.ratings.counts("item")),
     )
-    part = f", among the {len(users)} × {len(items)} most rated" * (
-        len(users) * len(items) < len(order.users) * len(order.items)
-    )
+    is_whole = (len(users), len(items)) == (len(order.users), len(order.items))
+    part = "" if is_whole else f", among the {len(users)} × {len(items)} most rated"
 
     def chart(title: str, values: Array) -> Chart:
         def numbers() -> list[NumberRow]:
             known = np.argwhere(~np.isnan(values)).tolist()
             return [("rating", item + 1, user + 1, float(values[user, item])) for user, item in known]
 
-        cells = Cells(coloured(values, matrix.scale, SOLID), WHOLE)
+        cells = Cells(rating_colours(values, matrix.scale, SOLID), WHOLE)
         return Chart(title, (cells,), view=WHOLE, bare=True, numbers=numbers)
 
     given = chart(f"Given{part}", matrix.train.at(users[:, None], items))
@@ -51,7 +50,7 @@ def sorted_matrix(inspection: Inspection[RatingsScene]) -> InspectorResult:
 
 
 def _most_rated(line: Array, counts: Array) -> Array:
-    """Of a long line, those about whom most is known, in the same order."""
+    """The MOST_LINES users or items that have the most ratings, in their given order."""
     return np.asarray(line[np.sort(largest_first(counts[line], MOST_LINES))])
 
 
@@ -85,6 +84,6 @@ BLOCKS = Inspector(
     "Blocks",
     sorted_matrix,
     tip="The whole matrix, sorted by taste",
-    controls=[Button("blocks_sort", "Sort the canvas, or unsort it", lambda page: sort_canvas(page.session))],
+    controls=[Button("blocks_sort", "Sort or unsort the canvas", lambda page: sort_canvas(page.session))],
     charts=(1, 1),
 )

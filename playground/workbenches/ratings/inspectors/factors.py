@@ -69,7 +69,7 @@ def factor_plane(inspection: Inspection[RatingsScene, Axes]) -> InspectorResult[
         count = len(model.table(side))
         which = np.union1d(np.arange(0, count, 1 + count // MOST_DOTS), [scene.chosen_of(side) or 0])
         placed[side] = Placed(which, model.table(side)[which][:, columns])
-    view = _steady_view(inspection, np.vstack([xy for _, xy in placed.values()]))
+    view = _stable_view(inspection, np.vstack([xy for _, xy in placed.values()]))
     cross = segments(np.array([[-9, 0], [0, -9]]) * view.right, np.array([[9, 0], [0, 9]]) * view.right)
     marks: list[Mark] = [Line(cross, "faint", 1)]
     truth = scene.truth if PLANTED in inspection.switches else None
@@ -89,7 +89,8 @@ def factor_plane(inspection: Inspection[RatingsScene, Axes]) -> InspectorResult[
             marks.append(Arrows(earlier[moved], xy[moved], TINTS[side], 1.1, 0.6, "last move"))
     marks += _names(scene, placed, size[0], view.width / min(size))
     title = f"The {model.solved}s moved" if model.solved and inspection.learner.iterative else "Factors"
-    title += " (● users, ■ items)" * (truth is not None)
+    if truth is not None:
+        title += " (● users, ■ items)"
     chart = Chart(title, tuple(marks), names[columns[0]], names[columns[1]], view, equal_scales=True)
     return InspectorResult((chart,), detail=Plane(model, Axes(*columns), placed))
 
@@ -100,12 +101,12 @@ def _described(page: OpenInspector[RatingsScene, Axes, Plane], side: Side, at: i
     if at >= len(names):  # it has just been removed
         return ""
     offset, *factors = map(brief, model.table(side)[at])
-    listed = ", ".join([*factors[:5], *["…"] * (len(factors) > 5)])
+    listed = ", ".join([*factors[:5], "…"] if len(factors) > 5 else factors)
     return f"{shortened(names[at], 40)}\nb = {offset}, {'u' if side == 'user' else 'v'} = ({listed})"
 
 
-def _steady_view(inspection: Inspection[RatingsScene], xy: Array) -> View:
-    """It changes in stages, so that a side which stands still is seen to."""
+def _stable_view(inspection: Inspection[RatingsScene], xy: Array) -> View:
+    """The view changes only in steps, so that points which do not move also look still."""
     wanted = 1.05 * max(float(np.quantile(np.abs(xy), 1 if len(xy) < 200 else 0.997)), 0.9)
     reach = inspection.memory.get("reach", 0.0)
     if not wanted <= reach <= 1.7 * wanted:
@@ -117,7 +118,7 @@ def _dots(side: Side, placed: Placed, truth: Truth | None) -> Iterator[Dots]:
     size = 9 if len(placed.xy) < 100 else 4.5
     groups = np.full(len(placed.xy), -1) if truth is None else taste_groups(truth, side, placed.which)
     for group, tint in enumerate((TINTS[side] if truth is None else "muted", *TASTE_TINTS), -1):
-        yield Dots(placed.xy[groups == group], tint, size, SHAPES[side], name=f"{side}s" * (group < 0))
+        yield Dots(placed.xy[groups == group], tint, size, SHAPES[side], name=f"{side}s" if group < 0 else "")
 
 
 def _planted(truth: Truth, model: Factors, placed: dict[Side, Placed], columns: list[int]) -> Iterator[Mark]:
@@ -138,7 +139,7 @@ def _planted(truth: Truth, model: Factors, placed: dict[Side, Placed], columns: 
 
 
 def _names(scene: RatingsScene, placed: dict[Side, Placed], across: float, pixel: float) -> Iterator[Mark]:
-    """The chosen user and item, and then as many others as keep clear of each other."""
+    """Label the chosen user and item, and then as many others as fit without overlapping."""
     chosen, others = [], []
     for side, (which, xy) in reversed(placed.items()):
         for at in (

@@ -31,13 +31,16 @@ def _regression_facts(model: Factors, side: Side, row: int) -> list[Fact]:
     other: Side = "item" if side == "user" else "user"
     name, solved = shortened(str(model.ratings.names(side)[row]), 40), regression(model, side, row)
     if not len(solved.others):
-        return [remark(f"{name} has no training rating, and so keeps zeros. Click another {side}.")]
+        return [remark(f"{name} has no training rating, so its numbers stay 0. Click another {side}.")]
     names = [shortened(str(model.ratings.names(other)[at]), 14) for at in solved.others[: MOST_ROWS + 1]]
-    listed = [*names[:MOST_ROWS], *["⋮"] * (len(names) > MOST_ROWS)]
+    listed = [*names[:MOST_ROWS], "⋮"] if len(names) > MOST_ROWS else names
     scaled = ""
     if model.scale != 1:
         scaled = f" Λ has λ for the offset and cλ for each factor, with the rating scale c = {model.scale:g}."
     has_offsets = bool(model.table(other)[:, 0].any())
+    unknowns = f"b({side})"
+    if len(solved.weights) > 1:
+        unknowns += ", u" if side == "user" else ", v"
     return [
         remark(
             f"The ridge regression of {name}, from {counted(len(solved.others), 'rating')}, with "
@@ -47,19 +50,19 @@ def _regression_facts(model: Factors, side: Side, row: int) -> list[Fact]:
         Fact(other, tuple((text,) for text in listed)),
         _table("r", solved.ratings[:, None]),
         _table("X", solved.X),
-        _table("y = r − μ" + " − b" * has_offsets, solved.y[:, None]),
+        _table("y = r − μ − b" if has_offsets else "y = r − μ", solved.y[:, None]),
         _table(f"XᵀX + {model.penalty_name}", solved.matrix, MOST_COLUMNS),
         _table("Xᵀy", solved.moments[:, None], MOST_COLUMNS),
-        _table(
-            f"b({side})" + f", {'u' if side == 'user' else 'v'}" * (len(solved.weights) > 1),
-            solved.weights[:, None],
-            MOST_COLUMNS,
-        ),
+        _table(unknowns, solved.weights[:, None], MOST_COLUMNS),
     ]
 
 
 def _table(name: str, numbers: Array, most_rows: int = MOST_ROWS) -> Fact:
     cut_rows, cut_columns = numbers.shape[0] > most_rows, numbers.shape[1] > MOST_COLUMNS
     shown = numbers[:most_rows, :MOST_COLUMNS].round(3).tolist()
-    rows = [(*map(number_text, row), *["…"] * cut_columns) for row in shown]
-    return Fact(name, (*rows, *[("⋮",) * len(rows[0])] * cut_rows), bracketed=True)
+    rows = [tuple(map(number_text, row)) for row in shown]
+    if cut_columns:
+        rows = [(*row, "…") for row in rows]
+    if cut_rows:
+        rows.append(("⋮",) * len(rows[0]))
+    return Fact(name, tuple(rows), bracketed=True)

@@ -32,7 +32,7 @@ TASTE_TINTS = (2, 3, 7, 6)
 TASTE_NAMES = ("taste A", "taste −A", "taste B", "taste −B")
 
 
-def coloured(ratings: Array, scale: tuple[float, float], opacity: int) -> Array:
+def rating_colours(ratings: Array, scale: tuple[float, float], opacity: int) -> Array:
     """From blue for the lowest to orange for the highest, as for signed numbers. NaN is clear."""
     stops, known = np.linspace(*scale, len(COLOURS)), np.nan_to_num(ratings)
     channels = [np.interp(known, stops, channel) for channel in zip(*COLOURS, strict=True)]
@@ -43,16 +43,14 @@ def rating_text(value: float) -> str:
     return number_text(value, 3)
 
 
-def key_to(matrix: Matrix) -> list[LegendEntry]:
+def legend_entries(matrix: Matrix) -> list[LegendEntry]:
     def ramp(name: str, opacity: int) -> LegendEntry:
         return LegendEntry(name, "muted", kind="shade", ramp=tuple((*rgb, opacity) for rgb in COLOURS))
 
-    return [
-        ramp("rated {} to {}".format(*map(rating_text, matrix.scale)), SOLID),
-        ramp("predicted", PALE),
-        *[LegendEntry("held out", "ink", 2, hollow=True)] * bool(len(matrix.test)),
-        LegendEntry("chosen", "accent", 2, hollow=True),
-    ]
+    entries = [ramp("rated {} to {}".format(*map(rating_text, matrix.scale)), SOLID), ramp("predicted", PALE)]
+    if len(matrix.test):
+        entries.append(LegendEntry("held out", "ink", 2, hollow=True))
+    return [*entries, LegendEntry("chosen", "accent", 2, hollow=True)]
 
 
 def written(values: Array, grid: Grid, decimals: int | None = None) -> list[list[str]] | None:
@@ -81,7 +79,7 @@ def matrix_marks(scene: RatingsScene, grid: Grid, switches: frozenset[str]) -> l
     known = np.where(is_held, np.nan, ratings)
     texts = written(ratings if HELD_OUT in switches else known, grid)
     marks: list[Mark] = [
-        Cells(coloured(known, scene.matrix.scale, SOLID), grid.area, texts=texts, ruled=True)
+        Cells(rating_colours(known, scene.matrix.scale, SOLID), grid.area, texts=texts, ruled=True)
     ]
     marks += _held_out_marks(scene, grid, ratings, is_held)
     marks += _names(scene, grid)
@@ -119,7 +117,7 @@ def _names(scene: RatingsScene, grid: Grid) -> Iterator[Label]:
 
 
 def _cut(name: str, letters: int) -> str:
-    """A title is known by its beginning, and a numbered name by its end."""
+    """Shorten a name. A title keeps its beginning, and a name that ends in a number keeps its end too."""
     if len(name) <= letters or name[-1].isdigit():
         return shortened(name, letters)
     return name[: letters - 1].rstrip() + "…"

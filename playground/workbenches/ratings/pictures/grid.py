@@ -14,7 +14,8 @@ from playground.workbenches.ratings.scene import RatingsScene
 
 # Sizes in pixels, before scaling.
 BAR = 12
-HEIGHTS, WIDTHS = (12, 21, 72), (13, 33, 116)  # of a cell: the least, the usual when scrolling, and the most
+# Of a cell: the smallest, the usual one when scrolling, and the largest.
+HEIGHTS, WIDTHS = (12, 21, 72), (13, 33, 116)
 SLANT = 50  # degrees, of the names above narrow columns
 _RISE, _RUN = np.sin(np.radians(SLANT)), np.cos(np.radians(SLANT))
 
@@ -23,7 +24,7 @@ class Lines(NamedTuple):
     """The rows or the columns. Lengths run from the canvas's top, or from its left."""
 
     start: float
-    size: float  # of one
+    size: float  # the height of a row, or the width of a column
     first: int
     shown: Array  # the users or items in view
     total: int
@@ -72,14 +73,14 @@ class Lines(NamedTuple):
         )
 
     def first_for(self, length: float) -> int:
-        """The first line in view, with the middle of the scroll bar's handle here."""
+        """The first row or column in view when the middle of the scroll bar's handle is at this pixel."""
         half = (self.thumb[1] - self.thumb[0]) / 2
         share = (length - self.start - half) / max(self.end - self.start - 2 * half, 1)
         return round(min(max(share, 0), 1) * (self.total - len(self.shown)))
 
 
 class Target(NamedTuple):
-    """A cell has a user and an item, a name has one of them, and a scroll bar has neither."""
+    """What is under the pointer. A cell has a user and an item, a name has one, and a scroll bar neither."""
 
     user: int | None = None
     item: int | None = None
@@ -90,7 +91,7 @@ class Target(NamedTuple):
 class Grid(PixelLayout):
     rows: Lines
     columns: Lines
-    user_letters: int  # the most that there is room for
+    user_letters: int  # how many letters of a name fit
     item_letters: int
     slanted: bool
 
@@ -145,7 +146,7 @@ class Grid(PixelLayout):
 
 
 def _longest(names: tuple[str, ...]) -> int:
-    """Of names from all over the list, so that scrolling does not move the matrix."""
+    """The longest of a sample of all names, not only those in view, so scrolling does not move the matrix."""
     return max(map(len, (*names[:: 1 + len(names) // 200], *names[-5:])), default=0)
 
 

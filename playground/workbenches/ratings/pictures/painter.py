@@ -15,7 +15,7 @@ from playground.render.marks import Cells, Chart, Dots, Label, Line, Mark, box, 
 from playground.render.view import View
 from playground.wording import counted
 from playground.workbench.painter import Drawing, Painter
-from playground.workbenches.ratings.pictures.cells import HELD_OUT, PALE, PLANTED, coloured, written
+from playground.workbenches.ratings.pictures.cells import HELD_OUT, PALE, PLANTED, rating_colours, written
 from playground.workbenches.ratings.pictures.grid import Grid
 from playground.workbenches.ratings.pictures.sums import cell_lines
 from playground.workbenches.ratings.scene import RatingsScene
@@ -40,15 +40,16 @@ class RatingsPainter(Painter[RatingsScene]):
         grid, (ratings, is_held), scale = self._grid, self._ratings, self.scene.matrix.scale
         if not self._fits(step):
             return Drawing(())
-        guesses = np.where(
+        predictions = np.where(
             np.isnan(ratings) | is_held, step.model.block(grid.rows.shown, grid.columns.shown), np.nan
         )
         spread = scale[1] - scale[0]
         decimals = (0 if spread > 30 else 1 if spread > 1.5 else 2) + (grid.columns.size > 70)
-        texts = written(np.where(is_held & (HELD_OUT in self.switches), np.nan, guesses), grid, decimals)
-        offered = (HELD_OUT, *[PLANTED] * (self.scene.truth is not None))
+        texts = written(np.where(is_held & (HELD_OUT in self.switches), np.nan, predictions), grid, decimals)
+        offered = (HELD_OUT,) if self.scene.truth is None else (HELD_OUT, PLANTED)
         return Drawing(
-            [Cells(coloured(guesses, scale, PALE), grid.area, texts=texts, tint="muted")], offered=offered
+            [Cells(rating_colours(predictions, scale, PALE), grid.area, texts=texts, tint="muted")],
+            offered=offered,
         )
 
     def pointed(self, step: Step[Recommender] | None, place: Array) -> Sequence[Mark]:
@@ -57,11 +58,13 @@ class RatingsPainter(Painter[RatingsScene]):
         model = step.model if step is not None and self._fits(step) else None
         marks: list[Mark] = []
         if user is not None and item is not None:
-            lines, rung = cell_lines(matrix, model, user, item), [(user, "ink")]
+            lines, outlined = cell_lines(matrix, model, user, item), [(user, "ink")]
             if isinstance(model, Neighbourhood):
-                rung += [(other, "accent") for other in model.asked(user, item)[0].tolist()]
+                outlined += [(other, "accent") for other in model.asked(user, item)[0].tolist()]
             marks += [
-                Line(box(cell), tint, 2, front=True) for row, tint in rung if (cell := grid.cell(row, item))
+                Line(box(cell), tint, 2, front=True)
+                for row, tint in outlined
+                if (cell := grid.cell(row, item))
             ]
         elif user is not None:
             lines = [matrix.users[user], counted(len(matrix.train.items_of(user)), "rating")]
@@ -80,7 +83,9 @@ class RatingsPainter(Painter[RatingsScene]):
         return [*marks, Label(x, y, "\n".join(filter(None, lines)), anchor=anchor, plate=True)]
 
     def held_out_loss(self, step: Step[Any]) -> float | None:
-        """The objective is a sum, so the test's is scaled to as many ratings as the training sum has."""
+        """The test loss, scaled to the number of training ratings, since the objective is a sum and not a
+        mean.
+        """
         test, model = self.scene.matrix.test, step.model
         if not len(test) or not isinstance(model, Factors) or not self._fits(step):
             return None

@@ -12,7 +12,9 @@ MOST_TERMS = 8
 
 def cell_lines(matrix: Matrix, model: Recommender | None, user: int, item: int) -> list[str]:
     rating, is_held = matrix.at(user, item)
-    given = "" if np.isnan(rating) else f": rated {rating_text(float(rating))}" + ", held out" * bool(is_held)
+    given = "" if np.isnan(rating) else f": rated {rating_text(float(rating))}"
+    if is_held:
+        given += ", held out"
     lines = [f"{shortened(matrix.users[user], 30)} on {shortened(matrix.items[item], 40)}{given}"]
     if model is None:
         return lines
@@ -23,9 +25,7 @@ def cell_lines(matrix: Matrix, model: Recommender | None, user: int, item: int) 
     for at, (name, value, working) in enumerate(terms):
         number = brief(value) if not at else f"{'−' if round(value, 2) < 0 else '+'} {brief(abs(value))}"
         working = working if len(working) <= 60 else working[:60].rpartition(" + ")[0] + " + …"
-        lines.append(f"{number}   {shortened(name, 24)}" + f": {working}" * bool(working))
+        lines.append(f"{number}   {shortened(name, 24)}" + (f": {working}" if working else ""))
     clipped = min(max(total, low), high)
-    return [
-        *lines,
-        f"= {brief(total)}" + f", clipped to {rating_text(clipped)}" * (brief(clipped) != brief(total)),
-    ]
+    clipping = "" if brief(clipped) == brief(total) else f", clipped to {rating_text(clipped)}"
+    return [*lines, f"= {brief(total)}{clipping}"]

@@ -93,7 +93,7 @@ class FeaturesPage(QWidget):
             "Open…",
             "load_feature_table",
             workspace.commands.actions["load_features"].trigger,
-            "From a table with a row for each item",
+            "Open the features from a table with a row for each item",
         )
         controls = row(
             self._name, button("Add", "add_feature", self._add, "Add a feature"), self._remove, load
