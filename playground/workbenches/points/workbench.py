@@ -16,6 +16,7 @@ from algorithms.core.tabular import TabularLearner, Task
 from algorithms.evaluation.cross_validation import Summary, cross_validate, summarise
 from algorithms.evaluation.folds import k_fold
 from algorithms.features import FeatureSettings
+from playground.files.array_shapes import holds_stack
 from playground.files.tables import TABLE_SUFFIXES
 from playground.files.tables.dates import DATE_ORDERS
 from playground.limits import UserError
@@ -126,6 +127,10 @@ class PointsImporter(Importer[PointsScene]):
         HEADER_OPTION,
         FileOption("date-order", "ORDER", "for dates such as 01/02/2024: dmy, mdy or ymd", DATE_ORDERS),
     )
+
+    def reads(self, path: Path) -> bool:
+        """An array file that holds a stack of pictures is left to the images workbench."""
+        return super().reads(path) and not holds_stack(path)
 
     def read_file(
         self, path: Path, learner: TabularLearner, choices: FileChoices, progress: ReportProgress

@@ -16,6 +16,7 @@ from algorithms.recommenders.factors import FactorLearner
 from algorithms.recommenders.ids import places
 from algorithms.recommenders.model import RatingsLearner, Recommender
 from playground.files import tables
+from playground.files.array_shapes import holds_stack
 from playground.files.former_defaults import as_formerly_created
 from playground.render.marks import LegendEntry, Mark
 from playground.render.viewport import Viewport
@@ -70,6 +71,10 @@ class RatingsImporter(Importer[RatingsScene]):
         *OPTIONS,
         FileOption("features", "FILE", "a table of the items' features, with a row for each item"),
     )
+
+    def reads(self, path: Path) -> bool:
+        """An array file that holds a stack of pictures is left to the images workbench."""
+        return super().reads(path) and not holds_stack(path)
 
     def read_file(
         self, path: Path, learner: RatingsLearner | None, choices: FileChoices, progress: ReportProgress
