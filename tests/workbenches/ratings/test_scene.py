@@ -23,7 +23,7 @@ from playground.workbenches.ratings.inspectors import blocks
 from playground.workbenches.ratings.inspectors import factors as plane
 from playground.workbenches.ratings.inspectors.recommendations import recommendations
 from playground.workbenches.ratings.inspectors.step import explain
-from playground.workbenches.ratings.pictures.cells import taste_groups
+from playground.workbenches.ratings.pictures.cells import PLANTED, taste_groups
 from playground.workbenches.ratings.pictures.grid import Grid, with_chosen_in_view
 from playground.workbenches.ratings.workbench import WORKBENCH
 from tests.workbenches.ratings.test_reading import cells
@@ -135,9 +135,7 @@ def test_sorting_by_taste_keeps_each_planted_circle_together():
 
 def test_the_planted_factors_are_turned_onto_the_learned_ones():
     (chart,) = plane.factor_plane(
-        Inspection(
-            CLUB, CLUB.models[0].learner, trained(CLUB), options=plane.Axes(), switches={cells.PLANTED}
-        )
+        Inspection(CLUB, CLUB.models[0].learner, trained(CLUB), options=plane.Axes(), switches={PLANTED})
     ).charts
     ties = [mark.xy.reshape(-1, 3, 2) for mark in chart.marks if getattr(mark, "opacity", 1) == 0.5]
     assert len(ties) == 2 and all(np.hypot(*(tie[:, 0] - tie[:, 1]).T).mean() < 0.4 for tie in ties)
