@@ -9,6 +9,7 @@ from playground.limits import UserError
 from playground.workbench.registry import workbench_for_file
 from playground.workbenches.images.files import arrays
 from playground.workbenches.images.files.picture_file import read_picture
+from playground.workbenches.images.ui.import_dialog import with_overlap_note
 from playground.workbenches.images.workbench import WORKBENCH
 from tests.workbenches.images.test_image_files import (
     CORNER,
@@ -173,3 +174,9 @@ def test_a_model_for_points_is_told_that_the_file_holds_pictures(tmp_path, capsy
 def test_a_header_that_begins_with_numbers_can_be_declared(tmp_path):
     header = [*range(10), *(f"p{at}" for at in range(64))]
     assert_holds_the_digits(read(table(tmp_path, np.c_[np.eye(10)[LABELS], FLAT], header), header="yes"))
+
+
+def test_the_preview_notes_test_pictures_that_are_also_training_pictures(tmp_path):
+    path = npz(tmp_path, x_train=PIXELS, y_train=LABELS, x_test=PIXELS[:2], y_test=LABELS[:2])
+    loaded = workbench_for_file(path).importer.read_file(path, None, {}, lambda _: None)
+    assert "repeats 2 of the 2 test examples" in with_overlap_note(loaded).notes[-1]
