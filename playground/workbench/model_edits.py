@@ -1,6 +1,6 @@
 """Edits to a scene's models."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -179,3 +179,12 @@ def set_code(scene: S, index: int, text: str | None) -> S:
     """Give a model the user's code for its rule, or with None its built-in rule again."""
     entry = scene.models[index]
     return set_entry(scene, index, replace(entry, learner=with_code(entry.learner, text)))
+
+
+def with_sample_settings(learner: Any, old: Mapping[str, Any], new: Mapping[str, Any]) -> Any:
+    """Replace the settings that the old sample chose by those of the new one. The user's own choices stay."""
+    defaults = {name: setting.default for name, setting in learner.describe().items() if name in {*old, *new}}
+    unchanged = [name for name in defaults if getattr(learner, name) == old.get(name, defaults[name])]
+    if not unchanged:
+        return learner
+    return learner.changed(**{name: new.get(name, defaults[name]) for name in unchanged})

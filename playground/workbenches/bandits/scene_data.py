@@ -1,6 +1,6 @@
 """The "data" of a scene file of bandits."""
 
-from typing import Annotated, Self
+from typing import Annotated
 
 from pydantic import Field
 
@@ -25,7 +25,7 @@ class BanditData(SceneData[BanditScene]):
     chosen: Annotated[int, Field(ge=0, lt=MAX_ARMS)] = 0
 
     @classmethod
-    def of(cls, scene: BanditScene) -> Self:
+    def of(cls, scene: BanditScene) -> "BanditData":
         return cls.model_construct(**{name: plain(getattr(scene, name)) for name in cls.model_fields})
 
     def scene(self, models: tuple[ModelEntry, ...]) -> BanditScene:

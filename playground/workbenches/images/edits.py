@@ -18,7 +18,7 @@ from playground.limits import UserError
 from playground.scene.examples import NO_EXAMPLES, ExampleSet
 from playground.scene.names import renamed, with_new_class, without
 from playground.scene.scene import ModelEntry
-from playground.workbench.model_edits import with_models
+from playground.workbench.model_edits import with_models, with_sample_settings
 from playground.workbenches.images.picture_set import PictureSet
 from playground.workbenches.images.samples import SAMPLES, sample_pictures
 from playground.workbenches.images.scene import ImagesScene, KeptFilters, Pad, Stroke, as_rows
@@ -38,7 +38,7 @@ def first_pad(pictures: PictureSet, picture: Array | None = None) -> Pad:
 def sample_scene(key: str, learner: Any = None, seed: int = 0) -> ImagesScene:
     """The sample's scene. Settings that are at their defaults take the sample's recommended values."""
     sample, pictures = SAMPLES[key], sample_pictures(key, seed)
-    entry = ModelEntry(_with_sample_settings(learner or create(sample.model), "", key))
+    entry = ModelEntry(_for_sample(learner or create(sample.model), "", key))
     pad = first_pad(pictures, sample.picture)
     return ImagesScene((entry,), pictures, sample.class_names, pad, key, seed, sample.per_class)
 
@@ -51,7 +51,7 @@ def load_sample(scene: ImagesScene, key: str) -> ImagesScene:
     learners = [entry.learner for entry in scene.models]
     if scene.sample in SAMPLES and SAMPLES[scene.sample].picture is not None and scene.has_filter:
         return fresh
-    suiting = [_with_sample_settings(learner, scene.sample, key) for learner in learners]
+    suiting = [_for_sample(learner, scene.sample, key) for learner in learners]
     for at, learner in enumerate(learners):
         if scene.kept is not None and isinstance(learner, ConvolutionalNetwork) and scene.kept.fit(learner):
             suiting[at] = suiting[at].changed(filters=learner.filters)
@@ -60,20 +60,16 @@ def load_sample(scene: ImagesScene, key: str) -> ImagesScene:
 
 def suited(learner: Any, scene: ImagesScene) -> Any:
     """The learner with the sample's settings. For a picture of one row, a filter keeps its middle row."""
-    learner = _with_sample_settings(learner, "", scene.sample)
+    learner = _for_sample(learner, "", scene.sample)
     if isinstance(learner, HandFilter) and len(scene.pad.greys) == 1:
         return learner.changed(weights=[learner.weights[len(learner.weights) // 2]])
     return learner
 
 
-def _with_sample_settings(learner: Any, before: str, after: str) -> Any:
+def _for_sample(learner: Any, before: str, after: str) -> Any:
     """Settings that the user has not changed follow the sample."""
     old, new = (SAMPLES[key].settings if key in SAMPLES else {} for key in (before, after))
-    usual = {
-        name: described.default for name, described in learner.describe().items() if name in {*old, *new}
-    }
-    follow = [name for name in usual if getattr(learner, name) == old.get(name, usual[name])]
-    return learner.changed(**{name: new.get(name, usual[name]) for name in follow}) if follow else learner
+    return with_sample_settings(learner, old, new)
 
 
 def reseeded(scene: ImagesScene, seed: int) -> ImagesScene:

@@ -1,6 +1,6 @@
 """The "data" of a scene file."""
 
-from typing import Annotated, Self
+from typing import Annotated
 
 from pydantic import Field
 
@@ -33,7 +33,7 @@ class SequencesData(SceneData[SequenceScene]):
     chosen: Typed = ""
 
     @classmethod
-    def of(cls, scene: SequenceScene) -> Self:
+    def of(cls, scene: SequenceScene) -> "SequencesData":
         recipe = {} if scene.recipe is None else scene.recipe._asdict()
         return cls.model_construct(
             lines=list(scene.training.lines),

@@ -1,7 +1,7 @@
 """A world's data in a scene file, and what is exported of a model. docs/worlds.md describes both."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
@@ -38,7 +38,7 @@ class WorldData(SceneData[WorldScene]):
     sample: str = ""
 
     @classmethod
-    def of(cls, scene: WorldScene) -> Self:
+    def of(cls, scene: WorldScene) -> "WorldData":
         world = scene.world
         arrows = [ARROWS[action] for action in scene.drawn]
         return cls.model_construct(

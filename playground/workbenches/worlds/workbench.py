@@ -17,7 +17,7 @@ from playground.workbench.base import Workbench, refuse_size
 from playground.workbench.drawing import SceneDrawing
 from playground.workbench.homework import Homework
 from playground.workbench.measures import Measure
-from playground.workbench.model_edits import set_everywhere
+from playground.workbench.model_edits import set_everywhere, with_sample_settings
 from playground.workbench.painter import Painter
 from playground.workbenches.worlds.files import EXPORTS, WorldData
 from playground.workbenches.worlds.measures import measures_for
@@ -121,15 +121,9 @@ class WorldsWorkbench(Workbench[WorldScene]):
 
 
 def _for_sample(learner: WorldLearner, old: str, new: str) -> WorldLearner:
-    """Replace the settings that the old sample chose by those of the new one. The user's own choices stay."""
-    if not isinstance(learner, TemporalDifference):
-        return learner
-    before, after = SAMPLES[old].settings if old else {}, SAMPLES[new].settings
-    usual = {name: setting.default for name, setting in learner.describe().items()}
-    untouched = [
-        name for name in {*before, *after} if getattr(learner, name) == before.get(name, usual[name])
-    ]
-    return learner.changed(**{name: after.get(name, usual[name]) for name in untouched})
+    if isinstance(learner, TemporalDifference):
+        learner = with_sample_settings(learner, SAMPLES[old].settings if old else {}, SAMPLES[new].settings)
+    return learner
 
 
 WORKBENCH = WorldsWorkbench()

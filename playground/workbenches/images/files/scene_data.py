@@ -2,7 +2,7 @@
 
 import base64
 import zlib
-from typing import Annotated, Self
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
@@ -61,7 +61,7 @@ class ImagesData(SceneData[ImagesScene]):
     first_shown: Annotated[int, Field(ge=0, le=MAX_PICTURES)] = 0
 
     @classmethod
-    def of(cls, scene: ImagesScene) -> Self:
+    def of(cls, scene: ImagesScene) -> "ImagesData":
         """An unchanged sample is stored as its name, and a picture chosen from the set as its index."""
         pad = scene.pad
         is_sample = scene.sample in SAMPLES and scene.pictures == sample_pictures(scene.sample, scene.seed)

@@ -82,7 +82,7 @@ class PointsData(SceneData[PointsScene]):
         return names
 
     @classmethod
-    def of(cls, scene: PointsScene) -> Self:
+    def of(cls, scene: PointsScene) -> "PointsData":
         points, table, attempt = scene.points, scene.table, scene.attempt
         recipe = scene.recipe._replace(
             noise=float(scene.recipe.noise), test_share=float(scene.recipe.test_share)

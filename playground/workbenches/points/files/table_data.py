@@ -2,7 +2,7 @@
 
 import base64
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
@@ -79,7 +79,7 @@ def table_section(table: WholeTable, points: Points) -> TableSection:
     left_out = table.left_out
 
     def column_section(at: int, column: Column) -> ColumnSection:
-        fields = vars(column) | {"categories": list(column.categories)}
+        fields: dict[str, Any] = vars(column) | {"categories": list(column.categories)}
         cells = np.append(points.cells[:, at], left_out.cells[:, at])
         if points.cells.size + left_out.cells.size > MOST_SPELLED_OUT:
             fields["packed"] = base64.b64encode(cells.astype("<f8").tobytes()).decode()

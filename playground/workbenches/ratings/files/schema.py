@@ -100,7 +100,7 @@ class RatingsData(SceneData[RatingsScene]):
         return self
 
     @classmethod
-    def of(cls, scene: RatingsScene) -> Self:
+    def of(cls, scene: RatingsScene) -> "RatingsData":
         matrix, order = scene.matrix, scene.order
         return cls.model_construct(
             users=list(matrix.users),
