@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement, product
 from typing import Literal
 
@@ -10,20 +10,45 @@ import numpy as np
 
 from algorithms.core.arrays import Array, rows_for
 from algorithms.core.caching import cached_property
-from algorithms.core.data import Scaler
+from algorithms.core.data import LARGEST_VALUE, Scaler
 from algorithms.core.interruption import checkpoint
-from algorithms.core.settings import Names, Settings, setting, suggestion
+from algorithms.core.settings import Names, setting, suggestion
+from algorithms.core.tabular import TabularLearner
+from algorithms.formulas.formula import Formula, read_formulas
+from algorithms.formulas.parsing import INPUTS, quoted
+from algorithms.formulas.writing import as_text
 
-Kind = Literal["none", "poly", "rbf", "sine"]
+Kind = Literal["none", "poly", "rbf", "sine", "typed"]
 MAX_TERMS = 1_000
 MAX_ENTRIES = 25_000_000  # 200 MB of features
 
 
-class FeatureSettings(Settings):
+class FeatureSettings(TabularLearner):
     features: Kind = setting(
         "none",
         "Features",
-        "Replace x by φ(x): monomials, Gaussian bumps on a grid, or x with sines and cosines.",
+        "Replace x by φ(x): monomials, Gaussian bumps on a grid, x with sines and cosines, or formulas "
+        "that you type.",
+        restarts=True,
+    )
+    formulas: str = setting(
+        "x1; x1^2",
+        "φ(x)",
+        "The features, with ; between them. x1, x2, … are the inputs in their own units. Standardise "
+        "rescales each feature afterwards.",
+        kind="formulas",
+        variables=(INPUTS,),
+        examples=(
+            "x1 x2",
+            "x1^2 + x2^2",
+            "x1; x2; x1 x2",
+            "sin(x1) sin(x2)",
+            "x1; x1^2",
+            "x1; sin(x1); cos(x1)",
+            "x1; relu(x1 - 1)",
+            "x1 > 0.5",
+        ),
+        when=lambda s: s.features == "typed",
         restarts=True,
     )
     degree: int = setting(
@@ -33,7 +58,7 @@ class FeatureSettings(Settings):
         ge=1,
         le=20,
         slider=(1, 12),
-        when=lambda s: s.features != "none",
+        when=lambda s: s.features not in ("none", "typed"),
         restarts=True,
     )
     omit: Names = setting(
@@ -42,12 +67,32 @@ class FeatureSettings(Settings):
         "Individual terms to switch off, like x1^2, x1*x2 or sin(x1). With Standardise, they use the "
         "rescaled inputs.",
         kind="terms",
-        when=lambda s: s.features != "rbf",
+        when=lambda s: s.features not in ("rbf", "typed"),
         restarts=True,
     )
 
+    @property
+    def scales_inputs(self) -> bool:
+        return self.standardize and self.features != "typed"  # or log(x1) would fail on positive inputs
+
+    def typed_features(self, d: int) -> "TypedFeatures":
+        """The typed formulas as a map of d inputs, before any standardising."""
+        formulas = read_formulas(self.formulas, (INPUTS,))
+        for formula in formulas:
+            if unknown := [name for name in formula.variables if int(name[1:]) > d]:
+                known = "the only input is x1" if d == 1 else f"the last input is x{d}"
+                raise ValueError(f"The feature {quoted(str(formula))} uses {unknown[0]}, but {known}.")
+        return TypedFeatures(
+            "typed", 1, np.zeros(d), np.ones(d), (), formulas, Scaler.identity(len(formulas))
+        )
+
+    def term_count(self, d: int) -> int:
+        if self.features == "typed":
+            return len(read_formulas(self.formulas, (INPUTS,)))
+        return len(set(self.all_terms(d)) - set(self.omit))
+
     def all_terms(self, d: int) -> list[str]:
-        """The names of all terms for d inputs, or an empty list if there are too many to use."""
+        """The names of all built-in terms for d inputs, or an empty list if there are too many to use."""
         if self.features != "none" and _term_count(self.features, self.degree, d) > MAX_TERMS:
             return []
         return FeatureMap(self.features, self.degree, np.zeros(d), np.ones(d)).terms
@@ -55,6 +100,8 @@ class FeatureSettings(Settings):
     def feature_map(self, X: Array, span: tuple[float, float] | None = None) -> "FeatureMap":
         """The map for these inputs. Bumps cover `span` along each axis, or else the inputs' range."""
         n, d = X.shape
+        if self.features == "typed":
+            return self._typed_map(X)
         low, high = (X.min(axis=0), X.max(axis=0)) if span is None else np.outer(span, np.ones(d))
         count = _term_count(self.features, self.degree, d)
         if self.features != "none" and (count > MAX_TERMS or count * n > MAX_ENTRIES):
@@ -71,6 +118,18 @@ class FeatureSettings(Settings):
         if not features.terms:
             raise ValueError("Every term is switched off. Switch at least one on.")
         return features
+
+    def _typed_map(self, X: Array) -> "TypedFeatures":
+        features = self.typed_features(X.shape[1])
+        if len(features.terms) * len(X) > MAX_ENTRIES:
+            raise ValueError(f"{len(features.terms):,} features of {len(X):,} points are too many.")
+        features.check(X)
+        if not self.standardize:
+            return features
+        scaler = Scaler.fitted(features(X))
+        return replace(
+            features, scaler=Scaler(0 * scaler.mean, scaler.scale) if self.keeps_origin else scaler
+        )
 
 
 def _term_count(kind: Kind, degree: int, d: int) -> int:
@@ -94,6 +153,9 @@ class FeatureMap:
             return self._bumps(X)
         full = self._sines(X) if self.kind == "sine" else self._powers(X)
         return full[:, self._kept] if self.omit else full
+
+    def check(self, X: Array) -> None:
+        """Raise a ValueError if a typed feature has no usable value at one of these points."""
 
     def design(self, X: Array) -> Array:
         """Φ, (n, p + 1): the features and a 1. It is built in chunks, to limit memory and allow
@@ -189,6 +251,41 @@ class FeatureMap:
         return bumps
 
 
+@dataclass(frozen=True, eq=False)
+class TypedFeatures(FeatureMap):
+    """One feature for each formula, rescaled by `scaler`. It is NaN where a formula has no finite value."""
+
+    formulas: tuple[Formula, ...] = ()
+    scaler: Scaler = Scaler.identity(1)  # noqa: RUF009
+
+    def __call__(self, X: Array) -> Array:
+        values = np.column_stack([formula.value(**_named_inputs(formula, X)) for formula in self.formulas])
+        return self.scaler.apply(np.where(np.isfinite(values), values, np.nan))
+
+    def check(self, X: Array) -> None:
+        for formula in self.formulas:
+            checkpoint()
+            sizes = np.abs(formula.finite_value(**_named_inputs(formula, X)))
+            if sizes.max(initial=0) > LARGEST_VALUE:
+                place = ", ".join(f"x{at} = {x:.4g}" for at, x in enumerate(X[sizes.argmax()], 1))
+                raise ValueError(
+                    f"{quoted(str(formula))} is beyond the limit of {LARGEST_VALUE:g} at {place}."
+                )
+
+    def in_raw_units(self, scaler: Scaler, matrix: Array) -> tuple[list[str], Array] | None:
+        weights = matrix[:-1] / self.scaler.scale[:, None]
+        return self.terms, np.vstack([weights, matrix[-1] - self.scaler.mean @ weights])
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return [as_text(formula.result) for formula in self.formulas]
+
+
+def _named_inputs(formula: Formula, X: Array) -> dict[str, Array]:
+    """x1 is always given, so that a constant has a value for each point."""
+    return {name: X[:, int(name[1:]) - 1] for name in ("x1", *formula.variables)}
+
+
 def with_ones(features: Array) -> Array:
     """Append the constant feature whose weight is the offset."""
     return np.column_stack([features, np.ones(len(features))])
@@ -204,5 +301,9 @@ def subscript(number: int) -> str:
 
 def pretty_term(term: str) -> str:
     """x1^2*x2 → x₁²x₂."""
-    term = re.sub(r"\^(\d+)", lambda match: match[1].translate(_SUPERSCRIPTS), term)
-    return re.sub(r"x([0-9]+)", lambda match: "x" + subscript(int(match[1])), term).replace("*", "")
+    term = re.sub(r"\^(\d+)(?![\d.^]|e-?\d)", lambda match: match[1].translate(_SUPERSCRIPTS), term)
+    return (
+        re.sub(r"x([0-9]+)", lambda match: "x" + subscript(int(match[1])), term)
+        .replace(" * ", " · ")
+        .replace("*", "")
+    )

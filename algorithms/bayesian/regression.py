@@ -17,7 +17,6 @@ from algorithms.core.learner import FastForm
 from algorithms.core.model import Model
 from algorithms.core.settings import setting
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
-from algorithms.core.tabular import TabularLearner
 from algorithms.descent import losses
 from algorithms.diagnosis import Diagnosis
 from algorithms.features import FeatureMap, FeatureSettings
@@ -90,6 +89,9 @@ class WeightPosterior(Model):
         noise = self.seen / 2 * np.log(self.beta / (2 * np.pi * self.context.target.scale[0] ** 2))
         return float(noise - np.log(diagonal[:-1] / np.sqrt(self.alpha)).sum() - diagonal[-1] ** 2 / 2)
 
+    def check_formulas(self, Z: Array) -> None:
+        self.features.check(Z)
+
     def predictive_spread(self, X: Array) -> Array:
         """The standard deviation of a new target: √(1/β + φᵀSφ)."""
         whitened = self.features.design(self.standardised(X)) @ self._root
@@ -125,7 +127,7 @@ class WeightPosterior(Model):
         return found | {"covariance": (root @ root.T).tolist(), "log_evidence": self.log_evidence()}
 
 
-class BayesianRegression(FeatureSettings, TabularLearner):
+class BayesianRegression(FeatureSettings):
     """The posterior over θ, from the prior N(0, I/α) and y = θ·φ(x) + θ₀ + noise of precision β.
 
     Each point adds βφφᵀ to the posterior's precision. The code keeps the precision's triangular root instead,
@@ -139,7 +141,7 @@ class BayesianRegression(FeatureSettings, TabularLearner):
     family = "Bayesian"
     task = "regression"
     summary = "Keeps every plausible curve, and narrows them down with each point."
-    main_settings = ("features", "degree", "alpha", "beta")
+    main_settings = ("features", "formulas", "degree", "alpha", "beta")
     loss_name = "Negative log evidence"
     has_prior = True
     scales_target = True

@@ -100,6 +100,13 @@ class Learner(Settings):
         return ""
 
     @property
+    def name_of_loss(self) -> str:
+        """`loss_name`, unless the user has chosen another loss."""
+        return {"typed": "Typed loss", "absolute": "Absolute error"}.get(
+            getattr(self, "loss", ""), self.loss_name
+        )
+
+    @property
     def iterative(self) -> bool:
         """False if the one and only update is the whole fit."""
         return True

@@ -52,6 +52,10 @@ class TabularLearner(Learner):
         """Whether the model must pass through the origin. If so, standardising does not centre the inputs."""
         return False
 
+    @property
+    def scales_inputs(self) -> bool:
+        return self.standardize
+
     def steps(self, data: Data, start: Step | None) -> Steps:
         """Yield the state before any update, then one step per update, and return how it ended."""
         raise NotImplementedError
@@ -112,7 +116,7 @@ class TabularLearner(Learner):
                 column[known] = labelled
             else:
                 inputs = inputs[known]
-        scaler = Scaler.fitted(inputs) if self.standardize else Scaler.identity(inputs.shape[1])
+        scaler = Scaler.fitted(inputs) if self.scales_inputs else Scaler.identity(inputs.shape[1])
         if self.keeps_origin:
             scaler = Scaler(np.zeros_like(scaler.mean), scaler.scale)
         costs = self.class_costs(0 if classes is None else len(classes))

@@ -62,7 +62,7 @@ def descend(
     theta, progress, epochs_done = _starting_point(settings, objective, start)
     _, memory, t, first_loss = progress
     n = objective.n if rows is None else len(rows)
-    ceiling = BLOW_UP * max(first_loss, 0.0 if start is None else objective.rough_value(theta), 1e-300)
+    ceiling = BLOW_UP * max(abs(first_loss) or 1.0, 0.0 if start is None else objective.rough_value(theta))
     recent_losses: deque[float] = deque(maxlen=STABLE_EPOCHS)
     rng = settings.rng(1, t)
     gradient, optimiser = _gradient_and_optimiser(settings, objective, rng)
@@ -93,7 +93,7 @@ def descend(
         if not recent_losses[-1] <= ceiling and not objective.rough_value(theta) <= ceiling:
             return _diverged(settings)
         change = max(recent_losses) - min(recent_losses)
-        calm = settings.tolerance * max(recent_losses[-1], 1e-12 * first_loss, 1e-300)
+        calm = settings.tolerance * max(abs(recent_losses[-1]), 1e-12 * first_loss, 1e-300)
         if len(recent_losses) == STABLE_EPOCHS and change < calm:
             return Outcome("converged", "The loss has stopped changing.")
     return (

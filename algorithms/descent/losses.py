@@ -54,6 +54,7 @@ def losses_of_margins(margins: Array) -> dict[str, Array]:
     """The usual two-class losses at each margin m = y f, for comparing their shapes."""
     return {
         "0–1": (margins <= 0).astype(float),
+        "perceptron": np.maximum(0, -margins),
         "hinge": np.maximum(0, 1 - margins),
         "log": np.logaddexp(0, -margins),
         "squared": (1 - margins) ** 2,

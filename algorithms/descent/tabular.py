@@ -4,7 +4,6 @@ from algorithms.core.arrays import Array, Rows
 from algorithms.core.data import Data
 from algorithms.core.settings import setting
 from algorithms.core.step import Step
-from algorithms.core.tabular import TabularLearner
 from algorithms.descent.loop import Progress
 from algorithms.descent.objective import Objective
 from algorithms.descent.settings import is_first_order
@@ -13,18 +12,22 @@ from algorithms.diagnosis import Diagnosis, scale_fault
 from algorithms.features import FeatureSettings
 
 
-class TabularDescent(StoredDescent, FeatureSettings, TabularLearner):
+class TabularDescent(StoredDescent, FeatureSettings):
     balance_terms: bool = setting(
         True,
         "Balance terms",
-        "Take smaller steps for polynomial terms with large values. The objective and its minimum stay "
-        "the same.",
-        when=lambda s: is_first_order(s) and s.features == "poly" and s.degree > 1,
+        "Take smaller steps for polynomial or typed terms with large values. The objective and its minimum "
+        "stay the same.",
+        when=lambda s: is_first_order(s) and s.has_unequal_terms,
     )
 
     @property
     def balanced(self) -> bool:
-        return self.balance_terms and self.features == "poly" and self.degree > 1
+        return self.balance_terms and self.has_unequal_terms
+
+    @property
+    def has_unequal_terms(self) -> bool:
+        return self.features == "typed" or (self.features == "poly" and self.degree > 1)
 
     def divergence_advice(self) -> str:
         if self.standardize or self.learning_rate * self.l2 > 1:

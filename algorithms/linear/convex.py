@@ -32,7 +32,7 @@ DESCENT_SETTINGS = (
 class ConvexClassifier(WithImpliedChoice, TabularDescent):
     """The default optimiser has no learning rate, batches or epochs. Setting one of those selects Adam."""
 
-    main_settings = ("optimizer", "learning_rate", "l2", "features", "degree")
+    main_settings = ("optimizer", "learning_rate", "l2", "features", "formulas", "degree")
     implication = Implication("optimizer", "adam", DESCENT_SETTINGS)
 
     def closing_note(self, data: Data, step: Step) -> str:

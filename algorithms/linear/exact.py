@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -9,7 +10,9 @@ from algorithms.core.arrays import Array, in_chunks
 from algorithms.core.data import Scaler
 from algorithms.core.step import Explanation, Loss, Step
 from algorithms.descent import losses
+from algorithms.descent.typed_losses import TypedLoss
 from algorithms.linear.model import LinearModel, LinearObjective
+from algorithms.linear.quasi_newton import MAX_STEPS, minimise_typed
 from algorithms.linear.solvers import least_absolute, least_squares
 
 
@@ -41,7 +44,18 @@ def fit_exactly(objective: LinearObjective) -> Step:
         return least_squares(columns, objective.targets, l2, penalty.l1, objective.has_offset, shares)
 
     model: LinearModel
-    if features.kind == "poly" and objective.has_offset and not (features.omit or l2 or penalty.l1):
+    note = ""
+    if isinstance(objective.loss, TypedLoss):
+        found, steps = (
+            objective.initial,
+            minimise_typed(objective, objective.targets, objective.initial[:, None]),
+        )
+        for theta, _ in islice(steps, MAX_STEPS):
+            found = theta.ravel()
+        model = objective.model(found)
+        if next(steps, None) is not None:
+            note = f"The loss was still falling after {MAX_STEPS:,} steps of the solver."
+    elif features.kind == "poly" and objective.has_offset and not (features.omit or l2 or penalty.l1):
         # A full polynomial without a penalty is the same curve in any shifted and scaled inputs.
         centring = Scaler.fitted(data.X)
         centred = solve(features.design(centring.apply(data.X))[:, :-1])
@@ -57,7 +71,6 @@ def fit_exactly(objective: LinearObjective) -> Step:
         return Loss(objective.loss(scores, objective.targets)[0] / data.n, penalty.value(model.vector))
 
     free = len(features.terms) + objective.has_offset
-    note = ""
     if data.n < free and not (l2 or penalty.l1):
         note = f"There are {free} weights and fewer points, so this is one of many equally good fits."
     return Step(

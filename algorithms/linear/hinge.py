@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import zip_longest
 from typing import Literal
 
@@ -10,12 +11,14 @@ import numpy as np
 from algorithms.core.arrays import Array, in_chunks
 from algorithms.core.data import Data
 from algorithms.core.learner import Code
-from algorithms.core.settings import inherited
+from algorithms.core.settings import inherited, setting
 from algorithms.core.step import Step, Steps
 from algorithms.descent import losses
 from algorithms.descent.loop import descend, descend_one_epoch
 from algorithms.descent.settings import FirstOrder, is_first_order, optimizer_setting
 from algorithms.descent.tabular import TabularDescent
+from algorithms.descent.typed_losses import OF_MARGINS, MarginLoss, TypedLoss
+from algorithms.formulas.formula import read_formula
 from algorithms.linear.convex import (
     AT_MINIMUM,
     MAX_STEPS,
@@ -27,6 +30,7 @@ from algorithms.linear.convex import (
 from algorithms.linear.interior_point import interior_point
 from algorithms.linear.model import LinearModel, LinearObjective
 from algorithms.linear.newton_system import Coordinates
+from algorithms.linear.quasi_newton import bfgs, line_search, minimise_typed
 
 
 def hinge_gradient(X: Array, y: Array, theta: Array) -> tuple[float, Array]:
@@ -97,40 +101,59 @@ class HingeDescent(ConvexClassifier):
     title = "Linear SVM by descent"
     family = "Linear"
     summary = "Minimises the hinge loss step by step, to find the line with the widest margin."
+    main_settings = (*ConvexClassifier.main_settings, "loss", "loss_formula")
     loss_name = "Hinge loss"
     rule = (hinge_gradient, descend_one_epoch)
 
     optimizer: Literal[FirstOrder, "interior-point"] = optimizer_setting(
         "interior-point",
-        "Interior point reaches the minimum on any data. The gradient descent methods need a learning "
-        "rate η.",
+        "Interior point reaches the minimum on any data; for a typed loss, BFGS takes its place and finds a "
+        "local minimum. The gradient descent methods need a learning rate η.",
     )
     learning_rate: float = inherited(TabularDescent, "learning_rate", default=0.02)
     l2: float = inherited(TabularDescent, "l2", default=0.001)
+    loss: Literal["hinge", "typed"] = setting(
+        "hinge", "Loss", "The hinge loss max(0, 1 − m), or type your own."
+    )
+    loss_formula: str = setting(
+        "max(0, 1 - m)^2",
+        "L(m)",
+        "The loss of one point, as a formula in its margin m = y(θ·x + θ₀).",
+        kind="formula",
+        variables=OF_MARGINS,
+        examples=("max(0, 1 - m)^2", "exp(-m)", "softplus(-m)", "(1 - m)^2", "sigmoid(-2m)", "max(0, -m)"),
+        when=lambda s: s.loss == "typed",
+    )
 
-    def objective(self, data: Data) -> HingeObjective:
-        return HingeObjective(
-            data,
-            self.feature_map(data.X),
-            losses.hinge,
-            data.signs,
-            self.l2,
-            self.l1,
-            gradient_rule=hinge_gradient,
+    def objective(self, data: Data) -> LinearObjective:
+        features = self.feature_map(data.X)
+        if self.loss == "hinge":
+            return HingeObjective(
+                data, features, losses.hinge, data.signs, self.l2, self.l1, gradient_rule=hinge_gradient
+            )
+        loss = MarginLoss(read_formula(self.loss_formula, OF_MARGINS))
+        objective = LinearObjective(
+            data, features, loss, data.signs, self.l2, self.l1, gradient_rule=loss.mean_gradient
         )
+        objective.check_start()
+        return objective
 
     def steps(self, data: Data, start: Step | None) -> Steps:
         objective = self.objective(data)
         return descend(self, objective, start) if is_first_order(self) else self._solve(objective, start)
 
-    def _solve(self, objective: HingeObjective, start: Step | None) -> Steps:
+    def _solve(self, objective: LinearObjective, start: Step | None) -> Steps:
         theta, first = starting_point(objective, start)
         yield first
-        coordinates, columns = Coordinates(objective), objective.shape[1]
+        columns, is_typed = objective.shape[1], self.loss == "typed"
+        solve = (
+            partial(minimise_typed, objective)
+            if is_typed
+            else partial(minimise_hinge, objective, Coordinates(objective), tolerance=self.tolerance)
+        )
         starts = np.hsplit(theta.reshape(objective.shape), columns)
         machines = [
-            minimise_hinge(objective, coordinates, y, own, self.tolerance)
-            for y, own in zip(np.hsplit(objective.targets, columns), starts, strict=True)
+            solve(y, own) for y, own in zip(np.hsplit(objective.targets, columns), starts, strict=True)
         ]
         latest, epoch = [(own, 0.0) for own in starts], first.epoch
         for number, results in enumerate(zip_longest(*machines), 1):
@@ -138,16 +161,31 @@ class HingeDescent(ConvexClassifier):
             before, theta = theta, np.hstack([own for own, _ in latest]).ravel()
             if not np.array_equal(before, theta):  # only a round that improves θ is a step
                 gap, epoch = sum(gap for _, gap in latest), epoch + 1
-                facts = {"round": number, "θ before": before, "θ after": theta, "duality gap": gap}
+                facts = {"round": number, "θ before": before, "θ after": theta}
+                facts["length of the gradient" if is_typed else "duality gap"] = gap
                 yield step_at(objective, theta, epoch, facts)
             if number == MAX_STEPS:
                 return OUT_OF_STEPS
         return AT_MINIMUM
 
+    def closing_note(self, data: Data, step: Step) -> str:
+        note = step.model.typed_loss_note(data.X, data.signs) if isinstance(step.model, LinearModel) else ""
+        return note or super().closing_note(data, step)
+
     def rule_in_use(self) -> Code:
+        if self.loss == "typed":
+            method = (descend_one_epoch, *self.update_rule()) if is_first_order(self) else (bfgs, line_search)
+            return (TypedLoss.mean_gradient, *method)
         return super().rule_in_use() if is_first_order(self) else (interior_point,)
 
     def equations(self) -> dict[str, str]:
+        if self.loss == "typed":
+            mean = r"J = \frac{1}{n}\sum_i L(y_i(\theta \cdot x_i + \theta_0))" + self.penalty_formula()
+            typed = {
+                "Objective": mean,
+                "Loss": f"L(m) = {read_formula(self.loss_formula, OF_MARGINS).latex()}",
+            }
+            return typed | (self.update_formulas() if is_first_order(self) else {})
         loss = r"J = \frac{1}{n}\sum_i \max(0,\ 1 - y_i(\theta \cdot x_i + \theta_0))"
         objective = {"Objective": loss + self.penalty_formula()}
         if is_first_order(self):

@@ -40,7 +40,7 @@ class LeastSquares(FeatureSettings, OneShot):
     title = "Least-squares classifier"
     family = "Linear"
     summary = "Fits a linear regression to the labels. Distant points pull its line towards them."
-    main_settings = ("l2", "features", "degree")
+    main_settings = ("l2", "features", "formulas", "degree")
     loss_name = "Squared error"
     rule = (classify_by_regression, ridge)
     fast_form = FastForm(

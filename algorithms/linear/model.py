@@ -14,6 +14,7 @@ from algorithms.core.step import ClassText
 from algorithms.descent import losses
 from algorithms.descent.objective import Penalty, term_scale
 from algorithms.descent.tabular import TabularObjective
+from algorithms.descent.typed_losses import MarginLoss, TypedLoss
 from algorithms.features import FeatureMap, pretty_term, subscript
 
 GradientRule = Callable[[Array, Array, Array], tuple[float, Array]]  # Φ, targets, θ → mean loss, gradient
@@ -51,6 +52,9 @@ class LinearModel(Model):
     def outputs(self, Z: Array) -> Array:
         return self._class_scores(self.linear_scores(Z))
 
+    def check_formulas(self, Z: Array) -> None:
+        self.features.check(Z)
+
     def _class_scores(self, scores: Array) -> Array:
         if len(self.classes) == 2 and scores.shape[1] == 1:
             # A sigmoid of f is a softmax of (0, f).
@@ -61,9 +65,14 @@ class LinearModel(Model):
         if self.loss is losses.mistakes:
             return None  # counts over sets of different sizes cannot be compared
         targets = one_hot(y, len(self.classes)) if len(self.classes) else y[:, None]
-        if self.loss in (losses.hinge, losses.log_loss):
+        if self.loss in (losses.hinge, losses.log_loss) or isinstance(self.loss, MarginLoss):
             targets = (2 * targets - 1)[:, -self.matrix.shape[1] :]
         return self.loss(self._linear_scores_of(X), targets)[0] / len(X)
+
+    def typed_loss_note(self, Z: Array, targets: Array) -> str:
+        if not isinstance(self.loss, TypedLoss):
+            return ""
+        return self.loss.note(in_chunks(self.linear_scores, Z, self.rows_at_once), targets)
 
     def raw_weights(self) -> tuple[list[str], Array] | None:
         """The terms and the matrix in the user's units, with a single column for two classes."""
@@ -95,7 +104,7 @@ class LinearModel(Model):
 
     def vector_names(self) -> list[str]:
         names = [f"θ{subscript(row + 1)}" for row in range(len(self.features.terms))]
-        if self.features.kind in ("poly", "sine"):
+        if self.features.kind in ("poly", "sine", "typed"):
             names = [f"{name} [{pretty_term(t)}]" for name, t in zip(names, self.features.terms, strict=True)]
         columns = self.matrix.shape[1]
         names.append("θ₀")
@@ -150,6 +159,13 @@ class LinearObjective(TabularObjective):
         self.penalty = Penalty(mask.ravel(), l2, l1)
         self.term_scale = np.repeat(term_scale(self.design), self.shape[1])
         self.has_offset = offset
+
+    def check_start(self) -> None:
+        """Raise a ValueError if a typed loss has no finite value or slope before the first update."""
+        if isinstance(self.loss, TypedLoss):
+            scores = self.design @ self.initial.reshape(self.shape)
+            if trouble := self.loss.why_not_finite(scores, self.targets):
+                raise ValueError(trouble)
 
     def model(self, vector: Array) -> LinearModel:
         return LinearModel(self.data.context, self.features, vector, self.loss)

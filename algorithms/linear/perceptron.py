@@ -14,7 +14,6 @@ from algorithms.core.editable import Indices, editable
 from algorithms.core.learner import FastForm
 from algorithms.core.settings import MAX_COUNT, setting
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
-from algorithms.core.tabular import TabularLearner
 from algorithms.descent import losses
 from algorithms.diagnosis import scale_fault
 from algorithms.features import FeatureSettings
@@ -99,7 +98,7 @@ def mistakes_by_rule(
             return
 
 
-class Perceptron(FeatureSettings, TabularLearner):
+class Perceptron(FeatureSettings):
     """Visit the points in order; whenever y(θ·x + θ₀) ≤ 0, add yx to θ and y to θ₀.
 
     The loss is the number of points with y(θ·x + θ₀) ≤ 0. With more than two classes there is one
@@ -112,7 +111,7 @@ class Perceptron(FeatureSettings, TabularLearner):
     title = "Perceptron"
     family = "Linear"
     summary = "Moves a line towards each point that it gets wrong, until it makes no mistakes."
-    main_settings = ("variant", "features", "degree", "offset")
+    main_settings = ("variant", "features", "formulas", "degree", "offset")
     loss_name = "Points on or over the line"
     rule = (perceptron,)
     fast_form = FastForm(

@@ -9,7 +9,6 @@ from algorithms.core.arrays import Array
 from algorithms.core.data import Data, spread
 from algorithms.core.settings import MAX_COUNT, setting
 from algorithms.core.step import Explanation, Outcome, Step, Steps, known_loss
-from algorithms.core.tabular import TabularLearner
 from algorithms.descent import losses
 from algorithms.features import FeatureSettings
 from algorithms.linear.model import LinearObjective
@@ -40,7 +39,7 @@ def random_separators(X: Array, columns: int, tries: int, rng: np.random.Generat
         yield np.vstack([theta, -through @ theta])
 
 
-class RandomLinear(FeatureSettings, TabularLearner):
+class RandomLinear(FeatureSettings):
     """Draw random separators and keep the one with least training error.
 
     With more than two classes each keeps its own best against the rest, and the loss is their mean error.
@@ -52,7 +51,7 @@ class RandomLinear(FeatureSettings, TabularLearner):
     title = "Random lines"
     family = "Linear"
     summary = "Draws lines at random and keeps the one that makes the fewest mistakes."
-    main_settings = ("tries", "features", "degree")
+    main_settings = ("tries", "features", "formulas", "degree")
     loss_name = "Training error"
     rule = (keep_the_best, random_separators)
 

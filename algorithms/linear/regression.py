@@ -10,12 +10,13 @@ from algorithms.core.data import Data
 from algorithms.core.learner import FastForm
 from algorithms.core.settings import setting
 from algorithms.core.step import Outcome, Step, Steps
-from algorithms.descent import losses
 from algorithms.descent.loop import descend, descend_one_epoch
 from algorithms.descent.settings import FirstOrder, optimizer_setting
 from algorithms.descent.tabular import TabularDescent
+from algorithms.descent.typed_losses import RegressionLoss, TypedLoss
 from algorithms.linear.exact import NORMAL_EQUATIONS, fit_exactly
 from algorithms.linear.model import GradientRule, LinearModel, LinearObjective
+from algorithms.linear.quasi_newton import bfgs, line_search
 from algorithms.linear.solvers import lasso, least_absolute, least_squares
 
 
@@ -45,8 +46,11 @@ def absolute_gradient(X: Array, y: Array, theta: Array) -> tuple[float, Array]:
     return float(np.abs(residuals).sum()) / len(X), X.T @ np.sign(residuals) / len(X)
 
 
-class LinearRegression(TabularDescent):
-    """Minimise (1/n) Σ (θ·φ(x) + θ₀ − y)² + λ‖θ‖² + λ₁‖θ‖₁, or the same with the absolute loss.
+GRADIENTS: dict[str, GradientRule] = {"squared": squared_gradient, "absolute": absolute_gradient}
+
+
+class LinearRegression(RegressionLoss, TabularDescent):
+    """Minimise (1/n) Σ (θ·φ(x) + θ₀ − y)² + λ‖θ‖² + λ₁‖θ‖₁, or the same with another loss.
 
     The squared loss is maximum likelihood under Gaussian noise, whose variance is then the mean squared
     error. The absolute loss assumes heavier tails, so outliers pull less.
@@ -59,7 +63,16 @@ class LinearRegression(TabularDescent):
     family = "Linear"
     task = "regression"
     summary = "Fits the line, or the curve in the chosen features, that has the smallest error."
-    main_settings = ("features", "degree", "l2", "optimizer", "learning_rate")
+    main_settings = (
+        "features",
+        "formulas",
+        "degree",
+        "l2",
+        "loss",
+        "loss_formula",
+        "optimizer",
+        "learning_rate",
+    )
     rule = (ridge, squared_gradient, absolute_gradient, descend_one_epoch)
     fast_form = FastForm(
         runs=(fit_exactly, least_squares),
@@ -69,9 +82,10 @@ class LinearRegression(TabularDescent):
     )
     usual_rates: ClassVar[dict[str, float]] = {"gd": 0.04, "momentum": 0.01, "rmsprop": 0.03}
 
-    optimizer: Literal["exact", FirstOrder] = optimizer_setting("exact")
-    loss: Literal["squared", "absolute"] = setting(
-        "squared", "Loss", "The absolute loss fits the median, so outliers affect it less."
+    optimizer: Literal["exact", FirstOrder] = optimizer_setting(
+        "exact",
+        "Exact goes straight to the minimum; for a typed loss it uses BFGS, which finds a local minimum. The "
+        "gradient descent methods need a learning rate η.",
     )
     offset: bool = setting(True, "Offset θ₀", "Without an offset a line passes through the origin.")
 
@@ -80,26 +94,27 @@ class LinearRegression(TabularDescent):
         return not self.offset
 
     def objective(self, data: Data) -> LinearObjective:
-        loss = losses.squared if self.loss == "squared" else losses.absolute
+        loss = self.regression_loss(data)
+        rule = loss.mean_gradient if isinstance(loss, TypedLoss) else GRADIENTS[self.loss]
         # Regression's penalty is λ‖θ‖², without the classifiers' ½.
-        return LinearObjective(
-            data,
-            self.feature_map(data.X),
-            loss,
-            data.targets,
-            2 * self.l2,
-            self.l1,
-            self.offset,
-            self._gradient_rule,
+        objective = LinearObjective(
+            data, self.feature_map(data.X), loss, data.targets, 2 * self.l2, self.l1, self.offset, rule
         )
-
-    @property
-    def _gradient_rule(self) -> GradientRule:
-        return squared_gradient if self.loss == "squared" else absolute_gradient
+        if (
+            isinstance(loss, TypedLoss)
+            and self.offset
+            and loss.why_not_finite(0 * data.targets, data.targets)
+        ):
+            objective.initial[-1] = data.y.mean()  # a loss such as g − a log(g) has no value at g = 0
+        objective.check_start()
+        return objective
 
     def rule_in_use(self) -> tuple[Callable[..., Any], ...]:
         if self.optimizer != "exact":
-            return (self._gradient_rule, descend_one_epoch, *self.update_rule())
+            gradient = GRADIENTS.get(self.loss, TypedLoss.mean_gradient)
+            return (gradient, descend_one_epoch, *self.update_rule())
+        if self.loss == "typed":
+            return (TypedLoss.mean_gradient, bfgs, line_search)
         return (least_absolute,) if self.loss == "absolute" else (ridge, lasso) if self.l1 else (ridge,)
 
     def fast_form_in_use(self) -> FastForm | None:
@@ -115,6 +130,8 @@ class LinearRegression(TabularDescent):
         return Outcome("converged")
 
     def closing_note(self, data: Data, step: Step) -> str:
+        if isinstance(step.model, LinearModel) and (note := step.model.typed_loss_note(data.X, data.targets)):
+            return note
         # These optimisers change a weight by at most about η per update, however large the gradient is.
         reach = self.learning_rate * self.epochs * -(-data.n // self.batch_size)
         size, advice = float(abs(data.y).mean()), ""
@@ -129,9 +146,10 @@ class LinearRegression(TabularDescent):
         return model.vector
 
     def equations(self) -> dict[str, str]:
-        residual = r"\theta \cdot \phi(x_i) + \theta_0 - y_i"
-        loss = rf"({residual})^2" if self.loss == "squared" else f"|{residual}|"
-        objective = {"Objective": rf"J = \frac{{1}}{{n}}\sum_i {loss}" + self.penalty_formula(r"\lambda")}
+        loss = self.mean_loss_latex(r"\theta \cdot \phi(x_i) + \theta_0")
+        objective = {
+            "Objective": f"J = {loss}" + self.penalty_formula(r"\lambda")
+        } | self.typed_loss_equation()
         if self.optimizer != "exact":
             return objective | self.update_formulas()
         return objective | (NORMAL_EQUATIONS if self.loss == "squared" and not self.l1 else {})

@@ -10,8 +10,7 @@ from numpy.typing import DTypeLike
 
 from algorithms.core.arrays import Array
 from algorithms.descent.losses import LossFunction, softmax_loss
-from algorithms.network.activations import ACTIVATIONS
-from algorithms.network.layers import Architecture
+from algorithms.network.layers import Architecture, activation_of
 
 
 class FusedPass:
@@ -25,7 +24,7 @@ class FusedPass:
         self, architecture: Architecture, loss: LossFunction, n: int, dtype: DTypeLike = float
     ) -> None:
         self.loss = _two_class_loss if loss is softmax_loss and architecture.sizes[-1] == 2 else loss
-        self.activate, self.slope_of = ACTIVATIONS[architecture.activation]
+        self.activate, self.slope_of = activation_of(architecture.activation)
         self.vector, self.gradient = np.empty((2, architecture.weight_count), dtype)
         self.inputs = [np.ones((size + 1, n), dtype) for size in architecture.sizes[:-1]]
         self.weights = _matrices(self.vector, architecture.sizes)

@@ -1,7 +1,7 @@
 """The shape of a fully connected network, and where each layer lies in its flat vector of weights."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
 from algorithms.core.interruption import checkpoint
+from algorithms.formulas.formula import Formula
 from algorithms.network.activations import ACTIVATIONS, Activation
 from algorithms.network.backpropagation import Layer
 
@@ -25,7 +26,7 @@ class Architecture:
     """The shape of a network. Its weights are one flat vector, of which each layer is a view."""
 
     sizes: tuple[int, ...]  # inputs, hidden layers, outputs
-    activation: str
+    activation: str | Formula  # a built-in one's name, or a formula in z
     batch_norm: bool
 
     @cached_property
@@ -55,9 +56,15 @@ class Architecture:
         return _interruptible(self.activation)
 
 
-@cache
-def _interruptible(activation: str) -> Activation:
-    plain = ACTIVATIONS[activation]
+def activation_of(activation: str | Formula) -> Activation:
+    if isinstance(activation, str):
+        return ACTIVATIONS[activation]
+    return Activation(lambda z: activation.value(z=z), lambda z, a: activation.slope("z", z=z))
+
+
+@lru_cache(maxsize=32)
+def _interruptible(activation: str | Formula) -> Activation:
+    plain = activation_of(activation)
 
     def apply(z: Array) -> Array:
         if z.size > LARGE_LAYER:

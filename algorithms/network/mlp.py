@@ -15,9 +15,11 @@ from algorithms.core.step import Step, Steps
 from algorithms.core.tabular import WithCosts
 from algorithms.descent.early_stopping import stop_early
 from algorithms.descent.loop import descend, descend_one_epoch
-from algorithms.descent.losses import LossFunction, softmax_loss, squared
+from algorithms.descent.losses import LossFunction, absolute, softmax_loss, squared
 from algorithms.descent.settings import FirstOrder, optimizer_setting
 from algorithms.descent.tabular import TabularDescent
+from algorithms.descent.typed_losses import GuessLoss, RegressionLoss, TypedLoss
+from algorithms.formulas.formula import read_formula
 from algorithms.network.activations import Activation
 from algorithms.network.backpropagation import Layer, Trace, backward, forward, normalise, normalise_backward
 from algorithms.network.fused import FusedPass
@@ -58,7 +60,7 @@ class NetworkLearner(TabularDescent):
     """
 
     family = "Neural network"
-    main_settings = ("hidden", "activation", "learning_rate")
+    main_settings = ("hidden", "activation", "activation_formula", "learning_rate")
     fast_form = FastForm(
         runs=(FusedPass,),
         replaces=(back_propagate, backward),
@@ -77,11 +79,21 @@ class NetworkLearner(TabularDescent):
         max_length=MAX_LAYERS,
         restarts=True,
     )
-    activation: Literal["tanh", "relu", "sigmoid", "softplus", "identity", "step"] = setting(
+    activation: Literal["tanh", "relu", "sigmoid", "softplus", "identity", "step", "typed"] = setting(
         "tanh",
         "Activation",
         "The activation function of the hidden units. Identity and step are included to show why they fail.",
         when=lambda s: bool(s.hidden),
+        restarts=True,
+    )
+    activation_formula: str = setting(
+        "sin(z)",
+        "f(z)",
+        "The activation function, as a formula in z, the unit's weighted sum.",
+        kind="formula",
+        variables=("z",),
+        examples=("sin(z)", "max(z, 0.1z)", "z sigmoid(z)", "exp(-z^2)", "abs(z)", "z^2", "exp(z)"),
+        when=lambda s: bool(s.hidden) and s.activation == "typed",
         restarts=True,
     )
     init: Init = setting(
@@ -151,14 +163,21 @@ class NetworkLearner(TabularDescent):
     def fast_form_in_use(self) -> FastForm | None:
         return self.fast_form if self.is_fused else None
 
+    def loss_function(self, data: Data) -> LossFunction:
+        raise NotImplementedError
+
     def objective(self, data: Data) -> NetworkObjective:
         features = self.feature_map(data.X)
         sizes = (len(features.terms), *self.hidden, data.class_count or 1)
-        architecture = Architecture(sizes, self.activation, self.batch_norm)
+        activation = (
+            read_formula(self.activation_formula, ("z",)) if self.activation == "typed" else self.activation
+        )
+        architecture = Architecture(sizes, activation, self.batch_norm)
         objective = NetworkObjective(
             data,
             features,
             architecture,
+            self.loss_function(data),
             self.l2,
             self.l1,
             self.dropout,
@@ -177,6 +196,8 @@ class NetworkLearner(TabularDescent):
             if batch * sum(self.hidden) > MAX_BATCH_ACTIVATIONS:
                 raise ValueError("These batches are too large to normalise at once. Lower the batch size.")
         objective = self.objective(data)
+        if trouble := _why_not_finite(objective.model(objective.initial), data):
+            raise ValueError(trouble)
         if not self.early_stopping:
             return descend(self, objective, start)
         if data.n < 2:
@@ -185,6 +206,10 @@ class NetworkLearner(TabularDescent):
         held = min(max(1, round(self.validation_share * data.n)), data.n - 1)
         steps = descend(self, objective, start, rows=order[held:])
         return stop_early(steps, lambda model: objective.data_loss(model, order[:held]), self.patience)
+
+    def closing_note(self, data: Data, step: Step) -> str:
+        trouble = step.has_diverged and isinstance(step.model, Network) and _why_not_finite(step.model, data)
+        return trouble or super().closing_note(data, step)
 
     def state_of(self, step: Step) -> State | None:
         state = super().state_of(step)
@@ -211,18 +236,26 @@ class NetworkLearner(TabularDescent):
             raise ValueError("A variance of batch normalisation is negative.")
         return replace(step, model=replace(step.model, running=running))
 
-    def equations(self) -> dict[str, str]:
-        classifies = self.task == "classification"
-        loss = (
-            r"-\frac{1}{n}\sum_i \log p(y_i \mid x_i)"
-            if classifies
-            else r"\frac{1}{n}\sum_i (f(x_i) - y_i)^2"
-        )
+    def equations_for(self, loss: str) -> dict[str, str]:
+        typed = read_formula(self.activation_formula, ("z",))
         return {
             "Objective": f"J = {loss}" + self.penalty_formula(weights="W"),
+            **({"Activation": f"f(z) = {typed.latex()}"} if self.activation == "typed" else {}),
             "Back-propagation": r"\delta_l = (\delta_{l+1} W_{l+1}^\top)\, f'(z_l)",
             **self.update_formulas(),
         }
+
+
+def _why_not_finite(network: Network, data: Data) -> str:
+    """A sentence about a point where a typed activation or loss has no finite value or slope, or else ""."""
+    try:
+        network.check_formulas(data.X)
+    except ValueError as error:
+        return str(error)
+    loss = network.loss
+    return (
+        loss.why_not_finite(network.last_scores(data.X), data.targets) if isinstance(loss, TypedLoss) else ""
+    )
 
 
 class NetworkClassifier(NetworkLearner, WithCosts):
@@ -235,9 +268,15 @@ class NetworkClassifier(NetworkLearner, WithCosts):
     rule = (back_propagate, forward, backward, softmax_loss, descend_one_epoch)
     usual_rates: ClassVar[dict[str, float]] = {"gd": 0.3, "momentum": 0.03, "rmsprop": 0.01}
 
+    def loss_function(self, data: Data) -> LossFunction:
+        return softmax_loss
 
-class NetworkRegressor(NetworkLearner):
-    """The loss is the squared error of the one output, (n, 1). `standardize` rescales the target too."""
+    def equations(self) -> dict[str, str]:
+        return self.equations_for(r"-\frac{1}{n}\sum_i \log p(y_i \mid x_i)")
+
+
+class NetworkRegressor(RegressionLoss, NetworkLearner):
+    """The loss is that of the one output, (n, 1). `standardize` rescales the target too."""
 
     key = "mlp-regression"
     title = "Neural network"
@@ -245,5 +284,17 @@ class NetworkRegressor(NetworkLearner):
     summary = "Adds up the outputs of its hidden units to fit a curve of any shape."
     loss_name = "Squared error"
     rule = (back_propagate, forward, backward, squared, descend_one_epoch)
+    main_settings = (*NetworkLearner.main_settings, "loss", "loss_formula")
     scales_target = True
     usual_rates: ClassVar[dict[str, float]] = {"gd": 0.02, "momentum": 0.005, "rmsprop": 0.005}
+
+    def loss_function(self, data: Data) -> LossFunction:
+        return self.regression_loss(data)
+
+    def rule_in_use(self) -> Code:
+        chosen: Code = (squared, absolute, GuessLoss.__call__)
+        loss = chosen[("squared", "absolute", "typed").index(self.loss)]
+        return tuple(loss if part is squared else part for part in super().rule_in_use())
+
+    def equations(self) -> dict[str, str]:
+        return self.equations_for(self.mean_loss_latex("f(x_i)")) | self.typed_loss_equation()

@@ -12,9 +12,9 @@ from algorithms.core.interruption import checkpoint
 from algorithms.core.model import Model
 from algorithms.descent import losses
 from algorithms.features import FeatureMap, pretty_term
-from algorithms.network.activations import ACTIVATIONS
+from algorithms.formulas.formula import Formula
 from algorithms.network.backpropagation import NORM_EPSILON, Layer, Statistics, Trace, forward
-from algorithms.network.layers import Architecture
+from algorithms.network.layers import Architecture, activation_of
 
 SINGLE_PRECISION_LIMIT = 300.0  # beyond this, inputs or weights lose visible digits in float32
 
@@ -25,18 +25,30 @@ class Network(Model):
     architecture: Architecture
     vector: Array
     running: Statistics
+    loss: losses.LossFunction
 
     @cached_property
     def layers(self) -> list[Layer]:
         return self.architecture.layers(self.vector)
 
     @property
-    def loss(self) -> losses.LossFunction:
-        return losses.softmax_loss if len(self.classes) else losses.squared
-
-    @property
     def rows_at_once(self) -> int:
         return max(64, rows_for(2 * sum(self.architecture.sizes)))
+
+    @property
+    def typed_activation(self) -> Formula | None:
+        return None if isinstance(self.architecture.activation, str) else self.architecture.activation
+
+    @np.errstate(all="ignore")
+    def check_formulas(self, Z: Array) -> None:
+        self.features.check(Z)
+        if (formula := self.typed_activation) is None or not np.isfinite(self.vector).all():
+            return
+        for first in range(0, len(Z), self.rows_at_once):
+            checkpoint()
+            for trace in self.trace(Z[first : first + self.rows_at_once])[:-1]:
+                if trouble := formula.why_not_finite(z=trace.z):
+                    raise ValueError(trouble)
 
     def trace(self, Z: Array) -> list[Trace]:
         return forward(self.layers, self.features(Z), self.architecture.f, running=self.running)
@@ -51,7 +63,7 @@ class Network(Model):
         """The same pass in single precision with a row per unit, which is several times faster."""
         layers = [self._folded(depth) for depth in range(len(self.layers))]
         largest = max(np.abs(part).max() for part in (xs, ys, *(W for W, _ in layers)))
-        if not self.features.is_plain or not largest < SINGLE_PRECISION_LIMIT:
+        if self.typed_activation or not self.features.is_plain or not largest < SINGLE_PRECISION_LIMIT:
             return super().mesh_outputs(xs, ys)
         layers[0] = self.features(np.eye(2)) @ layers[0][0], layers[0][1]  # an input may be left out
         matrices = [np.vstack([W, b]).T for W, b in layers]
@@ -72,7 +84,7 @@ class Network(Model):
 
         The arrays are reused for each band. Their last row is all ones, and multiplies the offset b.
         """
-        activate = ACTIVATIONS[self.architecture.activation].apply
+        activate = activation_of(self.architecture.activation).apply
         rows = min(-(-self.rows_at_once // len(xs)), len(ys))
         units = [np.ones((size + 1, rows * len(xs)), np.float32) for size in (2, *map(len, matrices))]
         units[0][0] = np.tile(xs, rows)
@@ -109,6 +121,8 @@ class Network(Model):
     def parameters(self) -> dict[str, Any]:
         layers = [self._folded(depth) for depth in range(len(self.layers))]
         found: dict[str, Any] = {"activation": self.architecture.activation, "terms": self.features.terms}
+        if self.typed_activation:
+            found |= {"activation": "typed", "activation_formula": str(self.typed_activation)}
         inputs, target = self.context.inputs, self.context.target
         if (raw := self.features.in_raw_units(inputs, np.vstack(layers[0]))) is not None:
             found["terms"], layers[0] = raw[0], (raw[1][:-1], raw[1][-1])

@@ -10,6 +10,7 @@ from algorithms.core.arrays import ALL, Array, Rows, rows_for, take
 from algorithms.core.data import Data
 from algorithms.core.interruption import checkpoint
 from algorithms.core.model import Model
+from algorithms.descent.losses import LossFunction
 from algorithms.descent.objective import Penalty, term_scale
 from algorithms.descent.tabular import TabularObjective
 from algorithms.features import FeatureMap
@@ -30,6 +31,7 @@ class NetworkObjective(TabularObjective):
         data: Data,
         features: FeatureMap,
         architecture: Architecture,
+        loss: LossFunction,
         l2: float,
         l1: float,
         dropout: float,
@@ -38,19 +40,18 @@ class NetworkObjective(TabularObjective):
         fused: bool,
     ) -> None:
         """`fused` runs the fast form in place of `back_propagate`."""
-        self.back_propagate, self.fused = back_propagate, fused
+        self.back_propagate, self.fused, self.loss = back_propagate, fused, loss
         self.data, self.features, self.architecture = data, features, architecture
         self.dropout, self.input_noise = dropout, input_noise
         self.design, self.targets = features.design(data.X), data.targets
         mask, self.term_scale = np.zeros(architecture.weight_count), np.ones(architecture.weight_count)
         for layer in architecture.layers(mask):
             layer.W[:] = 1
-        if features.kind == "poly":
+        if features.kind in ("poly", "typed"):
             architecture.layers(self.term_scale)[0].W[:] = term_scale(self.design)[:-1, None]
         self.penalty = Penalty(mask, l2, l1)
         hidden = architecture.sizes[1:-1] if architecture.batch_norm else ()
         self.running: Statistics = tuple((np.zeros(units), np.ones(units)) for units in hidden)
-        self.loss = self.model(mask).loss
         # Batch normalisation needs the whole batch at once. Otherwise a large batch is split into chunks.
         self.rows_at_once = data.n if hidden else max(256, rows_for(sum(architecture.sizes)))
         self._fused_pass = cache(partial(FusedPass, architecture, self.loss))
@@ -65,7 +66,7 @@ class NetworkObjective(TabularObjective):
         self.initial = vector * self.term_scale if balanced else vector
 
     def model(self, vector: Array) -> Network:
-        return Network(self.data.context, self.features, self.architecture, vector, self.running)
+        return Network(self.data.context, self.features, self.architecture, vector, self.running, self.loss)
 
     def data_loss(self, model: Model, rows: Rows = ALL) -> float:
         assert isinstance(model, Network)

@@ -81,7 +81,7 @@ def results_chart(
         series = one_run(drawn[0][1].rows, parts)
     else:
         series = [Series(str(at + 1), run.rows[:, 0], run.rows[:, 1], MODEL_TINTS[at]) for at, run in drawn]
-    names = {learners[at].loss_name for at, _ in drawn}
+    names = {learners[at].name_of_loss for at, _ in drawn}
     unlike = len(names) > 1  # different objectives have no common scale
     title = "Loss ÷ its largest" if unlike else names.pop()
     if len(keys) == 1:

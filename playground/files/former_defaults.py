@@ -23,8 +23,13 @@ FORMER_DEFAULTS: dict[str, dict[str, Any]] = {
     "model-based": {"epsilon": 0.4, "epsilon_schedule": "constant", "optimistic_tries": 0},
     "deep-q": {"episodes": 300, "target_every": 200},
     "fitted-q": {"episodes": 200},
-    "logistic": {"optimizer": "adam"},
-    "svm-gd": {"optimizer": "adam"},
+    "logistic": {"optimizer": "adam", "formulas": "x1; x1^2"},
+    "svm-gd": {
+        "optimizer": "adam",
+        "formulas": "x1; x1^2",
+        "loss": "hinge",
+        "loss_formula": "max(0, 1 - m)^2",
+    },
     "als": {"l2": 5.0, "scale": 1.0},
     "factor-sgd": {"l2": 5.0, "scale": 1.0},
 }

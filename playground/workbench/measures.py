@@ -49,7 +49,7 @@ STEP_COUNT = Measure(STEPS, "Steps", "The number of updates in the run.")
 
 
 def loss_measure(learner: Learner, headline: bool = True) -> Measure:
-    about = f"{learner.loss_name} on the training data, with any penalty: what training makes smaller."
+    about = f"{learner.name_of_loss} on the training data, with any penalty: what training makes smaller."
     return Measure(
         "loss", learner.loss_caption, about, _loss, headline="Loss" if headline else "", optional=True
     )

@@ -5,7 +5,7 @@ import pytest
 
 from algorithms.catalogue import CATALOGUE, create
 from algorithms.core.learner import last
-from algorithms.core.settings import MAX_COUNT, MAX_NUMBER
+from algorithms.core.settings import FORMULA_KINDS, MAX_COUNT, MAX_NUMBER
 from algorithms.linear.convex import DESCENT_SETTINGS, ConvexClassifier
 from tests.algorithms.examples import KEYS, places, problem, quick, strict_json
 
@@ -25,6 +25,9 @@ OTHER = {
     "min_points": 12,
     **dict.fromkeys(["eps", "length_scale", "signal", "noise", "frequency", "outer_rate"], 0.4),
     "omit": "x1",
+    "formulas": "sin(x1)",
+    "kernel_formula": "1 / (1 + dist^2)",
+    "activation_formula": "abs(z)",
     "restarts": 20,
     "hidden": "3",
     "prune": 0.05,
@@ -33,6 +36,8 @@ OTHER = {
 }
 # What must be switched on before a setting can act.
 NEEDS = {
+    "formulas": {"features": "typed"},
+    **{f"{name}_formula": {name: "typed"} for name in ("kernel", "loss", "activation")},
     "degree": {"features": "poly", "kernel": "poly"},
     "coef0": {"kernel": "poly"},
     "balance_terms": {"features": "poly"},
@@ -57,6 +62,10 @@ IGNORES_UNITS = {
     *("naive-bayes", "lda", "qda", "tree", "tree-regression", "forest", "forest-regression", "class-shares"),
     *("adaboost", "boosting-regression", "diffusion"),
 }
+
+
+def other_value(name, described):
+    return described.examples[1] if name == "loss_formula" else OTHER.get(name, False)
 
 
 def result(learner):
@@ -88,7 +97,7 @@ def test_each_setting_changes_the_result(key, name):
     else:
         values = [
             getattr(base, name),
-            not getattr(base, name) if known[name].kind == "switch" else OTHER[name],
+            not getattr(base, name) if known[name].kind == "switch" else other_value(name, known[name]),
         ]
     results = [result(base.changed(**{name: value})) for value in values]
     # Every learner takes these two, whether or not its mathematics has a use for them.
@@ -104,7 +113,7 @@ def test_a_setting_that_does_not_apply_changes_nothing(key):
     selects_adam = DESCENT_SETTINGS if isinstance(base, ConvexClassifier) else ()  # see test_convex.py
     for name, described in base.describe().items():
         if name not in base.applicable() and name not in selects_adam:
-            other = described.choices[-1] if described.choices else OTHER.get(name, False)
+            other = described.choices[-1] if described.choices else other_value(name, described)
             assert same(result(base.changed(**{name: other})), result(base)), name
 
 
@@ -119,7 +128,7 @@ def test_bad_values_are_refused_in_one_line_that_names_the_setting(key):
             if kind in beyond
         ]
         for value in bad:
-            with pytest.raises(ValueError, match=f"^{name} cannot be [^\n]*$"):
+            with pytest.raises(ValueError, match=f"^{name}( cannot be |: In )[^\n]*$"):
                 create(key, **{name: value})
 
 
@@ -131,6 +140,9 @@ def test_every_number_is_bounded_and_a_stored_one_past_the_bound_is_brought_back
             for value in (10**400, -(10**400), 1e308, -1e308):
                 with pytest.raises(ValueError, match=f"^{name} cannot be .{{,120}}$"):
                     create(key, **{name: value})
+        elif described.kind in FORMULA_KINDS:
+            with pytest.raises(ValueError, match="the limit of 1,000 characters"):
+                create(key, **{name: "1 + " * 300 + "1"})
         elif described.kind not in ("choice", "switch"):
             with pytest.raises(ValueError, match="too many entries"):
                 create(key, **{name: ["1"] * 100_001})

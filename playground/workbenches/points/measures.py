@@ -144,7 +144,7 @@ def _hidden_units(learner: TabularLearner) -> int | None:
 def _term_count(scene: PointsScene, learner: TabularLearner) -> int | None:
     if not isinstance(learner, FeatureSettings):
         return None
-    return len(set(learner.all_terms(scene.width)) - set(learner.omit)) or None
+    return learner.term_count(scene.width) or None
 
 
 def model_measures(scene: PointsScene) -> list[Measure]:

@@ -11,6 +11,7 @@ from algorithms.core.model import Model
 from algorithms.core.step import Step
 from algorithms.core.tabular import TabularLearner, Task
 from algorithms.evaluation.metrics import prediction_error
+from algorithms.features import FeatureSettings
 from playground.scene.examples import NO_EXAMPLES, ExampleSet, Split, fingerprints_of_rows
 from playground.scene.scene import ModelEntry
 from playground.scene.weights import with_note, with_weights
@@ -33,6 +34,10 @@ def prepare(scene: PointsScene, learner: TabularLearner) -> tuple[TabularLearner
         assert y is not None
         classes = np.arange(len(scene.class_names)) if learner.has_prior else np.unique(np.ma.compressed(y))
         learner = learner.for_classes(classes)
+    if (
+        isinstance(learner, FeatureSettings) and learner.features == "typed"
+    ):  # the test points need values too
+        learner.typed_features(scene.width).check(scene.problem(scene.scored_rows(test=True)).X)
     return learner, learner.prepare(X, y, classes)
 
 

@@ -13,7 +13,7 @@ from playground.workbench.inspectors import Inspector, InspectorResult, linked
 from playground.workbenches.points.inspectors.common import PointsInspection, answers
 from playground.workbenches.points.pictures.points import class_dots
 
-TINTS: dict[str, Tint] = {"0–1": "ink", "hinge": 2, "log": "accent", "squared": 3}
+TINTS: dict[str, Tint] = {"0–1": "ink", "perceptron": 4, "hinge": 2, "log": "accent", "squared": 3}
 MOST_PLOTTED = 200
 REACHES = (3.0, 5.0, 10.0)  # of the horizontal axis
 TOP = 4.2

@@ -9,7 +9,6 @@ from algorithms.evaluation.confusion import confusion_matrix, precision, recall
 from algorithms.evaluation.regression import r_squared, root_mean_squared_error
 from algorithms.evaluation.roc import Roc, counts_at, roc_curve
 from playground.render.confusion import confusion_chart
-from playground.render.contours import contour
 from playground.render.facts import Fact, fact, remark
 from playground.render.marks import Area, Chart, Dots, Line, Mark, curve
 from playground.render.view import View
@@ -96,7 +95,7 @@ def _classification(inspection: PointsInspection, rows: Array, options: Options)
         titles = [others[0] if len(others) == 1 else "others", names[options.positive]]
         matrix = confusion_matrix(is_positive.astype(int), called.astype(int), 2)
         model_view = view_of(inspection)
-        line = contour(*model_view.mesh, -model_view.surface.scores[..., column], -options.threshold)
+        line = model_view.surface.contours(-model_view.surface.scores[..., column], -options.threshold)
         on_canvas = (Line(line, "accent", 2.2, dashed=True, name="at this threshold"),)
 
     table = zip(told_apart(titles, 12), precision(matrix), recall(matrix), strict=True)

@@ -11,7 +11,6 @@ from algorithms.core.capabilities import (
     HasSupport,
 )
 from algorithms.evaluation.metrics import point_errors
-from playground.render.contours import contour
 from playground.render.marks import Dots, Label, Line, Mark, joined, segments
 from playground.render.selection import at_most
 from playground.workbenches.points.overlays.overlay import Overlay
@@ -67,7 +66,7 @@ def _margins(model_view: ModelView) -> list[Mark]:
     if len(model.classes) == 2:
         marks: list[Mark] = [
             Line(
-                contour(*model_view.mesh, surface.scores[..., 1], -1.0, 1.0),
+                surface.contours(surface.scores[..., 1], -1.0, 1.0),
                 "ink",
                 1,
                 True,
@@ -78,7 +77,7 @@ def _margins(model_view: ModelView) -> list[Mark]:
     else:
         marks = [
             Line(
-                contour(*model_view.mesh, surface.scores[..., column], 1.0),
+                surface.contours(surface.scores[..., column], 1.0),
                 int(label),
                 1,
                 True,

@@ -14,13 +14,8 @@ from playground.workbenches.points.tables.table_edits import hold
 def _surface(model_view: ModelView) -> list[Mark]:
     target = model_view.scene.coloured_target
     assert target is not None
-    return [
-        shade(
-            target_image(target, model_view.surface.scores[..., 0], 0.5),
-            *model_view.mesh,
-            name="fitted surface",
-        )
-    ]
+    image = target_image(target, model_view.surface.scores[..., 0], 0.5)
+    return [shade(model_view.surface.clear_where_undefined(image), *model_view.mesh, name="fitted surface")]
 
 
 def _has_one_input(model_view: ModelView) -> bool:
@@ -50,7 +45,7 @@ def _group_curves(model_view: ModelView) -> list[Mark]:
     assert scene.table is not None and group is not None
     slices = (hold(scene, {group: float(at)}) for at in range(len(scene.table.columns[group].categories)))
     return [
-        Line(model_view.graph(model_view.model.predict(each.inputs_at(places))), at, 1.6)
+        Line(model_view.graph(model_view.model.scores(each.inputs_at(places))[:, 0]), at, 1.6)
         for at, each in enumerate(slices)
     ]
 

@@ -9,7 +9,6 @@ from algorithms.core.arrays import Array, in_chunks, mesh, rows_for
 from algorithms.core.caching import cached_property
 from algorithms.core.model import Model
 from playground.clock import busy_time
-from playground.render.contours import contour
 from playground.render.marks import Line, curve
 from playground.render.selection import at_most
 from playground.render.viewport import Viewport
@@ -68,14 +67,15 @@ class ModelView:
 
     @cached_property
     def predictions(self) -> Array:
-        return self.model.predict(self.inputs)
+        """NaN where a typed formula has no value, which leaves a gap in the curve."""
+        return self.model.scores(self.inputs)[:, 0]
 
     @cached_property
     def outline(self) -> Array:
         """The boundary between classes or clusters, the fitted curve, or the fitted surface's contours."""
         if (target := self.scene.coloured_target) is not None:
             levels = np.linspace(target.low, target.high, 9)[1:-1]
-            return contour(*self.mesh, self.surface.scores[..., 0], *levels)
+            return self.surface.contours(self.surface.scores[..., 0], *levels)
         if self.scene.task == "regression":
             return self.graph(self.predictions)
         return self.surface.boundary() if self.has_regions else NO_LINE

@@ -21,9 +21,11 @@ def probe(scene: PointsScene, model: Model | None, viewport: Viewport, place: Ar
         texts = [shortened(column.text(value), 24) for column, value in zip(shown, place, strict=False)]
     lines, has_curve = [f"({', '.join(texts)})"], scene.task == "regression" and scene.coloured_target is None
     marks: list[Mark] = []
-    if model is not None:
-        inputs = scene.inputs_at(place[None])
-        scores = model.scores(inputs)[0]
+    inputs = scene.inputs_at(place[None])
+    scores = np.zeros(0) if model is None else model.scores(inputs)[0]
+    if np.isnan(scores).any():
+        lines.append("the model has no value here")
+    elif model is not None:
         voters = None
         if isinstance(model, HasNeighbours):
             where, voters, _ = model.neighbours(inputs[0])

@@ -18,7 +18,9 @@ class Surface:
     def __init__(self, model: Model, xs: Array, ys: Array, scores: Array | None = None) -> None:
         self.model, self.xs, self.ys = model, xs, ys
         self.scores = model.grid(xs, ys) if scores is None else scores
+        self.undefined: Array | None = None  # the nodes where a typed formula has no value
         if not np.isfinite(self.scores.sum()):
+            self.undefined = np.isnan(self.scores).any(axis=-1)
             self.scores = np.nan_to_num(self.scores, posinf=1e300, neginf=-1e300)
         merits = model.merits(self.scores)
         self._merits = merits if merits is self.scores else merits / total(merits)[..., None]
@@ -43,13 +45,21 @@ class Surface:
         if not self.model.probabilistic:
             # Margins have a unit only where the loss gives them one.
             lead = np.tanh(lead / (2.0 if isinstance(self.model, HasSupport) else lead.max() / 3 or 1.0))
-        return shade(region_image(self.model.classes[winner], lead), self.xs, self.ys, "deeper is surer")
+        image = region_image(self.model.classes[winner], np.nan_to_num(lead))
+        return shade(self.clear_where_undefined(image), self.xs, self.ys, "deeper is surer")
+
+    def clear_where_undefined(self, image: Array) -> Array:
+        return image if self.undefined is None else image * ~self.undefined[..., None]
+
+    def contours(self, heights: Array, *levels: float) -> Array:
+        known = heights if self.undefined is None else np.where(self.undefined, np.nan, heights)
+        return contour(self.xs, self.ys, known, *levels)
 
     def boundary(self) -> Array:
         """Around each class, the line where its lead over all the others is zero."""
         if self._merits.shape[-1] == 2:  # the same line, in a third of the calls
             lead = self._merits[..., 1] - self._merits[..., 0]
-            return contour(self.xs, self.ys, lead, 0.0)
+            return self.contours(lead, 0.0)
         winner, best, second = self._ranking
         present = np.flatnonzero(np.bincount(winner.ravel()))
         lines = []
@@ -57,5 +67,5 @@ class Surface:
             lead = np.where(
                 winner == column, np.maximum(best - second, 1e-300), self._merits[..., column] - best
             )
-            lines.append(contour(self.xs, self.ys, lead, 0.0))
+            lines.append(self.contours(lead, 0.0))
         return np.vstack([NO_LINE, *lines])
