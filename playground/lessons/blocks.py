@@ -1,6 +1,7 @@
 """What a page says to a student, given what they have done on it."""
 
-from playground.lessons.lesson import NumberQuestion, PageContent, Prediction
+from playground.lessons.formula_answers import answer_latex, how_to_answer
+from playground.lessons.lesson import PageContent, Prediction
 from playground.lessons.markup import has_formula
 from playground.lessons.work import Work
 
@@ -24,8 +25,17 @@ def question_blocks(content: PageContent, work: Work, is_reviewed: bool = False)
     if content.prediction is not None and not work.revealed:
         return {"prediction": ("Predict", content.prediction.question)}
     blocks = {}
-    if content.number is not None:
-        blocks["number"] = _number(content.number, work, is_reviewed)
+    if (number := content.number) is not None:
+        blocks["number"] = _checked(
+            "Work it out", number.question, number.explanation, work.number_is_right, is_reviewed
+        )
+    if (formula := content.formula) is not None:
+        question = f"{formula.question}\n{how_to_answer(formula)}"
+        if is_reviewed and work.formula_is_right is False:
+            question += f"\nThe answer is: ${answer_latex(formula, formula.answer)}$"
+        blocks["formula"] = _checked(
+            "Derive it", question, formula.explanation, work.formula_is_right, is_reviewed
+        )
     if content.writing is not None:
         blocks["writing"] = "In your own words", content.writing.question
     return blocks
@@ -50,9 +60,11 @@ def _option(prediction: Prediction, at: int) -> str:
     return "**" + (text if has_formula(text) else text.replace("$", r"\$").replace("*", "∗")) + ".**"
 
 
-def _number(number: NumberQuestion, work: Work, is_reviewed: bool) -> Block:
-    if work.number_is_right is None:
-        return "Work it out", number.question
-    if work.number_is_right:
-        return "Right", number.question + ("" if is_reviewed else f"\n\n{number.explanation}")
-    return "Not right" if is_reviewed else "Not quite: try again", number.question
+def _checked(
+    heading: str, question: str, explanation: str, is_right: bool | None, is_reviewed: bool
+) -> Block:
+    if is_right is None:
+        return heading, question
+    if is_right:
+        return "Right", question + ("" if is_reviewed else f"\n\n{explanation}")
+    return "Not right" if is_reviewed else "Not quite: try again", question

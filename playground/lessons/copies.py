@@ -14,6 +14,7 @@ ALIKE = 0.8  # the fraction of letters that two spellings of one name must share
 _WITHHELD: dict[str, dict[str, object]] = {
     "prediction": {"answer": None, "explanation": ""},
     "number": {"answer": None, "measure": "", "explanation": "", "withheld": True},
+    "formula": {"answer": "", "explanation": "", "withheld": True},
     "writing": {"guide": ""},
     "challenge": {"success": ""},
 }
@@ -29,7 +30,7 @@ def lacks_answers(lesson: Lesson) -> bool:
     contents = [page.content for page in lesson.pages]
     return any(
         each.prediction and each.has_options and each.prediction.answer is None for each in contents
-    ) or any(each.number and each.number.withheld for each in contents)
+    ) or any(part and part.withheld for each in contents for part in (each.number, each.formula))
 
 
 def for_student(lesson: Lesson, name: str) -> Lesson:

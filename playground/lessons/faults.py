@@ -1,6 +1,7 @@
 """Finds mistakes in a lesson. A draft may contain them, but it cannot be played until they are fixed."""
 
 from playground.lessons.challenges import measure_of
+from playground.lessons.formula_answers import formula_fault
 from playground.lessons.lesson import (
     MAX_HINTS,
     MAX_LINE,
@@ -38,6 +39,7 @@ def page_fault(page: Page) -> str:
         missing and f"there is no picture {missing[0]!r}",
         content.prediction and _prediction_fault(content.prediction, page),
         content.number and _number_fault(content.number),
+        content.formula and formula_fault(content.formula),
         content.writing and not content.writing.question.strip() and "the written answer needs a question",
         challenge_fault(page),
     )

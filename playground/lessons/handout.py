@@ -3,6 +3,7 @@
 from string import ascii_uppercase
 
 from playground.lessons.blocks import Block
+from playground.lessons.formula_answers import answer_latex, how_to_answer
 from playground.lessons.lesson import PageContent
 from playground.wording import number_text
 
@@ -33,6 +34,10 @@ def handout_blocks(content: PageContent, with_answers: bool, right: float | None
         value = "" if right is None else number_text(scale * right, 6) + sign
         within = f" ± {number_text(scale * number.tolerance)}{sign}" if value and number.tolerance else ""
         ask("Work it out", number.question, 1, value + within, number.explanation)
+    if (formula := content.formula) is not None:
+        latex = answer_latex(formula, formula.answer)
+        question = f"{formula.question}\n{how_to_answer(formula)}"
+        ask("Derive it", question, 2, latex and f"$${latex}$$", formula.explanation)
     if (writing := content.writing) is not None:
         ask("In your own words", writing.question, 4, writing.guide)
     if with_answers:

@@ -39,6 +39,18 @@ class NumberQuestion(Section):
     withheld: bool = False  # in a student's copy
 
 
+class FormulaQuestion(Section):
+    """It asks for a formula, a vector or a matrix. Any answer that is mathematically equal is right."""
+
+    question: Prose = ""
+    # Listed by the author, such as "x, s > 0". Reading them from the answer would give away which it uses.
+    variables: Line = ""
+    answer: Prose = ""
+    tolerance: Annotated[float, Field(ge=0)] = 0.0  # for entries that a student has to round
+    explanation: Prose = ""
+    withheld: bool = False  # in a student's copy
+
+
 class WrittenQuestion(Section):
     question: Prose = ""
     guide: Prose = ""  # for whoever scores it
@@ -83,6 +95,7 @@ class PageContent(Section):
     prediction: Prediction | None = None
     challenge: Challenge | None = None
     number: NumberQuestion | None = None
+    formula: FormulaQuestion | None = None
     writing: WrittenQuestion | None = None
     hints: list[Prose] = Field(default_factory=list)
     worth: Annotated[float, Field(ge=0, le=1e6)] = 1.0
@@ -127,7 +140,7 @@ class PageContent(Section):
     def parts(self) -> int:
         """The number of tasks on the page. Each is worth an equal part of the page's marks."""
         return self.has_options + sum(
-            part is not None for part in (self.number, self.writing, self.challenge)
+            part is not None for part in (self.number, self.formula, self.writing, self.challenge)
         )
 
     @property
@@ -136,7 +149,7 @@ class PageContent(Section):
 
     @property
     def texts(self) -> list[str]:
-        parts = (self.prediction, self.number, self.writing, self.challenge)
+        parts = (self.prediction, self.number, self.formula, self.writing, self.challenge)
         within = (value for part in parts for _, value in part or () if isinstance(value, str))
         return [self.text, *within, *self.hints, self.notes]
 

@@ -9,6 +9,7 @@ from algorithms.core.interruption import checkpoint
 from playground.files.documents import one_line
 from playground.lessons import judging
 from playground.lessons.copies import for_student, lacks_answers, plain_name
+from playground.lessons.formula_answers import judge_formula
 from playground.lessons.hand_in import HAND_IN_SUFFIX, HandIn, read_hand_in
 from playground.lessons.lesson import Lesson, Page
 from playground.lessons.revisions import digest
@@ -128,6 +129,10 @@ class Marker:
             is_right, remark = self._numbers[at, whose].verdict(work)
             right += is_right
             remarks.append(remark)
+        if content.formula is not None and work.formula.strip():
+            is_right, remark = judge_formula(content.formula, work.formula)
+            right += is_right
+            remarks.append(one_line(remark))
         if content.challenge is not None and work.scene is not None:
             if broken := objections(page, work.scene, work.model):
                 return PageMark(remark="; ".join(filter(None, [*remarks, *(each.remark for each in broken)])))

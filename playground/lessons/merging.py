@@ -19,6 +19,7 @@ Part = tuple[str, ...]  # the names of its fields
 _ANSWERS: tuple[Part, ...] = (
     ("choice", "option", "revealed"),
     ("number", "number_as_typed", "number_is_right"),
+    ("formula", "formula_is_right"),
     ("text",),
 )
 _COUNTS: tuple[Part, ...] = (("commits",), ("hints",), ("seen",))

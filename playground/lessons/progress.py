@@ -27,7 +27,7 @@ from playground.workbench.registry import workbench_of
 
 FOLDER, FORMAT = "progress", 2
 REPLACED = "replaced-"  # begins the key of another window's work that a save has replaced
-_MADE = ("scene", "choice", "number", "text")  # the fields of a record that hold a student's work
+_MADE = ("scene", "choice", "number", "formula", "text")  # the fields of a record that hold a student's work
 Records = dict[str, Record]  # by the page's fingerprint
 
 
@@ -310,6 +310,7 @@ def _fits(record: Record, page: Page) -> bool:
         and not record.get("aside")
         and ("option" not in record or record["option"] in content.options)
         and ("number" not in record or content.number is not None)
+        and ("formula" not in record or content.formula is not None)
         and ("text" not in record or content.writing is not None)
     )
 
@@ -319,7 +320,9 @@ def _revised(work: Work, record: Record, page: Page) -> Work:
     choice = prediction.options.index(record["option"]) if prediction and "option" in record else None
     if work.scene is not None and page.content.is_judged:  # its run may not be the one that Restart gives
         work = work._replace(scene=work.scene.with_snapshots(()))
-    return work._replace(choice=choice, solved=False, committed=False, number_is_right=None)
+    return work._replace(
+        choice=choice, solved=False, committed=False, number_is_right=None, formula_is_right=None
+    )
 
 
 def _fitted(work: Work, page: Page) -> Work:

@@ -10,6 +10,7 @@ from playground.lessons.lesson import PageContent
 _ASKED: dict[str, Any] = {
     "prediction": {"question", "options"},
     "number": {"question"},
+    "formula": {"question", "variables"},
     "writing": {"question"},
     "challenge": {"conditions", "points", "sealed"},
 }

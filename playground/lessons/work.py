@@ -6,6 +6,7 @@ from pydantic import ConfigDict, Field, ValidationError
 
 from playground.files.documents import Section, refusal
 from playground.files.scene_file import scene_from_json, scene_to_json
+from playground.lessons.formula_answers import answer_latex
 from playground.lessons.lesson import PageContent
 from playground.limits import UserError
 from playground.scene.scene import Scene
@@ -19,6 +20,7 @@ class Work(NamedTuple):
     choice: int | None = None
     number: float | None = None
     number_as_typed: str = ""  # only if it was typed as a percentage or a fraction
+    formula: str = ""  # as typed, even if it cannot be read
     text: str = ""
     revealed: bool = False  # a prediction's result, with or without a choice
     committed: bool = False  # the sealed test data has been opened for this scene
@@ -29,11 +31,12 @@ class Work(NamedTuple):
     seen: bool = False
     solved: bool = False
     number_is_right: bool | None = None
+    formula_is_right: bool | None = None
 
     @property
     def substance(self) -> tuple[object, ...]:
         """The student's scene and answers, without the fields that only show progress."""
-        return self.scene, self.choice, self.number, self.text
+        return self.scene, self.choice, self.number, self.formula, self.text
 
     @property
     def is_begun(self) -> bool:
@@ -45,6 +48,9 @@ class Work(NamedTuple):
         parts = {
             "no option is picked": content.has_options and self.choice is None,
             "the number is missing": content.number is not None and self.number is None,
+            f"the formula {'cannot be read' if self.formula.strip() else 'is missing'}": (
+                content.formula is not None and not answer_latex(content.formula, self.formula)
+            ),
             "the written answer is missing": content.writing is not None and not self.text.strip(),
             "the challenge is not committed": uncommitted,
             "the challenge is not solved": content.challenge is not None and not (self.solved or uncommitted),
@@ -63,6 +69,7 @@ class _WorkSection(Section):
     choice: Count | None = None
     number: float | None = None
     number_as_typed: str = ""
+    formula: str = ""
     text: str | None = None
     revealed: bool = False
     committed: bool = False
@@ -71,6 +78,7 @@ class _WorkSection(Section):
     seen: bool = False
     solved: bool = False
     number_is_right: bool | None = None
+    formula_is_right: bool | None = None
 
 
 def work_to_json(work: Work) -> dict[str, Any]:

@@ -20,7 +20,8 @@ def typing(user, qtbot):
         field.show_value(text)
         return True
 
-    field = FormulaField("loss", LOSS, commit, user.window.findChild(Workspace))
+    workspace = user.window.findChild(Workspace)
+    field = FormulaField("loss", LOSS, commit, workspace.appearance, workspace)
     qtbot.addWidget(field)
     field.show_value("m^2")
     field.show()

@@ -43,7 +43,7 @@ def handout_pdf(lesson: Lesson, with_answers: bool, report: Callable[[float], No
 def _picture(page: Page, with_answers: bool) -> QImage:
     """Draw the page's picture. In a handout without answers, it omits any result that the page asks for."""
     content = page.content
-    hides_results = bool(content.asks or content.number is not None) and not with_answers
+    hides_results = bool(content.asks or content.number or content.formula) and not with_answers
     scene = workbench_of(page.scene).homework.revealed(page.scene) if with_answers else opening_scene(page)
     is_full = (content.inspector and not hides_results) or len(scene.models) > 3
     style = (TALL_PICTURE if is_full else PICTURE)._replace(curves="results" in content.controls)

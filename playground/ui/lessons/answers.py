@@ -1,4 +1,4 @@
-"""The student's answer area: options, a number, a written answer, hints and a challenge's status."""
+"""The student's answer area: the fields for each kind of question, hints and a challenge's status."""
 
 from collections.abc import Callable
 from functools import partial
@@ -16,6 +16,7 @@ from playground.lessons.work import Work
 from playground.limits import UserError
 from playground.typed_numbers import field_text, parse_share_or_number
 from playground.ui.appearance import Appearance
+from playground.ui.lessons.formula_answer import FormulaAnswer
 from playground.ui.lessons.rich_text import QuestionText, label_html
 from playground.ui.widgets import STRETCH, button, column, control, holder, label, named, row, set_role
 
@@ -26,6 +27,7 @@ class Student(Protocol):
     def reveal(self, chosen: int | None = None) -> None: ...
     def answer(self, **fields: object) -> None: ...
     def check_number(self) -> None: ...
+    def check_formula(self) -> None: ...
     def open_hint(self) -> None: ...
     def commit(self) -> None: ...
 
@@ -65,7 +67,8 @@ class Answers(QWidget):
         self._captions: list[str] | None = None
         self._content: PageContent | None = None
         self._questions = {
-            name: QuestionText(appearance, f"{name}_question") for name in ("prediction", "number", "writing")
+            name: QuestionText(appearance, f"{name}_question")
+            for name in ("prediction", "number", "formula", "writing")
         }
         self._options = [_Option(at + 1, partial(student.reveal, at)) for at in range(MAX_OPTIONS)]
         self._typesetter = Worker(self)
@@ -78,6 +81,11 @@ class Answers(QWidget):
         self._number.editingFinished.connect(self._explain_number)
         self._check = button("Check", "check_number", self._check_number)
         self._number_row = holder(row(self._number, self._check))
+        self._formula = FormulaAnswer("answer_formula", "Your formula", appearance, self)
+        self._formula.edited.connect(lambda text: student.answer(formula=text, formula_is_right=None))
+        self._formula.text.returnPressed.connect(self._check_formula)
+        self._formula_check = button("Check", "check_formula", self._check_formula)
+        self._formula.first_row.addWidget(self._formula_check)
         self._text = named(QPlainTextEdit(tabChangesFocus=True), "answer_text", "Your answer")
         self._text.setPlaceholderText("Your answer")
         self._text.textChanged.connect(lambda: student.answer(text=self._text.toPlainText()))
@@ -86,8 +94,8 @@ class Answers(QWidget):
         tip = "Check your model on the sealed test data. Your lecturer sees how many times you do this."
         self._commit = button("Commit", "commit_challenge", student.commit, tip)
         self._buttons = holder(row(self._hint, STRETCH, self._commit))
-        predict, number, write = self._questions.values()
-        asked = predict, *self._options, number, self._number_row, write, self._text
+        predict, number, derive, write = self._questions.values()
+        asked = predict, *self._options, number, self._number_row, derive, self._formula, write, self._text
         self.setLayout(column(self._checks, *asked, self._buttons))
         appearance.changed.connect(self._typeset)
         self._typeset()
@@ -112,6 +120,7 @@ class Answers(QWidget):
             if self._typed_number() != work.number:
                 self._number.setText("" if work.number is None else field_text(work.number))
             set_role(self._number, "")
+        self._formula.show_answer(work.formula, content.formula.variables if content.formula else "")
         if self._text.toPlainText() != work.text:
             blocked = self._text.blockSignals(True)
             self._text.setPlainText(work.text)
@@ -124,6 +133,11 @@ class Answers(QWidget):
         for part, is_shown in (
             (self._number_row, content.number is not None and not hidden),
             (self._check, may_answer and content.number is not None and not content.number.withheld),
+            (self._formula, content.formula is not None and not hidden),
+            (
+                self._formula_check,
+                may_answer and content.formula is not None and not content.formula.withheld,
+            ),
             (self._text, content.writing is not None and not hidden),
             (self._checks, content.challenge is not None and not hidden),
             (self._hint, has_hints),
@@ -132,6 +146,7 @@ class Answers(QWidget):
         ):
             part.setVisible(is_shown)
         self._number.setReadOnly(not may_answer)
+        self._formula.text.setReadOnly(not may_answer)
         self._text.setReadOnly(not may_answer)
 
     def _typed_number(self) -> float | None:
@@ -150,6 +165,10 @@ class Answers(QWidget):
     def _check_number(self) -> None:
         if self._explain_number():
             self._student.check_number()
+
+    def _check_formula(self) -> None:
+        if self._formula.text.error is None:  # otherwise the field already explains the mistake
+            self._student.check_formula()
 
     def _explain_number(self) -> bool:
         """Return whether the typed text is a number. If it is not, tell the student why."""

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QTabWidget
 from playground.lessons.faults import size_fault
 from playground.lessons.lesson import MAX_PROSE, Page, PageContent
 from playground.ui.lessons.form_parts import ControlsPart, FormPart, MorePart, TextPart
+from playground.ui.lessons.formula_part import FormulaPart
 from playground.ui.lessons.question_parts import AnswersPart, ChallengePart, PredictionPart
 from playground.ui.shell import Shell
 from playground.ui.widgets import named, scrolling
@@ -32,6 +33,7 @@ class PageForm(QTabWidget):
             "Predict": PredictionPart(),
             "Challenge": ChallengePart(),
             "Answers": AnswersPart(),
+            "Formula": FormulaPart(shell.appearance),
             "More": MorePart(),
         }
         for title, part in self._parts.items():

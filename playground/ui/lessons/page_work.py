@@ -11,7 +11,16 @@ from playground.scene.scene import Scene
 from playground.ui.document import Document
 from playground.workbench.registry import workbench_of
 
-ANSWERS = ("choice", "number", "number_as_typed", "text", "revealed", "number_is_right")
+ANSWERS = (
+    "choice",
+    "number",
+    "number_as_typed",
+    "text",
+    "revealed",
+    "number_is_right",
+    "formula",
+    "formula_is_right",
+)
 
 
 @dataclass

@@ -77,7 +77,7 @@ class LessonPanel(Card):
         self._back.setEnabled(index > 0)
         onward = "Next" if index + 1 < len(lesson.pages) else "Finish"
         self._next.setText("Reveal" if hidden and content.may_be_revealed else onward)
-        needs_room = bool(content.number or content.writing or content.pictures)
+        needs_room = bool(content.number or content.formula or content.writing or content.pictures)
         if needs_room != self.needs_room:
             self.needs_room = needs_room
             self.room_changed.emit()

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from playground.lessons.formula_answers import judge_formula
 from playground.lessons.lesson import Lesson, Page
 from playground.lessons.progress import Progress
 from playground.ui.lessons.capture import open_inspector
@@ -94,7 +95,10 @@ class Player(QObject):
         for at, (work, page) in enumerate(zip(progress.work, progress.lesson.pages, strict=True)):
             opened = page.content.is_sealed and work.scene is not None
             progress.put(
-                at, work._replace(revealed=True, committed=opened, solved=False, number_is_right=None)
+                at,
+                work._replace(
+                    revealed=True, committed=opened, solved=False, number_is_right=None, formula_is_right=None
+                ),
             )
         self._begin(progress, index, is_reviewing=True)
 
@@ -123,6 +127,7 @@ class Player(QObject):
         self._show()
         if self.is_reviewing:
             self.check_number()
+            self.check_formula()
 
     def leave(self) -> None:
         if (own_work := self._own_work) is None:
@@ -154,6 +159,12 @@ class Player(QObject):
     def check_number(self) -> None:
         if self._state is not None and self._state.work.number is not None:
             self.judge.check_number(self._state)
+
+    def check_formula(self) -> None:
+        if (state := self._state) is None or (question := state.page.content.formula) is None:
+            return
+        if state.work.formula.strip() and not question.withheld:
+            self.answer(formula_is_right=judge_formula(question, state.work.formula)[0])
 
     def open_hint(self) -> None:
         if self._state is not None:

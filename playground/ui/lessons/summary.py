@@ -131,8 +131,9 @@ def _line(number: int, content: PageContent, work: Work) -> str:
         facts.append("solved")
     if not work.seen and not content.parts:
         facts.append("not seen yet")
-    if work.number_is_right is not None:
-        facts.append("the number is " + ("right" if work.number_is_right else "not right"))
+    for answer, is_right in (("number", work.number_is_right), ("formula", work.formula_is_right)):
+        if is_right is not None:
+            facts.append(f"the {answer} is {'right' if is_right else 'not right'}")
     worth = f" (worth {number_text(content.out_of)})" if content.out_of not in (0, 1) else ""
     sign = "✓" if work.is_done(content) else "○"
     return f"{sign}  {number}. {content.title or 'Untitled'}{worth}" + (
@@ -142,5 +143,5 @@ def _line(number: int, content: PageContent, work: Work) -> str:
 
 def _aside_text(aside: SetAside) -> str:
     number = "" if aside.work.number is None else number_text(aside.work.number, 10)
-    answers = "; ".join(filter(None, (aside.option, number, aside.work.text)))
+    answers = "; ".join(filter(None, (aside.option, number, aside.work.formula, aside.work.text)))
     return (aside.title or "Untitled") + (f": {answers}" if answers else "")

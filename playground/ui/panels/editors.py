@@ -121,7 +121,9 @@ class FormulaEditor(Editor):
     wide = True
 
     def build(self) -> None:
-        self._field = FormulaField(self.key, self.setting, self.commit, self.workspace)
+        self._field = FormulaField(
+            self.key, self.setting, self.commit, self.workspace.appearance, self.workspace
+        )
         self.setLayout(row(self._field))
 
     def refresh(self) -> None:

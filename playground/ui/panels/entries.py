@@ -27,7 +27,7 @@ def of(given: Any, subject: Any) -> Any:
 def build_entry(key: str, entry: forms.Entry, write: Write, workspace: Workspace) -> Built:
     warn = workspace.warn
     if isinstance(entry, Setting) and entry.kind in FORMULA_KINDS:
-        field = FormulaField(key, entry, write, workspace)
+        field = FormulaField(key, entry, write, workspace.appearance, workspace)
         return field, lambda _, text: field.show_value(text)
     if isinstance(entry, Setting):
         return _number(key, entry, write, warn)

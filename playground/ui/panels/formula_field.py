@@ -15,7 +15,6 @@ from playground.ui.appearance import Appearance
 from playground.ui.formulas import can_typeset, formula_image
 from playground.ui.panels.number_field import Commit
 from playground.ui.widgets import column, control, named, plain_caption, plain_tip, row, set_role
-from playground.ui.workspace import Workspace
 
 PREVIEW_HEIGHT = 50  # room for a fraction or for three lines of a message, so that nothing below it moves
 TYPE_SIZE = 17
@@ -24,9 +23,14 @@ TYPE_SIZE = 17
 class FormulaField(QWidget):
     """Every text that can be read is committed at once. Any other stays in the field, and changes nothing."""
 
-    def __init__(self, name: str, setting: Setting, commit: Commit, workspace: Workspace) -> None:
+    preview_height = PREVIEW_HEIGHT
+
+    def __init__(
+        self, name: str, setting: Setting, commit: Commit, appearance: Appearance, owner: QObject
+    ) -> None:
+        """The fields of one `owner` share a worker for typesetting."""
         super().__init__()
-        self._setting, self._commit, self._appearance = setting, commit, workspace.appearance
+        self._setting, self._commit, self._appearance = setting, commit, appearance
         self._value: str | None = None
         self._is_committing = False
         self._wanted: Callable[[], QImage] | None = None
@@ -34,9 +38,10 @@ class FormulaField(QWidget):
         self.text.setPlaceholderText(f"A formula in {', '.join(setting.variables)}")
         self.preview = named(_Preview(), f"{name}_preview", f"{setting.label}, typeset", role="note")
         self.examples = self._examples_button(name)
-        self.setLayout(column(row(self.text, self.examples, spacing=2), self.preview, spacing=2))
+        self.first_row = row(self.text, self.examples, spacing=2)
+        self.setLayout(column(self.first_row, self.preview, spacing=2))
         self.examples.setVisible(bool(setting.examples))
-        self._typesetter = workspace.findChild(_Typesetter) or _Typesetter(workspace)
+        self._typesetter = owner.findChild(_Typesetter) or _Typesetter(owner)
         self._typesetter.finished.connect(self._show_image)
         self.text.textEdited.connect(self._typed)
         self.text.escaped.connect(self._restore)
@@ -47,6 +52,10 @@ class FormulaField(QWidget):
         is_new, self._value = value != self._value, value
         if is_new and not self._is_committing:
             self._restore()
+
+    def latex_of(self, text: str) -> str:
+        """Raises FormulaError if the text cannot be read."""
+        return r";\quad ".join(each.latex() for each in self._setting.formulas_in(text))
 
     def _examples_button(self, name: str) -> QToolButton:
         made = control(QToolButton(), f"{name}_examples", "Examples", "Examples to start from", "command")
@@ -81,10 +90,10 @@ class FormulaField(QWidget):
     def _read(self) -> bool:
         """Typeset the text, or else explain its mistake. Return whether it can be read."""
         text, theme = self.text.text(), self._appearance.theme
-        self.preview.setFixedHeight(theme.px(PREVIEW_HEIGHT))
+        self.preview.setFixedHeight(theme.px(self.preview_height))
         self._wanted = None
         try:
-            latex = r";\quad ".join(each.latex() for each in self._setting.formulas_in(text))
+            latex = self.latex_of(text)
         except FormulaError as error:
             if text.strip():
                 self.text.mark(error)
