@@ -194,8 +194,9 @@ def good_files():
         ".handin": lambda path: Progress(_lesson()).take(read_hand_in(path)),
         ".progress": _read_progress,
     }
-    for path in sorted(TESTS.glob("lessons/fixtures/*")):
-        files[path.name] = path.read_bytes(), readers[path.suffix]
+    for path in sorted(TESTS.glob("lessons/fixtures/**/*")):
+        if path.suffix in readers:
+            files[path.name] = path.read_bytes(), readers[path.suffix]
     preferences = {"theme": "dark", "recent": ["a.csv"], "switches": {"key": True}, "workbench": "worlds"}
     files["preferences.json"] = json.dumps(preferences).encode(), lambda path: load_preferences(path.parent)
     return files

@@ -94,8 +94,8 @@ def test_a_handout_on_a_full_disk_says_so(user, printed, pick):
     path = pick("never.pdf")
     with patch.object(atomic, "_replace", side_effect=OSError(errno.ENOSPC, "No space left on device")):
         user.act("export_handout")
-        until(lambda: "No space left" in user.status)
-        assert "never.pdf" in user.status and not path.exists()
+        until(lambda: "No space left" in user.find("unsaved").text())
+        assert "never.pdf" in user.find("unsaved").text() and not path.exists()
     assert printed("export_handout")[0].startswith(b"%PDF")
 
 

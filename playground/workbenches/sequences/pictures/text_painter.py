@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -106,7 +107,8 @@ class TextPainter(Painter[SequenceScene]):
                 measures.thinned(part, ESTIMATED_FROM) for part in (self.scene.training, self.scene.test)
             )
             scene = replace(self.scene, training=training, test=test)
-            self._estimates = _ReadingsOnly(scene, self.learner, self.viewport)
+            estimated = partial(measures.measures, scene, self.learner)
+            self._estimates = _ReadingsOnly(scene, self.learner, self.viewport, measures=estimated)
         return self._estimates
 
     def _laid_out(self, model: TextModel) -> tuple[TextPage, list[str]]:
