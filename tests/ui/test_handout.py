@@ -92,7 +92,14 @@ def test_a_handout_can_be_cancelled(user, printed, pick):
 
 def test_a_handout_on_a_full_disk_says_so(user, printed, pick):
     path = pick("never.pdf")
-    with patch.object(atomic, "_replace", side_effect=OSError(errno.ENOSPC, "No space left on device")):
+    replace = atomic._replace
+
+    def fail_for_the_handout(source, target):
+        if target == path:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        replace(source, target)
+
+    with patch.object(atomic, "_replace", fail_for_the_handout):
         user.act("export_handout")
         until(lambda: "No space left" in user.find("unsaved").text())
         assert "never.pdf" in user.find("unsaved").text() and not path.exists()
