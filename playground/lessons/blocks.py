@@ -17,6 +17,8 @@ def page_blocks(content: PageContent, work: Work, is_reviewed: bool = False) -> 
         blocks.append(
             ("Solved", challenge.success or challenge.task) if work.solved else ("Challenge", challenge.task)
         )
+    if content.coding is not None and (work.revealed or not content.asks):
+        blocks.append(("Write the code", content.coding.task))
     return blocks + [(f"Hint {at}", hint) for at, hint in enumerate(content.hints[: work.hints], 1)]
 
 

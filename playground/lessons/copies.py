@@ -6,8 +6,12 @@ import unicodedata
 from collections.abc import Mapping
 from difflib import SequenceMatcher
 
-from playground.lessons.lesson import Lesson, Page, PageContent
+from playground.lessons.code_cases import packed_cases, starter_text
+from playground.lessons.lesson import CodingTask, Lesson, Page, PageContent
 from playground.lessons.markup import picture_names
+from playground.limits import UserError
+from playground.sandbox.user_code import code_of
+from playground.workbench.model_edits import set_code
 from playground.workbench.registry import workbench_of
 
 ALIKE = 0.8  # the fraction of letters that two spellings of one name must share
@@ -21,13 +25,21 @@ _WITHHELD: dict[str, dict[str, object]] = {
 
 
 def students_copy(lesson: Lesson) -> Lesson:
-    return lesson._replace(
-        pages=tuple(Page(_without_answers(content), scene) for content, scene in lesson.pages)
-    )
+    """This runs the solutions of any coding tasks, so call it on a worker. Raises UserError if one fails."""
+    pages = []
+    for number, page in enumerate(lesson.pages, 1):
+        try:
+            content, scene = _without_solution(page, lesson)
+        except UserError as error:
+            raise UserError(f"The coding task on page {number} cannot be checked. {error}") from None
+        pages.append(Page(_without_answers(content), scene))
+    return lesson._replace(pages=tuple(pages))
 
 
 def lacks_answers(lesson: Lesson) -> bool:
     contents = [page.content for page in lesson.pages]
+    if any(each.coding and each.coding.withheld for each in contents):
+        return True
     return any(
         each.prediction and each.has_options and each.prediction.answer is None for each in contents
     ) or any(part and part.withheld for each in contents for part in (each.number, each.formula))
@@ -71,6 +83,30 @@ def with_pictures(content: PageContent, pictures: Mapping[str, str]) -> PageCont
     return content.model_copy(
         update={"pictures": {name: pictures[name] for name in used if name in pictures}}
     )
+
+
+def _without_solution(page: Page, lesson: Lesson) -> Page:
+    """The author may have left a solution on the canvas, also for another page. That code goes too."""
+    (content, scene), task = page, page.content.coding
+    solutions = {
+        text.strip()
+        for each, other in lesson.pages
+        if each.coding is not None
+        for text in (each.coding.solution, *(code_of(entry.learner) or "" for entry in other.models))
+    }
+    for at, entry in enumerate(scene.models):
+        if (code := code_of(entry.learner)) is not None and code.strip() in solutions:
+            scene = set_code(scene, at, None)
+    if task is None or task.withheld:
+        return Page(content, scene)
+    withheld = CodingTask(
+        task=task.task,
+        starter=starter_text(page),
+        withheld=True,
+        cases=packed_cases(page),
+        has_own_solution=not task.follows_built_in_rule,
+    )
+    return Page(content.model_copy(update={"coding": withheld}), scene)
 
 
 def _without_answers(content: PageContent) -> PageContent:

@@ -41,6 +41,7 @@ def page_fault(page: Page) -> str:
         content.number and _number_fault(content.number),
         content.formula and formula_fault(content.formula),
         content.writing and not content.writing.question.strip() and "the written answer needs a question",
+        content.coding and coding_fault(page),
         challenge_fault(page),
     )
     return next((fault for fault in faults if fault), "")
@@ -50,6 +51,13 @@ def challenge_fault(page: Page) -> str:
     if (challenge := page.content.challenge) is None:
         return ""
     return _condition_fault(challenge, page) or (_seal_fault(challenge, page) if challenge.sealed else "")
+
+
+def coding_fault(page: Page) -> str:
+    assert page.content.coding is not None
+    if not page.scene.models[0].learner.editable_rule():
+        return "the coding task needs a model whose rule can be edited"
+    return "" if page.content.coding.task.strip() else "the coding task needs its instructions"
 
 
 def size_fault(content: PageContent) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from playground.lessons import judging
 from playground.lessons.challenges import is_solved, measure_of
+from playground.lessons.code_cases import marking_cases, starter_text
+from playground.lessons.code_checks import check_code
 from playground.lessons.faults import challenge_fault
 from playground.lessons.lesson import Condition, Page
 from playground.lessons.rules import opening_scene
@@ -17,6 +19,7 @@ def what_is_judged(page: Page) -> object:
     content = page.content
     judged = {
         "challenge": {"conditions", "sealed", "validation"},
+        "coding": {"starter", "solution"},
         "number": {"measure", "answer", "percent", "tolerance"},
     }
     return content.model_dump(include=judged), page.scene
@@ -24,7 +27,7 @@ def what_is_judged(page: Page) -> object:
 
 def giveaway(page: Page) -> str:
     """Return a warning if the page gives marks for no work, or else "". This trains the page's model."""
-    return " ".join(filter(None, (_solved_challenge(page), _wide_tolerance(page))))
+    return " ".join(filter(None, (_solved_challenge(page), _wide_tolerance(page), _unfit_code(page))))
 
 
 def _solved_challenge(page: Page) -> str:
@@ -37,6 +40,19 @@ def _solved_challenge(page: Page) -> str:
     if not is_solved(checks):
         return ""
     return f"This challenge is solved before any work. {'. '.join(check.sentence for check in checks)}."
+
+
+def _unfit_code(page: Page) -> str:
+    if page.content.coding is None or page.content.coding.withheld:
+        return ""
+    if not page.scene.models[0].learner.editable_rule():
+        return "The rule of this page's model cannot be edited, so it cannot have a coding task."
+    try:
+        results = check_code(page, starter_text(page), marking_cases(page))
+    except ValueError as error:
+        return str(error)
+    passing = ", ".join(result.name for result in results if not result.problem)
+    return f"The starter code already earns the marks for {passing}." if passing else ""
 
 
 def _wide_tolerance(page: Page) -> str:

@@ -29,6 +29,8 @@ def handout_blocks(content: PageContent, with_answers: bool, right: float | None
         ask("Predict", prediction.question + "\n\n" + "\n".join(options), 0, chosen, prediction.explanation)
     if (challenge := content.challenge) is not None:
         ask("Challenge", challenge.task, 0, challenge.success)
+    if content.coding is not None:
+        ask("Write the code", content.coding.task, 0)
     if (number := content.number) is not None:
         scale, sign = (100, "%") if number.percent else (1, "")
         value = "" if right is None else number_text(scale * right, 6) + sign

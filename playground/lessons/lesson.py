@@ -56,6 +56,22 @@ class WrittenQuestion(Section):
     guide: Prose = ""  # for whoever scores it
 
 
+class CodingTask(Section):
+    """The student writes functions of the rule of the page's first model."""
+
+    task: Prose = ""
+    starter: Prose = ""  # if empty, the rule's signatures and docstrings
+    solution: Prose = ""  # if empty, the built-in rule
+    # A student's copy has these in place of the solution.
+    withheld: bool = False
+    cases: Prose = ""  # the visible ones, with their answers
+    has_own_solution: bool = False
+
+    @property
+    def follows_built_in_rule(self) -> bool:
+        return not (self.solution or self.has_own_solution)
+
+
 class Condition(Section):
     """Bounds on one measure. For a measure that is shown as a percentage, they are fractions from 0 to 1."""
 
@@ -97,6 +113,7 @@ class PageContent(Section):
     number: NumberQuestion | None = None
     formula: FormulaQuestion | None = None
     writing: WrittenQuestion | None = None
+    coding: CodingTask | None = None
     hints: list[Prose] = Field(default_factory=list)
     worth: Annotated[float, Field(ge=0, le=1e6)] = 1.0
     notes: Prose = ""  # the speaker notes
@@ -140,7 +157,8 @@ class PageContent(Section):
     def parts(self) -> int:
         """The number of tasks on the page. Each is worth an equal part of the page's marks."""
         return self.has_options + sum(
-            part is not None for part in (self.number, self.formula, self.writing, self.challenge)
+            part is not None
+            for part in (self.number, self.formula, self.writing, self.challenge, self.coding)
         )
 
     @property
@@ -151,7 +169,7 @@ class PageContent(Section):
     def texts(self) -> list[str]:
         parts = (self.prediction, self.number, self.formula, self.writing, self.challenge)
         within = (value for part in parts for _, value in part or () if isinstance(value, str))
-        return [self.text, *within, *self.hints, self.notes]
+        return [self.text, *within, self.coding.task if self.coding else "", *self.hints, self.notes]
 
 
 class Page(NamedTuple):

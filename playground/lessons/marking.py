@@ -14,7 +14,7 @@ from playground.lessons.hand_in import HAND_IN_SUFFIX, HandIn, read_hand_in
 from playground.lessons.lesson import Lesson, Page
 from playground.lessons.revisions import digest
 from playground.lessons.rules import objections
-from playground.lessons.verdicts import NumberMarker, Verdict, challenge_verdict
+from playground.lessons.verdicts import CodeMarker, NumberMarker, Verdict, challenge_verdict
 from playground.lessons.work import Work
 from playground.lessons.written_scores import SCORES_FILE, WrittenAnswer, written_answer
 from playground.limits import UserError
@@ -82,6 +82,7 @@ class Marker:
             )
         self._verdicts: dict[str, Verdict] = {}  # many students arrive at the same scene
         self._numbers: dict[tuple[int, str], NumberMarker] = {}
+        self._code = [CodeMarker(page) for page in lesson.pages]
 
     def __iter__(self) -> Iterator[Marked]:
         for path in self.paths:
@@ -114,10 +115,12 @@ class Marker:
             with judging.time_limit(
                 judging.MARKING_SECONDS
             ):  # reading a trained model takes a step of its run
-                work = hand_in.work(place, content, with_scene=content.is_judged)
+                work = hand_in.work(
+                    place, content, with_scene=content.is_judged or content.coding is not None
+                )
         except UserError as error:
             return PageMark(remark=_reason(error))
-        whose, right = student if self._lesson.personal else "", 0
+        whose, right = student if self._lesson.personal else "", 0.0
         remarks = []
         if hand_in.has_other_questions(place, content):
             remarks.append("it was answered in another version")
@@ -133,6 +136,10 @@ class Marker:
             is_right, remark = judge_formula(content.formula, work.formula)
             right += is_right
             remarks.append(one_line(remark))
+        if content.coding is not None:
+            share, remark = self._code[at].mark(work)
+            right += share
+            remarks.append(remark)
         if content.challenge is not None and work.scene is not None:
             if broken := objections(page, work.scene, work.model):
                 return PageMark(remark="; ".join(filter(None, [*remarks, *(each.remark for each in broken)])))

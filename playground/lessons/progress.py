@@ -321,7 +321,12 @@ def _revised(work: Work, record: Record, page: Page) -> Work:
     if work.scene is not None and page.content.is_judged:  # its run may not be the one that Restart gives
         work = work._replace(scene=work.scene.with_snapshots(()))
     return work._replace(
-        choice=choice, solved=False, committed=False, number_is_right=None, formula_is_right=None
+        choice=choice,
+        solved=False,
+        committed=False,
+        number_is_right=None,
+        formula_is_right=None,
+        code_passes=False,
     )
 
 

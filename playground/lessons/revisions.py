@@ -12,6 +12,7 @@ _ASKED: dict[str, Any] = {
     "number": {"question"},
     "formula": {"question", "variables"},
     "writing": {"question"},
+    "coding": {"task"},
     "challenge": {"conditions", "points", "sealed"},
 }
 

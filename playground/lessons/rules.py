@@ -6,9 +6,12 @@ from typing import NamedTuple
 
 from algorithms.core.learner import Learner
 from playground.files.former_defaults import as_formerly_created
+from playground.lessons.code_cases import starter_text
 from playground.lessons.lesson import Page
+from playground.sandbox.user_code import code_of
 from playground.scene.scene import ModelEntry, Scene
 from playground.scene.weights import START
+from playground.workbench.model_edits import set_code
 from playground.workbench.registry import interface_of, workbench_of
 from playground.workbench.session import InView
 
@@ -22,7 +25,8 @@ class Objection(NamedTuple):
 
 def opening_scene(page: Page) -> Scene:
     """The scene that the student starts from."""
-    return workbench_of(page.scene).held_out.removed(page.scene) if page.content.is_sealed else page.scene
+    scene = page.scene if page.content.coding is None else set_code(page.scene, 0, starter_text(page))
+    return workbench_of(scene).held_out.removed(scene) if page.content.is_sealed else scene
 
 
 def objections(page: Page, scene: Scene, model: int) -> list[Objection]:
@@ -94,5 +98,7 @@ def _unoffered(page: Page, scene: Scene, given: ModelEntry, entry: ModelEntry) -
     }
     if entry.start not in (None, given.start):
         changed[START] = "the starting weights"
+    if content.coding is None and code_of(learner) not in (None, code_of(given.learner)):
+        changed["the code"] = "the code"
     changed |= workbench.homework.other_changes(page.scene, scene)
     return [words for name, words in changed.items() if name not in offered]

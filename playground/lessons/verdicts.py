@@ -18,10 +18,14 @@ from algorithms.core.caching import cached_property
 from algorithms.core.learner import Learner
 from algorithms.core.state import WEIGHTS
 from algorithms.core.step import AnyStep
+from playground.files.documents import one_line
 from playground.lessons import judging
 from playground.lessons.challenges import measure_of, meets
+from playground.lessons.code_cases import Case, marking_cases
+from playground.lessons.code_checks import check_code
 from playground.lessons.lesson import Condition, Page
 from playground.lessons.work import Work
+from playground.sandbox.user_code import code_of
 from playground.scene.scene import ModelEntry, Scene
 from playground.workbench.endings import Ending, ending_of, run_to_end
 from playground.workbench.model_edits import set_entry
@@ -136,6 +140,34 @@ class NumberMarker:
         with suppress(ValueError), judging.time_limit(judging.MARKING_SECONDS):
             return _result(scene, 0, self._conditions, ending_of(scene, 0)).values[0]
         return None
+
+
+class CodeMarker:
+    """Marks the code for one page's coding task. Every student gets the same cases."""
+
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._marks: dict[str, tuple[float, str]] = {}  # by the code
+
+    def mark(self, work: Work) -> tuple[float, str]:
+        """The share of the functions that pass every case, and a remark on each of the others."""
+        if (text := None if work.scene is None else code_of(work.scene.models[0].learner)) is None:
+            return 0.0, ""
+        if isinstance(self._cases, str):
+            return 0.0, f"check this: the code is not marked. {self._cases.rstrip('.')}"
+        if text not in self._marks:
+            results = check_code(self._page, text, self._cases)
+            problems = [one_line(each.sentence).rstrip(".") for each in results if each.problem]
+            self._marks[text] = 1 - len(problems) / len(results), "; ".join(problems)
+        return self._marks[text]
+
+    @cached_property
+    def _cases(self) -> list[Case] | str:
+        """The cases, or why there are none."""
+        try:
+            return marking_cases(self._page)
+        except ValueError as error:
+            return str(error)
 
 
 def _retrained(

@@ -32,6 +32,7 @@ class Work(NamedTuple):
     solved: bool = False
     number_is_right: bool | None = None
     formula_is_right: bool | None = None
+    code_passes: bool = False  # on the visible cases
 
     @property
     def substance(self) -> tuple[object, ...]:
@@ -52,6 +53,7 @@ class Work(NamedTuple):
                 content.formula is not None and not answer_latex(content.formula, self.formula)
             ),
             "the written answer is missing": content.writing is not None and not self.text.strip(),
+            "the code does not pass its checks": content.coding is not None and not self.code_passes,
             "the challenge is not committed": uncommitted,
             "the challenge is not solved": content.challenge is not None and not (self.solved or uncommitted),
         }
@@ -79,6 +81,7 @@ class _WorkSection(Section):
     solved: bool = False
     number_is_right: bool | None = None
     formula_is_right: bool | None = None
+    code_passes: bool = False
 
 
 def work_to_json(work: Work) -> dict[str, Any]:

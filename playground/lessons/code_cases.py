@@ -1,0 +1,218 @@
+"""The cases on which a coding task is checked. Nobody writes them by hand.
+
+The page's model is trained, and the arguments of its functions are recorded. The lecturer's solution then
+gives the answer for each. The visible cases come from the page's scene, and the others from seeded variants.
+"""
+
+import ast
+import base64
+import io
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from copy import deepcopy
+from dataclasses import replace
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.editable import Editable, RuleError, Runner
+from algorithms.core.interruption import checkpoint
+from playground.lessons.code_ties import leaves, nudged_arguments, with_ties_broken
+from playground.lessons.lesson import CodingTask, Page
+from playground.limits import UserError
+from playground.sandbox import wire
+from playground.sandbox.difference import is_close
+from playground.sandbox.rule_text import rule_text
+from playground.sandbox.user_code import SandboxRunner
+from playground.scene.scene import Scene
+from playground.workbench.registry import workbench_of
+
+HIDDEN_SEEDS = (7001, 7002, 7003)
+MAX_STEPS, MAX_CALLS, MAX_BYTES_SEEN = 3000, 5000, 100_000_000  # whichever comes first ends a recording
+MOST_CASES, FEWEST_CASES, CASE_BYTES = 12, 3, 60_000  # for each function in one run; large cases are fewer
+MAX_ITEMS = 300  # that are compared, of what a generator yields
+DRAWS, FEW_DRAWS = 600, 20  # calls of a function that is given a random generator
+
+
+class Case(NamedTuple):
+    function: str
+    arguments: tuple[Any, ...]
+    answer: Any  # as `answer_of` gives it
+    ties: list[Array]  # for each array or number in the answer, the entries that a tie decides; or empty
+
+
+def solution_text(page: Page) -> str:
+    assert page.content.coding is not None
+    return page.content.coding.solution or rule_text(_learner(page))
+
+
+def starter_text(page: Page) -> str:
+    assert page.content.coding is not None
+    return page.content.coding.starter or rule_text(_learner(page), starter=True)
+
+
+def functions_in(text: str) -> dict[str, ast.FunctionDef]:
+    """The functions at the top level. There are none if the text does not parse."""
+    try:
+        return {node.name: node for node in ast.parse(text).body if isinstance(node, ast.FunctionDef)}
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return {}
+
+
+def visible_cases(page: Page) -> list[Case]:
+    """Raises UserError if the solution cannot be used. It trains and runs code, so call it on a worker."""
+    assert page.content.coding is not None
+    return _unpacked(page.content.coding) if page.content.coding.withheld else _cases(page, [page.scene])
+
+
+def marking_cases(page: Page) -> list[Case]:
+    return [*visible_cases(page), *_cases(page, [_variant(page.scene, seed) for seed in HIDDEN_SEEDS])]
+
+
+def packed_cases(page: Page) -> str:
+    """The visible cases as text, for a student's copy."""
+    return base64.b64encode(wire.pack([tuple(case) for case in visible_cases(page)])).decode()
+
+
+def random_argument(rule: Editable, arguments: tuple[Any, ...]) -> int | None:
+    """The place of the random generator, in a function that is checked by its results over many draws."""
+    places = (at for at, each in enumerate(arguments) if isinstance(each, np.random.Generator))
+    return None if rule.is_generator else next(places, None)
+
+
+def answer_of(runner: Runner, rule: Editable, arguments: tuple[Any, ...], draws: int = FEW_DRAWS) -> Any:
+    """The result. It is a list for a generator, and for a function that draws random numbers."""
+    checkpoint()
+    if (at := random_argument(rule, arguments)) is not None:
+        generators = [np.random.default_rng(seed) for seed in range(draws)]
+        return runner.call_each(rule, (*arguments[:at], generators, *arguments[at + 1 :]), at)
+    result = runner.call(rule, deepcopy(arguments))
+    if not rule.is_generator:
+        return result
+    items = []
+    for item in islice(result, MAX_ITEMS):
+        checkpoint()
+        items.append(item)
+    return items
+
+
+def _learner(page: Page) -> Any:
+    return page.scene.models[0].learner
+
+
+def _unpacked(task: CodingTask) -> list[Case]:
+    with suppress(ValueError, TypeError):
+        if message := wire.read(io.BytesIO(base64.b64decode(task.cases))):
+            cases = [Case(*each) for each in wire.unpack(*message)]
+            if all(isinstance(case.function, str) and isinstance(case.arguments, tuple) for case in cases):
+                return cases
+    raise UserError("The lesson's cases for this coding task are damaged.")
+
+
+def _variant(scene: Scene, seed: int) -> Scene:
+    scene = workbench_of(scene).homework.reseeded(scene, seed)
+    return replace(
+        scene, models=(replace(scene.models[0], learner=scene.models[0].learner.changed(seed=seed)),)
+    )
+
+
+def _asked(page: Page) -> list[Editable]:
+    """The model's functions that the solution defines, except those that the starter code gives complete."""
+    solved, given = functions_in(solution_text(page)), functions_in(starter_text(page))
+    return [
+        rule
+        for rule in _learner(page).editable_rule()
+        if rule.name in solved
+        and not (rule.name in given and ast.dump(given[rule.name]) == ast.dump(solved[rule.name]))
+    ]
+
+
+def _cases(page: Page, scenes: list[Scene]) -> list[Case]:
+    text, rules, cases = solution_text(page), _learner(page).editable_rule(), []
+    try:
+        with closing(SandboxRunner(text, rules, 0)) as solution:
+            if not (asked := _asked(page)):
+                raise UserError("The starter code is the same as the solution, so nothing is left to write.")
+            calls = [call for scene in scenes for call in _recorded_calls(scene)]
+            with closing(SandboxRunner(with_ties_broken(text), rules, 0)) as other_ties:
+                for rule in asked:
+                    found = [_case(solution, other_ties, rule, given) for own, given in calls if own is rule]
+                    # If ties decide everything, they are part of the rule, as θ = 0 is for the perceptron.
+                    cases += [case for case, is_tied in found if not is_tied] or [case for case, _ in found]
+    except RuleError as error:
+        raise UserError(f"The solution fails. {error}") from None
+    if not cases:
+        raise UserError("The page's model never calls the functions that are to be written.")
+    return cases
+
+
+def _case(
+    solution: Runner, other_ties: Runner, rule: Editable, arguments: tuple[Any, ...]
+) -> tuple[Case, bool]:
+    """The case, and whether ties or rounding decide so much of its answer that it is of no use."""
+    answer = answer_of(solution, rule, arguments)
+    right, others = leaves(answer), []
+    is_choice = all(each.dtype.kind in "biu" for each in right)
+    trials = [(solution, nudged) for nudged in nudged_arguments(arguments, is_choice)]
+    for runner, given in [(other_ties, arguments), *trials]:
+        with suppress(RuleError):
+            others.append(leaves(answer_of(runner, rule, given)))
+    others = [other for other in others if not is_close(tuple(other), tuple(right))]
+    is_random = random_argument(rule, arguments) is not None
+    case = Case(
+        rule.name, arguments, answer_of(solution, rule, arguments, DRAWS) if is_random else answer, []
+    )
+    shapes = [each.shape for each in right]
+    if not others or is_random or rule.is_generator or any([a.shape for a in o] != shapes for o in others):
+        return case, bool(others)
+    ties = [
+        np.asarray(np.any([~np.isclose(other[at], each, 1e-7, 1e-9) for other in others], axis=0))
+        for at, each in enumerate(right)
+    ]
+    is_tied = any(each.all() for each in ties)
+    return (case if is_tied else case._replace(ties=ties)), is_tied
+
+
+class _Recorder(Runner):
+    """Runs the built-in rule, and keeps a random sample of its calls. It also serves as the learner's code."""
+
+    def __init__(self) -> None:
+        self.kept: dict[tuple[Editable, tuple[bool, ...]], list[tuple[Any, ...]]] = defaultdict(list)
+        self._counts: Counter[object] = Counter()
+        self._bytes, self._rng = 0, np.random.default_rng(0)
+
+    def start(self, rules: tuple[Editable, ...], seed: int) -> Runner:
+        return self
+
+    def call(self, rule: Editable, arguments: tuple[Any, ...]) -> Any:
+        size = sum(each.nbytes for each in leaves(arguments))
+        # A rare branch, such as the end of an episode, gets its own cases.
+        kind = rule, tuple(bool(each) for each in arguments if isinstance(each, bool | np.bool_ | None))
+        is_random = random_argument(rule, arguments) is not None
+        room = max(FEWEST_CASES, min(MOST_CASES // 2 if is_random else MOST_CASES, CASE_BYTES // (size + 1)))
+        self._counts[kind] += 1
+        self._bytes += size
+        if len(self.kept[kind]) < room:
+            self.kept[kind].append(deepcopy(arguments))
+        elif (place := self._rng.integers(self._counts[kind])) < room:
+            self.kept[kind][place] = deepcopy(arguments)
+        return rule.function(*arguments)
+
+    def call_each(self, rule: Editable, arguments: tuple[Any, ...], over: int) -> list[Any]:
+        return [self.call(rule, (*arguments[:over], row, *arguments[over + 1 :])) for row in arguments[over]]
+
+    @property
+    def has_enough(self) -> bool:
+        return self._counts.total() > MAX_CALLS or self._bytes > MAX_BYTES_SEEN
+
+
+def _recorded_calls(scene: Scene) -> Iterator[tuple[Editable, tuple[Any, ...]]]:
+    recorder, entry = _Recorder(), scene.models[0]
+    steps = workbench_of(scene).train(scene, replace(entry, learner=entry.learner.with_user_code(recorder)))
+    for _ in islice(steps, MAX_STEPS):
+        if recorder.has_enough:
+            break
+    return ((rule, arguments) for (rule, _), calls in recorder.kept.items() for arguments in calls)
