@@ -150,6 +150,12 @@ class Run:
         if self.current is not None:
             self.current = self.timeline.moments[self.timeline.position(number)]
 
+    def go_to(self, number: int) -> None:
+        """Like `seek`, but also train as far as that step."""
+        self.seek(number)
+        if self.current is not None and self.last_number < number:
+            self._goal = lambda moment: moment.number >= number
+
     def step(self, forwards: bool, whole_epoch: bool) -> None:
         self.playing, self.solving, self._goal = False, False, None
         if self.current is None:

@@ -22,6 +22,7 @@ class Track:
     furthest: Frame | None = None  # of this version
     announced: bool = True
     cut_short: bool = False
+    has_unrun_code: bool = False  # the user has typed in the model's code since this run began
     version: int = 0
     oldest_shown: int = 0  # frames of earlier versions are stale
     job: Job | None = None  # the newest
@@ -54,6 +55,8 @@ class Track:
 
     def result(self) -> Snapshot | None:
         """The model at the end of the run, once that has been reached."""
+        if self.has_unrun_code:
+            return None
         if self.shows_restored:
             return self.restored
         frame = self.furthest

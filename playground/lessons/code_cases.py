@@ -177,7 +177,7 @@ def _case(
 
 
 class _Recorder(Runner):
-    """Runs the built-in rule, and keeps a random sample of its calls. It also serves as the learner's code."""
+    """Runs the built-in rule, and keeps a random sample of its calls. It is also the learner's code."""
 
     def __init__(self) -> None:
         self.kept: dict[tuple[Editable, tuple[bool, ...]], list[tuple[Any, ...]]] = defaultdict(list)

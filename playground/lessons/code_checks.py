@@ -90,7 +90,8 @@ def _problem(runner: SandboxRunner, rule: Editable, case: Case) -> str:
         if problem := _other_result(f"Its yield number {number} is", item, right, [], rule, case):
             return problem
     if len(yours) < len(case.answer):
-        return f"It stops after {counted(len(yours), 'yield')}, but should go on to {_brief(case.answer[len(yours)])}."
+        following = _brief(case.answer[len(yours)])
+        return f"It stops after {counted(len(yours), 'yield')}, but should go on to yield {following}."
     return f"It should stop after {counted(len(case.answer), 'yield')}." if yours[len(case.answer) :] else ""
 
 
@@ -144,7 +145,7 @@ def _has_shape(value: Any, shape: tuple[int, ...]) -> bool:
 
 
 def _other_distribution(yours: list[Any], right: list[Any]) -> str:
-    """Right code may use its random numbers differently, so only frequencies, means and spreads must agree."""
+    """Right code may draw its numbers differently, so only frequencies, means and spreads must agree."""
     if len({tuple(each.shape for each in leaves(draw)) for draw in (*yours, *right)}) > 1:
         return f"It returns {_brief(yours[0])}, but should return something like {_brief(right[0])}."
     drawn, wanted = (np.array([np.hstack([a.ravel() for a in leaves(d)]) for d in s]) for s in (yours, right))
@@ -153,7 +154,8 @@ def _other_distribution(yours: list[Any], right: list[Any]) -> str:
             for value in np.union1d(column, own):
                 if _means_differ(own == value, column == value):
                     share, right_share = np.mean(own == value), np.mean(column == value)
-                    return f"It returns {value} in {share:.0%} of {DRAWS} calls, but should in about {right_share:.0%}."
+                    found = f"It returns {value} in {share:.0%} of {DRAWS} calls"
+                    return f"{found}, and the right share is about {right_share:.0%}."
         elif _means_differ(own, column) or _means_differ(abs(own - own.mean()), abs(column - column.mean())):
             return (
                 f"Over {DRAWS} calls it gives {own.mean():.3g} ± {own.std():.3g}, "

@@ -63,11 +63,11 @@ def describe_difference(difference: Difference | None) -> str:
     if name == "steps":
         values = f"your run {yours}, and the built-in run {built_in}"
     else:
-        values = f"{name} is {_brief(yours)} in yours, and {_brief(built_in)} in the built-in run"
+        values = f"{name} is {brief(yours)} in yours, and {brief(built_in)} in the built-in run"
     return f"Your code first differs from the built-in rule at step {step:,}: {values}. Look at {function}."
 
 
-def _brief(value: Any) -> str:
+def brief(value: Any) -> str:
     text = re.sub(r"-?\d+\.\d+(e[-+]\d+)?", lambda number: f"{float(number[0]):.6g}", str(value)[:2000])
     return text if len(text) <= 120 else f"{text[:120]}…"
 

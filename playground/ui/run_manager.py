@@ -1,9 +1,11 @@
 """Keeps one run going for each of the scene's models, and passes the playback commands to all of them."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache, partial
-from typing import Any
+from typing import Any, NoReturn
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -28,6 +30,7 @@ from playground.workbench.painter import Curve, Painter
 from playground.workbench.registry import painter_for, workbench_of
 
 LEAK_AVOIDED = "Training has restarted, because the model had trained on data that is now test data."
+STOPPED_FOR_TYPING = "Training has stopped while you edit. Run the code to go on."
 NO_WEIGHTS_BY_HAND = (
     "A weight cannot be set by hand here, because a lesson's run must be the one that Restart gives."
 )
@@ -46,7 +49,7 @@ class RunManager(QObject):
         self.viewport = Viewport()
         self.playing = True  # what the user wants; it stays so when a run ends, so that edits take effect
         self.speed: float | None = None
-        self._results_hidden = self._is_authoring = False
+        self._results_hidden = self._is_authoring = self._is_typing = False
         self._opening = document.scene_to_save()
         document.take_snapshots = self._snapshots
         # Canvases that change together are painted in one pass, which leaves time for the mouse and keys.
@@ -65,6 +68,21 @@ class RunManager(QObject):
         index = self._document.active if index is None else index
         frame = self.frame(index)
         return frame if frame is not None and frame.version == self._tracks[index].version else None
+
+    def has_unrun_code(self, index: int) -> bool:
+        return index < len(self._tracks) and self._tracks[index].has_unrun_code
+
+    @contextmanager
+    def typing_code(self) -> Iterator[None]:
+        """An edit that is made inside does not train again, since the code is probably half typed.
+
+        A run that is at rest stays in view until the next command or edit. Any other is stopped.
+        """
+        self._is_typing = True
+        try:
+            yield
+        finally:
+            self._is_typing = False
 
     def own_curves(self, index: int) -> tuple[Curve, ...]:
         """Return the model's own curves up to the furthest step reached, even if the run has been rewound."""
@@ -157,6 +175,9 @@ class RunManager(QObject):
             self._look_again()
 
     def play(self, playing: bool) -> None:
+        for track in self._tracks:
+            if playing and track.has_unrun_code:
+                self._load(track, Approach.ANIMATE)
         self._command(lambda run: run.play(playing, time.perf_counter()), playing)
 
     def toggle(self) -> None:
@@ -190,6 +211,10 @@ class RunManager(QObject):
 
     def seek(self, number: int) -> None:
         self._command(lambda run: run.seek(number), playing=False)
+
+    def go_to(self, number: int) -> None:
+        """Show this step, even if training has not reached it yet."""
+        self._command(lambda run: run.go_to(number), playing=False)
 
     def set_speed(self, speed: float | None) -> None:
         self.speed = speed
@@ -254,7 +279,9 @@ class RunManager(QObject):
             if not same_data or old.start is not entry.start:
                 track.split = None
             track.trainer.share(len(self._tracks))
-            if change.restart or not track.version or type(old.learner) is not type(entry.learner):
+            if self._is_typing and old != entry:
+                self._hold(track)
+            elif change.restart or not track.version or type(old.learner) is not type(entry.learner):
                 self._load(
                     track, Approach.ANIMATE, saved=saved[index] if saved and not self._is_authoring else None
                 )
@@ -265,6 +292,14 @@ class RunManager(QObject):
                 if approach is Approach.RESUME and self.always_restarts:
                     approach = Approach.ANIMATE if same_data else Approach.SOLVE
                 self._load(track, approach, change.continues_gesture)
+
+    def _hold(self, track: Track) -> None:
+        is_at_rest = track.trainer.has_answered(track.frame) and (track.has_ended or not self.playing)
+        if not (is_at_rest or track.has_unrun_code) and track.job is not None:
+            track.version = track.oldest_shown = track.began_at = track.version + 1
+            track.job = replace(track.job, version=track.version, begin=_stop, approach=Approach.ANIMATE)
+            track.trainer.load(track.job, self._painter(track))
+        track.has_unrun_code = True
 
     def _new_track(self, entry: ModelEntry) -> Track:
         track = Track(Trainer(self), entry)
@@ -284,6 +319,9 @@ class RunManager(QObject):
     ) -> None:
         scene: Scene = self._document.scene
         track.version += 1
+        if track.has_unrun_code and approach is Approach.RESUME:
+            approach = Approach.ANIMATE  # the weights in view came from other code
+        track.has_unrun_code = False
         if not continues_gesture:  # within a drag, a frame that is one move behind is still progress
             track.oldest_shown = track.version
         if track.split is None or approach is not Approach.RESUME:
@@ -340,6 +378,10 @@ class RunManager(QObject):
                 self.framed.emit(index)
 
 
+def _stop(start: object) -> NoReturn:
+    raise ValueError(STOPPED_FOR_TYPING)
+
+
 def _take(tracks: list[Track], entry: ModelEntry) -> Track | None:
     for track in tracks:
         if track.entry is entry:
@@ -351,6 +393,8 @@ def _take(tracks: list[Track], entry: ModelEntry) -> Track | None:
 def _approach(old: ModelEntry, new: ModelEntry) -> Approach:
     if not new.learner.resumes_after_edit:
         return Approach.SOLVE
+    if old.learner.user_code != new.learner.user_code:
+        return Approach.ANIMATE
     resumes = (
         old.learner.resumes_after_edit and old.start == new.start and keeps_weights(old.learner, new.learner)
     )

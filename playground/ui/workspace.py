@@ -20,6 +20,7 @@ from playground.render.viewport import Viewport
 from playground.scene.history import Change, History
 from playground.scene.scene import S
 from playground.ui.commands import Commands
+from playground.ui.difference_finder import DifferenceFinder
 from playground.ui.document import Document
 from playground.ui.run_manager import RunManager
 from playground.ui.services import Services
@@ -64,6 +65,9 @@ class Workspace(QObject, Generic[S, T]):
         self.options.declare(self.workbench.switches)
         self.commands = Commands(page, self.appearance, services.commands)
         self.run_manager = RunManager(self, self.document, self.options)
+        self.difference = DifferenceFinder(
+            self, self.document, self.run_manager, lambda: self.hides("difference")
+        )
         self.rng = np.random.default_rng()
         self.curve = ""  # the key of the curve in view, where there is a choice
         self.history_before_lesson: History | None = (
@@ -97,6 +101,10 @@ class Workspace(QObject, Generic[S, T]):
             yield
         finally:
             self._gesture = outer
+
+    def hides(self, part: str) -> bool:
+        """Whether a lesson's page hides the built-in "rule", or the "difference" from it."""
+        return self._controls is not None and f"hide:{part}" in self._controls
 
     def annotate_each(self, layer: str, marks: Sequence[Sequence[Mark]]) -> None:
         """Like `annotate`, with marks for each model's own canvas."""

@@ -8,7 +8,7 @@ from algorithms.core.learner import Learner
 from algorithms.descent.optimisers import OPTIMISERS
 from algorithms.descent.settings import Descent
 from playground.limits import MAX_MODELS, UserError, as_user_error
-from playground.sandbox.user_code import with_code
+from playground.sandbox.user_code import code_of, with_code
 from playground.scene.examples import NO_EXAMPLES, ExampleSet
 from playground.scene.scene import ModelEntry, Pin, S, Scene
 from playground.workbench.registry import workbench_of
@@ -123,7 +123,8 @@ def model_titles(scene: Scene) -> list[str]:
     is_one_kind = len(set(map(type, learners))) == 1
     for learner in learners:
         details = distinguishing_settings(scene, learner)
-        titles.append(", ".join(details if is_one_kind and details else [learner.title, *details]))
+        parts = details if is_one_kind and details else [learner.title, *details]
+        titles.append(", ".join(parts if code_of(learner) is None else [*parts, "your code"]))
     return titles
 
 
@@ -173,6 +174,11 @@ def setting_text(learner: Learner, name: str) -> str:
     elif isinstance(value, float):
         value = f"{value:g}"
     return f"{described.label} {described.unset if value is None else value}"
+
+
+def add_editable_copy(scene: S, index: int, text: str) -> S:
+    """Add a copy of this model that runs the user's code."""
+    return set_code(add_model(scene, scene.models[index]), len(scene.models), text)
 
 
 def set_code(scene: S, index: int, text: str | None) -> S:

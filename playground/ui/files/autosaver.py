@@ -13,7 +13,7 @@ from playground.files.recovery import Recovery
 from playground.files.scene_file import SCENE_SUFFIX, left_out, scene_bytes
 from playground.files.versions import FileVersion
 from playground.limits import UserError
-from playground.scene.history import History, Origin, Snapshots
+from playground.scene.history import Change, History, Origin, Snapshots
 from playground.scene.scene import Scene
 from playground.ui.files.writer import AUTOSAVE_MILLISECONDS, Save
 from playground.ui.workspace import Workspace
@@ -48,6 +48,7 @@ class Autosaver(QObject):
         self._document.changed.connect(self._schedule)
         self._document.view_changed.connect(self._schedule)
         self._document.replacing.connect(self._note_replacing)
+        self._document.changed.connect(self._note_dropped_code)
         self._document.changed.connect(self._archive)
         workspace.run_manager.dropping_training.connect(self._note_replacing)
         workspace.run_manager.dropping_training.connect(self._archive)
@@ -131,6 +132,16 @@ class Autosaver(QObject):
 
     def _note_replacing(self) -> None:
         self._replaced = self._document.scene_to_save(), self._document.history.origin
+
+    def _note_dropped_code(self, change: Change) -> None:
+        """Picking another model, or removing one, takes the user's code off the canvas."""
+        before, after = (
+            sum(entry.learner.user_code is not None for entry in scene.models)
+            for scene in (change.before, change.after)
+        )
+        if after < before and self._replaced is None and not self._workspace.in_lesson:
+            self._replaced = change.before, self._document.history.origin
+            self._services.say("Undo brings your code back. It is also kept under File > Recover.")
 
     def _archive(self) -> None:
         """Archive the replaced scene.

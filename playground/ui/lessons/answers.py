@@ -126,7 +126,7 @@ class Answers(QWidget):
             self._text.setPlainText(work.text)
             self._text.blockSignals(blocked)
         self._checks.setText("\n".join(f"{SIGNS[check.met]}  {check.sentence}" for check in checks))
-        set_role(self._checks, "strong" if work.solved else "")
+        set_role(self._checks, "strong" if work.solved or work.code_passes else "")
         has_hints = may_answer and work.hints < len(content.hints)
         may_commit = may_answer and content.is_sealed and not (hidden or work.committed)
         self._hint.setText(f"Hint {work.hints + 1} of {len(content.hints)}")
@@ -139,7 +139,7 @@ class Answers(QWidget):
                 may_answer and content.formula is not None and not content.formula.withheld,
             ),
             (self._text, content.writing is not None and not hidden),
-            (self._checks, content.challenge is not None and not hidden),
+            (self._checks, bool(content.challenge or content.coding) and not hidden),
             (self._hint, has_hints),
             (self._commit, may_commit),
             (self._buttons, has_hints or may_commit),

@@ -35,7 +35,9 @@ def open_inspector(shell: Shell, content: PageContent) -> None:
     """Open the page's inspector, run its study if it has one, and show its curve."""
     drawer = shell.page.drawer
     shell.workspace.curve = content.curve
-    if content.inspector in drawer.keys:
+    if content.coding is not None:
+        drawer.open_page("code")
+    elif content.inspector in drawer.keys:
         drawer.open_page(content.inspector)
         if content.study is not None and isinstance(shown := drawer.page(content.inspector), StudyPage):
             shown.run_with(content.study)

@@ -1,13 +1,27 @@
 """Judging the page in view, off the GUI thread."""
 
+from collections.abc import Callable
+from functools import cache, partial
+
 from PySide6.QtCore import QObject, Signal
 
 from playground.engine.worker import Worker
 from playground.lessons import judging
 from playground.lessons.challenges import Check, is_solved
+from playground.lessons.code_cases import Case, marking_cases, starter_text, visible_cases
+from playground.lessons.code_checks import check_code
+from playground.lessons.lesson import Page
+from playground.sandbox.user_code import code_of
 from playground.scene.scene import Scene
 from playground.ui.lessons.page_work import PageWork
 from playground.ui.shell import Shell
+
+
+def _code_checks(page: Page, text: str, cases: Callable[[], list[Case]]) -> list[Check]:
+    try:
+        return [Check(each.sentence, not each.problem) for each in check_code(page, text, cases())]
+    except ValueError as error:
+        return [Check(f"The code cannot be checked. {error}", False)]
 
 
 class Judge(QObject):
@@ -21,13 +35,48 @@ class Judge(QObject):
         self._challenge, self._number = Worker(self), Worker(self)
         self._challenge.succeeded.connect(self._take_checks)
         self._number.succeeded.connect(self._take_number)
-        for worker in (self._challenge, self._number):
+        self.code_checks: list[Check] = []
+        self._checked_code: object = None
+        self._cases: Callable[[], list[Case]] | None = None  # of the page in view, made once
+        self._code = Worker(self)
+        self._code.succeeded.connect(self._take_code_checks)
+        for worker in (self._challenge, self._number, self._code):
             worker.failed.connect(shell.warn)
 
     def forget(self) -> None:
         self.checks, self._asked = [], (None, False)
         self._challenge.cancel()
         self._number.cancel()
+        self.code_checks, self._checked_code, self._cases = [], None, None
+        self._code.cancel()
+
+    def follow_code(self, state: PageWork, is_reviewing: bool) -> None:
+        """Check the code once it has been run. A student gets the visible cases, and the marker gets all."""
+        page, text = state.page, code_of(state.own_scene.models[0].learner) or ""
+        is_unrun = self._shell.run_manager.has_unrun_code(0)
+        if (text, is_unrun) == self._checked_code:
+            return
+        is_first, self._checked_code = self._checked_code is None, (text, is_unrun)
+        self._code.cancel()
+        if not is_first:
+            state.update(code_passes=False)
+        if text == starter_text(page) and not is_unrun:
+            self.code_checks = [Check("Write your code on the right, and run it to have it checked.", None)]
+        elif is_unrun:  # what was wrong stays in view while the student corrects it
+            earlier = [each for each in self.code_checks if each.met is False]
+            self.code_checks = [*earlier, Check("Run your code to have it checked.", None)]
+        else:
+            self.code_checks = [Check("Checking your code…", None)]
+            cases = self._cases = self._cases or cache(
+                partial(marking_cases if is_reviewing else visible_cases, page)
+            )
+            self._code.submit(lambda _: (state, _code_checks(page, text, cases)))
+        self.judged.emit()
+
+    def _take_code_checks(self, found: tuple[PageWork, list[Check]]) -> None:
+        state, self.code_checks = found
+        state.update(code_passes=is_solved(self.code_checks))
+        self.judged.emit()
 
     def follow(self, state: PageWork, at_once: bool) -> None:
         """Judge the page again if it has changed.

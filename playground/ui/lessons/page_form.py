@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QTabWidget
 
 from playground.lessons.faults import size_fault
 from playground.lessons.lesson import MAX_PROSE, Page, PageContent
+from playground.ui.lessons.coding_part import CodingPart
 from playground.ui.lessons.form_parts import ControlsPart, FormPart, MorePart, TextPart
 from playground.ui.lessons.formula_part import FormulaPart
 from playground.ui.lessons.question_parts import AnswersPart, ChallengePart, PredictionPart
@@ -34,6 +35,7 @@ class PageForm(QTabWidget):
             "Challenge": ChallengePart(),
             "Answers": AnswersPart(),
             "Formula": FormulaPart(shell.appearance),
+            "Code": CodingPart(shell),
             "More": MorePart(),
         }
         for title, part in self._parts.items():

@@ -37,7 +37,7 @@ class PageWork:
         self._opening = opening_scene(self.page)
         self._snapshots: Snapshots = () if self.work.scene is None else self.work.scene.snapshots
         self.history = History(self.own_scene)
-        self.history.is_judged = self.page.content.is_judged
+        self.history.is_judged = self.page.content.is_judged or self.page.content.coding is not None
         self._opened: list[tuple[Scene, Scene]] = []  # each committed scene, without and with its test data
         if self.page.content.is_sealed and self.work.committed:
             self.history.scene = unsealed(self.page, self.own_scene)

@@ -74,7 +74,11 @@ class Player(QObject):
         controls = set(content.controls)
         if content.inspector:
             controls.add(f"inspector:{content.inspector}")
-        if self.is_reviewing and content.writing and not content.challenge:
+        if content.coding is not None:
+            controls = controls - {"picker", "compare"} | {"inspector:code", "hide:rule"}
+            if not content.coding.follows_built_in_rule:
+                controls.add("hide:difference")
+        elif self.is_reviewing and content.writing and not content.challenge:
             controls &= {"transport"}  # the answer needs the room
         if "results" in controls:
             controls.add("setting:")  # the model's name, even if none of its settings is shown
@@ -97,7 +101,12 @@ class Player(QObject):
             progress.put(
                 at,
                 work._replace(
-                    revealed=True, committed=opened, solved=False, number_is_right=None, formula_is_right=None
+                    revealed=True,
+                    committed=opened,
+                    solved=False,
+                    number_is_right=None,
+                    formula_is_right=None,
+                    code_passes=False,
                 ),
             )
         self._begin(progress, index, is_reviewing=True)
@@ -284,10 +293,14 @@ class Player(QObject):
     def _check(self) -> None:
         if self._state is not None and self._state.page.content.challenge is not None and not self.hidden:
             self.judge.follow(self._state, at_once=self.is_reviewing)
+        if self._state is not None and self._state.page.content.coding is not None and not self.hidden:
+            self.judge.follow_code(self._state, self.is_reviewing)
 
     def _refresh(self) -> None:
         if self.progress is not None and self._panel is not None:
-            self._panel.show_page(self.progress, self.judge.checks, self.is_reviewing)
+            self._panel.show_page(
+                self.progress, [*self.judge.checks, *self.judge.code_checks], self.is_reviewing
+            )
             self.saver.save_soon(self.progress)
 
     def _enable(self) -> None:

@@ -2,17 +2,44 @@
 
 from functools import partial
 
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.engine.pace import MAX_SPEED
+from playground.render.qt.style import qcolour
+from playground.sandbox.difference import describe_difference
 from playground.ui.throttle import Throttle
-from playground.ui.widgets import Choice, ShortLabel, Slider, action_button, column, label, row
+from playground.ui.widgets import Choice, ShortLabel, Slider, action_button, column, label, plain_tip, row
 from playground.ui.workspace import Workspace
 from playground.workbench import model_edits
 
 SPEEDS = (None, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000, MAX_SPEED)
 SLIDER_LIMIT = 2**31 - 1
+HANDLE = 14  # the width of a slider's handle, in pixels
+TIMELINE_TIP = "Go back to any step"
+
+
+class _Timeline(Slider):
+    """It marks the first step at which the user's code differs from the built-in rule."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("timeline", "Timeline", 0, TIMELINE_TIP)
+        self._workspace = workspace
+        workspace.difference.changed.connect(self._follow_difference)
+
+    def _follow_difference(self) -> None:
+        found = self._workspace.difference.found
+        self.setToolTip(plain_tip(TIMELINE_TIP if found is None else describe_difference(found)))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if (found := self._workspace.difference.found) is not None and found.step <= self.maximum() + 1:
+            x = HANDLE / 2 + (self.width() - HANDLE) * min(found.step / max(self.maximum(), 1), 1)
+            with QPainter(self) as painter:
+                colour = qcolour(self._workspace.appearance.theme, "warning")
+                painter.fillRect(QRectF(x - 1.5, 0, 3, self.height()), colour)
 
 
 class PlaybackControls(QWidget):
@@ -45,7 +72,7 @@ class PlaybackControls(QWidget):
         workspace.commands.separate("Train")
 
         self._unit = Choice("step_unit", "Step by", (("update", False), ("epoch", True)), "What one step is")
-        self._scrubber = Slider("timeline", "Timeline", 0, "Go back to any step")
+        self._scrubber = _Timeline(workspace)
         self._scrubber.valueChanged.connect(run_manager.seek)
         self._position, self._speed_text = ShortLabel("muted"), ShortLabel("muted")
         self._epoch = ShortLabel("small")  # under the step, where it takes no room from the timeline
