@@ -8,6 +8,11 @@ from playground.scene.scene import Scene
 from playground.wording import outcome_text
 from playground.workbench.registry import workbench_of
 
+# These take the place of a run, but report no fault.
+STOPPED_FOR_TYPING = "Training has stopped while you edit. Run the code to go on."
+WAITS_FOR_CODE = "Write the code, and run it."
+CODE_HINTS = (STOPPED_FOR_TYPING, WAITS_FOR_CODE)
+
 
 class RunState(Protocol):
     @property
@@ -28,7 +33,7 @@ def banner(scene: Scene, run: RunState) -> tuple[str, bool]:
     if step is None and (hint := workbench_of(scene).empty_hint(scene)):
         return hint, False
     if step is None:
-        return run.problem, True
+        return run.problem, run.problem not in CODE_HINTS
     if step.outcome is not None and step.outcome.status == "diverged":
         return outcome_text(step.outcome, run.number, iterative=True), True
     return step.note, False

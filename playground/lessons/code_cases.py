@@ -25,7 +25,7 @@ from playground.lessons.lesson import CodingTask, Page
 from playground.limits import UserError
 from playground.sandbox import wire
 from playground.sandbox.difference import is_close
-from playground.sandbox.rule_text import rule_text
+from playground.sandbox.rule_text import functions_in, rule_text
 from playground.sandbox.user_code import SandboxRunner
 from playground.scene.scene import Scene
 from playground.workbench.registry import workbench_of
@@ -52,14 +52,6 @@ def solution_text(page: Page) -> str:
 def starter_text(page: Page) -> str:
     assert page.content.coding is not None
     return page.content.coding.starter or rule_text(_learner(page), starter=True)
-
-
-def functions_in(text: str) -> dict[str, ast.FunctionDef]:
-    """The functions at the top level. There are none if the text does not parse."""
-    try:
-        return {node.name: node for node in ast.parse(text).body if isinstance(node, ast.FunctionDef)}
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return {}
 
 
 def visible_cases(page: Page) -> list[Case]:

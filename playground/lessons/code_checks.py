@@ -11,10 +11,11 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.editable import Editable, RuleError
 from algorithms.core.interruption import also_at_checkpoints
-from playground.lessons.code_cases import DRAWS, Case, answer_of, functions_in, random_argument
+from playground.lessons.code_cases import DRAWS, Case, answer_of, random_argument
 from playground.lessons.code_ties import leaves
 from playground.lessons.lesson import Page
 from playground.sandbox.difference import is_close
+from playground.sandbox.rule_text import functions_in
 from playground.sandbox.user_code import SandboxRunner
 from playground.wording import counted
 

@@ -10,7 +10,8 @@ from algorithms.core.learner import Learner
 
 def rule_text(learner: Learner, starter: bool = False) -> str:
     """With `starter`, only the signatures and docstrings. It is "" if nothing can be edited."""
-    sources = [function_text(rule, starter) for rule in learner.editable_rule()]
+    room = "    \n" if starter else ""  # an indented line to start typing on
+    sources = [function_text(rule, starter) + room for rule in learner.editable_rule()]
     return with_imports("\n\n".join(sources)) if sources else ""
 
 
@@ -35,3 +36,17 @@ def function_text(rule: Editable, starter: bool = False) -> str:
     docstring = function.body[0]
     body = lines[docstring.lineno - 1 : docstring.end_lineno if starter else None]
     return f"def {function.name}({ast.unparse(function.args)}):\n{''.join(body)}"
+
+
+def functions_in(text: str) -> dict[str, ast.FunctionDef]:
+    """The functions at the top level. There are none if the text does not parse."""
+    try:
+        return {node.name: node for node in ast.parse(text).body if isinstance(node, ast.FunctionDef)}
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return {}
+
+
+def is_unwritten(text: str) -> bool:
+    """Whether it has functions, and none of them has more than a docstring."""
+    functions = functions_in(text).values()
+    return bool(functions) and all(len(each.body) == 1 and ast.get_docstring(each) for each in functions)

@@ -4,7 +4,7 @@ import keyword
 import re
 from collections.abc import Iterator, Mapping
 
-from PySide6.QtCore import QEvent, QMimeData, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QRectF, QRegularExpression, Qt, Signal
 from PySide6.QtGui import (
     QFontDatabase,
     QHelpEvent,
@@ -78,6 +78,15 @@ class CodeEditor(QPlainTextEdit):
             self._text = self.toPlainText()
             self.show_notes({})
             self.show_error_at(None)
+
+    def start_typing(self) -> None:
+        """Put the cursor below the first function that has only its docstring, or else at the end."""
+        self.setFocus()
+        self.moveCursor(Move.Start)
+        if self.find(QRegularExpression(f"^{INDENT}$")):
+            self.moveCursor(Move.EndOfBlock)
+        else:
+            self.moveCursor(Move.End)
 
     def show_notes(self, notes: Mapping[int, tuple[str, str]]) -> None:
         """By line number: the text that stands beside the line, and the longer one for its tooltip."""

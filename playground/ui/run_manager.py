@@ -12,13 +12,16 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from algorithms.core.arrays import Array
 from algorithms.core.step import Step
 from playground.engine.frame import Frame
-from playground.engine.run import Approach, Run
+from playground.engine.run import Approach, Job, Run
 from playground.engine.snapshots import restoring
 from playground.engine.timeline import HISTORY_BYTES
 from playground.engine.track import Track
 from playground.engine.trainer import Trainer
 from playground.figures.runs import job_for
+from playground.figures.status import STOPPED_FOR_TYPING, WAITS_FOR_CODE
 from playground.render.viewport import Viewport
+from playground.sandbox.rule_text import is_unwritten
+from playground.sandbox.user_code import code_of
 from playground.scene.history import Change, Snapshots
 from playground.scene.scene import ModelEntry, Scene
 from playground.scene.trained import Snapshot
@@ -30,7 +33,6 @@ from playground.workbench.painter import Curve, Painter
 from playground.workbench.registry import painter_for, workbench_of
 
 LEAK_AVOIDED = "Training has restarted, because the model had trained on data that is now test data."
-STOPPED_FOR_TYPING = "Training has stopped while you edit. Run the code to go on."
 NO_WEIGHTS_BY_HAND = (
     "A weight cannot be set by hand here, because a lesson's run must be the one that Restart gives."
 )
@@ -297,7 +299,7 @@ class RunManager(QObject):
         is_at_rest = track.trainer.has_answered(track.frame) and (track.has_ended or not self.playing)
         if not (is_at_rest or track.has_unrun_code) and track.job is not None:
             track.version = track.oldest_shown = track.began_at = track.version + 1
-            track.job = replace(track.job, version=track.version, begin=_stop, approach=Approach.ANIMATE)
+            track.job = _stopped(replace(track.job, version=track.version), STOPPED_FOR_TYPING)
             track.trainer.load(track.job, self._painter(track))
         track.has_unrun_code = True
 
@@ -337,6 +339,8 @@ class RunManager(QObject):
             replacement=replacement,
             split=track.split,
         )
+        if is_unwritten(code_of(track.entry.learner) or ""):
+            job = _stopped(job, WAITS_FOR_CODE)
         if job.approach is not Approach.RESUME:
             track.began_at, track.restored, track.restoring = track.version, None, None
         if saved is not None and (state := saved.state) is not None:
@@ -378,8 +382,11 @@ class RunManager(QObject):
                 self.framed.emit(index)
 
 
-def _stop(start: object) -> NoReturn:
-    raise ValueError(STOPPED_FOR_TYPING)
+def _stopped(job: Job, reason: str) -> Job:
+    def begin(start: object) -> NoReturn:
+        raise ValueError(reason)
+
+    return replace(job, begin=begin, approach=Approach.ANIMATE)
 
 
 def _take(tracks: list[Track], entry: ModelEntry) -> Track | None:

@@ -13,9 +13,10 @@ from PySide6.QtWidgets import QMenu, QPlainTextEdit, QPushButton, QWidget
 from algorithms.core.editable import editable_of
 from algorithms.core.learner import FastForm, Learner
 from playground.engine.worker import Worker
+from playground.figures.status import CODE_HINTS
 from playground.sandbox.difference import brief
 from playground.sandbox.process import warm_up
-from playground.sandbox.rule_text import function_text, rule_text
+from playground.sandbox.rule_text import function_text, is_unwritten, rule_text
 from playground.sandbox.user_code import code_of
 from playground.ui.code_editor import CodeEditor
 from playground.ui.throttle import Throttle
@@ -104,12 +105,12 @@ class CodePage(QWidget):
         text = rule_text(document.learner, starter=from_signatures)
         if document.apply("Edit the code", lambda s: add_editable_copy(s, index, text), restart=True):
             document.activate(len(document.scene.models) - 1)
-            self._text.setFocus()
-            self._text.moveCursor(QTextCursor.MoveOperation.End)
+            self._text.start_typing()
 
     def _take_text(self, text: str) -> None:
         """Every key goes into the scene, so that saving and recovery have it. Only Run trains with it."""
         index = self._document.active
+        warm_up()  # so that Run starts at once
         with self._runs.typing_code():
             self._document.apply("Typing", lambda scene: set_code(scene, index, text), self._typing)
 
@@ -135,8 +136,6 @@ class CodePage(QWidget):
             code is None and bool(learner.editable_rule()) and not self._workspace.in_lesson
         )
         if code is not None or self._workspace.hides("rule"):
-            if self._shown is not None and code is not None:
-                warm_up()
             self._shown = None
             self._form.hide()
             self._what_runs.setText("")
@@ -167,7 +166,7 @@ class CodePage(QWidget):
         scene, entry, index = self._document.scene, self._document.entry, self._document.active
         is_own, is_unrun = code_of(entry.learner) is not None, self._runs.has_unrun_code(index)
         frame = None if is_unrun else self._runs.current_frame()
-        problem = frame.problem if frame is not None and is_own else ""
+        problem = frame.problem if frame is not None and is_own and frame.problem not in CODE_HINTS else ""
         line = re.match(r"Line (\d+):", problem)
         self._text.show_error_at(int(line[1]) if line else None)
         if not is_unrun:  # the student still needs the message while they correct the line
@@ -196,7 +195,7 @@ class CodePage(QWidget):
         if is_own:
             is_resumed = frame is not None and frame.ancestry.is_resumed
             hint = "Run again to see the variables." if is_resumed else "Pause or step to see the variables."
-            self._files.setText("" if step is not None or is_unrun else hint)
+            self._files.setText(hint if step is None and frame is not None and frame.step is not None else "")
         elif self._shown is None:
             self._files.setText("")
 
@@ -215,6 +214,8 @@ class CodePage(QWidget):
             )
         elif is_own and is_unrun:
             self._what_runs.setText(f"Press {RUN_KEY} to run your changes.")
+        elif is_own and is_unwritten(self._text.toPlainText()):
+            self._what_runs.setText(f"Write your code, and press {RUN_KEY}.")
         elif is_own and problem:
             self._what_runs.setText(f"Your code stops. Correct it, and press {RUN_KEY}.")
         elif is_own:
