@@ -7,6 +7,7 @@ gives the answer for each. The visible cases come from the page's scene, and the
 import ast
 import base64
 import io
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -20,6 +21,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.editable import Editable, RuleError, Runner
 from algorithms.core.interruption import checkpoint
+from algorithms.core.model import Model
 from playground.lessons.code_ties import leaves, nudged_arguments, with_ties_broken
 from playground.lessons.lesson import CodingTask, Page
 from playground.limits import UserError
@@ -34,7 +36,6 @@ HIDDEN_SEEDS = (7001, 7002, 7003)
 MAX_STEPS, MAX_CALLS, MAX_BYTES_SEEN = 3000, 5000, 100_000_000  # whichever comes first ends a recording
 MOST_CASES, FEWEST_CASES, CASE_BYTES = 12, 3, 60_000  # for each function in one run; large cases are fewer
 MAX_ITEMS = 300  # that are compared, of what a generator yields
-DRAWS, FEW_DRAWS = 600, 20  # calls of a function that is given a random generator
 
 
 class Case(NamedTuple):
@@ -42,6 +43,7 @@ class Case(NamedTuple):
     arguments: tuple[Any, ...]
     answer: Any  # as `answer_of` gives it
     ties: list[Array]  # for each array or number in the answer, the entries that a tie decides; or empty
+    may_flip: bool  # the rows of a square matrix may be eigenvectors, whose signs are arbitrary
 
 
 def solution_text(page: Page) -> str:
@@ -69,18 +71,9 @@ def packed_cases(page: Page) -> str:
     return base64.b64encode(wire.pack([tuple(case) for case in visible_cases(page)])).decode()
 
 
-def random_argument(rule: Editable, arguments: tuple[Any, ...]) -> int | None:
-    """The place of the random generator, in a function that is checked by its results over many draws."""
-    places = (at for at, each in enumerate(arguments) if isinstance(each, np.random.Generator))
-    return None if rule.is_generator else next(places, None)
-
-
-def answer_of(runner: Runner, rule: Editable, arguments: tuple[Any, ...], draws: int = FEW_DRAWS) -> Any:
-    """The result. It is a list for a generator, and for a function that draws random numbers."""
+def answer_of(runner: Runner, rule: Editable, arguments: tuple[Any, ...]) -> Any:
+    """The result, or a list of what a generator yields."""
     checkpoint()
-    if (at := random_argument(rule, arguments)) is not None:
-        generators = [np.random.default_rng(seed) for seed in range(draws)]
-        return runner.call_each(rule, (*arguments[:at], generators, *arguments[at + 1 :]), at)
     result = runner.call(rule, deepcopy(arguments))
     if not rule.is_generator:
         return result
@@ -112,14 +105,12 @@ def _variant(scene: Scene, seed: int) -> Scene:
 
 
 def _asked(page: Page) -> list[Editable]:
-    """The model's functions that the solution defines, except those that the starter code gives complete."""
-    solved, given = functions_in(solution_text(page)), functions_in(starter_text(page))
-    return [
-        rule
-        for rule in _learner(page).editable_rule()
-        if rule.name in solved
-        and not (rule.name in given and ast.dump(given[rule.name]) == ast.dump(solved[rule.name]))
-    ]
+    """The functions that the solution defines and the starter code names, unless it gives them complete."""
+    solved, starter = functions_in(solution_text(page)), starter_text(page)
+    rules = [rule for rule in _learner(page).editable_rule() if rule.name in solved]
+    named = [rule for rule in rules if re.search(rf"\bdef {rule.name}\b", starter)]  # it need not parse
+    given = {name: ast.dump(function) for name, function in functions_in(starter).items()}
+    return [rule for rule in named or rules if given.get(rule.name) != ast.dump(solved[rule.name])]
 
 
 def _cases(page: Page, scenes: list[Scene]) -> list[Case]:
@@ -131,7 +122,9 @@ def _cases(page: Page, scenes: list[Scene]) -> list[Case]:
             calls = [call for scene in scenes for call in _recorded_calls(scene)]
             with closing(SandboxRunner(with_ties_broken(text), rules, 0)) as other_ties:
                 for rule in asked:
-                    found = [_case(solution, other_ties, rule, given) for own, given in calls if own is rule]
+                    found = [
+                        _case(text, solution, other_ties, rule, given) for own, given in calls if own is rule
+                    ]
                     # If ties decide everything, they are part of the rule, as θ = 0 is for the perceptron.
                     cases += [case for case, is_tied in found if not is_tied] or [case for case, _ in found]
     except RuleError as error:
@@ -142,7 +135,7 @@ def _cases(page: Page, scenes: list[Scene]) -> list[Case]:
 
 
 def _case(
-    solution: Runner, other_ties: Runner, rule: Editable, arguments: tuple[Any, ...]
+    text: str, solution: Runner, other_ties: Runner, rule: Editable, arguments: tuple[Any, ...]
 ) -> tuple[Case, bool]:
     """The case, and whether ties or rounding decide so much of its answer that it is of no use."""
     answer = answer_of(solution, rule, arguments)
@@ -153,12 +146,10 @@ def _case(
         with suppress(RuleError):
             others.append(leaves(answer_of(runner, rule, given)))
     others = [other for other in others if not is_close(tuple(other), tuple(right))]
-    is_random = random_argument(rule, arguments) is not None
-    case = Case(
-        rule.name, arguments, answer_of(solution, rule, arguments, DRAWS) if is_random else answer, []
-    )
+    uses_axes = bool(re.search(r"\b(svd|eigh?)\(", text))
+    case = Case(rule.name, arguments, answer, [], uses_axes)
     shapes = [each.shape for each in right]
-    if not others or is_random or rule.is_generator or any([a.shape for a in o] != shapes for o in others):
+    if not others or rule.is_generator or any([a.shape for a in o] != shapes for o in others):
         return case, bool(others)
     ties = [
         np.asarray(np.any([~np.isclose(other[at], each, 1e-7, 1e-9) for other in others], axis=0))
@@ -183,8 +174,7 @@ class _Recorder(Runner):
         size = sum(each.nbytes for each in leaves(arguments))
         # A rare branch, such as the end of an episode, gets its own cases.
         kind = rule, tuple(bool(each) for each in arguments if isinstance(each, bool | np.bool_ | None))
-        is_random = random_argument(rule, arguments) is not None
-        room = max(FEWEST_CASES, min(MOST_CASES // 2 if is_random else MOST_CASES, CASE_BYTES // (size + 1)))
+        room = max(FEWEST_CASES, min(MOST_CASES, CASE_BYTES // (size + 1)))
         self._counts[kind] += 1
         self._bytes += size
         if len(self.kept[kind]) < room:
@@ -204,7 +194,17 @@ class _Recorder(Runner):
 def _recorded_calls(scene: Scene) -> Iterator[tuple[Editable, tuple[Any, ...]]]:
     recorder, entry = _Recorder(), scene.models[0]
     steps = workbench_of(scene).train(scene, replace(entry, learner=entry.learner.with_user_code(recorder)))
-    for _ in islice(steps, MAX_STEPS):
+    for step in islice(steps, MAX_STEPS):
         if recorder.has_enough:
             break
+        # Some models, such as nearest neighbours, call the rule only to predict.
+        if (
+            step.outcome is not None
+            and isinstance(step.model, Model)
+            and step.model.context.example is not None
+        ):
+            seen = step.model.context.example[1][:50]
+            step.model.outputs(
+                seen + 0.3 * seen.std(axis=0) * np.random.default_rng(0).normal(size=seen.shape)
+            )
     return ((rule, arguments) for (rule, _), calls in recorder.kept.items() for arguments in calls)

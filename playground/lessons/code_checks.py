@@ -11,7 +11,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.editable import Editable, RuleError
 from algorithms.core.interruption import also_at_checkpoints
-from playground.lessons.code_cases import DRAWS, Case, answer_of, random_argument
+from playground.lessons.code_cases import Case, answer_of
 from playground.lessons.code_ties import leaves
 from playground.lessons.lesson import Page
 from playground.sandbox.difference import is_close
@@ -20,7 +20,6 @@ from playground.sandbox.user_code import SandboxRunner
 from playground.wording import counted
 
 FUNCTION_SECONDS = 60.0  # on the clock, for all the cases of one function
-STANDARD_ERRORS = 5  # by which a frequency or a mean over the draws may differ from the solution's
 SHOWN_NUMBERS = 6
 
 
@@ -81,10 +80,6 @@ def _check(text: str, rules: tuple[Editable, ...], rule: Editable, cases: Sequen
 
 def _problem(runner: SandboxRunner, rule: Editable, case: Case) -> str:
     yours = answer_of(runner, rule, case.arguments)
-    if random_argument(rule, case.arguments) is not None:
-        if is_close(tuple(yours), tuple(case.answer[: len(yours)])):
-            return ""
-        return _other_distribution(answer_of(runner, rule, case.arguments, DRAWS), case.answer)
     if not rule.is_generator:
         return _other_result("It returns", yours, case.answer, case.ties, rule, case)
     for number, (item, right) in enumerate(zip(yours, case.answer, strict=False), 1):
@@ -97,10 +92,18 @@ def _problem(runner: SandboxRunner, rule: Editable, case: Case) -> str:
 
 
 def _other_result(opening: str, yours: Any, right: Any, ties: list[Array], rule: Editable, case: Case) -> str:
+    if isinstance(yours, dict) and isinstance(right, dict):
+        key = next(
+            (key for key in (*right, *yours) if not is_close(yours.get(key, 0), right.get(key, 0))), None
+        )
+        found = f"{opening} {yours.get(key, 0)} for {key}"
+        return "" if key is None else f"{found}, and the right answer is {right.get(key, 0)}."
     parts, wanted = leaves(yours), leaves(right)
     if [each.shape for each in parts] != [each.shape for each in wanted]:
         return f"{opening} {_brief(yours)}, but should be {_brief(right)}."
     for at, (part, each) in enumerate(zip(parts, wanted, strict=True)):
+        if case.may_flip and each.ndim == 2 and len(each) == each.shape[1]:
+            part = part * np.where((part * each).sum(axis=1, keepdims=True) < 0, -1, 1)
         if is_close(part := np.where(ties[at], each, part) if ties else part, each):
             continue
         hint = _likely_cause(part.astype(float), each.astype(float), _named(rule, case))
@@ -145,38 +148,13 @@ def _has_shape(value: Any, shape: tuple[int, ...]) -> bool:
     return isinstance(value, np.ndarray | float) and np.shape(value) == shape
 
 
-def _other_distribution(yours: list[Any], right: list[Any]) -> str:
-    """Right code may draw its numbers differently, so only frequencies, means and spreads must agree."""
-    if len({tuple(each.shape for each in leaves(draw)) for draw in (*yours, *right)}) > 1:
-        return f"It returns {_brief(yours[0])}, but should return something like {_brief(right[0])}."
-    drawn, wanted = (np.array([np.hstack([a.ravel() for a in leaves(d)]) for d in s]) for s in (yours, right))
-    for column, own in zip(wanted.T, drawn.T, strict=True):
-        if wanted.dtype.kind in "biu":
-            for value in np.union1d(column, own):
-                if _means_differ(own == value, column == value):
-                    share, right_share = np.mean(own == value), np.mean(column == value)
-                    found = f"It returns {value} in {share:.0%} of {DRAWS} calls"
-                    return f"{found}, and the right share is about {right_share:.0%}."
-        elif _means_differ(own, column) or _means_differ(abs(own - own.mean()), abs(column - column.mean())):
-            return (
-                f"Over {DRAWS} calls it gives {own.mean():.3g} ± {own.std():.3g}, "
-                f"but should give about {column.mean():.3g} ± {column.std():.3g}."
-            )
-    return ""
-
-
-def _means_differ(one: Array, other: Array) -> bool:
-    error = np.sqrt((one.var() + other.var()) / len(one))
-    return bool(abs(one.mean() - other.mean()) > STANDARD_ERRORS * error + 1e-6 * abs(other.mean()) + 1e-12)
-
-
 def _named(rule: Editable, case: Case) -> dict[str, Any]:
     return dict(zip(inspect.signature(rule.function).parameters, case.arguments, strict=False))
 
 
 def _given(rule: Editable, case: Case) -> str:
     named = _named(rule, case).items()
-    texts = [f"{name} = {_brief(each)}" for name, each in named if not isinstance(each, np.random.Generator)]
+    texts = [f"{name} = {_brief(each)}" for name, each in named]
     return f"It was given {', '.join(texts)}."
 
 

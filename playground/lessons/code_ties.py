@@ -46,7 +46,7 @@ def nudged_arguments(arguments: tuple[Any, ...], is_choice: bool) -> Iterator[tu
 
 
 def with_ties_broken(text: str) -> str:
-    """The same code, in which argmax and its like choose the last of equal values, and not the first."""
+    """The same code, in which argmax, its like and loops choose the last of equal values, and not the first."""
     tree = ast.parse(text)
     for call in [node for node in ast.walk(tree) if isinstance(node, ast.Call)]:
         if isinstance(call.func, ast.Attribute) and call.func.attr in _SIGNS:
@@ -57,4 +57,20 @@ def with_ties_broken(text: str) -> str:
                 call.func.value = moved
             elif call.args:
                 call.args[0] = moved
+    for choice in [node for node in ast.walk(tree) if isinstance(node, ast.If)]:
+        _let_equals_win(choice)
     return _PREFER_LATER + ast.unparse(tree)
+
+
+def _let_equals_win(choice: ast.If) -> None:
+    """In `if cost < least: least = cost`, a cost that equals the least so far now replaces it."""
+    names = [node for part in choice.body for node in ast.walk(part) if isinstance(node, ast.Name)]
+    assigned = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    for test in ast.walk(choice.test):
+        match test:
+            case ast.Compare(ops=[op], comparators=[ast.Name(id=best)]) if best in assigned:
+                # With <= or >=, the last already wins, so the first must win instead.
+                sign = "+" if isinstance(op, ast.Lt | ast.GtE) else "-"
+                moved = f"{best} {sign} 1e-9 * min(abs({best}) + 1e-3, 1e100)"
+                if isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE):
+                    test.comparators = [ast.parse(moved, mode="eval").body]
