@@ -83,6 +83,7 @@ PACKAGES: tuple[str, ...] = (
     "reinforcement",
     "recommenders",
     "sequences",
+    "functions",
 )
 
 

@@ -82,7 +82,8 @@ def finite_difference(nodes: Nodes, point: Mapping[str, Any], name: str, h: Any,
 def chain(outer: Any, inner: Any) -> Any:
     """The chain rule's product. A factor of 0 wins over an infinite one, so a flat part stays flat."""
     product = outer * inner
-    if np.isnan(product).any():
+    is_undefined = product != product  # on one number, this is much faster than np.isnan
+    if is_undefined.any() if isinstance(is_undefined, np.ndarray) else is_undefined:
         return np.where((outer == 0) | (inner == 0), 0.0, product)
     return product
 

@@ -217,9 +217,8 @@ class _Parser:
 
     def unknown(self, token: Token) -> FormulaError:
         if close := difflib.get_close_matches(token.text.lower(), FUNCTIONS, n=1, cutoff=0.7):
-            hint = f"did you mean {close[0]}(…)"
-            return self.error(f'the name "{token.text}" is unknown ({hint}?)', token)
-        if self.variables is None or (self.next.text == "(" and len(token.text) > 2):
+            hint = f"perhaps you mean {close[0]}(…)"
+        elif self.variables is None or (self.next.text == "(" and len(token.text) > 2):
             hint = f"the functions are {', '.join(FUNCTIONS)}"
         else:
             hint = f"you can use {', '.join(self.variables)}" if self.variables else "use numbers only"

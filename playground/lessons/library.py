@@ -24,6 +24,7 @@ CHAPTERS = {  # by the number of its first lesson
     34: "Recommenders",
     36: "Whole tables",
     38: "Further learners",
+    43: "Functions and derivatives",
 }
 
 

@@ -7,7 +7,6 @@ from typing import Any, get_args
 import numpy as np
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 
-from algorithms.descent.settings import Descent
 from playground.files.preferences import ThemeChoice
 from playground.render.marks import curve
 from playground.render.viewport import panned, zoomed
@@ -175,7 +174,7 @@ def add_compare_commands(workspace: Workspace) -> None:
             "Race the optimisers", lambda s: model_edits.optimiser_race(s, document.active), restart=True
         ),
     )
-    race.setVisible(any(issubclass(each, Descent) for each in workspace.workbench.learners.values()))
+    race.setVisible(any("optimizer" in each.describe() for each in workspace.workbench.learners.values()))
     alone = add(
         "only_this_model",
         "Keep Only This Model",

@@ -131,6 +131,10 @@ class Workbench(Generic[S]):
                 return learner.key
         raise UserError("An optimiser race needs a model that descends a gradient.")
 
+    def race_on_one_canvas(self, scene: S, index: int) -> S | None:
+        """The edit that Race the Optimisers makes, if the optimisers do not race side by side."""
+        return None
+
     def new_learner(self, scene: S, key: str, remembered: Any = None) -> Learner:
         """A learner for this scene: as the user left it, or else with its defaults."""
         kinds = {**self.learners, **{kind.key: kind for kind in self.choices(scene)}}

@@ -94,6 +94,8 @@ def all_families(scene: S) -> S:
 
 def optimiser_race(scene: S, index: int) -> S:
     """The model under each optimiser, from the same starting weights and with the same batches."""
+    if (together := workbench_of(scene).race_on_one_canvas(scene, index)) is not None:
+        return together
     entry = scene.models[index]
     if not isinstance(entry.learner, Descent):
         entry = ModelEntry(workbench_of(scene).new_learner(scene, workbench_of(scene).descent_model(scene)))

@@ -35,6 +35,7 @@ REGISTERED = (
     Registration("images", "Images", "image-outline", "Draw, filter and classify small pictures"),
     Registration("sequences", "Sequences", "format-text", "State machines, recurrent networks and attention"),
     Registration("ratings", "Ratings", "star-half-full", "Fill in a matrix of users' ratings of items"),
+    Registration("functions", "Functions", "function-variant", "Type a function, and watch descent on it"),
 )
 FIRST = REGISTERED[0].key
 

@@ -16,6 +16,11 @@ def ask_for_labels(page, count):
 
 
 SOLUTIONS = {
+    ("minima", 1): lambda page: page.set(learning_rate=0.5),
+    ("minima", 3): lambda page: page.on(replace(page.scene, start=(-0.5,))),
+    ("minima", 6): lambda page: page.set(noise=0.01),
+    ("momentum", 3): lambda page: page.set(momentum=0.8),
+    ("momentum", 7): lambda page: page.set(schedule="inverse"),
     ("neighbours", 3): lambda page: page.set(k=9),
     ("neighbours", 5): lambda page: page.set(standardize=True),
     ("neighbours", 6): lambda page: page.add(page.points.xy + 0.2, 1 - page.points.labels),

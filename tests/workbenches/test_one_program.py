@@ -111,7 +111,8 @@ def test_the_shells_commands_keep_their_places_and_those_that_cannot_act_are_hid
     assert ("Zoom in" in dict(shortcuts(user.shell)["View"])) == user.canvas.framing.axes.zooms
     can_race = actions["optimiser_race"].isEnabled()
     user.act("optimiser_race")
-    assert (len(user.scene.models) > 1) == can_race == (key != "bandits")
+    is_racing = user.scene.race if key == "functions" else len(user.scene.models) > 1
+    assert is_racing == can_race == (key != "bandits")
 
 
 @pytest.mark.parametrize(

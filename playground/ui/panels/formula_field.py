@@ -17,7 +17,7 @@ from playground.ui.panels.number_field import Commit
 from playground.ui.widgets import column, control, named, plain_caption, plain_tip, row, set_role
 
 PREVIEW_HEIGHT = 50  # room for a fraction or for three lines of a message, so that nothing below it moves
-TYPE_SIZE = 17
+TYPE_SIZE = 16
 
 
 class FormulaField(QWidget):
@@ -104,7 +104,9 @@ class FormulaField(QWidget):
             return False
         self.text.mark(None)
         if can_typeset(latex):
-            self._wanted = partial(formula_image, latex, theme, TYPE_SIZE, True, 2 * self.devicePixelRatioF())
+            self._wanted = partial(
+                formula_image, latex, theme, TYPE_SIZE, False, 2 * self.devicePixelRatioF()
+            )
             self._typesetter.ask(id(self), self._wanted)
             self.preview.show_image(self.preview.image)
         else:

@@ -9,6 +9,7 @@ from playground.limits import MAX_POINTS
 from playground.wording import counted
 from playground.workbench import model_edits
 from playground.workbench.forms import Button, ClassButtons, Custom, Dropdown, Field, Input, Note, seed_row
+from playground.workbench.formula_graph import formula_inspectors
 from playground.workbench.inspectors import CustomTab, this_step
 from playground.workbench.interface import Interface
 from playground.workbenches.points import commands, edits, sources, tools
@@ -29,6 +30,7 @@ from playground.workbenches.points.inspectors import (
     weights,
 )
 from playground.workbenches.points.inspectors.network.inspector import NETWORK
+from playground.workbenches.points.inspectors.network.modules import BACKPROPAGATION
 from playground.workbenches.points.scene import FIRST_MODEL, PointsScene
 from playground.workbenches.points.session import PointsSession, PointsToolState
 from playground.workbenches.points.studies import folds, labels, pairs, variance
@@ -93,6 +95,7 @@ INTERFACE: Interface[PointsScene] = Interface(
         this_step(step.inspect_step),
         CustomTab("points", "Points", f"{WIDGETS}.points_page.PointsPage", group="Data"),
         NETWORK,
+        BACKPROPAGATION,
         tree.TREE,
         dendrogram.DENDROGRAM,
         residuals.RESIDUALS,
@@ -102,6 +105,7 @@ INTERFACE: Interface[PointsScene] = Interface(
         penalty.PENALTY,
         features.FEATURES,
         margins.LOSSES,
+        *formula_inspectors(),
         inputs.INPUTS,
         scores.SCORES,
         folds.FOLDS,

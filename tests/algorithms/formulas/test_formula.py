@@ -133,7 +133,7 @@ def test_derivatives_are_simplified(text, derivative):
         ("x1)", ")", "bracket"),
         ("x1 + z", "z", '"z" is unknown'),
         ("x0", "x0", "x1, x2"),
-        ("Sin(x1)", "Sin", "did you mean sin"),
+        ("Sin(x1)", "Sin", "you mean sin"),
         ("x1.real", ".", "cannot stand here"),
         ("0,5 x1", ",", "with a point"),
         ("1 000", "000", "operator"),

@@ -1,0 +1,1 @@
+"""Descent on a typed function of x, or of x and y."""

@@ -1,0 +1,1 @@
+"""The workbench for typed functions of x, or of x and y."""
