@@ -13,12 +13,22 @@ import numpy as np
 
 from algorithms.bandits.arms import Arms, Rewards
 from algorithms.core.arrays import Array
+from algorithms.core.editable import editable
 from algorithms.core.learner import Learner
 from algorithms.core.settings import setting
 from algorithms.core.step import Explanation, Outcome, Step, Steps
 
 # Q, N, t → the chosen arms, and the numbers behind the choice
 Choose = Callable[[Array, Array, int], tuple[Array, Array]]
+
+
+@editable()
+def updated_estimate(Q: Array, N: Array, r: Array, step_size: float | None) -> Array:
+    """Move the pulled arm's estimate towards its reward, by the step size, or if that is None by 1 / N.
+
+    Q, N, r: (runs,), the estimate, the pulls including this one, and the reward. Returns the new Q.
+    """
+    return Q + (step_size or 1 / N) * (r - Q)
 
 
 def play(
@@ -33,7 +43,7 @@ def play(
         a, evidence = choose(Q, N, t)
         r = pull(a)
         N[run, a] += 1
-        Q[run, a] += (step_size or 1 / N[run, a]) * (r - Q[run, a])
+        Q[run, a] = updated_estimate(Q[run, a], N[run, a], r, step_size)
         yield a, r, Q, N, evidence
 
 

@@ -8,19 +8,28 @@ from typing import Any
 import numpy as np
 
 from algorithms.bandits.arms import MAX_REWARD, Arms
-from algorithms.bandits.playing import Choose, Estimates, Policy, best, by_arm, play, winner
+from algorithms.bandits.playing import Choose, Estimates, Policy, best, by_arm, play, updated_estimate, winner
 from algorithms.core.arrays import Array
+from algorithms.core.editable import editable
 from algorithms.core.settings import setting
 
 
+@editable()
 def beta_posterior(Q: Array, N: Array, wins: float, losses: float) -> tuple[Array, Array]:
-    """The Beta posterior for rewards of 0 or 1: the prior's wins and losses, plus the observed ones."""
+    """The Beta posterior for rewards of 0 or 1: the prior's wins and losses, plus the observed ones.
+
+    Q (average rewards) and N (pulls): (runs, arms). Returns the posterior's α and β, each of that shape.
+    """
     seen = np.round(Q * N)
     return wins + seen, losses + N - seen
 
 
+@editable()
 def normal_posterior(Q: Array, N: Array, mean: float, spread: float, noise: float) -> tuple[Array, Array]:
-    """The posterior's mean and standard deviation, for Gaussian rewards with known noise."""
+    """The posterior's mean and standard deviation, for Gaussian rewards with known noise.
+
+    Q (average rewards) and N (pulls): (runs, arms). Returns two arrays of that shape.
+    """
     precision = 1 / spread**2 + N / noise**2
     return (mean / spread**2 + N * Q / noise**2) / precision, precision**-0.5
 
@@ -36,7 +45,7 @@ class Thompson(Policy):
     title = "Thompson sampling"
     summary = "Pulls each arm with the probability that this arm is the best one."
     main_settings = ("prior_mean", "prior_spread", "prior_wins", "prior_losses")
-    rule = (beta_posterior, normal_posterior, thompson, play, best)
+    rule = (beta_posterior, normal_posterior, thompson, updated_estimate, play, best)
 
     prior_mean: float = setting(
         0.0,

@@ -9,13 +9,18 @@ from typing import Any
 import numpy as np
 
 from algorithms.bandits.arms import MAX_REWARD, Arms
-from algorithms.bandits.playing import Choose, Estimates, Policy, best, by_arm, play, winner
+from algorithms.bandits.playing import Choose, Estimates, Policy, best, by_arm, play, updated_estimate, winner
 from algorithms.core.arrays import Array
+from algorithms.core.editable import editable
 from algorithms.core.settings import setting
 
 
+@editable()
 def upper_bounds(Q: Array, N: Array, t: int, c: float) -> Array:
-    """Q + c √(ln t / N). An arm that has never been tried goes first."""
+    """Q + c √(ln t / N). An arm that has never been tried has the bound np.inf, so that it goes first.
+
+    Q (average rewards), N (pulls) and the result: (runs, arms). t counts the pulls from 1.
+    """
     return np.where(N > 0, Q + c * np.sqrt(np.log(t) / np.maximum(N, 1)), np.inf)
 
 
@@ -30,7 +35,7 @@ class UpperConfidenceBound(Policy):
     title = "Upper confidence bound"
     summary = "Pulls the arm whose estimate, plus a bonus for uncertainty, is highest."
     main_settings = ("c",)
-    rule = (upper_bounds, ucb, play, best)
+    rule = (upper_bounds, ucb, updated_estimate, play, best)
 
     c: float = setting(
         2.0,

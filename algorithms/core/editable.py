@@ -14,6 +14,8 @@ from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
 
+from algorithms.core.arrays import Array
+from algorithms.core.interruption import checkpoint
 from algorithms.core.step import Steps
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -66,7 +68,10 @@ class Editable:
 class Runner:
     """Runs the editable functions of one run. This base class runs the built-in ones."""
 
+    has_answered = False  # whether any result of the user's code has reached the learner
+
     def call(self, rule: Editable, arguments: tuple[Any, ...]) -> Any:
+        checkpoint()
         return rule.function(*arguments)
 
     def call_each(self, rule: Editable, arguments: tuple[Any, ...], over: int) -> list[Any]:
@@ -124,8 +129,19 @@ def editable_of(function: Any) -> Editable | None:
     return getattr(function, "editable", None)
 
 
-def current_runner() -> Runner | None:
-    return _runner.get()
+def runs_user_code() -> bool:
+    """Whether calls of editable functions go to a runner now. If so, a fast form must not skip them."""
+    return _runner.get() is not None
+
+
+def call_each(function: Callable[..., Any], *arguments: Any, over: int) -> list[Any]:
+    """An editable function's result for each row of `arguments[over]`, with few round trips to the runner."""
+    return (_runner.get() or Runner()).call_each(function.editable, arguments, over)  # type: ignore[attr-defined]
+
+
+def unusable(reason: str) -> RuleError:
+    """The error to raise for a result of the user's code that has the right form but cannot be used."""
+    return (_runner.get() or Runner()).failure(reason)
 
 
 @contextmanager
@@ -137,9 +153,25 @@ def running(runner: Runner | None) -> Iterator[None]:
         _runner.reset(token)
 
 
-def steps_with(start: Callable[[], Runner], make_steps: Callable[[], Steps[Any]]) -> Steps[Any]:
+def agrees(yours: Array | float, built_in: Array | float) -> bool:
+    """Whether two results differ only by rounding.
+
+    Where rounding would decide a tie or grow over many steps, a learner then goes on with the fast form's
+    result. Right code thus gives exactly the built-in run, in whatever order it adds its numbers.
+    """
+    rounding = 1e-4 if np.asarray(built_in).dtype == np.float32 else 1e-10
+    return bool(np.abs(np.subtract(yours, built_in)).max() <= rounding * np.abs(built_in).max())
+
+
+def trial_places(X: Array) -> Array:
+    """Some of the points, and places between them, at which to try a rule that only predicts."""
+    some = X[:: len(X) // 50 + 1]
+    return np.vstack([some, 0.4 * some + 0.6 * some[::-1], 0.45 * some + 0.55 * np.roll(some, 1, axis=0)])
+
+
+def steps_with(runner: Runner | None, make_steps: Callable[[], Steps[Any]]) -> Steps[Any]:
     """Make each step with the runner in charge. What is computed later, such as a loss, is not affected."""
-    with closing(start()) as runner:
+    with closing(runner or Runner()) as own:
         steps = None
         while True:
             try:
@@ -148,9 +180,9 @@ def steps_with(start: Callable[[], Runner], make_steps: Callable[[], Steps[Any]]
                     step = next(steps)
             except StopIteration as stop:
                 return stop.value  # type: ignore[no-any-return]
-            except (ArithmeticError, LookupError, np.linalg.LinAlgError) as error:
-                raise runner.failure(
-                    f"The model cannot use the values that the code gave: {error}."
-                ) from error
-            printed = runner.end_step()
+            except (ArithmeticError, LookupError, ValueError) as error:
+                if isinstance(error, RuleError) or not own.has_answered:
+                    raise
+                raise own.failure(f"The model cannot use what the code gave: {error}") from error
+            printed = own.end_step()
             yield replace(step, printed=printed) if printed else step

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from contextvars import copy_context
 from dataclasses import replace
 from functools import partial
@@ -10,7 +11,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 from pydantic import PrivateAttr
 
-from algorithms.core.editable import Editable, Runner, UserCode, current_runner, editable_of, steps_with
+from algorithms.core.editable import Editable, UserCode, editable_of, running, runs_user_code, steps_with
 from algorithms.core.interruption import checkpoint
 from algorithms.core.settings import Settings, setting
 from algorithms.core.state import State
@@ -52,7 +53,7 @@ class Learner(Settings):
 
     @property
     def user_code(self) -> UserCode | None:
-        """The code that replaces its editable functions. While there is any, no fast form may skip those."""
+        """The code that replaces its editable functions."""
         return self._user_code
 
     def with_user_code(self, code: UserCode | None) -> Self:
@@ -64,9 +65,14 @@ class Learner(Settings):
         """The functions that the user's code can replace, with the current settings."""
         return tuple(filter(None, map(editable_of, self.rule_in_use())))
 
-    def start_runner(self) -> Runner:
-        code = self.user_code
-        return Runner() if code is None else code.start(self.editable_rule(), self.seed)
+    @contextmanager
+    def running_user_code(self) -> Iterator[None]:
+        """For a model that calls an editable function after training, in order to predict."""
+        if self.user_code is None or runs_user_code():
+            yield
+            return
+        with closing(self.user_code.start(self.editable_rule(), self.seed)) as runner, running(runner):
+            yield
 
     def changed(self, **values: Any) -> Self:
         return super().changed(**values).with_user_code(self.user_code)
@@ -141,8 +147,8 @@ class Learner(Settings):
         resumes = start is not None and not start.has_diverged and self.can_resume(data, start)
         make_steps = partial(self.checked_steps, data, start if resumes else None)
         # A built-in learner that trains within a run of the user's code must not use that code.
-        needs_runner = self.user_code is not None or current_runner() is not None
-        steps = steps_with(self.start_runner, make_steps) if needs_runner else make_steps()
+        runner = None if self.user_code is None else self.user_code.start(self.editable_rule(), self.seed)
+        steps = steps_with(runner, make_steps) if runner or runs_user_code() else make_steps()
         with np.errstate(all="ignore"):
             first = next(steps)  # at once, so that unusable data raises here and not in the caller's loop
         first = first if resumes or start is None else replace(first, restarted=True)

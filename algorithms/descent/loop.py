@@ -22,19 +22,19 @@ def descend_one_epoch(
     t: int,
     batches: Iterable[Rows],
     gradient: Callable[[Array, Rows], tuple[float, Array]],
-    optimiser: Callable[[Array, Memory, int], tuple[Array, Memory]],
+    optimiser: Callable[[Array, Array, Memory, int, float], tuple[Array, Memory]],
     eta: Callable[[int], float],
 ) -> Iterator["Update"]:
     """For each batch, step against the gradient g of its mean loss plus the penalty.
 
-    theta, g: (weights,). t counts the updates. Plain descent's direction is g itself; the other
-    optimisers mix it with their `memory` of earlier gradients.
+    theta, g: (weights,). t counts the updates. Plain descent takes θ − ηg; the other
+    optimisers mix g with their `memory` of earlier gradients.
     """
     for batch in batches:
         t += 1
         loss, g = gradient(theta, batch)
-        direction, memory = optimiser(g, memory, t)
-        before, theta = theta, theta - eta(t) * direction
+        before = theta
+        theta, memory = optimiser(theta, g, memory, t, eta(t))
         yield batch, t, loss, g, memory, before, theta
 
 
@@ -118,7 +118,7 @@ def _gradient_and_optimiser(
     settings: Descent, objective: Objective[M], rng: np.random.Generator
 ) -> tuple[Any, Any]:
     """The gradient and the optimiser that these settings choose."""
-    direction = OPTIMISERS[settings.optimizer].direction
+    chosen = OPTIMISERS[settings.optimizer]
     scale = objective.term_scale if settings.balanced else None
 
     # Balancing is descent on θ / scale, so both the gradient and the step are multiplied by the scale.
@@ -126,9 +126,11 @@ def _gradient_and_optimiser(
         loss, g = objective.gradient(theta, batch, rng)
         return loss, g if scale is None else g * scale
 
-    def optimiser(g: Array, memory: Memory, t: int) -> tuple[Array, Memory]:
-        towards, memory = direction(g, memory, t, settings)
-        return towards if scale is None else towards * scale, memory
+    def optimiser(theta: Array, g: Array, memory: Memory, t: int, eta: float) -> tuple[Array, Memory]:
+        if scale is None:
+            return chosen.update(theta, g, memory, t, eta, settings)
+        direction, memory = chosen.direction(g, memory, t, settings)
+        return theta - eta * (direction * scale), memory
 
     return gradient, optimiser
 

@@ -1,17 +1,76 @@
-"""Optimisers: each turns a gradient into a direction, and the descent takes θ ← θ − η · direction.
+"""Optimisers: each takes the weights θ and their gradient g, and returns the new weights.
 
-They are pure functions. `memory` is the pair of running averages that the previous call returned (zeros
-at first), and t counts updates from 1.
+They are pure functions. m, u and v are running averages that the previous call returned, and zeros at first.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.core.editable import editable
 
-Memory = tuple[Array, Array]
+
+@editable()
+def gd(theta: Array, g: Array, eta: float) -> Array:
+    """Plain descent steps against the gradient: θ − ηg. theta, g: (weights,). Returns the new θ."""
+    return theta - eta * g
+
+
+@editable()
+def momentum(theta: Array, g: Array, m: Array, eta: float, gamma: float) -> tuple[Array, Array]:
+    """Add up the gradients so far, m ← γm + g, and step against that sum: θ − ηm.
+
+    theta, g, m: (weights,). Returns the new θ and m.
+    """
+    m = gamma * m + g
+    return theta - eta * m, m
+
+
+@editable()
+def rmsprop(
+    theta: Array, g: Array, v: Array, eta: float, gamma: float, epsilon: float
+) -> tuple[Array, Array]:
+    """Divide each gradient by its running root mean square: v ← γv + (1 − γ)g², then θ − ηg / (√v + ε).
+
+    theta, g, v: (weights,). Returns the new θ and v.
+    """
+    v = gamma * v + (1 - gamma) * g * g
+    return theta - eta * (g / (np.sqrt(v) + epsilon)), v
+
+
+@editable()
+def adadelta(
+    theta: Array, g: Array, u: Array, v: Array, eta: float, gamma: float, epsilon: float
+) -> tuple[Array, Array, Array]:
+    """Step by −ηΔ, where Δ = g √((u + ε) / (v + ε)). v is the running mean of g², and u of the earlier Δ².
+
+    theta, g, u, v: (weights,). Each mean keeps the share γ of itself. Returns the new θ, u and v.
+    """
+    v = gamma * v + (1 - gamma) * g * g
+    delta = g * np.sqrt((u + epsilon) / (v + epsilon))
+    u = gamma * u + (1 - gamma) * delta * delta
+    return theta - eta * delta, u, v
+
+
+@editable()
+def adam(
+    theta: Array, g: Array, m: Array, v: Array, t: int, eta: float, beta1: float, beta2: float, epsilon: float
+) -> tuple[Array, Array, Array]:
+    """Step by −η m̂ / (√v̂ + ε), where m and v are running means of g and g², which decay by β₁ and β₂.
+
+    Both start at zero, and m̂ = m / (1 − β₁ᵗ) and v̂ = v / (1 − β₂ᵗ) remove that bias.
+    theta, g, m, v: (weights,). t counts the updates from 1. Returns the new θ, m and v.
+    """
+    m = beta1 * m + (1 - beta1) * g
+    v = beta2 * v + (1 - beta2) * g * g
+    m_share, root_v_share = 1 - beta1**t, (1 - beta2**t) ** 0.5
+    direction = m / (np.sqrt(v) + epsilon * root_v_share) * (root_v_share / m_share)
+    return theta - eta * direction, m, v
+
+
+Memory = tuple[Array, Array]  # the running averages: m or u, and v
 
 
 class Constants(Protocol):
@@ -25,44 +84,32 @@ class Constants(Protocol):
     def epsilon(self) -> float: ...
 
 
-def gd(g: Array, memory: Memory, t: int, c: Constants) -> tuple[Array, Memory]:
-    """Plain descent follows the gradient."""
-    return g, memory
-
-
-def momentum(g: Array, memory: Memory, t: int, c: Constants) -> tuple[Array, Memory]:
-    """Add up the gradients so far. At each update, the earlier ones are multiplied by γ."""
-    velocity = c.momentum * memory[0] + g
-    return velocity, (velocity, memory[1])
-
-
-def rmsprop(g: Array, memory: Memory, t: int, c: Constants) -> tuple[Array, Memory]:
-    """Divide each weight's gradient by its running root mean square."""
-    square = c.momentum * memory[1] + (1 - c.momentum) * g * g
-    return g / (np.sqrt(square) + c.epsilon), (memory[0], square)
-
-
-def adadelta(g: Array, memory: Memory, t: int, c: Constants) -> tuple[Array, Memory]:
-    """RMSProp, times the running root mean square of the steps themselves."""
-    square = c.momentum * memory[1] + (1 - c.momentum) * g * g
-    direction = g * np.sqrt((memory[0] + c.epsilon) / (square + c.epsilon))
-    return direction, (c.momentum * memory[0] + (1 - c.momentum) * direction * direction, square)
-
-
-def adam(g: Array, memory: Memory, t: int, c: Constants) -> tuple[Array, Memory]:
-    """A running mean of the gradient, divided by its running root mean square."""
-    mean = c.beta1 * memory[0] + (1 - c.beta1) * g
-    square = c.beta2 * memory[1] + (1 - c.beta2) * g * g
-    # Both averages start at zero; dividing by 1 − βᵗ removes that bias.
-    mean_share, root_share = 1 - c.beta1**t, (1 - c.beta2**t) ** 0.5
-    direction = mean / (np.sqrt(square) + c.epsilon * root_share) * (root_share / mean_share)
-    return direction, (mean, square)
-
-
 class Optimiser(NamedTuple):
-    direction: Callable[[Array, Memory, int, Constants], tuple[Array, Memory]]
+    rule: Callable[..., Any]
     formulas: tuple[str, ...]
     memory_names: tuple[str, str] = ("", "")
+
+    def update(
+        self, theta: Array, g: Array, memory: Memory, t: int, eta: float, c: Constants
+    ) -> tuple[Array, Memory]:
+        """The new θ and memory. It gives every rule the same arguments."""
+        m, v = memory
+        if self.rule is adam:
+            theta, m, v = adam(theta, g, m, v, t, eta, c.beta1, c.beta2, c.epsilon)
+        elif self.rule is adadelta:
+            theta, m, v = adadelta(theta, g, m, v, eta, c.momentum, c.epsilon)
+        elif self.rule is rmsprop:
+            theta, v = rmsprop(theta, g, v, eta, c.momentum, c.epsilon)
+        elif self.rule is momentum:
+            theta, m = momentum(theta, g, m, eta, c.momentum)
+        else:
+            theta = gd(theta, g, eta)
+        return theta, (m, v)
+
+    def direction(self, g: Array, memory: Memory, t: int, c: Constants) -> tuple[Array, Memory]:
+        """What the rule subtracts from θ when η is 1, and the new memory."""
+        moved, memory = self.update(np.zeros_like(g), g, memory, t, 1.0, c)
+        return -moved, memory
 
 
 _SQUARE = r"v \leftarrow \gamma v + (1-\gamma)\, g^2"

@@ -169,7 +169,7 @@ class Descent(Learner):
     def update_rule(self) -> Code:
         """The functions that turn the loss's gradient into a step."""
         penalty = (Penalty.add_gradient,) if self.l2 or self.l1 else ()
-        return (*penalty, OPTIMISERS[self.optimizer].direction) if is_first_order(self) else ()
+        return (*penalty, OPTIMISERS[self.optimizer].rule) if is_first_order(self) else ()
 
     def divergence_advice(self) -> str:
         if self.learning_rate * self.l2 > 1:

@@ -5,14 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Array, centre
+from algorithms.core.arrays import Array
 from algorithms.core.capabilities import Profile
 from algorithms.core.data import Data
+from algorithms.core.editable import editable
 from algorithms.core.step import Step
 from algorithms.generative.base import BAYES_RULE, ClassGaussians, Generative
 from algorithms.generative.gaussians import bayes_rule, log_densities
 
 
+@editable()
 def class_gaussians(X: Array, y: Array) -> tuple[Array, Array]:
     """QDA: the Gaussian of greatest likelihood for each class is its points' mean and covariance.
 
@@ -21,17 +23,19 @@ def class_gaussians(X: Array, y: Array) -> tuple[Array, Array]:
     means, covariances = [], []
     for k in range(y.max() + 1):
         points = X[y == k]
-        means.append(centre(points))
+        means.append(points[0] + (points - points[0]).mean(axis=0))  # the mean, exact for a constant feature
         deviations = points - means[k]
         covariances.append(deviations.T @ deviations / len(points))
     return np.array(means), np.array(covariances)
 
 
-def shared_gaussians(X: Array, y: Array) -> tuple[Array, Array]:
-    """LDA: all classes share one Σ, the mean of the class covariances weighted by the class sizes."""
-    means, covariances = class_gaussians(X, y)
-    shared = np.average(covariances, axis=0, weights=np.bincount(y))
-    return means, np.broadcast_to(shared, covariances.shape)
+@editable()
+def shared_covariance(covariances: Array, sizes: Array) -> Array:
+    """LDA: all classes share one Σ, the mean of their covariances weighted by their numbers of points.
+
+    covariances: (classes, d, d). sizes: (classes,). Returns (d, d).
+    """
+    return np.asarray(np.average(covariances, axis=0, weights=sizes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,11 +82,13 @@ class LinearDiscriminant(Generative):
     key = "lda"
     title = "Linear discriminant (LDA)"
     summary = "Fits Gaussians with one shared covariance, which makes the boundaries straight."
-    rule = (shared_gaussians, class_gaussians, bayes_rule, log_densities)
+    rule = (class_gaussians, shared_covariance, bayes_rule, log_densities)
     main_settings = ("priors", "costs")
 
     def solve(self, data: Data) -> Step:
-        return self.gaussian_step(data, *shared_gaussians(data.X, data.y), SharedGaussians)
+        means, covariances = class_gaussians(data.X, data.y)
+        shared = shared_covariance(covariances, np.bincount(data.y))
+        return self.gaussian_step(data, means, np.broadcast_to(shared, covariances.shape), SharedGaussians)
 
     def equations(self) -> dict[str, str]:
         shared = r"\Sigma = \frac{1}{n}\sum_i (x_i - \mu_{y_i})(x_i - \mu_{y_i})^\top"

@@ -1,37 +1,56 @@
 """Naive Bayes: within a class, the features are taken to be independent."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 
-from algorithms.core.arrays import Array, one_hot
+from algorithms.core.arrays import Array
 from algorithms.core.data import Data
-from algorithms.core.learner import Code
+from algorithms.core.editable import editable, runs_user_code, trial_places
+from algorithms.core.learner import Code, FastForm, Learner
 from algorithms.core.model import Model
 from algorithms.core.settings import MAX_NUMBER, setting
 from algorithms.core.step import Explanation, Step
 from algorithms.generative.base import BAYES_RULE, ClassGaussians, Generative
-from algorithms.generative.discriminant import class_gaussians
 from algorithms.generative.gaussians import bayes_rule, log_densities
 
 
-def independent_gaussians(X: Array, y: Array) -> tuple[Array, Array]:
-    """A mean and a variance for each class and feature: of each covariance, only the diagonal is kept.
+@editable()
+def means_and_variances(X: Array, y: Array) -> tuple[Array, Array]:
+    """The mean and the variance of each feature within each class. A variance divides by the class's size.
 
-    X: (n, d). y: (n,) class indices. Returns μ: (classes, d) and Σ: (classes, d, d).
+    X: (n, d). y: (n,) class indices. Returns the means and the variances, both (classes, d).
     """
-    means, covariances = class_gaussians(X, y)
-    return means, covariances * np.eye(X.shape[1])
+    means, variances = [], []
+    for k in range(y.max() + 1):
+        points = X[y == k]
+        means.append(points[0] + (points - points[0]).mean(axis=0))  # the mean, exact for a constant feature
+        deviations = points - means[k]
+        variances.append(np.diag(deviations.T @ deviations) / len(points))
+    return np.array(means), np.array(variances)
 
 
+@editable()
+def posteriors(X: Array, priors: Array, means: Array, variances: Array) -> Array:
+    """p(k | x) ∝ π_k Π_j N(x_j; μ_kj, σ²_kj), by Bayes' rule. Far from a class, that product underflows.
+
+    X: (n, d). priors: (classes,). means, variances: (classes, d). Returns the chances, (n, classes).
+    """
+    log_densities = -((X[:, None] - means) ** 2) / (2 * variances) - np.log(2 * np.pi * variances) / 2
+    log_joint = np.log(priors) + log_densities.sum(axis=2)
+    joint = np.exp(log_joint - log_joint.max(axis=1, keepdims=True))
+    return np.asarray(joint / joint.sum(axis=1, keepdims=True))
+
+
+@editable()
 def coin_chances(B: Array, y: Array, smoothing: float) -> Array:
     """p(feature j is 1 | class k), by counting. `smoothing` is added to the counts of both 0 and 1.
 
     B: (n, d), true or false. y: (n,) class indices. Returns (classes, d).
     """
-    ones, sizes = one_hot(y, y.max() + 1).T @ B, np.bincount(y)
+    ones, sizes = np.eye(y.max() + 1)[y].T @ B, np.bincount(y)
     return np.asarray((ones + smoothing) / (sizes[:, None] + 2 * smoothing))
 
 
@@ -65,6 +84,17 @@ class Coins(Model):
         }
 
 
+@dataclass(frozen=True, eq=False)
+class PosteriorsByRule(ClassGaussians):
+    """It predicts with the user's `posteriors`."""
+
+    learner: Learner
+
+    def outputs(self, Z: Array) -> Array:
+        with self.learner.running_user_code():
+            return posteriors(Z, self.priors, self.means, self.covariances.diagonal(axis1=1, axis2=2))
+
+
 class NaiveBayes(Generative):
     """Fit p(x | k) = Π_j p(x_j | k) one feature at a time, and classify by Bayes' rule.
 
@@ -76,9 +106,8 @@ class NaiveBayes(Generative):
     summary = "Describes each class one axis at a time, then applies Bayes' rule."
     main_settings = ("likelihood", "threshold", "priors")
     rule = (
-        independent_gaussians,
-        class_gaussians,
-        log_densities,
+        means_and_variances,
+        posteriors,
         coin_chances,
         coin_log_likelihoods,
         bayes_rule,
@@ -111,12 +140,23 @@ class NaiveBayes(Generative):
 
     def rule_in_use(self) -> Code:
         if self.likelihood == "gaussian":
-            return independent_gaussians, class_gaussians, bayes_rule, log_densities
+            return means_and_variances, posteriors
         return coin_chances, coin_log_likelihoods, bayes_rule
+
+    def fast_form_in_use(self) -> FastForm | None:
+        reason = "It is the code that all Gaussian models share, and handles one class at a time."
+        shared = FastForm((log_densities, bayes_rule), (posteriors,), reason, "shared form")
+        return shared if self.likelihood == "gaussian" else None
 
     def solve(self, data: Data) -> Step:
         if self.likelihood == "gaussian":
-            return self.gaussian_step(data, *independent_gaussians(data.X, data.y), ClassGaussians)
+            means, variances = means_and_variances(data.X, data.y)
+            step = self.gaussian_step(data, means, variances[:, None] * np.eye(data.d), ClassGaussians)
+            if not runs_user_code():
+                return step
+            model = PosteriorsByRule(**vars(step.model), learner=self)
+            model.outputs(trial_places(data.X))  # so that its errors and its output belong to this step
+            return replace(step, model=model)
         above, sizes = data.targets.T @ (self.threshold < data.X), np.bincount(data.y)
         chances = coin_chances(self.threshold < data.X, data.y, self.smoothing)
         model = Coins(data.context, self.class_priors(data), chances, self.threshold, above, sizes)

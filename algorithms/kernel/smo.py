@@ -37,6 +37,13 @@ class Machine(NamedTuple):
     def at_zero(cls, signs: Array) -> "Machine":
         return cls(signs, np.zeros(len(signs)), *_masked_residuals(signs, signs > 0, signs < 0))
 
+    def at(self, beta: Array, residuals: Array, C: float) -> "Machine":
+        """The machine at any other β, given the residuals of all points there."""
+        high, low = np.maximum(0, C * self.signs), np.minimum(0, C * self.signs)
+        rising, falling = _masked_residuals(residuals, beta < high, beta > low)
+        dual = float(-beta @ (self.signs + residuals) / 2)
+        return self._replace(beta=beta, rising=rising, falling=falling, dual=dual)
+
     def residuals(self) -> Array:
         return np.where(self.rising > -inf, self.rising, self.falling)
 

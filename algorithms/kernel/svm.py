@@ -1,13 +1,14 @@
 """The soft-margin support vector machine."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 
 import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
+from algorithms.core.editable import agrees, editable, runs_user_code
 from algorithms.core.learner import FastForm
 from algorithms.core.settings import MAX_COUNT, MAX_NUMBER, setting
 from algorithms.core.step import Explanation, Outcome, Step, Steps
@@ -17,28 +18,62 @@ from algorithms.kernel.settings import KernelSettings
 from algorithms.kernel.smo import Machine, optimise, optimise_pairs
 
 
+@editable()
+def smo_pair(K: Array, y: Array, alpha: Array, errors: Array, C: float) -> Array:
+    """The best α for two points while all others stay fixed, with 0 ≤ α ≤ C and y·α unchanged.
+
+    K: (2, 2), their kernel values. y: (2,), ±1. alpha: (2,). errors: (2,), f(x) − y. Returns the new α: (2,).
+    """
+    if y[0] == y[1]:
+        low, high = max(0, alpha[0] + alpha[1] - C), min(C, alpha[0] + alpha[1])
+    else:
+        low, high = max(0, alpha[1] - alpha[0]), min(C, C + alpha[1] - alpha[0])
+    curvature = max(K[0, 0] + K[1, 1] - 2 * K[0, 1], 1e-12)
+    second = np.clip(alpha[1] + y[1] * (errors[0] - errors[1]) / curvature, low, high)
+    first = alpha[0] + y[0] * y[1] * (alpha[1] - second)
+    return np.array([first, second])
+
+
 def smo(K: Array, y: Array, C: float, tolerance: float) -> Iterator[Array]:
     """Minimise ½ Σ α_i α_j y_i y_j K_ij − Σ α_i, with 0 ≤ α ≤ C and Σ α_i y_i = 0, a pair at a time.
 
     K: (n, n), the kernel of every two points. y: (n,), ±1. Yields α: (n,).
-
-    In β = yα, raising one entry and lowering another by the same δ keeps the sum at 0.
     """
-    beta, low, high = np.zeros(len(y)), np.minimum(0, C * y), np.maximum(0, C * y)
+    alpha, edge = np.zeros(len(y)), 1e-12 * C
     while True:
-        residuals = y - K @ beta
-        i = np.where(beta < high, residuals, -np.inf).argmax()  # the largest residual whose β can rise
-        gaps = np.where(beta > low, residuals[i] - residuals, 0)
+        errors = K @ (y * alpha) - y
+        can_rise = np.where(y > 0, alpha < C - edge, alpha > edge)  # whether yα can
+        can_fall = np.where(y > 0, alpha > edge, alpha < C - edge)
+        i = np.where(can_rise, errors, np.inf).argmin()
+        gaps = np.where(can_fall, errors - errors[i], 0)
         if gaps.max() < tolerance:
             return
         curvatures = np.maximum(K[i, i] + K.diagonal() - 2 * K[i], 1e-12)
-        j = (gaps * np.abs(gaps) / curvatures).argmax()  # the partner that lowers the objective most
-        delta = min(gaps[j] / curvatures[j], high[i] - beta[i], beta[j] - low[j])
-        beta[i] += delta
-        beta[j] -= delta
-        yield y * beta
+        pair = [i, (gaps * np.abs(gaps) / curvatures).argmax()]  # the partner with which i gains most
+        alpha[pair] = smo_pair(K[np.ix_(pair, pair)], y[pair], alpha[pair], errors[pair], C)
+        yield alpha.copy()
 
 
+def optimise_by_rule(
+    machine: Machine, column: Callable[[int], Array], diagonal: Array, C: float, tolerance: float
+) -> Iterator[Machine]:
+    """The same as `optimise`. The fast form chooses each pair, and `smo_pair` gives its α."""
+    proposals = optimise_pairs(machine, column, diagonal, C, tolerance)
+    while (proposed := next(proposals, None)) is not None:
+        pair = list(proposed.pair or ())
+        y, residuals, columns = machine.signs[pair], machine.residuals(), np.array(list(map(column, pair)))
+        alpha = smo_pair(columns[:, pair], y, y * machine.beta[pair], -residuals[pair], C)
+        if agrees(np.append(y * alpha, C), np.append(proposed.beta[pair], C)):
+            machine = proposed
+        else:
+            beta, change = machine.beta.copy(), y * alpha - machine.beta[pair]
+            beta[pair] += change
+            machine = proposed.at(beta, residuals - change @ columns, C)._replace(moved=float(change[0]))
+            proposals = optimise_pairs(machine, column, diagonal, C, tolerance)
+        yield machine
+
+
+MAX_SETBACKS = 100  # with the user's code; a right step always lowers the objective
 MAX_POINTS = 20_000
 CACHE_BYTES = 100_000_000
 
@@ -58,10 +93,10 @@ class SupportVectorMachine(KernelSettings, TabularLearner):
     main_settings = ("kernel", "kernel_formula", "C", "gamma", "degree")
     loss_name = "Dual objective"
     loss_caption = "Dual"
-    rule = (smo,)
+    rule = (smo_pair, smo)
     fast_form = FastForm(
         runs=(optimise, optimise_pairs),
-        replaces=(smo,),
+        replaces=(smo_pair, smo),
         reason="It updates the residuals after each pair, and computes only the kernel values that it needs.",
     )
 
@@ -111,7 +146,8 @@ class SupportVectorMachine(KernelSettings, TabularLearner):
         model = KernelModel(data.context, data, kernel, tuple(machines))
         yield Step(model, model.measure, note=note)
 
-        turns = deque(enumerate(optimise(m, column, diagonal, self.C, self.tolerance) for m in machines))
+        solve, setbacks = optimise_by_rule if runs_user_code() else optimise, 0
+        turns = deque(enumerate(solve(m, column, diagonal, self.C, self.tolerance) for m in machines))
         updates = 0
         while turns:
             index, solver = turns.popleft()
@@ -119,6 +155,10 @@ class SupportVectorMachine(KernelSettings, TabularLearner):
                 continue
             if updates == self.max_steps:
                 return Outcome("stopped", "It reached the step limit. Lower C, or switch Standardise on.")
+            if solve is optimise_by_rule and not improved.dual < machines[index].dual:
+                setbacks += 1
+                if setbacks > MAX_SETBACKS:
+                    return Outcome("stopped", "The code's steps keep failing to lower the objective.")
             machines[index], updates = improved, updates + 1
             turns.append((index, solver))
             model = KernelModel(data.context, data, kernel, tuple(machines))

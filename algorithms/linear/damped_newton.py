@@ -6,6 +6,7 @@ from itertools import count
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.core.editable import runs_user_code
 from algorithms.linear.model import LinearObjective
 from algorithms.linear.newton import line_search, probabilities
 from algorithms.linear.newton_system import MAX_DENSE, Coordinates, NewtonSystem
@@ -35,7 +36,12 @@ def log_loss_jump(objective: LinearObjective, coordinates: Coordinates, theta: A
     matrix = theta.reshape(objective.shape)
     scores = objective.design @ matrix
     p = probabilities(scores)
-    g = coordinates.gradient(matrix, p - (objective.targets > 0))
+    if runs_user_code():
+        g = coordinates.converted(
+            matrix, objective.rule_gradient(objective.design, objective.targets, matrix)[1]
+        )
+    else:
+        g = coordinates.gradient(matrix, p - (objective.targets > 0))
     curvature = p * (1 - p) if p.shape[1] == 1 else p
 
     def jump_with(extra_damping: float) -> Array:

@@ -1,5 +1,6 @@
 """One exact fit of a linear model, shared by regression and the least-squares classifier."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -8,6 +9,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array, in_chunks
 from algorithms.core.data import Scaler
+from algorithms.core.editable import runs_user_code
 from algorithms.core.step import Explanation, Loss, Step
 from algorithms.descent import losses
 from algorithms.descent.typed_losses import TypedLoss
@@ -33,13 +35,22 @@ class CentredPolynomial(LinearModel):
         return LinearModel(self.context, self.features, vector, self.loss)
 
 
-def fit_exactly(objective: LinearObjective) -> Step:
+def fit_exactly(objective: LinearObjective, ridge: Callable[[Array, Array, float], Array]) -> Step:
+    """`ridge` is the plain rule, which is called only if the user's code may replace it."""
     data, features, penalty = objective.data, objective.features, objective.penalty
     l2 = penalty.l2 / 2  # the solvers' penalty has no ½
 
     def solve(columns: Array) -> Array:
         if objective.loss is losses.absolute:
             return least_absolute(columns, objective.targets, l2, penalty.l1, objective.has_offset)
+        if runs_user_code() and not penalty.l1:
+            Y = objective.targets
+            if not objective.has_offset:  # with each point's mirror image, the best θ₀ is 0
+                columns, Y = np.vstack([columns, -columns]), np.vstack([Y, -Y])
+            X = np.column_stack([columns, np.ones(len(columns))])
+            theta = np.column_stack([ridge(X, y, l2) for y in Y.T])
+            theta[-1] = theta[-1] if objective.has_offset else 0
+            return theta
         shares = np.full(data.n, 1 / data.n)
         return least_squares(columns, objective.targets, l2, penalty.l1, objective.has_offset, shares)
 

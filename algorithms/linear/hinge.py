@@ -10,6 +10,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array, in_chunks
 from algorithms.core.data import Data
+from algorithms.core.editable import editable
 from algorithms.core.learner import Code
 from algorithms.core.settings import inherited, setting
 from algorithms.core.step import Step, Steps
@@ -33,11 +34,12 @@ from algorithms.linear.newton_system import Coordinates
 from algorithms.linear.quasi_newton import bfgs, line_search, minimise_typed
 
 
+@editable()
 def hinge_gradient(X: Array, y: Array, theta: Array) -> tuple[float, Array]:
     """The mean of max(0, 1 − y θ·x), and its gradient: each point inside the margin adds −yx.
 
-    X: (n, d + 1), ending in 1s. y: (n, 1), ±1. theta: (d + 1, 1). With more than two classes, y and
-    theta have a column for each, against the rest.
+    X: (n, d + 1), ending in 1s. y: (n,), ±1. theta: (d + 1,). Returns the loss and the gradient, (d + 1,).
+    With more than two classes there is one θ for each, against the rest.
     """
     shortfall = np.maximum(0, 1 - y * (X @ theta))
     inside = shortfall > 0

@@ -23,7 +23,7 @@ def classify_by_regression(X: Array, y: Array, l2: float, places: Array) -> Arra
 
     X: (n, d + 1) and places: (m, d + 1), ending in 1s. y: (n,) class indices. theta: (d + 1, classes).
     """
-    theta = ridge(X, one_hot(y, y.max() + 1), l2)
+    theta = np.column_stack([ridge(X, targets, l2) for targets in one_hot(y, y.max() + 1).T])
     return np.asarray((places @ theta).argmax(axis=1))
 
 
@@ -54,7 +54,7 @@ class LeastSquares(FeatureSettings, OneShot):
 
     def solve(self, data: Data) -> Step:
         return fit_exactly(
-            LinearObjective(data, self.feature_map(data.X), losses.squared, data.targets, 2 * self.l2)
+            LinearObjective(data, self.feature_map(data.X), losses.squared, data.targets, 2 * self.l2), ridge
         )
 
     def closing_note(self, data: Data, step: Step) -> str:

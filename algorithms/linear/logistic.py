@@ -8,7 +8,8 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
-from algorithms.core.learner import Code, last
+from algorithms.core.editable import editable, runs_user_code
+from algorithms.core.learner import Code, FastForm, last
 from algorithms.core.step import Explanation, Outcome, Step, Steps
 from algorithms.core.tabular import WithCosts
 from algorithms.descent import losses
@@ -28,31 +29,38 @@ from algorithms.linear.newton import line_search, log_loss_hessian, newton, prob
 from algorithms.linear.newton_system import Coordinates
 
 
+@editable()
 def logistic_gradient(X: Array, y: Array, theta: Array) -> tuple[float, Array]:
     """The mean of −log σ(y θ·x), and its gradient.
 
     Each point adds −yx to the gradient, times the probability that the model gives to the wrong class.
 
-    X: (n, d + 1), ending in 1s. y: (n, 1), ±1. theta: (d + 1, 1).
+    X: (n, d + 1), ending in 1s. y: (n,), ±1. theta: (d + 1,). Returns the loss and the gradient, (d + 1,).
     """
     loss = np.logaddexp(0, -y * (X @ theta))  # log(1 + exp(−y θ·x))
     missed = -np.expm1(-loss)  # 1 − σ(y θ·x)
     return float(loss.sum()) / len(X), X.T @ (-y * missed) / len(X)
 
 
+@editable()
 def softmax_gradient(X: Array, Y: Array, theta: Array) -> tuple[float, Array]:
     """For more than two classes: the mean of −log p(y | x), where p = softmax(θᵀx), and its gradient.
 
-    X: (n, d + 1). Y: (n, classes), one-hot. theta: (d + 1, classes).
+    X: (n, d + 1). Y: (n, classes), one-hot. theta: (d + 1, classes), and the gradient has that shape too.
     """
-    loss, p_minus_Y = losses.softmax_loss(X @ theta, Y)
-    return loss / len(X), X.T @ p_minus_Y / len(X)
+    scores = X @ theta
+    scores -= scores.max(axis=1, keepdims=True)  # so that exp cannot overflow
+    odds = np.exp(scores)
+    sums = odds @ np.ones(Y.shape[1])
+    loss = np.log(sums).sum() - np.vdot(Y, scores)
+    return float(loss) / len(X), X.T @ (odds / sums[:, None] - Y) / len(X)
 
 
 MAX_NEWTON_WEIGHTS = 1_000
 MAX_SHOWN_WEIGHTS = 100  # the This step page shows the Hessian up to this size
 SEPARATED = 1e-9  # a loss this small means that the weights are growing without limit
 SEPARABLE = Outcome("converged", "The classes are separable, so without a penalty θ would grow for ever.")
+STOPPED_FALLING = Outcome("converged", "The loss has stopped falling.")  # a wrong gradient stops anywhere
 
 
 class Logistic(ConvexClassifier, WithCosts):
@@ -87,7 +95,16 @@ class Logistic(ConvexClassifier, WithCosts):
             return super().rule_in_use()
         if self.optimizer == "newton":
             return logistic_gradient, softmax_gradient, newton, log_loss_hessian, line_search
-        return damped_newton, log_loss_jump, line_search
+        return logistic_gradient, softmax_gradient, damped_newton, log_loss_jump, line_search
+
+    def fast_form_in_use(self) -> FastForm | None:
+        reason = (
+            "It finds the same gradient in centred and uncorrelated coordinates, which keeps more digits."
+        )
+        centred = FastForm(
+            (Coordinates.gradient,), (logistic_gradient, softmax_gradient), reason, "safer form"
+        )
+        return centred if self.optimizer == "damped-newton" else None
 
     def steps(self, data: Data, start: Step | None) -> Steps:
         objective = self.objective(data)
@@ -115,7 +132,7 @@ class Logistic(ConvexClassifier, WithCosts):
             yield replace(step_at(objective, theta, epoch, {}), explain=explain)
             # A short step says little about the minimum, if damping or the line search made it short.
             if not mu and loss_before - loss <= (self.tolerance * loss if eta == 1 else 0.0):
-                return AT_MINIMUM
+                return STOPPED_FALLING if runs_user_code() else AT_MINIMUM
         return OUT_OF_STEPS
 
     def _newton(self, objective: LinearObjective, start: Step | None) -> Steps:
@@ -165,10 +182,9 @@ class Logistic(ConvexClassifier, WithCosts):
 
 def _derivatives(objective: LinearObjective, theta: Array) -> tuple[Array, Array]:
     """The gradient and the Hessian of the mean loss plus the L2 penalty."""
-    assert objective.gradient_rule is not None
     design, matrix = objective.design, theta.reshape(objective.shape)
     decay = objective.penalty.l2 * objective.penalty.mask
-    gradient = objective.gradient_rule(design, objective.targets, matrix)[1].ravel() + decay * theta
+    gradient = objective.rule_gradient(design, objective.targets, matrix)[1].ravel() + decay * theta
     return gradient, log_loss_hessian(design, probabilities(design @ matrix)) + np.diag(decay)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.core.arrays import ALL, Array, Rows, in_chunks, one_hot, rows_for, softmax, take
 from algorithms.core.data import Data
+from algorithms.core.editable import editable_of, runs_user_code
 from algorithms.core.interruption import checkpoint
 from algorithms.core.model import Model
 from algorithms.core.step import ClassText
@@ -177,10 +178,18 @@ class LinearObjective(TabularObjective):
         return self.loss(design @ model.matrix, self.targets[rows])[0] / len(design)
 
     def data_gradient(self, vector: Array, rows: Rows, rng: np.random.Generator) -> tuple[float, Array]:
-        assert self.gradient_rule is not None
         X, y = take(self.design, rows), take(self.targets, rows)
-        loss, gradient = self.gradient_rule(X, y, vector.reshape(self.shape))
+        loss, gradient = self.rule_gradient(X, y, vector.reshape(self.shape))
         return loss, gradient.ravel()
+
+    def rule_gradient(self, X: Array, y: Array, theta: Array) -> tuple[float, Array]:
+        """`gradient_rule` for y: (n, m) and theta: (p + 1, m). The user's code gets a column at a time."""
+        rule = self.gradient_rule
+        assert rule is not None
+        if not runs_user_code() or editable_of(rule) is None or self.loss is losses.softmax_loss:
+            return rule(X, y, theta)
+        columns = [rule(X, targets, weights) for targets, weights in zip(y.T, theta.T, strict=True)]
+        return sum(loss for loss, _ in columns), np.column_stack([gradient for _, gradient in columns])
 
     def adopt(self, model: Model) -> Array | None:
         if not isinstance(model, LinearModel) or model.features.terms != self.features.terms:

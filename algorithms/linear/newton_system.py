@@ -30,7 +30,8 @@ class Coordinates:
         spread = (design / largest).std(axis=0)  # the square of a large feature could overflow
         varies = spread > 1e-13
         self.scale = np.where(varies, np.hypot(spread * largest, np.sqrt(penalty.l2)), 1.0)
-        self.X = (design - self.mean) * ((varies | ~is_weight) / self.scale)
+        self._factors = (varies | ~is_weight) / self.scale
+        self.X = (design - self.mean) * self._factors
         self.l2 = (np.sqrt(penalty.l2) * is_weight / self.scale)[:, None] ** 2
         self.l1 = (penalty.l1 * is_weight / self.scale)[:, None]
         self.rotation: Array | None = None
@@ -48,6 +49,11 @@ class Coordinates:
     def gradient(self, theta: Array, slopes: Array) -> Array:
         """The gradient of the mean loss plus the L2 penalty. slopes: (n, m), ∂loss/∂score for each point."""
         return np.asarray(self.X.T @ slopes / len(slopes) + self._rotated(self.l2 * self.scaled(theta)))
+
+    def converted(self, theta: Array, gradient: Array) -> Array:
+        """The same as `gradient`, given the mean loss's gradient by θ itself: (terms, m)."""
+        centred = (gradient - np.outer(self.mean, gradient[-1])) * self._factors[:, None]
+        return self._rotated(centred + self.l2 * self.scaled(theta))
 
     def steepness(self, theta: Array, g: Array) -> float:
         """The length of the smallest subgradient, with the L1 penalty. It is 0 only at the minimum."""

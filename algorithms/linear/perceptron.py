@@ -10,7 +10,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
-from algorithms.core.editable import Indices, editable
+from algorithms.core.editable import Indices, editable, runs_user_code
 from algorithms.core.learner import FastForm
 from algorithms.core.settings import MAX_COUNT, setting
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
@@ -161,7 +161,7 @@ class Perceptron(FeatureSettings):
 
         kept, fewest, summed = theta, count_wrong(theta), None
         shuffler = self.rng() if self.shuffle else None
-        find_mistakes = mistakes_made if self.user_code is None else mistakes_by_rule
+        find_mistakes = mistakes_by_rule if runs_user_code() else mistakes_made
         mistakes = find_mistakes(objective.design, objective.targets, theta, self.epochs, shuffler)
         looks_ahead = self.variant == "averaged"
         pairs = pairwise(chain(mistakes, [None])) if looks_ahead else zip(mistakes, repeat(None))

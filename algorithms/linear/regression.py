@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
+from algorithms.core.editable import editable
 from algorithms.core.learner import FastForm
 from algorithms.core.settings import setting
 from algorithms.core.step import Outcome, Step, Steps
@@ -20,26 +21,27 @@ from algorithms.linear.quasi_newton import bfgs, line_search
 from algorithms.linear.solvers import lasso, least_absolute, least_squares
 
 
+@editable(lambda X: X[0])
 def ridge(X: Array, y: Array, l2: float) -> Array:
     """The θ that minimises (1/n) ‖Xθ − y‖² + λ‖θ‖², which solves (XᵀX + nλI) θ = Xᵀy.
 
-    X: (n, d + 1), ending in 1s. y: (n, m). Returns θ with θ₀ as its last row: (d + 1, m).
-
-    Forming XᵀX would halve the digits kept, so the penalty goes in as d more rows, each asking one
-    weight to be 0. `solvers.least_squares` does the same, some rows at a time.
+    X: (n, d + 1), ending in 1s. y: (n,). Returns θ: (d + 1,). Its last entry is θ₀, which is not penalised.
     """
     n, d = len(X), X.shape[1] - 1
+    # Forming XᵀX would lose half of the digits, so the penalty is d more rows, each asking a weight to be 0.
     rows = np.vstack([X, np.sqrt(n * l2) * np.eye(d, d + 1)])
-    wanted = np.vstack([y, np.zeros((d, y.shape[1]))])
-    return np.asarray(np.linalg.lstsq(rows, wanted)[0])
+    wanted = np.append(y, np.zeros(d))
+    return np.linalg.lstsq(rows, wanted)[0]
 
 
+@editable()
 def squared_gradient(X: Array, y: Array, theta: Array) -> tuple[float, Array]:
-    """The mean of (θ·x − y)², and its gradient. X: (n, d + 1). y: (n, 1). theta: (d + 1, 1)."""
+    """The mean of (θ·x − y)², and its gradient. X: (n, d + 1). y: (n,). theta: (d + 1,)."""
     residuals = X @ theta - y
     return float(np.vdot(residuals, residuals)) / len(X), X.T @ (2 * residuals) / len(X)
 
 
+@editable()
 def absolute_gradient(X: Array, y: Array, theta: Array) -> tuple[float, Array]:
     """The mean of |θ·x − y|, and its gradient. Every point has the same influence, whatever its error."""
     residuals = X @ theta - y
@@ -115,7 +117,7 @@ class LinearRegression(RegressionLoss, TabularDescent):
             return (gradient, descend_one_epoch, *self.update_rule())
         if self.loss == "typed":
             return (TypedLoss.mean_gradient, bfgs, line_search)
-        return (least_absolute,) if self.loss == "absolute" else (ridge, lasso) if self.l1 else (ridge,)
+        return (least_absolute,) if self.loss == "absolute" else (lasso,) if self.l1 else (ridge,)
 
     def fast_form_in_use(self) -> FastForm | None:
         return self.fast_form if ridge in self.rule_in_use() else None
@@ -126,7 +128,7 @@ class LinearRegression(RegressionLoss, TabularDescent):
             return (yield from descend(self, objective, start))
         zero = objective.model(objective.initial)
         yield Step(zero, lambda: objective.measure(zero, zero.vector), surface=objective.value)
-        yield fit_exactly(objective)
+        yield fit_exactly(objective, ridge)
         return Outcome("converged")
 
     def closing_note(self, data: Data, step: Step) -> str:
@@ -141,7 +143,7 @@ class LinearRegression(RegressionLoss, TabularDescent):
         return f"{super().closing_note(data, step)} {advice}".strip()
 
     def optimum(self, data: Data) -> Array | None:
-        model = fit_exactly(self.objective(data)).model
+        model = fit_exactly(self.objective(data), ridge).model
         assert isinstance(model, LinearModel)
         return model.vector
 

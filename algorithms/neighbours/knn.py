@@ -6,31 +6,35 @@ from typing import Any, Literal
 
 import numpy as np
 
-from algorithms.core.arrays import Array, rows_for
+from algorithms.core.arrays import Array, mesh, rows_for
 from algorithms.core.capabilities import Curve, Profile
 from algorithms.core.data import Data
+from algorithms.core.editable import call_each, editable, runs_user_code, trial_places
 from algorithms.core.interruption import checkpoint
-from algorithms.core.learner import FastForm
+from algorithms.core.learner import FastForm, Learner
 from algorithms.core.model import Model
 from algorithms.core.settings import MAX_COUNT, setting
 from algorithms.core.step import Explanation, Step
 from algorithms.core.tabular import OneShot, WithCosts
-from algorithms.neighbours.search import Metric, NeighbourSearch, others_among
+from algorithms.neighbours.search import MINKOWSKI_POWER, Metric, NeighbourSearch, others_among
 from algorithms.neighbours.tiles import MOST_CANDIDATES, votes_by_tile
 
 
-def nearest_vote(X: Array, Y: Array, place: Array, k: int, power: float, by_distance: bool) -> Array:
-    """The mean of Y over the k points nearest to the place: the classes' shares, or a prediction.
+@editable(lambda Y: Y[0])
+def nearest_vote(X: Array, Y: Array, x: Array, k: int, p: float, by_distance: bool) -> Array:
+    """The mean of Y over the k points nearest to x: the classes' shares of the vote, or a prediction.
 
-    X: (n, d). Y: (n, classes) one-hot, or (n, 1) targets. place: (d,). `power` is 2 for the Euclidean
-    distance, 1 for Manhattan and ∞ for Chebyshev. `search` finds the same points with a k-d tree.
+    X: (n, d). Y: (n, classes) one-hot, or (n, 1) targets. x: (d,). Returns (classes,) or (1,).
+    p is 2 for the Euclidean distance, 1 for Manhattan and ∞ for Chebyshev. Of two equally near points, the
+    earlier one counts. With `by_distance`, the weights are 1 / distance, and points at x outweigh all others.
     """
-    distances = np.linalg.norm(X - place, ord=power, axis=1)
+    distances = np.linalg.norm(X - x, ord=p, axis=1)
     nearest = distances.argsort(kind="stable")[:k]
-    weights = 1 / distances[nearest] if by_distance else None
-    return np.asarray(np.average(Y[nearest], axis=0, weights=weights))
+    weights = 1 / np.maximum(distances[nearest], 1e-100) if by_distance else np.ones(k)
+    return np.asarray(weights @ Y[nearest] / weights.sum())
 
 
+RULE_MESH = 80  # the most places along each side at which the user's code is called for a picture
 PROFILE_K = 30
 PROFILE_POINTS = 2_000
 
@@ -124,6 +128,32 @@ class Neighbours(Vote):
         return {"k": self.k, "stored_points": self.data.n}
 
 
+@dataclass(frozen=True, eq=False)
+class VoteByRule(Neighbours):
+    """It predicts with the user's `nearest_vote`."""
+
+    learner: Learner
+
+    def outputs(self, Z: Array) -> Array:
+        power = MINKOWSKI_POWER[self.search.metric]
+        with self.learner.running_user_code():
+            votes = call_each(
+                nearest_vote, self.data.X, self.values, Z, self.k, power, self.by_distance, over=2
+            )
+        return np.reshape(votes, (len(Z), self.values.shape[1]))
+
+    def mesh_outputs(self, xs: Array, ys: Array) -> Array:
+        """Each place takes a call, so a fine mesh is computed at fewer places and filled in."""
+        across, down = (-(-len(values) // RULE_MESH) for values in (xs, ys))
+        columns = np.minimum(np.arange(0, len(xs), across) + across // 2, len(xs) - 1)
+        rows = np.minimum(np.arange(0, len(ys), down) + down // 2, len(ys) - 1)
+        coarse = self.outputs(mesh(xs[columns], ys[rows])).reshape(len(rows), len(columns), -1)
+        return coarse.repeat(down, axis=0).repeat(across, axis=1)[: len(ys), : len(xs)]
+
+    def profiles(self) -> list[Profile]:
+        return []  # they would show the built-in rule's errors
+
+
 class NearestNeighbours(OneShot):
     """Store the points, and answer with the mean over the k nearest. Nothing is minimised.
 
@@ -163,7 +193,10 @@ class NearestNeighbours(OneShot):
     def solve(self, data: Data) -> Step:
         k = min(self.k, data.n)
         search = NeighbourSearch(data.X, self.metric, max(k, PROFILE_K) + 1)
-        model = Neighbours(data.context, search, data.targets, k, self.weights == "distance", data)
+        parts = data.context, search, data.targets, k, self.weights == "distance", data
+        model = VoteByRule(*parts, self) if runs_user_code() else Neighbours(*parts)
+        if runs_user_code():  # so that its errors and its output belong to this step
+            model.outputs(trial_places(data.X))
         note = (
             f"k is {self.k}, but there are only {data.n} points, so all of them vote." if k < self.k else ""
         )

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
+from algorithms.core.editable import editable, runs_user_code
 from algorithms.core.learner import Code, FastForm
 from algorithms.core.settings import MAX_COUNT, Listed, inherited, setting
 from algorithms.core.state import State, numbers_like
@@ -28,6 +29,27 @@ from algorithms.network.model import Network
 from algorithms.network.objective import MAX_BATCH_ACTIVATIONS, Init, NetworkObjective
 
 
+@editable()
+def backward_pass(
+    weights: list[Array], inputs: list[Array], slopes: list[Array], delta: Array
+) -> tuple[list[Array], list[Array]]:
+    """Back-propagation: carry δ = ∂loss/∂z from the last layer to the first, by the chain rule.
+
+    Layer k computes z = inputs[k] @ weights[k] + b, and a hidden layer passes f(z) on to the next.
+    weights[k]: (units before, units). inputs[k]: (n, units before). slopes[k]: (n, units), which is f′(z),
+    for the hidden layers only. delta: (n, outputs), for the last layer.
+    Returns two lists with an entry for each layer: the gradients by W and by b, summed over the n points.
+    """
+    dW: list[Array] = []
+    db: list[Array] = []
+    for k in reversed(range(len(weights))):
+        dW.insert(0, inputs[k].T @ delta)
+        db.insert(0, delta.sum(axis=0))
+        if k > 0:
+            delta = (delta @ weights[k].T) * slopes[k - 1]
+    return dW, db
+
+
 def back_propagate(
     layers: list[Layer],
     X: Array,
@@ -43,6 +65,11 @@ def back_propagate(
     """
     traces = forward(layers, X, f, dropout, rng)
     summed_loss, delta = loss(traces[-1].z, Y)  # δ = ∂loss/∂z of the last layer, whose z is the scores
+    if runs_user_code() and layers[0].gain is None:
+        # Dropout multiplies a unit's output, and so its slope, by `kept`.
+        slopes = [f.slope(t.z, t.a) * (1.0 if t.kept is None else t.kept) for t in traces[:-1]]
+        dW, db = backward_pass([layer.W for layer in layers], [t.inputs for t in traces], slopes, delta)
+        return summed_loss, [Layer(W, b, None) for W, b in zip(dW, db, strict=True)], traces
     gradients, _ = backward(layers, traces, delta, f)
     return summed_loss, gradients, traces
 
@@ -63,7 +90,7 @@ class NetworkLearner(TabularDescent):
     main_settings = ("hidden", "activation", "activation_formula", "learning_rate")
     fast_form = FastForm(
         runs=(FusedPass,),
-        replaces=(back_propagate, backward),
+        replaces=(backward_pass, back_propagate),
         reason="It reuses its arrays, and makes fewer NumPy calls.",
     )
 
@@ -157,11 +184,15 @@ class NetworkLearner(TabularDescent):
         return not (self.dropout or self.batch_norm)
 
     def rule_in_use(self) -> Code:
-        normalising = (normalise, normalise_backward) if self.batch_norm and self.hidden else ()
-        return (*self.rule, *normalising, *self.update_rule())
+        if self.batch_norm and self.hidden:
+            return (*self.rule[1:], backward, normalise, normalise_backward, *self.update_rule())
+        return (*self.rule, *self.update_rule())
 
     def fast_form_in_use(self) -> FastForm | None:
-        return self.fast_form if self.is_fused else None
+        if self.batch_norm and self.hidden:
+            return None
+        general = FastForm((backward,), (backward_pass,), "It handles dropout itself.", "more general form")
+        return self.fast_form if self.is_fused else general
 
     def loss_function(self, data: Data) -> LossFunction:
         raise NotImplementedError
@@ -265,7 +296,7 @@ class NetworkClassifier(NetworkLearner, WithCosts):
     title = "Neural network"
     summary = "Layers of simple units transform the inputs until a straight line can separate the classes."
     loss_name = "Log loss"
-    rule = (back_propagate, forward, backward, softmax_loss, descend_one_epoch)
+    rule = (backward_pass, back_propagate, forward, softmax_loss, descend_one_epoch)
     usual_rates: ClassVar[dict[str, float]] = {"gd": 0.3, "momentum": 0.03, "rmsprop": 0.01}
 
     def loss_function(self, data: Data) -> LossFunction:
@@ -283,7 +314,7 @@ class NetworkRegressor(RegressionLoss, NetworkLearner):
     task = "regression"
     summary = "Adds up the outputs of its hidden units to fit a curve of any shape."
     loss_name = "Squared error"
-    rule = (back_propagate, forward, backward, squared, descend_one_epoch)
+    rule = (backward_pass, back_propagate, forward, squared, descend_one_epoch)
     main_settings = (*NetworkLearner.main_settings, "loss", "loss_formula")
     scales_target = True
     usual_rates: ClassVar[dict[str, float]] = {"gd": 0.02, "momentum": 0.005, "rmsprop": 0.005}

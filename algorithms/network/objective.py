@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.core.arrays import ALL, Array, Rows, rows_for, take
 from algorithms.core.data import Data
+from algorithms.core.editable import agrees, runs_user_code
 from algorithms.core.interruption import checkpoint
 from algorithms.core.model import Model
 from algorithms.descent.losses import LossFunction
@@ -92,7 +93,7 @@ class NetworkObjective(TabularObjective):
     def _back_propagate(
         self, vector: Array, inputs: Array, targets: Array, rng: np.random.Generator
     ) -> tuple[float, Array]:
-        if self.fused:
+        if self.fused and not runs_user_code():
             return self._fused_pass(len(inputs))(vector, inputs, targets)
         layers, f = self.architecture.layers(vector), self.architecture.f
         loss, gradients, traces = self.back_propagate(
@@ -107,7 +108,12 @@ class NetworkObjective(TabularObjective):
                 )
                 for (mean, variance), new in zip(self.running, latest, strict=True)
             )
-        return loss, flattened(gradients)
+        gradient = flattened(gradients)
+        if self.fused and agrees(
+            gradient, (fast := self._fused_pass(len(inputs))(vector, inputs, targets))[1]
+        ):
+            return fast
+        return loss, gradient
 
     def adopt(self, model: Model) -> Array | None:
         if not isinstance(model, Network) or model.architecture != self.architecture:

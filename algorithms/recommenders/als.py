@@ -15,6 +15,7 @@ from algorithms.recommenders.data import Ratings, Side
 from algorithms.recommenders.factors import PREDICTION, FactorLearner, Factors
 from algorithms.recommenders.ridge import (
     ALL_ROWS_AT_ONCE,
+    als_update,
     regression_facts,
     ridge,
     ridge_for_all_rows,
@@ -50,7 +51,7 @@ class AlternatingLeastSquares(FactorLearner):
     key = "als"
     title = "Alternating least squares"
     summary = "Gives users and items hidden factors, and solves for one side while the other is fixed."
-    rule = (alternate, ridge_for_each_row, ridge)
+    rule = (alternate, ridge_for_each_row, als_update, ridge)
     fast_form = ALL_ROWS_AT_ONCE
     main_settings = ("factors", "l2", "sweeps")
     epoch_name = "sweep"

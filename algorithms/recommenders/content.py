@@ -14,6 +14,7 @@ from algorithms.recommenders.model import Term, brief, rows_or_zeros
 from algorithms.recommenders.offsets import SolvedAtOnce, fit_offsets
 from algorithms.recommenders.ridge import (
     ALL_ROWS_AT_ONCE,
+    als_update,
     regression_facts,
     ridge,
     ridge_for_all_rows,
@@ -83,7 +84,7 @@ class ContentBased(SolvedAtOnce):
     summary = (
         "Fits each user's own ratings to the items' features, and so can judge an item that nobody has rated."
     )
-    rule = (tastes, ridge_for_each_row, ridge)
+    rule = (tastes, ridge_for_each_row, als_update, ridge)
     fast_form = ALL_ROWS_AT_ONCE
     main_settings = ("l2",)
 

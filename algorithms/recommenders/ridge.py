@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from algorithms.core.arrays import Array
+from algorithms.core.editable import editable, runs_user_code
 from algorithms.core.interruption import checkpoint
 from algorithms.core.learner import FastForm
 from algorithms.recommenders.data import Side, row_of, with_entries
@@ -18,6 +19,17 @@ CHUNK_WORK = 4_000_000  # multiplications between checkpoints
 SOLVABLE = 1e-9  # below this share of XᵀX, λ no longer keeps the equations well conditioned
 
 
+@editable()
+def als_update(V: Array, r: Array, l2: float | Array) -> Array:
+    """One user's w = [b, u] that minimises Σ (r − b(item) − b − u·v)² + λ‖w‖² over the items that they rated.
+
+    V: (rated, 1 + k), each row [b(item), v]. r: (rated,), each rating minus μ. `rated` may be 0.
+    l2: λ, or a penalty for each entry of w. Returns (1 + k,). For an item, users and items change places.
+    """
+    X = np.column_stack([np.ones(len(V)), V[:, 1:]])
+    return ridge(X, r - V[:, 0], l2)
+
+
 def ridge_for_each_row(R: csr_array, other: Array, l2: float | Array) -> Array:
     """For each row of R, the w = [b, u] that minimises Σ (r − μ − b(other) − b − u·v)² + λ‖w‖².
 
@@ -27,19 +39,18 @@ def ridge_for_each_row(R: csr_array, other: Array, l2: float | Array) -> Array:
     for row in range(R.shape[0]):
         checkpoint()
         rated, r = row_of(R, row)
-        X = np.column_stack([np.ones(len(rated)), other[rated, 1:]])
-        y = r - other[rated, 0]
-        solved[row] = ridge(X, y, l2)
+        solved[row] = als_update(other[rated], r, l2)
     return solved
 
 
+@editable()
 def ridge(X: Array, y: Array, l2: float | Array) -> Array:
     """w = (XᵀX + λI)⁻¹ Xᵀy. If λ = 0 and there are many solutions, this returns the shortest.
 
-    l2: λ, or a penalty for each column of X.
+    X: (n, d). y: (n,). l2: λ, or a penalty for each column of X. Returns (d,).
     """
     identity = np.eye(X.shape[1])
-    if np.min(l2) > SOLVABLE * np.vdot(X, X):
+    if np.min(l2) > 1e-9 * np.vdot(X, X):  # λ keeps the equations well conditioned
         return np.asarray(np.linalg.solve(X.T @ X + l2 * identity, X.T @ y))
     taller = np.vstack([X, np.sqrt(l2) * identity]), np.append(y, np.zeros(len(identity)))
     return np.asarray(np.linalg.lstsq(*taller)[0])
@@ -49,7 +60,7 @@ def ridge_for_all_rows(R: csr_array, other: Array, l2: float | Array) -> Array:
     """`ridge_for_each_row`, quickly: one sparse product builds every row's XᵀX, and one call solves them."""
     width = other.shape[1]
     first, second = np.triu_indices(width)
-    if width > WIDEST_AT_ONCE or len(other) * len(first) > LARGEST_TABLE:
+    if runs_user_code() or width > WIDEST_AT_ONCE or len(other) * len(first) > LARGEST_TABLE:
         return ridge_for_each_row(R, other, l2)
     X = np.column_stack([np.ones(len(other)), other[:, 1:]])
     products = X.take(first, axis=1) * X.take(second, axis=1)
@@ -80,7 +91,7 @@ def ridge_for_all_rows(R: csr_array, other: Array, l2: float | Array) -> Array:
 
 ALL_ROWS_AT_ONCE = FastForm(
     runs=(ridge_for_all_rows,),
-    replaces=(ridge_for_each_row, ridge),
+    replaces=(als_update, ridge_for_each_row, ridge),
     reason="It solves all rows together. It leaves very wide or nearly singular ones to the plain rule.",
 )
 

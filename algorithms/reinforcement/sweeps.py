@@ -1,6 +1,6 @@
 """What the planners share: their model, and when to stop sweeping."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -12,10 +12,12 @@ from algorithms.core.settings import Limit, setting
 from algorithms.core.step import Explanation, Outcome, Step, Steps
 from algorithms.reinforcement.exact import horizon_optimum
 from algorithms.reinforcement.learner import WorldLearner
+from algorithms.reinforcement.mdp import MDP
 from algorithms.reinforcement.model import Solution
 from algorithms.reinforcement.trouble import walled_in
 
 MAX_HORIZON = 1000
+MAX_TABLE = 10_000_000
 MAX_SWEEPS = 100_000
 RUNS_AWAY = "The values have no limit: stopped"
 ENDLESS_SWEEPS = 50  # enough to show that the values grow without limit
@@ -141,6 +143,19 @@ class Sweeping(WorldLearner):
             if settled:
                 return Outcome("converged", "The values have settled.")
         return Outcome("stopped", f"The values still change after {MAX_SWEEPS:,} sweeps. Lower the discount.")
+
+
+def sweeps_by_rule(mdp: MDP, update: Callable[[Array, Array], Array]) -> Iterator[Array]:
+    """The values after each sweep of `update(T, V)`, where T is the whole table of chances, (S, A, S)."""
+    if mdp.states**2 * mdp.actions > MAX_TABLE:
+        raise ValueError(
+            f"With your own code, the table T may hold {MAX_TABLE:,} numbers. Use a smaller world."
+        )
+    T = np.stack([mdp.expected(state) for state in np.eye(mdp.states)], axis=2)
+    V = np.zeros(mdp.states)
+    while True:
+        V = update(T, V)
+        yield V
 
 
 def _step(plan: Plan, sweep: int, note: str) -> Step[Plan]:

@@ -154,7 +154,10 @@ def _explanation(model: UpdatedTable, cause: str) -> Explanation:
         facts |= {"a′": mdp.action_name(move.s2, backup.next_action), "Q(s′, a′)": float(backup.future)}
     target = move.r + model.discount * float(backup.future)
     facts |= {"γ": model.discount, "target": target, "α": backup.alpha, "Q(s, a) before": float(backup.old)}
-    facts["Q(s, a) after"] = float(backup.old + backup.alpha * (target - backup.old))
+    after = (
+        backup.old + backup.alpha * (target - backup.old) if backup.planned else model.table[move.s, move.a]
+    )
+    facts["Q(s, a) after"] = float(after)
     if backup.planned:
         facts["updates from memory"] = len(backup.planned)
         facts["Q(s, a) after those"] = float(model.table[move.s, move.a])

@@ -6,12 +6,24 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.arrays import Array, largest
+from algorithms.core.editable import editable, runs_user_code
+from algorithms.core.learner import FastForm
 from algorithms.core.step import Step, Steps
 from algorithms.reinforcement.exact import optimum
 from algorithms.reinforcement.learner import Problem
 from algorithms.reinforcement.mdp import MDP
-from algorithms.reinforcement.sweeps import Plan, Sweeping
+from algorithms.reinforcement.sweeps import Plan, Sweeping, sweeps_by_rule
 from algorithms.reinforcement.trouble import diagnose
+
+
+@editable()
+def bellman_update(T: Array, R: Array, V: Array, gamma: float) -> Array:
+    """One sweep: each state's new value is that of its best action, R(s, a) + γ Σ T(s, a, s′) V(s′).
+
+    T: (S, A, S), whose rows sum to under 1 where the episode may end. R: (S, A). V: (S,). Returns (S,).
+    """
+    Q = R + gamma * T @ V
+    return np.asarray(Q.max(axis=1))
 
 
 def value_iteration(mdp: MDP, gamma: float) -> Iterator[Array]:
@@ -32,12 +44,15 @@ class ValueIteration(Sweeping):
     summary = (
         "Knows the world, and computes each cell's best value, looking one step further with each sweep."
     )
-    rule = (value_iteration,)
+    rule = (bellman_update,)
+    fast_form = FastForm((value_iteration,), (bellman_update,), "It stores only the chances that are not 0.")
     main_settings = ("discount", "horizon")
 
     def steps(self, data: Problem, start: Step[Any] | None) -> Steps[Plan]:
         mdp = data.mdp
         plan, sweeps = Plan(mdp, self.discount, np.zeros(mdp.states)), value_iteration(mdp, self.discount)
+        if runs_user_code():
+            sweeps = sweeps_by_rule(mdp, lambda T, V: bellman_update(T, mdp.rewards, V, self.discount))
         if self.horizon is not None:
             return self.to_horizon(plan, sweeps)
         note = diagnose(mdp, self.discount).sentence

@@ -10,9 +10,24 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.core.editable import agrees, editable, runs_user_code
 
 Weights = dict[str, Array]
 Backward = Callable[[Array, Weights], Array]
+
+
+@editable()
+def attention(Q: Array, K: Array, V: Array, allowed: Array) -> tuple[Array, Array]:
+    """softmax(Q Kᵀ / √d) V: each query takes a mix of the values, most from the keys that match it best.
+
+    Q: (lines, heads, T, d). K, V: (lines, heads, S, d); K.mT swaps the last two axes.
+    allowed: (lines, heads, T, S), False at keys in the future or in the padding, which get no weight.
+    Returns the mix, (lines, heads, T, d), and the softmax's weights, (lines, heads, T, S).
+    """
+    scores = np.where(allowed, Q @ K.mT / Q.shape[-1] ** 0.5, -np.inf)
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    weights = odds / odds.sum(axis=-1, keepdims=True)
+    return weights @ V, weights
 
 
 class Attended(NamedTuple):
@@ -25,7 +40,7 @@ class Attended(NamedTuple):
 
 
 def attend(Q: Array, K: Array, V: Array, allowed: Array) -> Attended:
-    """softmax(Q Kᵀ / √d) V: each query takes a mix of the values, most from the keys that match it best.
+    """`attention`, with its backward pass.
 
     Q: (…, T, d). K, V: (…, S, d). allowed: (…, T, S), False at keys in the future or in the padding.
     """
@@ -35,6 +50,12 @@ def attend(Q: Array, K: Array, V: Array, allowed: Array) -> Attended:
     shares = np.exp(scores - scores.max(axis=-2, keepdims=True))
     shares /= shares.sum(axis=-2, keepdims=True)
     mixed = shares.mT @ V
+    if runs_user_code():
+        own, weights = (
+            part.astype(Q.dtype) for part in attention(Q, K, V, np.broadcast_to(allowed, shares.mT.shape))
+        )
+        if not (agrees(own, mixed) and agrees(weights, shares.mT)):
+            mixed, shares = own, weights.mT
 
     def backward(d_mixed: Array) -> tuple[Array, Array, Array]:
         d_scores = shares * (V @ d_mixed.mT - np.vecdot(mixed, d_mixed)[..., None, :])

@@ -1,7 +1,7 @@
 """The n-gram model: count which symbol follows each context of n − 1 symbols."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.arrays import Array
-from algorithms.core.learner import FastForm
+from algorithms.core.editable import editable, runs_user_code, unusable
+from algorithms.core.learner import FastForm, Learner
 from algorithms.core.settings import inherited, setting
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
 from algorithms.sequences.model import Scores, TextLearner, TextModel, Writer
@@ -17,20 +18,29 @@ from algorithms.sequences.tally import Tally, contexts_of
 from algorithms.sequences.text import END, Lines, Text
 
 
-def ngram(lines: Sequence[Sequence[int]], n: int, alpha: float, V: int) -> Callable[..., float]:
-    """p(symbol | context) = (count(context, symbol) + α) / (count(context) + α V).
+@editable(dict)
+def count_ngrams(symbols: list[int], n: int) -> dict[tuple[int, ...], int]:
+    """How often each n-gram occurs: a tuple of a context of n − 1 symbols, and the symbol that follows it.
 
-    With α = 0 these are the chances under which the lines are likeliest. V counts the line's end too.
+    `symbols` holds the lines one after another, with the symbol 0 after each, which is counted too.
+    At the start of each line, the context is all 0s.
     """
-    counts: Counter[tuple[int, ...]] = Counter()
-    totals: Counter[tuple[int, ...]] = Counter()
-    for line in lines:
-        context = (END,) * (n - 1)
-        for symbol in [*line, END]:
-            counts[*context, symbol] += 1
-            totals[context] += 1
-            context = (*context, symbol)[1:]
-    return lambda context, symbol: (counts[*context, symbol] + alpha) / (totals[context] + alpha * V)
+    counts: dict[tuple[int, ...], int] = {}
+    context = (0,) * (n - 1)
+    for symbol in symbols:
+        gram = (*context, symbol)
+        counts[gram] = counts.get(gram, 0) + 1
+        context = (0,) * (n - 1) if symbol == 0 else gram[1:]
+    return counts
+
+
+@editable()
+def smoothed_chances(counts: Array, totals: Array, alpha: float, V: int) -> Array:
+    """p(symbol | context) = (count(context, symbol) + α) / (count(context) + α V), for V kinds of symbol.
+
+    counts, totals and the result have the same shape. The denominator is never 0.
+    """
+    return (counts + alpha) / (totals + alpha * V)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +50,7 @@ class Counts(TextModel):
     tally: Tally
     counted: int
     smoothing: float
+    learner: Learner | None = None  # if it has the user's code, which then gives the chances
 
     @property
     def order(self) -> int:
@@ -47,10 +58,11 @@ class Counts(TextModel):
 
     def smoothed(self, counts: Array, totals: Array) -> Array:
         """With no counts and no smoothing the rule is 0 / 0, and all symbols are taken as equally likely."""
-        whole = totals + self.smoothing * len(self.vocabulary)
-        return np.where(
-            whole > 0, (counts + self.smoothing) / np.where(whole > 0, whole, 1), 1 / len(self.vocabulary)
-        )
+        V = len(self.vocabulary)
+        is_defined = totals + self.smoothing * V > 0
+        totals = np.broadcast_to(np.where(is_defined, totals, 1), np.shape(counts))
+        with nullcontext() if self.learner is None else self.learner.running_user_code():
+            return np.where(is_defined, smoothed_chances(counts, totals, self.smoothing, V), 1 / V)
 
     def after(self, contexts: Array) -> Array:
         """(m, n − 1) contexts → (m, V) chances."""
@@ -94,10 +106,10 @@ class NGram(TextLearner):
     title = "N-gram"
     family = "Counting"
     summary = "Counts which symbol follows each short context, and predicts in those proportions."
-    rule = (ngram,)
+    rule = (count_ngrams, smoothed_chances)
     fast_form = FastForm(
-        runs=(Tally, Counts.smoothed, Counts.score),
-        replaces=(ngram,),
+        runs=(Tally, Counts.score),
+        replaces=(count_ngrams,),
         reason="It counts in sorted arrays, so that the counts after any number of symbols can be looked up.",
     )
     main_settings = ("order", "smoothing", "symbols")
@@ -125,9 +137,13 @@ class NGram(TextLearner):
 
     def steps(self, data: Text, start: Step[Any] | None) -> Steps[Counts]:
         model = Counts(data.vocabulary, False, Tally.of(data, self.order), 0, self.smoothing)
+        model = replace(model, learner=self if runs_user_code() else None)
         yield Step(model, partial(_loss, model, data))
         for counted in strides(len(data.outputs.codes), singly=30):
             before, model = model.counted, replace(model, counted=counted)
+            if runs_user_code():
+                model = replace(model, tally=_counted_by_rule(model.tally, counted))
+                model.score(data)  # so that the errors and the output of smoothing belong to this step
             yield Step(model, partial(_loss, model, data), partial(_explanation, model, before), epoch=1)
         return Outcome("converged", "Every symbol is counted.")
 
@@ -136,6 +152,27 @@ class NGram(TextLearner):
             "Objective": r"J = -\frac{1}{N}\sum_t \ln p(x_t \mid c_t)",
             "Rule": r"p(x \mid c) = \frac{\text{count}(c, x) + \alpha}{\text{count}(c) + \alpha V}",
         }
+
+
+@dataclass(frozen=True, eq=False)
+class _GivenCounts(Tally):
+    given: Array
+
+    def counts(self, counted: int) -> tuple[Array, Array]:
+        return self.given, np.append(np.bincount(self.levels[-1] // self.size, self.given[:-1]), 0)
+
+
+def _counted_by_rule(tally: Tally, counted: int) -> Tally:
+    grams = tally.spelled(np.arange(len(tally.levels[-1])), tally.order).tolist()
+    places, given = {tuple(gram): place for place, gram in enumerate(grams)}, np.zeros(len(grams) + 1, int)
+    for gram, count in count_ngrams(tally.text.outputs.codes[:counted].tolist(), tally.order).items():
+        if count and gram not in places:
+            raise unusable(f"count_ngrams counts {gram!r:.60}, which is not an n-gram of the text.")
+        if not 0 <= count < 1e15 or count % 1:
+            raise unusable(f"count_ngrams gives the count {count:g}, but counts are whole numbers from 0.")
+        if count:
+            given[places[gram]] = count
+    return _GivenCounts(tally.text, tally.levels, tally.occurrences, [], given)
 
 
 def _loss(model: Counts, text: Text) -> Loss:

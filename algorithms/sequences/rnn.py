@@ -8,6 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from algorithms.core.arrays import Array, softmax
+from algorithms.core.editable import agrees, editable, runs_user_code
 from algorithms.core.learner import Code, FastForm
 from algorithms.core.settings import setting
 from algorithms.sequences.batches import Batch, Streams, next_symbols, side_by_side
@@ -18,6 +19,42 @@ from algorithms.sequences.model import Writer
 from algorithms.sequences.network import Network, NetworkModel, Pass, Trace, Weight
 from algorithms.sequences.text import END, Lines, Text
 from algorithms.sequences.training import NetworkLearner, batch_gradient, clipped
+
+
+@editable()
+def rnn_cell(x: Array, s: Array, W: Array, U: Array, b: Array) -> Array:
+    """The new state, tanh(xW + sU + b), for B lines at once.
+
+    x: (B, V), one-hot. s: (B, H). W: (V, H). U: (H, H). b: (H,). Returns (B, H).
+    """
+    return np.asarray(np.tanh(x @ W + s @ U + b))
+
+
+@editable()
+def gated_cell(x: Array, s: Array, W: Array, U: Array, b: Array) -> Array:
+    """The new state, (1 − g) s + g s̃. xW + sU + b has two blocks: g is σ of the first, s̃ tanh of the second.
+
+    x: (B, V), one-hot. s: (B, H). W: (V, 2H). U: (H, 2H). b: (2H,). Returns (B, H).
+    """
+    z_gate, z_candidate = np.split(x @ W + s @ U + b, 2, axis=1)
+    g = 1 / (1 + np.exp(-z_gate))
+    return np.asarray((1 - g) * s + g * np.tanh(z_candidate))
+
+
+@editable()
+def lstm_cell(x: Array, s: Array, c: Array, W: Array, U: Array, b: Array) -> tuple[Array, Array]:
+    """The new memory is c′ = f c + i c̃, and the new state is o tanh c′.
+
+    xW + sU + b has four blocks. The gates o, f and i are σ of the first three, and c̃ is tanh of the last.
+    x: (B, V), one-hot. s, c: (B, H). W: (V, 4H). U: (H, 4H). b: (4H,). Returns the state and the memory.
+    """
+    z_output, z_forget, z_input, z_candidate = np.split(x @ W + s @ U + b, 4, axis=1)
+    o, f, i = (1 / (1 + np.exp(-z)) for z in (z_output, z_forget, z_input))
+    c = f * c + i * np.tanh(z_candidate)
+    return o * np.tanh(c), c
+
+
+CELL_RULES: dict[str, Callable[..., Any]] = {"plain": rnn_cell, "gated": gated_cell, "lstm": lstm_cell}
 
 
 def line_surprise(w: Weights, cell: Callable[[Array, Array, Array], Moment], line: Sequence[int]) -> float:
@@ -62,6 +99,9 @@ class Recurrent(Network):
             run = unroll_lstm(drive, w[f"{name}U"], s, c)
         else:
             run = unroll(CELLS[self.cell].rule, drive, w[f"{name}U"], s, c)
+        if runs_user_code():
+            own = unroll(self._cell_by_rule(w, name, codes), drive, w[f"{name}U"], s, c)
+            run = run if agrees(own.states, run.states) else own
         if trace is not None:
             trace.runs[name] = run
 
@@ -74,6 +114,20 @@ class Recurrent(Network):
             return found
 
         return run, backward
+
+    def _cell_by_rule(self, w: Weights, name: str, codes: Array) -> Callable[[Array, Array, Array], Moment]:
+        """A cell for one pass along `codes`. It has the user's state, and the built-in backward pass."""
+        weights, times = [w[name + part] for part in "WUb"], iter(codes)
+
+        def cell(z: Array, s: Array, c: Array) -> Moment:
+            x, moment = np.zeros((len(s), len(weights[0])), s.dtype), CELLS[self.cell].rule(z, s, c)
+            x[np.arange(len(s)), next(times)] = 1
+            if self.cell != "lstm":
+                return moment._replace(state=CELL_RULES[self.cell](x, s, *weights))
+            state, memory = lstm_cell(x, s, c, *weights)
+            return moment._replace(state=state, memory=memory)
+
+        return cell
 
     def cell_weights(self, name: str) -> dict[str, Weight]:
         keeps = CELLS[self.cell].keeps
@@ -150,13 +204,16 @@ class CellSettings(NetworkLearner):
 
     def rule_in_use(self) -> Code:
         unused = {cell.rule for name, cell in CELLS.items() if name != self.cell}
+        unused |= {rule for name, rule in CELL_RULES.items() if name != self.cell}
         return tuple(function for function in super().rule_in_use() if function not in unused)
 
-    def fast_form_in_use(self) -> FastForm | None:
+    def fast_form_in_use(self) -> FastForm:
         if self.cell != "lstm":
-            return None
+            return FastForm(
+                (unroll,), (CELL_RULES[self.cell],), "It looks up xW, and gives the backward pass."
+            )
         reason = "It computes the LSTM's derivatives for all times together."
-        return FastForm((unroll_lstm,), (lstm, unroll), reason)
+        return FastForm((unroll_lstm,), (lstm_cell, lstm, unroll), reason)
 
     def phrase_for(self, name: str) -> str:
         cells = {"plain": "Plain cell", "gated": "Gated cell", "lstm": "LSTM"}
@@ -167,15 +224,14 @@ class RecurrentNetwork(CellSettings):
     key = "rnn"
     title = "Recurrent network"
     summary = "A state machine that learns its own tables: it carries a state along the line."
-    rule = (line_surprise, plain, gated, lstm, unroll, surprise, clipped)
+    rule = (*CELL_RULES.values(), line_surprise, plain, gated, lstm, unroll, surprise, clipped)
     main_settings = ("cell", "units", "learning_rate")
     model_type = RecurrentModel
 
     def fast_form_in_use(self) -> FastForm:
         runs: Code = (batch_gradient, Recurrent.read)
         reason = "It reads many lines at once."
-        if (cell := super().fast_form_in_use()) is None:
-            return FastForm(runs, (line_surprise,), reason)
+        cell = super().fast_form_in_use()
         return FastForm((*runs, *cell.runs), (line_surprise, *cell.replaces), f"{reason} {cell.reason}")
 
     def network(self, size: int) -> Network:

@@ -9,13 +9,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algorithms.core.arrays import Array
-from algorithms.core.learner import Code
+from algorithms.core.learner import Code, FastForm
 from algorithms.core.settings import inherited, setting
 from algorithms.sequences.batches import Batch, Streams, next_symbols
 from algorithms.sequences.cells import CELLS, gated, lstm, plain, unroll
-from algorithms.sequences.layers import Weights, attend, linear, surprise
+from algorithms.sequences.layers import Weights, attend, attention, linear, surprise
 from algorithms.sequences.network import Network, Pass, Trace, Weight, dense
-from algorithms.sequences.rnn import CellSettings, Recurrent
+from algorithms.sequences.rnn import CELL_RULES, CellSettings, Recurrent
 from algorithms.sequences.text import Text
 from algorithms.sequences.training import clipped
 
@@ -82,7 +82,17 @@ class SequenceToSequence(CellSettings):
     summary = (
         "One recurrent network reads the input and another writes the output, optionally with attention."
     )
-    rule = (EncoderDecoder.forward, attend, plain, gated, lstm, unroll, surprise, clipped)
+    rule = (
+        EncoderDecoder.forward,
+        attention,
+        *CELL_RULES.values(),
+        plain,
+        gated,
+        lstm,
+        unroll,
+        surprise,
+        clipped,
+    )
     main_settings = ("attention", "cell", "units", "learning_rate")
 
     attention: bool = setting(
@@ -94,7 +104,15 @@ class SequenceToSequence(CellSettings):
     window: int = inherited(CellSettings, "window", when=lambda s: False)
 
     def rule_in_use(self) -> Code:
-        return tuple(part for part in super().rule_in_use() if self.attention or part is not attend)
+        return tuple(part for part in super().rule_in_use() if self.attention or part is not attention)
+
+    def fast_form_in_use(self) -> FastForm:
+        cell = super().fast_form_in_use()
+        return (
+            cell._replace(runs=(*cell.runs, attend), replaces=(*cell.replaces, attention))
+            if self.attention
+            else cell
+        )
 
     def unsuited(self, paired: bool) -> str:
         if paired:

@@ -9,10 +9,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.core.arrays import Array
-from algorithms.core.learner import Code
+from algorithms.core.learner import Code, FastForm
 from algorithms.core.settings import inherited, setting
 from algorithms.sequences.batches import Batch, Streams, after_prompt, next_symbols
-from algorithms.sequences.layers import Backward, Weights, attend, linear, look_up, normalise, surprise
+from algorithms.sequences.layers import (
+    Backward,
+    Weights,
+    attend,
+    attention,
+    linear,
+    look_up,
+    normalise,
+    surprise,
+)
 from algorithms.sequences.network import Network, Pass, Trace, Weight, dense
 from algorithms.sequences.text import Text
 from algorithms.sequences.training import NetworkLearner
@@ -104,7 +113,8 @@ class Transformer(NetworkLearner):
     key = "transformer"
     title = "Transformer"
     summary = "Each symbol attends to those before it, in several heads and layers, with no recurrence."
-    rule = (attend, self_attention, feed_forward, positions, Blocks.forward, surprise)
+    rule = (attention, self_attention, feed_forward, positions, Blocks.forward, surprise)
+    fast_form = FastForm((attend,), (attention,), "It also gives the backward pass.", "fuller form")
     main_settings = ("layers", "heads", "units", "learning_rate")
 
     learning_rate: float = inherited(NetworkLearner, "learning_rate", default=0.003)

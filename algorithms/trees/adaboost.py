@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from inspect import unwrap
 from itertools import islice
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 from algorithms.core.arrays import Array, one_hot
 from algorithms.core.capabilities import Curve, Profile
 from algorithms.core.data import Data
+from algorithms.core.editable import agrees, editable, runs_user_code
 from algorithms.core.step import Explanation, Outcome, Step, Steps, known_loss
 from algorithms.core.tabular import TabularLearner
 from algorithms.trees.model import Tree
@@ -18,8 +20,24 @@ from algorithms.trees.painting import SHARE_DECIMALS
 from algorithms.trees.sums import SmallTrees, TreeSum, depth_setting, first_question, rounds_setting
 
 
+@editable()
+def vote_and_reweight(w: Array, wrong: Array, classes: int) -> tuple[float, Array]:
+    """A tree with the weighted error ε gets the vote α = log((1 − ε) / ε) + log(classes − 1).
+
+    The weight of each point that it gets wrong is multiplied by e^α, and all are then scaled to sum to 1.
+    w: (n,), summing to 1. wrong: (n,), true or false. Returns α and the new w.
+    """
+    error = w[wrong].sum()
+    alpha = np.log((1 - error) / error) + np.log(classes - 1)
+    w = w * np.exp(alpha * wrong)
+    return float(alpha), w / w.sum()
+
+
 def adaboost(
-    y: Array, classes: int, fit_tree: Callable[[Array], tuple[Tree, Array]]
+    y: Array,
+    classes: int,
+    fit_tree: Callable[[Array], tuple[Tree, Array]],
+    update: Callable[..., tuple[float, Array]] = vote_and_reweight,
 ) -> Iterator[tuple[Tree, Array, float, float, Array]]:
     """Fit a small tree to the weighted points and give it a vote α. Then multiply the weight of each point
     that it gets wrong by e^α, and repeat.
@@ -34,9 +52,8 @@ def adaboost(
         error = float(w[wrong].sum())
         if error >= 1 - 1 / classes - 1e-12:  # no better than guessing
             return
-        alpha = float(np.log((1 - error) / error) + np.log(classes - 1)) if error else 1.0
-        w = w * np.exp(alpha * wrong)
-        w = np.maximum(w / w.sum(), 2.2e-16)  # so that no weight becomes exactly 0
+        alpha, w = update(w, wrong, classes) if error else (1.0, w / w.sum())
+        w = np.maximum(w, 2.2e-16)  # so that no weight becomes exactly 0
         yield tree, wrong, error, alpha, w
         if error == 0:
             return
@@ -109,7 +126,7 @@ class AdaBoost(TabularLearner):
     summary = "Lets many tiny trees vote, each trained on what the earlier ones got wrong."
     main_settings = ("rounds", "max_depth")
     loss_name = "Exponential loss"
-    rule = (adaboost,)
+    rule = (vote_and_reweight, adaboost)
 
     rounds: int = rounds_setting(50)
     max_depth: int = depth_setting(1)
@@ -124,7 +141,10 @@ class AdaBoost(TabularLearner):
         even, exponents = np.full(data.n, 1 / data.n), np.zeros(data.n)
         model = Votes(data.context, data, np.zeros(count), (), (), (), (), even, None)
         yield Step(model, known_loss(1.0), partial(Explanation, {"weight of every point": 1 / data.n}))
-        for tree, wrong, error, alpha, w in islice(adaboost(data.y, count, fit_tree), self.rounds):
+        for tree, wrong, error, alpha, w in islice(
+            adaboost(data.y, count, fit_tree, _update_by_rule if runs_user_code() else vote_and_reweight),
+            self.rounds,
+        ):
             votes = alpha * one_hot(tree.nodes.value.argmax(axis=1), count)
             record = {"alphas": (*model.alphas, alpha), "errors": (*model.errors, error)}
             model = model.plus(tree, votes, weights=w, latest=tree, **record)
@@ -157,6 +177,12 @@ class AdaBoost(TabularLearner):
             "Update": r"w_i \leftarrow w_i\, e^{\alpha} \text{ if wrong, then rescale to sum 1}",
             "Prediction": r"\hat y = \arg\max_k \sum_t \alpha_t\, [\,h_t(x) = k\,]",
         }
+
+
+def _update_by_rule(w: Array, wrong: Array, classes: int) -> tuple[float, Array]:
+    """Stumps often tie, so the last digits of the weights must not depend on how right code is written."""
+    yours, built_in = vote_and_reweight(w, wrong, classes), unwrap(vote_and_reweight)(w, wrong, classes)
+    return built_in if agrees(yours[0], built_in[0]) and agrees(yours[1], built_in[1]) else yours
 
 
 def _explanation(model: Votes, wrong: Array) -> Explanation:

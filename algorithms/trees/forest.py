@@ -9,6 +9,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array, in_chunks
 from algorithms.core.data import Data
+from algorithms.core.editable import Editable
 from algorithms.core.interruption import checkpoint
 from algorithms.core.model import Blank, Model
 from algorithms.core.settings import Limit, setting
@@ -80,6 +81,9 @@ class RandomForest(TreeSettings):
         slider=(1, 2),
         unset="all",
     )
+
+    def editable_rule(self) -> tuple[Editable, ...]:
+        return ()  # its trees draw their features inside the fast form
 
     def steps(self, data: Data, start: Step | None) -> Steps:
         yield Step(Blank(data.context))

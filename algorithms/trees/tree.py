@@ -10,11 +10,13 @@ import numpy as np
 
 from algorithms.core.arrays import ALL, Array, Rows, take
 from algorithms.core.data import Data
+from algorithms.core.editable import Indices, OrNothing, editable, runs_user_code
 from algorithms.core.learner import Code, FastForm
 from algorithms.core.settings import MAX_COUNT, Limit, setting
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
 from algorithms.core.tabular import TabularLearner, WithCosts
 from algorithms.features import subscript
+from algorithms.trees.by_rule import grow_by_rule
 from algorithms.trees.growing import Criterion, Nodes, best_cuts, grow, purity
 from algorithms.trees.model import NEVER, Tree, inherit_pruning
 from algorithms.trees.ordering import best_first, gains, weakest_links
@@ -34,8 +36,13 @@ def grow_tree(X: Array, Y: Array, criterion: Criterion, depth: float, min_leaf: 
     return feature, threshold, *below
 
 
+@editable(lambda X: OrNothing((Indices(X.shape[1]), 0.0)))
 def best_split(X: Array, Y: Array, criterion: Criterion, min_leaf: int) -> tuple[int, float] | None:
-    """Try every cut midway between two neighbouring values, and take the one that leaves least impurity."""
+    """Try every cut midway between two neighbouring values, and take the one that leaves least impurity.
+
+    X: (n, d). Y: (n, classes) one-hot, or (n, 1) targets. Points with X[:, feature] ≤ threshold go left.
+    Returns the feature and the threshold, or None if no cut leaves `min_leaf` points on each side.
+    """
     best, least = None, np.inf
     for feature in range(X.shape[1]):
         values = np.unique(X[:, feature])
@@ -47,8 +54,12 @@ def best_split(X: Array, Y: Array, criterion: Criterion, min_leaf: int) -> tuple
     return best
 
 
+@editable()
 def impurity(Y: Array, criterion: Criterion) -> float:
-    """How mixed a leaf is. The mean of one-hot targets is p, the classes' shares."""
+    """How mixed a leaf is. The mean of one-hot targets is p, the classes' shares.
+
+    The criterion is "gini", 1 − Σ p²; "entropy", −Σ p log₂ p; or "squared", the variance of the targets.
+    """
     p = Y.mean(axis=0)
     if criterion == "gini":
         return float(1 - (p**2).sum())
@@ -142,7 +153,12 @@ class DecisionTree(TreeSettings):
     )
 
     def steps(self, data: Data, start: Step | None) -> Steps:
-        nodes = self.grown(data, self.rng(), ALL, None)
+        if runs_user_code():
+            nodes = grow_by_rule(
+                data.X, data.targets, self.impurity, self.max_depth, self.min_leaf, best_split
+            )
+        else:
+            nodes = self.grown(data, self.rng(), ALL, None)
         splits, gain, prunings = best_first(nodes), gains(nodes), self.prunings(nodes)
         finished = self.staged(data, nodes, splits, prunings)
         changes = chain([None], ((node, -gain[node], 1) for node in splits), prunings)

@@ -9,7 +9,8 @@ import numpy as np
 
 from algorithms.core.arrays import Array, in_chunks, one_hot, rows_for, squared_distances
 from algorithms.core.data import Data
-from algorithms.core.learner import Code
+from algorithms.core.editable import Indices, editable, runs_user_code
+from algorithms.core.learner import Code, FastForm
 from algorithms.core.model import Model
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
 from algorithms.unsupervised.starts import Clustering, plus_plus
@@ -22,7 +23,7 @@ def lloyd(X: Array, centres: Array) -> Iterator[tuple[Array, Array]]:
     """
     z = None
     while True:
-        before, z = z, assign(X, centres)
+        before, z = z, (assign if runs_user_code() else assign_in_parts)(X, centres)
         yield centres, z
         if before is not None and (z == before).all():
             return
@@ -30,15 +31,18 @@ def lloyd(X: Array, centres: Array) -> Iterator[tuple[Array, Array]]:
         yield centres, z
 
 
+@editable(lambda X, centres: Indices(len(centres), (len(X),)))
 def assign(X: Array, centres: Array) -> Array:
-    """Give each point to its nearest centre."""
-    return in_chunks(lambda rows: squared_distances(rows, centres).argmin(axis=1), X, rows_for(len(centres)))
+    """Give each point to its nearest centre. X: (n, d). centres: (k, d). Returns their indices, (n,)."""
+    distances = ((X[:, None] - centres) ** 2).sum(axis=2)
+    return np.asarray(distances.argmin(axis=1))
 
 
+@editable()
 def move(X: Array, z: Array, k: int) -> Array:
-    """Move each centre to the mean of its points.
+    """Move each centre to the mean of its points. An empty one jumps to the point farthest from its centre.
 
-    A centre without points moves to the point that is farthest from its own centre.
+    X: (n, d). z: (n,), each point's cluster from 0 to k − 1. Returns the centres, (k, d).
     """
     sizes = np.bincount(z, minlength=k)
     sums = np.column_stack([np.bincount(z, column, k) for column in X.T])
@@ -49,6 +53,10 @@ def move(X: Array, z: Array, k: int) -> Array:
             centres[empty] = X[distances.argmax()]
             distances = np.minimum(distances, ((X - centres[empty]) ** 2).sum(axis=1))
     return np.asarray(centres)
+
+
+def assign_in_parts(X: Array, centres: Array) -> Array:
+    return in_chunks(lambda rows: squared_distances(rows, centres).argmin(axis=1), X, rows_for(len(centres)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +104,9 @@ class KMeans(Clustering):
     main_settings = ("k", "init", "restarts")
     loss_name = "Sum of squared distances"
     rule = (lloyd, assign, move, plus_plus)
+    fast_form = FastForm(
+        (assign_in_parts,), (assign,), "It takes some points at a time, and one axis at a time."
+    )
 
     def rule_in_use(self) -> Code:
         return tuple(part for part in self.rule if self.init != "random" or part is not plus_plus)
@@ -112,7 +123,9 @@ class KMeans(Clustering):
     def _lloyd(self, data: Data, centres: Array) -> Steps:
         def step(model: Centres, half_steps: int, facts: dict[str, object], note: str = "") -> Step:
             def measure() -> Loss:
-                assignment = assign(data.X, model.centres) if model.assignment is None else model.assignment
+                assignment = (
+                    assign_in_parts(data.X, model.centres) if model.assignment is None else model.assignment
+                )
                 return Loss(float(((data.X - model.centres[assignment]) ** 2).sum()))
 
             explanation = partial(Explanation, facts | {"μ": data.context.inputs.undo(model.centres)})

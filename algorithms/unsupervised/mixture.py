@@ -6,33 +6,57 @@ from typing import Literal
 
 import numpy as np
 
-from algorithms.core.arrays import Array, log_sum_exp
+from algorithms.core.arrays import Array, log_sum_exp, rows_for
 from algorithms.core.data import Data, spread
+from algorithms.core.editable import editable, runs_user_code
 from algorithms.core.interruption import checkpoint
+from algorithms.core.learner import FastForm
 from algorithms.core.settings import MAX_NUMBER, setting
 from algorithms.core.step import Explanation, Outcome, Step, Steps, known_loss
 from algorithms.generative.gaussians import Gaussians, log_densities, widened
 from algorithms.unsupervised.starts import Clustering
 
 
+@editable()
 def e_step(X: Array, priors: Array, means: Array, covariances: Array) -> tuple[Array, Array]:
     """Share each point among the components: r_ik ∝ π_k N(x_i; μ_k, Σ_k).
 
-    X: (n, d). π: (k,). μ: (k, d). Σ: (k, d, d). Returns r: (n, k), and log p(x): (n,), whose mean
-    neither step can lower.
+    X: (n, d). priors π: (k,). means μ: (k, d). covariances Σ: (k, d, d). Returns r: (n, k), and
+    log p(x): (n,), whose mean neither step can lower.
     """
-    log_joint = np.log(priors) + log_densities(X, means, covariances)
-    log_density = log_sum_exp(log_joint)
+    log_joint = np.zeros((len(X), len(priors)))
+    for k in range(len(priors)):
+        deviations = X - means[k]
+        squares = (deviations * np.linalg.solve(covariances[k], deviations.T).T).sum(axis=1)
+        log_determinant = np.linalg.slogdet(2 * np.pi * covariances[k])[1]
+        log_joint[:, k] = np.log(priors[k]) - (squares + log_determinant) / 2
+    log_density = np.logaddexp.reduce(log_joint, axis=1)
     return np.exp(log_joint - log_density[:, None]), log_density
 
 
-def m_step(X: Array, r: Array, means: Array, covariances: Array) -> tuple[Array, Array, Array]:
-    """Refit each component, weighting the points by r. A component with no weight stays where it is."""
-    mass, means, covariances = r.sum(axis=0), means.copy(), covariances.copy()
-    for k in np.flatnonzero(mass > 1e-200):
-        means[k] = r[:, k] @ X / mass[k]
-        covariances[k] = ((X - means[k]).T * r[:, k]) @ (X - means[k]) / mass[k]
-    return np.maximum(mass / len(X), 1e-300), means, covariances
+@editable()
+def m_step(X: Array, r: Array) -> tuple[Array, Array, Array]:
+    """Refit each component, weighting the points by r.
+
+    X: (n, d). r: (n, k). Returns the priors π: (k,), the means μ: (k, d) and the covariances Σ: (k, d, d).
+    """
+    mass, means, covariances = r.sum(axis=0), [], []
+    for k in range(len(mass)):
+        means.append(r[:, k] @ X / mass[k])
+        covariances.append(((X - means[k]).T * r[:, k]) @ (X - means[k]) / mass[k])
+    return mass / len(X), np.array(means), np.array(covariances)
+
+
+def e_step_in_parts(X: Array, priors: Array, means: Array, covariances: Array) -> tuple[Array, Array]:
+    """`e_step` in parts, which stay in the processor's cache and let the work be interrupted."""
+    r, log_density, size = np.empty((len(X), len(priors))), np.empty(len(X)), rows_for(means.size)
+    for first in range(0, len(X), size):
+        checkpoint()
+        part = slice(first, first + size)
+        log_joint = np.log(priors) + log_densities(X[part], means, covariances)
+        log_density[part] = log_sum_exp(log_joint)
+        r[part] = np.exp(log_joint - log_density[part, None])
+    return r, log_density
 
 
 VARIANCE_FLOOR = 1e-6  # as a share of the data's variance
@@ -70,7 +94,8 @@ class GaussianMixture(Clustering):
     summary = "Shares each point among several Gaussians, refits the Gaussians, and repeats."
     main_settings = ("k", "covariance", "restarts")
     loss_name = "Negative log-likelihood"
-    rule = (e_step, m_step, log_densities)
+    rule = (e_step, m_step)
+    fast_form = FastForm((e_step_in_parts, log_densities), (e_step,), "It takes some points at a time.")
 
     covariance: Literal["full", "diagonal", "spherical"] = setting(
         "full", "Covariance", "Each component is any ellipse, an ellipse along the axes, or a circle."
@@ -106,7 +131,8 @@ class GaussianMixture(Clustering):
         model = Mixture(data.context, priors, means, self._restricted(covariances, unit)[0], (means,), None)
         half_steps, previous, note = 0, np.inf, ""
         while True:
-            r, log_density = _e_step_in_parts(X, model)
+            share = e_step if runs_user_code() else e_step_in_parts
+            r, log_density = share(X, model.priors, model.means, model.covariances)
             loss = -float(log_density.mean())
             yield _step(model, loss, half_steps, note)
             if self.tolerance and previous - loss < self.tolerance:
@@ -116,7 +142,7 @@ class GaussianMixture(Clustering):
 
             yield _step(replace(model, responsibilities=r), loss, half_steps + 1, note)
 
-            priors, means, covariances = m_step(X, r, model.means, model.covariances)
+            priors, means, covariances = _refitted(X, r, model)
             covariances, collapsed = self._restricted(covariances, unit)
             model = Mixture(data.context, priors, means, covariances, (*model.history, means), r)
             half_steps, previous, note = half_steps + 2, loss, COLLAPSED if collapsed.any() else ""
@@ -144,14 +170,12 @@ class GaussianMixture(Clustering):
         }
 
 
-def _e_step_in_parts(X: Array, model: Mixture) -> tuple[Array, Array]:
-    """The E step in chunks, which fit the processor's cache and allow interruption."""
-    r, log_density = np.empty((len(X), len(model.priors))), np.empty(len(X))
-    for first in range(0, len(X), model.rows_at_once):
-        checkpoint()
-        part = slice(first, first + model.rows_at_once)
-        r[part], log_density[part] = e_step(X[part], model.priors, model.means, model.covariances)
-    return r, log_density
+def _refitted(X: Array, r: Array, model: Mixture) -> tuple[Array, Array, Array]:
+    """The M step, in which a component with no weight stays where it is."""
+    priors, means, covariances = np.zeros(len(model.priors)), model.means.copy(), model.covariances.copy()
+    used = r.sum(axis=0) > 1e-200
+    priors[used], means[used], covariances[used] = m_step(X, r if used.all() else r[:, used])
+    return np.maximum(priors, 1e-300), means, covariances
 
 
 def _step(model: Mixture, loss: float, half_steps: int, note: str) -> Step:

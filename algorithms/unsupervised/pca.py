@@ -6,21 +6,25 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Array, centre
+from algorithms.core.arrays import Array
 from algorithms.core.capabilities import Curve, Profile
 from algorithms.core.data import Data
+from algorithms.core.editable import editable
 from algorithms.core.model import Model
 from algorithms.core.settings import MAX_COUNT, setting
 from algorithms.core.step import Explanation, Step, known_loss
 from algorithms.core.tabular import OneShot
 
 
+@editable()
 def principal_axes(X: Array) -> tuple[Array, Array, Array]:
     """The directions of greatest variance are the right singular vectors of the centred points.
 
     X: (n, d). Returns the mean: (d,), a unit axis in each row: (d, d), and the variance along each: (d,).
+    The largest variance comes first, and variances divide by n.
     """
-    (n, d), mean = X.shape, centre(X)
+    n, d = X.shape
+    mean = X[0] + (X - X[0]).mean(axis=0)  # measuring from one point makes it exact for a constant feature
     centred = np.vstack([X - mean, np.zeros((d, d))])  # the zeros give d axes even for fewer points
     _, singular_values, axes = np.linalg.svd(centred, full_matrices=False)
     return mean, axes, singular_values**2 / n
@@ -95,7 +99,7 @@ class PrincipalComponents(OneShot):
             )
         mean, axes, variances = principal_axes(data.X)
         axes *= np.sign(axes[np.arange(data.d), np.abs(axes).argmax(axis=1)])[:, None]
-        model = Projection(data.context, mean, axes, variances, self.components)
+        model = Projection(data.context, mean, axes, np.maximum(variances, 0), self.components)
         facts = {"mean": mean, "axes": axes, "variances": model.variances, "shares": model.shares}
         note = (
             "" if model.variances.any() else "The points are all in one place, so they vary in no direction."

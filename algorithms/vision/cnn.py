@@ -9,6 +9,7 @@ from pydantic import Field
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import as_column, as_numbers, encode_labels
+from algorithms.core.editable import Editable, editable_of
 from algorithms.core.learner import Code, FastForm
 from algorithms.core.settings import Listed, inherited, setting
 from algorithms.core.step import Outcome, Step, Steps
@@ -177,7 +178,9 @@ class ConvolutionalNetwork(StoredDescent):
             )
         initial: Array = self._initial(architecture, data.filters if self.transfer else None).astype(dtype)
         dropout = self.dropout if self.hidden else 0.0
-        return ConvObjective(data, architecture, initial, self.l2, self.l1, self.shift, dropout, self.freeze)
+        return ConvObjective(
+            data, architecture, initial, self.l2, self.l1, self.shift, dropout, self.freeze, log_loss_gradient
+        )
 
     def _initial(self, architecture: Architecture, kept: Array | None) -> Array:
         """Small random weights, so that the learned patterns soon become visible in the filters."""
@@ -207,6 +210,11 @@ class ConvolutionalNetwork(StoredDescent):
 
     def rule_in_use(self) -> Code:
         return (*self._passes, *self.update_rule())
+
+    def editable_rule(self) -> tuple[Editable, ...]:
+        if self.dropout and self.hidden:  # the plain passes have no dropout
+            return tuple(filter(None, map(editable_of, self.update_rule())))
+        return super().editable_rule()
 
     def fast_form_in_use(self) -> FastForm:
         if not self.filters:

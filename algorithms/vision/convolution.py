@@ -7,14 +7,17 @@ the picture as it is written and is not flipped: strictly, this is correlation.
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.core.editable import editable
 
 
+@editable()
 def convolve(x: Array, W: Array, b: Array, stride: int = 1) -> Array:
     """z[f, r, c] = b[f] + Σ W[f, channel, i, j] · x[channel, stride·r + i, stride·c + j].
 
     x: (n, channels, rows, columns), already padded. W: (filters, channels, height, width). b: (filters,).
+    Returns z: (n, filters, rows of places, columns of places). The filter is not flipped.
     """
-    rows, columns = places(x.shape[2], W.shape[2], stride), places(x.shape[3], W.shape[3], stride)
+    rows, columns = (x.shape[2] - W.shape[2]) // stride + 1, (x.shape[3] - W.shape[3]) // stride + 1
     z = np.zeros((len(x), len(W), rows, columns)) + b[:, None, None]
     for i, j in np.ndindex(W.shape[2:]):
         under = x[:, :, i::stride, j::stride][:, :, :rows, :columns]  # what weight (i, j) passes over
@@ -22,6 +25,7 @@ def convolve(x: Array, W: Array, b: Array, stride: int = 1) -> Array:
     return z
 
 
+@editable()
 def convolve_backward(x: Array, W: Array, dz: Array) -> tuple[Array, Array, Array]:
     """The loss's gradients with respect to x, W and b, given its gradient dz for `convolve(x, W, b)`.
 
@@ -36,13 +40,18 @@ def convolve_backward(x: Array, W: Array, dz: Array) -> tuple[Array, Array, Arra
     return dx, dW, dz.sum(axis=(0, 2, 3))
 
 
+@editable()
 def max_pool(a: Array, height: int, width: int) -> Array:
-    """The largest value in each window. Windows do not overlap, and rows or columns left over are dropped."""
+    """The largest value in each window. Windows do not overlap, and rows or columns left over are dropped.
+
+    a: (n, channels, rows, columns). Returns (n, channels, rows // height, columns // width).
+    """
     rows, columns = a.shape[2] // height, a.shape[3] // width
     windows = a[:, :, : rows * height, : columns * width].reshape(*a.shape[:2], rows, height, columns, width)
     return np.asarray(windows.max(axis=(3, 5)))
 
 
+@editable()
 def max_pool_backward(a: Array, height: int, width: int, dpooled: Array) -> Array:
     """Each window's gradient goes to its largest value, and to the first of them in a tie."""
     da, pooled = np.zeros(a.shape), max_pool(a, height, width)

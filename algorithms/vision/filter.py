@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Annotated, Any, Literal
@@ -11,24 +10,40 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from algorithms.core.arrays import Array, in_chunks
-from algorithms.core.learner import Learner
+from algorithms.core.editable import editable, runs_user_code
+from algorithms.core.learner import FastForm, Learner
 from algorithms.core.settings import setting
 from algorithms.core.step import Explanation, Outcome, Step, Steps
 from algorithms.network.activations import ACTIVATIONS
-from algorithms.vision.convolution import convolve, max_pool, places
+from algorithms.vision.convolution import convolve, max_pool
 from algorithms.vision.pictures import as_pictures
 
 
-def slide(x: Array, W: Array, offset: float, stride: int) -> Iterator[tuple[int, int, float]]:
-    """Lay W on each patch of x in turn, multiply pixel by pixel, and add up. W is not flipped.
+@editable()
+def convolve_2d(x: Array, W: Array, b: float, stride: int) -> Array:
+    """Lay W on each patch of x in turn, multiply pixel by pixel, add up, and add b. W is not flipped.
 
-    x: (rows, columns), already padded. W: (height, width). Yields an output's row, column and sum.
+    x: (rows, columns), already padded. W: (height, width). The filter moves `stride` pixels at a time.
     """
     height, width = W.shape
-    for row in range(places(x.shape[0], height, stride)):
-        for column in range(places(x.shape[1], width, stride)):
-            patch = x[row * stride :, column * stride :][:height, :width]
-            yield row, column, float((W * patch).sum() + offset)
+    z = np.zeros(((x.shape[0] - height) // stride + 1, (x.shape[1] - width) // stride + 1))
+    for row, column in np.ndindex(z.shape):
+        top, left = row * stride, column * stride
+        z[row, column] = (W * x[top : top + height, left : left + width]).sum() + b
+    return z
+
+
+@editable()
+def max_pool_2d(a: Array, height: int, width: int) -> Array:
+    """The largest value in each window. Windows do not overlap, and rows or columns left over are dropped.
+
+    a: (rows, columns). Returns (rows // height, columns // width).
+    """
+    pooled = np.zeros((a.shape[0] // height, a.shape[1] // width))
+    for row, column in np.ndindex(pooled.shape):
+        top, left = row * height, column * width
+        pooled[row, column] = a[top : top + height, left : left + width].max()
+    return pooled
 
 
 MAX_KERNEL = 7
@@ -47,6 +62,7 @@ class Filter:
     pool: int
     picture: Array
     done: int = 0  # the outputs computed so far: the sums row by row, and then the pooled values
+    learner: Learner | None = None  # if it has the user's code, which then computes the maps
 
     def padded(self, pictures: Array) -> Array:
         above = self.padding if pictures.shape[1] > 1 else 0
@@ -63,6 +79,11 @@ class Filter:
             cure = "a filter of one row" if x.shape[1] == 1 else "a smaller filter, or more padding"
             sizes = f"{len(self.W)}×{self.W.shape[1]} filter does not fit on a {x.shape[1]}×{x.shape[2]}"
             raise ValueError(f"A {sizes} picture. Use {cure}.")
+        if self.learner is not None:
+            with self.learner.running_user_code():
+                sums = np.array([convolve_2d(each, self.W, self.offset, self.stride) for each in x])
+                activations = ACTIVATIONS[self.activation].apply(sums)
+                return sums, activations, np.array([max_pool_2d(a, *self.window(sums)) for a in activations])
         sums = convolve(x[:, None], self.W[None, None], np.array([self.offset]), self.stride)[:, 0]
         activations = ACTIVATIONS[self.activation].apply(sums)
         return sums, activations, max_pool(activations[:, None], *self.window(sums))[:, 0]
@@ -105,7 +126,8 @@ class HandFilter(Learner):
     title = "Filter by hand"
     family = "Images"
     summary = "Slides weights that you set across the picture, and adds up what lies under them."
-    rule = (slide, places, max_pool)
+    rule = (convolve_2d, max_pool_2d)
+    fast_form = FastForm((convolve, max_pool), rule, "It handles all places of many pictures at once.")
     main_settings = ("weights", "offset", "stride", "padding", "activation", "pool")
 
     weights: Annotated[tuple[tuple[Weight, ...], ...], BeforeValidator(_as_rows)] = setting(
@@ -143,13 +165,14 @@ class HandFilter(Learner):
     def steps(self, data: Array, start: Step[Any] | None) -> Steps[Filter]:
         W = np.array(self.weights)
         model = Filter(W, self.offset, self.stride, self.padding, self.activation, self.pool, data)
-        _, activations, pooled = model.stages(data[None])
+        model = replace(model, learner=self if runs_user_code() else None)
+        sums, activations, pooled = model.stages(data[None])
         x = model.padded(data[None])[0]
         yield Step(model)
-        for row, column, z in slide(x, W, self.offset, self.stride):
+        for row, column in np.ndindex(sums.shape[1:]):
             model = replace(model, done=model.done + 1)
             patch = x[row * self.stride :, column * self.stride :][: len(W), : W.shape[1]]
-            facts = {"patch": patch, "W": W, "offset": self.offset, "sum z": z}
+            facts = {"patch": patch, "W": W, "offset": self.offset, "sum z": float(sums[0, row, column])}
             facts["f(z)"] = float(activations[0, row, column])
             yield Step(model, explain=partial(_explanation, row, column, facts))
         height, width = model.window(activations)

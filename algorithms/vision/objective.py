@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import ALL, Array, Rows
+from algorithms.core.arrays import ALL, Array, Rows, one_hot
+from algorithms.core.editable import agrees, runs_user_code
 from algorithms.core.interruption import checkpoint
 from algorithms.descent.objective import Objective, Penalty
 from algorithms.vision.fast import FastPass, pictures_at_once
 from algorithms.vision.model import ConvNet
-from algorithms.vision.network import Architecture
+from algorithms.vision.network import Architecture, Layer
 from algorithms.vision.pictures import Pictures, shifted
 
 ROUGH_PICTURES = 32
@@ -39,7 +40,9 @@ class ConvObjective(Objective[ConvNet]):
         shift: float = 0.0,
         dropout: float = 0.0,
         frozen: bool = False,
+        plain_rule: Callable[..., tuple[float, list[Layer]]] | None = None,  # for the user's code
     ) -> None:
+        self.plain_rule = plain_rule
         self.data, self.architecture, self.initial = data, architecture, initial
         self.shift, self.dropout, self.frozen = shift, dropout, frozen
         self.learned = slice(architecture.filter_weights if frozen else 0, None)
@@ -79,7 +82,15 @@ class ConvObjective(Objective[ConvNet]):
         if self.shift:
             pictures = shifted(pictures, *rng.uniform(-self.shift, self.shift, (2, len(rows))))
         values = fast.forward(vector, pictures, self.dropout, rng)
-        return fast.backward(values, self.data.y[rows], 1 / among, self.dropout, self.frozen)
+        loss, gradient = fast.backward(values, self.data.y[rows], 1 / among, self.dropout, self.frozen)
+        if not runs_user_code() or self.dropout or self.plain_rule is None or not self.architecture.stages:
+            return loss, gradient
+        Y, share = one_hot(self.data.y[rows], self.architecture.classes), len(rows) / among
+        own_loss, layers = self.plain_rule(self.architecture.layers(vector), pictures, Y)
+        own = np.zeros_like(gradient)
+        flat = np.concatenate([part for layer in layers for part in layer[:2]], axis=None)
+        own[self.learned] = share * flat[self.learned]
+        return (loss, gradient) if agrees(own, gradient) else (share * own_loss, own)
 
     def gradient(self, vector: Array, rows: Rows, rng: np.random.Generator) -> tuple[float, Array]:
         loss, gradient = super().gradient(vector, rows, rng)

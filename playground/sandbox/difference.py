@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from algorithms.core.editable import Editable, Runner, running
+from algorithms.core.editable import Editable, Runner, running, trial_places
 from algorithms.core.learner import Learner
 from algorithms.core.model import Model
 from algorithms.core.step import AnyStep
@@ -77,7 +77,7 @@ def _shown(step: AnyStep) -> Iterator[tuple[str, Any]]:
     yield "loss", step.loss
     # Some models, such as nearest neighbours, have no parameters that tell them apart.
     if step.outcome is not None and isinstance(step.model, Model) and step.model.context.example is not None:
-        yield "scores", step.model.outputs(step.model.context.example[1][:200]).tolist()
+        yield "scores", step.model.outputs(trial_places(step.model.context.example[1])).tolist()
 
 
 def is_close(yours: Any, right: Any) -> bool:
@@ -117,7 +117,7 @@ class _ComparingRunner(SandboxRunner):
         if self._differing or not self.replaces(rule):
             return super().call(rule, arguments)
         copies = deepcopy(arguments)
-        with running(None):
+        with running(Runner()):
             right = rule.function(*copies)
         yours = super().call(rule, arguments)
         if rule.is_generator:
@@ -128,7 +128,7 @@ class _ComparingRunner(SandboxRunner):
     def call_each(self, rule: Editable, arguments: tuple[Any, ...], over: int) -> list[Any]:
         yours = super().call_each(rule, arguments, over)
         if not self._differing:
-            with running(None):
+            with running(Runner()):
                 self._compare(rule, yours, Runner().call_each(rule, arguments, over))
         return yours
 
@@ -140,7 +140,7 @@ class _ComparingRunner(SandboxRunner):
         while True:
             item = next(yours, None)
             if not self._differing:
-                with running(None):
+                with running(Runner()):
                     self._compare(rule, item, next(right, None))
             if item is None:
                 return

@@ -13,6 +13,11 @@ def conformed(result: Any, like: Any, what: str) -> Any:
         return None if result is None else conformed(result, like.like, what)
     if result is None:
         raise RuleError(f"{what} is None, but should be {_described(like)}. Is a return missing?")
+    if isinstance(like, dict):
+        if not isinstance(result, dict):
+            raise RuleError(f"{what} is {_described(result)}, but should be a dictionary.")
+        values = conformed(list(result.values()), np.zeros(len(result)), what)
+        return dict(zip(result, values.tolist(), strict=True))
     if isinstance(like, tuple | list):
         if not isinstance(result, tuple | list) or len(result) != len(like):
             raise RuleError(f"{what} is {_described(result)}, but should be {_described(like)}.")
@@ -37,9 +42,8 @@ def conformed(result: Any, like: Any, what: str) -> Any:
     if not np.isfinite(numbers).all() and np.isfinite(like).all():
         kind = "NaN" if np.isnan(numbers).any() else "infinity"
         raise RuleError(f"{what} holds {kind}. Look for a division by 0, log(0) or an exp that overflows.")
-    if isinstance(like, np.ndarray):
-        return numbers.astype(like.dtype)
-    return numbers.astype(np.asarray(like).dtype).item()
+    # Fractions are kept even where the built-in result is whole, so that a wrong value is not hidden.
+    return numbers.astype(np.result_type(like, 1.0)) if shape else float(numbers)
 
 
 def _numbers(result: Any, what: str) -> Any:

@@ -65,6 +65,7 @@ class _RecordedCode:
 class _RecordingRunner(Runner):
     def __init__(self, code: _RecordedCode, inner: Runner) -> None:
         self._calls, self._steps_left, self._inner = code.calls, code.step, inner
+        self.has_answered = code.text is not None
 
     def call(self, rule: Editable, arguments: tuple[Any, ...]) -> Any:
         call = _Call(rule, deepcopy(arguments), None)
@@ -83,6 +84,9 @@ class _RecordingRunner(Runner):
             raise _Reached
         self._steps_left -= 1
         return self._inner.end_step()
+
+    def failure(self, reason: str) -> RuleError:
+        return self._inner.failure(reason)
 
     def close(self) -> None:
         self._inner.close()

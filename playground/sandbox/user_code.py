@@ -56,7 +56,7 @@ class SandboxRunner(Runner):
 
     def call(self, rule: Editable, arguments: tuple[Any, ...]) -> Any:
         if not self.replaces(rule):
-            return rule.function(*arguments)
+            return super().call(rule, arguments)
         like = _form_of_result(rule, arguments)
         if rule.is_generator:
             return self._steps(rule, arguments, like)
@@ -76,7 +76,9 @@ class SandboxRunner(Runner):
         return self._sandbox.take_printed()
 
     def failure(self, reason: str) -> RuleError:
-        return RuleError(reason, self._sandbox.line or 1, self._sandbox.take_printed())
+        return RuleError(
+            f"{reason.rstrip('.')}.".replace("?.", "?"), self._sandbox.line or 1, self._sandbox.take_printed()
+        )
 
     def close(self) -> None:
         self._sandbox.close()
@@ -92,6 +94,7 @@ class SandboxRunner(Runner):
             yield self._checked(item, like, f"What {rule.name} yields")
 
     def _checked(self, result: Any, like: Any, what: str) -> Any:
+        self.has_answered = True
         try:
             return conformed(result, like, what)
         except RuleError as error:
@@ -101,6 +104,6 @@ class SandboxRunner(Runner):
 def _form_of_result(rule: Editable, arguments: tuple[Any, ...]) -> Any:
     if rule.returns is not None:
         return rule.apply(rule.returns, arguments)
-    with running(None):
+    with running(Runner()):
         result = rule.function(*deepcopy(arguments))
         return next(result, None) if rule.is_generator else result

@@ -48,7 +48,7 @@ def test_perceptrons_of_several_classes():
 @pytest.mark.fast_form("linear-regression", "least-squares")
 def test_least_squares(l2):
     X, y = wave(d=2)
-    assert_allclose(create("linear-regression", l2=l2).fit(X, y).matrix, ridge(with_ones(X), y[:, None], l2))
+    assert_allclose(create("linear-regression", l2=l2).fit(X, y).vector, ridge(with_ones(X), y, l2))
     X, y = blobs(classes=3)
     plain = classify_by_regression(with_ones(X), y, l2, with_ones(P))
     assert_array_equal(create("least-squares", l2=l2).fit(X, y).predict(P), plain)
@@ -157,7 +157,7 @@ def test_bayesian_regression():
 
 def test_every_fast_form_is_compared_with_its_plain_rule():
     """The test that compares them carries the mark `fast_form`, with the keys of the learners."""
-    sources = (path.read_text(encoding="utf-8") for path in Path(__file__).parent.rglob("test_*.py"))
+    sources = (path.read_text(encoding="utf-8") for path in Path(__file__).parents[1].rglob("test_*.py"))
     marks = " ".join(mark for source in sources for mark in re.findall(r"mark\.fast_form\((.+)\)", source))
     fast = {key for catalogue in catalogues() for key in catalogue if create(key).fast_form_in_use()}
     assert set(re.findall(r'"(.+?)"', marks)) == fast

@@ -8,7 +8,7 @@ import pytest
 from algorithms import create
 from algorithms.sequences.inspection import influence
 from algorithms.sequences.model import tempered
-from algorithms.sequences.ngram import ngram
+from algorithms.sequences.ngram import count_ngrams, smoothed_chances
 
 
 def random_lines(seed, count):
@@ -22,7 +22,12 @@ def test_the_counts_follow_the_plain_rule(order):
     lines, others = random_lines(0, 30), random_lines(1, 10)
     model = create("ngram", order=order, smoothing=0.5).fit(lines)
     codes = model.vocabulary.codes
-    rule = ngram([[codes[x] for x in line] for line in lines], order, 0.5, 4)
+    counts = count_ngrams([codes[x] for line in lines for x in [*line, ""]], order)
+
+    def rule(context, symbol):
+        total = sum(count for gram, count in counts.items() if gram[:-1] == context)
+        return smoothed_chances(counts.get((*context, symbol), 0), total, 0.5, 4)
+
     surprises = []
     for line in others:
         for place, symbol in enumerate([*line, ""]):
