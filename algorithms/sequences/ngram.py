@@ -18,7 +18,7 @@ from algorithms.sequences.tally import Tally, contexts_of
 from algorithms.sequences.text import END, Lines, Text
 
 
-@editable(dict)
+@editable(lambda n: {})
 def count_ngrams(symbols: list[int], n: int) -> dict[tuple[int, ...], int]:
     """How often each n-gram occurs: a tuple of a context of n − 1 symbols, and the symbol that follows it.
 
@@ -137,13 +137,15 @@ class NGram(TextLearner):
 
     def steps(self, data: Text, start: Step[Any] | None) -> Steps[Counts]:
         model = Counts(data.vocabulary, False, Tally.of(data, self.order), 0, self.smoothing)
-        model = replace(model, learner=self if runs_user_code() else None)
+        if runs_user_code():
+            model = replace(model, learner=self)
+            model.score(data)  # so that the errors and the output of smoothing belong to a step
         yield Step(model, partial(_loss, model, data))
         for counted in strides(len(data.outputs.codes), singly=30):
             before, model = model.counted, replace(model, counted=counted)
             if runs_user_code():
                 model = replace(model, tally=_counted_by_rule(model.tally, counted))
-                model.score(data)  # so that the errors and the output of smoothing belong to this step
+                model.score(data)
             yield Step(model, partial(_loss, model, data), partial(_explanation, model, before), epoch=1)
         return Outcome("converged", "Every symbol is counted.")
 

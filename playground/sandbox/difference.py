@@ -13,9 +13,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from algorithms.core.editable import Editable, Runner, running, trial_places
+from algorithms.core.editable import Editable, Runner, running
 from algorithms.core.learner import Learner
-from algorithms.core.model import Model
 from algorithms.core.step import AnyStep
 from playground.sandbox.user_code import SandboxRunner, code_of
 
@@ -26,7 +25,7 @@ Train = Callable[[Learner], Iterator[AnyStep]]
 
 class Difference(NamedTuple):
     step: int
-    name: str  # of what differs: a parameter, "loss", "scores", or "steps" if one run ends first
+    name: str  # of what differs: a parameter, "loss", a function's result, or "steps" if one run ends first
     yours: Any  # a number, or nested lists of numbers
     built_in: Any
     function: str  # the first of the user's functions that answered differently
@@ -39,9 +38,9 @@ def first_difference(learner: Learner, train: Train) -> Difference | None:
     code = _ComparedCode(text)
     built_in, reached, theirs = None, -1, None
     for number, step in enumerate(train(learner.with_user_code(code))):
-        if not code.differing or number + (step.outcome is not None) < code.differing[0][0]:
+        if not code.differing or number + (step.outcome is not None) < code.differing[0].step:
             continue
-        function = code.differing[0][1]
+        function = code.differing[0].function
         built_in = built_in or train(learner.with_user_code(None))
         for theirs in islice(built_in, number - reached):  # noqa: B007
             reached += 1
@@ -53,6 +52,9 @@ def first_difference(learner: Learner, train: Train) -> Difference | None:
                 return Difference(number, name, yours, right, function)
         if step.outcome is not None and theirs.outcome is None:
             return Difference(number + 1, "steps", f"ends at step {number:,}", "goes on", function)
+        # A model that keeps its learner predicts with the user's code, which its parameters do not show.
+        if step.outcome is not None and getattr(step.model, "learner", None) is not None:
+            return code.differing[0]._replace(step=number)
     return None
 
 
@@ -75,9 +77,6 @@ def brief(value: Any) -> str:
 def _shown(step: AnyStep) -> Iterator[tuple[str, Any]]:
     yield from step.model.parameters().items()
     yield "loss", step.loss
-    # Some models, such as nearest neighbours, have no parameters that tell them apart.
-    if step.outcome is not None and isinstance(step.model, Model) and step.model.context.example is not None:
-        yield "scores", step.model.outputs(trial_places(step.model.context.example[1])).tolist()
 
 
 def is_close(yours: Any, right: Any) -> bool:
@@ -102,7 +101,7 @@ def is_close(yours: Any, right: Any) -> bool:
 @dataclass(frozen=True, eq=False)
 class _ComparedCode:
     text: str
-    differing: list[tuple[int, str]] = field(default_factory=list)  # the step and function of the first
+    differing: list[Difference] = field(default_factory=list)  # the first result that differs, if any
 
     def start(self, rules: tuple[Editable, ...], seed: int) -> Runner:
         return _ComparingRunner(self, rules, seed)
@@ -122,14 +121,17 @@ class _ComparingRunner(SandboxRunner):
         yours = super().call(rule, arguments)
         if rule.is_generator:
             return self._compared_steps(rule, yours, right)
-        self._compare(rule, (yours, _random_states(arguments)), (right, _random_states(copies)))
+        self._compare(rule, yours, right)
+        if not self._differing:
+            self._compare(rule, _random_states(arguments), _random_states(copies))
         return yours
 
     def call_each(self, rule: Editable, arguments: tuple[Any, ...], over: int) -> list[Any]:
         yours = super().call_each(rule, arguments, over)
-        if not self._differing:
-            with running(Runner()):
-                self._compare(rule, yours, Runner().call_each(rule, arguments, over))
+        with running(Runner()):
+            for own, right in zip(yours, Runner().call_each(rule, arguments, over), strict=True):
+                if not self._differing:
+                    self._compare(rule, own, right)
         return yours
 
     def end_step(self) -> str:
@@ -148,7 +150,14 @@ class _ComparingRunner(SandboxRunner):
 
     def _compare(self, rule: Editable, yours: Any, right: Any) -> None:
         if not is_close(yours, right):
-            self._differing.append((self._step, rule.name))
+            name = f"the result of {rule.name}"
+            self._differing.append(Difference(self._step, name, _listed(yours), _listed(right), rule.name))
+
+
+def _listed(value: Any) -> Any:
+    if isinstance(value, tuple | list):
+        return list(map(_listed, value))
+    return value.tolist() if isinstance(value, np.ndarray) else value
 
 
 def _random_states(arguments: tuple[Any, ...]) -> str:

@@ -113,6 +113,8 @@ def test_the_code_that_is_said_to_run_runs(key):
 @pytest.mark.parametrize("key", [key for key in KEYS if create(key).fast_form_in_use()])
 def test_training_does_not_run_the_code_that_is_said_to_be_replaced(key):
     workbench, learner, called = workbench_of_model(key), short_learner(key), set()
+    if learner.fast_form_in_use() is None:  # its short budget has chosen another optimiser
+        learner = create(key)
     scene, replaced = workbench.sample_scene(None, learner), learner.fast_form_in_use().replaces
     with calls_recorded(called):
         assert list(islice(workbench.train(scene, scene.models[0]), 4))

@@ -14,10 +14,25 @@ from playground.sandbox.tracing import trace_step
 from playground.sandbox.user_code import with_code
 from playground.scene.scene import ModelEntry
 from playground.workbench.registry import workbench_of_model, workbenches
+from tests.algorithms.examples import BUDGETS_OF
 
 EDITABLE = [key for workbench in workbenches() for key in workbench.learners if create(key).editable_rule()]
 SHORT = {"units": 4, "runs": 3, "warm_up": 0, "batch_size": 8, "max_depth": 3}
-MOST_STEPS = {"perceptron": 60, "svm": 60, "q-learning": 60, "sarsa": 60, "filter": 70, "fitted-q": 80}
+SHORT_FOR = {
+    "logistic": {},  # a batch size would choose Adam
+    "svm-gd": {},
+    "fitted-q": {"epochs": 1},
+    "diffusion": BUDGETS_OF["diffusion"] | {"epochs": 2},
+}
+MOST_STEPS = {
+    "perceptron": 60,
+    "svm": 60,
+    "q-learning": 60,
+    "sarsa": 60,
+    "filter": 70,
+    "fitted-q": 2,
+    "diffusion": 5,
+}
 # Settings and samples that bring other functions, or other ways of calling them, into use.
 VARIANTS = [
     *(
@@ -47,9 +62,7 @@ CASES = [(key, {}, None) for key in EDITABLE] + VARIANTS
 def training(key, settings, sample):
     """The learner, and a function that gives the first steps of any learner on its sample."""
     short = {name: value for name, value in SHORT.items() if name in create(key).describe()}
-    if key in ("logistic", "svm-gd"):  # a batch size would choose Adam
-        short = {}
-    learner, workbench = create(key, **short | settings), workbench_of_model(key)
+    learner, workbench = create(key, **SHORT_FOR.get(key, short) | settings), workbench_of_model(key)
     scene = workbench.sample_scene(sample, learner)
     return learner, lambda each: islice(workbench.train(scene, ModelEntry(each)), MOST_STEPS.get(key, 4))
 
