@@ -14,10 +14,13 @@ from algorithms.core.tabular import TabularLearner
 from algorithms.generative.discriminant import LinearDiscriminant, QuadraticDiscriminant
 from algorithms.generative.naive_bayes import NaiveBayes
 from algorithms.kernel.gaussian_process import GaussianProcess
+from algorithms.kernel.local_regression import KernelRegression
+from algorithms.kernel.ridge import KernelRidge
 from algorithms.kernel.svm import SupportVectorMachine
 from algorithms.linear.hinge import HingeDescent
 from algorithms.linear.least_squares import LeastSquares
 from algorithms.linear.logistic import Logistic
+from algorithms.linear.ordinal import Ordinal
 from algorithms.linear.perceptron import Perceptron
 from algorithms.linear.random_linear import RandomLinear
 from algorithms.linear.regression import LinearRegression
@@ -45,6 +48,7 @@ _LEARNERS: tuple[type[TabularLearner], ...] = (
     Logistic,
     HingeDescent,
     LeastSquares,
+    Ordinal,
     SupportVectorMachine,
     NaiveBayes,
     LinearDiscriminant,
@@ -56,6 +60,8 @@ _LEARNERS: tuple[type[TabularLearner], ...] = (
     ClassShares,
     LinearRegression,
     NeighboursRegressor,
+    KernelRegression,
+    KernelRidge,
     NetworkRegressor,
     Reptile,
     TreeRegressor,

@@ -71,7 +71,8 @@ class Classifier(ClassifierMixin, Predictor):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.poor_score = self.learner_class.has_prior  # class-shares does not look at X
+        # class-shares does not look at X, and the checks' classes have no order for ordinal to find.
+        tags.classifier_tags.poor_score = self.learner_class.key in ("class-shares", "ordinal")
         return tags
 
 

@@ -252,3 +252,28 @@ class HasParticles(Protocol):
 
     def field(self, X: Array) -> Array | None:
         """The vector from each row of X to the model's estimate of that point without noise, (n, d)."""
+
+
+@runtime_checkable
+class HasLocalFits(Protocol):
+    @property
+    def focus(self) -> Array | None:
+        """The inputs at which this step shows the fit, if any."""
+
+    def local_fit(self, place: Array) -> tuple[Array, Array, float, Array]:
+        """The points and targets (n, d + 1), their weights (n,), the prediction, and the slope (d,)."""
+
+
+@runtime_checkable
+class HasBumps(Protocol):
+    def bumps(self, X: Array, most: int) -> tuple[Array, Array | None]:
+        """The largest curves in the model's sum, (most, n), and the latest while more are still to come."""
+
+
+@runtime_checkable
+class HasThresholds(Protocol):
+    def past_thresholds(self, X: Array) -> Array:
+        """θ·x − t for each threshold t, (n, thresholds)."""
+
+    def direction(self) -> Array | None:
+        """θ, (d,), or None if the thresholds are not straight."""

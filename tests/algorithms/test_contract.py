@@ -185,6 +185,8 @@ def test_scores_have_a_column_per_class(key, classes):
 def test_it_learns_well_separated_classes(key, classes):
     X, y = blobs(60, classes, noise=0.2)
     learner = algorithms.create(key, epochs=40) if key in ("mlp", "logistic", "svm-gd") else None
+    if key == "ordinal":  # no straight direction puts groups on a circle in order
+        learner = algorithms.create(key, features="poly")
     if key == "adaboost":  # a stump can name only two classes
         learner = algorithms.create(key, max_depth=classes // 2)
     assert_array_equal((learner or algorithms.create(key)).fit(X, y).predict(X), y)

@@ -162,7 +162,8 @@ def weights_give_the_scores(model, X):
         if model.features.kind != "rbf":
             terms = np.column_stack([eval(term.replace("^", "**"), names) for term in found["terms"]])
             scores = model.margins(X) if len(model.classes) else model.predict(X)
-            assert_allclose(terms @ found["weights"] + found["offset"], scores, atol=1e-7)
+            offset = -found["thresholds"][0] if "thresholds" in found else found["offset"]
+            assert_allclose(terms @ found["weights"] + offset, scores, atol=1e-7)
 
 
 @pytest.mark.parametrize("key", KEYS)

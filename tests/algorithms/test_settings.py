@@ -29,6 +29,7 @@ OTHER = {
     "kernel_formula": "1 / (1 + dist^2)",
     "activation_formula": "abs(z)",
     "restarts": 20,
+    "ranks": (2, 1, 3),
     "hidden": "3",
     "prune": 0.05,
     "patience": 1,
@@ -51,12 +52,13 @@ NEEDS = {
     "seed": {"shuffle": True},
     "costs": {"min_leaf": 15},
     "restarts": {"k": 6},
+    "ranks": {"ranks": (1, 2, 3)},
     "standardize": {"l2": 0.1},
 }
 DRAWS_NOTHING = {
     *("knn", "knn-regression", "label-propagation", "least-squares", "svm", "naive-bayes", "lda", "qda"),
     *("tree", "tree-regression", "class-shares", "kde", "pca", "gaussian-mean", "point-rate"),
-    *("adaboost", "boosting-regression", "dbscan", "hierarchical"),
+    *("adaboost", "boosting-regression", "dbscan", "hierarchical", "kernel-regression", "kernel-ridge"),
 }
 IGNORES_UNITS = {
     *("naive-bayes", "lda", "qda", "tree", "tree-regression", "forest", "forest-regression", "class-shares"),
@@ -65,11 +67,13 @@ IGNORES_UNITS = {
 
 
 def other_value(name, described):
+    if name == "degree" and described.limits["le"] == 1:
+        return 1
     return described.examples[1] if name == "loss_formula" else OTHER.get(name, False)
 
 
 def result(learner):
-    X, y = problem(learner.key, 80, seed=2)
+    X, y = problem(learner.key, 80, len(getattr(learner, "ranks", ())) or 2, seed=2)
     steps = list(learner.train(X * [1, 0.4], y))
     model, P = steps[-1].model, places()
     curves = model.sampled_curves(P, 2) if hasattr(model, "sampled_curves") else []

@@ -27,7 +27,7 @@ from algorithms.core.arrays import Array, mesh
 from algorithms.core.interruption import install_hook
 from algorithms.core.learner import last
 from algorithms.core.tabular import TabularLearner
-from algorithms.kernel import gaussian_process, svm
+from algorithms.kernel import gaussian_process, local_regression, ridge, svm
 from algorithms.unsupervised import hierarchical
 from playground.workbenches.points.shapes import SINE, spirals
 
@@ -40,6 +40,8 @@ BUDGETS = {"epochs": 2, "trees": 3, "tries": 20, "max_steps": 20}
 SVM_STEPS = 1_000
 MOST_POINTS = {
     "svm": svm.MAX_POINTS,
+    "kernel-regression": local_regression.MAX_POINTS,
+    "kernel-ridge": ridge.MAX_POINTS,
     "gp-regression": gaussian_process.MAX_POINTS,
     "hierarchical": hierarchical.MAX_POINTS,
 }

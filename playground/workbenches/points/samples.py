@@ -61,6 +61,7 @@ _SAMPLES = (
     Sample("spirals", "Spirals", _CLASSES, shapes.spirals, 0.15, 300),
     Sample("checkerboard", "Checkerboard", _CLASSES, shapes.checkerboard, 0.05, 400),
     Sample("outliers", "Outliers", _CLASSES, shapes.outliers, 0.3),
+    Sample("grades", "Ordered classes", _CLASSES, shapes.grades, 0.6, short_title="Ordered"),
     Sample(
         "penguins",
         "Palmer penguins",

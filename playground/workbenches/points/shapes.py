@@ -75,6 +75,12 @@ def outliers(n: int, noise: float, rng: Generator) -> Drawn:
     return _with_noise(centres + along, labels, noise, rng)
 
 
+def grades(n: int, noise: float, rng: Generator) -> Drawn:
+    """Four ordered classes: a noisy position along one direction, cut at three thresholds."""
+    places = rng.uniform(-4.5, 4.5, (n, 2))
+    return places, np.digitize(places @ [0.8, 0.6] + rng.normal(0, noise, n), [-2.2, 0, 2.2])
+
+
 def stretched(n: int, noise: float, rng: Generator) -> Drawn:
     labels = np.arange(n) % 3
     along = rng.normal(0, 1, (n, 1)).clip(-2.5, 2.5) * [1.4, 1.1]

@@ -67,6 +67,7 @@ SHOWN_BEST_ON = {
     "dbscan": "specks",
     "diffusion": "face",
     "gp-regression": "five-points",
+    "ordinal": "grades",
     "reptile": "five-points",
 }
 LINE_UPS: dict[Task, str] = {

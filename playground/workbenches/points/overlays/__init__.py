@@ -6,11 +6,24 @@ from playground.workbenches.points.overlays import (
     classification,
     clusters,
     diffusion,
+    kernels,
+    ordinal,
     regression,
     slices,
     unsupervised,
 )
 from playground.workbenches.points.overlays.overlay import Overlay
 
-_GROUPS = classification, regression, unsupervised, boosting, adapting, clusters, diffusion, slices
+_GROUPS = (
+    classification,
+    regression,
+    unsupervised,
+    boosting,
+    adapting,
+    clusters,
+    diffusion,
+    kernels,
+    ordinal,
+    slices,
+)
 OVERLAYS: tuple[Overlay, ...] = tuple(overlay for group in _GROUPS for overlay in group.OVERLAYS)

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
-from algorithms.core.capabilities import HasCentres, HasHeldOutLoss
+from algorithms.core.capabilities import HasCentres, HasHeldOutLoss, HasLocalFits
 from algorithms.core.step import Step
 from playground.clock import busy_time
 from playground.render.marks import Chart, Dots, Line, Mark
@@ -96,7 +96,8 @@ class PointsPainter(Painter[PointsScene]):
         return probe(self.scene, model, self.viewport, place)
 
     def stand_in(self, step: Step) -> Chart | None:
-        has_no_curve = not self.learner.iterative or (step.measure is None and self.learner.has_prior)
+        has_no_loss = self.learner.has_prior or isinstance(step.model, HasLocalFits)
+        has_no_curve = not self.learner.iterative or (step.measure is None and has_no_loss)
         return stand_in_chart(self.scene, step.model) if has_no_curve else None
 
     def held_out_loss(self, step: Step) -> float | None:

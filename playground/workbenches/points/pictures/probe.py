@@ -3,11 +3,18 @@
 import numpy as np
 
 from algorithms.core.arrays import Array
-from algorithms.core.capabilities import HasClusterLabels, HasDensity, HasNeighbours, HasPosteriorCurves
+from algorithms.core.capabilities import (
+    HasClusterLabels,
+    HasDensity,
+    HasLocalFits,
+    HasNeighbours,
+    HasPosteriorCurves,
+)
 from algorithms.core.model import Model
 from playground.render.marks import Dots, Label, Line, Mark, curve, segments
 from playground.render.viewport import Viewport
 from playground.wording import number_text, percent_text, shortened
+from playground.workbenches.points.overlays.kernels import local_fit_marks
 from playground.workbenches.points.scene import PointsScene
 
 MOST_LISTED = 4  # classes
@@ -36,6 +43,8 @@ def probe(scene: PointsScene, model: Model | None, viewport: Viewport, place: Ar
                 Line(segments(np.broadcast_to(hub, where.shape), where), "ink", 1),
                 Dots(where, "ink", 17, "ring"),
             ]
+        if isinstance(model, HasLocalFits):
+            marks += local_fit_marks(scene, model, viewport, inputs[0])
         if scene.task == "regression":
             spread = model.predictive_spread(inputs)[0] if isinstance(model, HasPosteriorCurves) else None
             lines.append(
