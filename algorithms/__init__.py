@@ -15,13 +15,20 @@ from algorithms.catalogue import create
 from algorithms.formulas.formula import Formula
 
 if TYPE_CHECKING:
+    from algorithms.reinforcement.graph import GraphWorld
     from algorithms.reinforcement.grid import GridWorld
     from algorithms.reinforcement.mdp import MDP
+    from algorithms.sequences.hmm import HMM
 
-__all__ = ["MDP", "Formula", "GridWorld", "create", "estimator"]
+__all__ = ["HMM", "MDP", "Formula", "GraphWorld", "GridWorld", "create", "estimator"]
 
 # Imported on first use, so that the program starts quickly.
-_MODULES = {"GridWorld": "algorithms.reinforcement.grid", "MDP": "algorithms.reinforcement.mdp"}
+_MODULES = {
+    "GraphWorld": "algorithms.reinforcement.graph",
+    "HMM": "algorithms.sequences.hmm",
+    "GridWorld": "algorithms.reinforcement.grid",
+    "MDP": "algorithms.reinforcement.mdp",
+}
 
 
 def estimator(key: str, /, **settings: Any) -> Any:

@@ -108,7 +108,7 @@ class Agent:
         self.budget = 1  # the episodes of this run, without those of the runs that it resumes
         self.forced: int | None = None  # the user's action, in place of the agent's next one
         self.explored = False  # whether the latest choice was a random one
-        self._has_choice = np.asarray(mdp.allowed.all(axis=1)).tolist()
+        self._choices = np.asarray(mdp.allowed.sum(axis=1)).tolist()  # how many actions each state has
         empty = Log(np.zeros(0, EPISODE))
         past = earlier or Record(
             (), None, False, 0.0, 0, 0, (), np.zeros(mdp.states, np.int32), 0, empty, None
@@ -134,9 +134,9 @@ class Agent:
     def choose(self, s: int, Q: Array, epsilon: float) -> int:
         """The ε-greedy choice from one state's Q, (A,): a random action with probability ε, or a best one."""
         self.explored = False
-        if s == self.mdp.states or not self._has_choice[s]:
+        if s == self.mdp.states or self._choices[s] == 1:
             return 0
-        values = Q.tolist()
+        values = Q.tolist()[: self._choices[s]]
         self.explored, most = self.rng.random() < epsilon, max(values)
         options = [a for a, value in enumerate(values) if self.explored or not value < most]
         return options[0] if len(options) == 1 else options[int(self.rng.random() * len(options))]
@@ -146,7 +146,7 @@ class Agent:
         s = self.trail[-1]
         if self.forced is not None:
             self.steered += (self.forced,)
-            a, self.forced = self.forced if self._has_choice[s] else 0, None
+            a, self.forced = self.forced if self.forced < self._choices[s] else 0, None
         r, s2 = self.mdp.draw(s, a, self.rng)
         self.last = move = Move(s, a, r, s2)
         self.earned += self.discount**self.length * r

@@ -39,7 +39,7 @@ def greedy(Q: Array) -> Array:
 
 
 def random_policy(mdp: MDP) -> Array:
-    return np.full(mdp.allowed.shape, 1 / mdp.actions)
+    return mdp.offered(np.full(mdp.allowed.shape, 1 / mdp.actions))
 
 
 @lru_cache(maxsize=8)
@@ -54,7 +54,7 @@ def optimum(mdp: MDP, discount: float) -> tuple[Array, Array]:
         for _ in range(min(mdp.states, 100)):
             checkpoint()
             Q = mdp.rewards + gamma * mdp.expected(largest(Q))
-        policy = greedy(Q)
+        policy = mdp.offered(greedy(Q))
     return policy, V if discount == gamma else policy_values(mdp, policy, discount)
 
 
@@ -90,7 +90,7 @@ def reached(T: Any, sources: Array) -> Array:
 def _switch_to_better_actions(mdp: MDP, policy: Array, Q: Array) -> Array:
     best = largest(Q)
     gains = best - (policy * Q).sum(axis=1) > 2 * TIE * abs(best) + 1e-14 * largest(abs(mdp.rewards))
-    return np.where(gains[:, None], greedy(Q), policy)
+    return np.where(gains[:, None], mdp.offered(greedy(Q)), policy)
 
 
 def _discounted(T: Any, R: Array, discount: float) -> Array:

@@ -13,7 +13,8 @@ def best_exit_chance(model: Solution) -> float | None:
     This is the policy's value if those exits paid 1 and nothing else paid.
     """
     mdp = model.mdp
-    assert mdp.grid is not None
+    if mdp.grid is None:
+        return None
     payoffs = mdp.grid.payoffs.ravel()
     if np.isnan(payoffs).all():
         return None
@@ -24,8 +25,7 @@ def best_exit_chance(model: Solution) -> float | None:
 def mean_moves(model: Solution) -> float:
     """The mean number of moves until an exit or the horizon: the policy's value if each move paid 1."""
     mdp = model.mdp
-    assert mdp.grid is not None
-    moving = mdp.live & np.isnan(mdp.grid.payoffs.ravel())
+    moving = mdp.live if mdp.grid is None else mdp.live & np.isnan(mdp.grid.payoffs.ravel())
     return model.earned(np.outer(moving, np.ones(mdp.actions)), 1)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.learner import Learner
 from algorithms.core.settings import setting
+from algorithms.reinforcement.graph import GraphWorld
 from algorithms.reinforcement.grid import GridWorld
 from algorithms.reinforcement.grid_moves import decision_process
 from algorithms.reinforcement.mdp import MDP
@@ -35,13 +36,24 @@ class WorldLearner(Learner):
     )
 
     def prepare(
-        self, world: GridWorld | MDP, policy: Any = None, steered: Sequence[int] = (), waits: bool = False
+        self,
+        world: GridWorld | GraphWorld | MDP,
+        policy: Any = None,
+        steered: Sequence[int] = (),
+        waits: bool = False,
     ) -> Problem:
         """policy: an action for each state, or −1 for any; or (S, A) chances."""
+        if isinstance(world, GraphWorld):
+            world = world.mdp
         if not isinstance(world, GridWorld | MDP):
             raise ValueError(f"{self.title} needs a GridWorld or an MDP, not {type(world).__name__}.")
         mdp = decision_process(world) if isinstance(world, GridWorld) else world
-        return Problem(mdp, None if policy is None else _chances(mdp, policy), tuple(steered), waits)
+        chances = None if policy is None else _chances(mdp, policy)
+        if chances is not None and mdp.graph is not None:
+            for s in np.flatnonzero(~(chances * mdp.allowed).any(axis=1))[:1]:
+                raise ValueError(f"The policy chooses an action that “{mdp.state_name(s)}” does not have.")
+            chances = mdp.offered(chances)
+        return Problem(mdp, chances, tuple(steered), waits)
 
 
 def _chances(mdp: MDP, policy: Any) -> Array:

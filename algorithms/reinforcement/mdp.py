@@ -25,6 +25,15 @@ class Grid(Protocol):
     def payoffs(self) -> Array: ...
 
 
+class Graph(Protocol):
+    """The names in an MDP that comes from a world of states and arrows."""
+
+    @property
+    def states(self) -> tuple[str, ...]: ...
+    @property
+    def actions(self) -> tuple[tuple[str, ...], ...]: ...
+
+
 class Outcomes(NamedTuple):
     """What can follow action a in state s: up to K outcomes, in arrays of shape (S, A, K)."""
 
@@ -47,6 +56,7 @@ class MDP:
     live: Array  # (S,) whether an agent can stand there and act
     allowed: Array  # (S, A) the actions to choose from; the others only repeat the first
     grid: Grid | None = None
+    graph: Graph | None = None
 
     def __init__(self, transitions: Any, rewards: Any, start: Any = None) -> None:
         T, R = _numbers(transitions, "transitions"), _numbers(rewards, "rewards")
@@ -85,6 +95,13 @@ class MDP:
         mdp.ends, mdp.live, mdp.allowed = ends, live, allowed
         return mdp
 
+    @classmethod
+    def of_graph(cls, graph: Graph, outcomes: Outcomes, live: Array, allowed: Array) -> Self:
+        mdp = cls.__new__(cls)
+        mdp.graph, mdp.outcomes, mdp.start = graph, outcomes, np.eye(len(live))[0]
+        mdp.ends, mdp.live, mdp.allowed = np.append(~live, True), live, allowed
+        return mdp
+
     def _adopt(self, outcomes: Outcomes, start: Any) -> None:
         chances, successors, rewards = outcomes
         S, A, _ = chances.shape
@@ -114,6 +131,13 @@ class MDP:
     def rewards(self) -> Array:
         """R(s, a), the mean reward: (S, A)."""
         return np.asarray((self.outcomes.chances * self.outcomes.rewards).sum(axis=2))
+
+    def offered(self, policy: Array) -> Array:
+        """A policy, (S, A), without the spare columns of the states that have fewer actions than others."""
+        if self.graph is None:  # a grid's exit has one action, so sharing it among the columns is harmless
+            return policy
+        kept = policy * self.allowed
+        return np.asarray(kept / kept.sum(axis=1, keepdims=True))
 
     def expected(self, V: Array) -> Array:
         """Σ T(s, a, s′) V(s′) over the next states s′: (S,) → (S, A). After the end, nothing is earned."""
@@ -152,9 +176,13 @@ class MDP:
     def state_name(self, s: int) -> str:
         if s >= self.states:
             return "the end" if s == self.states else "a start"
+        if self.graph is not None:
+            return self.graph.states[s]
         return f"state {s}" if self.grid is None else str(divmod(int(s), self.grid.width))
 
     def action_name(self, s: int, a: int) -> str:
+        if self.graph is not None:
+            return self.graph.actions[s][a] if self.live[s] else "end"
         if self.grid is None:
             return f"action {a}"
         return self.grid.ACTIONS[a] if self.allowed[s].all() else "exit"
@@ -162,7 +190,8 @@ class MDP:
     def matches(self, other: "MDP") -> bool:
         """Whether the two number their states and actions alike."""
         widths = {None if mdp.grid is None else mdp.grid.width for mdp in (self, other)}
-        return self.allowed.shape == other.allowed.shape and len(widths) == 1
+        names = {mdp.graph and (mdp.graph.states, mdp.graph.actions) for mdp in (self, other)}
+        return self.allowed.shape == other.allowed.shape and len(widths) == len(names) == 1
 
     def numbers_in(self, other: "MDP") -> Array | None:
         """Each state's number in a resized grid, or −1 if it was removed, then the end state's: (S + 1,).

@@ -31,7 +31,7 @@ class Solution:
     @property
     def greedy(self) -> Array:
         """(S, A): the chance of each action, shared evenly among the best."""
-        return greedy(self.q)
+        return self.mdp.offered(greedy(self.q))
 
     @property
     def followed(self) -> Array:
@@ -76,13 +76,16 @@ class Solution:
         mdp, grid = self.mdp, self.mdp.grid
         shown = (mdp.live | mdp.ends[:-1]).tolist()
         actions = [
-            (a if grid is None else mdp.action_name(s, a)) if mdp.live[s] else None
+            (a if grid is None and mdp.graph is None else mdp.action_name(s, a)) if mdp.live[s] else None
             for s, a in enumerate(self.policy.tolist())
         ]
         found: dict[str, list[Any]] = {"policy": actions}
         for name, table in (("values", self.values), ("q", self.q)):
             rows = np.where(np.isfinite(table), table.astype(object), np.array(None)).tolist()
             found[name] = [row if is_shown else None for row, is_shown in zip(rows, shown, strict=True)]
+        if mdp.graph is not None:
+            named = zip(mdp.graph.actions, found["q"], strict=True)
+            found["q"] = [dict(zip(actions, row, strict=False)) for actions, row in named]
         if grid is not None:
             firsts = range(0, mdp.states, grid.width)
             found = {name: [row[s : s + grid.width] for s in firsts] for name, row in found.items()}

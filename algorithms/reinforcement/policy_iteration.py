@@ -83,7 +83,7 @@ def _improvement(earlier: Plan, plan: Plan) -> Explanation:
         "states that changed action": int(changed.sum()),
         "largest gain at s": mdp.state_name(s),
         "V(s)": float(plan.V[s]),
-        **{f"Q(s, {mdp.action_name(s, a)})": float(q[s, a]) for a in range(min(mdp.actions, 8))},
+        **{f"Q(s, {mdp.action_name(s, a)})": float(q[s, a]) for a in np.flatnonzero(mdp.allowed[s])[:8]},
         "π(s) after": " or ".join(mdp.action_name(s, int(a)) for a in np.flatnonzero(plan.followed[s])),
     }
     return Explanation(facts)

@@ -132,11 +132,11 @@ class SoftmaxPolicy(Learned):
 
     @property
     def greedy(self) -> Array:
-        return greedy(presented(self.mdp, self.theta))
+        return self.mdp.offered(greedy(presented(self.mdp, self.theta)))
 
     @property
     def followed(self) -> Array:
-        return softmax(presented(self.mdp, self.theta))
+        return self.mdp.offered(softmax(presented(self.mdp, self.theta)))
 
 
 class PolicySearch(WithImpliedChoice, Acting):

@@ -38,7 +38,7 @@ def diagnose(mdp: MDP, discount: float) -> Trouble:
             "its value has no limit. Open a way out, or lower the discount.",
             hopeless=not np.isfinite(value),
         )
-    if not best_policy_ends(mdp, discount):
+    if mdp.graph is None and not best_policy_ends(mdp, discount):  # in a graph, an end is often a failure
         if value > 0:
             return Trouble("The best policy never takes an exit: a loop of rewards pays more than leaving.")
         return Trouble("The best policy never takes an exit: leaving costs more than staying for ever.")

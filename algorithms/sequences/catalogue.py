@@ -1,5 +1,6 @@
 """The learners of sequences, by key."""
 
+from algorithms.sequences.baum_welch import BaumWelch
 from algorithms.sequences.machine import StateMachine
 from algorithms.sequences.model import SequenceLearner
 from algorithms.sequences.ngram import NGram
@@ -10,6 +11,7 @@ from algorithms.sequences.transformer import Transformer
 _LEARNERS: tuple[type[SequenceLearner], ...] = (
     StateMachine,
     NGram,
+    BaumWelch,
     RecurrentNetwork,
     SequenceToSequence,
     Transformer,

@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.evaluation.confusion import confusion_matrix
 from algorithms.vision import inspection
-from algorithms.vision.filter import HandFilter
+from algorithms.vision.cnn import ConvolutionalNetwork
 from algorithms.vision.model import ConvNet
 from playground.figures.losses import MODEL_TINTS
 from playground.render.boxes import LETTER_WIDTH
@@ -289,7 +289,7 @@ def _classes(page: OpenInspector[ImagesScene]) -> list[tuple[str, int | None]]:
 
 
 def _is_network(in_view: InView[ImagesScene]) -> bool:
-    return not isinstance(in_view.learner, HandFilter)
+    return isinstance(in_view.learner, ConvolutionalNetwork)
 
 
 INSPECTORS: tuple[Inspector[ImagesScene], ...] = (

@@ -11,6 +11,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.learner import last
 from algorithms.core.step import Step
+from algorithms.vision.autoencoder import Autoencoder, Coder
 from algorithms.vision.cnn import ConvolutionalNetwork
 from algorithms.vision.filter import Filter, HandFilter
 from algorithms.vision.model import ConvNet
@@ -33,6 +34,8 @@ def train(scene: ImagesScene, learner: Any, start: Step[Any] | None = None) -> I
         raise ValueError("Draw on the pad, and click the + beside a class to add the drawing to it.")
     pixels = scene.pictures.pixels if len(rows) == len(scene.pictures) else scene.pictures.pixels[rows]
     pixels.flags.writeable = False  # so that the learner need not copy them
+    if isinstance(learner, Autoencoder):
+        return learner.train(pixels, start=start)
     fits = kept is not None and kept.fit(learner)
     is_leak = kept is not None and fits and len(kept.seen) > 0 and _own_split(scene).tests_on(kept.seen)
     filters = kept.weights if kept is not None and fits and not is_leak else None
@@ -123,12 +126,27 @@ def measures(scene: ImagesScene, learner: Any) -> list[Measure]:
         )
 
     def output(key: str, title: str, help: str, headline: str, read: Callable[[Array], Any]) -> Measure:
-        return Measure(key, title, help, of_output(read), headline="" if learns else headline)
+        return Measure(
+            key, title, help, of_output(read), headline=headline if isinstance(learner, HandFilter) else ""
+        )
+
+    def mse(key: str, title: str, headline: str, test: bool) -> Measure:
+        return Measure(
+            key,
+            f"{title} MSE",
+            f"The mean squared error of the reconstructed {title.lower()} pictures, with pixels from 0 to 1.",
+            partial(_reconstruction_error, scene, test),
+            headline=headline if isinstance(learner, Autoencoder) else "",
+            optional=True,
+            validation_title="Validation MSE",
+        )
 
     return [
         error("train_error", "Training error", "the network learns from", "Train", False),
         error("test_error", "Test error", "training never sees", "Test", True),
-        loss_measure(learner, headline=learns),
+        mse("train_mse", "Training", "Train", False),
+        mse("test_mse", "Test", "Test", True),
+        loss_measure(learner, headline=learns or getattr(learner, "variational", False)),
         Measure(
             "test_loss",
             "Test loss",
@@ -176,12 +194,19 @@ def measures(scene: ImagesScene, learner: Any) -> list[Measure]:
     ]
 
 
+def _reconstruction_error(scene: ImagesScene, test: bool, step: Step[Any]) -> float | None:
+    model, rows = step.model, scene.rows(test)
+    if not isinstance(model, Coder) or model.side != scene.pictures.side or not len(rows):
+        return None
+    return float(model.errors(scene.pictures.pixels[rows]).mean())
+
+
 def _smallest_class(scene: ImagesScene) -> int:
     return int(np.bincount(scene.pictures.labels[scene.rows(False)], minlength=len(scene.class_names)).min())
 
 
 def _weight_count(step: Step[Any]) -> int:
-    return len(step.model.vector) if isinstance(step.model, ConvNet) else int(step.model.W.size + 1)
+    return len(step.model.vector) if isinstance(step.model, ConvNet | Coder) else int(step.model.W.size + 1)
 
 
 def validation_split(scene: ImagesScene) -> ImagesScene:
@@ -192,6 +217,6 @@ def validation_split(scene: ImagesScene) -> ImagesScene:
 
 def _validation_error(scene: ImagesScene, learner: Any) -> float | None:
     split = validation_split(scene)
-    if isinstance(learner, HandFilter) or not len(split.rows(test=True)):
+    if not isinstance(learner, ConvolutionalNetwork) or not len(split.rows(test=True)):
         return None
     return scored(last(train(split, learner)).model, split, test=True).error

@@ -8,6 +8,7 @@ from PIL import Image
 
 from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
+from algorithms.vision.autoencoder import Autoencoder
 from algorithms.vision.cnn import ConvolutionalNetwork
 from algorithms.vision.drawing import Framing
 from algorithms.vision.filter import HandFilter
@@ -48,9 +49,9 @@ class KeptFilters(NamedTuple):
 
 
 @dataclass(frozen=True)
-class ImagesScene(Scene[ConvolutionalNetwork | HandFilter]):
+class ImagesScene(Scene[ConvolutionalNetwork | Autoencoder | HandFilter]):
     workbench_key = "images"
-    display_fields = ("class_names", "sample", "seed", "pad", "first_shown")
+    display_fields = ("class_names", "sample", "seed", "pad", "first_shown", "dragged_code")
 
     pictures: PictureSet
     class_names: tuple[str, ...]
@@ -60,10 +61,21 @@ class ImagesScene(Scene[ConvolutionalNetwork | HandFilter]):
     per_class: int | None = None  # train on only this many pictures of each class
     kept: KeptFilters | None = None
     first_shown: int = 0  # the index of the first picture in the strip
+    dragged_code: tuple[Pad, tuple[float, float]] | None = None  # with the pad as it was at the time
 
     @property
     def has_filter(self) -> bool:
         return any(isinstance(entry.learner, HandFilter) for entry in self.models)
+
+    @property
+    def has_only_classifiers(self) -> bool:
+        """Other models lay out their canvases differently, so then each painter draws the data too."""
+        return all(isinstance(entry.learner, ConvolutionalNetwork) for entry in self.models)
+
+    @property
+    def chosen_code(self) -> tuple[float, float] | None:
+        """The point that an autoencoder decodes. It is forgotten when the pad changes."""
+        return self.dragged_code[1] if self.dragged_code and self.dragged_code[0] is self.pad else None
 
     @property
     def data(self) -> tuple[object, ...]:

@@ -10,12 +10,14 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.vision.autoencoder import Autoencoder
 from algorithms.vision.filter import LARGEST_WEIGHT, HandFilter
 from playground.scene.history import Change
 from playground.workbench.model_edits import change_settings
-from playground.workbench.session import Session, ToolState
+from playground.workbench.session import InView, Session, ToolState
 from playground.workbench.tools import Gesture, Press, Tool
 from playground.workbenches.images import edits
+from playground.workbenches.images.pictures.autoencoder_painter import CodePlane, CoderBoard
 from playground.workbenches.images.pictures.board import Board
 from playground.workbenches.images.pictures.filter_painter import FilterBoard
 from playground.workbenches.images.pictures.page import ImageLayout
@@ -44,7 +46,7 @@ class ImagesGesture(Gesture[ImagesScene]):
 
     @property
     def board(self) -> Board:
-        return Board(self.session.scene, self.page)
+        return _board(self.session, self.page)
 
     @property
     def filter_board(self) -> FilterBoard:
@@ -160,6 +162,26 @@ class PickPicture(ImagesGesture):
         self.session.apply(label, partial(edit, index=self.board.picture_at(*self.start)))
 
 
+class DragCode(ImagesGesture):
+    def begin(self) -> None:
+        self.move(self.press.place)
+
+    def move(self, place: Array) -> None:
+        assert self.press.picture is not None
+        x, y = self.press.picture.detail.code_at(self.page.at(place)).tolist()
+        self.session.adjust(lambda scene: replace(scene, dragged_code=(scene.pad, (x, y))))
+
+
+def _board(session: Session[ImagesScene], page: ImageLayout) -> Board:
+    return (CoderBoard if isinstance(session.learner, Autoencoder) else Board)(session.scene, page)
+
+
+def _hint(in_view: InView[ImagesScene]) -> str:
+    if isinstance(in_view.learner, Autoencoder):
+        return "Draw on the pad to see it rebuilt, or drag in the plane to decode any code."
+    return PAINT_HINT if isinstance(in_view.learner, HandFilter) else ""
+
+
 def _filter_board(press: Press) -> FilterBoard | None:
     """The filter's layout on the canvas, or None if the picture was resized since it was drawn."""
     board = None if press.picture is None else press.picture.detail
@@ -178,7 +200,10 @@ def gesture_for(tool: Tool, press: Press) -> type[Gesture[Any]] | None:
         if found.pixel_at(x, y) is not None:
             return Shift if shifting else Paint
         return None if found.output_at(x, y) is None else GoToOutput
-    board = Board(press.session.scene, page)
+    board = _board(press.session, page)
+    plane = None if press.picture is None else press.picture.detail
+    if isinstance(plane, CodePlane) and plane.box.holds(x, y):
+        return DragCode
     if board.pad.holds(x, y):
         return ClearPad if press.is_right else Shift if shifting else Draw
     if board.plus_at(x, y) is not None and not press.is_right:
@@ -205,7 +230,7 @@ PEN = Tool(
     "P",
     "Draw on the pad, and right-click to clear it. Point at any unit to see its sum.",
     Draw,
-    other_hint=lambda in_view: PAINT_HINT if isinstance(in_view.learner, HandFilter) else "",
+    other_hint=_hint,
     edits=lambda _: ("weights",),
 )
 SHIFT = Tool("shift", "Shift", "cursor-move", "V", "Drag the picture, or use the arrow keys.", Shift)

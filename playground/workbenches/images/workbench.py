@@ -10,6 +10,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.learner import Learner
 from algorithms.core.step import Step
+from algorithms.vision.autoencoder import Autoencoder
 from algorithms.vision.catalogue import CATALOGUE
 from algorithms.vision.filter import HandFilter
 from playground.files.tables import TABLE_SUFFIXES
@@ -39,6 +40,11 @@ from playground.workbenches.images.files import reading
 from playground.workbenches.images.files.picture_file import PICTURE_SUFFIXES
 from playground.workbenches.images.files.pixel_table import pictures_csv
 from playground.workbenches.images.files.scene_data import ImagesData
+from playground.workbenches.images.pictures.autoencoder_painter import (
+    DECODED_MAP,
+    AutoencoderPainter,
+    CoderBoard,
+)
 from playground.workbenches.images.pictures.board import Board
 from playground.workbenches.images.pictures.filter_painter import FilterBoard, FilterPainter
 from playground.workbenches.images.pictures.legend import TERMS, legend
@@ -50,15 +56,14 @@ from playground.workbenches.images.scene import ImagesScene
 
 class ImagesDrawing(SceneDrawing[ImagesScene]):
     def data_marks(self, scene: ImagesScene, viewport: Viewport, switches: frozenset[str]) -> Sequence[Mark]:
-        """A filter's canvas has a different layout.
-
-        If the scene has a filter, each painter draws the data.
-        """
-        return () if scene.has_filter else Board(scene, ImageLayout(viewport)).data_marks()
+        return Board(scene, ImageLayout(viewport)).data_marks() if scene.has_only_classifiers else ()
 
     def marks_without_model(self, scene: ImagesScene, viewport: Viewport) -> Sequence[Mark]:
-        if not scene.has_filter:
+        if scene.has_only_classifiers:
             return ()
+        if not scene.has_filter:
+            board = CoderBoard if isinstance(scene.models[0].learner, Autoencoder) else Board
+            return board(scene, ImageLayout(viewport)).data_marks()
         entry = next(each for each in scene.models if isinstance(each.learner, HandFilter))
         try:
             return FilterBoard(
@@ -71,6 +76,8 @@ class ImagesDrawing(SceneDrawing[ImagesScene]):
         return legend(scene)
 
     def painter_class(self, scene: ImagesScene, learner: Any) -> type[Painter[ImagesScene]]:
+        if isinstance(learner, Autoencoder):
+            return AutoencoderPainter
         return FilterPainter if isinstance(learner, HandFilter) else NetworkPainter
 
 
@@ -129,6 +136,7 @@ class ImagesWorkbench(Workbench[ImagesScene]):
     stored = ImagesData
     samples = SAMPLES
     terms = TERMS
+    switches = (DECODED_MAP,)
     exports = (Export("pictures", "Pictures as CSV", ".csv", lambda scene, *_: pictures_csv(scene), False),)
     drawing = ImagesDrawing()
     importer = ImagesImporter()
@@ -181,6 +189,8 @@ class ImagesWorkbench(Workbench[ImagesScene]):
     def learned(self, scene: ImagesScene, learner: Any, step: Step[Any]) -> Learned:
         if isinstance(learner, HandFilter):
             return Learned(step.model.parameters(), 1)
+        if isinstance(learner, Autoencoder):
+            return Learned(step.model.parameters(), len(scene.rows(False)))
         counts = np.bincount(scene.pictures.labels[scene.rows(False)]).tolist()
         classes = {scene.class_names[label]: count for label, count in enumerate(counts) if count}
         names = {"classes": [scene.class_names[label] for label in step.model.classes]}

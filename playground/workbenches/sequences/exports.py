@@ -3,6 +3,7 @@
 from typing import Any
 
 from algorithms.core.step import Step
+from algorithms.sequences.hmm import HMM
 from algorithms.sequences.machine import Machine
 from playground.scene.scene import ModelEntry
 from playground.workbench.base import Export
@@ -26,6 +27,8 @@ def written_text(scene: SequenceScene, entry: ModelEntry, step: Step[Any]) -> st
     with the model's output, or each training input if there are no test lines.
     """
     model = step.model
+    if isinstance(model, HMM):
+        return _joined(model.sample(WRITTEN_LINES, seed=scene.draw))
     if not isinstance(model, Machine) and not model.paired:
         return _joined(
             model.sample(WRITTEN_LINES, scene.prefix, temperature=scene.temperature, seed=scene.draw)

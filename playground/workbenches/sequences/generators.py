@@ -51,6 +51,26 @@ def brackets(rng: Random, gap: int) -> str:
     return line
 
 
+def _hidden_chain(rng: Random, faces: tuple[str, str], leaving: tuple[float, float], length: int) -> str:
+    """Two states, each of which writes one of its faces at random, and is then left with some chance."""
+    state, line = int(rng.random() < leaving[0] / sum(leaving)), ""
+    for _ in range(length):
+        line += letters(rng, faces[state], 1)
+        if rng.random() < leaving[state]:
+            state = 1 - state
+    return line
+
+
+def umbrellas(rng: Random, gap: int) -> str:
+    """An umbrella is seen on 9 of 10 rainy days, and on 2 of 10 dry ones."""
+    return _hidden_chain(rng, ("UUUUUUUUU-", "UU--------"), (0.3, 0.3), 21)
+
+
+def casino(rng: Random, gap: int) -> str:
+    """A fair die, and a loaded one that shows a six half of the time."""
+    return _hidden_chain(rng, ("123456", "1234566666"), (0.05, 0.1), 40)
+
+
 def reverse(rng: Random, gap: int) -> str:
     word = letters(rng, "abcdefgh", 3 + below(rng, 8))
     return f"{word}\t{word[::-1]}"

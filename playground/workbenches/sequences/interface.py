@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from algorithms.core.settings import Setting
+from algorithms.sequences.baum_welch import BaumWelch
 from algorithms.sequences.machine import StateMachine
 from playground.workbench.commands import Command, clear_command
 from playground.workbench.forms import (
@@ -40,7 +41,7 @@ def _seed(scene: SequenceScene) -> int | None:
 
 
 def _writes(session: Session[SequenceScene]) -> bool:
-    return not isinstance(session.learner, StateMachine)
+    return not isinstance(session.learner, StateMachine | BaumWelch)
 
 
 WRITE_AGAIN = Command[SequenceScene](
@@ -135,8 +136,10 @@ INTERFACE: Interface[SequenceScene] = Interface(
     mouse_help=[
         ("Look inside the model on a line", "Click the line"),
         ("Add a symbol to the prefix", "Click its bar"),
+        ("Change a chance of a hidden Markov model", "Drag it up or down"),
         ("Scroll", "Wheel, Page Up and Page Down"),
     ],
+    gesture_for=tools.gesture_for,
     key_action=tools.key_action,
     scroll=lambda session, place, across, down: tools.scroll_by(session, down),
     widgets=f"{__package__}.ui.widgets.SequenceWidgets",

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from algorithms.core.step import Step
+from algorithms.sequences.hmm import HMM
 from algorithms.sequences.machine import Machine
 from algorithms.sequences.model import TextModel
 from algorithms.sequences.network import NetworkModel
@@ -28,10 +29,16 @@ def encoded(vocabulary: Vocabulary, examples: Examples) -> Text:
 
 
 @lru_cache(maxsize=4)  # a loss and its share of exact outputs come from one pass
-def result(model: TextModel | Machine, examples: Examples) -> Result:
+def result(model: TextModel | Machine | HMM, examples: Examples) -> Result:
     if isinstance(model, Machine):
         inputs, outputs = examples.sides()
         return Result(exact=model.exact(inputs, outputs)) if outputs else Result()
+    if isinstance(model, HMM):
+        return (
+            Result()
+            if examples.paired
+            else Result(model.loss_of(encoded(model.vocabulary, examples).outputs))
+        )
     if not examples.lines or examples.paired != model.paired:
         return Result()
     scores = model.score(encoded(model.vocabulary, examples))
@@ -52,11 +59,12 @@ def measures(scene: SequenceScene, learner: Any) -> list[Measure]:
     is_machine = learner.key == "state-machine"
     parts = ("train", "Training", scene.training), ("test", "Test", scene.test)
     loss_headlines = {"train": "Loss", "test": ""} if scene.paired else {"train": "Train", "test": "Test"}
+    ends = "Line ends do not count." if learner.key == "hmm" else "Line ends count too."
     losses = [
         Measure(
             f"{key}_loss",
             f"{title} loss",
-            f"The mean surprise −ln p on the {title.lower()} lines, in nats per symbol. Line ends count too.",
+            f"The mean surprise −ln p on the {title.lower()} lines, in nats per symbol. {ends}",
             partial(_loss, examples),
             validation_title="Validation loss",
             headline="" if is_machine else loss_headlines[key],
@@ -96,6 +104,8 @@ def _exact(examples: Examples, step: Step[Any]) -> float | None:
 
 
 def _states(step: Step[Any]) -> float | None:
+    if isinstance(step.model, HMM):
+        return len(step.model.start)
     return len(step.model.g) if isinstance(step.model, Machine) else None
 
 
@@ -105,7 +115,7 @@ def notes(scene: SequenceScene, model: Any) -> Iterator[str]:
         bare := sum(bool(line.strip()) and "\t" not in line for line in scene.training.lines)
     ):
         yield f"Left out because a tab and an output are missing: {counted(bare, 'line')}."
-    if not isinstance(model, TextModel):
+    if not isinstance(model, TextModel | HMM):
         return
     vocabulary, unit = model.vocabulary, model.vocabulary.unit
     if vocabulary.merged:

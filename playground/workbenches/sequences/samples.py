@@ -1,5 +1,6 @@
 """The built-in texts and machines."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -33,6 +34,7 @@ class Sample:
     gap: int | None = None
     paired: bool = False
     in_order: bool = False  # the file is prose, whose last lines are the test lines
+    letters_only: bool = False  # the file is read in small letters, without punctuation
     repeats: bool = False  # duplicates are kept, so a test line may also be a training line
 
     def learner(self) -> SequenceLearner:
@@ -105,6 +107,32 @@ SAMPLES = {
         size=2_000,
         paired=True,
     ),
+    "umbrellas": Sample(
+        "Umbrellas",
+        "After Russell and Norvig. U is a day with an umbrella. The weather is hidden.",
+        "hmm",
+        make=generators.umbrellas,
+        size=200,
+        repeats=True,
+    ),
+    "casino": Sample(
+        "The dishonest casino",
+        "After Durbin and others. The casino sometimes changes to a loaded die.",
+        "hmm",
+        make=generators.casino,
+        size=150,
+        repeats=True,
+    ),
+    "vowels": Sample(
+        "Vowels and consonants",
+        "The letters of the first chapter of Herman Melville's Moby Dick.",
+        "hmm",
+        {"seed": 1},
+        file="moby-dick.txt",
+        size=267,
+        in_order=True,
+        letters_only=True,
+    ),
     "parity": _machine("Machine: parity", "Has it read an odd number of 1s?", ("1101001", "0110", "11111")),
     "delay": _machine(
         "Machine: a delay",
@@ -157,6 +185,8 @@ def made(recipe: Recipe) -> tuple[Examples, Examples]:
     sample, rng, size = SAMPLES[recipe.sample], Random(recipe.seed), recipe.size or 0
     if sample.file:
         lines = (ASSETS / "data" / sample.file).read_text("utf-8").splitlines()
+        if sample.letters_only:
+            lines = [" ".join(re.findall("[a-z]+", line.lower())) for line in lines]
         if not sample.in_order:
             lines.sort(key=lambda _: rng.random())
         split = len(lines) - len(lines) // 10

@@ -4,10 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from playground.workbench.session import Session
-from playground.workbench.tools import Gesture, Tool
+from algorithms.core.arrays import Array
+from algorithms.sequences.baum_welch import BaumWelch
+from playground.workbench.model_edits import change_settings
+from playground.workbench.session import InView, Session
+from playground.workbench.tools import Gesture, Press, Tool
+from playground.workbenches.sequences.hmm_edits import with_chance
+from playground.workbenches.sequences.pictures.hmm_painter import HmmLayout
 from playground.workbenches.sequences.pictures.text_page import TextLayout
 from playground.workbenches.sequences.scene import MAX_TYPED, SequenceScene
+
+FULL_DRAG = 200  # pixels that take a chance from 0 to 1
 
 
 class Pick(Gesture[SequenceScene]):
@@ -30,6 +37,37 @@ class Pick(Gesture[SequenceScene]):
             if (found := block.at(x, y)) is not None:
                 line = block.entries[found[0]].line[:MAX_TYPED]
                 self.session.adjust(lambda scene: replace(scene, chosen=line))  # noqa: B023
+
+
+class SetChance(Gesture[SequenceScene]):
+    """Dragging one of a hidden Markov model's numbers changes it. Clicking a line shows its trellis."""
+
+    def begin(self) -> None:
+        assert self.press.picture is not None
+        self._layout: HmmLayout = self.press.picture.detail
+        x, self._y = self._layout.paper.at(self.press.place)
+        self._found = self._layout.chance_at(x, self._y)
+        if (clicked := self._layout.line_at(x, self._y)) is not None:
+            self.session.adjust(lambda scene: replace(scene, chosen=clicked[1].line[:MAX_TYPED]))
+
+    def drag(self, place: Array) -> None:
+        if self._found is None:
+            return
+        model, (table, index) = self._layout.model, self._found[0]
+        chance = getattr(model, table)[index] + (self._y - self._layout.paper.at(place)[1]) / FULL_DRAG
+        settings = with_chance(model, table, index, float(chance))
+        self.session.apply("Change a chance", partial(change_settings, index=self.session.active, **settings))
+
+
+def gesture_for(tool: Tool, press: Press) -> type[Gesture[SequenceScene]] | None:
+    is_hmm = press.picture is not None and isinstance(press.picture.detail, HmmLayout)
+    if is_hmm and isinstance(press.session.learner, BaumWelch) and not press.is_right:
+        return SetChance
+    return tool.gesture_for(press)
+
+
+def _has_hmm(in_view: InView[SequenceScene]) -> bool:
+    return isinstance(in_view.learner, BaumWelch)
 
 
 def key_action(session: Session[SequenceScene], key: str) -> Callable[[], object] | None:
@@ -57,4 +95,6 @@ PICK = Tool(
     "P",
     "Point at a symbol to see its probability, or edit the lines.",
     Pick,
+    other_hint=lambda in_view: "Point at a cell to see its sum." if _has_hmm(in_view) else "",
+    edits=lambda in_view: ("learn", "transitions", "emissions") if _has_hmm(in_view) else (),
 )

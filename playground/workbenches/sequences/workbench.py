@@ -13,6 +13,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.learner import Learner
 from algorithms.core.step import Step
+from algorithms.sequences.baum_welch import BaumWelch
 from algorithms.sequences.catalogue import CATALOGUE
 from algorithms.sequences.machine import StateMachine
 from algorithms.sequences.text import split
@@ -40,6 +41,7 @@ from playground.workbench.painter import Painter
 from playground.workbenches.sequences import edits, measures, reading
 from playground.workbenches.sequences.exports import EXPORTS
 from playground.workbenches.sequences.pictures import typesetting
+from playground.workbenches.sequences.pictures.hmm_painter import HmmPainter
 from playground.workbenches.sequences.pictures.machine_painter import MachinePainter
 from playground.workbenches.sequences.pictures.paper import Paper
 from playground.workbenches.sequences.pictures.text_page import plain_lines
@@ -48,13 +50,14 @@ from playground.workbenches.sequences.samples import SAMPLES, made, recipe_for
 from playground.workbenches.sequences.scene import PAGE, Examples, SequenceScene
 from playground.workbenches.sequences.schema import SequencesData
 
-_SAMPLE_FOR = {"state-machine": "parity", "seq2seq": "reverse"}
+_SAMPLE_FOR = {"state-machine": "parity", "seq2seq": "reverse", "hmm": "casino"}
 TERMS = {
     "surprise": "−ln p. The less likely the model found a symbol, the deeper its colour. ¶ ends a line.",
     "chance": "How likely each symbol is to be drawn next, at this temperature. Click a bar to write it.",
     "input": "What the model is given to read. It predicts only the output.",
     "inspected line": "The line that the inspectors show. Click another to change it.",
     "transition": "An entry of f: on reading this symbol, the machine moves along the arrow.",
+    "viterbi path": "The one sequence of states that is likeliest as a whole, given the line.",
     "current state": "The state that the machine is in. Each input has a marker of its own.",
     "missing transition": "The table f has no entry for this state and symbol.",
     "wrong output": "The machine's y differs from the wanted output, which is in the row below it.",
@@ -73,10 +76,12 @@ class SequencesDrawing(SceneDrawing[SequenceScene]):
         return plain_lines(scene, Paper(viewport))
 
     def legend(self, scene: SequenceScene) -> Sequence[LegendEntry]:
-        learns = any(not isinstance(entry.learner, StateMachine) for entry in scene.models)
+        learns = any(not isinstance(entry.learner, StateMachine | BaumWelch) for entry in scene.models)
         return typesetting.legend_entries(scene.paired) if learns else ()
 
     def painter_class(self, scene: SequenceScene, learner: Any) -> type[Painter[SequenceScene]]:
+        if isinstance(learner, BaumWelch):
+            return HmmPainter
         return MachinePainter if isinstance(learner, StateMachine) else TextPainter
 
 
@@ -206,7 +211,7 @@ class SequencesWorkbench(Workbench[SequenceScene]):
         return [
             key
             for key, kind in CATALOGUE.items()
-            if kind is not StateMachine and _can_learn(kind.checked({}), scene)
+            if kind not in (StateMachine, BaumWelch) and _can_learn(kind.checked({}), scene)
         ]
 
     def descent_model(self, scene: SequenceScene) -> str:

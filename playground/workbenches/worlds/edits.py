@@ -79,6 +79,8 @@ def resize(scene: WorldScene, height: int, width: int) -> WorldScene:
 
 
 def with_rows(scene: WorldScene, text: str) -> WorldScene:
+    if scene.graph is not None:
+        scene = replace(scene, graph=None, places=(), selected=None, drawn=(), sample="")
     with as_user_error():
         return with_cells(scene, GridWorld(text).cells)
 
@@ -117,7 +119,11 @@ def draw_policy(scene: WorldScene, index: int, arrows: Mapping[Cell, int]) -> Wo
     drawn = _arrows(scene.world, scene.drawn)
     for at, action in arrows.items():
         drawn[at] = action
-    scene, learners = replace(scene, drawn=_drawn(drawn)), [entry.learner for entry in scene.models]
+    return evaluating_drawn_policy(replace(scene, drawn=_drawn(drawn)), index)
+
+
+def evaluating_drawn_policy(scene: WorldScene, index: int) -> WorldScene:
+    learners = [entry.learner for entry in scene.models]
     if any(isinstance(each, PolicyEvaluation) and each.policy == "drawn" for each in learners):
         return scene
     if isinstance(learners[index], PolicyEvaluation):

@@ -24,6 +24,7 @@ from playground.workbench.inspectors import (
     model_is,
     option,
 )
+from playground.workbenches.worlds.graphs.picture import GraphLayout
 from playground.workbenches.worlds.pictures import tables
 from playground.workbenches.worlds.pictures.layout import area, cell_at, centres, largest_size, outlines
 from playground.workbenches.worlds.pictures.sums import SIGNS, update_sum
@@ -31,6 +32,7 @@ from playground.workbenches.worlds.pictures.world import ground
 from playground.workbenches.worlds.scene import WorldScene
 
 MOST_STAGES = 12
+MOST_COLUMNS = 6  # of states, in a table of stages
 LEAST_SIDE = 17  # pixels of a cell in which an arrow can be read
 HEADINGS = ("a", "s′", "count", "T est.", "T true", "R est.", "R true")
 
@@ -58,6 +60,8 @@ def steps_to_go(inspection: Inspection[WorldScene, Stages]) -> InspectorResult[i
     plan, world = inspection.step.model, inspection.scene.world
     if not isinstance(plan, Plan) or plan.stages is None or len(plan.stages) < 2:
         raise ValueError("With no steps to go, every value is 0. Step forward to see a plan.")
+    if plan.mdp.graph is not None:
+        return _stages_table(plan, first)
     gap, swept = 0.12 * max(world.width, world.height), len(plan.stages) - 1
 
     def side_for(count: int, columns: int) -> float:
@@ -87,6 +91,22 @@ def steps_to_go(inspection: Inspection[WorldScene, Stages]) -> InspectorResult[i
     return InspectorResult((chart,), detail=swept - count + 1)
 
 
+def _stages_table(plan: Plan, first: int) -> InspectorResult[int]:
+    """For states and arrows: each state's value and best action, with a row for each number of steps."""
+    assert plan.stages is not None
+    mdp, swept = plan.mdp, len(plan.stages) - 1
+    last_first, states = max(swept - MOST_STAGES + 1, 1), np.flatnonzero(mdp.live)[:MOST_COLUMNS].tolist()
+    rows = [["to go", *map(mdp.state_name, states)]]
+    for steps in range(min(first, last_first), swept + 1)[:MOST_STAGES]:
+        stage = plan.with_steps_to_go(steps)
+        cells = [f"{_short(stage.V[s])} {mdp.action_name(s, int(stage.policy[s]))}" for s in states]
+        rows.append([str(steps), *cells])
+    rgba, height = np.zeros((len(rows), len(states) + 1, 4), np.uint8), MOST_STAGES + 1
+    table = Cells(rgba, View(0, 1, height - len(rows), height), texts=rows, ruled=True)
+    chart = Chart("Values and best actions", (table,), view=View(0, 1, 0, height), bare=True)
+    return InspectorResult((chart,), detail=last_first)
+
+
 class Pointed(NamedTuple):
     state: int | None = None
 
@@ -105,7 +125,7 @@ def estimated_world(inspection: Inspection[WorldScene, Pointed]) -> InspectorRes
     rows: list[tuple[str, ...]] = [HEADINGS]
     bands = [0.3]
     for a in np.flatnonzero(mdp.allowed[s]).tolist():
-        lead = SIGNS[a] if mdp.allowed[s].all() else "exit"
+        lead = SIGNS[a] if mdp.grid and mdp.allowed[s].all() else mdp.action_name(s, a)
         rewards = [_short(estimate.rewards[s, a]), _short(mdp.rewards[s, a])]
         for at, line in enumerate(_chance_lines(model, estimate, s, a)):
             rows.append((lead, *line, *rewards) if at == 0 else ("", *line, "", ""))
@@ -114,14 +134,16 @@ def estimated_world(inspection: Inspection[WorldScene, Pointed]) -> InspectorRes
     rgba[..., :3], rgba[..., 3] = 128, (255 * np.array(bands))[:, None]
     height = max(len(rows), 12)  # so that the rows of a short table are not stretched
     table = Cells(rgba, View(0, 1, height - len(rows), height), texts=rows)
-    chart = Chart(f"From the cell {mdp.state_name(s)}", (table,), view=View(0, 1, 0, height), bare=True)
+    noun = "cell" if mdp.grid else "state"
+    chart = Chart(f"From the {noun} {mdp.state_name(s)}", (table,), view=View(0, 1, 0, height), bare=True)
     offered = mdp.allowed & mdp.live[:, None]
     facts = (
         fact("moves counted", model.record.moves),
         fact("actions tried", f"{np.count_nonzero(estimate.tries[offered]):,} of {offered.sum():,}"),
-        remark("Point at a cell to see its estimates."),
+        remark(f"Point at a {noun} to see its estimates."),
     )
-    return InspectorResult((chart,), facts, (Line(outlines(world, s), "accent", 3, dashed=True),))
+    outline = (Line(outlines(world, s), "accent", 3, dashed=True),) if mdp.grid else ()
+    return InspectorResult((chart,), facts, outline)
 
 
 def _chance_lines(model: PlannedTable, estimate: Estimate, s: int, a: int) -> list[tuple[str, ...]]:
@@ -145,9 +167,14 @@ def _short(value: float) -> str:
 
 
 def _follow_pointer(page: OpenInspector[WorldScene, Pointed], pointer: Pointer | None) -> None:
-    world = page.session.scene.world
-    if pointer is not None and pointer.chart is None and (cell := cell_at(world, pointer.place)) is not None:
-        page.choose(state=world.state(*cell))
+    scene = page.session.scene
+    if pointer is None or pointer.chart is not None:
+        return
+    if scene.graph is not None:
+        if isinstance(state := GraphLayout(scene, pointer.viewport).part_at(pointer.place), str):
+            page.choose(state=scene.graph.states.index(state))
+    elif (cell := cell_at(scene.world, pointer.place)) is not None:
+        page.choose(state=scene.world.state(*cell))
 
 
 HORIZON = Inspector(

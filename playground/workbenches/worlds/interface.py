@@ -11,12 +11,22 @@ from playground.workbench.inspectors import CustomTab, this_step
 from playground.workbench.interface import Interface
 from playground.workbench.session import Session
 from playground.workbenches.worlds import edits, inspectors, tools
+from playground.workbenches.worlds.graphs import controls as graph_controls
+from playground.workbenches.worlds.graphs import edits as graph_edits
 from playground.workbenches.worlds.pictures.painter import VISIT_VIEW, WEDGE_VIEW
 from playground.workbenches.worlds.scene import WorldScene
 
 WorldSession = Session[WorldScene, tools.WorldToolState]
 SIDES = {"ge": 1.0, "le": float(MAX_SIDE)}
 REWARDS = {"ge": -MAX_REWARD, "le": MAX_REWARD}
+
+
+def _is_grid(scene: WorldScene) -> bool:
+    return scene.graph is None
+
+
+def _clear(scene: WorldScene) -> WorldScene:
+    return edits.clear(scene) if _is_grid(scene) else graph_edits.clear(scene)
 
 
 def _bump_reward(scene: WorldScene) -> float:
@@ -37,14 +47,21 @@ def _cell_views(session: WorldSession) -> list[tuple[str, str]]:
 
 
 INTERFACE: Interface[WorldScene] = Interface(
-    tools=tools.TOOLS,
+    tools=(*tools.TOOLS, *graph_controls.TOOLS),
     tabs=[
         this_step(inspectors.explain_step),
         inspectors.HORIZON,
         inspectors.ESTIMATE,
-        CustomTab("rows", "World as text", f"{__package__}.ui.text_page.TextPage", group="Data"),
+        CustomTab(
+            "rows",
+            "World as text",
+            f"{__package__}.ui.text_page.TextPage",
+            group="Data",
+            applies=lambda in_view: _is_grid(in_view.scene),
+        ),
     ],
     data_panel=[
+        *graph_controls.FIELDS,
         Field(
             "slip",
             Setting(
@@ -56,12 +73,14 @@ INTERFACE: Interface[WorldScene] = Interface(
             ),
             lambda scene: scene.world.slip,
             lambda scene, slip: edits.change(scene, slip=slip),
+            shown=_is_grid,
         ),
         Field(
             "step_reward",
             Setting(0, "Step reward", "Paid for each move.", REWARDS, (-2, 0.2)),
             lambda scene: scene.world.step_reward,
             lambda scene, reward: edits.change(scene, step_reward=reward),
+            shown=_is_grid,
         ),
         Field(
             "bump_reward",
@@ -74,6 +93,7 @@ INTERFACE: Interface[WorldScene] = Interface(
             ),
             _bump_reward,
             lambda s, reward: edits.change(s, bump_reward=None if reward == s.world.step_reward else reward),
+            shown=_is_grid,
         ),
         Field(
             "cliff_reward",
@@ -98,6 +118,7 @@ INTERFACE: Interface[WorldScene] = Interface(
             ),
             lambda scene: scene.world.payoff,
             lambda scene, when: edits.change(scene, payoff=when),
+            shown=_is_grid,
         ),
         Field(
             "world_width",
@@ -111,6 +132,7 @@ INTERFACE: Interface[WorldScene] = Interface(
             ),
             lambda scene: scene.world.width,
             lambda scene, width: edits.resize(scene, scene.world.height, width),
+            shown=_is_grid,
         ),
         Field(
             "world_height",
@@ -119,6 +141,7 @@ INTERFACE: Interface[WorldScene] = Interface(
             ),
             lambda scene: scene.world.height,
             lambda scene, height: edits.resize(scene, height, scene.world.width),
+            shown=_is_grid,
         ),
         Button(
             "forget_moves",
@@ -130,11 +153,18 @@ INTERFACE: Interface[WorldScene] = Interface(
     ],
     toolbar=[
         Input(
+            "action",
+            TextBox("Action", "The action that the next arrow belongs to"),
+            lambda session: session.tool_state.action,
+            lambda session, text: session.set_tool_state(action=text),
+            shown=lambda session: session.tool_state.tool == "arrow",
+        ),
+        Input(
             "amount",
-            TextBox("Pays", "What the next exit, reward or jump pays"),
+            TextBox("Pays", "What the next exit, reward, jump or arrow pays"),
             lambda session: field_text(session.tool_state.amount),
             _set_amount,
-            shown=lambda session: session.tool_state.tool in ("exit", "reward", "jump"),
+            shown=lambda session: session.tool_state.tool in ("exit", "reward", "jump", "arrow"),
         ),
         Input(
             "cell_view",
@@ -146,7 +176,7 @@ INTERFACE: Interface[WorldScene] = Interface(
             labelled=False,
         ),
     ],
-    commands=[clear_command("Empty all cells", edits.clear)],
+    commands=[clear_command("Empty the world", _clear)],
     mouse_help=[
         ("Paint cells", "Click or drag"),
         ("Paint a negative reward", "Shift-click"),

@@ -4,16 +4,18 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from algorithms.reinforcement.graph import GraphWorld
 from algorithms.reinforcement.grid import GridWorld
 
 
 class Sample(NamedTuple):
     title: str
     credit: str
-    world: GridWorld
+    world: GridWorld | GraphWorld
     discount: float
     model: str = "value-iteration"
     settings: Mapping[str, Any] = MappingProxyType({})  # for Q-learning, SARSA and Dyna-Q
+    places: tuple[tuple[float, float], ...] = ()  # of a graph's states
 
 
 _BOOK = "After Sutton and Barto, example {}."
@@ -142,6 +144,41 @@ SAMPLES = {
             rewards=[((0, 1), 1), ((0, 5), 1), ((3, 5), 1)],
         ),
         discount=0.95,
+    ),
+    "machine-care": Sample(
+        "States: a machine that wears out",
+        "Running it pays, and a repair costs. Nothing repairs a wreck.",
+        GraphWorld(
+            ["good", "worn", "wreck"],
+            [
+                ("good", "run", "good", 0.5, 4),
+                ("good", "run", "worn", 0.5, 4),
+                ("worn", "run", "worn", 0.5, 2),
+                ("worn", "run", "wreck", 0.5, 2),
+                ("worn", "repair", "good", 1, -3),
+            ],
+        ),
+        discount=0.9,
+        places=((0.17, 0.55), (0.52, 0.55), (0.86, 0.55)),
+    ),
+    "weather": Sample(
+        "States: a Markov chain",
+        "There is nothing to choose. Each sunny day that follows pays 1.",
+        GraphWorld(
+            ["sun", "cloud", "rain"],
+            [
+                ("sun", "go", "sun", 0.7, 1),
+                ("sun", "go", "cloud", 0.3, 0),
+                ("cloud", "go", "sun", 0.4, 1),
+                ("cloud", "go", "rain", 0.6, 0),
+                ("rain", "go", "rain", 0.5, 0),
+                ("rain", "go", "cloud", 0.3, 0),
+                ("rain", "go", "sun", 0.2, 1),
+            ],
+        ),
+        discount=0.9,
+        model="policy-evaluation",
+        places=((0.22, 0.68), (0.5, 0.22), (0.78, 0.68)),
     ),
     "empty-world": Sample("An empty world", "", GridWorld([*[". " * 8] * 5, "S " + ". " * 7]), discount=0.9),
 }

@@ -1,13 +1,14 @@
 """The tools that paint a world, draw a policy and steer."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.reinforcement.graph import ONLY_ACTION
 from algorithms.reinforcement.grid import CLIFF, OPEN, WALL, Cell, GridWorld, Jump
 from playground.render.marks import Mark
 from playground.workbench.session import InView, Session, ToolState
@@ -25,6 +26,7 @@ STEERING_KEYS = ("Up", "Right", "Down", "Left")  # by action
 @dataclass
 class WorldToolState(ToolState):
     amount: float = 1.0  # what the next exit, reward or jump pays
+    action: str = ONLY_ACTION  # of the next arrow between states
 
 
 class WorldGesture(Gesture[WorldScene, WorldToolState]):
@@ -223,12 +225,14 @@ def key_action(session: Session[WorldScene], key: str) -> Callable[[], object] |
 def lesson_tool(in_view: InView[WorldScene]) -> str:
     if in_view.scene.waits:
         return "steer"
-    return "policy" if getattr(in_view.learner, "policy", "") == "drawn" else ""
+    if getattr(in_view.learner, "policy", "") != "drawn":
+        return ""
+    return "policy" if in_view.scene.graph is None else "choose"
 
 
 _ERASES = " Right-click erases."
 _NEGATES = " Shift makes it negative."
-TOOLS = (
+_TOOLS = (
     Tool(
         "wall",
         "Wall",
@@ -307,3 +311,4 @@ TOOLS = (
     ),
     PAN,
 )
+TOOLS = tuple(replace(tool, applies=lambda in_view: in_view.scene.graph is None) for tool in _TOOLS)

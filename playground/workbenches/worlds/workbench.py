@@ -1,18 +1,20 @@
 """The worlds workbench: what the shell needs in order to train, draw and store its scenes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from algorithms.core.learner import Learner
 from algorithms.core.step import Step
 from algorithms.reinforcement.catalogue import CATALOGUE
+from algorithms.reinforcement.graph import GraphWorld
 from algorithms.reinforcement.learner import WorldLearner
 from algorithms.reinforcement.temporal_difference import TemporalDifference
 from playground.render.marks import Axes, LegendEntry, Mark
 from playground.render.view import View
 from playground.render.viewport import Viewport
 from playground.scene.scene import ModelEntry
+from playground.wording import counted
 from playground.workbench.base import Workbench, refuse_size
 from playground.workbench.drawing import SceneDrawing
 from playground.workbench.homework import Homework
@@ -20,35 +22,38 @@ from playground.workbench.measures import Measure
 from playground.workbench.model_edits import set_everywhere, with_sample_settings
 from playground.workbench.painter import Painter
 from playground.workbenches.worlds.files import EXPORTS, WorldData
+from playground.workbenches.worlds.graphs.picture import GraphLayout, GraphPainter
 from playground.workbenches.worlds.measures import measures_for
 from playground.workbenches.worlds.pictures.painter import SWITCHES, WorldPainter
 from playground.workbenches.worlds.pictures.world import features, ground, legend
 from playground.workbenches.worlds.samples import FIRST_SAMPLE, SAMPLE_FOR, SAMPLES
-from playground.workbenches.worlds.scene import WorldScene, home_view
+from playground.workbenches.worlds.scene import NO_GRID, WorldScene, home_view
 from playground.workbenches.worlds.terms import TERMS
 
 
 class WorldsDrawing(SceneDrawing[WorldScene]):
     def axes(self, scene: WorldScene, compact: bool) -> Axes:
-        return Axes(bare=True)
+        return Axes(bare=True, zooms=scene.graph is None)
 
     def home_view(self, scene: WorldScene) -> View:
         return home_view(scene.world)
 
     def backdrop(self, scene: WorldScene, viewport: Viewport, switches: frozenset[str]) -> Sequence[Mark]:
-        return ground(scene.world)
+        return () if scene.graph else ground(scene.world)
 
     def data_marks(self, scene: WorldScene, viewport: Viewport, switches: frozenset[str]) -> Sequence[Mark]:
+        if scene.graph is not None:
+            return GraphLayout(scene, viewport).marks()
         return features(scene.world, float(1 / viewport.pixel.max()))
 
     def drawn_from(self, scene: WorldScene) -> tuple[object, ...]:
-        return (scene.world,)
+        return scene.world, scene.graph, scene.places, scene.selected
 
     def legend(self, scene: WorldScene) -> Sequence[LegendEntry]:
-        return legend(scene.world)
+        return () if scene.graph else legend(scene.world)
 
     def painter_class(self, scene: WorldScene, learner: Any) -> type[Painter[WorldScene]]:
-        return WorldPainter
+        return GraphPainter if scene.graph else WorldPainter
 
 
 class WorldsHomework(Homework[WorldScene]):
@@ -59,6 +64,8 @@ class WorldsHomework(Homework[WorldScene]):
 
         `may_add` allows new rewards on open cells.
         """
+        if original.graph or scene.graph:
+            return original.graph == scene.graph
         given, world = original.world, scene.world
         if may_add and (world.rows, world.jumps) == (given.rows, given.jumps):
             return set(given.rewards) <= set(world.rewards) and replace(world, rewards=given.rewards) == given
@@ -85,6 +92,11 @@ class WorldsWorkbench(Workbench[WorldScene]):
         learner = learner or CATALOGUE[sample.model].checked({})
         suited = sample.settings if isinstance(learner, TemporalDifference) else {}
         entry = ModelEntry(learner.changed(discount=sample.discount, **suited))
+        if isinstance(sample.world, GraphWorld):
+            view = home_view(NO_GRID)
+            return WorldScene(
+                (entry,), NO_GRID, sample=key, graph=sample.world, places=sample.places, view=view
+            )
         return WorldScene((entry,), sample.world, sample=key, view=home_view(sample.world))
 
     def load_sample(self, scene: WorldScene, key: str) -> WorldScene:
@@ -96,6 +108,8 @@ class WorldsWorkbench(Workbench[WorldScene]):
         return scene.sample
 
     def describe(self, scene: WorldScene) -> str:
+        if scene.graph is not None:
+            return f"a world of {counted(len(scene.graph.states), 'state')}"
         return f"a world of {scene.world.width}×{scene.world.height} cells"
 
     def size(self, scene: WorldScene) -> int:
@@ -110,6 +124,9 @@ class WorldsWorkbench(Workbench[WorldScene]):
         if remembered is None and isinstance(learner, TemporalDifference) and scene.sample:
             learner = learner.changed(**SAMPLES[scene.sample].settings)
         return learner.changed(discount=scene.models[0].learner.discount)
+
+    def unused_settings(self, scene: WorldScene) -> Collection[str]:
+        return ("inputs",) if scene.graph else ()
 
     def train(
         self, scene: WorldScene, entry: ModelEntry, start: Step[Any] | None = None

@@ -253,7 +253,7 @@ class FilterPainter(Painter[ImagesScene]):
 
     def draw(self, step: Step[Any], budget: float | None) -> Drawing:
         board = self._board_of(step.model)
-        return Drawing(board.marks(step.model.done, board.in_view(step)), detail=board)
+        return Drawing(board.marks(step.model.done, board.in_view(step)), offered=(), detail=board)
 
     def stand_in(self, step: Step[Any]) -> Chart:
         board = self._board_of(step.model)

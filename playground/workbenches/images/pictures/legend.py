@@ -1,5 +1,6 @@
 """What the canvas's colours and outlines stand for."""
 
+from algorithms.vision.autoencoder import Autoencoder
 from algorithms.vision.filter import HandFilter
 from playground.render.colours import ABOVE_ZERO, BELOW_ZERO, ZERO_RGB
 from playground.render.marks import LegendEntry
@@ -16,6 +17,7 @@ TERMS = {
     "padding": "Zeros around the picture, which let the filter reach its edge.",
     "this sum": "The patch under the filter, and the outputs that come from it.",
     "picture": "The pixels along one row: 0 is black, and 1 is white.",
+    "2σ of n(0, 1)": "A variational autoencoder pulls its codes towards N(0, 1), which has 86% inside this.",
     "sums": "The filter's outputs along that row, each under the middle of its patch.",
 }
 
@@ -26,6 +28,8 @@ def _shade(name: str, start: tuple[int, ...], end: tuple[int, ...]) -> LegendEnt
 
 def legend(scene: ImagesScene) -> list[LegendEntry]:
     """The legend depends on the scene and not on the step, so that it does not change during training."""
+    if all(isinstance(entry.learner, Autoencoder) for entry in scene.models):
+        return []
     filters = [entry.learner for entry in scene.models if isinstance(entry.learner, HandFilter)]
     entries = [_shade("above 0", ZERO_RGB, ABOVE_ZERO), _shade("below 0", ZERO_RGB, BELOW_ZERO)]
     if filters:

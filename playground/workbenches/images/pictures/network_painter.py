@@ -53,7 +53,7 @@ class NetworkPainter(Painter[ImagesScene]):
 
     def draw(self, step: Step[Any], budget: float | None) -> Drawing:
         board, model = self.board, step.model
-        marks = board.data_marks() if self.scene.has_filter else []
+        marks = [] if self.scene.has_only_classifiers else board.data_marks()
         if not self._fits(model):
             return Drawing(marks)
         traces, picture = self._seen(model)
@@ -64,7 +64,7 @@ class NetworkPainter(Painter[ImagesScene]):
             marks += diagram.marks(model.layers, traces, picture)
         wrong = np.flatnonzero(score(model, self.scene, board.shown_rows).wrong)
         marks.append(board.page.outline([board.strip.tile(at) for at in wrong.tolist()], "warning"))
-        return Drawing(marks)
+        return Drawing(marks, offered=())
 
     def pointed(self, step: Step[Any] | None, place: Array) -> list[Mark]:
         board, page, names = self.board, self.board.page, self.scene.class_names

@@ -18,7 +18,7 @@ from playground.render.view import View
 from playground.wording import shortened
 from playground.workbench.painter import Drawing, Painter
 from playground.workbenches.sequences.machine_edits import alphabet
-from playground.workbenches.sequences.pictures.machine_diagram import Diagram
+from playground.workbenches.sequences.pictures.machine_diagram import Diagram, machine_marks
 from playground.workbenches.sequences.pictures.paper import Paper, shown
 from playground.workbenches.sequences.scene import SequenceScene
 
@@ -52,7 +52,8 @@ class MachinePainter(Painter[SequenceScene]):
             if len(path.outputs) == machine.time > 0
         }
         stuck = {tape.path.missing for tape in tapes if tape.path.missing}
-        marks = diagram.marks(alphabet(self.scene, machine), taken, [t.path.states[-1] for t in tapes], stuck)
+        current = [tape.path.states[-1] for tape in tapes]
+        marks = machine_marks(diagram, machine, alphabet(self.scene, machine), taken, current, stuck)
         for number, tape in enumerate(tapes):
             marks += _tape_marks(paper, tape, number, machine.time)
         if tapes and len(tapes) < (count := len(self.scene.training.used())):
@@ -82,13 +83,12 @@ class MachinePainter(Painter[SequenceScene]):
         paper = Paper(self.viewport)
         (x, y), (tapes, diagram) = paper.at(place), self._laid_out(machine, paper)
         if (state := diagram.state_at(x, y)) is not None:
-            centre, r = diagram.centres[state], diagram.radius
             rows = [
                 f"f({state}, {shown(symbol)}) = {machine.f.get((state, symbol), '?')}"
                 for symbol in alphabet(self.scene, machine)[:8]
             ]
             text = "\n".join([*rows, f"g({state}) = {machine.g[state]}"])
-            return (paper.tip(Box(centre.real - r, centre.imag - r, 2 * r, 2 * r), text),)
+            return (paper.tip(diagram.box(state), text),)
         for tape in tapes:
             if (cell := tape.box.cell_at(x, y, (1, len(tape.times)))) and (
                 text := _explain_time(tape.path, tape.times[cell[1]])
@@ -117,7 +117,7 @@ class MachinePainter(Painter[SequenceScene]):
             place = Box(LEFT + column * pitch, top + row * height, count * width, height - GAP)
             outputs = split(wanted, machine.unit) if scene.paired else None
             tapes.append(Tape(path, outputs, place, range(first, first + count)))
-        return tapes, Diagram(machine, paper, Box(0, 14, paper.width, max(top - 22, 40)))
+        return tapes, Diagram.on_ellipse(paper, list(machine.g), Box(0, 14, paper.width, max(top - 22, 40)))
 
 
 def _tape_marks(paper: Paper, tape: Tape, number: int, now: int) -> list[Mark]:

@@ -5,12 +5,13 @@ from contextlib import suppress
 from playground.limits import UserError
 from playground.ui.custom_widgets import CustomWidgets
 from playground.workbenches.sequences import reading
+from playground.workbenches.sequences.ui.given_chances import GivenChances
 from playground.workbenches.sequences.ui.machine_table import InTheTable, MachineTable, StartChoice
 from playground.workbenches.sequences.workbench import WORKBENCH
 
 
 class SequenceWidgets(CustomWidgets):
-    editors = {"f": MachineTable, "g": InTheTable, "start": StartChoice}  # noqa: RUF012
+    editors = {"f": MachineTable, "g": InTheTable, "start": StartChoice, "table": GivenChances}  # noqa: RUF012
 
     def open_text(self, text: str) -> None:
         """Paste at once, unless the preview has a note to show or a question to ask."""

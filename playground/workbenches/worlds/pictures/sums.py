@@ -23,6 +23,12 @@ def about_cell(world: GridWorld, at: Cell, model: Solution | None) -> str:
         return f"{at}"
     if model.mdp.ends[s]:
         return f"{at} is an exit: entering it pays {_text(float(cell))} and ends the episode, so V = 0."
+    return about_state(model, s)
+
+
+def about_state(model: Solution, s: int) -> str:
+    if not model.mdp.live[s]:
+        return f"{model.mdp.state_name(s)} has no moves, so it ends the episode, and V = 0."
     return "\n".join(_planned(model, s) if isinstance(model, Plan) else _learned(model, s))
 
 
@@ -56,16 +62,16 @@ def update_sum(model: UpdatedTable) -> str:
 
 
 def _planned(plan: Plan, s: int) -> list[str]:
-    name, mdp = f"V{plan.mdp.state_name(s)}", plan.mdp
+    name, mdp = _v_name(plan.mdp, s), plan.mdp
     if plan.before is None:
         return [f"{name} = 0, as every value is before the first step."]
-    if not mdp.allowed[s].all():
+    if _is_exit(mdp, s):
         return [f"{name} = {_text(plan.V[s])}: the only action here is to leave, which pays that."]
-    sums = [bellman_sum(mdp, s, a, plan.discount, plan.before) for a in range(mdp.actions)]
-    lines = [f"Q{SIGNS[a]} = {terms} = {_text(total)}" for a, (terms, total) in enumerate(sums)]
+    sums = [bellman_sum(mdp, s, a, plan.discount, plan.before) for a in range(mdp.allowed[s].sum())]
+    lines = [f"{_q_name(mdp, s, a)} = {terms} = {_text(total)}" for a, (terms, total) in enumerate(sums)]
     if plan.evaluated is None:
         return [f"{name} = the largest Q = {_text(plan.V[s])}", *lines]
-    mixed = [(chance, total) for chance, (_, total) in zip(plan.evaluated[s], sums, strict=True) if chance]
+    mixed = [(chance, total) for chance, (_, total) in zip(plan.evaluated[s], sums, strict=False) if chance]
     mean = sum(chance * total for chance, total in mixed)
     terms = " + ".join(f"{_text(chance)} × {_factor(total)}" for chance, total in mixed)
     # Just after an improvement, V is still the old policy's.
@@ -77,15 +83,27 @@ def _planned(plan: Plan, s: int) -> list[str]:
 def _learned(model: Solution, s: int) -> list[str]:
     assert isinstance(model, Learned)
     mdp, q, V = model.mdp, model.q[s], model.values
-    lead = f"V{mdp.state_name(s)} = {_text(V[s])} after {counted(int(model.record.visits[s]), 'visit')}."
-    if not mdp.allowed[s].all():
+    lead = f"{_v_name(mdp, s)} = {_text(V[s])} after {counted(int(model.record.visits[s]), 'visit')}."
+    if _is_exit(mdp, s):
         return [f"{lead} Leaving from here pays {_text(mdp.rewards[s, 0])}."]
     lines = [f"{lead} Each Q, and the Bellman sum in the true world:"]
-    for a in range(mdp.actions):
+    for a in range(mdp.allowed[s].sum()):
         terms, total = bellman_sum(mdp, s, a, model.discount, V)
         chance = f", π {_text(model.followed[s, a])}" if isinstance(model, SoftmaxPolicy) else ""
-        lines.append(f"Q{SIGNS[a]} = {_text(q[a])}{chance};   {terms} = {_text(total)}")
+        lines.append(f"{_q_name(mdp, s, a)} = {_text(q[a])}{chance};   {terms} = {_text(total)}")
     return lines
+
+
+def _is_exit(mdp: MDP, s: int) -> bool:
+    return mdp.grid is not None and not mdp.allowed[s].all()
+
+
+def _v_name(mdp: MDP, s: int) -> str:
+    return f"V{mdp.state_name(s)}" if mdp.grid else f"V({mdp.state_name(s)})"
+
+
+def _q_name(mdp: MDP, s: int, a: int) -> str:
+    return f"Q{SIGNS[a]}" if mdp.grid else f"Q({mdp.action_name(s, a)})"
 
 
 def _text(value: float) -> str:

@@ -1,0 +1,1 @@
+"""Worlds that are no grid: states and arrows that the user draws."""
