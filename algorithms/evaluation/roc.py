@@ -29,6 +29,28 @@ class Counts(NamedTuple):
     false_negatives: int
     true_negatives: int
 
+    @classmethod
+    def of(cls, positive: Array, called: Array) -> "Counts":
+        cases = (called & positive, called & ~positive, ~called & positive, ~called & ~positive)
+        return cls(*(int(case.sum()) for case in cases))
+
+    @property
+    def recall(self) -> float:
+        """The true positive rate. Like the other shares, it is NaN if it is a share of no points."""
+        return _share(self.true_positives, self.false_negatives)
+
+    @property
+    def precision(self) -> float:
+        return _share(self.true_positives, self.false_positives)
+
+    @property
+    def false_positive_rate(self) -> float:
+        return _share(self.false_positives, self.true_negatives)
+
+
+def _share(part: int, rest: int) -> float:
+    return part / (part + rest) if part + rest else np.nan
+
 
 def roc_curve(positive: Array, scores: Array) -> Roc:
     if positive.all() or not positive.any():
@@ -41,7 +63,21 @@ def roc_curve(positive: Array, scores: Array) -> Roc:
     return Roc(share_reaching(scores[~positive]), share_reaching(scores[positive]), thresholds)
 
 
-def counts_at(positive: Array, scores: Array, threshold: float) -> Counts:
-    called = scores >= threshold
-    cases = (called & positive, called & ~positive, ~called & positive, ~called & ~positive)
-    return Counts(*(int(case.sum()) for case in cases))
+class PrecisionRecall(NamedTuple):
+    """At each distinct score, from the highest."""
+
+    recalls: Array
+    precisions: Array
+    thresholds: Array
+
+    @property
+    def average_precision(self) -> float:
+        """The mean of the precision at each positive point's own score."""
+        return float(np.diff(self.recalls, prepend=0) @ self.precisions)
+
+
+def precision_recall_curve(roc: Roc, positive_share: float) -> PrecisionRecall:
+    """The same thresholds as the ROC curve's. Precision also depends on how common the positive class is."""
+    hits = roc.true_positive_rates[1:] * positive_share
+    false_alarms = roc.false_positive_rates[1:] * (1 - positive_share)
+    return PrecisionRecall(roc.true_positive_rates[1:], hits / (hits + false_alarms), roc.thresholds[1:])

@@ -18,8 +18,10 @@ from playground.workbenches.points.by_hand.inspector import BY_HAND
 from playground.workbenches.points.homework import INPUTS
 from playground.workbenches.points.inspectors import (
     beliefs,
+    calibration,
     dendrogram,
     features,
+    groups,
     inputs,
     margins,
     penalty,
@@ -108,6 +110,8 @@ INTERFACE: Interface[PointsScene] = Interface(
         *formula_inspectors(),
         inputs.INPUTS,
         scores.SCORES,
+        calibration.CALIBRATION,
+        groups.GROUPS,
         folds.FOLDS,
         pairs.PAIRS,
         SWEEP,

@@ -13,6 +13,7 @@ from algorithms.evaluation.cross_validation import cross_validate, summarise
 from algorithms.evaluation.metrics import prediction_error
 from algorithms.features import FeatureSettings
 from playground.workbench.measures import STEP_COUNT, Measure, loss_measure
+from playground.workbenches.points.class_scores import class_measures
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.studies.common import training_folds
 
@@ -66,6 +67,8 @@ def measures(scene: PointsScene, learner: TabularLearner) -> list[Measure]:
             lambda step: _confused(scene, step, *scored(False), missed=False),
             is_about_positive_class=True,
         ),
+        *class_measures(scene, positive, test=False),
+        *class_measures(scene, positive, test=True),
         replace(loss, title="Loss, rescaled") if learner.standardize and learner.scales_target else loss,
         STEP_COUNT,
         Measure(

@@ -6,7 +6,7 @@ from algorithms import create
 from algorithms.evaluation.active import asking_curve, least_sure
 from algorithms.evaluation.confusion import confusion_matrix, precision, recall
 from algorithms.evaluation.regression import r_squared, root_mean_squared_error
-from algorithms.evaluation.roc import counts_at, roc_curve
+from algorithms.evaluation.roc import Counts, roc_curve
 
 
 def test_confusion_precision_and_recall_match_scikit_learn():
@@ -27,7 +27,7 @@ def test_roc_matches_scikit_learn_with_tied_scores():
     np.testing.assert_allclose(curve, metrics.roc_curve(positive, scores, drop_intermediate=False))
     assert curve.area == pytest.approx(metrics.roc_auc_score(positive, scores))
     (tn, fp), (fn, tp) = metrics.confusion_matrix(positive, scores >= 1)
-    assert counts_at(positive, scores, 1) == (tp, fp, fn, tn)
+    assert Counts.of(positive, scores >= 1) == (tp, fp, fn, tn)
     with pytest.raises(ValueError, match="both"):
         roc_curve(positive[positive], scores[positive])
 

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.evaluation.confusion import confusion_matrix, precision, recall
 from algorithms.evaluation.regression import r_squared, root_mean_squared_error
-from algorithms.evaluation.roc import Roc, counts_at, roc_curve
+from algorithms.evaluation.roc import Counts, PrecisionRecall, Roc, precision_recall_curve, roc_curve
 from playground.render.confusion import confusion_chart
 from playground.render.facts import Fact, fact, remark
 from playground.render.marks import Area, Chart, Dots, Line, Mark, curve
@@ -22,10 +22,13 @@ from playground.workbench.inspectors import (
     OpenInspector,
     Pointer,
     has_step,
+    option,
 )
 from playground.workbenches.points.inspectors.common import PointsInspection, answers, view_of
 from playground.workbenches.points.pictures.profiles import bars, residual_chart
 from playground.workbenches.points.scene import PointsScene
+
+UNIT_SQUARE = View(-0.05, 1.05, -0.06, 1.06)
 
 
 class Options(NamedTuple):
@@ -33,12 +36,14 @@ class Options(NamedTuple):
     positive: int = -1  # the ROC's class, as an index into the scene's; by default its positive one
     threshold: float | None = None  # None leaves the decision to the model
     threshold_for: object = None  # the kind of model and the classes that it was chosen for
+    shows_precision: bool = False  # the precision–recall curve takes the place of the ROC curve
 
 
 class Scored(NamedTuple):
     options: Options  # as they were used
     classes: dict[int, str]
     roc: Roc | None = None
+    precision_recall: PrecisionRecall | None = None  # if that curve is shown
 
 
 def inspect_scores(inspection: Inspection[PointsScene, Options]) -> InspectorResult[Scored]:
@@ -61,7 +66,14 @@ def inspect_scores(inspection: Inspection[PointsScene, Options]) -> InspectorRes
 
 def threshold_near(roc: Roc, place: Array) -> float:
     """The threshold of the curve's corner nearest to `place`: a short number between two scores."""
-    at = int(np.hypot(roc.false_positive_rates - place[0], roc.true_positive_rates - place[1]).argmin())
+    return _short_threshold(roc, _nearest(roc.false_positive_rates, roc.true_positive_rates, place))
+
+
+def _nearest(xs: Array, ys: Array, place: Array) -> int:
+    return int(np.hypot(xs - place[0], ys - place[1]).argmin())
+
+
+def _short_threshold(roc: Roc, at: int) -> float:
     if at in (0, len(roc.thresholds) - 1):
         return float(
             roc.thresholds[1] + max(0.001, abs(roc.thresholds[1]) / 1000) if at == 0 else roc.thresholds[at]
@@ -113,12 +125,16 @@ def _classification(inspection: PointsInspection, rows: Array, options: Options)
     except ValueError as error:
         charts: tuple[Chart, ...] = (confusion_chart(heading, matrix, titles),)
         return InspectorResult(charts, (*facts, remark(str(error))), on_canvas, Scored(options, classes))
-    hits, false_alarms, misses, rejections = counts_at(is_positive, called.astype(float), 1)
-    rates = false_alarms / (false_alarms + rejections), hits / (hits + misses)
+    counts = Counts.of(is_positive, called)
+    rates = counts.false_positive_rate, counts.recall
     facts += [
         fact("true positive rate", percent_text(rates[1])),
         fact("false positive rate", percent_text(rates[0])),
     ]
+    if options.shows_precision:
+        found = precision_recall_curve(roc, is_positive.mean())
+        charts = confusion_chart(heading, matrix, titles), _precision_recall_chart(found, counts)
+        return InspectorResult(charts, tuple(facts), on_canvas, Scored(options, classes, roc, found))
     charts = confusion_chart(heading, matrix, titles), _roc_chart(roc, rates)
     return InspectorResult(charts, tuple(facts), on_canvas, Scored(options, classes, roc))
 
@@ -132,9 +148,28 @@ def _roc_chart(roc: Roc, rates: tuple[float, float]) -> Chart:
         Line(xy, "accent", 2, name="model"),
         Dots(np.array([rates]), "ink", 12, name="threshold"),
     )
-    view = View(-0.05, 1.05, -0.06, 1.06)
-    area = ">0.999" if 0.9995 <= roc.area < 1 - 1e-12 else number_text(roc.area, 3)  # 1 means perfect
-    return Chart(f"ROC, area {area}", marks, "false positive rate", "true positive rate", view)
+    return Chart(
+        f"ROC, area {_area_text(roc.area)}", marks, "false positive rate", "true positive rate", UNIT_SQUARE
+    )
+
+
+def _precision_recall_chart(found: PrecisionRecall, counts: Counts) -> Chart:
+    # Each precision holds for the recall that its threshold gains, so the area is the average precision.
+    shown = np.unique(np.linspace(0, len(found.recalls) - 1, 600).round().astype(int))
+    xy = curve(np.append(0, found.recalls[shown].repeat(2)[:-1]), found.precisions[shown].repeat(2))
+    marks: list[Mark] = [
+        Line(curve([0, 1], found.precisions[[-1, -1]]), "muted", 1, dashed=True, name="chance"),
+        Area(np.vstack([[0, 0], xy, [1, 0]])),
+        Line(xy, "accent", 2, name="model"),
+    ]
+    if not np.isnan(counts.precision):
+        marks.append(Dots(curve([counts.recall], [counts.precision]), "ink", 12, name="threshold"))
+    title = f"Average precision {_area_text(found.average_precision)}"
+    return Chart(title, tuple(marks), "recall", "precision", UNIT_SQUARE)
+
+
+def _area_text(area: float) -> str:
+    return ">0.999" if 0.9995 <= area < 1 - 1e-12 else number_text(area, 3)  # 1 means perfect
 
 
 def _regression(inspection: PointsInspection, rows: Array, options: Options) -> InspectorResult:
@@ -163,7 +198,7 @@ def _regression(inspection: PointsInspection, rows: Array, options: Options) -> 
 Opened = OpenInspector[PointsScene, Options, Scored]
 
 
-def _choose_points(page: Opened, test: bool) -> bool:
+def choose_points(page: OpenInspector[PointsScene], test: bool) -> bool:
     page.choose(test=test)
     if test and not page.session.scene.points.test.any():
         page.session.say("There are no test points. Raise the test share to get some.")
@@ -184,8 +219,17 @@ def _set_threshold(page: Opened, threshold: float | None) -> None:
 
 
 def _drag_on_roc(page: Opened, pointer: Pointer) -> None:
-    if pointer.chart == 1 and page.detail.roc is not None:
-        _set_threshold(page, threshold_near(page.detail.roc, pointer.place))
+    if pointer.chart != 1 or (roc := page.detail.roc) is None:
+        return
+    if (shown := page.detail.precision_recall) is None:
+        _set_threshold(page, threshold_near(roc, pointer.place))
+    else:  # this curve has no corner for the first, infinite threshold
+        _set_threshold(
+            page, _short_threshold(roc, 1 + _nearest(shown.recalls, shown.precisions, pointer.place))
+        )
+
+
+SCORED_POINTS = Dropdown("Score the", (("test points", True), ("training points", False)))
 
 
 SCORES = Inspector(
@@ -198,9 +242,9 @@ SCORES = Inspector(
     controls=[
         Input(
             "scored_points",
-            Dropdown("Score the", (("test points", True), ("training points", False))),
+            SCORED_POINTS,
             lambda page: page.detail.options.test,
-            _choose_points,
+            choose_points,
         ),
         Input(
             "positive_class",
@@ -217,11 +261,17 @@ SCORES = Inspector(
             "threshold",
             TextBox(
                 "from a score of",
-                "The lowest score that counts as this class. Drag on the ROC curve, or type one.",
+                "The lowest score that counts as this class. Drag on the curve, or type one.",
                 "usual",
             ),
             lambda page: "" if (least := page.detail.options.threshold) is None else field_text(least),
             lambda page, text: _set_threshold(page, parse_number(text) if text.strip() else None),
+            shown=lambda page: page.detail.classes,
+        ),
+        option(
+            "scores_curve",
+            "shows_precision",
+            Dropdown("Curve", (("ROC", False), ("precision–recall", True))),
             shown=lambda page: page.detail.classes,
         ),
     ],

@@ -1,0 +1,243 @@
+"""A classifier's rates for each group of a table's rows, with a threshold for each that the user can move."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.core.arrays import Array
+from algorithms.core.model import Model
+from algorithms.evaluation.roc import Counts
+from playground.limits import UserError
+from playground.render.facts import Fact
+from playground.render.marks import Area, Chart, Label, Line, Mark, curve, rectangles
+from playground.render.view import View
+from playground.typed_numbers import field_text, parse_number
+from playground.wording import number_text, percent_text, shortened, told_apart
+from playground.workbench.forms import Dropdown, Input, TextBox
+from playground.workbench.inspectors import (
+    Inspection,
+    Inspector,
+    InspectorResult,
+    OpenInspector,
+    Pointer,
+    has_step,
+)
+from playground.workbench.session import InView
+from playground.workbenches.points.class_scores import ClassScores, class_scores
+from playground.workbenches.points.inspectors.scores import SCORED_POINTS, choose_points
+from playground.workbenches.points.scene import MOST_GROUPS, PointsScene
+
+BINS = 20
+FIRST_ROWS = 500  # enough to rule out most columns quickly
+USUAL = "usual"
+Thresholds = tuple[float | None, ...]  # for each group; None leaves the decision to the model
+
+
+class Options(NamedTuple):
+    test: bool = True  # or the training points, which are also used if there are no test points
+    column: str = ""  # by default, the first one that has groups
+    thresholds: Thresholds = ()
+    thresholds_for: object = None  # the kind of model, the class and the groups that they were chosen for
+
+
+class Grouped(NamedTuple):
+    options: Options  # as they were used
+    columns: tuple[str, ...]
+    span: float  # of the scores in the chart
+
+
+def group_columns(scene: PointsScene, rows: slice = slice(None)) -> dict[str, int]:
+    """The columns that have a few different values in these rows, by name. Text columns come first."""
+    if scene.table is None or scene.task != "classification":
+        return {}
+
+    def has_groups(values: Array) -> bool:
+        return len(np.unique(values[~np.isnan(values)])) <= MOST_GROUPS
+
+    cells = scene.points.cells
+    columns = sorted(enumerate(scene.table.columns), key=lambda pair: not pair[1].is_text)
+    return {
+        column.name: at
+        for at, column in columns
+        if at != scene.roles.label
+        and column.low < column.high
+        and has_groups(cells[:FIRST_ROWS, at])
+        and has_groups(cells[rows, at])
+    }
+
+
+def _groups(scene: PointsScene, column: int) -> tuple[Array, list[str]]:
+    """Each point's group, and the groups' names."""
+    assert scene.table is not None
+    codes, names = scene.table.columns[column].as_categories(scene.points.cells[:, column])
+    present, groups = np.unique(np.where(codes < 0, len(names), codes), return_inverse=True)
+    return groups, [(*names, "no value")[code] for code in present]
+
+
+def inspect_groups(inspection: Inspection[PointsScene, Options]) -> InspectorResult[Grouped]:
+    scene, options = inspection.scene, inspection.options
+    if not (columns := group_columns(scene)):
+        raise ValueError(f"No column has between 2 and {MOST_GROUPS} different values.")
+    column = options.column if options.column in columns else next(iter(columns))
+    test = options.test and len(scene.scored_rows(test=True)) > 0
+    groups, names = _groups(scene, columns[column])
+    kind = (type(inspection.learner), scene.positive_name, column, tuple(names))
+    thresholds = options.thresholds if options.thresholds_for == kind else (None,) * len(names)
+
+    found = class_scores(scene, inspection.model, test)
+    scores, members = found.known_scores(), [groups[found.rows] == at for at in range(len(names))]
+    counts = [
+        Counts.of(found.positive[own], found.called[own] if least is None else scores[own] >= least)
+        for own, least in zip(members, thresholds, strict=True)
+    ]
+    titles, usual = told_apart(names, 10), _usual_threshold(scene, inspection.model)
+    drawn = tuple(usual if least is None else least for least in thresholds)
+    low, high = (0.0, 1.0) if found.are_probabilities else (min(scores.min(), -1), max(scores.max(), 1))
+    chart = _chart(scene, found, members, titles, drawn, np.linspace(low, high, BINS + 1))
+    used = Options(test, column, thresholds, kind)
+    return InspectorResult(
+        (chart,), (_rates(titles, counts),), detail=Grouped(used, tuple(columns), high - low)
+    )
+
+
+def _usual_threshold(scene: PointsScene, model: Model) -> float | None:
+    """The score at which the model changes its answer. With more than two classes there is no such score."""
+    if len(model.classes) != 2:
+        return None
+    if not model.probabilistic:
+        return 0.0
+    costs = model.merits(np.ones(2))
+    return float(costs[model.classes != scene.positive_class].item() / costs.sum())
+
+
+def _rates(titles: list[str], groups: list[Counts]) -> Fact:
+    def shares(counts: Counts) -> dict[str, float]:
+        hits, false_alarms, misses, rejections = counts
+        n = sum(counts) or np.nan
+        return {
+            "really positive": (hits + misses) / n,
+            "called positive": (hits + false_alarms) / n,
+            "true positive rate": counts.recall,
+            "false positive rate": counts.false_positive_rate,
+            "precision": counts.precision,
+            "accuracy": (hits + rejections) / n,
+        }
+
+    columns = [shares(counts) for counts in groups]
+    rows = [
+        (name, *("–" if np.isnan(column[name]) else percent_text(column[name]) for column in columns))
+        for name in columns[0]
+    ]
+    return Fact("rates", (("", *titles), ("points", *(f"{sum(counts):,}" for counts in groups)), *rows))
+
+
+def _chart(
+    scene: PointsScene,
+    found: ClassScores,
+    members: list[Array],
+    titles: list[str],
+    thresholds: Thresholds,
+    edges: Array,
+) -> Chart:
+    """A row for each group, with the positive points' histogram above its line and the others' below."""
+    scores, name = np.clip(found.known_scores(), edges[0], edges[-1]), shortened(scene.positive_name, 20)
+    inset = 0.06 * (edges[1] - edges[0])
+    marks: list[Mark] = []
+    for at, (own, threshold) in enumerate(zip(members, thresholds, strict=True)):
+        above, below = (
+            np.histogram(scores[own & side], edges)[0] for side in (found.positive, ~found.positive)
+        )
+        unit = 0.42 / max(above.max(), below.max(), 1)
+        left, right = edges[:-1] + inset, edges[1:] - inset
+        marks += [
+            Area(rectangles(left, right, -at, unit * above - at), scene.positive_class, 0.8, name),
+            Area(rectangles(left, right, -at, -unit * below - at), "muted", 0.6, "others"),
+        ]
+        if threshold is not None:
+            x = float(np.clip(threshold, edges[0], edges[-1]))
+            is_left = x < edges[BINS * 3 // 4]
+            marks += [
+                Line(curve([x, x], [-at - 0.45, -at + 0.45]), "ink", 2.4, name="threshold", front=True),
+                Label(
+                    x,
+                    0.45 - at,
+                    number_text(threshold, 3),
+                    anchor=(-0.2 if is_left else 1.2, 0),
+                    plate=True,
+                    small=True,
+                ),
+            ]
+    view = View(edges[0] - 8 * inset, edges[-1] + 8 * inset, 0.5 - len(titles), 0.5)
+    ticks = tuple((-float(at), title) for at, title in enumerate(titles))
+    label = f"{'probability' if found.are_probabilities else 'score'} of {name}"
+    return Chart("Drag each group's threshold", tuple(marks), label, view=view, y_ticks=ticks)
+
+
+Opened = OpenInspector[PointsScene, Options, Grouped]
+
+
+def _set_thresholds(page: Opened, thresholds: Thresholds) -> None:
+    page.choose(thresholds=thresholds, thresholds_for=page.detail.options.thresholds_for)
+
+
+def _drag(page: Opened, pointer: Pointer) -> None:
+    thresholds = list(page.detail.options.thresholds)
+    group = int(np.clip(round(-pointer.place[1]), 0, len(thresholds) - 1))
+    thresholds[group] = round(float(pointer.place[0]), 2 - int(np.log10(page.detail.span)))
+    _set_thresholds(page, tuple(thresholds))
+
+
+def _thresholds_text(page: Opened) -> str:
+    thresholds = page.detail.options.thresholds
+    if all(least is None for least in thresholds):
+        return ""
+    return "; ".join(USUAL if least is None else field_text(least) for least in thresholds)
+
+
+def _type_thresholds(page: Opened, text: str) -> None:
+    count = len(page.detail.options.thresholds)
+    words = re.sub(r";|,\s", " ", text).split() or [USUAL]
+    if len(words) not in (1, count):
+        raise UserError(f"Type one threshold for all the groups, or {count} with ; between them.")
+    typed = tuple(None if word.lower() == USUAL else parse_number(word) for word in words)
+    _set_thresholds(page, typed * (count // len(typed)))
+
+
+def _has_groups(in_view: InView[PointsScene]) -> bool:
+    return has_step(in_view) and bool(group_columns(in_view.scene, slice(FIRST_ROWS)))
+
+
+GROUPS = Inspector(
+    "groups",
+    "Groups",
+    inspect_groups,
+    group="Evaluate",
+    applies=_has_groups,
+    options=Options(),
+    controls=[
+        Input("group_points", SCORED_POINTS, lambda page: page.detail.options.test, choose_points),
+        Input(
+            "group_column",
+            Dropdown(
+                "Group by",
+                lambda page: [(name, name) for name in page.detail.columns],
+                "The column whose values are the groups. It need not be an input.",
+            ),
+            lambda page: page.detail.options.column,
+            lambda page, name: page.choose(column=name),
+        ),
+        Input(
+            "group_thresholds",
+            TextBox(
+                "Thresholds",
+                "The lowest score that counts as positive: one for all groups, or one each with ; between.",
+                USUAL,
+            ),
+            _thresholds_text,
+            _type_thresholds,
+        ),
+    ],
+    click=_drag,
+    drags=True,
+)
