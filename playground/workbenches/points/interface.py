@@ -23,7 +23,7 @@ from playground.workbenches.points.inspectors import (
     features,
     groups,
     inputs,
-    margins,
+    losses,
     penalty,
     residuals,
     scores,
@@ -38,6 +38,7 @@ from playground.workbenches.points.session import PointsSession, PointsToolState
 from playground.workbenches.points.studies import folds, labels, pairs, variance
 from playground.workbenches.points.studies.sweep.study import SWEEP, SWEEP_A_SETTING
 from playground.workbenches.points.tables import arranging, table_edits
+from playground.workbenches.points.typed_samples import BOUNDARY, CURVE
 
 WIDGETS = f"{__package__}.ui"
 
@@ -68,6 +69,16 @@ def _is_generated(scene: PointsScene) -> bool:
 
 def _with_recipe(scene: PointsScene, **values: Any) -> PointsScene:
     return sources.change_recipe(scene, scene.recipe._replace(**values))
+
+
+def _formula_field(key: str, setting: Setting, sample: str) -> Field[PointsScene]:
+    return Field(
+        key,
+        setting,
+        lambda scene: scene.recipe.formula,
+        sources.change_formula,
+        shown=lambda scene: scene.recipe.sample == sample,
+    )
 
 
 def _title(session: PointsSession) -> str:
@@ -106,7 +117,7 @@ INTERFACE: Interface[PointsScene] = Interface(
         weights.WEIGHTS,
         penalty.PENALTY,
         features.FEATURES,
-        margins.LOSSES,
+        losses.LOSSES,
         *formula_inspectors(),
         inputs.INPUTS,
         scores.SCORES,
@@ -130,6 +141,8 @@ INTERFACE: Interface[PointsScene] = Interface(
         Custom(f"{WIDGETS}.thumbnails.SamplePicker"),
         Note(_title, "strong"),
         Custom(f"{WIDGETS}.column_panel.ColumnPanel", offered_by=("data", "data:columns"), edits=(INPUTS,)),
+        _formula_field("sample_curve", CURVE, "typed-curve"),
+        _formula_field("sample_boundary", BOUNDARY, "typed-boundary"),
         Field(
             "sample_size",
             Setting(

@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from playground.resources import ASSETS
 from playground.workbenches.points import shapes
 from playground.workbenches.points.points import Points
 from playground.workbenches.points.scene import Recipe
+from playground.workbenches.points.typed_samples import BOUNDARY, CURVE, TypedBoundary, TypedCurve
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,11 @@ class Sample:
     credit: str = ""
     height: Callable[[Array], Array] | None = None  # a regression's target, over two inputs
     short_title: str = ""  # for its thumbnail, if the title is too long
+    formula: str = ""  # what the user can type over
 
     @property
     def recipe(self) -> Recipe:
-        return Recipe(self.key, self.size, self.noise, self.test_share)
+        return Recipe(self.key, self.size, self.noise, self.test_share, formula=self.formula)
 
     @property
     def truth(self) -> shapes.Truth | None:
@@ -63,6 +65,15 @@ _SAMPLES = (
     Sample("outliers", "Outliers", _CLASSES, shapes.outliers, 0.3),
     Sample("grades", "Ordered classes", _CLASSES, shapes.grades, 0.6, short_title="Ordered"),
     Sample(
+        "typed-boundary",
+        "Type a boundary",
+        _CLASSES,
+        TypedBoundary.of(BOUNDARY.default),
+        0.2,
+        short_title="Type it",
+        formula=BOUNDARY.default,
+    ),
+    Sample(
         "penguins",
         "Palmer penguins",
         _CLASSES,
@@ -78,6 +89,16 @@ _SAMPLES = (
     Sample("line-outliers", "Line with outliers", "regression", shapes.LINE_WITH_OUTLIERS, 0.35, 60),
     Sample("uneven-noise", "Uneven noise", "regression", shapes.UNEVEN_NOISE, 0.6, 100),
     Sample("five-points", "Five points", "regression", shapes.WAVE, 0.1, 5, 0),
+    Sample(
+        "typed-curve",
+        "Type a curve",
+        "regression",
+        TypedCurve.of(CURVE.default),
+        0.4,
+        80,
+        short_title="Type it",
+        formula=CURVE.default,
+    ),
     Sample("slope", "Slope, on two inputs", "regression", shapes.square, 0.4, 120, height=shapes.slope),
     Sample("hills", "Hills, on two inputs", "regression", shapes.square, 0.25, 300, height=shapes.hills),
     Sample(
@@ -98,6 +119,14 @@ def find_sample(key: str) -> Sample:
     return SAMPLES[key]
 
 
+def sample_of(recipe: Recipe) -> Sample:
+    """The recipe's sample, with the shape that the recipe's formula gives, if it is a typed one."""
+    sample = find_sample(recipe.sample)
+    if not isinstance(sample.shape, TypedCurve | TypedBoundary):
+        return sample
+    return replace(sample, shape=sample.shape.of(recipe.formula))
+
+
 def samples_for(task: Task) -> list[Sample]:
     return [sample for sample in _SAMPLES if sample.task == task or sample.key == "empty"]
 
@@ -105,7 +134,7 @@ def samples_for(task: Task) -> list[Sample]:
 def generate(recipe: Recipe) -> Points:
     if not 0 <= recipe.size <= MAX_POINTS:
         raise UserError(f"A sample has between 0 and {MAX_POINTS:,} points, not {recipe.size:,}.")
-    sample = find_sample(recipe.sample)
+    sample = sample_of(recipe)
     shape = sample.shape
     rng = np.random.default_rng(recipe.seed)
     xy, labels = measurements(recipe.sample)[:2] if shape is None else shape(recipe.size, recipe.noise, rng)

@@ -38,6 +38,7 @@ class Recipe(NamedTuple):
     noise: float = 0.5
     test_share: float = 0.0
     seed: int = 0
+    formula: str = ""  # of a typed curve or boundary
 
 
 class Problem(NamedTuple):

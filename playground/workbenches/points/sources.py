@@ -19,6 +19,7 @@ from playground.workbenches.points.samples import (
     generate,
     held_out,
     measurements,
+    sample_of,
 )
 from playground.workbenches.points.scene import PLAIN_AXES, PointsScene, Recipe
 from playground.workbenches.points.tables import arranging
@@ -50,7 +51,9 @@ def load_sample(scene: PointsScene, recipe: Recipe) -> PointsScene:
     points = generate(recipe)
     view = View.around(points.xy) if len(points) >= 50 else View()  # a few points do not show the range
     table = _SURFACE if points.cells.shape[1] else None
-    return edits.with_points(PointsScene(scene.models, recipe=recipe, view=view, table=table), points)
+    equal_scales = not recipe.formula or view.height < LIKE_UNITS * view.width
+    loaded = PointsScene(scene.models, recipe=recipe, view=view, table=table, equal_scales=equal_scales)
+    return edits.with_points(loaded, points)
 
 
 def load_table(
@@ -93,6 +96,16 @@ def change_recipe(scene: PointsScene, recipe: Recipe) -> PointsScene:
     return edits.with_points(replace(scene, recipe=recipe), points)
 
 
+def change_formula(scene: PointsScene, formula: str) -> PointsScene:
+    """Generate a typed sample from another formula. The view moves only if the points no longer suit it."""
+    scene = change_recipe(scene, scene.recipe._replace(formula=formula))
+    xy = scene.points.xy
+    if not len(xy) or (scene.equal_scales and scene.view.holds(xy).all()):
+        return scene
+    view = View.around(xy)
+    return replace(scene, view=view, equal_scales=view.height < LIKE_UNITS * view.width)
+
+
 def clear(scene: PointsScene) -> PointsScene:
     """Remove all points, but keep the axes and the classes."""
     table = scene.table
@@ -103,7 +116,7 @@ def clear(scene: PointsScene) -> PointsScene:
 
 
 def current_sample(scene: PointsScene) -> Sample | None:
-    return SAMPLES.get(scene.recipe.sample)
+    return sample_of(scene.recipe) if scene.recipe.sample in SAMPLES else None
 
 
 def has_own_units(scene: PointsScene) -> bool:

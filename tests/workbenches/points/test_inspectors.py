@@ -13,7 +13,7 @@ from playground.wording import shortened
 from playground.workbench.inspectors import Inspector
 from playground.workbench.session import InView
 from playground.workbenches.points import edits, sources
-from playground.workbenches.points.inspectors import features, margins, scores, tree, weights
+from playground.workbenches.points.inspectors import features, losses, scores, tree, weights
 from playground.workbenches.points.inspectors.common import answers, view_of, with_class_name
 from playground.workbenches.points.inspectors.network import diagram as network
 from playground.workbenches.points.inspectors.step import inspect_step
@@ -141,7 +141,7 @@ def test_mean_losses_agree_with_scikit_learn():
     inspection = inspected_step("moons", "logistic", 40, standardize=True)
     X, y = answers(inspection, inspection.scene.training_rows)
     found = inspection.model.parameters()
-    f, shown = X @ found["weights"] + found["offset"], numbers(margins.inspect_margins(inspection))
+    f, shown = X @ found["weights"] + found["offset"], numbers(losses.inspect_losses(inspection))
     assert shown["mean 0–1 loss"] == about(metrics.zero_one_loss(y, f > 0))
     assert shown["mean hinge loss"] == about(metrics.hinge_loss(y, f))
     assert shown["mean log loss"] == about(metrics.log_loss(y, 1 / (1 + np.exp(-f))))

@@ -19,7 +19,7 @@ from playground.workbenches.points.by_hand.attempt import AttemptSection
 from playground.workbenches.points.files import table_data
 from playground.workbenches.points.files.table_data import RolesSection, TableSection
 from playground.workbenches.points.points import Points
-from playground.workbenches.points.samples import find_sample
+from playground.workbenches.points.samples import find_sample, sample_of
 from playground.workbenches.points.scene import PointsScene, Recipe
 
 Label = Annotated[int, Field(ge=0, lt=MAX_CLASSES)]
@@ -61,6 +61,7 @@ class RecipeSection(Section):
     noise: Annotated[float, Field(ge=0, le=1e50)] | None = None
     test_share: Annotated[float, Field(ge=0, le=1)] | None = None
     seed: Annotated[int, Field(ge=0, le=2**64)] | None = None
+    formula: str | None = None
 
 
 class PointsData(SceneData[PointsScene]):
@@ -87,11 +88,12 @@ class PointsData(SceneData[PointsScene]):
         recipe = scene.recipe._replace(
             noise=float(scene.recipe.noise), test_share=float(scene.recipe.test_share)
         )
+        stored_recipe = {name: v for name, v in recipe._asdict().items() if v or name != "formula"}
         return cls.model_construct(
             task=scene.task,
             class_names=list(scene.class_names),
             axis_names=list(scene.axis_names),
-            recipe=RecipeSection.model_construct(**plain(recipe._asdict())),
+            recipe=RecipeSection.model_construct(**plain(stored_recipe)),
             points=PointsSection.model_construct(
                 x=points.xy[:, 0].tolist(),
                 y=points.xy[:, 1].tolist(),
@@ -157,7 +159,12 @@ def _points_in_view(document: PointsData) -> PointsScene:
 
 def _recipe(section: RecipeSection) -> Recipe:
     defaults = find_sample(section.sample).recipe if section.sample else Recipe("", 0, 0.0)
-    return defaults._replace(**section.model_dump(exclude_none=True))
+    recipe = defaults._replace(**section.model_dump(exclude_none=True))
+    if defaults.formula:
+        sample_of(recipe)  # which refuses a formula that cannot be read
+    elif recipe.formula:
+        raise invalid_scene(f"the sample {recipe.sample!r} has no formula")
+    return recipe
 
 
 def _points(section: PointsSection) -> Points:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from algorithms.core.arrays import mesh
 from algorithms.core.capabilities import (
     HasFisherDirection,
     HasGaussians,
@@ -11,10 +12,12 @@ from algorithms.core.capabilities import (
     HasSupport,
 )
 from algorithms.evaluation.metrics import point_errors
+from playground.render.contours import contour
 from playground.render.marks import Dots, Label, Line, Mark, joined, segments
 from playground.render.selection import at_most
 from playground.workbenches.points.overlays.overlay import Overlay
 from playground.workbenches.points.pictures.model_view import ModelView
+from playground.workbenches.points.typed_samples import TypedBoundary
 
 MOST_JUDGED = 3_000
 
@@ -164,6 +167,13 @@ def _splits(model_view: ModelView) -> list[Mark]:
     ]
 
 
+def _true_boundary(model_view: ModelView) -> list[Mark]:
+    xs, ys = model_view.mesh
+    heights = TypedBoundary.of(model_view.scene.recipe.formula).heights(mesh(xs, ys))
+    line = contour(xs, ys, heights.reshape(len(ys), len(xs)), 0.0)
+    return [Line(line, 2, 1.8, dashed=True, name="true boundary")]
+
+
 def _two_margins(model_view: ModelView) -> bool:
     return isinstance(model_view.model, HasSupport) and len(model_view.model.classes) == 2
 
@@ -179,6 +189,12 @@ OVERLAYS = (
         mistakes,
         False,
         in_slices=True,
+    ),
+    Overlay(
+        "typed-boundary",
+        "The typed boundary",
+        lambda s: s.scene.recipe.sample == "typed-boundary",
+        _true_boundary,
     ),
     Overlay("normal", "θ, normal to the boundary", _has_normal, _normals),
     Overlay(

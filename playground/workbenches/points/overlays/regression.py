@@ -107,7 +107,10 @@ def _is_bayesian(model_view: ModelView) -> bool:
 
 
 OVERLAYS = (
-    Overlay("truth", "The true curve", _has_truth, _truth, False),
+    Overlay("truth", "The true curve", lambda s: _has_truth(s) and not s.scene.recipe.formula, _truth, False),
+    Overlay(
+        "typed-curve", "The typed curve", lambda s: _has_truth(s) and bool(s.scene.recipe.formula), _truth
+    ),
     Overlay("residuals", "Residuals", _regresses, _residuals, False, in_slices=True),
     Overlay(
         "noise",

@@ -115,7 +115,9 @@ def _picture(sample: Sample, theme: Theme) -> QIcon:
     points = points[:: 1 + 2 * (len(points) // 330)]
     view = View(-5.2, 5.2, -5.2, 5.2) if sample.shape else View.around(points.xy)
     width, height = SIDE.width(), SIDE.height()
-    caption = (sample.short_title or sample.title) if sample.credit or not len(points) else ""
+    caption = (
+        (sample.short_title or sample.title) if sample.credit or sample.formula or not len(points) else ""
+    )
     picture = QPixmap(SIDE * DENSITY * theme.scale)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
