@@ -38,9 +38,13 @@ class TypedLoss:
 
     def note(self, scores: Array, targets: Array) -> str:
         """Why training could not go on from these scores, or else ""."""
-        if self(scores, targets)[1].any() or np.ptp(scores, axis=0).any() or not np.ptp(targets):
+        if np.ptp(scores, axis=0).any() or not np.ptp(targets):
             return self.why_not_finite(scores, targets)
-        return "At the starting weights this loss has slope 0 at every point, so training cannot move."
+        if not self(scores, targets)[1].any():
+            return "At the starting weights this loss has slope 0 at every point, so training cannot move."
+        return (
+            "" if scores.any() else "No step away from θ = 0 lowers this loss, so the model learns nothing."
+        )
 
 
 @dataclass(frozen=True, eq=False)

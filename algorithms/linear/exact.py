@@ -14,7 +14,7 @@ from algorithms.core.step import Explanation, Loss, Step
 from algorithms.descent import losses
 from algorithms.descent.typed_losses import TypedLoss
 from algorithms.linear.model import LinearModel, LinearObjective
-from algorithms.linear.quasi_newton import MAX_STEPS, minimise_typed
+from algorithms.linear.quasi_newton import MAX_STEPS, OUT_OF_STEPS, minimise_typed
 from algorithms.linear.solvers import least_absolute, least_squares
 
 
@@ -65,7 +65,7 @@ def fit_exactly(objective: LinearObjective, ridge: Callable[[Array, Array, float
             found = theta.ravel()
         model = objective.model(found)
         if next(steps, None) is not None:
-            note = f"The loss was still falling after {MAX_STEPS:,} steps of the solver."
+            note = OUT_OF_STEPS.reason
     elif features.kind == "poly" and objective.has_offset and not (features.omit or l2 or penalty.l1):
         # A full polynomial without a penalty is the same curve in any shifted and scaled inputs.
         centring = Scaler.fitted(data.X)

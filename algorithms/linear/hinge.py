@@ -20,6 +20,7 @@ from algorithms.descent.settings import FirstOrder, is_first_order, optimizer_se
 from algorithms.descent.tabular import TabularDescent
 from algorithms.descent.typed_losses import OF_MARGINS, MarginLoss, TypedLoss
 from algorithms.formulas.formula import read_formula
+from algorithms.linear import quasi_newton
 from algorithms.linear.convex import (
     AT_MINIMUM,
     MAX_STEPS,
@@ -166,8 +167,8 @@ class HingeDescent(ConvexClassifier):
                 facts = {"round": number, "θ before": before, "θ after": theta}
                 facts["length of the gradient" if is_typed else "duality gap"] = gap
                 yield step_at(objective, theta, epoch, facts)
-            if number == MAX_STEPS:
-                return OUT_OF_STEPS
+            if number == (quasi_newton.MAX_STEPS if is_typed else MAX_STEPS):
+                return quasi_newton.OUT_OF_STEPS if is_typed else OUT_OF_STEPS
         return AT_MINIMUM
 
     def closing_note(self, data: Data, step: Step) -> str:

@@ -6,20 +6,22 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.interruption import checkpoint
+from algorithms.core.step import Outcome
 from algorithms.descent.objective import Penalty
 from algorithms.descent.typed_losses import TypedLoss
 from algorithms.formulas.parsing import quoted
 from algorithms.linear.model import LinearObjective
 
 Function = Callable[[Array], tuple[float, Array]]  # a point → the value and the gradient there
-MAX_STEPS = 2_000
+MAX_STEPS = 5_000  # a loss with corners needs many
+OUT_OF_STEPS = Outcome("stopped", f"The loss was still falling after {MAX_STEPS:,} steps of BFGS.")
 LONGEST_STEP, MOST_HALVINGS = 1e60, 120
 
 
-def bfgs(J: Function, theta: Array) -> Iterator[tuple[Array, Array]]:
+def bfgs(J: Function, theta: Array) -> Iterator[tuple[Array, float, Array]]:
     """Newton's method, with an estimate H of the inverse Hessian that is learned from the gradients.
 
-    Yields θ and the gradient after each step. It ends when no step lowers J any further.
+    Yields θ, J and the gradient after each step. It ends when no step lowers J any further.
     """
     H, (value, g) = np.eye(len(theta)), J(theta)
     while (found := line_search(J, theta, value, g, -H @ g)) is not None:
@@ -29,7 +31,7 @@ def bfgs(J: Function, theta: Array) -> Iterator[tuple[Array, Array]]:
             u, Hy = s / (s @ y), H @ y
             H += np.outer(u, s + (y @ Hy) * u - Hy) - np.outer(Hy, u)
         theta, g = theta + s, new_g
-        yield theta, g
+        yield theta, value, g
 
 
 def line_search(
@@ -65,9 +67,13 @@ def minimise_typed(objective: LinearObjective, y: Array, start: Array) -> Iterat
         value, gradient = loss.mean_gradient(X, y, theta[:, None])
         return value + penalty.value(theta), penalty.add_gradient(gradient[:, 0], theta) @ basis
 
+    # The start is often at a corner, such as that of the L1 penalty, where the gradient may point uphill.
+    first_value = J(np.zeros(basis.shape[1]))[0]
+    beside_start = 1e-9 * np.abs(y).mean() * np.random.default_rng(0).normal(size=basis.shape[1])
     try:
-        for u, gradient in bfgs(J, np.zeros(basis.shape[1])):
-            yield start + (basis @ u)[:, None], float(np.linalg.norm(gradient))
+        for u, value, gradient in bfgs(J, beside_start):
+            if value < first_value:
+                yield start + (basis @ u)[:, None], float(np.linalg.norm(gradient))
     except OverflowError:
         raise ValueError(f"The loss {quoted(str(loss.formula))} has no minimum: it falls for ever.") from None
 

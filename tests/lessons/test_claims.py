@@ -7,6 +7,7 @@ from tests.lessons import (  # noqa: F401
     classifier_claims,
     few_data_claims,
     fitting_claims,
+    formula_claims,
     function_claims,
     further_claims,
     tree_and_cluster_claims,

@@ -42,10 +42,11 @@ def test_all_that_was_listed_is_still_there(capsys):
     assert_holds(listing["lessons"][:18], LISTING["lessons"])
     for kind in ("models", "samples"):
         now, then = ({entry["key"]: entry for entry in each[kind]} for each in (listing, LISTING))
-        for key in then.keys() & FORMER_DEFAULTS.keys():
-            for name, setting in then[key]["settings"].items():
+        for key in then:
+            for name, setting in then[key].get("settings", {}).items():
                 listed = now[key]["settings"][name]
-                listed["default"] = FORMER_DEFAULTS[key].get(name, listed["default"])  # changed on purpose
+                former = FORMER_DEFAULTS.get(key, {})  # these were changed on purpose
+                listed["default"] = former.get(name, listed["default"])
                 if "choices" in setting:  # new choices come last
                     del listed["choices"][len(setting["choices"]) :]
         assert_holds(now, then)

@@ -66,6 +66,13 @@ def test_the_default_optimiser_finds_a_quantile_in_any_units(scale):
     assert model.predict(X * [1000, 0.001]) / scale == pytest.approx(oracle.predict(X), abs=1e-5)
 
 
+@pytest.mark.parametrize("l1", [0.01, 0.3, 3.0])
+def test_the_default_optimiser_leaves_the_corner_of_an_l1_penalty(l1):
+    for key, formula in (("linear-regression", "(g - a)^2"), ("svm-gd", "max(0, 1 - m)")):
+        typed = run(key, features="poly", degree=3, l1=l1, loss="typed", loss_formula=formula)
+        assert typed.loss == pytest.approx(run(key, features="poly", degree=3, l1=l1).loss, rel=1e-4)
+
+
 def test_a_loss_with_no_value_at_zero_starts_from_the_mean():
     counts = np.random.default_rng(1).poisson(10 + 2 * X[:, 0])
     linear = run("linear-regression", counts, loss="typed", loss_formula="g - a log(g)")

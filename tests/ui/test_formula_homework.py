@@ -1,0 +1,72 @@
+"""A question that asks for a formula, from the editor to the marks."""
+
+import json
+
+from PySide6.QtTest import QTest
+
+from playground.cli import main
+from playground.lessons.handout import handout_blocks
+from playground.lessons.lesson_file import read_lesson
+from tests.ui.driver import LEFT, until
+from tests.ui.test_homework import hand_in_as, mark_in_window, open_lesson, shows
+
+
+def test_a_formula_is_asked_answered_and_marked(user, pick, tmp_path, monkeypatch):
+    user.use("moons", "knn")
+    user.act("write_lesson")
+    QTest.keyClicks(user.find("lesson_title"), "Gradients")
+    user.press("add_page")
+    user.find("edit_formula_question").setPlainText("What is the gradient?")
+    user.type("edit_formula_variables", "w, e")
+    assert '"e" is not a variable' in user.find("formula_fault").text()
+    user.type("edit_formula_variables", "w, s > 0")
+    user.type("edit_formula_answer", "[714w / s, log(s)]")
+    user.find("edit_formula_explanation").setPlainText("By the chain rule.")
+    assert not user.find("formula_fault").text()
+    for button, file in (("save_lesson", "own.lesson"), ("save_students_copy", "students.lesson")):
+        path = pick(file)
+        user.press(button)
+        until(path.exists)
+    own, copy = (read_lesson(tmp_path / name).pages[0].content for name in ("own.lesson", "students.lesson"))
+    asked = {"question": "What is the gradient?", "variables": "w, s > 0", "withheld": True}
+    assert copy.formula.model_dump(exclude_defaults=True) == asked
+    assert "714" in str(handout_blocks(own, True)) and "714" not in str(handout_blocks(own, False))
+
+    user.press("try_lesson")
+    for typed, verdict in (("[w, s]", "Not quite"), ("[714 s^-1 w; ln(s)]", "By the chain rule")):
+        user.type("answer_formula", typed)
+        shows(user, verdict)
+
+    (tmp_path / "class").mkdir()
+    answers = {
+        "Broken": "[714w / s, log(s)] +",
+        "Right": "(w 714/s, 2log(sqrt(s)))",
+        "Wrong": "[714w, log(s)]",
+    }
+    for name, typed in answers.items():
+        open_lesson(user, path)
+        user.type("answer_formula", typed)
+        assert not user.find("check_formula").isVisible()
+        if name != "Broken":
+            until(lambda: user.find("answer_formula_preview").image)
+        file, still_open = hand_in_as(user, pick, f"class/{name}.handin", name)
+        assert still_open.startswith("Still open" if name == "Broken" else "Nothing")
+    open_lesson(user, path)
+    assert user.find("answer_formula").text() == answers["Wrong"]
+    claim = json.loads(file.read_bytes())
+    claim["pages"][0]["formula_is_right"] = True
+    file.write_text(json.dumps(claim), encoding="utf-8")
+
+    out = tmp_path / "marks.csv"
+    assert main(["mark", str(tmp_path / "own.lesson"), str(tmp_path / "class"), "--csv", str(out)]) == 0
+    broken, right, wrong = out.read_text(encoding="utf-8-sig").splitlines()[1:]
+    assert ",Broken,0,1," in broken and "cannot be judged" in broken
+    assert ",Right,1,1," in right and ",Wrong,0,1," in wrong
+    assert main(["mark", str(path), str(tmp_path / "class")]) == 2
+
+    mark_in_window(user, pick, monkeypatch, "own.lesson", tmp_path / "class")
+    until(user.find("save_marks").isEnabled)
+    table = user.find("marks_table")
+    QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(table.model().index(2, 2)).center())
+    shows(user, "Not right")
+    assert user.find("answer_formula").text() == answers["Wrong"] and user.find("answer_formula").isReadOnly()
