@@ -21,7 +21,6 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.editable import Editable, RuleError, Runner
 from algorithms.core.interruption import checkpoint
-from algorithms.core.model import Model
 from playground.lessons.code_ties import leaves, nudged_arguments, with_ties_broken
 from playground.lessons.lesson import CodingTask, Page
 from playground.limits import UserError
@@ -98,10 +97,14 @@ def _unpacked(task: CodingTask) -> list[Case]:
 
 
 def _variant(scene: Scene, seed: int) -> Scene:
-    scene = workbench_of(scene).homework.reseeded(scene, seed)
-    return replace(
-        scene, models=(replace(scene.models[0], learner=scene.models[0].learner.changed(seed=seed)),)
-    )
+    """Other data, and slightly smaller constants, so that code cannot pass by leaving out a discount of 1."""
+    scene, rng = workbench_of(scene).homework.reseeded(scene, seed), np.random.default_rng(seed)
+    learner = scene.models[0].learner.changed(seed=seed)
+    for name in learner.applicable():
+        if isinstance(value := getattr(learner, name), float):
+            with suppress(ValueError):  # the setting has a lower bound
+                learner = learner.changed(**{name: value * rng.uniform(0.8, 0.95)})
+    return replace(scene, models=(replace(scene.models[0], learner=learner),))
 
 
 def _asked(page: Page) -> list[Editable]:
@@ -194,17 +197,7 @@ class _Recorder(Runner):
 def _recorded_calls(scene: Scene) -> Iterator[tuple[Editable, tuple[Any, ...]]]:
     recorder, entry = _Recorder(), scene.models[0]
     steps = workbench_of(scene).train(scene, replace(entry, learner=entry.learner.with_user_code(recorder)))
-    for step in islice(steps, MAX_STEPS):
+    for _ in islice(steps, MAX_STEPS):
         if recorder.has_enough:
             break
-        # Some models, such as nearest neighbours, call the rule only to predict.
-        if (
-            step.outcome is not None
-            and isinstance(step.model, Model)
-            and step.model.context.example is not None
-        ):
-            seen = step.model.context.example[1][:50]
-            step.model.outputs(
-                seen + 0.3 * seen.std(axis=0) * np.random.default_rng(0).normal(size=seen.shape)
-            )
     return ((rule, arguments) for (rule, _), calls in recorder.kept.items() for arguments in calls)

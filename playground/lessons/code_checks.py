@@ -122,6 +122,7 @@ def _likely_cause(yours: Array, right: Array, arguments: dict[str, Any]) -> str:
     if right.ndim == 2 and is_close(yours.T, right):
         return " It is transposed."
     lengths = {side for each in leaves(tuple(arguments.values())) for side in each.shape if side > 2}
+    lengths |= {each for each in arguments.values() if isinstance(each, int) and each > 2}
     starts = {"": np.zeros(right.shape)} | {
         name: each for name, each in arguments.items() if leaves(each) and _has_shape(each, right.shape)
     }
@@ -160,7 +161,7 @@ def _given(rule: Editable, case: Case) -> str:
 
 def _brief(value: Any) -> str:
     if isinstance(value, np.ndarray) and value.size > SHOWN_NUMBERS:
-        return f"an array of shape {value.shape}"
+        return f"{'×'.join(map(str, value.shape))} numbers"
     value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
     if isinstance(value, tuple | list):
         text = ", ".join(map(_brief, value[:SHOWN_NUMBERS])) + (", …" if value[SHOWN_NUMBERS:] else "")

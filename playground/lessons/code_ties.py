@@ -46,13 +46,15 @@ def nudged_arguments(arguments: tuple[Any, ...], is_choice: bool) -> Iterator[tu
 
 
 def with_ties_broken(text: str) -> str:
-    """The same code, in which argmax, its like and loops choose the last of equal values, and not the first."""
+    """The same code, in which argmax, argmin, argsort and loops break their ties the other way."""
     tree = ast.parse(text)
     for call in [node for node in ast.walk(tree) if isinstance(node, ast.Call)]:
         if isinstance(call.func, ast.Attribute) and call.func.attr in _SIGNS:
             is_numpy = isinstance(call.func.value, ast.Name) and call.func.value.id in ("np", "numpy")
             values = call.args[0] if is_numpy and call.args else call.func.value
-            moved = ast.Call(ast.Name("prefer_later"), [values, ast.Constant(_SIGNS[call.func.attr])], [])
+            moved = ast.Call(
+                ast.Name("prefer_later", ast.Load()), [values, ast.Constant(_SIGNS[call.func.attr])], []
+            )
             if not is_numpy:
                 call.func.value = moved
             elif call.args:

@@ -25,6 +25,7 @@ CHAPTERS = {  # by the number of its first lesson
     36: "Whole tables",
     38: "Further learners",
     43: "Functions and derivatives",
+    46: "Coding exercises",
     51: "Your own features and losses",
 }
 

@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
 from PySide6.QtWidgets import QLabel
 
+from playground.figures.status import WAITS_FOR_CODE
 from playground.files.scene_file import scene_bytes
 from playground.lessons.lesson import Lesson, Page, PageContent
 from playground.lessons.markup import to_html
@@ -45,8 +46,9 @@ def test_every_later_page_opens_in_the_window(user, key):
         player.turn_to(index)
         player.reveal()
         until(user.run_manager.current_frame)
-        assert user.frame.problem == "" and user.scene.models == scene.models
-        until(lambda wanted=content.inspector: (user.page.drawer.current_key or "") == wanted)
+        problem, inspector = (WAITS_FOR_CODE, "code") if content.coding else ("", content.inspector)
+        assert user.frame.problem == problem and user.scene.models == opening_scene(player.page).models
+        until(lambda wanted=inspector: (user.page.drawer.current_key or "") == wanted)
         assert set(content.show) <= {s.key for s in (*SHELL_SWITCHES, *workbench_of(scene).switches)}
         assert user.window.size().toTuple() == (1280, 720), (key, index)
 
