@@ -2,7 +2,7 @@
 
     playground.show(X, y, model="mlp")
 
-`show` and `animate` are public, as docs/api.md describes. Everything else is internal.
+`show`, `animate` and `with_rule` are public, as docs/api.md describes. Everything else is internal.
 """
 
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from playground.scripting.pictures import Animation
     from playground.scripting.window import Shown
 
-__all__ = ["animate", "show"]
+__all__ = ["animate", "show", "with_rule"]
 
 
 # Each imports its code when it is called, so that importing any part of the package does not load all of it.
@@ -33,3 +33,10 @@ def animate(steps: Iterable[Any]) -> "Animation":
     from playground.scripting import pictures
 
     return pictures.animate(steps)
+
+
+def with_rule(learner: Any, code: str) -> Any:
+    """A copy of the learner that runs this code in place of its rule, checked and in a child process."""
+    from playground.sandbox.user_code import with_code
+
+    return with_code(learner, code)

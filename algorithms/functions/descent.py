@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.core.editable import editable
 from algorithms.core.learner import Code, Learner
 from algorithms.core.settings import inherited, setting
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
@@ -23,27 +24,28 @@ from algorithms.functions.path import Path, Update
 
 def descend_function(
     f: Function,
-    optimiser: Callable[[Array, Array, Memory, int], tuple[Array, Memory]],
+    optimiser: Callable[[Array, Array, Memory, int, float], tuple[Array, Memory]],
     eta: Callable[[int], float],
     noise: Callable[[], Array | float],
 ) -> Iterator[Update]:
-    """Step against the gradient g. The optimiser turns g and its memory of earlier ones into a direction."""
+    """Step against the gradient g. The optimiser mixes g with its memory of earlier ones."""
     theta = f.start
     memory = np.zeros_like(theta), np.zeros_like(theta)
     _, gradient = f.value_and_gradient(theta)
     for t in count(1):
         g = gradient + noise()
-        direction, memory = optimiser(theta, g, memory, t)
-        theta = theta - eta(t) * direction
+        theta, memory = optimiser(theta, g, memory, t, eta(t))
         value, gradient = f.value_and_gradient(theta)
         yield Update(theta, value, gradient, g, memory, eta(t))
 
 
-def newton(g: Array, hessian: Array) -> Array:
-    """H⁻¹g leads to the flat point of the quadratic that fits here. That need not be a minimum."""
-    if not np.isfinite(hessian).all():
-        return np.zeros_like(g)
-    return np.asarray(np.linalg.lstsq(hessian, g)[0])
+@editable()
+def newton(theta: Array, g: Array, H: Array, eta: float) -> Array:
+    """θ − ηH⁻¹g. With η = 1 that is the flat point of the quadratic that fits here, which may be no minimum.
+
+    theta, g: (d,). H: (d, d), the second derivatives. If it is singular, take the shortest such step.
+    """
+    return np.asarray(theta - eta * np.linalg.lstsq(H, g)[0])
 
 
 MAX_STEPS = 10_000
@@ -120,7 +122,7 @@ class FunctionDescent(Learner):
         ceiling = path.value + BLOW_UP * max(abs(path.value), math.hypot(*path.gradient), 1.0)
         updates = descend_function(
             f,
-            partial(self._direction, f),
+            partial(self._update, f),
             lambda t: self.learning_rate * SCHEDULES[self.schedule](t),
             lambda: rng.normal(0, self.noise, len(f.start)) if self.noise else 0.0,
         )
@@ -133,10 +135,13 @@ class FunctionDescent(Learner):
             "stopped", "It has taken all its steps."
         )
 
-    def _direction(self, f: Function, theta: Array, g: Array, memory: Memory, t: int) -> tuple[Array, Memory]:
+    def _update(
+        self, f: Function, theta: Array, g: Array, memory: Memory, t: int, eta: float
+    ) -> tuple[Array, Memory]:
         if self.optimizer == "newton":
-            return newton(g, f.hessian(theta)), memory
-        return OPTIMISERS[self.optimizer].direction(g, memory, t, self)
+            hessian = f.hessian(theta)
+            return newton(theta, g, hessian, eta) if np.isfinite(hessian).all() else theta, memory
+        return OPTIMISERS[self.optimizer].update(theta, g, memory, t, eta, self)
 
     def _ending(self, path: Path, update: Update, ceiling: float, is_last: bool = False) -> Outcome | None:
         """Why the run ends before this update, if it does."""
@@ -159,7 +164,7 @@ class FunctionDescent(Learner):
         return None
 
     def rule_in_use(self) -> Code:
-        return (*self.rule, newton if self.optimizer == "newton" else OPTIMISERS[self.optimizer].direction)
+        return (*self.rule, newton if self.optimizer == "newton" else OPTIMISERS[self.optimizer].rule)
 
     def equations(self) -> dict[str, str]:
         gradient = r"g = \nabla f(\theta)" + (r" + \text{noise}" if self.noise else "")

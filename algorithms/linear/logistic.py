@@ -166,7 +166,9 @@ class Logistic(ConvexClassifier, WithCosts):
         # With more classes the scores can all shift together, so no one vector is the minimum.
         if data.class_count != 2:
             return None
-        best = last(self.changed(optimizer="newton", epochs=100, tolerance=1e-12).run(data))
+        best = last(
+            self.with_user_code(None).changed(optimizer="newton", epochs=100, tolerance=1e-12).run(data)
+        )
         assert isinstance(best.model, LinearModel)
         return best.model.vector if (best.loss or 0) >= SEPARATED else None
 

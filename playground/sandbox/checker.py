@@ -119,9 +119,10 @@ class _Checker:
 
     def refusals(self) -> Iterator[Refusal]:
         for node in self._nodes:
-            if reason := self._reason(node):
+            # A node without a line is part of one that has a line, and is refused with it.
+            if hasattr(node, "lineno") and (reason := self._reason(node)):
                 # A chain of calls may span lines, and an attribute's name is at its end.
-                line = node.end_lineno if isinstance(node, ast.Attribute) else getattr(node, "lineno", 1)
+                line = node.end_lineno if isinstance(node, ast.Attribute) else node.lineno
                 yield Refusal(line or 1, reason)
 
     def _reason(self, node: ast.AST) -> str:

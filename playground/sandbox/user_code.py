@@ -1,5 +1,6 @@
 """A learner that runs the user's functions in place of its own."""
 
+import re
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
@@ -22,6 +23,13 @@ def with_code(learner: L, text: str | None) -> L:
 
 def code_of(learner: Learner) -> str | None:
     return learner.user_code.text if isinstance(learner.user_code, SandboxedCode) else None
+
+
+def without_unused_code(learner: L) -> L:
+    """For a copy with other settings, such as another optimiser, which the code may say nothing about."""
+    text = code_of(learner) or ""
+    is_used = any(re.search(rf"\b{rule.name}\s*[(=]", text) for rule in learner.editable_rule())
+    return learner if is_used else with_code(learner, None)
 
 
 @dataclass(frozen=True)
@@ -57,7 +65,7 @@ class SandboxRunner(Runner):
     def call(self, rule: Editable, arguments: tuple[Any, ...]) -> Any:
         if not self.replaces(rule):
             return super().call(rule, arguments)
-        like = _form_of_result(rule, arguments)
+        like = form_of_result(rule, arguments)
         if rule.is_generator:
             return self._steps(rule, arguments, like)
         return self._checked(self._sandbox.call(rule.name, arguments), like, f"The result of {rule.name}")
@@ -65,7 +73,7 @@ class SandboxRunner(Runner):
     def call_each(self, rule: Editable, arguments: tuple[Any, ...], over: int) -> list[Any]:
         if not self.replaces(rule) or not len(arguments[over]):
             return super().call_each(rule, arguments, over)
-        like = _form_of_result(rule, (*arguments[:over], arguments[over][0], *arguments[over + 1 :]))
+        like = form_of_result(rule, (*arguments[:over], arguments[over][0], *arguments[over + 1 :]))
         results = []
         for result in self._sandbox.call_each(rule.name, arguments, over):
             results.append(self._checked(result, like, f"The result of {rule.name}"))
@@ -101,7 +109,7 @@ class SandboxRunner(Runner):
             raise self.failure(error.reason) from None
 
 
-def _form_of_result(rule: Editable, arguments: tuple[Any, ...]) -> Any:
+def form_of_result(rule: Editable, arguments: tuple[Any, ...]) -> Any:
     if rule.returns is not None:
         return rule.apply(rule.returns, arguments)
     with running(Runner()):

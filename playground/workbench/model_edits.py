@@ -8,7 +8,7 @@ from algorithms.core.learner import Learner
 from algorithms.descent.optimisers import OPTIMISERS
 from algorithms.descent.settings import Descent
 from playground.limits import MAX_MODELS, UserError, as_user_error
-from playground.sandbox.user_code import code_of, with_code
+from playground.sandbox.user_code import code_of, with_code, without_unused_code
 from playground.scene.examples import NO_EXAMPLES, ExampleSet
 from playground.scene.scene import ModelEntry, Pin, S, Scene
 from playground.workbench.registry import workbench_of
@@ -99,7 +99,9 @@ def optimiser_race(scene: S, index: int) -> S:
     entry = scene.models[index]
     if not isinstance(entry.learner, Descent):
         entry = ModelEntry(workbench_of(scene).new_learner(scene, workbench_of(scene).descent_model(scene)))
-    racers = [entry.learner.changed(optimizer=name) for name in OPTIMISERS]
+    racers = [without_unused_code(entry.learner.changed(optimizer=name)) for name in OPTIMISERS]
+    if code_of(entry.learner) is not None and all(code_of(racer) is None for racer in racers):
+        raise UserError("A race would lose this model's code, which uses none of the optimisers.")
     return replace(scene, models=tuple(replace(entry, learner=learner) for learner in racers))
 
 

@@ -1,7 +1,6 @@
 """Every editable rule stands alone, gives the built-in run as the user's code, and really runs."""
 
 import ast
-from itertools import islice
 
 import pytest
 
@@ -12,27 +11,10 @@ from playground.sandbox.difference import first_difference, is_close
 from playground.sandbox.rule_text import rule_text
 from playground.sandbox.tracing import trace_step
 from playground.sandbox.user_code import with_code
-from playground.scene.scene import ModelEntry
-from playground.workbench.registry import workbench_of_model, workbenches
-from tests.algorithms.examples import BUDGETS_OF
+from playground.workbench.registry import workbenches
+from tests.sandbox.short_runs import MOST_STEPS, training
 
 EDITABLE = [key for workbench in workbenches() for key in workbench.learners if create(key).editable_rule()]
-SHORT = {"units": 4, "runs": 3, "warm_up": 0, "batch_size": 8, "max_depth": 3}
-SHORT_FOR = {
-    "logistic": {},  # a batch size would choose Adam
-    "svm-gd": {},
-    "fitted-q": {"epochs": 1},
-    "diffusion": BUDGETS_OF["diffusion"] | {"epochs": 2},
-}
-MOST_STEPS = {
-    "perceptron": 60,
-    "svm": 60,
-    "q-learning": 60,
-    "sarsa": 60,
-    "filter": 70,
-    "fitted-q": 2,
-    "diffusion": 5,
-}
 # Settings and samples that bring other functions, or other ways of calling them, into use.
 VARIANTS = [
     *(
@@ -51,20 +33,13 @@ VARIANTS = [
     ("naive-bayes", {"likelihood": "bernoulli"}, None),
     ("mlp", {"dropout": 0.2}, None),
     ("tree", {"criterion": "entropy", "max_depth": None}, "iris"),
+    ("descent", {"optimizer": "newton"}, None),
     ("thompson", {}, "coins"),
     ("filter", {"stride": 2, "pool": 2, "padding": 1}, None),
     ("rnn", {"cell": "plain"}, None),
     ("rnn", {"cell": "gated"}, None),
 ]
 CASES = [(key, {}, None) for key in EDITABLE] + VARIANTS
-
-
-def training(key, settings, sample):
-    """The learner, and a function that gives the first steps of any learner on its sample."""
-    short = {name: value for name, value in SHORT.items() if name in create(key).describe()}
-    learner, workbench = create(key, **SHORT_FOR.get(key, short) | settings), workbench_of_model(key)
-    scene = workbench.sample_scene(sample, learner)
-    return learner, lambda each: islice(workbench.train(scene, ModelEntry(each)), MOST_STEPS.get(key, 4))
 
 
 def test_every_workbench_has_editable_rules():
@@ -110,7 +85,7 @@ def test_the_rule_and_its_starter_stand_alone(key):
 
 @pytest.mark.parametrize("key", ["knn", "logistic", "als"])
 def test_the_starter_says_that_a_result_is_missing(key):
-    learner, train = training(key, {}, None)
+    learner, train = training(key)
     with pytest.raises(RuleError, match=r"Line \d+: .* Is a return missing\?"):
         list(train(with_code(learner, rule_text(learner, starter=True))))
 
@@ -139,7 +114,7 @@ def test_the_starter_says_that_a_result_is_missing(key):
     ],
 )
 def test_a_mistake_is_found_at_its_step(key, right, wrong, step, function):
-    learner, train = training(key, {}, None)
+    learner, train = training(key)
     assert right in rule_text(learner)
     found = first_difference(with_code(learner, rule_text(learner).replace(right, wrong)), train)
     assert (found.step, found.function) == (step, function)

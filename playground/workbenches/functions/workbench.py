@@ -13,6 +13,7 @@ from algorithms.functions.race import race
 from playground.render.marks import Axes, Mark
 from playground.render.view import View
 from playground.render.viewport import Viewport
+from playground.sandbox.user_code import without_unused_code
 from playground.scene.scene import ModelEntry
 from playground.workbench.base import Workbench, refuse_size
 from playground.workbench.drawing import SceneDrawing
@@ -139,7 +140,9 @@ class FunctionsWorkbench(Workbench[FunctionScene]):
             return iter(own.train(scene.formula, scene.point))
         others = (name for name in TITLES if name != own.optimizer)
         rivals = [own.changed(optimizer=name, learning_rate=scene.rate(name)) for name in others]
-        return race([each.train(scene.formula, scene.point) for each in (own, *rivals)])
+        return race(
+            [each.train(scene.formula, scene.point) for each in (own, *map(without_unused_code, rivals))]
+        )
 
     def measures(self, scene: FunctionScene, learner: Any) -> Sequence[Measure]:
         return (

@@ -8,6 +8,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.data import UNLABELLED
 from algorithms.core.tabular import TabularLearner
 from playground.limits import UserError
+from playground.sandbox.user_code import code_of
 from playground.scene.scene import ModelEntry
 from playground.scene.weights import with_weights
 from playground.workbench.registry import workbench_of
@@ -104,7 +105,13 @@ def _creation(learner: TabularLearner) -> str:
         for name, value in learner.model_dump().items()
         if name in applicable or value != described[name].default
     )
-    return f"learner = algorithms.create(\n    {learner.key!r},\n{settings})"
+    creation = f"learner = algorithms.create(\n    {learner.key!r},\n{settings})"
+    if (code := code_of(learner)) is None:
+        return creation
+    # It stays text, and is checked when the script runs, since it may be someone else's.
+    lines = "".join(f"    {line!r}\n" for line in code.splitlines(keepends=True) or [""])
+    rule = f"from playground import with_rule\n\nRULE = (\n{lines})\nlearner = with_rule(learner, RULE)"
+    return f"{creation}\n\n{rule}"
 
 
 def _start_applies(scene: PointsScene, entry: ModelEntry) -> bool:
