@@ -72,6 +72,9 @@ def check(folder: Path) -> None:
 
     for table in ("table.xlsx", "table.mat", "table.csv"):
         assert json.loads(run("fit", table, "--model", "svm", "--json"))["train_error"] == 0
+    (folder / "rule.py").write_bytes(run("rule", "svm").encode())
+    coded = json.loads(run("fit", "table.csv", "--model", "svm", "--rule", "rule.py", "--json"))
+    assert coded["measures"]["first_difference"] is None
     run("mark", "one.lesson", "class", "--csv", "marks.csv")
     (marks,) = csv.DictReader((folder / "marks.csv").read_text(encoding="utf-8-sig").splitlines())
     assert float(marks["score"]) > 0

@@ -1,6 +1,8 @@
 """Every editable rule stands alone, gives the built-in run as the user's code, and really runs."""
 
 import ast
+import re
+from pathlib import Path
 
 import pytest
 
@@ -40,6 +42,13 @@ VARIANTS = [
     ("rnn", {"cell": "gated"}, None),
 ]
 CASES = [(key, {}, None) for key in EDITABLE] + VARIANTS
+
+
+def test_the_manual_lists_every_signature():
+    manual = (Path(__file__).parents[2] / "docs" / "writing-rules.md").read_text(encoding="utf-8")
+    for key, settings, _ in CASES:
+        for signature in re.findall(r"^def (.+):$", rule_text(create(key, **settings)), re.MULTILINE):
+            assert f"`{signature}`" in manual
 
 
 def test_every_workbench_has_editable_rules():
