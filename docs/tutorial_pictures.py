@@ -41,7 +41,6 @@ def follow_tutorial(user: Driver) -> Iterator[str]:
     user.key("I")
     user.rest()
     user.press("sample_moons")
-    user.key("Space")
     user.rest()
     user.key("Ctrl+D")
     user.choose("model_picker", "mlp")

@@ -40,6 +40,7 @@ class Learner(Settings):
     fast_form: ClassVar[FastForm | None] = None  # needed if any function of the rule does not run
     main_settings: ClassVar[tuple[str, ...]] = ()  # the few settings that the form shows first
     loss_name: ClassVar[str] = "Loss"
+    shows_negated_loss: ClassVar[bool] = False  # textbooks maximise −loss, so the window shows that
     loss_caption: ClassVar[str] = "Loss"  # one word, shown above the value of the loss
     epoch_name: ClassVar[str] = "epoch"  # what a step's `epoch` counts
     # Another processor's rounding can change its result as much as another seed would.

@@ -94,6 +94,7 @@ class SupportVectorMachine(KernelSettings, TabularLearner):
     loss_name = "Dual objective"
     loss_caption = "Dual"
     rule = (smo_pair, smo)
+    shows_negated_loss = True
     fast_form = FastForm(
         runs=(optimise, optimise_pairs),
         replaces=(smo_pair, smo),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.core.learner import Learner
 from playground.figures.losses import MODEL_TINTS, Series, loss_chart, one_run, pinned
 from playground.render.marks import Chart
 from playground.scene.scene import Scene
@@ -28,6 +29,13 @@ class RunSummary(NamedTuple):
             and not self.stand_in
             and (not self.curves or bool(np.isfinite(self.rows[:, 1]).any()))
         )
+
+
+def shown_losses(rows: Array, learner: Learner) -> Array:
+    """The rows with the sign that textbooks give this learner's objective. The first column is the step."""
+    return (
+        np.column_stack([rows[:, 0], 0.0 - rows[:, 1:]]) if learner.shows_negated_loss and len(rows) else rows
+    )
 
 
 def curve_keys(runs: Sequence[RunSummary | None]) -> list[str]:
@@ -77,13 +85,14 @@ def results_chart(
         if chart and len(runs) > 1:
             chart = replace(chart, title=f"Model {active + 1}: {chart.title}")
         return chart, []
+    drawn = [(at, run._replace(rows=shown_losses(run.rows, learners[at]))) for at, run in drawn]
     if len(runs) == 1:
         series = one_run(drawn[0][1].rows, parts)
     else:
         series = [Series(str(at + 1), run.rows[:, 0], run.rows[:, 1], MODEL_TINTS[at]) for at, run in drawn]
     names = {learners[at].name_of_loss for at, _ in drawn}
     unlike = len(names) > 1  # different objectives have no common scale
-    title = "Loss ÷ its largest" if unlike else names.pop()
+    title = "Each loss as a share of its peak" if unlike else names.pop()
     if len(keys) == 1:
         series = pinned(scene.pins) + series
     return loss_chart(title, series, () if own is None else own.edits, log, unlike), series

@@ -37,6 +37,7 @@ class Arrangement(QWidget):
         self._workspace, self._drawer, self._tools, self._playback = workspace, drawer, tools, playback
         # A lesson may move these panels under its text.
         self._embeddable: dict[str, ModelPanel | ResultsPanel] = {"model": model, "results": results}
+        self._model = model
         self._lesson: LessonPanel | None = None
         self._controls: frozenset[str] | None = None
         self._keeps_data = False  # the user has unfolded it, although the canvas is short of room
@@ -72,6 +73,7 @@ class Arrangement(QWidget):
         divider.dragged.connect(self._divide)
         divider.reset.connect(self._divide)
         drawer.folded_changed.connect(self._follow_drawer)
+        model.room_changed.connect(self._place)
         appearance.changed.connect(self._place)
         workspace.document.changed.connect(self._place)
         workspace.controls_limited.connect(self._limit)
@@ -151,6 +153,8 @@ class Arrangement(QWidget):
             "side" in folded,
             len(self._workspace.document.scene.models),
             self._share,
+            previews=self._workspace.interface.model_preview is not None and not lesson,
+            all_settings=self._model.needs_room,
             lesson_needs_room=self._lesson is not None and self._lesson.needs_room,
         )
 
@@ -163,6 +167,7 @@ class Arrangement(QWidget):
             name: QRect(*(round(scale * length) for length in box))
             for name, box in place(self.width() / scale, self.height() / scale, wanted).items()
         }
+        self._model.allow_preview(wanted.previews and not wanted.inspecting)
         under_text = {name for name in self._embeddable if wanted.lesson and name not in places}
         for name in self._embeddable:
             self._embed(name, name in under_text)

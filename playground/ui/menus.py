@@ -7,6 +7,7 @@ from typing import Any, get_args
 import numpy as np
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 
+from playground.figures.results import shown_losses
 from playground.files.preferences import ThemeChoice
 from playground.render.marks import curve
 from playground.render.viewport import panned, zoomed
@@ -152,7 +153,7 @@ def add_compare_commands(workspace: Workspace) -> None:
             return
         learner = document.learner
         losses = (
-            frame.curves.rows[frame.curves.rows[:, 0] <= frame.number, :2]
+            shown_losses(frame.curves.rows, learner)[frame.curves.rows[:, 0] <= frame.number, :2]
             if learner.iterative
             else np.zeros((0, 2))
         )

@@ -39,6 +39,8 @@ class Wanted(NamedTuple):
     side_folded: bool = False
     models: int = 1
     stage_share: float | None = None  # of the width beside an inspector, if the user has dragged the divider
+    previews: bool = False  # the model's panel may hold a picture of the model
+    all_settings: bool = False  # the user has unfolded them
     lesson_needs_room: bool = False  # so the model and results keep their side, if the window is wide enough
 
 
@@ -89,7 +91,7 @@ def _with_side(stage: Box, wanted: Wanted, width: float) -> dict[str, Box]:
     if wanted.drawer:
         side, places["drawer"] = _split_down(side, -DRAWER_BAR)
     if wanted.model and wanted.results:
-        share = 0.55 if wanted.models == 1 else 0.45
+        share = 0.45 if wanted.models > 1 else 0.64 if wanted.previews else 0.55
         places["model"], places["results"] = _split_down(side, share * side.height)
     else:
         places["model" if wanted.model else "results"] = side
@@ -112,7 +114,10 @@ def _with_inspector(stage: Box, wanted: Wanted, tall: bool, beside: bool) -> dic
             results = False
         elif model:
             is_stacked = results and wanted.models > 1 and side.width < TWO_PANELS
-            top, side = _split_down(side, 152 if is_stacked else _between(190, 0.32 * side.height, 290))
+            height = 152 if is_stacked else _between(190, 0.32 * side.height, 290)
+            if wanted.all_settings and side.width >= TWO_PANELS:
+                height = max(height, 0.5 * side.height)
+            top, side = _split_down(side, height)
             if results and top.width >= TWO_PANELS:
                 top, places["results"] = _split_across(top, (top.width - GAP) / 2)
             places["model"] = top

@@ -167,7 +167,10 @@ class Workspace(QObject, Generic[S, T]):
         return self.document.apply(label, edit, self._gesture if gesture is None else gesture, restart)
 
     def replace(self, label: str, edit: Callable[[S], S]) -> bool:
-        return self.document.replace(label, edit)
+        changed = self.document.replace(label, edit)
+        if changed and not self.in_lesson:  # new data with no boundary would look broken
+            self.run_manager.play(True)
+        return changed
 
     def adjust(self, edit: Callable[[S], S]) -> None:
         self.document.adjust(edit)

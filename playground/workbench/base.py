@@ -82,6 +82,10 @@ class Workbench(Generic[S]):
         """
         raise NotImplementedError
 
+    def first_scene(self) -> S:
+        """The scene that the window opens on, the first time that it shows this workbench."""
+        return self.sample_scene()
+
     def load_sample(self, scene: S, key: str) -> S:
         """The edit that picking a sample makes. The models stay, if the picker offers them for it."""
         loaded = self.sample_scene(key)
@@ -139,6 +143,10 @@ class Workbench(Generic[S]):
         """A learner for this scene: as the user left it, or else with its defaults."""
         kinds = {**self.learners, **{kind.key: kind for kind in self.choices(scene)}}
         return remembered or kinds[key].checked({})
+
+    def suited_learner(self, scene: S, key: str) -> Learner | None:
+        """What the picker first gives outside a lesson, if the defaults would hide the model's idea here."""
+        return None
 
     def with_learner(self, scene: S, index: int, learner: Any) -> S:
         """The edit that picking a model makes."""

@@ -25,7 +25,7 @@ def can_be_made_again(scene: Scene) -> bool:
 
 def has_default_settings(scene: Scene) -> bool:
     """Whether the model of a sample's scene is as the picker gives it, or as the sample itself sets it."""
-    if scene.models == with_default_settings(scene).models:
+    if scene.models in (with_default_settings(scene).models, workbench_of(scene).first_scene().models):
         return True
     name, learner = workbench_of(scene).sample_key(scene) or None, type(scene.models[0].learner).checked({})
     return any(

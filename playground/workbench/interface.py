@@ -24,6 +24,7 @@ class Interface(Generic[S]):
     view_buttons: Sequence[Command[S]] = ()  # at the right end of the toolbar
     on_canvas: Sequence[Custom] = ()  # each is built from the workspace, a canvas and its own record
     mouse_help: Sequence[tuple[str, str]] = ()  # for the list of shortcuts: what, and how
+    model_preview: Inspector[S] | None = None  # shown under the model's settings, if they leave room
     tool_state: Callable[[], ToolState] = ToolState
     widgets: str = ""  # the dotted name of a subclass of `CustomWidgets`
 

@@ -26,6 +26,7 @@ class Measure:
     is_share: bool = False  # from 0 to 1, and written as a percentage
     digits: int = 3
     optional: bool = False  # the results panel leaves it out while it has no value
+    negated: bool = False  # the results panel shows it with the other sign
     costly: bool = False  # it is computed only for a challenge that names it
     is_about_positive_class: bool = False
     validation_title: str = ""  # for a measure on test data: its title when it is taken on validation data
@@ -44,14 +45,25 @@ class Measure:
             return "–"
         return percent_text(value) if self.is_share else number_text(value, self.digits)
 
+    def panel_text(self, value: float | None) -> str:
+        return self.text(-value if value and self.negated else value)
+
 
 STEP_COUNT = Measure(STEPS, "Steps", "The number of updates in the run.")
 
 
 def loss_measure(learner: Learner, headline: bool = True) -> Measure:
     about = f"{learner.name_of_loss} on the training data, with any penalty: what training makes smaller."
+    if learner.shows_negated_loss:
+        about = f"{learner.name_of_loss}, which training makes larger. The loss is its negative."
     return Measure(
-        "loss", learner.loss_caption, about, _loss, headline="Loss" if headline else "", optional=True
+        "loss",
+        learner.loss_caption,
+        about,
+        _loss,
+        headline="Loss" if headline else "",
+        optional=True,
+        negated=learner.shows_negated_loss,
     )
 
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
@@ -16,6 +16,7 @@ from playground.ui.widgets import (
     control,
     keep_room_when_hidden,
     row,
+    set_role,
     shares,
 )
 from playground.ui.workspace import Workspace
@@ -25,6 +26,7 @@ from playground.workbench.tools import Stroke, Tool
 
 RADII = (6, 90)  # of the brush, in pixels
 SPACING = 2
+NAMES_WIDTH, NAMED_HEIGHT = 600, 44  # a narrower toolbar has only icons
 
 
 class Toolbar(QWidget):
@@ -55,7 +57,7 @@ class Toolbar(QWidget):
         self._size = Slider("brush_size", "Brush size", RADII[1], "Brush size ([ and ])")
         self._size.setMinimum(RADII[0])
         self._size.setValue(tool_state.radius)
-        self._size.setFixedWidth(64)
+        self._size.setFixedWidth(52)
         self._size.valueChanged.connect(lambda radius: setattr(tool_state, "radius", radius))
         if any(issubclass(tool.gesture, Stroke) for tool in interface.tools):
             keep_room_when_hidden(self._size)  # so that the rest stays put when the tool changes
@@ -90,7 +92,11 @@ class Toolbar(QWidget):
         names = [command.key for command in interface.view_buttons]
         if commands.actions["fit_view"].isVisible():
             names.append("fit_view")
-        views = (action_button(commands.actions[name]) for name in names)
+        views = [action_button(commands.actions[name]) for name in names]
+        show.setText("Show")
+        for name in names:  # one word fits under an icon, and the tooltip says the rest
+            commands.actions[name].setIconText(commands.actions[name].text().split()[0])
+        self._buttons = [*self._tools.values(), show, *views]
         left = row(*self._tools.values(), self._size, STRETCH, spacing=SPACING)
         right = row(STRETCH, show, *views, spacing=SPACING)
         self._ends = left, right
@@ -123,18 +129,32 @@ class Toolbar(QWidget):
 
     def _fit(self) -> None:
         """Move the workbench's controls to a second row if needed, so that they never widen the window."""
-        for end in self._ends:
-            end.invalidate()
-        least = sum(end.minimumSize().width() + SPACING for end in self._ends)
+        least = self._show_names(False)
         self.setMinimumWidth(least)
         if isinstance(self._part, ClassBar):
             self._part.fit_within(self.width())
         self._part_width = self._part.minimumSizeHint().width()
         fits = least + self._part_width <= self.width()
+        px = self._workspace.appearance.theme.px
+        is_wide = self.width() >= px(NAMES_WIDTH)
+        if is_wide and self._show_names(True) + (self._part_width if fits else 0) > self.width():
+            self._show_names(False)
+        for button in self._buttons:  # the height stays, so that the canvas does not move if the names go
+            button.setMinimumHeight(px(NAMED_HEIGHT) if is_wide else 0)
         place, other = (self._first_row, self._second_row) if fits else (self._second_row, self._first_row)
         if other.indexOf(self._part) >= 0:
             other.removeWidget(self._part)
             place.insertWidget(1, self._part)
+
+    def _show_names(self, shown: bool) -> int:
+        """Show or hide the names under the icons, and return the width that the buttons then need."""
+        style = Qt.ToolButtonStyle
+        for button in self._buttons:
+            button.setToolButtonStyle(style.ToolButtonTextUnderIcon if shown else style.ToolButtonIconOnly)
+            set_role(button, "tool" if shown else "command")
+        for end in self._ends:
+            end.invalidate()
+        return sum(end.minimumSize().width() + SPACING for end in self._ends)
 
     def _take(self, tool: Tool) -> None:
         workspace = self._workspace

@@ -29,7 +29,7 @@ def restored_page(
     """Return a page with the workbench's last scene, or else its first sample, and a message for the user."""
     recovery = Recovery(recovery_folder(services.home, key))
     if (last := recovery.last()) is None:
-        return make(find_workbench(key).sample_scene()), ""
+        return make(find_workbench(key).first_scene()), ""
     others = services.window.children()
     try:
         if last.stopped_a_launch:
@@ -44,7 +44,7 @@ def restored_page(
             shiboken6.delete(half_made)  # at once, or it would save that scene as the newest
         kept = " It is still under File > Recover." if last.precious else ""
         notice = f"Your last scene could not be brought back. {explain(error)}{kept}"
-        return make(find_workbench(key).sample_scene()), notice
+        return make(find_workbench(key).first_scene()), notice
     page.workspace.document.history.origin = restored_origin(last.file)
     if not last.clean:  # its run may be what crashed the last window
         page.workspace.run_manager.playing = False

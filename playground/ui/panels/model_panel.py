@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from algorithms.core.learner import Learner
 from playground.scene.history import Change
+from playground.ui.pages.inspector import InspectorPage
 from playground.ui.panels.editors import Editor
 from playground.ui.panels.model_picker import ModelPicker
 from playground.ui.panels.settings_form import SettingsForm
@@ -17,11 +18,15 @@ from playground.ui.workspace import Workspace
 from playground.workbench import model_edits
 from playground.workbench.registry import workbench_of
 
+LEAST_PREVIEW = 7  # lines of text; in less room, the picture of the model is left out
+
 
 class ModelPanel(Card):
+    room_changed = Signal()
+
     def __init__(self, workspace: Workspace, editors: Mapping[str, type[Editor]]) -> None:
         super().__init__("model_panel")
-        self._document = workspace.document
+        self._workspace, self._document = workspace, workspace.document
         self._remembered: dict[str, Learner] = {}  # so that coming back to a model finds it as it was left
         self._picker = ModelPicker(workspace.appearance)
         self._picker.on_choice(self._pick)
@@ -52,10 +57,24 @@ class ModelPanel(Card):
         parts = self._header, self._choosing, self._summary, self._own_start, self._settings
         self._column = column(*parts, margin=10)
         self.setLayout(self._column)
+        self._preview: InspectorPage | None = None  # built when it is first shown
+        self._may_preview = self._can_preview = False
+        self._shown_kind: type[Learner] | None = None
+        self._form.more.toggled.connect(self.room_changed)
+        workspace.run_manager.framed.connect(self._follow_frame)
         self._document.changed.connect(self._follow)
         self._document.active_changed.connect(self._refresh)
         workspace.controls_limited.connect(self._limit)
         self._refresh()
+
+    @property
+    def needs_room(self) -> bool:
+        """Whether the user has asked for all the settings."""
+        return self._form.more.isChecked()
+
+    def allow_preview(self, allowed: bool) -> None:
+        self._may_preview = allowed
+        self._fit_preview()
 
     def add_fold_buttons(self, in_header: QWidget, beside_picker: QWidget) -> None:
         self._folds = in_header, beside_picker
@@ -74,6 +93,8 @@ class ModelPanel(Card):
     def eventFilter(self, form: QObject, event: QEvent) -> bool:
         if self._embedded and event.type() == QEvent.Type.LayoutRequest:
             self._fit_to_height()
+        elif event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            self._fit_preview()
         return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -100,6 +121,26 @@ class ModelPanel(Card):
             self._settings.setMinimumHeight(40)
             self._settings.setMaximumHeight(self.maximumHeight())
 
+    def _follow_frame(self) -> None:
+        preview = self._workspace.interface.model_preview
+        if preview and self._can_preview != (applies := bool(preview.applies(self._workspace.in_view))):
+            self._can_preview = applies
+            self._fit_preview()
+
+    def _fit_preview(self) -> None:
+        """Give the picture of the model the room that the settings do not need."""
+        needed = max(self._form.heightForWidth(self._form.width()), self._form.minimumSizeHint().height())
+        spare = self._column.contentsRect().bottom() - self._settings.y() - needed - self._column.spacing()
+        has_room = spare >= LEAST_PREVIEW * self.fontMetrics().height()
+        shown = self._may_preview and self._can_preview and has_room and not self._embedded
+        if shown and self._preview is None and (inspector := self._workspace.interface.model_preview):
+            self._preview = InspectorPage(self._workspace, inspector)
+            self._preview.setParent(self)
+        if self._preview is not None:
+            # It lies over the empty end of the settings, so that it never changes their layout.
+            self._preview.setGeometry(self._settings.geometry().adjusted(0, needed + 2, 0, 2))
+            self._preview.setVisible(shown)
+
     def _limit(self, controls: frozenset[str] | None) -> None:
         if controls is not None:  # settings made outside a lesson must not enter it
             self._remembered.clear()
@@ -122,6 +163,9 @@ class ModelPanel(Card):
         self._summary.setText(document.learner.summary)
         self._own_start.setVisible(document.entry.start is not None)
         self._form.refresh()
+        if self._shown_kind is not type(document.learner):
+            self._shown_kind = type(document.learner)
+            self._settings.verticalScrollBar().setValue(0)
 
     def _open_picker(self) -> None:
         if self._picker.isVisible() and self._picker.isEnabled():
@@ -131,7 +175,10 @@ class ModelPanel(Card):
         document, old = self._document, self._document.learner
         self._remembered[old.key] = old
         workbench = workbench_of(document.scene)
-        learner = workbench.new_learner(document.scene, key, self._remembered.get(key))
+        start = self._remembered.get(key)
+        if start is None and not self._workspace.in_lesson:
+            start = workbench.suited_learner(document.scene, key)
+        learner = workbench.new_learner(document.scene, key, start)
         document.apply("Change model", lambda scene: workbench.with_learner(scene, document.active, learner))
 
     def _forget_start(self) -> None:

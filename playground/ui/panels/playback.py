@@ -141,6 +141,8 @@ class PlaybackControls(QWidget):
         models = zip(document.scene.models, run_manager.frames, strict=False)
         unit = next((entry.learner for entry, own in models if own is frame), document.learner).epoch_name
         epoch = f"{unit} {step.epoch:,}" if step is not None and step.epoch else ""
+        if frame is not run_manager.frame():  # the active model has ended, and this one went further
+            epoch = next(f"of model {at}" for at, own in enumerate(run_manager.frames, 1) if own is frame)
         room = self.width() / theme.scale
         self._position.setText(f"step {0 if frame is None else frame.number:,}")
         self._epoch.setText(epoch)
@@ -148,7 +150,7 @@ class PlaybackControls(QWidget):
         self._speed_title.setVisible(room > 620)
         self._unit.setVisible(room > 520)
         self._speed.setVisible(room > 430)  # the timeline needs the room more, and speed has its keys
-        self._unit.setEnabled(bool(epoch) or frame is None or not frame.number)
+        self._unit.setEnabled(bool(step and step.epoch) or frame is None or not frame.number)
         for part in (self._position, self._epoch):
             part.set_width(theme.px(88))
         self._speed_text.set_width(theme.px(46))

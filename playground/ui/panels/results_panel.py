@@ -161,7 +161,7 @@ class ResultsPanel(Card):
         for (title, figure), measure in zip_longest(self._figures, shown[:MOST_FIGURES]):
             if measure is not None:
                 title.setText(measure.title)
-                figure.setText(measure.text(values.get(measure.key)))
+                figure.setText(measure.panel_text(values.get(measure.key)))
                 if figure.objectName() != measure.key or figure.accessibleName() != measure.title:
                     term = self._workspace.workbench.terms.get(measure.title.lower(), "")
                     named(figure, measure.key, measure.title, f"{measure.help} {term}".strip())
@@ -200,7 +200,7 @@ class ResultsPanel(Card):
                 cell.setVisible(index < len(titles) and (has_time or cell is not cells[-1]))
             if index < len(titles):
                 frame, readings = self._workspace.run_manager.frame(index), self._readings(index)
-                errors = [m.text(readings.values.get(m.key)) if m else "" for m in compared]
+                errors = [m.panel_text(readings.values.get(m.key)) if m else "" for m in compared]
                 effort = ("–", "–") if frame is None else (f"{frame.number:,}", _duration(frame.seconds))
                 for cell, text in zip(
                     cells[1:], (f"{index + 1}: {titles[index]}", *errors, *effort), strict=True

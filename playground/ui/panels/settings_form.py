@@ -27,11 +27,11 @@ class SettingsForm(QWidget):
         self._rows: dict[str, tuple[QWidget, Editor]] = {}
         self._allowed: set[str] | None = None
         self._main, self._rest = column(spacing=7), column(spacing=7)
-        self._more = control(QToolButton(), "more_settings", "More settings", role="link")
-        self._more.setCheckable(True)
-        self._more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self._more.toggled.connect(self.refresh)
-        layout = column(self._main, self._more, self._rest, STRETCH, spacing=7)
+        self.more = control(QToolButton(), "more_settings", "More settings", role="link")
+        self.more.setCheckable(True)
+        self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.more.toggled.connect(self.refresh)
+        layout = column(self._main, self.more, self._rest, STRETCH, spacing=7)
         layout.setContentsMargins(0, 0, 4, 0)
         self.setLayout(layout)
         workspace.controls_limited.connect(self._limit)
@@ -61,7 +61,7 @@ class SettingsForm(QWidget):
         applicable = [name for name in order if name in described and name not in unused]
         if self._allowed is not None:
             main = applicable = [name for name in applicable if name in self._allowed]
-        expanded = self._more.isChecked()
+        expanded = self.more.isChecked()
         # A setting stays visible until the model changes. Otherwise it would vanish under the pointer when it
         # is set back to its default.
         self._promoted |= {name for name in applicable if getattr(learner, name) != described[name].default}
@@ -73,11 +73,11 @@ class SettingsForm(QWidget):
             widget.setVisible(name in shown)
             if name in shown:
                 editor.refresh()
-        self._more.setVisible(self._allowed is None)
-        if self._more.text() != (text := "Fewer settings" if expanded else "More settings"):
-            self._more.setText(text)
+        self.more.setVisible(self._allowed is None)
+        if self.more.text() != (text := "Fewer settings" if expanded else "More settings"):
+            self.more.setText(text)
             self._workspace.appearance.set_icon(
-                self._more, "chevron-down" if expanded else "chevron-right", "accent"
+                self.more, "chevron-down" if expanded else "chevron-right", "accent"
             )
 
     def _add_row(self, name: str, setting: Setting, layout: QBoxLayout, order: list[str]) -> None:

@@ -31,7 +31,7 @@ from playground.workbenches.points.inspectors import (
     tree,
     weights,
 )
-from playground.workbenches.points.inspectors.network.inspector import NETWORK
+from playground.workbenches.points.inspectors.network.inspector import NETWORK, NETWORK_PREVIEW
 from playground.workbenches.points.inspectors.network.modules import BACKPROPAGATION
 from playground.workbenches.points.scene import FIRST_MODEL, PointsScene
 from playground.workbenches.points.session import PointsSession, PointsToolState
@@ -221,6 +221,7 @@ INTERFACE: Interface[PointsScene] = Interface(
         ("Pan", "Middle button"),
         ("Pick a class", "1 to 9"),
     ],
+    model_preview=NETWORK_PREVIEW,
     tool_state=PointsToolState,
     gesture_for=tools.gesture_for,
     key_action=by_hand.key_action,

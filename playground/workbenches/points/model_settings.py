@@ -4,12 +4,16 @@ from collections.abc import Collection
 
 import numpy as np
 
+from algorithms.catalogue import create
 from algorithms.core.arrays import Array
 from algorithms.core.data import per_class
-from algorithms.core.learner import Learner
+from algorithms.core.learner import Learner, last
 from playground.limits import as_user_error
 from playground.workbench.model_edits import change_settings
 from playground.workbenches.points.scene import PointsScene
+from playground.workbenches.points.training import prepare
+
+FEW_POINTS = 40
 
 
 def per_class_values(scene: PointsScene, name: str, values: tuple[float, ...]) -> list[float]:
@@ -46,3 +50,18 @@ def check_per_class(scene: PointsScene, given: Collection[str]) -> None:
         if name in given and described.kind == "per-class" and (values := getattr(learner, name)):
             with as_user_error():
                 per_class(values, len(scene.class_names), name)
+
+
+def street_machine(scene: PointsScene) -> Learner | None:
+    """An SVM with a straight, hard margin, if there are a few points of two classes that it separates."""
+    rows = scene.scored_rows(test=False)
+    if len(rows) > FEW_POINTS or len(np.unique(scene.points.labels[rows])) != 2 or scene.is_sliced:
+        return None
+    machine = create("svm", kernel="linear", C=100.0, standardize=scene.models[0].learner.standardize)
+    try:
+        learner, data = prepare(scene, machine.changed(max_steps=300))
+        model = last(learner.run(data)).model
+    except ValueError:  # the run itself will explain it
+        return None
+    X, y = scene.problem(rows)
+    return machine if (model.predict(X) == y).all() else None

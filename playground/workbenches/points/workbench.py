@@ -52,6 +52,7 @@ from playground.workbenches.points.files import exports
 from playground.workbenches.points.files.scene_data import PointsData
 from playground.workbenches.points.files.script import script_for
 from playground.workbenches.points.measures import measures
+from playground.workbenches.points.model_settings import street_machine
 from playground.workbenches.points.overlays import OVERLAYS
 from playground.workbenches.points.pictures.painter import PointsPainter
 from playground.workbenches.points.pictures.points import backdrop, out_of_view, point_marks
@@ -63,6 +64,7 @@ from playground.workbenches.points.tables import arranging
 from playground.workbenches.points.terms import TERMS
 
 FIRST_SAMPLE: dict[Task, str] = {"classification": "moons", "regression": "sine", "unsupervised": "round"}
+FIRST_LAYERS = (4, 3)  # of the network at the first launch: few enough units to see each one
 SHOWN_BEST_ON = {
     "dbscan": "specks",
     "diffusion": "face",
@@ -230,6 +232,9 @@ class PointsWorkbench(Workbench[PointsScene]):
         key = key or FIRST_SAMPLE["classification" if learner is None else learner.task]
         return sources.sample_scene(key, learner, size)
 
+    def first_scene(self) -> PointsScene:
+        return self.sample_scene(learner=CATALOGUE["mlp"].checked({"hidden": FIRST_LAYERS}))
+
     def sample_key(self, scene: PointsScene) -> str:
         return "" if scene.recipe.sample == "empty" else scene.recipe.sample
 
@@ -270,6 +275,9 @@ class PointsWorkbench(Workbench[PointsScene]):
         if remembered is not None and scene.is_sliced:  # it may be from before the inputs changed
             learner = arranging.for_other_columns(remembered, inputs=True, classes=False)
         return learner.changed(standardize=scene.models[0].learner.standardize)
+
+    def suited_learner(self, scene: PointsScene, key: str) -> Learner | None:
+        return street_machine(scene) if key == "svm" else None
 
     def after_change(self, scene: PointsScene, learner: TabularLearner, changed: Collection[str]) -> Learner:
         if not isinstance(learner, FeatureSettings) or "omit" in changed:

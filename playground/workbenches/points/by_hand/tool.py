@@ -148,9 +148,19 @@ def _hint(in_view: InView[PointsScene]) -> str:
     return HINTS[kind] if kind is None else f"{HINTS[kind]} Y lets the model try."
 
 
-def _open_inspector(session: PointsSession) -> None:
-    if not session.in_lesson:  # a lesson's page decides which inspector is open
-        session.open_inspector("by_hand")
+def _take(session: PointsSession) -> None:
+    if session.in_lesson:  # a lesson's page decides what is shown
+        return
+    session.open_inspector("by_hand")
+    if session.scene.attempt is None and (kind := usual_kind(session.scene, session.active)) is not None:
+        apply_attempt(session, "Start by hand", Attempt(kind))  # which hides the model's answer
+
+
+def _leave(session: PointsSession) -> None:
+    session.tool_state.hide_cursor(session)
+    attempt = session.scene.attempt
+    if attempt is not None and not (attempt.parts or attempt.revealed or session.in_lesson):
+        session.apply("Remove your answer", edits.remove_answer)
 
 
 def _settings_from_answer(in_view: InView[PointsScene]) -> tuple[str, ...]:
@@ -174,8 +184,8 @@ TOOL = Tool(
     ByHand,
     applies=lambda in_view: bool(kinds_for(in_view.scene)),
     other_hint=_hint,
-    on_take=_open_inspector,
-    on_leave=lambda session: session.tool_state.hide_cursor(session),
+    on_take=_take,
+    on_leave=_leave,
     edits=_settings_from_answer,
 )
 LET_IT_TRY = Command(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from algorithms.core.arrays import mesh
+from algorithms.core.arrays import Array, mesh
 from algorithms.core.capabilities import (
     HasFisherDirection,
     HasGaussians,
@@ -13,7 +13,7 @@ from algorithms.core.capabilities import (
 )
 from algorithms.evaluation.metrics import point_errors
 from playground.render.contours import contour
-from playground.render.marks import Dots, Label, Line, Mark, joined, segments
+from playground.render.marks import Area, Dots, Label, Line, Mark, joined, segments
 from playground.render.selection import at_most
 from playground.workbenches.points.overlays.overlay import Overlay
 from playground.workbenches.points.pictures.model_view import ModelView
@@ -63,6 +63,23 @@ def _normals(model_view: ModelView) -> list[Mark]:
     return marks
 
 
+def _street(xs: Array, ys: Array, scores: Array) -> list[Mark]:
+    """Shade the band between the two margins, if they are straight."""
+    # The work is done in a unit square, since the axes may have very different scales.
+    corner, slope = scores[0, 0], np.array([scores[0, -1], scores[-1, 0]]) - scores[0, 0]
+    across, up = np.linspace(0, 1, len(xs))[::4], np.linspace(0, 1, len(ys))[::4, None]
+    size = np.hypot(*slope)
+    if not 0.2 < size < 1e9 or not np.allclose(
+        scores[::4, ::4], corner + slope[0] * across + slope[1] * up, atol=1e-6 * size
+    ):
+        return []
+    normal, along = slope / size, np.array([-slope[1], slope[0]]) / size
+    # Only the part near the view is drawn.
+    low, high = np.clip((np.array([-1, 1]) - corner) / size, -2, 2)
+    band = np.array([[low, -2], [high, -2], [high, 2], [low, 2]]) @ np.array([normal, along])
+    return [Area(band * [np.ptp(xs), np.ptp(ys)] + [xs[0], ys[0]], "ink", 0.08)]
+
+
 def _margins(model_view: ModelView) -> list[Mark]:
     model, surface = model_view.model, model_view.surface
     assert isinstance(model, HasSupport)
@@ -75,7 +92,8 @@ def _margins(model_view: ModelView) -> list[Mark]:
                 True,
                 0.75,
                 name="margin",
-            )
+            ),
+            *_street(surface.xs, surface.ys, surface.scores[..., 1]),
         ]
     else:
         marks = [

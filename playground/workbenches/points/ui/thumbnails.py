@@ -20,7 +20,7 @@ from playground.workbenches.points.tables.columns import Column
 from playground.workbenches.points.tables.table_edits import offered_table
 
 COLUMNS = 3
-SIDE = QSize(54, 46)
+SIDE = QSize(54, 54)
 DENSITY = 2
 LAUNCH_DELAY = 120  # milliseconds; the canvas is painted first
 
@@ -115,15 +115,13 @@ def _picture(sample: Sample, theme: Theme) -> QIcon:
     points = points[:: 1 + 2 * (len(points) // 330)]
     view = View(-5.2, 5.2, -5.2, 5.2) if sample.shape else View.around(points.xy)
     width, height = SIDE.width(), SIDE.height()
-    caption = (
-        (sample.short_title or sample.title) if sample.credit or sample.formula or not len(points) else ""
-    )
+    caption = sample.short_title or sample.title
     picture = QPixmap(SIDE * DENSITY * theme.scale)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(DENSITY * theme.scale, DENSITY * theme.scale)
-        size = (width, height - 11) if caption else (height, height)
+        size = (height - 11,) * 2 if sample.shape else (width, height - 11)
         pixels = (points.xy - [view.left, view.top]) / [view.width, -view.height] * size + [
             (width - size[0]) / 2,
             0,
@@ -137,7 +135,7 @@ def _picture(sample: Sample, theme: Theme) -> QIcon:
             for (x, y), rgb in zip(pixels.tolist(), colours, strict=True):
                 painter.setPen(QPen(QColor(*rgb), 4, c=Qt.PenCapStyle.RoundCap))
                 painter.drawPoint(QPointF(x, y))
-        painter.setFont(qfont(theme.scaled(1), 10))
+        painter.setFont(qfont(theme.scaled(1), 9.5))
         painter.setPen(qcolour(theme, "muted"))
         where = Qt.AlignmentFlag.AlignBottom if len(points) else Qt.AlignmentFlag.AlignVCenter
         painter.drawText(0, 0, width, height, where | Qt.AlignmentFlag.AlignHCenter, caption)

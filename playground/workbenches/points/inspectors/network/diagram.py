@@ -1,5 +1,6 @@
 """A network's diagram: what each unit responds to, and how one point flows through it."""
 
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -94,7 +95,10 @@ class NetworkDiagram(NamedTuple):
         return [*marks, Label(place[0] + 14, place[1] - 8, text, anchor=(0, 0), plate=True)]
 
 
-def inspect_network(inspection: Inspection[PointsScene, Options]) -> InspectorResult[NetworkDiagram]:
+def inspect_network(
+    inspection: Inspection[PointsScene, Options], is_preview: bool = False
+) -> InspectorResult[NetworkDiagram]:
+    """A preview has the diagram alone, without its legend or the gradients."""
     network, scene, options, size = inspection.model, inspection.scene, inspection.options, inspection.room
     if not isinstance(network, Network):
         raise ValueError("This model is not a network.")
@@ -104,7 +108,7 @@ def inspect_network(inspection: Inspection[PointsScene, Options]) -> InspectorRe
     )
     edge_entries, names = inspection.remembered("names", lambda: _drawn_entries(network, layout), layout)
     rows = at_most(training, max(MOST_ACTIVATIONS[inspection.moving] // sum(sizes), 50))
-    overall = flow(network, *answers(inspection, rows))
+    overall = None if is_preview else flow(network, *answers(inspection, rows))
 
     on_canvas, unit_values = _unit_on_canvas(inspection, network, options.unit), None
     units = ""
@@ -123,7 +127,9 @@ def inspect_network(inspection: Inspection[PointsScene, Options]) -> InspectorRe
         on_canvas += ringed(scene.points.xy[row])
 
     dead = [
-        centres[overall.dead[at][layout.shown[at + 1]]] for at, centres in enumerate(layout.centres[1:-1])
+        centres[overall.dead[at][layout.shown[at + 1]]]
+        for at, centres in enumerate(layout.centres[1:-1])
+        if overall is not None
     ]
     outputs = [scene.class_names[label] for label in network.classes] or [scene.target_title]
     marks += [
@@ -135,7 +141,12 @@ def inspect_network(inspection: Inspection[PointsScene, Options]) -> InspectorRe
     ]
     wiring = NetworkDiagram(network, layout, edge_entries, names, edge_values, unit_values)
     title = TITLES[options.mode].format(units=units)
+    if is_preview:
+        title = "Some of the units, and their weights" if layout.is_cut else "The units and their weights"
+        marks = [replace(mark, name="") if isinstance(mark, Line) else mark for mark in marks]
     diagram = Chart(title, tuple(marks), view=View(0, size[0], 0, size[1]), bare=True, numbers=wiring.numbers)
+    if overall is None:
+        return InspectorResult((diagram,), (), tuple(on_canvas), wiring)
     charts = diagram, _gradient_chart(overall, len(rows) if len(rows) < len(training) else None)
     if options.checks:
         sentence = inspection.remembered("verdict", lambda: gradient_verdict(inspection), options.checks)

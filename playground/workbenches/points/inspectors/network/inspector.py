@@ -1,5 +1,7 @@
 """The Network inspector's controls, and what the mouse does on its diagram."""
 
+from functools import partial
+
 from algorithms.network.model import Network
 from playground.limits import UserError
 from playground.render.linking import REACH
@@ -123,4 +125,16 @@ NETWORK = Inspector(
     edits=(START,),
     uses_room=True,
     reset_by_edits=("checks",),
+)
+NETWORK_PREVIEW = Inspector(
+    "network_preview",
+    "The network",
+    partial(inspect_network, is_preview=True),
+    applies=model_is(Network),
+    options=Options(),
+    chart_tip="Each square shows what one unit responds to, and a thicker line is a larger weight. "
+    "Click to open the Network inspector.",
+    click=lambda page, _: page.session.open_inspector(NETWORK.key),
+    point=_point,
+    uses_room=True,
 )
