@@ -116,7 +116,7 @@ def _with_inspector(stage: Box, wanted: Wanted, tall: bool, beside: bool) -> dic
             is_stacked = results and wanted.models > 1 and side.width < TWO_PANELS
             height = 152 if is_stacked else _between(190, 0.32 * side.height, 290)
             if wanted.all_settings and side.width >= TWO_PANELS:
-                height = max(height, 0.5 * side.height)
+                height = max(height, 0.55 * side.height)
             top, side = _split_down(side, height)
             if results and top.width >= TWO_PANELS:
                 top, places["results"] = _split_across(top, (top.width - GAP) / 2)

@@ -21,7 +21,7 @@ def click_two_classes(user, first=((-2, 0), (-3, 2)), second=((2, 0), (3, -2))):
 def test_the_first_window_shows_a_whole_network_that_has_learned(open_window):
     user = open_window("points", size=(1366, 768))
     user.rest()
-    assert can_be_made_again(user.scene) and user.find("training_error").text() == "0%"
+    assert can_be_made_again(user.scene) and user.find("train_error").text() == "0%"
     preview = user.window.findChild(InspectorPage, "network_preview_inspector")
     until(lambda: preview.detail and preview.detail.network is user.frame.step.model)
     assert not preview.detail.layout.is_cut and preview.detail.layout.tile >= 26
@@ -88,7 +88,7 @@ def test_settings_get_more_room_when_unfolded_and_another_model_shows_its_first(
     before = area.height()
     user.press("more_settings")
     user.rest()
-    assert area.height() > 1.5 * before
+    assert area.height() > before + 100
     area.verticalScrollBar().setValue(60)
     user.choose("model_picker", "logistic")
     assert area.verticalScrollBar().value() == 0
