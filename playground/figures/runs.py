@@ -32,13 +32,15 @@ def job_for(
     )
 
 
-def played(scene: Scene, model: int, painter: Painter[Any], paused: bool = False) -> Frame:
+def played(
+    scene: Scene, model: int, painter: Painter[Any], paused: bool = False, seconds: float = MOST_SECONDS
+) -> Frame:
     """The last frame of the model's run, or the first one if it is paused."""
     entry, run, snapshot = scene.models[model], Run(), scene.snapshot_of(model)
     job = job_for(scene, entry, painter, Approach.ANIMATE if paused else Approach.SOLVE, version=1)
     if snapshot is not None and snapshot.state is not None:
         job = restoring(job, entry.learner, snapshot.state)
-    deadline = busy_time() + MOST_SECONDS / len(scene.models)
+    deadline = busy_time() + seconds / len(scene.models)
     with np.errstate(all="ignore"):
         run.load(job, 0.0)
         while run.curves.is_behind or (run.hurrying and busy_time() < deadline):

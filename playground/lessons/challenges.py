@@ -1,4 +1,4 @@
-"""* has_time => 4 if has_time else 0"""
+"""Checks the conditions of a challenge, and words each result."""
 
 from typing import NamedTuple
 

@@ -93,7 +93,10 @@ def student_checks(page: Page, scene: Scene, model: int, at_rest: bool, committe
     ending = None
     try:
         if at_rest and not is_sealed and not (found and page.content.is_sealed):
-            return final_checks(page, scene, model, STUDENT_SECONDS) + found
+            return (
+                _without_giveaways(page, scene, entry, final_checks(page, scene, model, STUDENT_SECONDS))
+                + found
+            )
         if at_rest and not all(each.is_on_test_data for each in conditions):
             with time_limit(STUDENT_SECONDS):
                 ending = ending_of(scene, model)
@@ -108,7 +111,20 @@ def student_checks(page: Page, scene: Scene, model: int, at_rest: bool, committe
             ]
         else:
             lines.append(check(condition, scene, entry.learner, ending))
-    return lines + found
+    return (lines if is_sealed else _without_giveaways(page, scene, entry, lines)) + found
+
+
+def _without_giveaways(page: Page, scene: Scene, entry: ModelEntry, checks: list[Check]) -> list[Check]:
+    """Hide the values that would give the answer away, until the other conditions are met."""
+    assert page.content.challenge is not None
+    measures = [measure_of(each, scene, entry.learner) for each in page.content.challenge.conditions]
+    pairs = list(zip(measures, checks, strict=True))
+    if all(each.met or measure.gives_away for measure, each in pairs):
+        return checks
+    return [
+        Check(f"{measure.title}: shown when the other goals are met", False) if measure.gives_away else each
+        for measure, each in pairs
+    ]
 
 
 def _validation(page: Page, condition: Condition, scene: Scene, entry: ModelEntry, at_rest: bool) -> Check:

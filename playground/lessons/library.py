@@ -34,10 +34,17 @@ class BuiltIn(NamedTuple):
     key: str
     title: str
     path: Path
+    workbench: str  # of its first page
+    pages: int
+    searched_text: str  # its titles and texts, in lower case
 
     @property
     def number(self) -> int:
         return int(self.path.stem.partition("-")[0])
+
+    @property
+    def picture(self) -> Path:
+        return ASSETS / "lesson-pictures" / f"{self.key}.png"
 
     @property
     def chapter(self) -> str:
@@ -47,11 +54,16 @@ class BuiltIn(NamedTuple):
 @cache
 def built_in_lessons() -> list[BuiltIn]:
     paths = sorted((ASSETS / "lessons").iterdir())
-    return [
-        BuiltIn(path.stem.partition("-")[2], json.loads(path.read_bytes())["title"], path)
-        for path in paths
-        if path.suffix == LESSON_SUFFIX
-    ]
+    return [_built_in(path) for path in paths if path.suffix == LESSON_SUFFIX]
+
+
+def _built_in(path: Path) -> BuiltIn:
+    """Read only what a list of lessons needs, which is much quicker than building the scenes."""
+    stored, key = json.loads(path.read_bytes()), path.stem.partition("-")[2]
+    title, pages = stored["title"], stored["pages"]
+    texts = [key, title, *(page.get(part, "") for page in pages for part in ("title", "text"))]
+    workbench = pages[0]["scene"].get("workbench", "points")
+    return BuiltIn(key, title, path, workbench, len(pages), " ".join(texts).casefold())
 
 
 def find_lesson(name: str) -> Lesson:

@@ -1,6 +1,6 @@
-"""A lesson's text as HTML. markdown-it parses it, with only paragraphs, emphasis and formulas switched on.
+"""A lesson's text as HTML. markdown-it parses it, with only a few of its rules switched on.
 
-Raw HTML, links and addresses stay text. The HTML names no address but `formula:N` and `picture:NAME`.
+Raw HTML stays text. The only images are `formula:N` and `picture:NAME`, and a link must be to a web page.
 """
 
 import html
@@ -16,19 +16,33 @@ if TYPE_CHECKING:
 
 Formula = tuple[str, bool]  # the LaTeX, and whether it stands within a line
 _PICTURE = re.compile(r"^[ \t]*!\[[^\]\n]*\]\(([\w-]{1,40})\)[ \t]*$", re.MULTILINE)
-_PLAIN = re.compile(r"\\\$|_+|(?<=\w)\*(?=\w)")  # an escaped dollar, underscores, and the star of 2*x
+# An escaped dollar, underscores, the star of 2*x, and the start of a picture that is not the lesson's own.
+_PLAIN = re.compile(r"\\\$|_+|(?<=\w)\*(?=\w)|!\[")
 _DISPLAYED = ("picture", "math_inline_double")
-_TAGS = {"strong_open": "<b>", "strong_close": "</b>", "em_open": "<i>", "em_close": "</i>"}
+_TAGS = {
+    "strong_open": "<b>",
+    "strong_close": "</b>",
+    "em_open": "<i>",
+    "em_close": "</i>",
+    "link_close": "</a>",
+}
+_LIST_TAGS = ("ul", "ol", "li")
 
 
-def to_html(text: str, formulas: list[Formula]) -> str:
+def to_html(text: str, formulas: list[Formula], is_label: bool = False) -> str:
     """Convert a lesson's text to HTML.
 
     Blank lines separate paragraphs. Each formula is appended to `formulas` and shown as the image
     `formula:N`. A line `![what it shows](NAME)` is shown as the image `picture:NAME`.
+    A label, such as an option, has no lists, code or links.
     """
     parts = []
-    for paragraph in _parser().parse(text):
+    for paragraph in _parser(is_label).parse(text):
+        if paragraph.type == "fence":
+            parts.append(f"<pre>{html.escape(paragraph.content.rstrip())}</pre>")
+        elif paragraph.tag in _LIST_TAGS:
+            start = f' start="{paragraph.attrs["start"]}"' if "start" in paragraph.attrs else ""
+            parts.append(f"<{paragraph.tag}{start}>" if paragraph.nesting > 0 else f"</{paragraph.tag}>")
         for is_displayed, tokens in groupby(paragraph.children or (), lambda token: token.type in _DISPLAYED):
             if is_displayed:
                 parts += [f'<p align="center">{_html(token, formulas)}</p>' for token in tokens]
@@ -39,7 +53,7 @@ def to_html(text: str, formulas: list[Formula]) -> str:
 
 def has_formula(text: str) -> bool:
     formulas: list[Formula] = []
-    to_html(text, formulas)
+    to_html(text, formulas, is_label=True)
     return bool(formulas)
 
 
@@ -47,12 +61,19 @@ def picture_names(text: str) -> list[str]:
     return _PICTURE.findall(text)
 
 
+def is_web_address(url: str) -> bool:
+    return url.lower().startswith(("http://", "https://"))
+
+
 @cache
-def _parser() -> "MarkdownIt":
+def _parser(is_label: bool) -> "MarkdownIt":
     from markdown_it import MarkdownIt  # a launch without a lesson does not need it
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
     parser = MarkdownIt("zero", {"html": False}).enable("emphasis")
+    if not is_label:
+        parser.enable(["list", "fence", "backticks", "link"])
+        parser.validateLink = is_web_address  # type: ignore[method-assign]
     # With spaces or digits allowed beside a dollar sign, a price such as "$5 or $6" would be a formula.
     parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
     parser.disable("math_block")  # $$…$$ is found within a line too
@@ -87,6 +108,11 @@ def _running_text(tokens: list["Token"], formulas: list[Formula]) -> str:
 def _html(token: "Token", formulas: list[Formula]) -> str:
     if token.type == "picture":
         return f'<img src="picture:{token.content}">'
+    if token.type == "code_inline":
+        return f"<code>{html.escape(token.content)}</code>"
+    if token.type == "link_open":
+        address = str(token.attrs["href"])
+        return f'<a href="{html.escape(address)}">' if is_web_address(address) else "<a>"
     if token.tag == "math":
         formulas.append((token.content.strip(), token.type == "math_inline"))
         return f'<img src="formula:{len(formulas) - 1}" style="vertical-align: middle">'

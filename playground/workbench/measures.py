@@ -27,6 +27,7 @@ class Measure:
     digits: int = 3
     optional: bool = False  # the results panel leaves it out while it has no value
     negated: bool = False  # the results panel shows it with the other sign
+    gives_away: bool = False  # a challenge shows its value only once the other conditions are met
     costly: bool = False  # it is computed only for a challenge that names it
     is_about_positive_class: bool = False
     validation_title: str = ""  # for a measure on test data: its title when it is taken on validation data

@@ -61,7 +61,7 @@ SOLUTIONS = {
     ("cluster-shapes", 2): lambda page: page.set(eps=0.55),
     ("cluster-shapes", 3): lambda page: page.add([(0, 2.3), (0, 2.7), (0, 3), (0, 3.4)]),
     ("learning-to-learn", 3): lambda page: page.set(rounds=50, adapting_steps=3),
-    ("diffusion", 3): lambda page: page.set(noise_steps=10),
+    ("diffusion", 3): lambda page: page.set(noise_steps=7),
     ("bayes", 5): lambda page: page.set(degree=3),
     ("few-labels", 3): lambda page: page.set(k=10),
     ("few-labels", 5): lambda page: ask_for_labels(page, 8),

@@ -9,10 +9,11 @@ from playground.lessons.markup import to_html
 
 OUR_TAGS = re.compile(
     r'</?[pbi]>|<br>|<p align="center">|<img src="formula:\d+" style="vertical-align: middle">'
+    r'|</?(ul|ol|li|code|pre|a)>|<ol start="\d+">|<a href="https?://[^"<>]*">'
     r'|<img src="picture:[\w-]+">'
 )
 PIECES = ["$", "$$", "*", "**", "\\", "\n", " ", "x", "<", ">", '"', "&", '<img src="a.png">', "<a href=a>"]
-PIECES += ["![", "](", ")", "\n![](p)\n", "_", "http://a/b"]
+PIECES += ["![", "](", ")", "\n![](p)\n", "_", "http://a/b", "[", "`", "\n- ", "\n```"]
 
 
 @pytest.mark.parametrize(
@@ -35,6 +36,10 @@ PIECES += ["![", "](", ")", "\n![](p)\n", "_", "http://a/b"]
         ("<b>a</b> &amp;", "<p>&lt;b&gt;a&lt;/b&gt; &amp;amp;</p>", []),
         ("a\n![what it shows](picture-1)\nb", '<p>a</p><p align="center">#</p><p>b</p>', []),
         ("a\n$$\nx\n$$\nb", '<p>a</p><p align="center">#</p><p>b</p>', [("x", False)]),
+        ("- a\n- $b$", "<ul><li><p>a</p></li><li><p>#</p></li></ul>", [("b", True)]),
+        ("3. a", '<ol start="3"><li><p>a</p></li></ol>', []),
+        ("`a<$b$`\n```\nif a:\n  *b*\n```", "<p><code>a&lt;$b$</code></p><pre>if a:\n  *b*</pre>", []),
+        ("[a](https://example.com/a_b)", '<p><a href="https://example.com/a_b">a</a></p>', []),
         ("**$k$, *or* not**", "<p><b># <i>or</i> not</b></p>", [("k,", True)]),
     ],
 )
@@ -50,10 +55,10 @@ def test_markup(text, expected, formulas):
         "![](http://example.com/a.png)",
         "![](file:///a.png) ![](../a.png)",
         "Within a line, ![a](name)",
-        "[a link](http://example.com) <http://example.com> http://example.com",
+        "[a file](file:///a) [b](../b) [c](javascript:c) <http://example.com> http://example.com",
         "[a]: http://example.com",
         "<script>a</script> <!-- b -->",
-        "# a\n- b\n1. c\n> d\n`e`\n---",
+        "# a\n> d\n---",
         r"_a_ __b__ C:\*\\ \(x\)",
     ],
 )

@@ -79,8 +79,8 @@ def test_every_name_in_a_key_has_a_meaning(key):
 def test_the_first_screen_invites_to_a_lesson_until_the_first_edit(open_window):
     user = open_window(sources.sample_scene("blobs"))
     user.press("lesson_invitation")
-    chooser = QApplication.activePopupWidget()
-    assert chooser.title() == "Start a Lesson" and len(chooser.actions()) > 3
+    chooser = user.find("lesson_gallery")
+    assert chooser.isVisible() and len(chooser.shown) > 3
     chooser.close()
     user.click((0, 0))
     assert not user.find("lesson_invitation").isVisible()

@@ -95,11 +95,9 @@ def test_every_formula_can_be_typeset(qapp, monkeypatch):
 
 
 def test_a_lesson_starts_from_the_menu_and_shows_only_its_controls(user):
-    listing = user.shell.commands.menus["Lessons"].actions()[0].menu()
-    listing.aboutToShow.emit()
-    chapters = [action.menu().actions() for action in listing.actions()]
-    assert sum(map(len, chapters)) == len(LESSONS) and len(chapters[0]) == 4
-    chapters[0][0].trigger()
+    user.act("choose_lesson")
+    assert len(user.find("lesson_gallery").shown) == len(LESSONS)
+    user.press("lesson_neighbours")
     until(lambda: user.window.lessons.player.lesson is not None)
     user.rest()
     assert user.find("setting_k").isVisible() and user.find("test_error").text() == "14%"

@@ -88,7 +88,14 @@ class Editor(Card):
             row(*scenes),
         )
         layout = column(
-            *parts, self._form, self._giveaway, self._message, STRETCH, row(*finish), margin=10, spacing=5
+            *parts,
+            self._form,
+            self._giveaway.area,
+            self._message,
+            STRETCH,
+            row(*finish),
+            margin=10,
+            spacing=5,
         )
         layout.setStretch(len(parts), 1_000)
         self.setLayout(layout)

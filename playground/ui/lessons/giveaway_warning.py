@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLabel
 from playground.engine.worker import Worker
 from playground.lessons.giveaways import broken_seal, giveaway, what_is_judged
 from playground.lessons.lesson import Page
-from playground.ui.widgets import named
+from playground.ui.widgets import named, scrolling
 
 
 class GiveawayWarning(QLabel):
@@ -22,6 +22,8 @@ class GiveawayWarning(QLabel):
         self._judged: object = None
         self._worker = Worker(self)
         self._worker.succeeded.connect(self._show_sentence)
+        self.area = scrolling(self, "warning")  # of a fixed height, so that the editor's fields never move
+        self.area.setFixedHeight(3 * self.fontMetrics().height())
         self.hide()
 
     def follow(self, pages: tuple[Page, ...], at: int) -> None:

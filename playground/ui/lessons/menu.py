@@ -1,26 +1,22 @@
 """The Lessons menu."""
 
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QFileDialog
 
 from playground.lessons.copies import lacks_answers
 from playground.lessons.lesson import Lesson
 from playground.lessons.lesson_file import LESSON_SUFFIX
-from playground.lessons.library import built_in_lessons, find_lesson
-from playground.lessons.progress import pages_done
+from playground.lessons.library import find_lesson
 from playground.ui.files.save_dialog import ask_where_to_save, starting_folder
 from playground.ui.lessons.notes import SpeakerNotes
 from playground.ui.lessons.opening import Opener
 from playground.ui.lessons.player import Player
 from playground.ui.lessons.presenter import Presenter
 from playground.ui.shell import Shell
-from playground.ui.widgets import plain_caption
 from playground.ui.window_frame import WindowFrame
 
 if TYPE_CHECKING:
@@ -36,11 +32,10 @@ class Lessons(QObject):
         self.marks: MarksPanel | None = None
         self._notes: SpeakerNotes | None = None
         commands = shell.commands
-        self._list = commands.menus["Lessons"].addMenu("Start a Lesson")
-        self._list.aboutToShow.connect(self._fill)
-        commands.add(
-            None, "choose_lesson", "Lessons", lambda: self._list.popup(QCursor.pos()), icon="school-outline"
+        choose = commands.add(
+            "Lessons", "choose_lesson", "Start a Lesson…", self._choose, icon="school-outline"
         )
+        choose.setIconText("Lessons")
         frame.rail.add_at_foot(commands.actions["choose_lesson"])
         commands.add("Lessons", "write_lesson", "Write a Lesson…", self._write)
         commands.add("Lessons", "mark_hand_ins", "Mark Hand-Ins…", self._mark)
@@ -69,24 +64,12 @@ class Lessons(QObject):
         self.editor.save()
         return True
 
-    def _fill(self) -> None:
-        """Build a submenu for each chapter. They are rebuilt each time, because they show progress."""
-        for earlier in self._list.findChildren(QMenu):
-            earlier.deleteLater()
-        self._list.clear()
-        self.player.saver.save_now()
+    def _choose(self) -> None:
+        from playground.ui.lessons.gallery import Gallery
+
+        self.player.saver.save_now()  # the gallery shows the progress that is saved
         self._shell.writer.wait()
-        for chapter, group in groupby(built_in_lessons(), lambda lesson: lesson.chapter):
-            menu, lessons, finished = self._list.addMenu(chapter), list(group), 0
-            for lesson in lessons:
-                done, pages = pages_done(self._shell.home, lesson.title) or (0, 0)
-                finished += (is_finished := 0 < pages <= done)
-                standing = "\t✓" if is_finished else (f"\t{done} of {pages}" if pages else "")
-                menu.addAction(
-                    f"{lesson.number}. {plain_caption(lesson.title)}{standing}",
-                    partial(self.open, lesson.key),
-                )
-            menu.setTitle(chapter + (f"  ({finished} of {len(lessons)} done)" if finished else ""))
+        Gallery(self._shell, self.open).open()
 
     def _mark(self) -> None:
         """Mark hand-ins against the open lesson if it has its answers.

@@ -46,7 +46,8 @@ class LessonPanel(Card):
         header.setStretch(0, 1)
         self._back = button("Back", "previous_page_button", actions["previous_page"].trigger, "Page Up")
         self._next = button("Next", "next_page_button", go_on, "Page Down", "primary")
-        footer = row(self._back, STRETCH, self._position, STRETCH, self._next)
+        # They stand at the left, because the panel's width differs from page to page.
+        footer = row(self._back, self._next, STRETCH, self._position)
         page = self._notice, self._title, self._text, self._answers
         self.controls = column()  # the page's settings and results, which the arrangement puts here
         layout = column(header, *page, self.controls, STRETCH, footer, margin=MARGIN)
@@ -78,7 +79,9 @@ class LessonPanel(Card):
         onward = "Next" if index + 1 < len(lesson.pages) else "Finish"
         self._next.setText("Reveal" if hidden and content.may_be_revealed else onward)
         needs_room = bool(content.number or content.formula or content.writing or content.pictures)
+        needs_room |= bool(content.challenge and content.curve)  # the curves' list takes another line
         if needs_room != self.needs_room:
             self.needs_room = needs_room
             self.room_changed.emit()
+        self._next.setMinimumWidth(6 * self._next.fontMetrics().height())  # enough for any of its texts
         self._next.setAccessibleName(self._next.text())

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, QUrl
-from PySide6.QtGui import QImage, QResizeEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QTextEdit
+from PySide6.QtGui import QCursor, QDesktopServices, QImage, QResizeEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QTextBrowser, QToolTip
 
 from algorithms.core.interruption import checkpoint
 from playground.engine.worker import Worker
@@ -16,7 +16,7 @@ from playground.render.theme import Theme
 from playground.ui.appearance import Appearance
 from playground.ui.formulas import formula_image
 from playground.ui.lessons.pictures import data_address, shown_picture
-from playground.ui.widgets import control
+from playground.ui.widgets import control, plain_tip
 
 TEXT_PIXELS, LINE_PIXELS = 15, 23
 BOX_PADDING, QUESTION_HEIGHT = 9, 130
@@ -24,13 +24,15 @@ SCROLL_BAR_ROOM, LABEL_WIDTH = 10, 260
 TALL = 1.3  # lines; a formula that is taller needs more room than its line has
 
 
-class RichText(QTextEdit):
+class RichText(QTextBrowser):
     """A text view that asks for the full height of its text, and scrolls if it gets less."""
 
     def __init__(self, appearance: Appearance, name: str) -> None:
         super().__init__()
         control(self, name, "The page's text")
-        self.setReadOnly(True)
+        self.setOpenLinks(False)  # a link opens in the user's browser, and only when it is clicked
+        self.anchorClicked.connect(lambda address: QDesktopServices.openUrl(address))
+        self.highlighted.connect(self._show_address)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -67,6 +69,11 @@ class RichText(QTextEdit):
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         """Load only the lesson's own formulas and pictures, never a file or a URL."""
         return self._images.get(QUrl(name).toString(), QImage())
+
+    def _show_address(self, address: QUrl) -> None:
+        """Show where a link leads, since its text can say anything."""
+        text = address.toString(QUrl.ComponentFormattingOption.FullyEncoded)
+        QToolTip.showText(QCursor.pos(), plain_tip(text) if text else "", self)
 
     def _typeset(self) -> None:
         blocks, theme, density = self._blocks, self._appearance.theme, self.devicePixelRatioF()
@@ -108,6 +115,9 @@ def typeset(
     displayed = "line-height: 100%; -qt-line-height-type: proportional"
     parts = [
         f"<style>p {{ font-size: {size}px; margin: 0 0 {gap}px 0; {running}; }}",
+        f"li {{ font-size: {size}px; }} ul, ol {{ margin: 0 0 0 {gap * 3}px; -qt-list-indent: 0; }}",
+        f"a {{ color: {theme.accent}; }} pre {{ white-space: pre-wrap; margin: 0 0 {gap}px 0; }}",
+        f"code, pre {{ font-size: {theme.px(TEXT_PIXELS - 1)}px; background-color: {theme.field}; }}",
         f'p[align="center"] {{ {displayed}; }}</style>',
     ]
     formulas: list[Formula] = []
@@ -138,7 +148,9 @@ def typeset(
 def label_html(text: str, theme: Theme, density: float) -> str:
     """Return HTML for a QLabel. A label cannot load resources, so the images are data URLs."""
     formulas: list[Formula] = []
-    markup = re.sub(r'</?p( align="center")?>|<img src="picture:[^"]*">', " ", to_html(text, formulas))
+    markup = re.sub(
+        r'</?p( align="center")?>|<img src="picture:[^"]*">', " ", to_html(text, formulas, is_label=True)
+    )
     for at, (latex, _) in enumerate(formulas):
         image = _fitted((latex, True), theme, density, theme.px(LABEL_WIDTH))
         width, height = image.deviceIndependentSize().toSize().toTuple()

@@ -20,6 +20,8 @@ COUNT_BARS = 0.09  # of the view's height
 class BanditPainter(Painter[BanditScene]):
     def draw(self, step: Step[Estimates], budget: float | None) -> Drawing:
         model, xs = step.model, places(self.scene)
+        if "arm-policy" not in self.switches:
+            return Drawing(self._scores(model))
         known = (model.counts > 0) | (self.learner.estimation()[0] != 0)
         marks: list[Mark] = self._counts(model)
         if "arm-doubt" in self.switches:
@@ -45,7 +47,7 @@ class BanditPainter(Painter[BanditScene]):
             lines.append(f"true mean {number_text(scene.means[arm], 3)}")
             if scene.rewards == "gaussian":
                 lines[-1] += f", spread {number_text(scene.spreads[arm], 3)}"
-        if step is not None:
+        if step is not None and "arm-policy" in self.switches:
             lines += self._belief_lines(step.model, arm)
         if len(own := scene.hand_rewards[np.array(scene.pulled, np.intp) == arm]):
             lines.append(f"you: {counted(len(own), 'pull')}, mean {number_text(own.mean(), 3)}")

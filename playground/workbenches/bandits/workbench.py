@@ -65,7 +65,11 @@ class BanditsWorkbench(Workbench[BanditScene]):
     stored = BanditData
     samples = SAMPLES
     terms = TERMS
-    switches = (Switch("arm-doubt", "Bounds and posteriors"), Switch("arm-rewards", "The latest rewards"))
+    switches = (
+        Switch("arm-doubt", "Bounds and posteriors"),
+        Switch("arm-rewards", "The latest rewards"),
+        Switch("arm-policy", "The policy's pulls and estimates"),
+    )
     drawing = BanditsDrawing()
     homework = BanditsHomework()
 
@@ -139,6 +143,7 @@ class BanditsWorkbench(Workbench[BanditScene]):
                 "Your regret",
                 "How much more reward you could expect if all your pulls had gone to the best arm.",
                 of_scene=lambda: scene.regret_of(scene.pulled),
+                gives_away=scene.hidden,
             ),
         )
 

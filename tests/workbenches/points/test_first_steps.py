@@ -88,7 +88,7 @@ def test_settings_get_more_room_when_unfolded_and_another_model_shows_its_first(
     before = area.height()
     user.press("more_settings")
     user.rest()
-    assert area.height() > before + 100
+    assert area.height() > 1.5 * before
     area.verticalScrollBar().setValue(60)
     user.choose("model_picker", "logistic")
     assert area.verticalScrollBar().value() == 0

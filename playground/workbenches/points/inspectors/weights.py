@@ -92,10 +92,17 @@ def inspect_weights(inspection: Inspection[PointsScene, Options]) -> InspectorRe
         marks += [Line(contour(xs, ys, fits, level), "ink", 1.4, dashed=True, name="same data loss")]
         marks += [Area(border, 2, 0.16), Line(border, 2, 2, name="same penalty")]
     else:
-        marks, title = relief(xs, ys, losses), "Loss, deeper where it is lower"
-    for path, trail in zip(paths, trails, strict=True):
-        marks += [Line(trail, path.tint, 1.6, name=path.name), Dots(trail[:1], path.tint, 9, hollow=True)]
-        marks += [Dots(trail[1:60], path.tint, 4.5), Dots(trail[-1:], path.tint, 11)]
+        depth = 0.8 if len(paths) == 1 else 0.25  # coloured paths need a pale ground
+        marks, title = relief(xs, ys, losses, depth), "Loss, deeper where it is lower"
+    for at, (path, trail) in enumerate(zip(paths, trails, strict=True)):
+        # Paths often overlap, so each is wider than those that are drawn over it.
+        wider = min(1.8 * (len(paths) - 1 - at), 5)
+        marks += [
+            Line(trail, path.tint, 1.6 + wider, name=path.name),
+            Dots(trail[:1], path.tint, 9, hollow=True),
+        ]
+        marks += [Dots(trail[1:60], path.tint, 4.5)]
+    marks += [Dots(trail[-1:], path.tint, 11) for path, trail in zip(paths, trails, strict=True)]
     facts = [fact(names[at], vector[at]) for at in pair] + [fact("loss", inspection.step.loss)]
     if optimum is not None:
         x, y = optimum[chosen]
@@ -180,7 +187,7 @@ def _losses(
     return xs, ys, np.array([[loss_at(x, y) for x in xs] for y in ys])
 
 
-def relief(xs: Array, ys: Array, losses: Array) -> list[Mark]:
+def relief(xs: Array, ys: Array, losses: Array, depth: float = 0.8) -> list[Mark]:
     """Shade and contour the losses. Square roots are used, so that a bowl has evenly spaced contours."""
     finite = losses[np.isfinite(losses)]
     if not len(finite) or not np.ptp(finite):
@@ -188,7 +195,7 @@ def relief(xs: Array, ys: Array, losses: Array) -> list[Mark]:
     heights = np.nan_to_num((losses - finite.min()) / np.ptp(finite), nan=1, posinf=1)
     lines = contour(xs, ys, heights, *np.linspace(0, 1, 13)[1:-1] ** 2)
     return [
-        shade(heat_image(0.8 * (1 - np.sqrt(heights)) ** 2), xs, ys),
+        shade(heat_image(depth * (1 - np.sqrt(heights)) ** 2), xs, ys),
         Line(lines, "accent", 1, opacity=0.45),
     ]
 

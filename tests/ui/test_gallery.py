@@ -1,0 +1,67 @@
+"""Choosing a lesson, and reading it."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtTest import QTest
+
+from playground.lessons.judging import student_checks
+from playground.lessons.lesson import Lesson
+from playground.lessons.library import find_lesson
+from tests.ui.driver import LEFT, until
+
+
+def test_the_gallery_begins_with_this_workbench_and_searches_the_pages(open_window):
+    user = open_window("worlds")
+    user.act("choose_lesson")
+    gallery = user.find("lesson_gallery")
+    assert gallery.shown[0].lesson.chapter == "Decisions and rewards"
+    search = user.find("lesson_search")
+    search.setText("RECEPTIVE field")
+    assert "convolutional-networks" in [card.lesson.key for card in gallery.shown] and len(gallery.shown) < 4
+    search.setText("zzz")
+    assert user.find("no_lessons").isVisible() and not gallery.shown
+    search.setText("bellman sum")
+    assert not gallery.shown[0].picture.pixmap().isNull()
+    search.returnPressed.emit()
+    until(lambda: user.window.lessons.player.lesson is not None)
+    user.window.lessons.player.turn_to(1)
+    user.act("choose_lesson")
+    assert "pages done" in user.find("lesson_bellman").accessibleDescription()
+    user.find("lesson_gallery").close()
+
+
+def test_next_stays_in_one_place(user):
+    player, places = user.window.lessons.player, set()
+    player.play(lesson := find_lesson("perceptron"))
+    for index in range(len(lesson.pages)):
+        player.turn_to(index)
+        player.reveal()
+        QTest.qWait(20)
+        button = user.find("next_page_button")
+        places.add((button.mapTo(user.window, QPoint()).toTuple(), button.width()))
+    assert len(places) == 1
+
+
+def test_a_link_opens_only_when_it_is_clicked(user, monkeypatch):
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda address: opened.append(address.toString()))
+    lesson = find_lesson("neighbours")
+    content = lesson.pages[0].content.model_copy(update={"text": "[Read more](https://example.com/a)"})
+    user.window.lessons.player.play(Lesson("Links", (lesson.pages[0]._replace(content=content),)))
+    text = user.find("lesson_text")
+    until(lambda: "Read more" in text.toPlainText())
+    QTest.mouseMove(text.viewport(), QPoint(20, 12))
+    assert not opened
+    QTest.mouseClick(text.viewport(), LEFT, pos=QPoint(20, 12))
+    assert opened == ["https://example.com/a"] and "Read more" in text.toPlainText()
+
+
+def test_the_first_bandit_page_does_not_give_the_best_arm_away():
+    page = find_lesson("exploring").pages[0]
+
+    def regret_line(pulls):
+        return student_checks(page, replace(page.scene, pulled=pulls), 0, True, False)[1].sentence
+
+    assert regret_line((2,)) == regret_line((0,)) and "11" in regret_line((0,) * 10 + (2,) * 20)
