@@ -22,7 +22,9 @@ from playground.workbenches.points.training import error_on, error_text, prepare
 
 LESSONS = {lesson.key: find_lesson(lesson.key) for lesson in built_in_lessons()}
 ALL_PAGES = [(key, number) for key, lesson in LESSONS.items() for number in range(1, len(lesson.pages) + 1)]
-ON_POINTS = [lesson.key for lesson in built_in_lessons() if lesson.number <= 18 or 38 <= lesson.number <= 42]
+ON_POINTS = [
+    lesson.key for lesson in built_in_lessons() if not (18 < lesson.number < 38 or 43 <= lesson.number <= 50)
+]
 PAGES = [page for page in ALL_PAGES if page[0] in ON_POINTS]  # test_claims.py checks these
 GRID = np.stack(np.meshgrid(*[np.linspace(-4, 4, 21)] * 2), axis=-1).reshape(-1, 2)
 
