@@ -29,7 +29,8 @@ def read_matrix(text: str, variables: Sequence[str]) -> Matrix:
 def matrix_latex(matrix: Matrix) -> str:
     if len(matrix) == len(matrix[0]) == 1:
         return matrix[0][0].latex()
-    rows = r" \\ ".join(" & ".join(entry.latex() for entry in row) for row in matrix)
+    gap = r",\quad " if len(matrix) == 1 else r" & \quad "  # or [a, b] would look like the product a b
+    rows = r" \\ ".join(gap.join(entry.latex() for entry in row) for row in matrix)
     return rf"\begin{{bmatrix}} {rows} \end{{bmatrix}}"
 
 

@@ -12,6 +12,7 @@ COMPARISON, SUM, PRODUCT, SIGNED, POWER, ATOM = range(6)  # how tightly each hol
 _LATEX_NAMES = {"pi": r"\pi", "<=": r"\le", ">=": r"\ge", "sigmoid": r"\sigma"} | {
     name: f"\\{name}" for name in ("sin", "cos", "tan", "exp", "log", "ln", "tanh", "min", "max")
 }
+_GREEK = ("alpha", "beta", "gamma", "delta", "epsilon", "eta", "theta", "lambda", "mu", "rho", "sigma", "phi")
 
 
 class Written(NamedTuple):
@@ -106,6 +107,7 @@ class _Latex(_Text):
             return _LATEX_NAMES[name]
         letters = name.rstrip("0123456789")
         word = letters if len(letters) == 1 else rf"\mathrm{{{letters}}}"
+        word = f"\\{letters}" if letters in _GREEK else word
         return word if letters == name else f"{word}_{{{name.removeprefix(letters)}}}"
 
     def times(self, first: Node, left: str, right: str) -> str:

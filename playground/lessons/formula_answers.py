@@ -47,7 +47,7 @@ def formula_fault(question: FormulaQuestion) -> str:
 
 def how_to_answer(question: FormulaQuestion) -> str:
     variables = " ".join(question.variables.split()).strip(",; ").replace("$", "").replace("*", "∗")
-    return f"Use {variables}." if variables else "Use numbers only."
+    return f"Variables: {variables}" if variables else "Use numbers only."
 
 
 @lru_cache(maxsize=16)

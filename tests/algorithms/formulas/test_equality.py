@@ -3,7 +3,7 @@
 import pytest
 
 from algorithms.formulas.equality import Domain, Reference, read_variables
-from algorithms.formulas.matrices import read_matrix
+from algorithms.formulas.matrices import matrix_latex, read_matrix
 from algorithms.formulas.parsing import FormulaError
 
 
@@ -69,6 +69,11 @@ def test_other_answers_are_different(variables, right, given):
 def test_the_laws_of_logarithms_hold_for_positive_variables():
     assert compare("x, y", "log(x y)", "log(x) + log(y)") == "positive"
     assert compare("x, y", "log(x) + log(y)", "log(x y)") == "equal"
+
+
+def test_a_matrix_is_typeset_with_greek_letters():
+    latex = matrix_latex(read_matrix("[theta0, 1; 0, lambda]", ("theta0", "lambda")))
+    assert latex == r"\begin{bmatrix} \theta_{0} & \quad 1 \\ 0 & \quad \lambda \end{bmatrix}"
 
 
 def test_a_tolerance_allows_rounded_entries():

@@ -75,7 +75,10 @@ def test_the_features_inspector_shows_the_lifted_points(formulas):
     inspection = inspected_step("xor", "logistic", features="typed", formulas=formulas)
     link = inspect_features(given(inspection, Options(pair=(0, 0)))).detail.link
     assert link[1][:, 0] == pytest.approx(inspection.scene.points.xy.prod(axis=1))
-    assert np.isfinite(inspect_features(given(inspection, Options())).detail.link[1]).all()
+    best = inspect_features(given(inspection, Options())).detail.link[1]
+    assert np.isfinite(best).all()
+    if ";" not in formulas:
+        assert best == pytest.approx(np.column_stack([link[0][:, 0], link[1][:, 0]]))
 
 
 @pytest.mark.parametrize(

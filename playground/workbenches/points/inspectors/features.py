@@ -62,11 +62,18 @@ def inspect_features(inspection: Inspection[PointsScene, Options]) -> InspectorR
 
     regression = scene.task == "regression"
     deciding = np.zeros((len(names), 0)) if weights is None else _deciding_directions(weights[:-1])
-    if pair is not None or (len(names) == 2 and not regression):
+    is_lifted = pair is None and len(names) == 1 and not regression  # a lone feature is drawn over x₁
+    if is_lifted:
+        plane = _Plane(np.zeros(1), np.array([[0.0, 1.0]]), (scene.input_titles[0], names[0]))
+    elif pair is not None or (len(names) == 2 and not regression):
         plane = _coordinate_plane(names, *(pair or (0, 1)))
     else:
         plane = _best_plane(embedded, inputs, deciding)
-    places = plane.project(embedded)
+
+    def placed(X: Array, features: Array) -> Array:
+        return curve(X[:, 0], features[:, 0]) if is_lifted else plane.project(features)
+
+    places = placed(inputs, embedded)
     is_whole = weights is not None and np.allclose(plane.basis @ plane.basis.T @ deciding, deciding)
 
     marks: list[Mark] = []
@@ -82,7 +89,7 @@ def inspect_features(inspection: Inspection[PointsScene, Options]) -> InspectorR
         view = View.around(places, 0.12)
         grid = _grid(points.xy if scene.is_sliced else inputs)
         nodes = scene.inputs_at(grid.reshape(-1, grid.shape[2]))
-        marks.append(_warped_lines(plane.project(model.embed(nodes, space)), len(grid), view))
+        marks.append(_warped_lines(placed(nodes, model.embed(nodes, space)), len(grid), view))
         if is_whole and not regression:
             marks += _regions(model, space, plane, view)
             sentence = "The boundary on the canvas is straight here."
