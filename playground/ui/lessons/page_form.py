@@ -33,16 +33,20 @@ class PageForm(QTabWidget):
             "Controls": ControlsPart(),
             "Predict": PredictionPart(),
             "Challenge": ChallengePart(),
-            "Answers": AnswersPart(),
+            "Number or words": AnswersPart(),
             "Formula": FormulaPart(shell.appearance),
             "Code": CodingPart(shell),
             "More": MorePart(),
         }
+        answers = QTabWidget(documentMode=True)  # in a second row, since one row cannot hold all the tabs
+        named(answers.tabBar(), "answer_kinds", "Kinds of answer", role="open")
         for title, part in self._parts.items():
-            self.addTab(scrolling(part, f"{title.lower()}_part"), title)
+            tabs = answers if isinstance(part, AnswersPart | FormulaPart | CodingPart) else self
+            tabs.addTab(scrolling(part, f"{title.split()[0].lower()}_part"), title)
             part.edited.connect(partial(self._collect, part))
             part.scene_edited.connect(self.scene_edited)
             part.refused.connect(self.warned)
+        self.insertTab(self.count() - 1, answers, "Answers")
 
     def show_page(self, page: Page | None) -> None:
         self._content = None  # so that filling the fields is not taken for editing
