@@ -1,7 +1,5 @@
 """Kernel regression: a separate fit at each place, in which near points count most."""
 
-from collections.abc import Callable
-from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -11,8 +9,8 @@ import numpy as np
 from algorithms.core.arrays import Array, in_chunks, rows_for, squared_distances
 from algorithms.core.capabilities import Curve, Profile
 from algorithms.core.data import Data
-from algorithms.core.editable import Runner, editable, running
-from algorithms.core.learner import Code
+from algorithms.core.editable import editable, running, runs_user_code
+from algorithms.core.learner import Code, Learner
 from algorithms.core.model import Blank, Model
 from algorithms.core.settings import setting
 from algorithms.core.step import Explanation, Outcome, Step, Steps
@@ -60,7 +58,7 @@ class LocalFits(Model):
     data: Data
     bandwidth: float
     degree: int
-    start_runner: Callable[[], Runner] | None  # if the user's code replaces the rule
+    learner: Learner | None  # if it has the user's code, which then makes the predictions
     focus: Array | None = None  # the inputs, in the user's units, at which this step shows the fit
 
     @property
@@ -69,10 +67,7 @@ class LocalFits(Model):
 
     def _fit_at(self, Z: Array, without: Array | None = None) -> tuple[Array, Array, Array]:
         """The weights (m, n), the predictions (m,) and the slopes (m, d). `without` omits a row at each."""
-        if self.start_runner is None:
-            with running(None):
-                return self._apply_rule(Z, without)
-        with closing(self.start_runner()) as runner, running(runner):
+        with running(None) if self.learner is None else self.learner.running_user_code():
             return self._apply_rule(Z, without)
 
     def _apply_rule(self, Z: Array, without: Array | None) -> tuple[Array, Array, Array]:
@@ -156,8 +151,7 @@ class KernelRegression(TabularLearner):
             raise ValueError(
                 f"Kernel regression takes at most {MAX_POINTS:,} points, and there are {data.n:,}."
             )
-        start_runner = None if self.user_code is None else self.start_runner
-        model = LocalFits(data.context, data, self.bandwidth, self.degree, start_runner)
+        model = LocalFits(data.context, data, self.bandwidth, self.degree, self if runs_user_code() else None)
         model.outputs(data.X[:1])  # a mistake in the user's code must end the run, and not a later picture
         yield Step(Blank(data.context))
         by_input = data.X[:, 0].argsort(kind="stable")

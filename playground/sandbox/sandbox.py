@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from algorithms.core.editable import RuleError
+from playground.sandbox.messages import TOO_MUCH_MEMORY
 from playground.sandbox.process import (
     MAX_BATCH,
     Answer,
@@ -135,6 +136,8 @@ class Sandbox:
             self._printed = (self._printed + printed)[-KEPT_PRINTED:]
         if answer.kind == "error":
             reason = " ".join(str(answer.value)[:600].split()).encode(errors="replace").decode()
+            if reason == TOO_MUCH_MEMORY:  # the child has dropped the code's variables
+                self._child.end()
             raise RuleError(reason, answer.line, self._printed)
         self.line = answer.line or self.line
         return answer.value

@@ -36,6 +36,8 @@ VARIANTS = [
     ("mlp", {"dropout": 0.2}, None),
     ("tree", {"criterion": "entropy", "max_depth": None}, "iris"),
     ("descent", {"optimizer": "newton"}, None),
+    ("kernel-regression", {"degree": 1}, None),
+    ("autoencoder", {"variational": True}, None),
     ("thompson", {}, "coins"),
     ("filter", {"stride": 2, "pool": 2, "padding": 1}, None),
     ("rnn", {"cell": "plain"}, None),
