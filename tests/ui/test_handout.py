@@ -94,10 +94,10 @@ def test_a_handout_on_a_full_disk_says_so(user, printed, pick):
     path = pick("never.pdf")
     replace = atomic._replace
 
-    def fail_for_the_handout(source, target):
+    def fail_for_the_handout(target, data):
         if target == path:
             raise OSError(errno.ENOSPC, "No space left on device")
-        replace(source, target)
+        replace(target, data)
 
     with patch.object(atomic, "_replace", fail_for_the_handout):
         user.act("export_handout")
