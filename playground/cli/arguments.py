@@ -100,9 +100,33 @@ def _mark() -> _Parser:
         "lesson", metavar="LESSON", help="your own copy of the lesson, or a built-in one's key"
     )
     parser.add_argument(
-        "folder", type=Path, metavar="FOLDER", help="holds the .handin files, in any subfolders"
+        "source", type=Path, metavar="FOLDER-OR-ZIP", help="holds the .handin files, in any subfolders"
     )
     parser.add_argument("--csv", type=Path, metavar="OUT", help="also save the marks as a table")
+    parser.add_argument(
+        "--gradebook",
+        type=Path,
+        metavar="SHEET",
+        help="the CSV of Canvas or Moodle. OUT is then that sheet, filled in",
+    )
+    parser.add_argument(
+        "--column", metavar="NAME", help="the sheet's column, if it is not named like the lesson"
+    )
+    parser.add_argument(
+        "--match",
+        action="append",
+        default=[],
+        metavar="FILE=ID",
+        help="give a hand-in to the student with this id",
+    )
+    parser.add_argument("--feedback", type=Path, metavar="DIR", help="write a web page for each student here")
+    parser.add_argument("--answers", action="store_true", help="put the right answers into the feedback")
+    parser.add_argument(
+        "--gradescope",
+        type=Path,
+        metavar="RESULTS",
+        help="mark one student, and write Gradescope's results file",
+    )
     return parser
 
 

@@ -19,6 +19,7 @@ class Preferences(BaseModel):
     workbench: str = ""  # the one that was last in view
     lesson: str = ""  # the key or path of the one that was open
     name: str = ""  # the student's, as they last gave it
+    student_id: str = ""
     folded: list[str] = Field(default_factory=list)  # panels
     recent: list[Path] = Field(default_factory=list)
     switches: dict[str, bool] = Field(default_factory=dict)

@@ -36,6 +36,7 @@ class HandIn(Section):
 
     lesson: Line
     name: Line
+    student_id: Line = ""
     pages: Annotated[list[Any], Field(max_length=MAX_PAGES)]
     # One entry for each page. If the lesson has been revised, these identify the page and the chosen option.
     titles: list[Line] | None = None
@@ -76,12 +77,13 @@ def _at(items: list[T] | None, place: int) -> T | None:
     return items[place] if items is not None and place < len(items) else None
 
 
-def hand_in_bytes(lesson: Lesson, name: str, work: Sequence[Work]) -> bytes:
+def hand_in_bytes(lesson: Lesson, name: str, work: Sequence[Work], student_id: str = "") -> bytes:
     """Encode a hand-in. `lesson` is the lesson as in its file, without this student's own data."""
     document = {
         "format": FORMAT,
         "lesson": lesson.title,
         "name": name,
+        **({"student_id": student_id} if student_id else {}),
         "pages": [work_to_json(each._replace(seen=False)) or None for each in work],
         "titles": [page.content.title for page in lesson.pages],
         "questions": [likeness(page.content).questions for page in lesson.pages],

@@ -50,11 +50,27 @@ class MarkSheet:
 
     def is_unread(self, row: Marked, at: int) -> bool:
         written = row.pages[at].written if row.pages else None
-        return written is not None and self.share(written.key) is None
+        return written is not None and self.share(written.key) is None and self.override(row, at) is None
+
+    def override(self, row: Marked, at: int) -> float | None:
+        """Return the share of the page's worth that the lecturer gave in place of its mark, if any."""
+        return self.scores.overrides.get(row.page_keys[at]) if row.page_keys else None
+
+    def comment(self, row: Marked, at: int) -> str:
+        return self.scores.comments.get(row.page_keys[at], "") if row.page_keys else ""
+
+    def total(self, row: Marked) -> float:
+        return sum(self.score(row, at) for at in range(len(row.pages)))
+
+    @property
+    def out_of(self) -> float:
+        return sum(page.content.out_of for page in self.lesson.pages)
 
     def score(self, row: Marked, at: int) -> float:
         if not row.pages or not (content := self.lesson.pages[at].content).out_of:
             return 0.0
+        if (override := self.override(row, at)) is not None:
+            return override * content.out_of
         mark = row.pages[at]
         share = None if mark.written is None else self.share(mark.written.key)
         return mark.score + (share or 0.0) * content.out_of / content.parts

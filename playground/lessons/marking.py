@@ -1,6 +1,5 @@
-"""Marking a folder of hand-ins by the lecturer's own copy of the lesson. No stored verdict is trusted."""
+"""Marking a class's hand-ins by the lecturer's own copy of the lesson. No stored verdict is trusted."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -10,16 +9,16 @@ from playground.files.documents import one_line
 from playground.lessons import judging
 from playground.lessons.copies import for_student, lacks_answers, plain_name
 from playground.lessons.formula_answers import judge_formula
-from playground.lessons.hand_in import HAND_IN_SUFFIX, HandIn, read_hand_in
+from playground.lessons.hand_in import HandIn, read_hand_in
 from playground.lessons.lesson import Lesson, Page
 from playground.lessons.revisions import digest
 from playground.lessons.rules import objections
+from playground.lessons.submissions import Submissions, id_in_file_name
 from playground.lessons.verdicts import CodeMarker, NumberMarker, Verdict, challenge_verdict
 from playground.lessons.work import Work
-from playground.lessons.written_scores import SCORES_FILE, WrittenAnswer, written_answer
+from playground.lessons.written_scores import WrittenAnswer, written_answer
 from playground.limits import UserError
 
-MAX_FILES = 100_000  # of any kind, so that a wrongly chosen folder is soon refused
 JOINER = "\u200c"  # it does not print, but Persian names are spelt with it
 
 
@@ -37,57 +36,23 @@ class Marked(NamedTuple):
     name: str = ""
     pages: tuple[PageMark, ...] = ()  # none if it could not be marked
     remark: str = ""
-
-
-def find_hand_ins(folder: Path) -> tuple[list[Path], list[str]]:
-    """The hand-ins in the folder and its subfolders, and the names of the other files."""
-    if not folder.is_dir():
-        raise UserError(
-            f"{str(folder)!r} is not a folder." + (" Unpack it first." if folder.suffix == ".zip" else "")
-        )
-    found, others = [], []
-    for parent, subfolders, names in os.walk(folder):
-        checkpoint()
-        subfolders[:] = [name for name in subfolders if name != "__MACOSX"]
-        for name in names:
-            # A browser may add .json or .txt, and macOS leaves a "._" file beside each real one.
-            endings = tuple(HAND_IN_SUFFIX + extra for extra in ("", ".json", ".txt"))
-            if name.lower().endswith(endings) and not name.startswith("._"):
-                found.append(Path(parent, name))
-            elif not name.startswith(".") and name != SCORES_FILE:
-                others.append(_shown(Path(parent, name), folder))
-        if len(found) + len(others) > MAX_FILES:
-            raise UserError(f"{folder.name!r} holds more than {MAX_FILES:,} files. Is it the right folder?")
-    return sorted(found), sorted(others)
-
-
-def _shown(path: Path, folder: Path) -> str:
-    return one_line(path.relative_to(folder).as_posix())
+    student_id: str = ""  # as the student typed it
+    key: str = ""  # what the lecturer adds to a hand-in is stored under this
+    page_keys: tuple[str, ...] = ()  # and to a page, under these. They outlast a revision of the lesson.
 
 
 class Marker:
-    def __init__(self, lesson: Lesson, folder: Path) -> None:
+    def __init__(self, lesson: Lesson, source: Path) -> None:
         if lacks_answers(lesson):
             raise UserError("This is a student's copy, without the answers. Mark with your own copy.")
-        self._lesson, self._folder = lesson, folder
-        self.paths, self.other_files = find_hand_ins(folder)
-        if not self.paths:
-            advice = (
-                " Unpack its zip files first."
-                if (any(n.lower().endswith(".zip") for n in self.other_files))
-                else ""
-            )
-            raise UserError(
-                f"There is no {HAND_IN_SUFFIX} file in {str(folder)!r} or its subfolders.{advice}"
-            )
+        self._lesson, self.submissions = lesson, Submissions(source)
         self._verdicts: dict[str, Verdict] = {}  # many students arrive at the same scene
         self._numbers: dict[tuple[int, str], NumberMarker] = {}
         self._code = [CodeMarker(page) for page in lesson.pages]
 
     def __iter__(self) -> Iterator[Marked]:
-        for path in self.paths:
+        for file, path in self.submissions.files:
             checkpoint()
-            file = _shown(path, self._folder)
             try:
                 yield self._mark(path, file, read_hand_in(path))
             except Exception as error:  # one bad file must not stop the others from being marked
@@ -105,7 +70,13 @@ class Marker:
             PageMark() if place is None else self._mark_page(at, page, hand_in, place)
             for at, (page, place) in enumerate(zip(lesson.pages, places, strict=True))
         )
-        return Marked(path, file, name, tuple(marks), " ".join(remarks))
+        key = digest([hand_in.name, hand_in.student_id, hand_in.pages, id_in_file_name(file)])
+        page_keys = tuple(
+            digest([key, page.content.title if place is None else place])
+            for page, place in zip(lesson.pages, places, strict=True)
+        )
+        student_id = one_line(hand_in.student_id).strip()
+        return Marked(path, file, name, tuple(marks), " ".join(remarks), student_id, key, page_keys)
 
     def _mark_page(self, at: int, page: Page, hand_in: HandIn, place: int) -> PageMark:
         content, student, value = page.content, plain_name(hand_in.name), hand_in.pages[place]

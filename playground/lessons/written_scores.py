@@ -1,4 +1,4 @@
-"""The scores that a lecturer gives to written answers, and their file in the folder of hand-ins.
+"""What a lecturer adds to the automatic marks, and the file that keeps it beside the hand-ins.
 
 A score's key depends only on the hand-in: the student, the page that holds the answer, and the text. So a
 later edit of the lesson cannot lose a score or move it. docs/homework.md describes the format.
@@ -6,7 +6,7 @@ later edit of the lesson cannot lose a score or move it. docs/homework.md descri
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, ValidationError
 
@@ -29,6 +29,9 @@ class WrittenScores(Section):
     format: int = FORMAT
     shares: dict[str, Share | None] = Field(default_factory=dict)  # None for a score that was taken back
     by_title: dict[str, Share] = Field(default_factory=dict)  # from format 1, whose keys cannot be read back
+    overrides: dict[str, Share | None] = Field(default_factory=dict)  # of a whole page's mark
+    comments: dict[str, str] = Field(default_factory=dict)  # on a page, for the student
+    matches: dict[str, str] = Field(default_factory=dict)  # a hand-in's student, as an id in the gradebook
 
 
 def written_answer(
@@ -49,8 +52,13 @@ def written_answer(
     )
 
 
-def read_written_scores(folder: Path) -> WrittenScores:
-    if not (path := folder / SCORES_FILE).is_file():
+def scores_path(source: Path) -> Path:
+    """It is inside a folder of hand-ins, or beside a zip file of them."""
+    return source.with_name(f"{source.stem}.{SCORES_FILE}") if source.is_file() else source / SCORES_FILE
+
+
+def read_written_scores(source: Path) -> WrittenScores:
+    if not (path := scores_path(source)).is_file():
         return WrittenScores()
     value = read_json(path, "scores", FORMAT)
     if value["format"] == 1 and "shares" in value:
@@ -62,8 +70,17 @@ def read_written_scores(folder: Path) -> WrittenScores:
 
 
 def written_scores_bytes(
-    folder: Path, changes: Mapping[str, float | None], migrated: Mapping[str, float]
+    source: Path,
+    changes: Mapping[str, float | None],
+    migrated: Mapping[str, float],
+    **others: Mapping[str, Any],
 ) -> bytes:
-    """Apply these changes to the file's current contents, since someone else may be scoring other answers."""
-    scores = read_written_scores(folder)
-    return json_bytes(scores.model_dump() | {"shares": {**migrated, **scores.shares, **changes}})
+    """Apply these changes to the file's current contents, since someone else may be scoring other answers.
+
+    `others` holds changes to the overrides, the comments or the matches.
+    """
+    stored = read_written_scores(source).model_dump()
+    stored["shares"] = {**migrated, **stored["shares"], **changes}
+    for name, values in others.items():
+        stored[name] |= values
+    return json_bytes(stored)

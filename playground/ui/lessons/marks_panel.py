@@ -1,10 +1,18 @@
 """Marking a folder of hand-ins in the window: a table that fills as it goes, beside each student's page."""
 
+from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QProgressBar, QSizePolicy, QTableView
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QFileDialog,
+    QHeaderView,
+    QProgressBar,
+    QSizePolicy,
+    QTableView,
+)
 
 from playground.engine.worker import Report, Worker
 from playground.files.atomic import write_atomically
@@ -13,10 +21,12 @@ from playground.lessons.lesson import Lesson
 from playground.lessons.mark_sheet import MarkSheet, passed_over
 from playground.lessons.marking import Marked, Marker
 from playground.lessons.progress import Progress
+from playground.lessons.submissions import Submissions
 from playground.lessons.written_scores import (
     SCORES_FILE,
     WrittenScores,
     read_written_scores,
+    scores_path,
     written_scores_bytes,
 )
 from playground.limits import UserError
@@ -25,7 +35,10 @@ from playground.ui.files.save_dialog import ask_where_to_save
 from playground.ui.files.writer import Save
 from playground.ui.fitted_text import FittedCells
 from playground.ui.lessons.draft import file_stem
+from playground.ui.lessons.feedback import Feedback
+from playground.ui.lessons.gradebook_dialog import GradebookDialog
 from playground.ui.lessons.marks_table import FIRST_PAGE, MarksTable
+from playground.ui.lessons.page_review import PageReview
 from playground.ui.lessons.player import Player
 from playground.ui.panels.number_field import TextField
 from playground.ui.shell import Shell
@@ -40,6 +53,7 @@ from playground.ui.widgets import (
     named,
     row,
     scrolling,
+    switch,
 )
 from playground.wording import counted, number_text
 
@@ -55,6 +69,8 @@ class MarksPanel(Card):
         self._open: tuple[Marked, Progress] | None = None
         self._scored: tuple[str, float] | None = None  # the key and the worth that the score's field is for
         self._unsaved: dict[str, float | None] = {}
+        self._added: defaultdict[str, dict[str, object]] = defaultdict(dict)  # comments, marks and matches
+        self._submissions: Submissions | None = None  # it keeps the files of a zip unpacked
         self._title, self._state = (
             ShortLabel("title"),
             named(label(role="muted", wrap=True), "marks_state", "State"),
@@ -95,14 +111,44 @@ class MarksPanel(Card):
             "Next to read", "next_unread", self._open_unread, "The next written answer without a score"
         )
         self._save = button("Save CSV…", "save_marks", self._save_csv, role="primary")
+        self._review = PageReview(self._store, shell.warn)
+        self._returning = holder(
+            row(
+                button(
+                    "Gradebook…",
+                    "fill_gradebook",
+                    self._fill_gradebook,
+                    "Fill in the sheet of Canvas or Moodle",
+                ),
+                button(
+                    "Feedback…", "write_feedback", self._write_feedback, "Write a web page for each student"
+                ),
+                answers := switch(
+                    "With answers",
+                    "feedback_answers",
+                    lambda _: None,
+                    "Put the right answers into the feedback",
+                ),
+            )
+        )
+        self._with_answers = answers
         buttons = row(button("Close", "close_marks", self._close), STRETCH, self._next, self._save)
         area = scrolling(holder(notes), "marks_notes")
         area.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         layout = column(
-            self._title, self._state, self._running, self._table, self._scoring, area, buttons, margin=12
+            self._title,
+            self._state,
+            self._running,
+            self._table,
+            self._scoring,
+            self._review,
+            area,
+            self._returning,
+            buttons,
+            margin=12,
         )
         layout.setStretch(3, 2)
-        layout.setStretch(5, 1)
+        layout.setStretch(6, 1)
         self.setLayout(layout)
         self.setFixedWidth(WIDTH)
         self._worker = Worker(self)
@@ -115,12 +161,13 @@ class MarksPanel(Card):
         self._shell.writer.flush()  # scores that were just given
         self._folder, self._open, self._unsaved, self._marked = folder, None, {}, []
         self.sheet = sheet = MarkSheet(lesson, WrittenScores())
-        marked = self._marked
+        marked, self._added = self._marked, defaultdict(dict)
 
         def work(report: Report) -> tuple[int, list[str]]:
             marker = Marker(lesson, folder)
             sheet.scores = read_written_scores(folder)
-            report(counts := (len(marker.paths), marker.other_files))
+            self._submissions = marker.submissions
+            report(counts := (len(marker.submissions.files), marker.submissions.other_files))
             for each in marker:
                 marked.append(each)
                 report(counts)
@@ -189,6 +236,7 @@ class MarksPanel(Card):
         self._state.setText(state or self._state.text())
         self._running.setVisible(self._worker.busy)
         self._save.setEnabled(bool(self.sheet.rows) and not self._worker.busy)
+        self._returning.setEnabled(self._save.isEnabled())
         self._next.setVisible(bool(self._unread()))
         self._hardest.setText("\n".join(self.sheet.hardest_first()))
 
@@ -241,6 +289,10 @@ class MarksPanel(Card):
     def _show_scoring(self) -> None:
         self._score.clearFocus()  # so that a score being typed goes to the answer that was in view
         self._scored = written = self._written()
+        is_open = self._open is not None and self._player.progress is self._open[1]
+        self._review.show_page(
+            self.sheet, self._open[0] if self._open and is_open else None, self._player.index
+        )
         page = self._player.page
         guide = page.content.writing.guide if written and page and page.content.writing else ""
         self._guide.setText(f"A good answer: {guide}")
@@ -267,14 +319,36 @@ class MarksPanel(Card):
         self._score.show_text(text.strip())
         return True
 
+    def _store(self, table: str, key: str, value: object) -> None:
+        getattr(self.sheet.scores, table)[key] = self._added[table][key] = value
+        self._save_scores()
+        if table == "overrides":
+            self._model.refresh()
+            self._refresh()
+
+    def _fill_gradebook(self) -> None:
+        title, start = "The Sheet of Canvas or Moodle", str(self._folder.parent)
+        if name := QFileDialog.getOpenFileName(self._shell.window, title, start, "Sheets (*.csv)")[0]:
+            GradebookDialog(self._shell, self.sheet, Path(name), self._store).open()
+
+    def _write_feedback(self) -> None:
+        title, start = "A Folder for the Feedback", str(self._folder.parent)
+        if name := QFileDialog.getExistingDirectory(self._shell.window, title, start):
+            self._shell.background_task.run(
+                "Writing feedback",
+                partial(Feedback(self.sheet, self._with_answers.isChecked()).write, Path(name)),
+                lambda count: self._shell.say(f"Wrote {counted(count, 'feedback file')}."),
+                makes_file=True,
+            )
+
     def _save_scores(self) -> None:
-        given = dict(self._unsaved)
+        given, added = dict(self._unsaved), {name: dict(values) for name, values in self._added.items()}
         save = Save(
-            "Your scores for written answers are not saved.",
-            partial(written_scores_bytes, self._folder, given, dict(self.sheet.migrated)),
-            partial(write_atomically, self._folder / SCORES_FILE),
+            "Your scores and comments are not saved.",
+            partial(written_scores_bytes, self._folder, given, dict(self.sheet.migrated), **added),
+            partial(write_atomically, scores_path(self._folder)),
             name=SCORES_FILE,
-            is_precious=lambda: bool(given),
+            is_precious=lambda: bool(given or added),
         )
         self._shell.writer.keep(("scores", self._folder), save)
 

@@ -38,7 +38,8 @@ class Lessons(QObject):
         choose.setIconText("Lessons")
         frame.rail.add_at_foot(commands.actions["choose_lesson"])
         commands.add("Lessons", "write_lesson", "Write a Lesson…", self._write)
-        commands.add("Lessons", "mark_hand_ins", "Mark Hand-Ins…", self._mark)
+        commands.add("Lessons", "mark_hand_ins", "Mark Hand-Ins…", partial(self._mark, False))
+        commands.add("Lessons", "mark_zip", "Mark a Zip File of Hand-Ins…", partial(self._mark, True))
         commands.separate("Lessons")
         self.player = Player(shell, frame)
         self.opener = Opener(shell, self.player)
@@ -71,7 +72,7 @@ class Lessons(QObject):
         self._shell.writer.wait()
         Gallery(self._shell, self.open).open()
 
-    def _mark(self) -> None:
+    def _mark(self, is_zip: bool) -> None:
         """Mark hand-ins against the open lesson if it has its answers.
 
         Otherwise ask for the lesson's file.
@@ -82,18 +83,21 @@ class Lessons(QObject):
             self.player.progress,
         )
         if progress is not None and not lacks_answers(progress.source):
-            self._ask_for_hand_ins(progress.source, start)
+            self._ask_for_hand_ins(progress.source, start, is_zip)
         elif file := QFileDialog.getOpenFileName(
             window, "Your Own Copy of the Lesson", start, f"Lessons (*{LESSON_SUFFIX})"
         )[0]:
-            then = partial(self._ask_for_hand_ins, start=str(Path(file).parent))
+            then = partial(self._ask_for_hand_ins, start=str(Path(file).parent), is_zip=is_zip)
             self._shell.writer.submit(lambda: find_lesson(file), then)
 
-    def _ask_for_hand_ins(self, lesson: Lesson, start: str) -> None:
+    def _ask_for_hand_ins(self, lesson: Lesson, start: str, is_zip: bool) -> None:
         from playground.ui.lessons.marks_panel import MarksPanel
 
-        if folder := QFileDialog.getExistingDirectory(
-            self._shell.window, f"The Hand-Ins for {lesson.title}", start
+        asking = self._shell.window, f"The Hand-Ins for {lesson.title}", start
+        if folder := (
+            QFileDialog.getOpenFileName(*asking, "Zip files (*.zip)")[0]
+            if is_zip
+            else QFileDialog.getExistingDirectory(*asking)
         ):
             self.player.leave()
             if self.editor is not None:

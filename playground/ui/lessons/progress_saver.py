@@ -75,8 +75,8 @@ class ProgressSaver(QObject):
         alike = (each for each in self._behind if each.source == lesson)
         return next((each for each in alike if not lesson.personal or plain_name(each.name) == whose), None)
 
-    def hand_in(self, progress: Progress, path: Path) -> None:
-        content = partial(hand_in_bytes, progress.source, progress.name, tuple(progress.work))
+    def hand_in(self, progress: Progress, path: Path, student_id: str = "") -> None:
+        content = partial(hand_in_bytes, progress.source, progress.name, tuple(progress.work), student_id)
 
         def note_saved(_: None) -> None:
             self._shell.remember(path)

@@ -51,6 +51,13 @@ class Summary(Dialog):
         )
         self._name.setText(progress.name or shell.preferences.name)
         self._name.setReadOnly(progress.source.personal)  # its data was drawn for this name
+        self._id = named(
+            QLineEdit(maxLength=MAX_LINE, placeholderText="Student id, if asked for"),
+            "student_id",
+            "Your student id",
+        )
+        is_same_student = self._name.text() == shell.preferences.name
+        self._id.setText(shell.preferences.student_id if is_same_student else "")
         hand_in = button("Hand in…", "hand_in_save", self._hand_in, "Save one file to send to your lecturer")
         leave = button("Leave the lesson", "summary_leave", self._leave, "Your work is kept")
         start_over = button("Start over…", "start_over", self._ask_to_start_over)
@@ -61,7 +68,7 @@ class Summary(Dialog):
                 pages,
                 *([self._set_aside()] if progress.set_aside else []),
                 self._standing,
-                row(self._name, hand_in),
+                row(self._name, self._id, hand_in),
                 row(start_over, STRETCH, button("Keep working", "summary_close", self.reject), leave),
                 margin=16,
                 spacing=9,
@@ -119,7 +126,8 @@ class Summary(Dialog):
         stem = file_stem(self._progress.source, name)
         if path := ask_where_to_save(self._shell.workspace, "Hand-in", HAND_IN_SUFFIX, stem=stem):
             self._progress.name = self._shell.preferences.name = name
-            self._player.saver.hand_in(self._progress, path)
+            self._shell.preferences.student_id = student_id = self._id.text().strip()
+            self._player.saver.hand_in(self._progress, path, student_id)
             self.accept()
 
 
