@@ -18,6 +18,7 @@ Sampler = Callable[[AnyStep], tuple[float, ...]]
 class Curves(NamedTuple):
     rows: Array  # the step's number, then what the sampler gave
     edits: tuple[int, ...]  # the steps at which the points or settings changed
+    edit_epochs: tuple[int, ...] = ()  # the epoch or episode of each edit
 
 
 NO_CURVES = Curves(np.zeros((0, 1)), ())
@@ -40,13 +41,14 @@ class CurveRecorder:
     def is_behind(self) -> bool:
         return bool(self._waiting)
 
-    def branch(self, number: int, mark: bool) -> None:
-        rows, edits = self.snapshot()
+    def branch(self, number: int, mark: bool, epoch: int = 0) -> None:
+        rows, edits, epochs = self.snapshot()
         self._waiting = deque(entry for entry in self._waiting if entry[0] < number)
         kept = rows[rows[:, 0] <= number][: np.searchsorted(rows[:, 0], number) + 1]
-        self._curves = Curves(
-            kept, (*(edit for edit in edits[-200:] if edit < number), *([number] if mark else []))
-        )
+        marked = {edit: at for edit, at in zip(edits[-200:], epochs[-200:], strict=True) if edit < number}
+        if mark:
+            marked[number] = epoch
+        self._curves = Curves(kept, tuple(marked), tuple(marked.values()))
         self._origin = self._next = number
 
     def offer(self, number: int, step: AnyStep, sampler: Sampler, sparseness: float) -> None:

@@ -117,7 +117,7 @@ class Run:
             self.curves = CurveRecorder(job.curve)
         number = job.first_number if origin is None else origin.number + (job.replacement is not None)
         self.timeline.branch(number, first)
-        self.curves.branch(number, mark=origin is not None and not job.continues_gesture)
+        self.curves.branch(number, origin is not None and not job.continues_gesture, first.epoch)
         self._arrive(steps)
         self.solving = job.approach is Approach.INSTANT or (job.approach is Approach.SOLVE and self.playing)
         self.pace.start(now, resumed=job.approach is Approach.RESUME)

@@ -21,6 +21,7 @@ class RunSummary(NamedTuple):
     edits: tuple[int, ...]
     stand_in: Chart | None
     curves: tuple[Curve, ...] = ()
+    edit_epochs: tuple[int, ...] = ()
 
     @property
     def has_losses(self) -> bool:
@@ -50,7 +51,7 @@ def curve_titles(runs: Sequence[RunSummary | None]) -> dict[str, str]:
 
 
 def _own_curves(
-    scene: Scene, runs: Sequence[RunSummary | None], key: str, log: bool
+    scene: Scene, active: int, runs: Sequence[RunSummary | None], key: str, log: bool
 ) -> tuple[Chart, list[Series]]:
     found = [(at, c) for at, run in enumerate(runs) if run for c in run.curves if c.key == key]
     first = found[0][1]
@@ -64,7 +65,9 @@ def _own_curves(
     if key == curve_keys(runs)[0]:
         series = pinned(scene.pins) + series
     log = log and not any((c.values < 0).any() for _, c in found)  # a log scale would hide negative values
-    chart = replace(loss_chart(title, series, (), log), x_label=first.x_label, x_is_step=first.x_is_step)
+    own = runs[active]
+    edits = () if own is None else own.edits if first.x_is_step else own.edit_epochs
+    chart = replace(loss_chart(title, series, edits, log), x_label=first.x_label, x_is_step=first.x_is_step)
     if np.isfinite(floor := min(c.floor for _, c in found)) and not log:
         raised = [each._replace(values=np.maximum(each.values, floor)) for each in series]
         chart = replace(chart, view=loss_chart(title, raised, (), log).view)
@@ -77,7 +80,7 @@ def results_chart(
     """Return the chart and its series. There are no series if another chart replaces the curves."""
     keys = curve_keys(runs) or [LOSS]
     if (key := chosen if chosen in keys else keys[0]) != LOSS:
-        return _own_curves(scene, runs, key, log)
+        return _own_curves(scene, active, runs, key, log)
     learners, own = [entry.learner for entry in scene.models], runs[active]
     drawn = [(at, run) for at, run in enumerate(runs) if run and run.has_losses and learners[at].iterative]
     if not drawn:

@@ -55,4 +55,5 @@ def played(
 def summary_of(frame: Frame | None) -> RunSummary | None:
     if frame is None or frame.picture is None:
         return None
-    return RunSummary(*frame.curves, frame.picture.readings.chart, frame.picture.readings.curves)
+    (rows, edits, epochs), readings = frame.curves, frame.picture.readings
+    return RunSummary(rows, edits, readings.chart, readings.curves, epochs)

@@ -151,6 +151,7 @@ class ClassButtons(Generic[S]):
     on_pick: Callable[[Session[S], int], object] | None = None
     leading: Command[S] | None = None  # its button stands before the classes
     commands: Sequence[Command[S]] = ()  # further commands for the current class
+    markers: Callable[[S], Sequence[int]] | None = None  # by default, a class's index gives its shape
 
 
 def make_edit(session: Session[S], label: str, edit: Callable[[S], S], effect: Effect) -> bool:

@@ -25,6 +25,7 @@ class Measure:
     headline: str = ""  # its short title, if panels and captions show it; the first two are compared
     is_share: bool = False  # from 0 to 1, and written as a percentage
     digits: int = 3
+    negligible: float = 0.0  # a value that is nearer to 0 is written as 0
     optional: bool = False  # the results panel leaves it out while it has no value
     negated: bool = False  # the results panel shows it with the other sign
     gives_away: bool = False  # a challenge shows its value only once the other conditions are met
@@ -44,6 +45,8 @@ class Measure:
     def text(self, value: float | None) -> str:
         if value is None:
             return "–"
+        if abs(value) < self.negligible:
+            value = 0.0
         return percent_text(value) if self.is_share else number_text(value, self.digits)
 
     def panel_text(self, value: float | None) -> str:

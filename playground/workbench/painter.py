@@ -32,7 +32,7 @@ class Curve(NamedTuple):
     xs: Array
     values: Array
     floor: float = -math.inf  # the axis need not reach lower, though the curve may
-    x_is_step: bool = False  # a click on the curve then goes to that step
+    x_is_step: bool = False  # a click on the curve then goes to that step; otherwise x is the epoch
 
 
 class Readings(NamedTuple):

@@ -4,11 +4,12 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QInputDialog, QMenu, QToolButton, QWidget
 
 from algorithms.core.data import UNLABELLED
 from playground.limits import MAX_CLASSES
-from playground.ui.icons import class_icon
+from playground.ui.icons import class_icon, dot_icon
 from playground.ui.widgets import Choice, action_button, control, empty_out, plain_caption, row
 from playground.ui.workspace import Workspace
 from playground.wording import told_apart
@@ -114,10 +115,16 @@ class ClassBar(QWidget):
             chip.show()  # at once, or it would not be measured
         self._list.set_options((name, index) for index, name in names.items())
         for at, index in enumerate(names):
-            self._list.setItemIcon(at, class_icon(self.workspace.appearance.theme, index))
+            self._list.setItemIcon(at, self._icon(index))
         self._list.setVisible(is_listed)
         self._add.setEnabled(len(self._names) < MAX_CLASSES)
         self.updateGeometry()
+
+    def _icon(self, index: int) -> QIcon:
+        theme, markers = self.workspace.appearance.theme, self._classes.markers
+        if markers is None:
+            return class_icon(theme, index)
+        return dot_icon(theme, index, markers(self.document.scene)[index])
 
     def _chip(self, index: int, name: str) -> QToolButton:
         names, theme = self._names, self.workspace.appearance.theme
@@ -127,7 +134,7 @@ class ClassBar(QWidget):
             tip += EDIT_TIP
         chip = control(QToolButton(), f"class_chip_{index + 1}", f"Draw {name}", tip)
         chip.setCheckable(True)
-        chip.setIcon(class_icon(theme, index))
+        chip.setIcon(self._icon(index))
         chip.setIconSize(QSize(theme.px(18), theme.px(18)))
         chip.clicked.connect(lambda: self.pick(index))
         if index != UNLABELLED:

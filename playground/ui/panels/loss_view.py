@@ -17,7 +17,13 @@ def run_summaries(workspace: Workspace) -> list[RunSummary | None]:
     return [
         None
         if frame is None or frame.picture is None
-        else RunSummary(*frame.curves, frame.picture.readings.chart, workspace.run_manager.own_curves(index))
+        else RunSummary(
+            frame.curves.rows,
+            frame.curves.edits,
+            frame.picture.readings.chart,
+            workspace.run_manager.own_curves(index),
+            frame.curves.edit_epochs,
+        )
         for index, frame in enumerate(workspace.run_manager.frames)
     ]
 

@@ -36,7 +36,7 @@ class BanditPainter(Painter[BanditScene]):
             ]
         estimates = levels(xs[known], model.values[known], 0, HALF_WIDTH)
         marks.append(Line(estimates, "accent", 3.5, name="estimate", front=True))
-        return Drawing(marks + self._scores(model))
+        return Drawing(marks + self._scores(model) + self._runs_note())
 
     def pointed(self, step: Step[Estimates] | None, place: Array) -> list[Mark]:
         scene = self.scene
@@ -60,21 +60,34 @@ class BanditPainter(Painter[BanditScene]):
         starts = np.arange(0, step.model.pulls, size)
         ends = np.minimum(starts + size, step.model.pulls)
 
+        runs = self.learner.runs
+        x_label = f"step (mean of {runs:,} runs)" if runs > 1 else "step"
+
         def blocks(values: Array) -> Array:
             return np.asarray(np.add.reduceat(values, starts) / (ends - starts))
 
         return (
-            Curve("Reward", "Reward", "step", ends, blocks(history.reward), x_is_step=True),
+            Curve("Reward", "Reward", x_label, ends, blocks(history.reward), x_is_step=True),
             Curve(
                 "Share of best pulls",
                 "Share of best pulls",
-                "step",
+                x_label,
                 ends,
                 blocks(history.best_arm),
                 x_is_step=True,
             ),
-            Curve("Regret", "Regret", "step", ends, history.regret[ends - 1], x_is_step=True),
+            Curve("Regret", "Regret", x_label, ends, history.regret[ends - 1], x_is_step=True),
         )
+
+    def _runs_note(self) -> list[Mark]:
+        view, runs = self.viewport.view, self.learner.runs
+        if runs == 1 or self.scene.pulled:  # the user's score then has this place
+            return []
+        text = f"This is run 1 of {runs:,}."
+        if self.viewport.width >= 440:
+            text += " The scores and curves are means over all runs."
+        x, y = np.array([view.left, view.top]) + [6, -2] * self.viewport.pixel
+        return [Label(x, y, text, "muted", (0, 0), small=True)]
 
     def _counts(self, model: Estimates) -> list[Mark]:
         xs, view = places(self.scene), self.viewport.view

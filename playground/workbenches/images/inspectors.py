@@ -215,7 +215,14 @@ def hidden_layer(inspected: Inspected) -> InspectorResult:
     places, share = inspection.in_two_dimensions(features[:-1], labels, features[-1:])
     names = told_apart(scene.class_names, 10)
     marks: list[Mark] = [
-        Dots(places[:-1][(labels == label) & (test == held)], label, 6, label, held, names[label])
+        Dots(
+            places[:-1][(labels == label) & (test == held)],
+            label,
+            6,
+            scene.markers[label],
+            held,
+            names[label],
+        )
         for label in np.unique(labels).tolist()
         for held in (False, True)
     ]

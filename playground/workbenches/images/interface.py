@@ -75,6 +75,7 @@ INTERFACE: Interface[ImagesScene] = Interface(
         learns,
         digits_by_name=True,
         leading=commands.ADD_PICTURE,
+        markers=lambda scene: scene.markers,
     ),
     view_buttons=commands.PAD_COMMANDS,
     commands=[

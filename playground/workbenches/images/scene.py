@@ -20,6 +20,8 @@ from playground.workbenches.images.picture_set import PictureSet
 Rows = tuple[tuple[float, ...], ...]
 Stroke = tuple[tuple[float, float], ...]  # x to the right and y downwards, from 0 to 1 across the pad
 DRAWN = "own-drawings"  # the sample that begins without pictures
+# The markers of classes that are named after a shape.
+MARKERS = {"circle": 0, "triangle": 1, "square": 2, "diamond": 3, "star": 5, "cross": 7}
 
 
 def as_rows(values: Array) -> Rows:
@@ -81,6 +83,13 @@ class ImagesScene(Scene[ConvolutionalNetwork | Autoencoder | HandFilter]):
     def data(self) -> tuple[object, ...]:
         """The pad counts as data only for a filter, which works on it. A network does not train on it."""
         return (*super().data, (self.pad.greys, self.pad.shift) if self.has_filter else None)
+
+    @cached_property
+    def markers(self) -> list[int]:
+        """Each class's marker. A class that is named after a shape has that shape, and no other class has."""
+        named = {label: MARKERS[name] for label, name in enumerate(self.class_names) if name in MARKERS}
+        free = (shape for shape in range(20) if shape not in named.values())
+        return [named[label] if label in named else next(free) for label in range(len(self.class_names))]
 
     def rows(self, test: bool) -> Array:
         rows = np.flatnonzero(self.pictures.test == test)

@@ -13,6 +13,7 @@ from algorithms.reinforcement.learner import WorldLearner
 from algorithms.reinforcement.policy_evaluation import PolicyEvaluation
 from playground.workbench.measures import STEP_COUNT, Measure, loss_measure
 from playground.workbench.painter import Curve
+from playground.workbenches.worlds.pictures.layout import NEGLIGIBLE
 
 SMOOTHED_OVER = 25  # episodes, or a fortieth of them if that is more
 MOST_DRAWN = 2000
@@ -36,6 +37,7 @@ START = Measure(
     "The model's estimate of the value of the start cell.",
     lambda step: step.model.start_value,
     headline="Estimate",
+    negligible=NEGLIGIBLE,
 )
 POLICY = Measure(
     "policy_value",
@@ -43,6 +45,7 @@ POLICY = Measure(
     "What the actions that look best really earn from the start, worked out exactly in the true world.",
     lambda step: step.model.policy_value,
     headline="Policy",
+    negligible=NEGLIGIBLE,
 )
 OPTIMAL = Measure(
     "optimal_value",
@@ -50,6 +53,7 @@ OPTIMAL = Measure(
     "The most that any policy earns from the start.",
     lambda step: step.model.optimal_value,
     headline="Best",
+    negligible=NEGLIGIBLE,
 )
 RETURN = Measure(
     "return",
@@ -58,6 +62,7 @@ RETURN = Measure(
     "It includes the random actions.",
     _return,
     headline="Return",
+    negligible=NEGLIGIBLE,
     optional=True,
 )
 OTHERS = (

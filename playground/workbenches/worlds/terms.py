@@ -6,7 +6,8 @@ _Q = "The value of taking one action in a cell. Each triangle stands for the mov
 TERMS = {
     "wall": "A move into it leaves the agent where it is.",
     "start": "Where each episode begins.",
-    "exit": "It pays the reward that it shows, and ends the episode.",
+    "goal": "An exit that is worth reaching. It pays the reward that it shows, and ends the episode.",
+    "hole": "An exit to avoid. It pays the reward that it shows, and ends the episode.",
     "cliff": "Entering it pays the cliff reward and leads back to the start. The episode goes on.",
     "wind": "It pushes each move from its column up or down, by the number of cells shown below it.",
     "jump": "Every action at the dot leads to the arrow's tip, and pays the reward shown.",
@@ -21,7 +22,7 @@ TERMS = {
     "q below 0": _Q,
     "policy": "The action for each cell. Several arrows show a tie, or their lengths show probabilities.",
     "likeliest route": "Where the arrows lead from the start, if no move slips.",
-    "agent": "Where the agent is now. The line behind it is its trail in this episode.",
+    "agent": "Where the agent is now. Its trail in this episode fades behind it.",
     "latest update": "The action that was just taken, whose Q has just changed.",
     "replayed": "Remembered actions that were updated after the latest real move.",
     "visits": "How many moves the agent has made from each cell.",

@@ -57,7 +57,7 @@ def test_every_tool_paints_and_the_key_explains_it(open_window):
     assert (world.wind[6], world.jumps, world.rewards) == (2, (((0, 0), (4, 5), 5),), (((2, 4), 5),))
     user.rest()
     assert user.frame.step.model.mdp.grid == world and "loop of rewards" in user.find("banner").text()
-    expected = {"wall", "start", "exit", "cliff", "wind", "jump", "reward", "policy", "likeliest route"}
+    expected = {"wall", "start", "goal", "cliff", "wind", "jump", "reward", "policy", "likeliest route"}
     until(lambda: expected < {entry.name for entry in user.find("key").entries})
     assert all(meaning(entry.name, WORKBENCH.terms) for entry in user.find("key").entries)
 

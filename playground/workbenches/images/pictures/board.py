@@ -146,7 +146,9 @@ class Board:
         letters = int((self._bars.left - box.left - 21) / LETTER_WIDTH)
         for label, name in enumerate(self.scene.class_names):
             y = self._line_of(label)
-            marks.append(Dots(np.array([page.place(box.left + 6, y + LINE / 2)]), label, 8, label))
+            marks.append(
+                Dots(np.array([page.place(box.left + 6, y + LINE / 2)]), label, 8, self.scene.markers[label])
+            )
             marks.append(page.text(box.left + 14, y, shortened(name, max(letters, 2)), "ink"))
             marks.append(page.text(box.right - PLUS / 2, y, "+", "accent", 0.5))
         return marks
@@ -191,7 +193,13 @@ class Board:
         xy = np.column_stack(page.place(middles, np.full(strip.count, strip.box.bottom + MARKER / 2)))
         for label, test in sorted(set(zip(shown.labels.tolist(), shown.test.tolist(), strict=True))):
             marks.append(
-                Dots(xy[(shown.labels == label) & (shown.test == test)], label, 7, label, hollow=test)
+                Dots(
+                    xy[(shown.labels == label) & (shown.test == test)],
+                    label,
+                    7,
+                    scene.markers[label],
+                    hollow=test,
+                )
             )
         if scene.pad.chosen is not None and 0 <= scene.pad.chosen - first < strip.count:
             marks.append(page.outline([strip.tile(scene.pad.chosen - first)], "accent", 4))

@@ -85,6 +85,7 @@ class Diagram:
     architecture: Architecture
     page: ImageLayout
     box: Box
+    class_names: tuple[str, ...]  # of the scores, in their order
 
     @cached_property
     def rows(self) -> list[tuple[Row, Tiles]]:
@@ -156,7 +157,7 @@ class Diagram:
             if row.kind == "input":
                 unit = Unit([f"The pixel in {where} is {sums.short(picture[r, c])}"], [], Field(r, c, 1))
             elif row.kind == "weights":
-                unit = _weight(layers[row.layer].W, index, r, c, row.side)
+                unit = _weight(layers[row.layer].W, index, r, c, row.side, self.unit_name(row.layer, index))
             elif row.kind == "units":
                 unit = self.dense_unit(row.layer, index, layers, traces)
             else:
@@ -200,6 +201,10 @@ class Diagram:
             ]
         return Unit(lines, boxes, field)
 
+    def unit_name(self, layer: int, index: int) -> str:
+        is_last = layer == len(self.architecture.shapes) - 1
+        return f"The score of {self.class_names[index][:30]}" if is_last else f"Unit {index + 1}"
+
     def dense_unit(self, layer: int, index: int, layers: list[Layer], traces: list[Trace]) -> Unit:
         (W, b, _), trace = layers[layer], traces[layer]
         terms = W[index] * trace.x[0]
@@ -207,7 +212,7 @@ class Diagram:
         rest = f" {sums.added([sums.short(terms.sum() - terms[top].sum())])} from {len(terms) - 3:,} more"
         is_last = layer == len(layers) - 1
         lines = [
-            f"{'Score' if is_last else 'Unit'} {index + 1}, largest terms first:",
+            f"{self.unit_name(layer, index)}, largest terms first:",
             sums.products(W[index, top], trace.x[0, top])[0] + (rest if len(terms) > 3 else ""),
             sums.total(terms.sum(), b[index], "" if is_last else "ReLU", trace.out[0, index]),
         ]
@@ -222,10 +227,10 @@ class Diagram:
         return Unit(lines, boxes, near._replace(side=far.top + far.side - near.top))
 
 
-def _weight(W: Array, index: int, r: int, c: int, side: int) -> Unit:
+def _weight(W: Array, index: int, r: int, c: int, side: int, name: str) -> Unit:
     if W.ndim == 2:
         weight = sums.short(W[index, r * side + c])
-        return Unit([f"Unit {index + 1} weighs this pixel by {weight}"], [], Field(r, c, 1))
+        return Unit([f"{name} weighs this pixel by {weight}"], [], Field(r, c, 1))
     kernel = W.shape[-1]
     channel = r // kernel * (side // kernel) + c // kernel
     if channel >= W.shape[1]:

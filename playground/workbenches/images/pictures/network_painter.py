@@ -34,8 +34,12 @@ class NetworkPainter(Painter[ImagesScene]):
 
     def _diagram_of(self, model: ConvNet) -> Diagram | None:
         box = self.board.diagram
-        if box is not None and (self._diagram is None or self._diagram.architecture != model.architecture):
-            self._diagram = Diagram(model.architecture, self.board.page, box)
+        names = tuple(self.scene.class_names[label] for label in model.classes)
+        if (
+            box is not None
+            and (diagram := Diagram(model.architecture, self.board.page, box, names)) != self._diagram
+        ):
+            self._diagram = diagram
         return self._diagram
 
     def _seen(self, model: ConvNet) -> tuple[list[Trace], Array]:
@@ -91,7 +95,7 @@ class NetworkPainter(Painter[ImagesScene]):
             traces, index = self._seen(model)[0], model.classes.tolist().index(label)
             unit = diagram.dense_unit(len(traces) - 1, index, model.layers, traces)
             share = f"exp(score) ÷ the sum of those for all classes = {softmax(traces[-1].z)[0, index]:.3g}"
-            unit = unit._replace(lines=[f"The score of {names[label][:30]}:", *unit.lines[1:], share])
+            unit = unit._replace(lines=[*unit.lines, share])
         elif diagram.box.holds(x, y):
             unit = diagram.unit_at(x, y, model.layers, *self._seen(model))
         if unit is None:

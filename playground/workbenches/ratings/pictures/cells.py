@@ -1,4 +1,4 @@
-"""The ratings themselves as marks: solid cells, the names around them, and the scroll bars."""
+"""The ratings themselves as marks: a badge for each, the names around them, and the scroll bars."""
 
 from collections.abc import Iterator
 
@@ -26,8 +26,10 @@ from playground.workbenches.ratings.pictures.grid import SLANT, Grid
 from playground.workbenches.ratings.scene import RatingsScene
 
 PLANTED, HELD_OUT = "planted-tastes", "held-out-ratings"  # switches
-COLOURS: tuple[Rgb, ...] = ((22, 100, 184), (98, 168, 222), (176, 180, 190), (240, 168, 72), (214, 94, 0))
-SOLID, PALE = 255, 72
+COLOURS: tuple[Rgb, ...] = ((66, 146, 214), (140, 190, 230), (196, 199, 208), (242, 196, 120), (232, 140, 40))
+SOLID, PALE = 255, 46
+BADGE_LEVELS = 17  # of colour; whole and half stars from 1 to 5 fall exactly on them
+ON_BADGE: Rgb = (16, 18, 26)
 TASTE_TINTS = (2, 3, 7, 6)
 TASTE_NAMES = ("taste A", "taste −A", "taste B", "taste −B")
 
@@ -77,10 +79,13 @@ def taste_groups(truth: Truth, side: Side, which: Array) -> Array:
 def matrix_marks(scene: RatingsScene, grid: Grid, switches: frozenset[str]) -> list[Mark]:
     ratings, is_held = scene.matrix.at(grid.rows.shown[:, None], grid.columns.shown)
     known = np.where(is_held, np.nan, ratings)
-    texts = written(ratings if HELD_OUT in switches else known, grid)
+    texts, clear = written(known, grid), np.zeros((*known.shape, 4), np.uint8)
     marks: list[Mark] = [
-        Cells(rating_colours(known, scene.matrix.scale, SOLID), grid.area, texts=texts, ruled=True)
+        *_badges(known, scene.matrix.scale, grid, texts),
+        Cells(clear, grid.area, texts=texts, tint=ON_BADGE),
     ]
+    if HELD_OUT in switches:
+        marks.append(Cells(clear, grid.area, texts=written(np.where(is_held, ratings, np.nan), grid)))
     marks += _held_out_marks(scene, grid, ratings, is_held)
     marks += _names(scene, grid)
     marks += _scroll_bars(grid)
@@ -91,14 +96,32 @@ def matrix_marks(scene: RatingsScene, grid: Grid, switches: frozenset[str]) -> l
     return marks
 
 
+def _badges(
+    known: Array, scale: tuple[float, float], grid: Grid, texts: list[list[str]] | None
+) -> list[Mark]:
+    """A badge for each known rating, so that it differs from a prediction in shape as well as in colour."""
+    width, height = grid.columns.size, grid.rows.size
+    letters = max((len(text) for row in texts or () for text in row), default=1)
+    if letters > 1:  # a disc would be too narrow for the number
+        colours = np.zeros((len(known), 12, known.shape[1], 12, 4), np.uint8)
+        colours[:, 1:-1, :, 1:-1] = rating_colours(known, scale, SOLID)[:, None, :, None]
+        return [Cells(colours.reshape(12 * len(known), 12 * known.shape[1], 4), grid.area)]
+    row, column = np.nonzero(~np.isnan(known))
+    places = curve(grid.x(grid.columns.middles[column]), grid.y(grid.rows.middles[row]))
+    levels = np.rint(np.interp(known[row, column], scale, (0, BADGE_LEVELS - 1))).astype(int)
+    palette = rating_colours(np.linspace(*scale, BADGE_LEVELS), scale, SOLID)[:, :3].tolist()
+    size = round(min(width, height, 44)) - 1
+    return [Dots(places[levels == level], tuple(palette[level]), size) for level in np.unique(levels)]
+
+
 def _held_out_marks(scene: RatingsScene, grid: Grid, ratings: Array, is_held: Array) -> Iterator[Mark]:
     """A frame around the prediction, and a corner in the colour of the true rating."""
     row, column = np.nonzero(is_held)
     width, height = grid.columns.size, grid.rows.size
     left, top = grid.columns.start + column * width + 1, grid.rows.start + row * height + 1
     frames = rectangles(grid.x(left), grid.x(left + width - 2), grid.y(top + height - 2), grid.y(top))
-    yield Line(frames, "ink", 1, opacity=0.7)
-    side = min(0.5 * min(width, height), 20)
+    yield Line(frames, "muted", 1, opacity=0.55)
+    side = min(0.4 * min(width, height), 16)
     corners = np.stack([grid.x(left[:, None] + [0, side, 0]), grid.y(top[:, None] + [0, 0, side])], axis=-1)
     levels = np.rint(np.interp(ratings[is_held], scene.matrix.scale, (0, len(COLOURS) - 1)))
     for level, colour in enumerate(COLOURS):

@@ -1,4 +1,4 @@
-"""A model's part of the picture: pale predictions in the cells that it was not given."""
+"""A model's part of the picture: pale predictions, with their numbers where no rating is known."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -40,15 +40,14 @@ class RatingsPainter(Painter[RatingsScene]):
         grid, (ratings, is_held), scale = self._grid, self._ratings, self.scene.matrix.scale
         if not self._fits(step):
             return Drawing(())
-        predictions = np.where(
-            np.isnan(ratings) | is_held, step.model.block(grid.rows.shown, grid.columns.shown), np.nan
-        )
+        everywhere = step.model.block(grid.rows.shown, grid.columns.shown)
+        predictions = np.where(np.isnan(ratings) | is_held, everywhere, np.nan)
         spread = scale[1] - scale[0]
         decimals = (0 if spread > 30 else 1 if spread > 1.5 else 2) + (grid.columns.size > 70)
         texts = written(np.where(is_held & (HELD_OUT in self.switches), np.nan, predictions), grid, decimals)
         offered = (HELD_OUT,) if self.scene.truth is None else (HELD_OUT, PLANTED)
         return Drawing(
-            [Cells(rating_colours(predictions, scale, PALE), grid.area, texts=texts, tint="muted")],
+            [Cells(rating_colours(everywhere, scale, PALE), grid.area, texts=texts, tint="muted")],
             offered=offered,
         )
 

@@ -5,10 +5,11 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.reinforcement.grid import Cell, GridWorld
 from playground.render.colours import FULL_OPACITY, signed_image
-from playground.render.marks import rectangles
+from playground.render.marks import joined, rectangles
 from playground.render.view import View
 
 MAX_OPACITY = 0.62  # an opacity on which text is legible in both themes
+NEGLIGIBLE = 1e-5  # a value that is nearer to 0 is shown as 0
 DIRECTIONS = np.array([[0.0, 1.0], [1.0, 0.0], [0.0, -1.0], [-1.0, 0.0]])  # of the actions, in the plane
 WEDGES = np.array(
     [
@@ -31,6 +32,18 @@ def centres(world: GridWorld, states: object) -> Array:
 def outlines(world: GridWorld, states: object, half: float = 0.5) -> Array:
     x, y = centres(world, states).reshape(-1, 2).T
     return rectangles(x - half, x + half, y - half, y + half)
+
+
+def corridor(path: Array) -> Array:
+    """The edges of the cells along a path of centres, without those that the path goes through."""
+    crossed = {tuple(middle) for middle in ((path[1:] + path[:-1]) / 2).tolist()}
+    edges = [
+        centre + WEDGES[action, 1:3]
+        for centre in path
+        for action, way in enumerate(DIRECTIONS)
+        if tuple((centre + way / 2).tolist()) not in crossed
+    ]
+    return joined(edges)
 
 
 def cell_at(world: GridWorld, place: Array) -> Cell | None:

@@ -20,7 +20,14 @@ from playground.workbench.painter import Curve, Drawing, Painter
 from playground.workbench.switches import Switch
 from playground.workbenches.worlds.measures import episode_curves
 from playground.workbenches.worlds.pictures import tables
-from playground.workbenches.worlds.pictures.layout import WEDGES, cell_at, centres, largest_size, outlines
+from playground.workbenches.worlds.pictures.layout import (
+    WEDGES,
+    cell_at,
+    centres,
+    corridor,
+    largest_size,
+    outlines,
+)
 from playground.workbenches.worlds.pictures.sums import about_cell, update_sum
 from playground.workbenches.worlds.scene import WorldScene
 
@@ -50,6 +57,11 @@ class WorldPainter(Painter[WorldScene]):
         return float(1 / self.viewport.pixel.max())
 
     @cached_property
+    def _has_numbers(self) -> bool:
+        least = tables.LEAST_FOR_Q_NUMBERS if WEDGE_VIEW in self.switches else tables.LEAST_FOR_NUMBERS
+        return "cell-numbers" in self.switches and self._side >= least
+
+    @cached_property
     def _exits(self) -> Array:
         return np.asarray(~np.isnan(self._world.payoffs.ravel()))
 
@@ -58,7 +70,11 @@ class WorldPainter(Painter[WorldScene]):
         if model.mdp.grid != self._world:  # the step of an earlier scene
             return Drawing(())
         marks, route = self._tables(model), self._route(model)
-        if "route" in self.switches:
+        if self._has_numbers:  # a line through the cells would cross them
+            route = corridor(route)
+        if "route" in self.switches and self._has_numbers:
+            marks.append(Line(route, ROUTE, float(np.clip(self._side / 20, 3, 5)), name="likeliest route"))
+        elif "route" in self.switches:
             width, opacity = float(np.clip(self._side / 5, 3, 16)), 0.5 if self._side >= 20 else 1.0
             marks.append(Line(route, ROUTE, width, opacity=opacity, dashes=ONE_DASH, name="likeliest route"))
         if isinstance(model, Learned) and "agent" in self.switches:
@@ -68,7 +84,9 @@ class WorldPainter(Painter[WorldScene]):
             offered.append("agent")
         if getattr(model, "evaluated", getattr(model, "theta", None)) is not None:
             offered.append("greedy-arrows")
-        return Drawing([*marks, *self._caption(model)], route + 0.08, tuple(offered))
+        return Drawing(
+            [*marks, *self._caption(model)], route + (0.03 if self._has_numbers else 0.08), tuple(offered)
+        )
 
     def curves(self, step: Step[Any]) -> tuple[Curve, ...]:
         return episode_curves(step.model) if isinstance(step.model, Learned) else ()
@@ -92,12 +110,11 @@ class WorldPainter(Painter[WorldScene]):
         world, side, values = self._world, self._side, model.values
         floor = model.mdp.live & ~self._exits
         scale = largest_size(values[model.mdp.live], model.optimal_values[floor])
-        numbered = "cell-numbers" in self.switches
         lift, reach = 0.0, 0.36
         if WEDGE_VIEW in self.switches:
             q = np.where(floor[:, None], model.q, np.nan)
             marks, reach = tables.wedges(world, q, scale, side), 0.24
-            if numbered and side >= tables.LEAST_FOR_Q_NUMBERS:
+            if self._has_numbers:
                 marks, reach = [*marks, tables.wedge_numbers(world, q)], 0.14
         else:
             counts = isinstance(model, Learned) and VISIT_VIEW in self.switches
@@ -105,7 +122,7 @@ class WorldPainter(Painter[WorldScene]):
             marks = (
                 [tables.shaded_visits(world, shown)] if counts else tables.value_shades(world, shown, scale)
             )
-            if numbered and side >= tables.LEAST_FOR_NUMBERS:
+            if self._has_numbers:
                 marks, lift, reach = [*marks, tables.low_numbers(world, shown, side)], 0.14, 0.23
         if "policy-arrows" in self.switches:
             jumping = [world.state(*jump.source) for jump in world.jumps]
@@ -131,10 +148,13 @@ class WorldPainter(Painter[WorldScene]):
         turns = 2.4 * (record.length - np.arange(len(record.trail))[::-1])
         trail = centres(world, record.trail) + 0.06 * np.column_stack([np.cos(turns), np.sin(turns)])
         # On an exit, the agent is moved aside so that it does not hide the payoff.
-        trail[-1] = centres(world, record.trail[-1]) + (0.26 if self._exits[record.trail[-1]] else 0)
+        trail[-1] = centres(world, record.trail[-1]) + (0.3 if self._exits[record.trail[-1]] else 0)
         width = float(np.clip(self._side / 22, 1.5, 4))
         for part, opacity in ((trail[:-12], 0.2), (trail[-13:-4], 0.4), (trail[-5:], 0.7)):
-            marks.append(Line(part, "accent", width, opacity=opacity))
+            if self._has_numbers:  # footprints, since a line would cross the numbers
+                marks.append(Dots(part[:-1], "accent", 3 + opacity * min(self._side / 7, 12)))
+            else:
+                marks.append(Line(part, "accent", width, opacity=opacity))
         return [*marks, Dots(trail[-1:], "accent", float(np.clip(0.27 * self._side, 9, 30)), name="agent")]
 
     def _caption(self, model: Solution) -> list[Mark]:

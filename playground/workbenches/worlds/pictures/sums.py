@@ -9,6 +9,7 @@ from algorithms.reinforcement.policy_search import SoftmaxPolicy
 from algorithms.reinforcement.sweeps import Plan
 from algorithms.reinforcement.temporal_difference import UpdatedTable
 from playground.wording import counted, number_text
+from playground.workbenches.worlds.pictures.layout import NEGLIGIBLE
 
 SIGNS = "↑→↓←"
 
@@ -107,6 +108,8 @@ def _q_name(mdp: MDP, s: int, a: int) -> str:
 
 
 def _text(value: float) -> str:
+    if abs(value) < NEGLIGIBLE:
+        return "0"
     return number_text(float(value), 3 if abs(value) < 1 else 4)
 
 

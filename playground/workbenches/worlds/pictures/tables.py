@@ -7,11 +7,12 @@ import numpy as np
 from algorithms.core.arrays import Array, largest
 from algorithms.reinforcement.grid import GridWorld
 from playground.render.colours import ABOVE_ZERO, BELOW_ZERO, heat_image
-from playground.render.marks import Area, Arrows, Cells, Line, Mark, joined, segments
+from playground.render.marks import Area, Arrows, Cells, Line, Mark, Tint, joined, segments
 from playground.render.view import View
 from playground.workbenches.worlds.pictures.layout import (
     DIRECTIONS,
     MAX_OPACITY,
+    NEGLIGIBLE,
     WEDGES,
     area,
     centres,
@@ -32,7 +33,7 @@ def shaded_values(world: GridWorld, values: Array, scale: float) -> Cells:
 
 def value_shades(world: GridWorld, values: Array, scale: float) -> list[Mark]:
     """Positive and negative values as separate marks, so that the legend names each."""
-    parts = (("value above 0", values > 0), ("value below 0", values < 0))
+    parts = (("value above 0", values >= NEGLIGIBLE), ("value below 0", values <= -NEGLIGIBLE))
     return [
         replace(shaded_values(world, np.where(where, values, np.nan), scale), name=name)
         for name, where in parts
@@ -48,9 +49,13 @@ def shaded_visits(world: GridWorld, visits: Array) -> Cells:
 
 def low_numbers(world: GridWorld, numbers: Array, side: float) -> Cells:
     """A number in the lower half of each cell, under its arrows."""
-    halves = np.full((world.height, 2, world.width), np.nan)
-    halves[:, 1] = _rounded(numbers, 3 if side > 70 else 2).reshape(world.height, world.width)
-    return _numbers(halves.reshape(-1, world.width), area(world))
+    rounded = _rounded(numbers, 3 if side > 70 else 2).reshape(world.height, world.width)
+    return number_cells(in_lower_halves(rounded), area(world))
+
+
+def in_lower_halves(numbers: Array) -> Array:
+    """(rows, columns) → (2 × rows, columns), with a blank row above each."""
+    return np.stack([np.full(numbers.shape, np.nan), numbers], axis=1).reshape(-1, numbers.shape[1])
 
 
 def wedges(world: GridWorld, q: Array, scale: float, side: float) -> list[Mark]:
@@ -78,7 +83,7 @@ def wedge_numbers(world: GridWorld, q: Array) -> Cells:
     blocks, rounded = np.full((world.height, 3, world.width, 3), np.nan), _rounded(q, 2)
     for action, (down, across) in enumerate(world.DIRECTIONS):
         blocks[:, 1 + down, :, 1 + across] = rounded[:, action].reshape(world.height, world.width)
-    return _numbers(blocks.reshape(3 * world.height, -1), area(world))
+    return number_cells(blocks.reshape(3 * world.height, -1), area(world))
 
 
 def arrows(middles: Array, chances: Array, reach: float, side: float, name: str = "") -> list[Mark]:
@@ -113,12 +118,13 @@ def _wedge_pixels(world: GridWorld, q: Array, scale: float, size: int) -> Cells:
 
 def _rounded(numbers: Array, digits: int) -> Array:
     """All to the same place, which gives the largest about this many digits."""
+    numbers = np.where(abs(numbers) < NEGLIGIBLE, 0, numbers)
     size = largest_size(numbers)
     places = digits if size < 10 else 1 if size < 100 else 0
     if 0 < size < 0.01:
-        places = min(1 - int(np.floor(np.log10(size))), 300)
+        places = 1 - int(np.floor(np.log10(size)))
     return np.round(numbers, places)
 
 
-def _numbers(numbers: Array, view: View) -> Cells:
-    return Cells(np.zeros((*numbers.shape, 4), np.uint8), view, numbers, digits=4)
+def number_cells(numbers: Array, view: View, tint: Tint | None = None) -> Cells:
+    return Cells(np.zeros((*numbers.shape, 4), np.uint8), view, numbers, digits=4, tint=tint)

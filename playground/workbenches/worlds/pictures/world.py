@@ -4,14 +4,32 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.reinforcement.grid import CLIFF, START, WALL, GridWorld, Jump
-from playground.render.colours import ABOVE_ZERO, BELOW_ZERO
-from playground.render.marks import Arrows, Cells, Dots, Label, LegendEntry, Line, Mark, box, joined, segments
+from playground.render.colours import ABOVE_ZERO, BELOW_ZERO, CLASS_RGB
+from playground.render.marks import (
+    Area,
+    Arrows,
+    Cells,
+    Dots,
+    Label,
+    LegendEntry,
+    Line,
+    Mark,
+    box,
+    joined,
+)
 from playground.wording import number_text
-from playground.workbenches.worlds.pictures.layout import area, centres, outlines, value_colours
+from playground.workbenches.worlds.pictures.layout import area, centres, outlines
+from playground.workbenches.worlds.pictures.tables import LEAST_FOR_NUMBERS, in_lower_halves, number_cells
 
 WALL_RGBA, CLIFF_RGBA = (104, 112, 130, 255), (104, 112, 130, 60)
 WIND, JUMP = "muted", 3  # tints
+GOAL = 2
+GOAL_RGBA = (*CLASS_RGB[GOAL].tolist(), 70)
+HOLE_RGB, IN_HOLE_RGB = (8, 10, 16), (240, 242, 246)
 SQUARE = 2  # a shape
+FLAG = np.array([[-0.1, 0.37], [0.2, 0.27], [-0.1, 0.17], [-0.1, 0], [-0.125, 0], [-0.125, 0.37]])
+_TURN = np.linspace(0, 2 * np.pi, 33)
+HOLE = np.column_stack([0.41 * np.cos(_TURN), 0.36 * np.sin(_TURN)])
 LEAST_FOR_LABELS = 34  # the side of a cell, in pixels
 
 
@@ -19,13 +37,19 @@ def signed(amount: float) -> str:
     return f"+{number_text(amount)}" if amount > 0 else number_text(amount)
 
 
+def goals_and_holes(world: GridWorld) -> tuple[Array, Array]:
+    """Two masks of the exits. A goal pays more than 0, or is the best exit and ends the cost of moving."""
+    payoffs = world.payoffs
+    exits, goals = ~np.isnan(payoffs), payoffs > 0
+    if world.step_reward < 0 and not goals.any():
+        goals = payoffs >= payoffs[exits].max(initial=world.step_reward)
+    return goals, exits & ~goals
+
+
 def ground(world: GridWorld) -> list[Mark]:
-    cells, payoffs = world.cells, world.payoffs
-    signs = np.sign(payoffs)
-    if world.payoff == "entering" and not (payoffs > world.step_reward).any() and world.step_reward < 0:
-        signs[payoffs == world.step_reward] = 1  # such an exit is a goal, since it ends the costs
-    rgba = value_colours(signs, 1)
-    rgba[(signs == 0) | (cells == CLIFF)], rgba[cells == WALL] = CLIFF_RGBA, WALL_RGBA
+    cells, (goals, holes) = world.cells, goals_and_holes(world)
+    rgba = np.zeros((*cells.shape, 4), np.uint8)
+    rgba[goals], rgba[holes | (cells == CLIFF)], rgba[cells == WALL] = GOAL_RGBA, CLIFF_RGBA, WALL_RGBA
     return [Cells(rgba, area(world), ruled=True)]
 
 
@@ -35,20 +59,18 @@ def legend(world: GridWorld) -> list[LegendEntry]:
     entries = (
         (wall, (world.cells == WALL).any()),
         (LegendEntry("start", "accent", SQUARE, hollow=True), (world.cells == START).any()),
-        (LegendEntry("exit", "ink", SQUARE, hollow=True), not np.isnan(world.payoffs).all()),
     )
     return [entry for entry, is_there in entries if is_there]
 
 
 def features(world: GridWorld, side: float) -> list[Mark]:
     """The marks on top of the ground. `side` is the side of a cell, in pixels."""
-    cells, payoffs = world.cells.ravel(), world.payoffs
-    exits, starts = np.flatnonzero(~np.isnan(payoffs)), np.flatnonzero(cells == START)
+    cells = world.cells.ravel()
+    starts = np.flatnonzero(cells == START)
     marks: list[Mark] = [
         Line(box(area(world)), "muted", 1.2),
         Line(_hatching(centres(world, np.flatnonzero(cells == CLIFF))), BELOW_ZERO, 1.6, name="cliff"),
-        Line(outlines(world, exits, 0.42), "ink", 1.4 if side >= LEAST_FOR_LABELS else 1, opacity=0.75),
-        Cells(np.zeros((*payoffs.shape, 4), np.uint8), area(world), payoffs, digits=4),
+        *_exits(world, side),
         Line(outlines(world, starts, 0.46), "accent", 2.2),
     ]
     if side >= LEAST_FOR_LABELS:
@@ -81,6 +103,20 @@ def jump_marks(world: GridWorld, jumps: tuple[Jump, ...], side: float) -> list[M
     return marks
 
 
+def _exits(world: GridWorld, side: float) -> list[Mark]:
+    """A flag on each goal and a dark pit on each hole, with their payoffs."""
+    goals, holes = goals_and_holes(world)
+    flags, pits = (centres(world, np.flatnonzero(where))[:, None] for where in (goals, holes))
+    paid, lost = (np.where(where, world.payoffs, np.nan) for where in (goals, holes))
+    has_flags = side >= LEAST_FOR_NUMBERS
+    return [
+        Area(joined(flags + (FLAG if has_flags else HOLE)), GOAL, 1.0 if has_flags else 0.6, name="goal"),
+        Area(joined(pits + HOLE), HOLE_RGB, 0.9, name="hole"),
+        number_cells(in_lower_halves(paid) if has_flags else paid, area(world)),
+        number_cells(lost, area(world), IN_HOLE_RGB),
+    ]
+
+
 def _corner(centre: Array, text: str, tint: str) -> Label:
     return Label(centre[0] - 0.44, centre[1] + 0.44, text, tint, (0, 0), small=True)
 
@@ -91,20 +127,21 @@ def _hatching(middles: Array) -> Array:
 
 
 def _wind(world: GridWorld, side: float) -> list[Mark]:
-    """Streaks in each windy column, and its strength beneath it."""
-    streaks, marks = [np.zeros((0, 2))], list[Mark]()
+    """Small arrows in each windy column, and its strength beneath it."""
+    streaks, ways, marks = [np.zeros((0, 2))], [np.zeros((0, 2))], list[Mark]()
     for column, strength in enumerate(world.wind):
         if strength:
-            xs = column + np.linspace(0, 1, min(abs(strength), 4) + 3)[1:-1]
-            streaks.append(
-                segments(*(np.column_stack([xs, np.full_like(xs, y)]) for y in (0, -world.height)))
-            )
+            # In the upper left corner of each cell, where there is never a number.
+            xs = column + 0.08 + 0.075 * np.arange(min(abs(strength), 4))
+            streaks.append(np.stack(np.meshgrid(xs, -0.19 - np.arange(world.height)), axis=-1).reshape(-1, 2))
+            ways.append(np.tile([0, 0.12 * np.sign(strength)], (len(streaks[-1]), 1)))
             arrow = "↑" if strength > 0 else "↓"
             text = f"{arrow}{abs(strength)}" if side >= 22 else str(abs(strength))
             marks.append(
                 Label(column + 0.5, -world.height, text, WIND, (0.5, -0.1), small=side < LEAST_FOR_LABELS)
             )
-    return [Line(np.vstack(streaks), WIND, 1.2, dashed=True, opacity=0.7, name="wind"), *marks]
+    middles, way = np.vstack(streaks), np.vstack(ways)
+    return [Arrows(middles - way, middles + way, WIND, 1.1, name="wind"), *marks]
 
 
 def _rewards(world: GridWorld, side: float) -> list[Mark]:
