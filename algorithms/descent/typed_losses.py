@@ -78,7 +78,7 @@ class RegressionLoss(Settings):
     )
     loss_formula: str = setting(
         "max(0.1(g - a), 0.9(a - g))",
-        "L(g, a)",
+        "L(guess g, actual a)",
         "The loss of one point, as a formula in g, the guess, and a, the actual value.",
         kind="formula",
         variables=OF_GUESSES,

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,18 +12,18 @@ from algorithms.evaluation.cross_validation import Summary, cross_validate, summ
 from algorithms.evaluation.fitting import final_step
 from algorithms.evaluation.sweep_values import settings_for
 
-Axes = Mapping[str, Sequence[float]]  # a setting's name → the values to try
+Axes = Mapping[str, Sequence[Any]]  # a setting's name → the numbers or formulas to try
 
 
 class Cell(NamedTuple):
     position: tuple[int, ...]  # along each axis
-    values: dict[str, float]
+    values: dict[str, Any]
     errors: Summary
 
 
 class LossCell(NamedTuple):
     position: tuple[int, ...]
-    values: dict[str, float]
+    values: dict[str, Any]
     loss: float = math.nan
     reason: str = ""  # why there is no loss
 
@@ -58,6 +58,6 @@ def sweep_loss(learner: TabularLearner, X: Array, axes: Axes) -> Iterator[LossCe
             yield LossCell(position, values, loss)
 
 
-def _combinations(axes: Axes) -> Iterator[tuple[tuple[int, ...], dict[str, float]]]:
+def _combinations(axes: Axes) -> Iterator[tuple[tuple[int, ...], dict[str, Any]]]:
     for position in np.ndindex(*map(len, axes.values())):
         yield position, {name: axes[name][index] for name, index in zip(axes, position, strict=True)}

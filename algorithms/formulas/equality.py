@@ -32,7 +32,8 @@ class Domain(NamedTuple):
         if np.isfinite(self.high - self.low):
             return rng.uniform(self.low, self.high, len(scales))
         centre = np.clip(0.0, self.low, self.high)
-        return rng.uniform(np.maximum(centre - scales, self.low), np.minimum(centre + scales, self.high))
+        low, high = np.maximum(centre - scales, self.low), np.minimum(centre + scales, self.high)
+        return np.asarray(rng.uniform(low, high))
 
 
 @lru_cache(maxsize=64)

@@ -17,7 +17,7 @@ class KernelSettings(Settings):
     )
     kernel_formula: str = setting(
         "exp(-dist)",
-        "k(a, b)",
+        "k(dot, dist)",
         "The kernel, as a formula in dot, the two points' dot product, and dist, their distance.",
         kind="formula",
         variables=VARIABLES,

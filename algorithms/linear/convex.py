@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
@@ -32,7 +32,14 @@ DESCENT_SETTINGS = (
 class ConvexClassifier(WithImpliedChoice, TabularDescent):
     """The default optimiser has no learning rate, batches or epochs. Setting one of those selects Adam."""
 
-    main_settings = ("optimizer", "learning_rate", "l2", "features", "formulas", "degree")
+    main_settings: ClassVar[tuple[str, ...]] = (
+        "optimizer",
+        "learning_rate",
+        "l2",
+        "features",
+        "formulas",
+        "degree",
+    )
     implication = Implication("optimizer", "adam", DESCENT_SETTINGS)
 
     def closing_note(self, data: Data, step: Step) -> str:

@@ -120,7 +120,7 @@ class HingeDescent(ConvexClassifier):
     )
     loss_formula: str = setting(
         "max(0, 1 - m)^2",
-        "L(m)",
+        "L(margin m)",
         "The loss of one point, as a formula in its margin m = y(θ·x + θ₀).",
         kind="formula",
         variables=OF_MARGINS,

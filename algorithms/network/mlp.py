@@ -87,7 +87,7 @@ class NetworkLearner(TabularDescent):
     """
 
     family = "Neural network"
-    main_settings = ("hidden", "activation", "activation_formula", "learning_rate")
+    main_settings: ClassVar[tuple[str, ...]] = ("hidden", "activation", "activation_formula", "learning_rate")
     fast_form = FastForm(
         runs=(FusedPass,),
         replaces=(backward_pass, back_propagate),

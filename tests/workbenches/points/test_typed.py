@@ -11,12 +11,15 @@ from playground.limits import UserError
 from playground.render.viewport import Viewport
 from playground.workbench import model_edits
 from playground.workbench.registry import painter_for, workbench_of
+from playground.workbench.session import InView
 from playground.workbenches.points import edits, sources
 from playground.workbenches.points.files.script import script_for
 from playground.workbenches.points.inspectors.features import Options, inspect_features
 from playground.workbenches.points.inspectors.losses import inspect_losses
 from playground.workbenches.points.pictures.surface import Surface
 from playground.workbenches.points.points import Points
+from playground.workbenches.points.studies.sweep import report as sweep
+from playground.workbenches.points.studies.sweep.study import SWEEP
 from playground.workbenches.points.studies.variance import study_variance
 from tests.workbenches.points.inspecting import about, given, inspected_step, numbers
 
@@ -115,3 +118,17 @@ def test_the_exported_script_repeats_a_typed_run(capsys):
     inspection = inspected_step("typed-curve", "mlp-regression", **settings)
     exec(script_for(inspection.scene, inspection.scene.models[0]), {})
     assert f"loss: {inspection.step.loss}" in capsys.readouterr().out
+
+
+def test_a_sweep_finds_the_best_of_several_formulas():
+    learner = algorithms.create("linear-regression", features="typed")
+    in_view = InView(model_edits.with_models(typed("typed-curve", "abs(x)"), [learner]))
+    assert "degree" not in sweep.choices_for(learner)
+    options = SWEEP.resolve(
+        in_view, SWEEP.options._replace(setting="formulas", values="x1; x1^2 | abs(x1) | x2")
+    )
+    *_, report = SWEEP.run(in_view, options, Viewport())
+    assert report.settings_of(report.best) == {"formulas": "abs(x1)"}
+    assert report.holds_for(learner.changed(formulas="abs(x1)"))
+    facts = [(fact.name, fact.text) for fact in report.result(in_view, options, (400, 300)).facts]
+    assert ("#1", "x1; x1^2") in facts and "the only input is x1" in str(facts)

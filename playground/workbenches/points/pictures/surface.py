@@ -20,7 +20,7 @@ class Surface:
         self.scores = model.grid(xs, ys) if scores is None else scores
         self.undefined: Array | None = None  # the nodes where a typed formula has no value
         if not np.isfinite(self.scores.sum()):
-            self.undefined = np.isnan(self.scores).any(axis=-1)
+            self.undefined = np.asarray(np.isnan(self.scores).any(axis=-1))
             self.scores = np.nan_to_num(self.scores, posinf=1e300, neginf=-1e300)
         merits = model.merits(self.scores)
         self._merits = merits if merits is self.scores else merits / total(merits)[..., None]

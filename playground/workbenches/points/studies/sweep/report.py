@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from algorithms.core.arrays import Array
-from algorithms.core.settings import Setting
+from algorithms.core.settings import FORMULA_KINDS, Setting
 from algorithms.core.tabular import TabularLearner
 from algorithms.evaluation.cross_validation import Summary
 from algorithms.evaluation.learning_curve import learning_curve, sizes_for
@@ -33,16 +33,21 @@ VALUES_EACH = {1: 12, 2: 6}  # by the number of settings
 class Axis(NamedTuple):
     name: str
     label: str
-    values: tuple[float, ...]
+    values: tuple[float | str, ...]  # numbers or formulas
+
+    @property
+    def ticks(self) -> list[str]:
+        """A formula is too long for a tick, so it gets a number."""
+        return [f"#{at}" if isinstance(v, str) else number_text(v, 3) for at, v in enumerate(self.values, 1)]
 
 
 def choices_for(learner: TabularLearner) -> dict[str, Setting]:
     """The settings that can be swept.
 
-    The degree is always one, as sweeping it turns polynomial features on.
+    The degree is one even without features, as sweeping it turns polynomial features on.
     """
-    found = sweepable(learner)
-    if isinstance(learner, FeatureSettings) and "degree" not in found:
+    found = sweepable(learner) | {n: s for n, s in learner.applicable().items() if s.kind in FORMULA_KINDS}
+    if isinstance(learner, FeatureSettings) and learner.features == "none":
         degree = {"degree": replace(learner.describe()["degree"], label="Polynomial degree")}
         return found | degree if learner.iterative else degree | found
     return found
@@ -50,10 +55,14 @@ def choices_for(learner: TabularLearner) -> dict[str, Setting]:
 
 def usual_axis(learner: TabularLearner, name: str, axis_count: int) -> Axis:
     described = choices_for(learner)[name]
+    if described.kind in FORMULA_KINDS:
+        return Axis(
+            name, described.label, tuple(dict.fromkeys([getattr(learner, name), *described.examples]))
+        )
     return Axis(name, described.label, tuple(values_for(described, VALUES_EACH[axis_count])))
 
 
-def settings_at(learner: TabularLearner, values: dict[str, float]) -> dict[str, object]:
+def settings_at(learner: TabularLearner, values: dict[str, Any]) -> dict[str, object]:
     needs_features = (
         "degree" in values and isinstance(learner, FeatureSettings) and learner.features == "none"
     )
@@ -129,6 +138,10 @@ class SweepReport:
                 fact("best", self._values_text(winner)),
                 fact("its validation error", self._text(winner.errors.validation_error)),
             ]
+        for axis in self.axes:
+            facts += [
+                fact(tick, v) for tick, v in zip(axis.ticks, axis.values, strict=True) if isinstance(v, str)
+            ]
         if failed := [cell for cell in self.cells if cell.errors.failed]:
             facts.append(
                 remark(f"× marks {counted(len(failed), 'value')} that failed. {failed[0].errors.reason}")
@@ -150,7 +163,7 @@ class SweepReport:
         training, validation, spread = np.moveaxis(
             table if unsupervised else plotted(table, self.scene), -1, 0
         )
-        labels = [(axis.label, [number_text(value, 3) for value in axis.values]) for axis in self.axes]
+        labels = [(axis.label, axis.ticks) for axis in self.axes]
         unit = self.learner.loss_name if unsupervised else error_name(self.scene)
         if len(self.axes) == 1:
             charts = [sweep_charts.curves(training, validation, spread, labels[0], unit)]
@@ -191,7 +204,10 @@ class SweepReport:
         )
 
     def _values_text(self, cell: Cell) -> str:
-        return ", ".join(f"{axis.label} = {number_text(cell.values[axis.name])}" for axis in self.axes)
+        values = {axis.label: cell.values[axis.name] for axis in self.axes}
+        return ", ".join(
+            f"{label} = {v if isinstance(v, str) else number_text(v)}" for label, v in values.items()
+        )
 
     def _text(self, error: float) -> str:
         return error_text(error, self.scene.task)
@@ -230,7 +246,7 @@ def study_learning_curve(
         yield (report := replace(report, cells=(*report.cells, Cell((at,), {POINTS: size}, errors))))
 
 
-def _at(learner: TabularLearner, values: dict[str, float]) -> TabularLearner | None:
+def _at(learner: TabularLearner, values: dict[str, Any]) -> TabularLearner | None:
     try:
         return learner.changed(**settings_at(learner, values))
     except ValueError:

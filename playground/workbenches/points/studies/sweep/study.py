@@ -1,10 +1,12 @@
 """The Sweep study's options and controls."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from algorithms.core.settings import FORMULA_KINDS, Setting
 from algorithms.core.tabular import TabularLearner
 from algorithms.evaluation.sweep import Cell
+from algorithms.formulas.parsing import FormulaError
 from playground.limits import UserError
 from playground.render.viewport import Viewport
 from playground.typed_numbers import field_text, parse_numbers
@@ -52,11 +54,20 @@ def _offered(in_view: InView[PointsScene]) -> dict[str, str]:
     return labels | ({POINTS: "Number of points"} if is_supervised(in_view) else {})
 
 
-def _values_in(text: str) -> tuple[float, ...]:
-    values = sorted(set(parse_numbers(text)))
+def _values_in(text: str, setting: Setting | None) -> tuple[float | str, ...]:
+    values: tuple[float | str, ...]
+    if setting is not None and setting.kind in FORMULA_KINDS:
+        formulas = dict.fromkeys(part.strip() for part in text.split("|") if part.strip())
+        try:
+            values = tuple(formula for formula in formulas if setting.formulas_in(formula))
+        except FormulaError as error:
+            raise UserError(f"{error} Put | between the formulas to try.") from None
+    else:
+        numbers = sorted(set(parse_numbers(text)))
+        values = tuple(int(value) if value % 1 == 0 and abs(value) < 1e15 else value for value in numbers)
     if len(values) > MOST_VALUES:
         raise UserError(f"A sweep tries at most {MOST_VALUES} values of a setting.")
-    return tuple(int(value) if value % 1 == 0 and abs(value) < 1e15 else value for value in values)
+    return values
 
 
 def _valid(in_view: InView[PointsScene], options: Options) -> Options:
@@ -64,7 +75,7 @@ def _valid(in_view: InView[PointsScene], options: Options) -> Options:
     if setting not in offered:  # the values were for another setting, unless none was named
         setting, values = next(iter(offered), ""), "" if setting else values
     try:
-        _values_in(values := str(values))
+        _values_in(values := str(values), choices_for(in_view.learner).get(setting))
     except UserError:
         values = ""
     has_second = second in offered and POINTS not in (setting, second) and second != setting
@@ -75,7 +86,7 @@ def _axes(learner: TabularLearner, options: Options) -> tuple[Axis, ...]:
     names = [name for name in options[:2] if name not in ("", POINTS)]
     axes = [usual_axis(learner, str(name), len(names)) for name in names]
     if axes and options.values:
-        axes[0] = axes[0]._replace(values=_values_in(options.values))
+        axes[0] = axes[0]._replace(values=_values_in(options.values, choices_for(learner)[axes[0].name]))
     return tuple(axes)
 
 
@@ -104,14 +115,20 @@ def _second_choices(page: Opened) -> list[tuple[str, str]]:
 
 def _values_text(page: Opened) -> str:
     axes = _axes(page.session.learner, page.options)
-    return ", ".join(map(field_text, axes[0].values)) if axes else ""
+    return _joined(axes[0].values if axes else (), field_text, ", ")
 
 
 def _type_values(page: Opened, text: str) -> None:
-    values = " ".join(f"{value:.7g}" for value in _values_in(text))
+    setting = choices_for(page.session.learner).get(page.options.setting)
+    values = _joined(_values_in(text, setting), "{:.7g}".format, " ")
     if len(values) > LONGEST_STORED:
-        raise UserError("These values have too many digits. Round them, or try fewer.")
+        raise UserError("These values are too long. Shorten them, or try fewer.")
     page.choose(values=values)
+
+
+def _joined(values: tuple[float | str, ...], write: Callable[[float], str], between_numbers: str) -> str:
+    formulas = [value for value in values if isinstance(value, str)]
+    return " | ".join(formulas) or between_numbers.join(write(float(value)) for value in values)
 
 
 def _use(page: Opened, cell: Cell | None) -> None:
@@ -130,8 +147,9 @@ def _sweeps_a_setting(page: Opened) -> bool:
     return page.options.setting not in ("", POINTS)
 
 
-def _numbers(in_view: InView[PointsScene]) -> list[str]:
-    return [name for name, each in in_view.learner.describe().items() if each.kind in ("number", "integer")]
+def _editable(in_view: InView[PointsScene]) -> list[str]:
+    kinds = ("number", "integer", *FORMULA_KINDS)
+    return [name for name, each in in_view.learner.describe().items() if each.kind in kinds]
 
 
 SWEEP: Study[PointsScene, Options] = Study(
@@ -174,7 +192,8 @@ SWEEP: Study[PointsScene, Options] = Study(
                     "sweep_values",
                     TextBox(
                         "Values to try",
-                        "The first setting's values. Type your own, or nothing for the usual ones.",
+                        "The first setting's values. Type your own, or nothing for the usual ones. "
+                        "Put | between formulas.",
                     ),
                     _values_text,
                     _type_values,
@@ -197,7 +216,7 @@ SWEEP: Study[PointsScene, Options] = Study(
     charts=(1, 1),
     click=lambda page, pointer: _use(page, page.detail and page.detail.cell_near(pointer.place)),
     point=_point,
-    edits=_numbers,
+    edits=_editable,
     edits_if_stored=lambda stored: [str(stored[name]) for name in ("setting", "second") if name in stored],
 )
 SWEEP_A_SETTING = opening_command("sweep", "Sweep a Setting", SWEEP, start=False)
