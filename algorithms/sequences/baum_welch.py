@@ -15,7 +15,7 @@ from algorithms.core.interruption import checkpoint
 from algorithms.core.learner import Code
 from algorithms.core.settings import setting
 from algorithms.core.step import Explanation, Outcome, Step, Steps, known_loss
-from algorithms.sequences.hmm import HMM, backward, batches, forward, log_sum
+from algorithms.sequences.hmm import HMM, backward, batches, forward, log_sum, viterbi
 from algorithms.sequences.machine import Table
 from algorithms.sequences.model import TextLearner
 from algorithms.sequences.text import Text
@@ -84,7 +84,7 @@ class BaumWelch(TextLearner):
     title = "Hidden Markov model"
     family = "Counting"
     summary = "Explains each line by a chain of hidden states, each of which favours certain symbols."
-    rule = (expected_counts, reestimate, forward, backward)
+    rule = (expected_counts, reestimate, forward, backward, viterbi)
     main_settings = ("states", "learn", "symbols")
     epoch_name = "round"
 
@@ -134,7 +134,7 @@ class BaumWelch(TextLearner):
         return MAX_SYMBOLS
 
     def rule_in_use(self) -> Code:
-        return self.rule if self.learn else (expected_counts, forward, backward)
+        return self.rule if self.learn else (expected_counts, forward, backward, viterbi)
 
     def unsuited(self, paired: bool) -> str:
         if paired:
@@ -171,7 +171,7 @@ class BaumWelch(TextLearner):
         for number in count():
             log_likelihood, following = _expectation(model, columns)
             loss = max(0.0, -log_likelihood / symbols)
-            explain = partial(_explanation, model, counts[:2], before, log_likelihood)
+            explain = partial(_explanation, model, data, counts[:2], before, log_likelihood)
             if loss == math.inf:
                 note = f"{note} These chances make a training line impossible. Raise one that is 0.".strip()
             yield Step(model, known_loss(loss), explain, number, note)
@@ -225,9 +225,13 @@ def _fill_in(table: Array, given: Rows, rows: Sequence[str], columns: Sequence[s
     return notes
 
 
-def _explanation(model: HMM, counts: list[Array], before: float, after: float) -> Explanation:
+def _explanation(model: HMM, data: Text, counts: list[Array], before: float, after: float) -> Explanation:
+    path = viterbi(model.start, model.transitions, model.fits(data.outputs.line(0)))[0]
+    decoded = {"first line's Viterbi path": "".join(STATE_NAMES[state] for state in path[:20])}
     if not counts:
-        return Explanation({"log-likelihood": after, "start": model.start, "transitions": model.transitions})
+        return Explanation(
+            {"log-likelihood": after, "start": model.start, "transitions": model.transitions, **decoded}
+        )
     return Explanation(
         {
             "log-likelihood before": before,
@@ -237,5 +241,6 @@ def _explanation(model: HMM, counts: list[Array], before: float, after: float) -
             "transitions": model.transitions,
             "log-likelihood after": after,
             "gain": after - before,
+            **decoded,
         }
     )

@@ -127,7 +127,6 @@ SAMPLES = {
         "Vowels and consonants",
         "The letters of the first chapter of Herman Melville's Moby Dick.",
         "hmm",
-        {"seed": 1},
         file="moby-dick.txt",
         size=267,
         in_order=True,

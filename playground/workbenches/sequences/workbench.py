@@ -1,7 +1,7 @@
 """The sequences workbench: what the shell needs in order to train, draw and store its scenes."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import compress
@@ -230,6 +230,13 @@ class SequencesWorkbench(Workbench[SequenceScene]):
         sample = SAMPLES.get(self.sample_key(scene))
         own = sample.learner() if sample and sample.model == key else None
         return super().new_learner(scene, key, remembered or own)
+
+    def after_change(self, scene: SequenceScene, learner: Any, changed: Collection[str]) -> Learner:
+        """Given chances leave nothing for a new state or another kind of symbol, so they are forgotten."""
+        is_reshaped = {"states", "symbols"} & set(changed) and not {"transitions", "emissions"} & set(changed)
+        if isinstance(learner, BaumWelch) and is_reshaped:
+            learner = learner.changed(transitions=(), emissions=(), learn=True)
+        return super().after_change(scene, learner, changed)
 
     def train(
         self, scene: SequenceScene, entry: ModelEntry, start: Step[Any] | None = None

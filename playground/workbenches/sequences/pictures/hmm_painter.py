@@ -173,7 +173,10 @@ class HmmPainter(Painter[SequenceScene]):
         if (found := layout.chance_at(x, y)) is not None:
             area, text = found[1], _about_chance(step.model, found[0])
         elif (cell := layout.trellis.cell_at(x, y, shape)) is not None:
-            area, text = layout.trellis.cells(shape, *cell), _about_cell(step.model, layout.inspected, *cell)
+            text = _about_cell(step.model, layout.inspected, *cell)
+            return paper.outline(layout.trellis.cells(shape, *cell), "ink", 1.5), paper.tip(
+                layout.trellis, text
+            )
         elif (line := layout.line_at(x, y)) is not None:
             t = int((x - LEFT) // layout.cell)
             area = line[0]._replace(left=LEFT + t * layout.cell, width=layout.cell)

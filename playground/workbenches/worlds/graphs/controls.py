@@ -175,11 +175,11 @@ FIELDS: Controls = [
         "action", TextBox("Action", "A state's arrows with the same action are its possible outcomes.")
     ),
     _move_field(
-        "chance", Setting(1, "Chance p", "How often the action has this outcome.", {"ge": 0, "le": 1}, (0, 1))
+        "chance", Setting(1, "Chance", "How often the action has this outcome.", {"ge": 0, "le": 1}, (0, 1))
     ),
     _move_field(
         "reward",
-        Setting(0, "Reward r", "Paid for this move.", {"ge": -MAX_REWARD, "le": MAX_REWARD}, (-10, 10)),
+        Setting(0, "Reward", "Paid for this move.", {"ge": -MAX_REWARD, "le": MAX_REWARD}, (-10, 10)),
     ),
     Button(
         "start_here",
@@ -197,7 +197,7 @@ FIELDS: Controls = [
     ),
     Button(
         "normalise",
-        "Scale the chances to sum to 1",
+        "Scale to sum to 1",
         editing("Scale the chances", edits.normalise),
         "Divide each action's chances by their sum",
         shown=lambda session: session.scene.graph and session.scene.graph.wrong_sums,

@@ -76,8 +76,13 @@ class GraphLayout:
             ends = [(m.source, m.target) for m in self.graph.moves if state in (m.source, m.target)]
             ways = [centres[end] - centre for pair in ends for end in pair if centres[end] != centre]
             used = [way / abs(way) for way in ways]
+            tips, page = (
+                centre + 3 * self.diagram.radius * DIRECTIONS,
+                Box(0, 0, self.page.width, self.page.height),
+            )
+            fits = np.array([page.holds(tip.real, tip.imag) for tip in tips])
             for _ in range(ends.count((state, state)) + 1):
-                room = abs(DIRECTIONS[:, None] - used).min(axis=1, initial=1.5)
+                room = abs(DIRECTIONS[:, None] - used).min(axis=1, initial=1.5) + fits
                 # Above or below a state, a loop's wide label is not cut off by the canvas's edge.
                 used.append(DIRECTIONS[(room + 0.3 * abs(DIRECTIONS.imag) - 0.01 * DIRECTIONS.imag).argmax()])
             found[state] = used[len(ways) :]
