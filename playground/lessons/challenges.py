@@ -64,4 +64,5 @@ def meets(condition: Condition, value: float | None) -> bool:
     if value is None:
         return False
     low, high, slack = condition.at_least, condition.at_most, ROUNDING * abs(value)
-    return (low is None or value + slack >= low) and (high is None or value - slack <= high)
+    # A measure may give a NumPy number, and NumPy's false is not the `False` that `is_solved` looks for.
+    return bool((low is None or value + slack >= low) and (high is None or value - slack <= high))
