@@ -166,7 +166,7 @@ class BaumWelch(TextLearner):
     def steps(self, data: Text, start: Step[Any] | None) -> Steps[HMM]:
         model, note = self.first_model(data)
         columns = [np.maximum(X - 1, -1) for X in batches(data.outputs)]
-        symbols, before = np.count_nonzero(data.outputs.codes), -math.inf
+        symbols, before = int(np.count_nonzero(data.outputs.codes)), -math.inf
         counts: list[Array] = []
         for number in count():
             log_likelihood, following = _expectation(model, columns)

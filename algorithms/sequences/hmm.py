@@ -135,7 +135,7 @@ class HMM:
 
     def loss_of(self, lines: Lines) -> float:
         total = sum(log_sum(forward(self.start, self.transitions, self.fits(X))[1]) for X in batches(lines))
-        known = np.count_nonzero(lines.codes > 0)
+        known = int(np.count_nonzero(lines.codes > 0))
         return max(0.0, -total / known) if known else math.nan
 
     def _codes(self, line: Any) -> Array:

@@ -27,6 +27,7 @@ CHAPTERS = {  # by the number of its first lesson
     43: "Functions and derivatives",
     46: "Coding exercises",
     51: "Your own features and losses",
+    53: "States and codes",
 }
 
 

@@ -31,7 +31,7 @@ REGISTERED = (
     Registration(
         "bandits", "Bandits", "slot-machine-outline", "Explore or exploit the arms of a slot machine"
     ),
-    Registration("worlds", "Worlds", "map-outline", "Plan and learn in a grid of walls and rewards"),
+    Registration("worlds", "Worlds", "map-outline", "Plan and learn in a grid, or among states and arrows"),
     Registration("images", "Images", "image-outline", "Draw, filter and classify small pictures"),
     Registration("sequences", "Sequences", "format-text", "State machines, recurrent networks and attention"),
     Registration("ratings", "Ratings", "star-half-full", "Fill in a matrix of users' ratings of items"),

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.evaluation.active import least_sure
+from playground.workbenches.worlds.graphs.edits import choose_action
 
 
 def ask_for_labels(page, count):
@@ -16,6 +17,9 @@ def ask_for_labels(page, count):
 
 
 SOLUTIONS = {
+    ("states-and-arrows", 3): lambda page: page.on(choose_action(page.scene, 0, "worn", "repair")),
+    ("hidden-states", 6): lambda page: page.set(seed=1),
+    ("autoencoders", 3): lambda page: page.set(code=8),
     ("minima", 1): lambda page: page.set(learning_rate=0.5),
     ("minima", 3): lambda page: page.on(replace(page.scene, start=(-0.5,))),
     ("minima", 6): lambda page: page.set(noise=0.01),

@@ -10,6 +10,7 @@ from tests.lessons import (  # noqa: F401
     formula_claims,
     function_claims,
     further_claims,
+    hidden_structure_claims,
     tree_and_cluster_claims,
 )
 from tests.lessons.claims import CLAIMS
