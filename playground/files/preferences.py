@@ -12,10 +12,12 @@ from playground.files.documents import read_small_json
 
 _FILE_NAME = "preferences.json"
 ThemeChoice = Literal["system", "light", "dark"]
+TextSize = Literal[100, 115, 130, 150]  # percent
 
 
 class Preferences(BaseModel):
     theme: ThemeChoice = "system"
+    text_size: TextSize = 100
     workbench: str = ""  # the one that was last in view
     lesson: str = ""  # the key or path of the one that was open
     name: str = ""  # the student's, as they last gave it

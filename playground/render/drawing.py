@@ -31,7 +31,7 @@ class Layer(NamedTuple):
         return DATA if self.is_data else OVERLAYS
 
     def depth(self, mark: Shade | Cells | Area | Line) -> float:
-        if isinstance(mark, Line) and mark.front:  # a spotlight does not dim the pen
+        if isinstance(mark, Line | Shade) and mark.front:  # a spotlight does not dim the pen
             has_spotlight = any(isinstance(each, Dots) and each.shape == "spotlight" for each in self.marks)
             return OVERLAYS + 0.5 if has_spotlight else FRONT_LINES
         if isinstance(mark, Shade) and mark.covers:

@@ -74,6 +74,9 @@ def _draw_swatch(surface: Surface, box: Box, entry: LegendEntry, theme: Theme) -
         surface.segments(
             np.array(ends), Stroke(theme.colour(entry.tint), 2 * theme.scale, tuple(dashes), "flat")
         )
+        if entry.marker is not None:
+            centre = np.array([(box.left + box.width / 2, middle)])
+            surface.symbols(centre, symbol_of(theme, entry.tint, 8.5, entry.marker, False))
 
 
 def legend_entries(marks: Iterable[Mark]) -> list[LegendEntry]:

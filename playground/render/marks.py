@@ -56,6 +56,7 @@ class Shade:
     view: View
     covers: bool = False  # it hides the shades and lines of earlier layers
     name: str = ""
+    front: bool = False  # over the points
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +117,7 @@ class LegendEntry(NamedTuple):
     kind: Literal["dot", "line", "dashed", "arrow", "area", "shade"] = "dot"
     dashes: tuple[float, ...] = ()
     ramp: tuple[tuple[int, ...], ...] = ()  # two or more of a shade's colours, as RGB or RGBA
+    marker: int | None = None  # the shape that is drawn on a line
 
 
 @dataclass(frozen=True, eq=False)

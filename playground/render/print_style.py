@@ -24,7 +24,7 @@ def for_print(marks: Sequence[Mark], pixel: Array, scale: float = 1.0) -> tuple[
     for mark in marks:
         if isinstance(mark, Line) and _needs_dashes(mark):
             printed.append(replace(mark, dashes=DASHES[names.index(mark.name) % len(DASHES)]))
-        elif isinstance(mark, Shade):
+        elif isinstance(mark, Shade) and not mark.front:
             printed.append(_hatched(mark, pixel, scale))
         elif isinstance(mark, Cells) and mark.view not in worded:
             printed += [mark, *_struck(mark)]

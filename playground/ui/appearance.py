@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
-from playground.files.preferences import ThemeChoice
+from playground.files.preferences import TextSize, ThemeChoice
 from playground.render.theme import DARK, LIGHT, Theme
 from playground.ui.icons import themed_icon
 from playground.ui.theme import palette_of, stylesheet_of
@@ -15,17 +15,22 @@ ICON_PROPERTY = "themed_icon"
 class Appearance(QObject):
     changed = Signal()
 
-    def __init__(self, window: QWidget, choice: ThemeChoice = "system") -> None:
+    def __init__(self, window: QWidget, choice: ThemeChoice = "system", text_size: TextSize = 100) -> None:
         super().__init__(window)
         self._window = window
         self.choice: ThemeChoice = choice
         self.theme: Theme = LIGHT
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
-        self._apply(1.0)
+        self.text_size: TextSize = text_size
+        self._apply(text_size / 100)
 
     def choose(self, choice: ThemeChoice) -> None:
         self.choice = choice
         self._apply(self.theme.scale)
+
+    def set_text_size(self, size: TextSize) -> None:
+        self.text_size = size
+        self._apply(size / 100)
 
     def set_scale(self, scale: float) -> None:
         self._apply(scale)

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 
 from playground.figures.results import shown_losses
-from playground.files.preferences import ThemeChoice
+from playground.files.preferences import TextSize, ThemeChoice
 from playground.render.marks import curve
 from playground.render.viewport import panned, zoomed
 from playground.scene.scene import Pin
@@ -137,6 +137,10 @@ def add_theme_commands(shell: Services) -> None:
         group.addAction(
             shell.commands.add(themes, f"theme_{choice}", choice.capitalize(), choose, checked=chosen)
         )
+    sizes, group = shell.commands.menus["View"].addMenu("Text Size"), QActionGroup(shell)
+    for size in get_args(TextSize):
+        resize, chosen = partial(shell.appearance.set_text_size, size), size == shell.appearance.text_size
+        group.addAction(shell.commands.add(sizes, f"text_size_{size}", f"{size}%", resize, checked=chosen))
 
 
 def add_compare_commands(workspace: Workspace) -> None:

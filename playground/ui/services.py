@@ -28,7 +28,7 @@ class Services(QObject):
     def __init__(self, window: QMainWindow, home: Path, preferences: Preferences) -> None:
         super().__init__(window)
         self.window, self.home, self.preferences = window, home, preferences
-        self.appearance = Appearance(window, preferences.theme)
+        self.appearance = Appearance(window, preferences.theme, preferences.text_size)
         self.commands = Commands(window, self.appearance)
         self.options = Options(self, preferences.switches)
         self.background_task = BackgroundTask()
@@ -50,6 +50,7 @@ class Services(QObject):
 
     def store_preferences(self) -> None:
         self.preferences.theme, self.preferences.switches = self.appearance.choice, self.options.values
+        self.preferences.text_size = self.appearance.text_size
         content = partial(preferences_bytes, self.preferences.model_copy())
         store = partial(write_preferences, self.home)
         self.writer.keep(

@@ -30,7 +30,15 @@ def palette_of(theme: Theme) -> QPalette:
 
 
 def stylesheet_of(theme: Theme) -> str:
-    sizes = {"text": FONT_PIXELS, "note": 12, "small": 11.5, "title": 16.5, "large": 19, "box": 14}
+    sizes = {
+        "text": FONT_PIXELS,
+        "note": 12,
+        "small": 11.5,
+        "tiny": 10,
+        "title": 16.5,
+        "large": 19,
+        "box": 14,
+    }
     scaled = {name: theme.px(size) for name, size in sizes.items()}
     return Template(asset_text("theme.qss")).substitute(asdict(theme), assets=ASSETS.as_posix(), **scaled)
 

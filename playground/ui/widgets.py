@@ -4,9 +4,10 @@ import html
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAccessible, QAction, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QAccessibleWidget,
     QBoxLayout,
     QCheckBox,
     QComboBox,
@@ -37,7 +38,10 @@ Item = QWidget | QLayout | None
 
 def named(widget: W, name: str, spoken: str, tip: str = "", role: str = "") -> W:
     widget.setObjectName(name)
-    widget.setAccessibleName(spoken)
+    if isinstance(widget, QLabel):  # a name would hide its text from screen readers
+        widget.setAccessibleDescription(spoken)
+    else:
+        widget.setAccessibleName(spoken)
     if tip:
         widget.setToolTip(plain_tip(tip))
     if role:
@@ -170,6 +174,7 @@ class Slider(QSlider):
         super().__init__(Qt.Orientation.Horizontal)
         control(self, name, spoken, tip)
         self.setRange(0, maximum)
+        self.spoken_value = ""  # the real value, if the position only stands for it
 
     def show_value(self, value: int) -> None:
         if not self.isSliderDown():
@@ -179,6 +184,22 @@ class Slider(QSlider):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+class _SpokenSlider(QAccessibleWidget):
+    """Gives screen readers a slider's real value. Qt's own interface gives its position."""
+
+    def text(self, kind: QAccessible.Text) -> str:
+        if kind == QAccessible.Text.Value and isinstance(slider := self.object(), Slider):
+            return slider.spoken_value or str(slider.value())
+        return super().text(kind)
+
+
+def _accessible(_: str, widget: QObject) -> QAccessibleWidget | None:
+    return _SpokenSlider(widget, QAccessible.Role.Slider) if isinstance(widget, Slider) else None
+
+
+QAccessible.installFactory(_accessible)
 
 
 def button(text: str, name: str, slot: Callable[[], object], tip: str = "", role: str = "") -> QPushButton:

@@ -41,6 +41,7 @@ class Workspace(QObject, Generic[S, T]):
     state_changed = Signal()  # anything that a declared control may show: the scene, a switch or a tool
     tool_state_changed = Signal()
     annotated = Signal(str, object)  # a layer's name, and its Annotation
+    drawn_on_chart = Signal(object, object, bool)  # a PlotView, a place, and whether a stroke begins there
     hovered = Signal(object)  # the place under the pointer, or None
     controls_limited = Signal(object)  # the names of the controls to leave visible, or None for all
     inspector_asked = Signal(str, bool, object)  # the arguments of `open_inspector`
@@ -49,6 +50,7 @@ class Workspace(QObject, Generic[S, T]):
 
     def __init__(self, page: QWidget, services: Services, scene: S) -> None:
         super().__init__(page)
+        self.is_drawing = False  # the pen, the spotlight or labels are in use, so clicks edit nothing
         self.services, self.window, self.home = services, services.window, services.home
         self.preferences, self.appearance, self.options = (
             services.preferences,

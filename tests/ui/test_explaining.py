@@ -51,7 +51,7 @@ def test_terms_explain_themselves_when_pointed_at(user):
     assert "inside the margin" in QToolTip.text()
     QToolTip.hideText()
     dual = user.find("loss")
-    assert dual.accessibleName() == "Dual" and "for each point" in dual.toolTip()
+    assert dual.accessibleDescription() == "Dual" and "for each point" in dual.toolTip()
 
 
 def test_the_longest_term_wins_and_a_letter_counts_only_alone():

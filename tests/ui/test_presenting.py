@@ -5,7 +5,10 @@ import pytest
 from PySide6.QtGui import QColor, QImage
 
 from playground.lessons.lesson import Lesson, Page, PageContent
-from playground.render.marks import Dots, Label, Line
+from playground.lessons.library import find_lesson
+from playground.render.marks import Dots, Label, Line, Shade
+from playground.ui.canvas.formula_label import label_latex
+from playground.workbench import model_edits
 from playground.workbench.registry import REGISTERED
 from tests.ui.driver import RIGHT, lay_out
 from tests.workbenches.test_every_workbench import short_scene
@@ -105,3 +108,52 @@ def test_b_blanks_the_screen_only_while_presenting(user):
     lay_out()
     user.key("B")
     assert user.workspace.tool.key == "brush"
+
+
+def test_ink_stays_on_its_own_canvas_and_returns_with_its_page(user):
+    scene = model_edits.add_model(user.scene, user.scene.models[0])
+    player = user.window.lessons.player
+    player.play(Lesson("Talk", (Page(PageContent(), scene), Page(PageContent(), scene))))
+    user.act("marker_pen")
+    lay_out()
+    first, second = user.page.canvas_area.canvases
+    user.drag((0, 0), (1, 1), plot=second)
+    for page, strokes in ((0, 1), (1, 0), (0, 1)):
+        if page != player.index:
+            player.turn_to(page)
+        assert [len(user.marks("drawings", Line, each)) for each in (first, second)] == [0, strokes]
+
+
+def test_a_presented_challenge_keeps_the_mouse(user):
+    lesson = find_lesson("exploring")
+    content = lesson.pages[0].content.model_copy(update={"controls": []})
+    user.window.lessons.player.play(Lesson("Talk", (lesson.pages[0]._replace(content=content),)))
+    user.act("present")
+    lay_out()
+    user.click((1, 0))
+    assert len(user.scene.pulled) == 1 and not drawn(user)
+
+
+def test_the_pen_draws_on_the_loss_surface_and_moves_no_weight(user):
+    user.use("line", "linear-regression", optimizer="gd", epochs=5)
+    user.page.drawer.open_page("weights")
+    user.rest()
+    scene, plot = user.scene, user.find("weights_chart")
+    user.act("marker_pen")
+    user.drag(plot.shown.centre, plot.shown.centre + 30 * plot.shown.pixel, plot=plot)
+    assert user.scene is scene and len(user.marks("drawings", Line, plot)[0].xy) > 3
+    user.act("undo_drawing")
+    assert not user.marks("drawings", plot=plot)
+
+
+def test_a_label_typesets_its_formula_and_a_presenter_sees_settings_and_scores(user):
+    assert label_latex("$5 or $6") == "" and label_latex("a $x^2$") == r"\text{a}\  x^2"
+    user.use("blobs", "knn")
+    user.act("present")
+    user.act("marker_label")
+    user.rest()
+    user.click((0, 0))
+    user.type("label_text", r"slope $\frac{a}{b}$")
+    user.rest()
+    assert drawn(user) == [Shade] and np.ptp(user.marks("drawings")[0].rgba[..., 0]) > 150
+    assert user.find("setting_k").isVisible() and user.find("test_error").isVisible()

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.figures.losses import MODEL_TINTS
 from playground.figures.status import banner
+from playground.render.accessible import shown_sentence
 from playground.render.legend import legend_entries
 from playground.render.marks import Label
 from playground.scene.history import Change
@@ -16,6 +17,7 @@ from playground.ui.throttle import Throttle
 from playground.ui.widgets import column, plain_caption, plain_tip
 from playground.ui.workspace import Annotation, Workspace, marks_for
 from playground.workbench import model_edits
+from playground.workbench.measures import caption
 from playground.workbench.registry import workbench_of
 
 
@@ -57,6 +59,7 @@ class CanvasArea(QWidget):
     def _follow_edit(self, change: Change) -> None:
         had_hint, self.hint = bool(self.hint), ""
         self._show_scene()
+        self.markers.draw()
         if had_hint or len(change.before.models) != len(change.after.models):
             for index in range(len(change.after.models)):
                 self._show_frame(index)
@@ -108,6 +111,7 @@ class CanvasArea(QWidget):
 
     def _viewport_changed(self) -> None:
         self._workspace.run_manager.set_viewport(self.canvases[0].shown)
+        self.markers.draw()
         for index in range(len(self._cells)):
             if self._workspace.run_manager.frame(index) is None:
                 self._show_model(index)
@@ -151,14 +155,24 @@ class CanvasArea(QWidget):
         self.banner.say(text or self.hint, "trouble" if is_trouble else "note")
 
     def _show_legend(self) -> None:
+        scene = self._document.scene
+        marks = (m for canvas in self.canvases for layer in canvas.layers.values() for m in layer.marks)
+        found = (*workbench_of(scene).drawing.legend(scene), *legend_entries(marks))
+        entries = list({entry.name: entry for entry in found}.values())
         if self._workspace.options["key"]:
-            scene = self._document.scene
-            marks = (m for canvas in self.canvases for layer in canvas.layers.values() for m in layer.marks)
-            entries = {
-                entry.name: entry
-                for entry in (*workbench_of(scene).drawing.legend(scene), *legend_entries(marks))
-            }
-            self.legend_bar.show_entries(list(entries.values()))
+            self.legend_bar.show_entries(entries)
+        for index, canvas in enumerate(self.canvases):
+            canvas.setAccessibleDescription(self._summary(index) + shown_sentence(entries))
+
+    def _summary(self, index: int) -> str:
+        """Say which model this is, on what data, and with what scores, for a screen reader."""
+        scene, frame = self._document.scene, self._workspace.run_manager.frame(index)
+        workbench, learner = workbench_of(scene), scene.models[index].learner
+        text = f"{learner.title}, on {workbench.describe(scene)}"
+        if frame is not None and frame.picture is not None:
+            scores = caption(workbench.measures(scene, learner), frame.picture.readings.values)
+            text += f": {scores}" if scores else ""
+        return f"{text}."
 
     def _follow_theme(self) -> None:
         for cell in self._cells:

@@ -1,7 +1,10 @@
 """The pen, the spotlight and labels. They draw over the canvas, and never touch the scene."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
@@ -9,14 +12,30 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QToolButton, QWidget
 
 from algorithms.core.arrays import Array
+from playground.engine.worker import Worker
 from playground.render.marks import Dots, Label, Line, Mark
+from playground.scene.history import History
 from playground.ui.canvas.canvas import Canvas, DrawingState
+from playground.ui.canvas.formula_label import FormulaLabel, label_latex
+from playground.ui.plots.plot_view import PlotView
 from playground.ui.widgets import action_button, holder, named, row
 from playground.ui.workspace import Workspace
 from playground.workbench.tools import Gesture, Press
 
 SPOTLIGHT = 170  # pixels across, until it is dragged to another size
 MAX_LABEL = 120  # letters
+
+
+class Drawing(NamedTuple):
+    where: int | PlotView  # the index of a model's canvas, or a chart
+    mark: Mark | FormulaLabel
+
+    @property
+    def is_spotlight(self) -> bool:
+        return isinstance(self.mark, Dots) and self.mark.shape == "spotlight"
+
+
+States = list[tuple[Drawing, ...]]  # the last is shown, and the others are for undoing
 
 
 class _Marker(Gesture):
@@ -38,7 +57,7 @@ class _Pen(_Marker):
         return [Dots(path[:1], "warning", 6) if is_dot else Line(path, "warning", 3, front=True)]
 
     def end(self) -> None:
-        self.markers.show((*self.markers.marks, *self.marks()))
+        self.markers.add(self.marks()[0])
 
 
 class _Spotlight(_Marker):
@@ -53,8 +72,7 @@ class _Spotlight(_Marker):
         return [Dots(self.press.place[None], "muted", self._size, "ring")]
 
     def end(self) -> None:
-        others = (m for m in self.markers.marks if not (isinstance(m, Dots) and m.shape == "spotlight"))
-        self.markers.show((*others, Dots(self.press.place[None], "ink", self._size, "spotlight")))
+        self.markers.add(Dots(self.press.place[None], "ink", self._size, "spotlight"))
 
 
 class _Labeller(_Marker):
@@ -96,7 +114,7 @@ KINDS = (
         "Click to light one place, or drag out a circle.",
         _Spotlight,
     ),
-    ("label", "Label", "format-text", "Ctrl+T", "Click, and type a label.", _Labeller),
+    ("label", "Label", "format-text", "Ctrl+T", "Click, and type a label. $x^2$ gives a formula.", _Labeller),
 )
 
 
@@ -114,8 +132,12 @@ class Markers(QObject):
         commands = workspace.commands
         self._workspace, self._canvases = workspace, canvases
         self.state = DrawingState(self.undo)
-        self._states: list[tuple[Mark, ...]] = [()]
-        self._history = workspace.document.history
+        # Each page of a lesson has its own undo history, and so it keeps its own drawings.
+        self._pages: WeakKeyDictionary[History, States] = WeakKeyDictionary()
+        self._charts: set[PlotView] = set()  # those that have been drawn on
+        self._has_drawn = False
+        self._typesetter = Worker(self)
+        self._typesetter.succeeded.connect(self._add_typeset)
         self.selected = ""
         menu = commands.menus["View"].addMenu("Draw Over the Picture")
         self._actions = {
@@ -139,16 +161,21 @@ class Markers(QObject):
         self._undoing: list[QToolButton] = [action_button(action) for action in (undo, clear)]
         taking = (action_button(action) for action in self._actions.values())
         self.bar: QWidget = holder(row(*self._undoing, *taking, spacing=1))
-        workspace.document.changed.connect(self._follow)
+        workspace.appearance.changed.connect(self.draw)
+        workspace.drawn_on_chart.connect(self._draw_on_chart)
         self._offer()
 
     @property
-    def marks(self) -> tuple[Mark, ...]:
+    def _states(self) -> States:
+        return self._pages.setdefault(self._workspace.document.history, [()])
+
+    @property
+    def drawings(self) -> tuple[Drawing, ...]:
         return self._states[-1]
 
     def take(self, key: str = "") -> None:
         """Select the drawing tool with this key. An empty key goes back to the workbench's own tool."""
-        self.selected = key
+        self.selected, self._workspace.is_drawing = key, bool(key)
         self.state.marker = next((partial(kind[-1], self) for kind in KINDS if kind[0] == key), None)
         for name, action in self._actions.items():
             action.setChecked(name == key)
@@ -156,15 +183,26 @@ class Markers(QObject):
         if key:
             self.taken.emit()
 
-    def show(self, marks: tuple[Mark, ...]) -> None:
-        if marks or self.marks:
-            self._states.append(marks)
-            self._draw()
+    def add(self, mark: Mark) -> None:
+        """Draw on the active model's canvas. A canvas has at most one spotlight."""
+        new = Drawing(self._workspace.document.active, mark)
+        kept = [
+            each
+            for each in self.drawings
+            if not (new.is_spotlight and each.is_spotlight and each.where == new.where)
+        ]
+        self.show((*kept, new))
+
+    def show(self, drawings: tuple[Drawing, ...]) -> None:
+        if drawings or self.drawings:
+            self._states.append(drawings)
+            self._has_drawn = True
+            self.draw()
 
     def undo(self) -> None:
         if len(self._states) > 1:
             self._states.pop()
-            self._draw()
+            self.draw()
 
     def ask_for_label(self, place: Array) -> None:
         canvas = self._canvases()[self._workspace.document.active]
@@ -176,8 +214,11 @@ class Markers(QObject):
 
         def finish() -> None:
             field.blockSignals(True)
-            if text := field.text().strip():
-                self.show((*self.marks, Label(place[0], place[1], text, "warning", (0, 0.5), plate=True)))
+            if latex := label_latex(text := field.text().strip()):
+                self._typeset(Drawing(canvas.index, FormulaLabel(place, latex)))
+            elif text:
+                label = Label(place[0], place[1], text, "warning", (0, 0.5), plate=True)
+                self.show((*self.drawings, Drawing(canvas.index, label)))
             field.deleteLater()
             canvas.setFocus()
 
@@ -193,18 +234,44 @@ class Markers(QObject):
             f"{hint} The data stays as it is." if self.selected else "Clicks edit the data again."
         )
 
-    def _follow(self) -> None:
-        """Clear the drawings when the canvas gets another undo history, as on a lesson's next page."""
-        if self._history is not (history := self._workspace.document.history):
-            self._history, self._states = history, [()]
-        if self._states != [()] or self._undoing[0].isEnabled():
-            self._draw()
+    def _typeset(self, drawing: Drawing) -> None:
+        """Typeset on a worker, since the first formula is slow. Drawing it then finds the image cached."""
+        label, theme, states = drawing.mark, self._workspace.appearance.theme, self._states
+        assert isinstance(label, FormulaLabel)
+        self._typesetter.submit(lambda _: (states, drawing, label.image(theme)))
 
-    def _draw(self) -> None:
-        self._workspace.annotate_each("drawings", [self.marks] * len(self._workspace.document.scene.models))
-        self._offer()
+    def _add_typeset(self, typeset: tuple[States, Drawing, object]) -> None:
+        states, drawing, _ = typeset  # the page may have been turned meanwhile
+        states.append((*states[-1], drawing))
+        self._has_drawn = True
+        self.draw()
+
+    def _draw_on_chart(self, plot: PlotView, place: Array, begins: bool) -> None:
+        last = self.drawings[-1] if self.drawings else None
+        if self.selected != "pen":
+            self._workspace.say("Only the pen draws on a chart.")
+        elif begins:
+            self._charts.add(plot)
+            self.show((*self.drawings, Drawing(plot, Line(place[None], "warning", 3, front=True))))
+        elif last is not None and last.where is plot and isinstance(last.mark, Line):
+            longer = replace(last.mark, xy=np.vstack([last.mark.xy, place]))
+            self._states[-1] = (*self.drawings[:-1], Drawing(plot, longer))
+            self.draw()
+
+    def draw(self) -> None:
+        if self._has_drawn:
+            canvases = self._canvases()
+            self._workspace.annotate_each("drawings", [self._marks(each.index, each) for each in canvases])
+            for plot in self._charts:
+                plot.show_marks("drawings", self._marks(plot, plot))
+            self._offer()
+
+    def _marks(self, where: int | PlotView, plot: PlotView) -> tuple[Mark, ...]:
+        marks = (each.mark for each in self.drawings if each.where == where)
+        theme = self._workspace.appearance.theme
+        return tuple(m.mark(plot.shown, theme) if isinstance(m, FormulaLabel) else m for m in marks)
 
     def _offer(self) -> None:
-        for button, applies in zip(self._undoing, (len(self._states) > 1, bool(self.marks)), strict=True):
+        for button, applies in zip(self._undoing, (len(self._states) > 1, bool(self.drawings)), strict=True):
             button.defaultAction().setEnabled(applies)
             button.setVisible(len(self._states) > 1)

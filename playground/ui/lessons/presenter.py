@@ -11,7 +11,6 @@ from playground.ui.window_frame import WindowFrame
 
 FULL_WIDTH, FULL_HEIGHT = 1200, 680  # pixels that a lesson or the panels need at ordinary size
 LEAST_SCALE = 1.1
-BARE_ZOOM = 1.3  # how much larger again everything can be when only the canvas is shown
 PANELS = frozenset({"tools", "transport", "picker", "settings", "results", "inspectors"})
 
 
@@ -74,29 +73,41 @@ class Presenter(QObject):
             window.setWindowState(self._state_before)
 
     def _arrange(self) -> None:
-        shell, controls, scale = self._shell, self._player.controls, 1.0
+        shell, controls, scale = self._shell, self._player.controls, self._shell.appearance.text_size / 100
         presenting, with_panels = self._presenting.isChecked(), self._panels.isChecked()
         if presenting:
             screen = shell.window.screen().size()
-            scale = max(LEAST_SCALE, min(screen.width() / FULL_WIDTH, screen.height() / FULL_HEIGHT))
+            scale = max(scale, LEAST_SCALE, min(screen.width() / FULL_WIDTH, screen.height() / FULL_HEIGHT))
             if controls is None and not with_panels:
                 inspector = shell.page.drawer.current_key
                 controls = frozenset(
-                    ["tools", "transport", *([f"inspector:{inspector}"] if inspector else [])]
+                    [
+                        "tools",
+                        "transport",
+                        "settings",
+                        "results",
+                        *([f"inspector:{inspector}"] if inspector else []),
+                    ]
                 )
-                scale *= 1 if inspector else BARE_ZOOM
             elif controls is not None and with_panels:
                 controls |= PANELS - {"inspectors"} if self._player.hidden else PANELS
         shell.window.menuBar().setVisible(with_panels or not presenting)
         self._frame.rail.setVisible(controls is None)
         shell.workspace.controls_limited.emit(controls)
         self._assign_blank_key(presenting)
-        # If the page offers no tools, select the pen, so that the presenter can circle things at once.
         shell.page.canvas_area.markers.take(
-            "pen" if presenting and controls is not None and "tools" not in controls else ""
+            "pen" if presenting and self._leaves_the_mouse_free(controls) else ""
         )
         if scale != shell.appearance.theme.scale:
             shell.appearance.set_scale(scale)
+
+    def _leaves_the_mouse_free(self, controls: frozenset[str] | None) -> bool:
+        """Whether a page asks for no clicks or drags, so that the presenter can circle things at once."""
+        page, interface = self._player.page, self._shell.workspace.interface
+        if page is None or controls is None or "tools" in controls or page.content.challenge:
+            return False
+        has_own_tool = interface.lesson_tool and interface.lesson_tool(self._shell.workspace.in_view)
+        return not (has_own_tool or getattr(interface.tab(page.content.inspector), "click", None))
 
     def _assign_blank_key(self, presenting: bool) -> None:
         """While presenting, the B key blanks the screen instead of selecting a tool."""

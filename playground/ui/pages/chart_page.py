@@ -119,11 +119,16 @@ class ChartPage(QWidget):
                 self.highlight()
 
     def _press(self, chart: int, place: Array) -> None:
+        if self.workspace.is_drawing:
+            self.workspace.drawn_on_chart.emit(self.charts[chart].plot, place, True)
+            return
         self._dragged = self.opened() if self.takes_mouse else None
         self._click(chart, place)
 
     def _drag(self, chart: int, place: Array) -> None:
-        if self._tab.drags:
+        if self.workspace.is_drawing:
+            self.workspace.drawn_on_chart.emit(self.charts[chart].plot, place, False)
+        elif self._tab.drags:
             self._click(chart, place)
 
     def _click(self, chart: int, place: Array) -> None:

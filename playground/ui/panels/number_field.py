@@ -98,6 +98,7 @@ class NumberField(QWidget):
 
     def show_value(self, value: float | None) -> None:
         self.text.show_text((self._setting.unset or "") if value is None else field_text(value))
+        self.slider.spoken_value = self.text.text()
         size = math.inf if value is None else value
         below = [at for at, stop in enumerate(self._stops) if (math.inf if stop is None else stop) <= size]
         self.slider.show_value(below[-1] if below else 0)

@@ -158,6 +158,7 @@ class PlaybackControls(QWidget):
 
     def _show_speed(self, speed: float | None) -> None:
         self._speed_text.setText("Auto" if speed is None else "Max" if speed == MAX_SPEED else f"{speed:g}/s")
+        self._speed.spoken_value = self._speed_text.text()
         self._speed.show_value(
             0 if speed is None else max(at for at, s in enumerate(SPEEDS) if at <= 1 or (s or 0) <= speed)
         )

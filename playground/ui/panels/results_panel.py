@@ -162,7 +162,7 @@ class ResultsPanel(Card):
             if measure is not None:
                 title.setText(measure.title)
                 figure.setText(measure.panel_text(values.get(measure.key)))
-                if figure.objectName() != measure.key or figure.accessibleName() != measure.title:
+                if figure.objectName() != measure.key or figure.accessibleDescription() != measure.title:
                     term = self._workspace.workbench.terms.get(measure.title.lower(), "")
                     named(figure, measure.key, measure.title, f"{measure.help} {term}".strip())
                     title.setToolTip(figure.toolTip())
@@ -206,6 +206,8 @@ class ResultsPanel(Card):
                     cells[1:], (f"{index + 1}: {titles[index]}", *errors, *effort), strict=True
                 ):
                     cell.setText(text)
+                for cell, heading in zip(cells[2:], self._cells[0][2:], strict=True):
+                    cell.setAccessibleDescription(f"{heading.text()}, model {index + 1}")
                 if cells[0].pixmap().isNull():
                     cells[0].setPixmap(dot_icon(theme, MODEL_TINTS[index]).pixmap(12))
 

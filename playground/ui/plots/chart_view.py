@@ -4,9 +4,10 @@ from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from playground.render.accessible import chart_sentence, marked_legend
 from playground.render.boxes import Box
 from playground.render.figure import chart_framing
-from playground.render.legend import LINE, Legend, legend_entries
+from playground.render.legend import LINE, Legend
 from playground.render.marks import Chart
 from playground.render.qt.surface import MEASURER, QtSurface
 from playground.render.theme import Theme
@@ -87,6 +88,7 @@ class ChartView(QWidget):
         self.caption = Caption(theme)
         self.plot = named(ChartPlot(theme), name, spoken)
         self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.plot.setAccessibleDescription("It is empty.")
         self.plot.setMinimumSize(90, 50)
         self.plot.set_framing(chart_framing(NO_CHART))
         for part in (self.plot, self.plot.viewport()):  # so that the request comes here
@@ -100,9 +102,13 @@ class ChartView(QWidget):
         if chart is self.chart:
             return
         self.chart, chart = chart, chart or NO_CHART
-        self.caption.show_legend(Legend(chart.title, legend_entries(chart.marks), self.plot.theme))
+        entries, markers = marked_legend(chart)
+        self.caption.show_legend(Legend(chart.title, entries, self.plot.theme))
         self.plot.set_framing(chart_framing(chart))
         self.plot.show_marks("chart", chart.marks)
+        if markers or "markers" in self.plot.layers:
+            self.plot.show_marks("markers", markers)
+        self.plot.setAccessibleDescription(chart_sentence(chart, entries) if self.chart else "It is empty.")
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.chart is not None and (workspace := workspace_of(self)) is not None:

@@ -45,6 +45,7 @@ class SliceSliders(QWidget):
         for at, (slider, text) in self._rows.items():
             slider.show_value(shown[at].nearest_stop(values[at]))
             text.setText(shown[at].text(values[at]))
+            slider.spoken_value = text.text()
 
     def _add_row(self, at: int, shown: Column) -> tuple[Slider, ShortLabel]:
         slider = Slider(f"{self._name}_{at + 1}", shown.name, len(shown.stops()) - 1)
