@@ -29,7 +29,7 @@ _TOKENS = re.compile(
     rf"|(?P<accent>\b(?:{'|'.join(keyword.kwlist)})\b)"
     r"|(?P<number>\b\d+\.?\d*(?:e[-+]?\d+)?)"
 )
-_NUMBER_COLOUR = 0  # the first class's, which can be read in both themes
+_NUMBER_COLOUR = 2  # the third class's green, which can be read in both themes
 _ENDS_BLOCK = re.compile(r"\s*(return|break|continue|pass)\b")
 Key, Move = Qt.Key, QTextCursor.MoveOperation
 

@@ -20,7 +20,7 @@ from playground.sandbox.rule_text import function_text, is_unwritten, rule_text
 from playground.sandbox.user_code import code_of
 from playground.ui.code_editor import CodeEditor
 from playground.ui.throttle import Throttle
-from playground.ui.widgets import Choice, button, column, control, holder, label, named, row, set_role, shares
+from playground.ui.widgets import Choice, button, column, control, holder, label, named, row, shares
 from playground.ui.workspace import Workspace
 from playground.workbench.model_edits import add_editable_copy, set_code
 from playground.workbench.rule_checks import Notes, notes_in, printed_in
@@ -76,13 +76,16 @@ class CodePage(QWidget):
         self._error = named(label(role="warning", wrap=True), "code_error", "The error in your code")
         self._yours = named(label(wrap=True), "your_value", "Your value")
         self._built_in = named(label(wrap=True), "built_in_value", "The built-in rule's value")
-        self._values = holder(shares((self._yours, 1), (self._built_in, 1)))
         self._go = button("Show it", "show_difference", self._show_difference, "Go to that step")
+        self._differs = named(label(role="warning", wrap=True), "first_difference", "The first difference")
+        values = shares((self._yours, 1), (self._built_in, 1))
+        self._difference = holder(column(shares((self._differs, 1), (self._go, 0)), values, spacing=0))
         self._printed = control(QPlainTextEdit(readOnly=True), "code_output", "What your code has printed")
         self._files = named(label(role="small", wrap=True), "code_footer", "About the code")
-        heading = row(self._form, self._what_runs, self._go, self._edit, self._run, spacing=8)
+        heading = row(self._form, self._what_runs, self._edit, self._run, spacing=8)
         heading.setStretchFactor(self._what_runs, 1)
-        parts = heading, self._values, self._text, self._error, self._printed, self._files
+        # What comes and goes stands below the code, so that the code never moves while the user types.
+        parts = heading, self._text, self._difference, self._error, self._printed, self._files
         self.setLayout(layout := column(*parts, spacing=3))
         layout.setStretchFactor(self._text, 1)
         self._tracer = Worker(self)
@@ -195,24 +198,23 @@ class CodePage(QWidget):
         if is_own:
             is_resumed = frame is not None and frame.ancestry.is_resumed
             hint = "Run again to see the variables." if is_resumed else "Pause or step to see the variables."
-            self._files.setText(hint if step is None and frame is not None and frame.step is not None else "")
+            hint = hint if step is None else "Point at a line to read its variables in full."
+            self._files.setText("" if frame is None or frame.step is None else hint)
         elif self._shown is None:
             self._files.setText("")
 
     def _show_status(self, is_own: bool, is_unrun: bool, problem: str) -> None:
         finder = self._workspace.difference
         found = finder.found if is_own else None
-        self._values.setVisible(found is not None)
-        self._go.setVisible(found is not None)
-        set_role(self._what_runs, "" if found is None else "warning")
+        self._difference.setVisible(found is not None)
         if found is not None:
             name = "" if found.name == "steps" else f"{found.name} = "
             self._yours.setText(f"Yours: {name}{brief(found.yours)}")
             self._built_in.setText(f"Built-in: {name}{brief(found.built_in)}")
-            self._what_runs.setText(
-                f"Step {found.step:,} first differs from the built-in rule. See {found.function}."
+            self._differs.setText(
+                f"Step {found.step:,} first differs from the built-in rule. Look at {found.function}()."
             )
-        elif is_own and is_unrun:
+        if is_own and is_unrun:
             self._what_runs.setText(f"Press {RUN_KEY} to run your changes.")
         elif is_own and is_unwritten(self._text.toPlainText()):
             self._what_runs.setText(f"Write your code, and press {RUN_KEY}.")
@@ -220,7 +222,9 @@ class CodePage(QWidget):
             self._what_runs.setText(f"Your code stops. Correct it, and press {RUN_KEY}.")
         elif is_own:
             same = "Your code gives the same run as the built-in rule."
-            self._what_runs.setText(same if finder.is_known else "This model runs your code.")
+            self._what_runs.setText(
+                same if finder.is_known and found is None else "This model runs your code."
+            )
 
     def _show_details(self, details: tuple[Notes, str]) -> None:
         self._text.show_notes(details[0])
