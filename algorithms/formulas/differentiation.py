@@ -64,7 +64,8 @@ def symbolic_derivative(nodes: Nodes, name: str) -> Node:
         derivatives[node] = number(1 if node.kind == "variable" and node.name == name else 0)
         for at, argument in enumerate(node.arguments):
             if name in argument.variables:
-                local = substitute(derivative_rule(node.kind, at), _named(arguments, plain[node]))
+                parts = {"a": arguments[0], "b": arguments[-1], "v": plain[node]}
+                local = substitute(derivative_rule(node.kind, at), parts)
                 share = simplified("*", local, derivatives[argument])
                 derivatives[node] = simplified("+", derivatives[node], share)
     return derivatives[nodes[-1]]
@@ -91,7 +92,10 @@ def chain(outer: Any, inner: Any) -> Any:
 def local_derivative(node: Node, at: int, values: Values) -> Any:
     """The derivative of one node by its argument number `at`."""
     rule = derivative_rule(node.kind, at)
-    return evaluate(rule, _named([values[each] for each in node.arguments], values[node]))[rule[-1]]
+    if rule[-1].kind == "number":  # as for a sum, which is the most common case
+        return rule[-1].number
+    point = {"a": values[node.arguments[0]], "b": values[node.arguments[-1]], "v": values[node]}
+    return evaluate(rule, point)[rule[-1]]
 
 
 @cache
@@ -108,7 +112,3 @@ def substitute(nodes: Nodes, parts: Mapping[str, Node]) -> Node:
         else:
             made[node] = parts[node.name] if node.kind == "variable" else node
     return made[nodes[-1]]
-
-
-def _named(arguments: Sequence[Any], result: Any) -> dict[str, Any]:
-    return {"a": arguments[0], "b": arguments[-1], "v": result}

@@ -72,7 +72,7 @@ class FlowDiagram:
             marks += self._arrows([route[::-1] if focus.backwards else route for route in active], tint, 2.4)
             marks += [Area(outline, tint, 0.1), Line(outline, tint, 2.4)]
         is_seen = (centres > -self._size) & (centres - self._size < (self._page.width, self._page.height))
-        for at in np.flatnonzero(is_seen.all(axis=1)):
+        for at in np.flatnonzero(is_seen.all(axis=1)).tolist():
             marks += self._texts(self.boxes[at], *centres[at])
         return marks
 

@@ -185,7 +185,12 @@ def _show_graph(subject: Subject, options: Options, room: tuple[float, float]) -
     walk = Walk(subject.formula, subject.point, options.mode)
     done = len(walk.visits) if options.done is None else min(options.done, len(walk.visits))
     viewport = Viewport(View(0, room[0], 0, room[1]), *room)
-    chart = Chart("", tuple(walk_diagram(walk, done, viewport).marks()), view=viewport.view, bare=True)
+    chart = Chart(
+        "Each value, and its derivative below it",
+        tuple(walk_diagram(walk, done, viewport).marks()),
+        view=viewport.view,
+        bare=True,
+    )
     facts = remark(visit_text(walk, done)), *_trouble(subject)
     return InspectorResult((chart,), facts, detail=subject._replace(visits=len(walk.visits)))
 
@@ -204,7 +209,7 @@ def _compare_methods(subject: Subject, options: Options) -> InspectorResult[Subj
         "symbolic": ways.symbolic,
         "central, h = 1e−5": ways.central[USUAL_H],
     }
-    facts = [fact(method, number_text(value, 12)) for method, value in found.items()]
+    facts = [fact(method, number_text(value, 10)) for method, value in found.items()]
     facts.insert(0, remark(f"∂f/∂{name} = {_as_printed(shortened(str(ways.formula), 400))}"))
     return InspectorResult((error_chart(ways),), tuple(facts), detail=subject)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, QRectF, Qt, Signal
+from PySide6.QtCore import QObject, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QImage, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QLineEdit, QMenu, QSizePolicy, QToolButton, QWidget
 
@@ -18,6 +18,7 @@ from playground.ui.widgets import column, control, named, plain_caption, plain_t
 
 PREVIEW_HEIGHT = 50  # room for a fraction or for three lines of a message, so that nothing below it moves
 TYPE_SIZE = 16
+CANVAS_FIRST = 70  # milliseconds before typesetting, which would hold up the new picture
 
 
 class FormulaField(QWidget):
@@ -128,9 +129,15 @@ class _Typesetter(QObject):
         self._waiting: dict[int, Callable[[], QImage]] = {}
         self._worker = Worker(self)
         self._worker.succeeded.connect(self._finish)
+        self._timer = QTimer(self, singleShot=True, interval=CANVAS_FIRST)
+        self._timer.timeout.connect(self._submit)
 
     def ask(self, field: int, typeset: Callable[[], QImage]) -> None:
         self._waiting[field] = typeset
+        self._worker.cancel()
+        self._timer.start()
+
+    def _submit(self) -> None:
         requests = tuple(self._waiting.values())
         self._worker.submit(lambda _: {request: request() for request in requests})
 

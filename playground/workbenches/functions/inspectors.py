@@ -10,6 +10,7 @@ from algorithms.functions.path import Path
 from playground.render.facts import fact, remark
 from playground.render.marks import Chart, Dots, Label, Line, Mark, Tint, curve, joined
 from playground.render.view import View
+from playground.wording import number_text
 from playground.workbench.forms import Dropdown, Slider
 from playground.workbench.formula_graph import visit_text
 from playground.workbench.inspectors import (
@@ -93,15 +94,18 @@ def show_surface(inspection: Inspection[FunctionScene, Options]) -> InspectorRes
     marks: list[Mark] = [
         Line(floor, "muted", 1, dashed=True),
         Line(joined([*nodes[::gap], *nodes.swapaxes(0, 1)[::gap]]), "muted", 1, opacity=0.5),
-        Label(*floor[:2].mean(axis=0), "x", "muted", (0.5, -0.2)),
-        Label(*floor[3:].mean(axis=0), "y", "muted", (0.5, -0.2)),
     ]
+    for name, (across, up) in (("x", floor[:2].mean(axis=0)), ("y", floor[3:].mean(axis=0))):
+        marks.append(Label(across, up, name, "muted", (0.5, -0.2)))
     for each in racers(path):
         trail = projected(each.points, np.where(view.holds(each.points), each.values, np.nan))
         tint = tint_of(each, bool(path.rivals))
         marks += [Line(trail, tint, 2.2, front=True), Dots(trail[-1:], tint, 11)]
     chart = Chart("", tuple(marks), equal_scales=True, bare=True)
-    return InspectorResult((chart,), (fact("lowest in view", low), fact("highest in view", known.max())))
+    return InspectorResult(
+        (chart,),
+        (remark(f"The height runs from about {number_text(low, 2)} to {number_text(known.max(), 2)}."),),
+    )
 
 
 AVERAGES = Inspector(

@@ -8,6 +8,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.settings import Setting
 from algorithms.functions.descent import TITLES, FunctionDescent
 from algorithms.functions.function import FARTHEST, VARIABLES
+from playground.render.marks import Mark
 from playground.workbench.commands import clear_command
 from playground.workbench.forms import Checkbox, Field, Note
 from playground.workbench.formula_graph import formula_inspectors
@@ -15,6 +16,7 @@ from playground.workbench.inspectors import this_step
 from playground.workbench.interface import Interface
 from playground.workbench.tools import PAN, Gesture, Tool
 from playground.workbenches.functions.inspectors import AVERAGES, SURFACE, explain_step
+from playground.workbenches.functions.painter import start_marks
 from playground.workbenches.functions.samples import SAMPLES
 from playground.workbenches.functions.scene import FunctionScene, with_formula, with_rate, with_start
 
@@ -43,6 +45,11 @@ class MoveStart(Gesture[FunctionScene]):
             digits = -np.floor(np.log10(self.viewport.pixel)).astype(int)  # those that a pixel can tell apart
             point = [round(float(value), int(count)) for value, count in zip(place, digits, strict=True)]
             self.session.apply("Move the start", lambda s: with_start(s, *point[: len(s.point)]))
+
+    def marks(self) -> list[Mark]:
+        """The ring keeps up with the pointer, even while a long run is still being computed."""
+        scene = self.session.scene
+        return start_marks(scene) if isinstance(self.session.learner, FunctionDescent) else []
 
 
 def _start_field(axis: int) -> Field[FunctionScene]:

@@ -111,7 +111,12 @@ class DescentPainter(Painter[FunctionScene]):
         if is_race:
             name = f"{TITLES[path.settings.optimizer]}, η = {path.settings.learning_rate:g}"
             return [line, Dots(places[-1:], tint, 13, RACE_TINTS[path.settings.optimizer], name=name)]
-        return [line, Dots(places[:-1][:MOST_DOTS], tint, 5.5), Dots(places[-1:], tint, 12, name="now")]
+        is_apart = np.hypot(*(np.diff(places, axis=0) / self.viewport.pixel).T) > 4  # or they hide the line
+        return [
+            line,
+            Dots(places[:-1][is_apart][:MOST_DOTS], tint, 5.5),
+            Dots(places[-1:], tint, 12, name="now"),
+        ]
 
     def _arrows(self, path: Path) -> list[Mark]:
         """The gradient and the momentum share a scale, and so do the step sizes."""

@@ -107,9 +107,7 @@ class FunctionData(SceneData[FunctionScene]):
     @classmethod
     def of(cls, scene: FunctionScene) -> Self:
         rates = dict(zip(USUAL_RATES, scene.rates, strict=True))
-        return cls.model_construct(
-            formula=scene.formula, start=list(scene.start), race=scene.race, rates=rates
-        )
+        return cls(formula=scene.formula, start=list(scene.start), race=scene.race, rates=rates)
 
     def scene(self, models: tuple[ModelEntry, ...]) -> FunctionScene:
         if unknown := self.rates.keys() - USUAL_RATES.keys():

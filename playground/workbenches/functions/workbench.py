@@ -135,9 +135,9 @@ class FunctionsWorkbench(Workbench[FunctionScene]):
     ) -> Iterator[Step[Any]]:
         if not scene.formula:
             raise ValueError(EMPTY_HINT)
-        own = entry.learner
+        own: Learner = entry.learner
         if not scene.race or not isinstance(own, FunctionDescent):
-            return iter(own.train(scene.formula, scene.point))
+            return own.train(scene.formula, scene.point)
         others = (name for name in TITLES if name != own.optimizer)
         rivals = [own.changed(optimizer=name, learning_rate=scene.rate(name)) for name in others]
         return race(

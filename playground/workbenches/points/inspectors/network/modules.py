@@ -29,6 +29,7 @@ from playground.workbenches.points.inspectors.network.diagram import can_flow
 from playground.workbenches.points.scene import PointsScene
 
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+MOST_ROWS, MOST_COLUMNS, MOST_LETTERS = 4, 6, 33  # of a matrix that is written out
 
 
 class Options(NamedTuple):
@@ -66,12 +67,12 @@ def quantities(flow: Modules, activation: str, is_normalised: bool, is_classifie
         if depth == last:
             by_Z = f"softmax({Z}) − Y" if is_classifier else f"the slope of the loss at {Z}"
         found += [
-            Quantity(W, layer.W, layer.d_W, backward_rule=f"({before})ᵀ {by_product}"),
+            Quantity(W, layer.W, layer.d_W, backward_rule=f"{before}ᵀ {by_product}"),
             Quantity(Z, layer.Z, layer.d_Z, (at - 1, at), f"{product} + {b}", by_Z),
         ]
         if depth < last:
             found.append(
-                Quantity(A, layer.A, layer.d_A, (at + 1,), f"{activation}({Z})", f"{by_next} ({next_W})ᵀ")
+                Quantity(A, layer.A, layer.d_A, (at + 1,), f"{activation}({Z})", f"{by_next} {next_W}ᵀ")
             )
     scores = found[-1].name
     rule = f"−Σ Y log softmax({scores})" if is_classifier else f"the loss of {scores} against the target Y"
@@ -103,7 +104,14 @@ def show_modules(inspection: Inspection[PointsScene, Options]) -> InspectorResul
     viewport = Viewport(View(0, inspection.room[0], 0, inspection.room[1]), *inspection.room)
     diagram = FlowDiagram(boxes, done[-1], viewport)
     return InspectorResult(
-        (Chart("", tuple(diagram.marks()), view=viewport.view, bare=True),),
+        (
+            Chart(
+                "The shape of each matrix, and of its derivative",
+                tuple(diagram.marks()),
+                view=viewport.view,
+                bare=True,
+            ),
+        ),
         _facts(parts, done[-1], flow),
         tuple(ringed(scene.points.xy[row])),
         Detail(diagram, stages, len(rows)),
@@ -114,20 +122,35 @@ def _shape(value: Array) -> str:
     return " × ".join(map(str, value.shape)) if value.ndim else number_text(float(value))
 
 
+def _matrix(name: str, value: Array | None) -> Fact:
+    """As many rows and columns as fit beside the sliders."""
+    assert value is not None
+    if not value.ndim:
+        return fact(name, value)
+    table = np.atleast_2d(value)
+    texts = [[number_text(each, 3) for each in row] for row in table[:MOST_ROWS, :MOST_COLUMNS].tolist()]
+    widths = np.cumsum([max(map(len, column)) + 2 for column in zip(*texts, strict=True)])
+    columns = max(int((widths <= MOST_LETTERS).sum()), min(3, len(widths)))
+    rows = [(*row[:columns], "…") if columns < table.shape[1] else tuple(row) for row in texts]
+    if len(table) > MOST_ROWS:
+        rows[-1] = ("⋮",) * len(rows[0])
+    return Fact(name, tuple(rows), bracketed=True)
+
+
 def _facts(parts: list[Quantity], stage: Focus, flow: Modules) -> tuple[Fact, ...]:
     """The rule, its result, and then what went into it."""
     part = parts[stage.box]
-    targets = [fact("Y", flow.targets)] if stage.box >= len(parts) - 1 - stage.backwards else []
+    targets = [_matrix("Y", flow.targets)] if stage.box >= len(parts) - 1 - stage.backwards else []
     if not stage.backwards:
-        given = [fact(parts[at].name, parts[at].value) for at in part.inputs]
+        given = [_matrix(parts[at].name, parts[at].value) for at in part.inputs]
         if len(part.inputs) == 2:
-            given.append(fact(part.name.replace("Z", "b"), flow.layers[stage.box // 3].b))
-        return remark(f"{part.name} = {part.forward_rule}"), fact(part.name, part.value), *given, *targets
+            given.append(_matrix(part.name.replace("Z", "b"), flow.layers[stage.box // 3].b))
+        return remark(f"{part.name} = {part.forward_rule}"), _matrix(part.name, part.value), *given, *targets
     user, name = next(each for each in parts if stage.box in each.inputs), f"∂loss/∂{part.name}"
-    given = [] if user.derivative is None else [fact(f"∂loss/∂{user.name}", user.derivative)]
+    given = [] if user.derivative is None else [_matrix(f"∂loss/∂{user.name}", user.derivative)]
     others = [parts[at] for at in user.inputs if at != stage.box] or [part]
-    given += [fact(each.name, each.value) for each in others]
-    return remark(f"{name} = {part.backward_rule}"), fact(name, part.derivative), *given, *targets
+    given += [_matrix(each.name, each.value) for each in others]
+    return remark(f"{name} = {part.backward_rule}"), _matrix(name, part.derivative), *given, *targets
 
 
 def _click(page: OpenInspector[PointsScene, Options, Detail], pointer: Pointer) -> None:
