@@ -13,6 +13,7 @@ from playground.workbench.registry import importers
 _OTHER_COMMANDS = """commands that need no display:
   ml-playground fit FILE --model KEY    train a model and print the result (see fit --help)
   ml-playground mark LESSON FOLDER      mark a folder of hand-ins (see mark --help)
+  ml-playground publish FILE OUT.html   write a scene or a lesson as one web page
   ml-playground rule KEY                print a model's rule, to edit and give to fit --rule
   ml-playground list                    show the models with their settings, the samples and the lessons
 """
@@ -30,8 +31,8 @@ class _Parser(ArgumentParser):
 
 
 def parse(argv: Sequence[str]) -> tuple[str, Namespace]:
-    """The command, which is "fit", "list", "mark", "rule" or "window", and its arguments."""
-    commands = {"fit": _fit, "list": _list, "mark": _mark, "rule": _rule}
+    """The command, which is "fit", "list", "mark", "publish", "rule" or "window", and its arguments."""
+    commands = {"fit": _fit, "list": _list, "mark": _mark, "publish": _publish, "rule": _rule}
     if argv and argv[0] in commands:
         return argv[0], commands[argv[0]]().parse_args(_joined_codes(argv[1:]))
     return "window", _window().parse_args(argv)
@@ -126,6 +127,20 @@ def _mark() -> _Parser:
         type=Path,
         metavar="RESULTS",
         help="mark one student, and write Gradescope's results file",
+    )
+    return parser
+
+
+def _publish() -> _Parser:
+    parser = _Parser("ml-playground publish", "Write one web page that plays a scene or a lesson.")
+    parser.add_argument("source", metavar="SCENE-OR-LESSON", help="a file, or a built-in lesson's key")
+    parser.add_argument("out", type=Path, metavar="OUT.html")
+    parser.add_argument(
+        "--vary",
+        action="append",
+        default=[],
+        metavar="NAME=A,B,C",
+        help="give the reader a slider for this setting",
     )
     return parser
 

@@ -24,6 +24,7 @@ def result_of(
     viewport: Viewport,
     switches: frozenset[str],
     stored: StoredOptions | None,
+    moving: bool = False,
 ) -> InspectorResult:
     """Compute a tab's result, which is empty if the tab does not apply.
 
@@ -43,13 +44,14 @@ def result_of(
                 frame.number,
                 frame.before,
                 viewport,
+                moving,
                 options=tab.options,
                 room=ROOM,
                 switches=switches,
                 active=in_view.active,
                 runs=tuple(frames),
             )
-            while (result := tab.compute(inspection)).unfinished:
+            while (result := tab.compute(inspection)).unfinished and not moving:
                 checkpoint()
             return result
     return InspectorResult()

@@ -36,6 +36,12 @@ def played(
     scene: Scene, model: int, painter: Painter[Any], paused: bool = False, seconds: float = MOST_SECONDS
 ) -> Frame:
     """The last frame of the model's run, or the first one if it is paused."""
+    return frame_of(finished_run(scene, model, painter, paused, seconds), painter)
+
+
+def finished_run(
+    scene: Scene, model: int, painter: Painter[Any], paused: bool = False, seconds: float = MOST_SECONDS
+) -> Run:
     entry, run, snapshot = scene.models[model], Run(), scene.snapshot_of(model)
     job = job_for(scene, entry, painter, Approach.ANIMATE if paused else Approach.SOLVE, version=1)
     if snapshot is not None and snapshot.state is not None:
@@ -49,6 +55,11 @@ def played(
                 run.curves.sample_one()
             else:
                 run.advance(0.0, lambda: run.curves.is_behind)
+    return run
+
+
+def frame_of(run: Run, painter: Painter[Any]) -> Frame:
+    with np.errstate(all="ignore"):
         return Frame.of(run, None if run.current is None else painter.paint(run.current.step))
 
 

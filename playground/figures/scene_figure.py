@@ -48,9 +48,11 @@ class SceneFigures:
         theme: Theme,
         measurer: TextMeasurer,
         sidebar: Sidebar | None = None,
+        one_at_a_time: bool = False,  # each model's canvas is as large as the whole figure
     ) -> None:
         self._scene, self._sidebar = scene, sidebar or Sidebar()
         count, workbench = len(scene.models) if style.canvas else 0, workbench_of(scene)
+        count = 1 if one_at_a_time else count
         framing = scene_framing(scene, compact=count > 1)
         self.layout = FigureLayout(style, theme, measurer, count, framing, scene.aspect, self._sidebar)
         self.viewport = viewport = self.layout.plots[0].viewport if count else Viewport()

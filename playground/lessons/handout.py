@@ -12,11 +12,23 @@ BLANK = "_" * 48
 
 def handout_blocks(content: PageContent, with_answers: bool, right: float | None = None) -> list[Block]:
     """Return the page's text for a handout. `right` is the answer to its numeric question."""
-    blocks = [("", content.text)]
+    blocks = [("", content.text), *printed_questions(content, with_answers, right)]
+    if with_answers:
+        blocks += [(f"Hint {at}", hint) for at, hint in enumerate(content.hints, 1)]
+        if content.notes:
+            blocks.append(("Speaker notes", content.notes))
+    return blocks
 
-    def ask(heading: str, question: str, room: int, *answer: str) -> None:
+
+def printed_questions(
+    content: PageContent, with_answers: bool, right: float | None = None, room: bool = True
+) -> list[Block]:
+    """Return the page's questions. With `room`, an unanswered one gets lines to write on."""
+    blocks: list[Block] = []
+
+    def ask(heading: str, question: str, lines: int, *answer: str) -> None:
         answer_text = "\n\n".join(filter(None, answer)) if with_answers else ""
-        blank_lines = [] if answer_text else [BLANK] * room
+        blank_lines = [BLANK] * lines if room and not answer_text else []
         blocks.append((heading, "\n\n".join([question, *blank_lines])))
         if answer_text:
             blocks.append(("Answer", answer_text))
@@ -42,8 +54,4 @@ def handout_blocks(content: PageContent, with_answers: bool, right: float | None
         ask("Derive it", question, 2, latex and f"$${latex}$$", formula.explanation)
     if (writing := content.writing) is not None:
         ask("In your own words", writing.question, 4, writing.guide)
-    if with_answers:
-        blocks += [(f"Hint {at}", hint) for at, hint in enumerate(content.hints, 1)]
-        if content.notes:
-            blocks.append(("Speaker notes", content.notes))
     return blocks

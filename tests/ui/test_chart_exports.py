@@ -20,6 +20,7 @@ from playground.ui.files.chart_numbers import charts_csv
 from playground.workbench import model_edits
 from playground.workbench.registry import REGISTERED, find_workbench
 from playground.workbenches.points import edits
+from tests.ui.driver import until
 from tests.workbenches.test_every_workbench import short_scene
 
 SMALL = (960, 540)
@@ -228,3 +229,19 @@ def test_an_animation_is_of_the_scene_as_it_was_when_asked_for(open_window, pick
     user.act("add_model")
     user.rest()
     assert path.read_bytes() == undisturbed.read_bytes()
+
+
+def test_a_scene_is_published_with_its_inspector_and_a_slider(user, pick):
+    user.use("moons", "lda")
+    user.page.drawer.open_page("scores")
+    user.rest()
+    user.act("export_web_page")
+    user.choose("publish_setting_1", "standardize")
+    user.press("publish_save")
+    assert "type its values" in user.find("publish_problem").text()
+    user.find("publish_values_1").setText("false, true")
+    path = pick("page.html")
+    user.press("publish_save")
+    until(path.exists)
+    page = path.read_text(encoding="utf-8")
+    assert "Confusion matrix" in page and '["Standardise",["false","true"]]' in page

@@ -65,6 +65,7 @@ class Exporter(QObject):
             workspace.commands.add(
                 menu, f"export_{name}", f"{title}…", partial(self._ask, title, suffix, ending, export)
             )
+        workspace.commands.add(menu, "export_web_page", "Scene as a Web Page…", self._publish)
         menu.addSeparator()
         workspace.commands.add(menu, "copy_picture", "Picture to the Clipboard", self.copy, ["Ctrl+Shift+C"])
 
@@ -193,6 +194,23 @@ class Exporter(QObject):
         dialog.style_chosen.connect(partial(setattr, self, "style"))
         dialog.command_chosen.connect(lambda name: self._workspace.commands.actions[name].trigger())
         dialog.open()
+
+    def _publish(self) -> None:
+        from playground.ui.files.publish_dialog import PublishDialog
+        from playground.ui.files.web_page import scene_as_lesson
+        from playground.ui.pages.chart_page import ChartPage
+        from playground.ui.pages.study import StudyPage
+
+        workspace, page = self._workspace, self._open_page()
+        shown: dict[str, object] = {
+            "show": workspace.options.unusual(workspace.workbench.switches),
+            "curve": workspace.curve,
+        }
+        if isinstance(page, ChartPage):
+            shown["inspector"] = page.key
+        if isinstance(page, StudyPage) and page.studied is not None:
+            shown["study"] = dict(page.stored_options())
+        PublishDialog(workspace, scene_as_lesson(self._document.scene_to_save(), "", **shown)).open()
 
     def _layout(self, style: Style, sidebar: Sidebar) -> Callable[[], SceneFigures]:
         workspace = self._workspace

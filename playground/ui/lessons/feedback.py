@@ -11,7 +11,7 @@ from playground.files.scene_file import scene_to_json
 from playground.lessons.copies import for_student
 from playground.lessons.formula_answers import answer_latex
 from playground.lessons.hand_in import read_hand_in
-from playground.lessons.handout import BLANK, handout_blocks
+from playground.lessons.handout import printed_questions
 from playground.lessons.judging import TooLong, right_number
 from playground.lessons.lesson import Page, PageContent
 from playground.lessons.mark_sheet import MarkSheet
@@ -25,7 +25,7 @@ from playground.render.qt.files import figure_image
 from playground.render.qt.surface import MEASURER
 from playground.render.theme import LIGHT
 from playground.ui.lessons.pictures import data_address
-from playground.ui.lessons.rich_text import label_html, typeset
+from playground.ui.lessons.rich_text import label_html, web_html
 from playground.wording import number_text
 
 WIDTH = 720
@@ -87,18 +87,12 @@ class Feedback:
         return self._made[key]
 
     def _questions(self, page: Page) -> str:
-        right, content = None, page.content.model_copy(update={"text": "", "hints": [], "notes": ""})
+        right = None
         with suppress(TooLong, ValueError):
             right = right_number(page) if self._with_answers else None
-        blocks = [
-            (name, text.replace(BLANK, ""))
-            for name, text in handout_blocks(content, self._with_answers, right)
-        ]
-        markup, images = typeset(blocks, LIGHT, 2, WIDTH, content.pictures)
-        for address, image in images.items():
-            width = round(image.deviceIndependentSize().width())
-            markup = markup.replace(f'src="{address}"', f'src="{data_address(image)}" width="{width}" alt=""')
-        return markup
+        return web_html(
+            printed_questions(page.content, self._with_answers, right, room=False), page.content.pictures
+        )
 
 
 def _answers(content: PageContent, work: Work) -> Iterator[str]:

@@ -47,6 +47,7 @@ class Lessons(QObject):
         handouts = commands.menus["Lessons"].addMenu("Handout as PDF")
         for name, text in (("handout", "Without the Answers…"), ("handout_answers", "With the Answers…")):
             commands.add(handouts, f"export_{name}", text, partial(self._hand_out, name != "handout"))
+        commands.add("Lessons", "publish_lesson", "Lesson as a Web Page…", self._publish)
         notes = commands.add("Lessons", "speaker_notes", "Speaker Notes", self._show_notes)
         notes.setEnabled(False)
         self.player.page_shown.connect(lambda: notes.setEnabled(self.player.lesson is not None))
@@ -106,6 +107,14 @@ class Lessons(QObject):
                 self.marks = MarksPanel(self._shell, self.player)
                 self._frame.add_right_panel(self.marks)
             self.marks.mark(lesson, Path(folder))
+
+    def _publish(self) -> None:
+        from playground.ui.files.publish_dialog import PublishDialog
+
+        if (progress := self.player.progress) is None:
+            self._shell.warn("Start or open the lesson first, and then export its web page.")
+        else:
+            PublishDialog(self._shell.workspace, progress.source, "lesson").open()
 
     def _hand_out(self, with_answers: bool) -> None:
         from playground.ui.files.handout import handout_pdf

@@ -1,5 +1,6 @@
 """Showing a lesson's text with its formulas."""
 
+import html
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,7 +13,7 @@ from algorithms.core.interruption import checkpoint
 from playground.engine.worker import Worker
 from playground.lessons.blocks import Block
 from playground.lessons.markup import Formula, picture_names, to_html
-from playground.render.theme import Theme
+from playground.render.theme import LIGHT, Theme
 from playground.ui.appearance import Appearance
 from playground.ui.formulas import formula_image
 from playground.ui.lessons.pictures import data_address, shown_picture
@@ -143,6 +144,28 @@ def typeset(
         parts.append(body)
         has_text |= bool(body)
     return "".join(parts), images
+
+
+def web_html(blocks: Sequence[Block], pictures: Mapping[str, str], width: int = 640) -> str:
+    """Return HTML for a browser, with its formulas and pictures as data URLs."""
+    parts = []
+    for heading, text in blocks:
+        formulas: list[Formula] = []
+        body = to_html(text, formulas)
+        found = {
+            f"formula:{at}": (_fitted(each, LIGHT, 2, width), each[0]) for at, each in enumerate(formulas)
+        }
+        for name in picture_names(text):
+            found[f"picture:{name}"] = shown_picture(pictures.get(name, ""), LIGHT, 2, width), name
+        for address, (image, words) in found.items():
+            look = (
+                f'class="{address.partition(":")[0]}" width="{round(image.deviceIndependentSize().width())}"'
+            )
+            body = body.replace(
+                f'src="{address}"', f'src="{data_address(image)}" {look} alt="{html.escape(words)}"'
+            )
+        parts.append(f'<div class="box"><h3>{heading}</h3>{body}</div>' if heading else body)
+    return "".join(parts)
 
 
 def label_html(text: str, theme: Theme, density: float) -> str:

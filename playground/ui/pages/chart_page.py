@@ -34,6 +34,7 @@ class ChartPage(QWidget):
         super().__init__()
         self.workspace, self.options, self._tab, self._layer = workspace, tab.options, tab, layer
         self.result: InspectorResult = InspectorResult()
+        self.key = tab.key
         self.takes_mouse = False  # not while the result is from before an edit
         self.detail: Any = None
         name = tab.key.replace("-", "_")
