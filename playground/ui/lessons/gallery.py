@@ -12,6 +12,7 @@ from playground.lessons.library import BuiltIn, built_in_lessons
 from playground.lessons.progress import pages_done
 from playground.render.theme import Theme
 from playground.ui.dialog import Dialog
+from playground.ui.icons import themed_icon
 from playground.ui.shell import Shell
 from playground.ui.widgets import STRETCH, column, holder, label, named, notice, scrolling
 from playground.wording import counted
@@ -33,8 +34,13 @@ class LessonCard(QPushButton):
         self.setAccessibleDescription(standing)
         self.picture = label()
         self.picture.setFixedSize(PICTURE * theme.scale)
-        self.picture.setScaledContents(True)
-        self.picture.setPixmap(QPixmap(str(lesson.picture)))
+        self.picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.picture.setScaledContents(has_picture := lesson.picture.is_file())
+        self.picture.setPixmap(
+            QPixmap(str(lesson.picture))
+            if has_picture
+            else themed_icon("school-outline", "muted", theme, self.devicePixelRatioF()).pixmap(theme.px(40))
+        )
         texts = label(title, "strong", wrap=True), STRETCH, label(standing, "small")
         self.setLayout(column(self.picture, *texts, spacing=2, margin=theme.px(8)))
         self.setFixedSize(CARD * theme.scale)

@@ -29,7 +29,7 @@ GROUPS = {
     "Data": "The data itself",
     "Code": "The model's rule, in Python",
 }
-FEW = 3  # up to this many pages are shown without groups
+FEW = 3  # if a lesson offers at most this many pages, they are shown without groups
 CODE = CustomTab("code", "Code", "playground.ui.pages.code.CodePage", group="Code")
 
 
@@ -194,7 +194,8 @@ class Drawer(Card):
         self._stack.setCurrentWidget(page)
 
     def _show_tabs(self, shown: _Page) -> None:
-        few, groups = len(self.offered) <= FEW, {page.group for page in self._pages if page.offered}
+        few = len(self.offered) <= FEW and not self._workspace.offers("inspectors")
+        groups = {page.group for page in self._pages if page.offered}
         tabs = [page.offered and (few or page.group == shown.group) for page in self._pages]
         for bar, visible, current in (
             (self.groups, [group in groups for group in GROUPS], list(GROUPS).index(shown.group)),
@@ -210,7 +211,7 @@ class Drawer(Card):
             (self._second_row if few else self._header).removeWidget(self.tabs)
             place.insertWidget(0, self.tabs, 1)
         self.groups.setVisible(not few)
-        self.tabs.setVisible(few or (self.is_open and sum(tabs) > 1))
+        self.tabs.setVisible(few or (self.is_open and (sum(tabs) > 1 or shown.key == THIS_STEP)))
         self.buttons.setVisible(self.is_open)
 
     def _open_with(self, key: str, start: bool, options: dict[str, Any]) -> None:

@@ -76,7 +76,7 @@ ADD_PICTURE = Command(
     "add_picture",
     "Add to Class",
     _add_picture,
-    shortcuts=["A"],
+    shortcuts=["T"],
     icon="image-plus-outline",
     tip="Add the picture on the pad to this class",
 )
@@ -86,7 +86,7 @@ PAD_COMMANDS = (
         "Clear the Pad",
         editing("Clear the pad", edits.clear_pad),
         shortcuts=["C"],
-        icon="eraser",
+        icon="trash-can-outline",
     ),
     Command(
         "previous_picture",

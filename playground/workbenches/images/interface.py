@@ -38,7 +38,7 @@ def _has_own_pictures(scene: ImagesScene) -> bool:
 
 
 INTERFACE: Interface[ImagesScene] = Interface(
-    tools=[tools.PEN, tools.SHIFT],
+    tools=[tools.PEN, tools.ERASE, tools.SHIFT],
     tabs=[this_step(), *inspectors.INSPECTORS],
     data_panel=[
         commands.per_class_field("per_class"),

@@ -38,11 +38,16 @@ class ImagesToolState(ToolState):
             self.file_notes = ""
 
 
+def _as_meant(press: Press) -> Press:
+    """The Erase tool does what the right button does."""
+    return press._replace(is_right=True) if press.session.tool_state.tool == ERASE.key else press
+
+
 class ImagesGesture(Gesture[ImagesScene]):
     def __init__(self, press: Press) -> None:
         self.page = ImageLayout(press.viewport)
         self.start = self.page.at(press.place)
-        super().__init__(press)
+        super().__init__(_as_meant(press))
 
     @property
     def board(self) -> Board:
@@ -190,6 +195,7 @@ def _filter_board(press: Press) -> FilterBoard | None:
 
 
 def gesture_for(tool: Tool, press: Press) -> type[Gesture[Any]] | None:
+    press = _as_meant(press)
     page, shifting = ImageLayout(press.viewport), tool is SHIFT and not press.is_right
     x, y = page.at(press.place)
     if isinstance(press.session.learner, HandFilter):
@@ -234,3 +240,11 @@ PEN = Tool(
     edits=lambda _: ("weights",),
 )
 SHIFT = Tool("shift", "Shift", "cursor-move", "V", "Drag the picture, or use the arrow keys.", Shift)
+ERASE = Tool(
+    "erase",
+    "Erase",
+    "eraser",
+    "E",
+    "Click to clear the pad or to remove a picture from the strip. Drag to erase painted pixels.",
+    ClearPad,
+)

@@ -113,6 +113,10 @@ def test_pictures_are_chosen_shifted_and_removed(at_shapes):
     assert user.scene.pad_pixels.tolist() == np.roll(user.scene.pictures.pixels[3], (-1, 2), (0, 1)).tolist()
     user.click(within(user, board.strip.tile(0)), RIGHT)
     assert len(user.scene.pictures) == 319 and user.scene.pictures.labels[0] == 1
+    user.key("E")
+    user.click(within(user, board.strip.tile(0)))
+    user.click(within(user, board.pad))
+    assert len(user.scene.pictures) == 318 and not user.scene.pad_pixels.any()
 
 
 def test_the_mistakes_and_the_confusion_agree_with_the_model(at_shapes):

@@ -91,7 +91,7 @@ TOOLS = (
         "state",
         "State",
         "circle-outline",
-        "O",
+        "Q",
         "Click to add a state, or drag one. Click an arrow to edit it. Point at a state to see its sum.",
         PlaceState,
         Remove,
