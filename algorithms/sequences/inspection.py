@@ -30,7 +30,9 @@ class Attention(NamedTuple):
 
     queries: Array  # (T, d)
     keys: Array  # (S, d)
+    values: Array  # (S, d)
     shares: Array  # (T, S)
+    mixed: Array  # (T, d): the values, weighted by the shares
     allowed: Array  # (T, S)
 
     @property
@@ -122,7 +124,14 @@ class Reading:
         return [
             [
                 Attention(*head, np.broadcast_to(layer.allowed, layer.shares.shape)[0, 0])
-                for head in zip(layer.queries[0], layer.keys[0], layer.shares[0], strict=True)
+                for head in zip(
+                    layer.queries[0],
+                    layer.keys[0],
+                    layer.values[0],
+                    layer.shares[0],
+                    layer.mixed[0],
+                    strict=True,
+                )
             ]
             for layer in self._pass[1].attention
         ]

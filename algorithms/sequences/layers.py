@@ -33,6 +33,7 @@ def attention(Q: Array, K: Array, V: Array, allowed: Array) -> tuple[Array, Arra
 class Attended(NamedTuple):
     queries: Array
     keys: Array
+    values: Array
     shares: Array  # (…, T, S): how much each query takes from each key's value
     allowed: Array
     mixed: Array
@@ -61,7 +62,7 @@ def attend(Q: Array, K: Array, V: Array, allowed: Array) -> Attended:
         d_scores = shares * (V @ d_mixed.mT - np.vecdot(mixed, d_mixed)[..., None, :])
         return d_scores.mT @ K * scale, d_scores @ Q * scale, shares @ d_mixed
 
-    return Attended(Q, K, shares.mT, allowed, mixed, backward)
+    return Attended(Q, K, V, shares.mT, allowed, mixed, backward)
 
 
 def look_up(w: Weights, name: str, codes: Array) -> tuple[Array, Callable[[Array, Weights], None]]:

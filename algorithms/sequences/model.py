@@ -48,11 +48,14 @@ class Scores(NamedTuple):
         return float(known.mean(dtype=float)) if len(known) else math.nan
 
     @property
+    def right(self) -> Array:
+        """For each line, whether every symbol is the model's likeliest one."""
+        return np.asarray(np.logical_and.reduceat(self.is_likeliest, self.lines.starts))
+
+    @property
     def exact(self) -> float:
-        """The share of lines in which every symbol is the model's likeliest one."""
-        if not len(self.lines.lengths):
-            return math.nan
-        return float(np.logical_and.reduceat(self.is_likeliest, self.lines.starts).mean())
+        """The share of lines that are right."""
+        return float(self.right.mean()) if len(self.lines.lengths) else math.nan
 
 
 @dataclass(frozen=True, eq=False)

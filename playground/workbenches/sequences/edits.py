@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from playground.workbenches.sequences.samples import made, recipe_for
-from playground.workbenches.sequences.scene import Examples, SequenceScene
+from playground.workbenches.sequences.samples import OWN_TEXT, made, recipe_for
+from playground.workbenches.sequences.scene import Examples, Recipe, SequenceScene
 
 
 def replace_lines(scene: SequenceScene, first: int, count: int, lines: Sequence[str]) -> SequenceScene:
@@ -17,7 +17,7 @@ def replace_lines(scene: SequenceScene, first: int, count: int, lines: Sequence[
     new = (*old[:first], *(known.get(line, line) for line in lines), *old[first + count :])
     scroll = scene.scroll if scene.scroll[0] < len(new) else (0, 0)
     edited = replace(scene, training=Examples(new, scene.paired), scroll=scroll)
-    if _is_another_text(old, new):
+    if _is_another_text(old, new) or scene.recipe == Recipe(OWN_TEXT):
         return replace(edited, test=Examples((), scene.paired), recipe=None)
     # A test line that the user types becomes a training line.
     if typed := set(lines).difference(old).intersection(scene.test.lines):

@@ -20,7 +20,7 @@ from playground.workbench.inspectors import this_step
 from playground.workbench.interface import Interface
 from playground.workbench.session import Session
 from playground.workbenches.sequences import edits, tools
-from playground.workbenches.sequences.inspectors import attention, counts, reach, unrolled
+from playground.workbenches.sequences.inspectors import attention, counts, lengths, reach, unrolled
 from playground.workbenches.sequences.inspectors.line import model_input_field
 from playground.workbenches.sequences.samples import MAX_GAP, MAX_SIZE, SAMPLES
 from playground.workbenches.sequences.scene import MAX_TEMPERATURE, SequenceScene
@@ -67,6 +67,7 @@ INTERFACE: Interface[SequenceScene] = Interface(
         attention.ATTENTION,
         reach.GRADIENTS,
         reach.INFLUENCE,
+        lengths.BY_LENGTH,
     ],
     data_panel=[
         Field(

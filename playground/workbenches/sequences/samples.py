@@ -17,6 +17,7 @@ from playground.workbenches.sequences.scene import Examples, Recipe
 
 MAX_SIZE, MAX_GAP = 20_000, 200
 TEST_LINES = 200
+OWN_TEXT = "own-text"  # the sample that begins without lines
 
 
 @dataclass(frozen=True)
@@ -131,6 +132,9 @@ SAMPLES = {
         size=267,
         in_order=True,
         letters_only=True,
+    ),
+    OWN_TEXT: Sample(
+        "Your own text", "Type or paste lines below, or open a text file.", "rnn", {"epochs": 100}
     ),
     "parity": _machine("Machine: parity", "Has it read an odd number of 1s?", ("1101001", "0110", "11111")),
     "delay": _machine(

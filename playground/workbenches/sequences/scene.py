@@ -58,7 +58,7 @@ class Recipe(NamedTuple):
 @dataclass(frozen=True)
 class SequenceScene(Scene[SequenceLearner]):
     workbench_key = "sequences"
-    display_fields = ("recipe", "prefix", "temperature", "draw", "chosen", "scroll")
+    display_fields = ("recipe", "prefix", "temperature", "draw", "chosen", "scroll", "head")
 
     training: Examples = Examples()
     test: Examples = Examples()
@@ -68,6 +68,7 @@ class SequenceScene(Scene[SequenceLearner]):
     draw: int = 0  # the random seed of the lines that the model writes
     chosen: str = ""  # the line that the inspectors show; by default the first
     scroll: tuple[int, int] = (0, 0)  # the first line in view, and how many of its symbols are above the view
+    head: tuple[int, int] | None = None  # the layer and head in a transformer's diagram
 
     @property
     def paired(self) -> bool:

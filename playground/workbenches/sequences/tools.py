@@ -26,6 +26,9 @@ class Pick(Gesture[SequenceScene]):
             return
         page = layout.page
         x, y = page.paper.at(self.press.place)
+        for _, place, head in layout.diagram.head_buttons if layout.diagram else ():
+            if place.holds(x, y):
+                self.session.adjust(lambda scene: replace(scene, head=head))  # noqa: B023
         for bar in layout.bars:
             if bar.box.holds(x, y):
                 space = " " if page.unit == "words" and layout.prefix[-1:].strip() else ""
@@ -93,7 +96,7 @@ PICK = Tool(
     "Choose",
     "cursor-default-outline",
     "P",
-    "Point at a symbol to see its probability, or edit the lines.",
+    "Click a line to follow it through the model. Point at any symbol.",
     Pick,
     other_hint=lambda in_view: "Point at a cell to see its sum." if _has_hmm(in_view) else "",
     edits=lambda in_view: ("learn", "transitions", "emissions") if _has_hmm(in_view) else (),

@@ -17,6 +17,7 @@ from algorithms.sequences.baum_welch import BaumWelch
 from algorithms.sequences.catalogue import CATALOGUE
 from algorithms.sequences.machine import StateMachine
 from algorithms.sequences.text import split
+from algorithms.sequences.training import NetworkLearner
 from playground.limits import UserError
 from playground.render.marks import LegendEntry, Mark
 from playground.render.view import View
@@ -45,7 +46,7 @@ from playground.workbenches.sequences.pictures.hmm_painter import HmmPainter
 from playground.workbenches.sequences.pictures.machine_painter import MachinePainter
 from playground.workbenches.sequences.pictures.paper import Paper
 from playground.workbenches.sequences.pictures.text_page import plain_lines
-from playground.workbenches.sequences.pictures.text_painter import TextPainter
+from playground.workbenches.sequences.pictures.text_painter import DIAGRAM, TextPainter
 from playground.workbenches.sequences.samples import SAMPLES, made, recipe_for
 from playground.workbenches.sequences.scene import PAGE, Examples, SequenceScene
 from playground.workbenches.sequences.schema import SequencesData
@@ -55,7 +56,9 @@ TERMS = {
     "surprise": "−ln p. The less likely the model found a symbol, the deeper its colour. ¶ ends a line.",
     "chance": "How likely each symbol is to be drawn next, at this temperature. Click a bar to write it.",
     "input": "What the model is given to read. It predicts only the output.",
-    "inspected line": "The line that the inspectors show. Click another to change it.",
+    "inspected line": "The line that the diagram and the inspectors show. Click another to change it.",
+    "as expected": "In the diagram, the symbol that comes next is the one that the network found most likely.",
+    "vector": "The numbers inside the network, one in each small cell. Blue is below 0, and orange above.",
     "transition": "An entry of f: on reading this symbol, the machine moves along the arrow.",
     "viterbi path": "The one sequence of states that is likeliest as a whole, given the line.",
     "current state": "The state that the machine is in. Each input has a marker of its own.",
@@ -77,7 +80,8 @@ class SequencesDrawing(SceneDrawing[SequenceScene]):
 
     def legend(self, scene: SequenceScene) -> Sequence[LegendEntry]:
         learns = any(not isinstance(entry.learner, StateMachine | BaumWelch) for entry in scene.models)
-        return typesetting.legend_entries(scene.paired) if learns else ()
+        has_network = any(isinstance(entry.learner, NetworkLearner) for entry in scene.models)
+        return typesetting.legend_entries(scene.paired, has_network) if learns else ()
 
     def painter_class(self, scene: SequenceScene, learner: Any) -> type[Painter[SequenceScene]]:
         if isinstance(learner, BaumWelch):
@@ -149,6 +153,7 @@ class SequencesWorkbench(Workbench[SequenceScene]):
     learners = CATALOGUE
     stored = SequencesData
     samples = SAMPLES
+    switches = (DIAGRAM,)
     exports = EXPORTS
     terms = TERMS
     drawing = SequencesDrawing()

@@ -13,6 +13,8 @@ from playground.workbench.inspectors import InspectorResult
 from playground.workbenches.sequences.inspectors.grids import Grid, Grids, grid_inspector
 from playground.workbenches.sequences.inspectors.line import InspectedLine, LineInspection, choice_list
 
+LETTERED = 24  # the most symbols that fit beside one map
+
 
 def heads_of(model: object) -> list[str]:
     """A name for each attention head of the model, layer by layer."""
@@ -32,15 +34,20 @@ def attention(inspection: LineInspection) -> InspectorResult[Grids]:
     reading, names = line.reading(model), heads_of(model)
     split = reading.encoded
     rows, columns = (line.predicts[split:], line.reads[:split]) if split else (line.reads, line.reads)
+    note, fitting = "", LETTERED if chosen in names or len(names) == 1 else LETTERED // 2
+    if not split and len(rows) > LETTERED:  # no symbol looks ahead, so the first rows are complete
+        rows = columns = rows[:fitting]
+        note = f" Only the first {fitting} symbols are shown."
+    part = np.s_[: len(rows), : len(columns)]
     verb = "to write" if split else "at"
     grids = [
         Grid(
             "" if split else name,
-            heat_image(head.shares),
+            heat_image(np.sqrt(head.shares[part])),  # so that small shares are visible too
             columns,
             rows,
             partial(_explain_cell, head, verb, rows, columns),
-            np.where(head.shares >= 0.095, head.shares.round(1), np.nan),
+            np.where(head.shares >= 0.095, head.shares.round(1), np.nan)[part],
             vectors=partial(_vectors, head),
         )
         for name, head in zip(names, (head for layer in reading.attention for head in layer), strict=True)
@@ -50,7 +57,7 @@ def attention(inspection: LineInspection) -> InspectorResult[Grids]:
         "Where it looks in the input to write each row's symbol" if split else "Where each row's symbol looks"
     )
     hint = "Each row adds up to 1. Point at a cell to see its query, key and softmax. Click to keep them."
-    return Grids.laid_out(grids, inspection.room).result(title, remark(hint))
+    return Grids.laid_out(grids, inspection.room).result(title, remark(hint + note))
 
 
 def _vectors(head: Attention, row: int, column: int) -> dict[str, Array]:

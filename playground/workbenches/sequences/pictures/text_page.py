@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.sequences.text import Unit, split
 from playground.render.boxes import Box
 from playground.render.marks import Mark
+from playground.workbenches.sequences.pictures.network_diagram import NetworkDiagram
 from playground.workbenches.sequences.pictures.paper import Paper
 from playground.workbenches.sequences.pictures.typesetting import (
     CELL_HEIGHT,
@@ -20,6 +21,8 @@ from playground.workbenches.sequences.pictures.typesetting import (
 from playground.workbenches.sequences.scene import Examples, SequenceScene
 
 MARGIN, HEADING, BARS = 10.0, 24.0, 76.0
+BARS_BESIDE = 120.0  # their width when they stand beside the lines
+DIAGRAM_SHARE = 0.56  # of the height
 
 
 class Bar(NamedTuple):
@@ -31,7 +34,10 @@ class Bar(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class TextPage:
-    """From the top: the next symbol's bars, the samples, the training lines and the test lines."""
+    """From the top: a network's diagram, the samples, the training lines and the test lines.
+
+    The next symbol's bars stand beside the lines, or at the top if there is no diagram.
+    """
 
     paper: Paper
     unit: Unit
@@ -41,12 +47,21 @@ class TextPage:
     sample_rows: int
     training: Block
     test: Block | None
+    diagram: Box | None
 
     @classmethod
-    def of(cls, scene: SequenceScene, paper: Paper, unit: Unit, window: int, footer: float) -> "TextPage":
+    def of(
+        cls, scene: SequenceScene, paper: Paper, unit: Unit, window: int, footer: float, has_diagram: bool
+    ) -> "TextPage":
         columns = max(int((paper.width - 2 * MARGIN) // CELL_WIDTH), 4)
         bars = Box(MARGIN, HEADING + 4, columns * CELL_WIDTH, BARS) if paper.height > 330 else None
         top = HEADING + 4 + (0 if bars is None else BARS + HEADING)
+        diagram = None
+        if has_diagram and paper.height > 400 and paper.width > 330:
+            diagram = Box(MARGIN, 0, paper.width - 2 * MARGIN, DIAGRAM_SHARE * (paper.height - footer))
+            top = diagram.bottom + HEADING + 4
+            columns = int((diagram.width - BARS_BESIDE - MARGIN) // CELL_WIDTH)
+            bars = Box(diagram.right - BARS_BESIDE, top + 14, BARS_BESIDE, paper.height - footer - top - 14)
         has_test = bool(scene.test.lines) and paper.height > 240
         headings = 2 if has_test else 1
         rows = max(int((paper.height - top - HEADING * headings - footer) // CELL_HEIGHT), headings + 1)
@@ -61,7 +76,7 @@ class TextPage:
         training = block(scene.training, scene.scroll, y, rows - sample_rows - test_rows, columns)
         y += training.box.height + HEADING
         test = block(scene.test, (0, 0), y, test_rows, training.across) if has_test else None
-        return cls(paper, unit, columns, bars, top, sample_rows, training, test)
+        return cls(paper, unit, columns, bars, top, sample_rows, training, test, diagram)
 
     @property
     def rows_in_a_page(self) -> int:
@@ -91,6 +106,7 @@ class TextLayout(NamedTuple):
     bars: list[Bar]
     samples: Block
     prefix: str  # the text whose next symbol the bars predict
+    diagram: NetworkDiagram | None
 
 
 def plain_lines(scene: SequenceScene, paper: Paper) -> list[Mark]:

@@ -13,14 +13,25 @@ from algorithms.core.arrays import Array
 from algorithms.core.step import Step
 from algorithms.sequences.model import TextModel, tempered
 from algorithms.sequences.network import NetworkModel
-from algorithms.sequences.text import MAX_PAIR_LENGTH, Lines, Text, Vocabulary, join, split
+from algorithms.sequences.text import MAX_PAIR_LENGTH, Lines, Text, Unit, Vocabulary, join, split
+from playground.limits import UserError
 from playground.render.boxes import Box
 from playground.render.marks import Area, Mark, box, joined
 from playground.wording import number_text, percent_text
 from playground.workbench.painter import Drawing, Painter, Picture
+from playground.workbench.switches import Switch
 from playground.workbenches.sequences import measures
+from playground.workbenches.sequences.inspectors.line import InspectedLine
+from playground.workbenches.sequences.pictures.network_diagram import NetworkDiagram
 from playground.workbenches.sequences.pictures.paper import Paper, named, shown
-from playground.workbenches.sequences.pictures.text_page import HEADING, MARGIN, Bar, TextLayout, TextPage
+from playground.workbenches.sequences.pictures.text_page import (
+    BARS_BESIDE,
+    HEADING,
+    MARGIN,
+    Bar,
+    TextLayout,
+    TextPage,
+)
 from playground.workbenches.sequences.pictures.typesetting import Block, Entry, typeset
 from playground.workbenches.sequences.scene import SequenceScene
 
@@ -28,6 +39,7 @@ ESTIMATED_FROM = 4_000  # characters, from which the curves, and the measures du
 SAMPLING_SHARE = 0.1  # the largest share of the time that is spent on writing samples during training
 SAMPLING_INTERVAL = 0.15  # the fewest seconds between two sets of samples
 NOTE_HEIGHT = 15.0
+DIAGRAM = Switch("network-diagram", "The network's diagram")
 
 
 class _ReadingsOnly(Painter[SequenceScene]):
@@ -57,7 +69,7 @@ class TextPainter(Painter[SequenceScene]):
                 span = f"s {first:,}–{last:,}" if last > first else f" {first:,}"
                 span = f"{span} of {len(lines.lines):,}" if last - first + 1 < len(lines.lines) else "s"
                 marks.append(paper.label(MARGIN - 2, block.box.top - HEADING / 2 + 2, f"{title} line{span}"))
-                marks += block.marks(paper, _heat(model, block))
+                marks += _scored(paper, model, block, marked=model.paired)
         for block in filter(None, (page.training, page.test, layout.samples)):
             if (chosen := [entry.line for entry in block.entries]).count(scene.inspected_line):
                 outline = paper.outline(block.bounds(chosen.index(scene.inspected_line)), width=1.5)
@@ -65,7 +77,8 @@ class TextPainter(Painter[SequenceScene]):
                 break
         for back, note in enumerate(reversed(notes)):
             marks.append(paper.label(MARGIN - 2, paper.height - (back + 1) * 2 * NOTE_HEIGHT + 12, note))
-        return Drawing(marks, detail=layout)
+        offered = (DIAGRAM.key,) if isinstance(model, NetworkModel) else ()
+        return Drawing(marks, offered=offered, detail=layout)
 
     def paint(self, step: Step[Any], budget: float | None = None) -> Picture:
         if budget is None or self.scene.training.characters + self.scene.test.characters <= ESTIMATED_FROM:
@@ -88,7 +101,13 @@ class TextPainter(Painter[SequenceScene]):
             return ()
         page = self._laid_out(model)[0]
         x, y = page.paper.at(place)
-        layout = self._writing(model, page, True)[1] if y < page.training.box.top else None
+        layout = (
+            self._writing(model, page, True)[1]
+            if y < page.training.box.top or (page.bars and page.bars.holds(x, y))
+            else None
+        )
+        if layout and layout.diagram and layout.diagram.box.holds(x, y):
+            return layout.diagram.pointed(x, y)
         for bar in layout.bars if layout else ():
             if bar.box.holds(x, y):
                 text = f"{named(bar.symbol, 'The end')}: p = {number_text(bar.plain_chance, 3)}"
@@ -117,15 +136,16 @@ class TextPainter(Painter[SequenceScene]):
             notes = list(measures.notes(self.scene, model))[:2] if paper.height > 330 else []
             window = model.window if isinstance(model, NetworkModel) else 16
             footer = 4 + 2 * NOTE_HEIGHT * len(notes)
+            has_diagram = isinstance(model, NetworkModel) and DIAGRAM.key in self.switches
             self._page = (
                 model.vocabulary,
-                TextPage.of(self.scene, paper, model.vocabulary.unit, window, footer),
+                TextPage.of(self.scene, paper, model.vocabulary.unit, window, footer, has_diagram),
                 notes,
             )
         return self._page[1:]
 
     def _writing(self, model: TextModel, page: TextPage, exact: bool) -> tuple[list[Mark], TextLayout]:
-        """The bars and the samples. Sampling is slow, so during training they may be a few frames old."""
+        """The diagram, the bars and the samples. During training they may be a few frames old."""
         started, old = time.perf_counter(), self._written
         if old is None or old[3].page is not page or (old[0] is not model and (exact or started >= old[1])):
             written = _write(self.scene, model, page)
@@ -148,9 +168,14 @@ def _write(scene: SequenceScene, model: TextModel, page: TextPage) -> tuple[list
     unseen = [s for s in (*split(given or "", unit), *begun) if model.vocabulary.code(s) < 0]
     if page.bars is not None:
         bars = _bars(model.probabilities(prefix, input=given), scene.temperature, page.bars)
-        title = _bars_title(prefix, given, unseen)
-        marks += [paper.label(MARGIN - 2, HEADING / 2 + 4, title, "warning" if unseen else "muted")]
-        marks += _bar_marks(paper, bars)
+        if page.diagram is None:
+            title = _bars_title(prefix, given, unseen)
+            marks += [paper.label(MARGIN - 2, HEADING / 2 + 4, title, "warning" if unseen else "muted")]
+            marks += _bar_marks(paper, bars)
+        else:
+            marks += _side_bar_marks(paper, bars, prefix, unseen)
+    if diagram := _diagram(scene, model, page, prefix if given is None else given):
+        marks += diagram.marks()
     length = _sample_length(page, model.paired, prefix, len(begun))
     count = page.sample_rows * max(page.training.across, 1)
     inputs = None if given is None else model.vocabulary.encode([given] * count)
@@ -169,8 +194,31 @@ def _write(scene: SequenceScene, model: TextModel, page: TextPage) -> tuple[list
         entries, unit, MARGIN, page.samples_top, page.columns, page.sample_rows, page.training.across
     )
     marks.append(paper.label(MARGIN - 2, page.samples_top - HEADING / 2 + 2, "Written by the model"))
-    marks += samples.marks(paper, _heat(model, samples))
-    return marks, TextLayout(page, bars, samples, prefix if given is None else f"{given}\t{prefix}")
+    marks += _scored(paper, model, samples)
+    if given is not None and (answers := _known_outputs(scene, given, unit)):
+        marks += samples.verdicts(
+            paper, [entry.ends and tuple(entry.symbols) in answers for entry in samples.entries]
+        )
+    return marks, TextLayout(page, bars, samples, prefix if given is None else f"{given}\t{prefix}", diagram)
+
+
+def _known_outputs(scene: SequenceScene, given: str, unit: Unit) -> set[tuple[str, ...]]:
+    """The outputs that the data gives for this input."""
+    start, lines = f"{given}\t", (*scene.training.lines, *scene.test.lines)
+    return {tuple(split(line[len(start) :], unit)) for line in lines if line.startswith(start)}
+
+
+def _diagram(scene: SequenceScene, model: TextModel, page: TextPage, typed: str) -> NetworkDiagram | None:
+    """The network on the prefix or the typed input, or else on the inspected line."""
+    if page.diagram is None or not isinstance(model, NetworkModel):
+        return None
+    is_typed = bool(scene.prefix and typed)
+    try:
+        line = InspectedLine.of(replace(scene, chosen=typed) if is_typed else scene, model)
+    except UserError:  # the inspectors, where such a line is typed, say what is wrong with it
+        return None
+    has_targets = not is_typed and (not model.paired or "\t" in scene.inspected_line)
+    return NetworkDiagram(page.paper, page.diagram, line, line.reading(model), scene.head, has_targets)
 
 
 def _bars_title(prefix: str, given: str | None, unseen: list[str]) -> str:
@@ -199,20 +247,44 @@ def _bars(chances: dict[str, float], temperature: float, room: Box) -> list[Bar]
     symbols, plain = list(chances), np.array(list(chances.values()))
     drawn, order = tempered(plain, temperature), np.argsort(-plain, kind="stable")
     is_wide = max(len(symbols[code]) for code in order[:8]) > 2
-    count = max(int(room.width // (64 if is_wide else 34)), 1)
+    if room.width <= BARS_BESIDE:
+        shape = max(int(room.height // 19), 1), 1
+    else:
+        shape = 1, max(int(room.width // (64 if is_wide else 34)), 1)
     return [
-        Bar(room.cells((1, count), 0, at), symbols[code], float(drawn[code]), float(plain[code]))
-        for at, code in enumerate(order[:count])
+        Bar(room.cells(shape, *cell), symbols[code], float(drawn[code]), float(plain[code]))
+        for cell, code in zip(np.ndindex(shape), order, strict=False)
     ]
 
 
-def _bar_marks(paper: Paper, bars: list[Bar]) -> list[Mark]:
+def _full_scale(bars: list[Bar]) -> float:
     """The scale changes only in steps, so that the user can see the bars grow."""
+    return next((top for top in (0.125, 0.25, 0.5) if bars[0].chance <= top * 1.001), 1)
+
+
+def _side_bar_marks(paper: Paper, bars: list[Bar], prefix: str, unseen: list[str]) -> list[Mark]:
+    (x, y, width, height), texts = bars[0].box, [[shown(bar.symbol)] for bar in bars]
+    names = min(12 + 7 * max(len(row[0]) for row in texts), 58)
+    after = f"after “{prefix if len(prefix) <= 9 else '…' + prefix[-8:]}”" if prefix else "at the start"
+    marks: list[Mark] = [
+        paper.label(x, y - HEADING, "Next symbol"),
+        paper.label(
+            x, y - 9, f"never saw {named(unseen[0])}" if unseen else after, "warning" if unseen else "muted"
+        ),
+        paper.texts(Box(x, y, names, height * len(bars)), texts),
+    ]
+    shapes = []
+    for bar in bars:
+        length = max(bar.chance / _full_scale(bars) * (width - names - 34), 0.6)
+        shapes.append(box(paper.view(Box(x + names, bar.box.top + 3, length, height - 6))))
+        if bar.chance >= 0.005:
+            marks.append(paper.label(x + names + length, bar.box.top + height / 2, f"{bar.chance:.0%}"))
+    return [*marks, Area(joined(shapes), "accent", 0.8, name="chance")]
+
+
+def _bar_marks(paper: Paper, bars: list[Bar]) -> list[Mark]:
     x, y, width, height = bars[0].box
-    floor, full = (
-        y + height - 21,
-        next(top for top in (0.125, 0.25, 0.5, 1, math.inf) if bars[0].chance <= top * 1.001),
-    )
+    floor, full = y + height - 21, _full_scale(bars)
     tops = [floor - max(bar.chance / full * (height - 35), 0.6) for bar in bars]
     shapes = [
         box(paper.view(Box(b.box.left + 4, top, width - 8, floor - top)))
@@ -237,13 +309,15 @@ def _text_of(model: TextModel, entries: Sequence[Entry]) -> Text:
     return Text(model.vocabulary, lines([entry.symbols for entry in entries]), inputs)
 
 
-def _heat(model: TextModel, block: Block) -> list[Array]:
-    """Each symbol's surprise, from 0 to 1. The value 1 is 1.5 times the surprise of a uniform guess."""
+def _scored(paper: Paper, model: TextModel, block: Block, marked: bool = False) -> list[Mark]:
+    """The lines, coloured by surprise. The deepest colour is 1.5 times the surprise of a uniform guess."""
     if not block.entries:
         return []
     text = _text_of(model, block.entries)
-    heat = np.minimum(model.score(text).surprise / (1.5 * math.log(max(len(model.symbols), 2))), 1)
-    return np.split(heat, text.outputs.starts[1:])
+    scores = model.score(text)
+    heat = np.minimum(scores.surprise / (1.5 * math.log(max(len(model.symbols), 2))), 1)
+    marks = block.marks(paper, np.split(heat, text.outputs.starts[1:]))
+    return marks + block.verdicts(paper, scores.right.tolist()) if marked else marks
 
 
 def _surprise_text(model: TextModel, entry: Entry, place: int) -> str:

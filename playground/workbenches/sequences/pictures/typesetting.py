@@ -9,25 +9,33 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.sequences.text import Unit
 from playground.render.boxes import Box
-from playground.render.colours import class_image
+from playground.render.colours import ABOVE_ZERO, BELOW_ZERO, ZERO_RGB, class_image
 from playground.render.marks import Cells, LegendEntry, Mark
+from playground.workbenches.sequences.pictures.direction import (
+    has_leftward_letters,
+    runs_leftwards,
+    visual_order,
+)
 from playground.workbenches.sequences.pictures.paper import END, Paper, glyph
 
 CELL_WIDTH, CELL_HEIGHT, ROW_GAP = 15.0, 22.0, 2.0
-BLANK, GIVEN = -1, -2  # cells that show no predicted symbol
-SURPRISE_TINT = 4
-_GREY = (128, 136, 155, 46)
+BLANK, GIVEN, VERDICT, MARGIN = -1, -2, -3, -4  # cells that show no predicted symbol
+SURPRISE_TINT, RIGHT_TINT = 4, 2
+GREY = (128, 136, 155, 46)
 
 
 def _surprise_image(heat: Array) -> Array:
-    return class_image(SURPRISE_TINT, 0.04 + 0.76 * np.nan_to_num(heat))
+    return class_image(SURPRISE_TINT, 0.04 + 0.76 * np.nan_to_num(heat) ** 2)  # only real surprises stand out
 
 
-def legend_entries(paired: bool) -> list[LegendEntry]:
+def legend_entries(paired: bool, has_network: bool) -> list[LegendEntry]:
     ramp = tuple(map(tuple, _surprise_image(np.array([[0.0, 1.0]]))[0].tolist()))
     entries = [LegendEntry("surprise", "muted", kind="shade", ramp=ramp)]
     if paired:
-        entries.append(LegendEntry("input", "muted", kind="shade", ramp=(_GREY, _GREY)))
+        entries.append(LegendEntry("input", "muted", kind="shade", ramp=(GREY, GREY)))
+    if has_network:
+        entries.append(LegendEntry("as expected", RIGHT_TINT, kind="area"))
+        entries.append(LegendEntry("vector", "muted", kind="shade", ramp=(BELOW_ZERO, ZERO_RGB, ABOVE_ZERO)))
     return entries
 
 
@@ -64,7 +72,7 @@ class Block:
         ]
         rgba = _surprise_image(values).copy()
         rgba[self.places < 0] = 0
-        rgba[(self.places == GIVEN) | np.isnan(values)] = _GREY
+        rgba[(self.places == GIVEN) | np.isnan(values)] = GREY
         x, y, width, _ = self.box
         rows: list[Mark] = [
             Cells(
@@ -75,6 +83,15 @@ class Block:
             if row.any()
         ]
         return [*rows, paper.texts(self.box, self.texts)]
+
+    def verdicts(self, paper: Paper, right: Sequence[bool]) -> list[Mark]:
+        """A tick or a cross after each pair, for whether the model's output is completely right."""
+        marks: list[Mark] = []
+        is_right = np.append(right, False)[self.owners]
+        for sign, tint, where in (("✓", RIGHT_TINT, is_right), ("✗", "warning", ~is_right)):
+            signs = np.where(where & (self.places == VERDICT), sign, "")
+            marks.append(paper.texts(self.box, signs.tolist(), tint))
+        return marks
 
     def at(self, x: float, y: float) -> tuple[int, int, Box] | None:
         """The entry and the place of the symbol at a pixel, and its cell."""
@@ -110,14 +127,26 @@ def typeset(
     owners, places = np.full((2, rows, columns), BLANK)
     row = 0
     for number, (_, cells) in enumerate(taken):
+        if has_leftward_letters(written := "".join(text for text, _ in cells)):
+            cells = _in_visual_order(cells, runs_leftwards(written), (columns + 1) // across - 1)
         first = row * columns + number % across * ((columns + 1) // across)
         for at, (text, place) in enumerate(cells[: rows * columns - first], first):
             cell = divmod(at, columns)
-            texts[cell[0]][cell[1]], owners[cell], places[cell] = text, number, place
+            if place != MARGIN:
+                texts[cell[0]][cell[1]], owners[cell], places[cell] = text, number, place
         if number % across == across - 1:
             row += -(-len(cells) // columns)
     box = Box(x, y, columns * CELL_WIDTH, rows * CELL_HEIGHT)
     return Block(box, [entry for entry, _ in taken], texts, owners, places, across)
+
+
+def _in_visual_order(cells: list[tuple[str, int]], leftwards: bool, width: int) -> list[tuple[str, int]]:
+    """Reorder each row of a line. A line that runs from right to left begins at the right margin."""
+    ordered: list[tuple[str, int]] = []
+    for first in range(0, len(cells), width):
+        row = visual_order(cells[first : first + width], leftwards)
+        ordered += [("", MARGIN)] * (width - len(row)) + row if leftwards else row
+    return ordered
 
 
 def _words_kept_whole(cells: list[tuple[str, int]], columns: int) -> list[tuple[str, int]]:
@@ -143,4 +172,5 @@ def _cells(entry: Entry, unit: Unit, most: int) -> list[tuple[str, int]]:
         cells += [*((glyph(character), place) for character in symbol[:most]), *gap]
         if len(cells) > most:
             return cells
-    return [*cells, (END, len(entry.symbols)) if entry.ends else ("…", BLANK)]
+    cells.append((END, len(entry.symbols)) if entry.ends else ("…", BLANK))
+    return cells if entry.given is None else [*cells, ("", VERDICT)]
