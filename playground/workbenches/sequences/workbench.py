@@ -57,7 +57,7 @@ TERMS = {
     "chance": "How likely each symbol is to be drawn next, at this temperature. Click a bar to write it.",
     "input": "What the model is given to read. It predicts only the output.",
     "inspected line": "The line that the diagram and the inspectors show. Click another to change it.",
-    "as expected": "In the diagram, the symbol that comes next is the one that the network found most likely.",
+    "as expected": "In the diagram, the next symbol is the one that the network found most likely.",
     "vector": "The numbers inside the network, one in each small cell. Blue is below 0, and orange above.",
     "transition": "An entry of f: on reading this symbol, the machine moves along the arrow.",
     "viterbi path": "The one sequence of states that is likeliest as a whole, given the line.",

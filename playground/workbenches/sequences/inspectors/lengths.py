@@ -24,7 +24,7 @@ def by_length(inspection: Inspection[SequenceScene]) -> InspectorResult:
         text = measures.encoded(model.vocabulary, examples)
         assert text.inputs is not None
         right = model.score(text).right
-        lengths, groups = np.unique(text.inputs.lengths, return_inverse=True)
+        lengths, groups = np.unique(text.inputs.lengths - 1, return_inverse=True)  # without the end
         xy = curve(lengths, np.bincount(groups, right) / np.bincount(groups))
         marks += [Line(xy, tint, 1.6, name == "test"), Dots(xy, tint, hollow=name == "test", name=name)]
         facts.append(fact(f"{name} pairs right", f"{right.sum():,} of {len(right):,}"))
