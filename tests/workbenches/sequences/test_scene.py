@@ -146,7 +146,7 @@ def inspection_of(scene, step, *choices):
 def behind(result, row, column, grid=0):
     grids = result.detail
     cell = grids.boxes[grid].cells(grids.grids[grid].rgba.shape[:2], row, column)
-    marks, facts = grids.behind(grids.cell_at(grids.paper.places((cell.left + 1, cell.top + 1))))
+    marks, facts = grids.explain_cell(grids.cell_at(grids.paper.places((cell.left + 1, cell.top + 1))))
     return marks, [each.text for each in facts]
 
 
