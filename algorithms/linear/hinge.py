@@ -169,7 +169,7 @@ class HingeDescent(ConvexClassifier):
                 yield step_at(objective, theta, epoch, facts)
             if number == (quasi_newton.MAX_STEPS if is_typed else MAX_STEPS):
                 return quasi_newton.OUT_OF_STEPS if is_typed else OUT_OF_STEPS
-        return AT_MINIMUM
+        return quasi_newton.AT_REST if is_typed else AT_MINIMUM
 
     def closing_note(self, data: Data, step: Step) -> str:
         note = step.model.typed_loss_note(data.X, data.signs) if isinstance(step.model, LinearModel) else ""

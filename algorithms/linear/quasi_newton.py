@@ -14,6 +14,7 @@ from algorithms.linear.model import LinearObjective
 
 Function = Callable[[Array], tuple[float, Array]]  # a point → the value and the gradient there
 MAX_STEPS = 5_000  # a loss with corners needs many
+AT_REST = Outcome("converged", "No small step lowers the loss.")  # the minimum may be a local one
 OUT_OF_STEPS = Outcome("stopped", f"The loss was still falling after {MAX_STEPS:,} steps of BFGS.")
 LONGEST_STEP, MOST_HALVINGS = 1e60, 120
 

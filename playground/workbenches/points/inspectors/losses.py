@@ -76,7 +76,8 @@ def _of_errors(inspection: PointsInspection, rows: Array, typed: Formula | None)
     reach = 2.0 ** np.ceil(np.log2(max(np.abs(errors).max(), 1e-100)))  # so that the axis seldom changes
     along = np.linspace(-reach, reach, 201)
     curves, points = Losses(along, losses_at(along, middle)), Losses(errors, losses_at(errors, actual))
-    facts = [fact("guesses that are too high", f"{np.count_nonzero(errors > 0):,} of {len(errors):,}")]
+    too_high = np.count_nonzero(errors > 1e-9 * reach)  # the fit may pass exactly through some points
+    facts = [fact("guesses that are too high", f"{too_high:,} of {len(errors):,}")]
     if typed and not np.allclose(points.losses["typed"], losses_at(errors, middle)["typed"]):
         facts.append(remark(f"The typed curve is for a = {middle:.3g}. Each point has its own a."))
     facts.append(remark("Right of 0 the guess is too high. Point at a dot to find it on the canvas."))
