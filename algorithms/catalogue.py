@@ -35,6 +35,7 @@ from algorithms.trees.tree import TreeClassifier, TreeRegressor
 from algorithms.unsupervised.dbscan import Dbscan
 from algorithms.unsupervised.density import KernelDensity
 from algorithms.unsupervised.diffusion import Diffusion
+from algorithms.unsupervised.gan import Adversarial
 from algorithms.unsupervised.hierarchical import Hierarchical
 from algorithms.unsupervised.kmeans import KMeans
 from algorithms.unsupervised.mixture import GaussianMixture
@@ -75,6 +76,7 @@ _LEARNERS: tuple[type[TabularLearner], ...] = (
     Hierarchical,
     KernelDensity,
     Diffusion,
+    Adversarial,
     PrincipalComponents,
     GaussianMean,
     PointRate,

@@ -251,7 +251,13 @@ class HasParticles(Protocol):
         """The latest positions of the moving points, (moves, m, d), and whether they are generated points."""
 
     def field(self, X: Array) -> Array | None:
-        """The vector from each row of X to the model's estimate of that point without noise, (n, d)."""
+        """How the model would move a point at each row of X, (n, d)."""
+
+
+@runtime_checkable
+class HasDiscriminator(Protocol):
+    def realness(self, X: Array) -> Array:
+        """The probability that each point is a real one and not a generated one, (n,)."""
 
 
 @runtime_checkable

@@ -15,6 +15,7 @@ CLASSIFIERS, REGRESSORS, UNSUPERVISED = (
 )
 BUDGETS = {"epochs": 4, "trees": 4, "tries": 10, "max_steps": 40, "rounds": 3}
 BUDGETS_OF = {
+    "gan": {"epochs": 1, "batch_size": 4, "units": 6, "samples": 5},
     "diffusion": {"epochs": 1, "batch_size": 2048, "units": 3, "noise_steps": 2, "samples": 5},
     "reptile": {"rounds": 1, "adapting_steps": 2},
 }

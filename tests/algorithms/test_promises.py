@@ -40,7 +40,7 @@ BUDGETS = {"epochs": 1, "trees": 2, "tries": 3, "max_steps": 6}
 
 def variations(key):
     for name, described in CATALOGUE[key].describe().items():
-        if (key, name) == ("diffusion", "batch_size"):
+        if key in ("diffusion", "gan") and name == "batch_size":
             continue  # its batches are not of the user's points
         if described.kind in ("choice", "switch"):
             values = described.choices or (False, True)

@@ -29,6 +29,7 @@ OTHER = {
     "kernel_formula": "1 / (1 + dist^2)",
     "activation_formula": "abs(z)",
     "restarts": 20,
+    **dict.fromkeys(["discriminator_speed", "blur"], 0.5),
     "ranks": (2, 1, 3),
     "hidden": "3",
     "prune": 0.05,
@@ -62,7 +63,7 @@ DRAWS_NOTHING = {
 }
 IGNORES_UNITS = {
     *("naive-bayes", "lda", "qda", "tree", "tree-regression", "forest", "forest-regression", "class-shares"),
-    *("adaboost", "boosting-regression", "diffusion"),
+    *("adaboost", "boosting-regression", "diffusion", "gan"),
 }
 
 

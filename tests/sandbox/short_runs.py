@@ -22,6 +22,7 @@ MOST_STEPS = {
     "filter": 70,
     "fitted-q": 2,
     "diffusion": 5,
+    "gan": 2,
 }
 
 

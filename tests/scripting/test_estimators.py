@@ -21,7 +21,10 @@ QUICK = {"epochs": 30, "trees": 5, "rounds": 20}
 @pytest.mark.parametrize("key", CATALOGUE)
 def test_it_passes_the_estimator_checks(key):
     settings = {name: value for name, value in QUICK.items() if name in CATALOGUE[key].describe()}
-    settings |= {"diffusion": {"epochs": 1, "noise_steps": 3}}.get(key, {})
+    settings |= {
+        "diffusion": {"epochs": 1, "noise_steps": 3},
+        "gan": {"epochs": 1, "batch_size": 4, "units": 4},
+    }.get(key, {})
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         results = check_estimator(algorithms.estimator(key, **settings), on_fail=None)

@@ -154,6 +154,7 @@ _SAMPLES = (
     Sample("uneven", "Uneven clusters", "unsupervised", shapes.uneven, 0.42, 320, short_title="Uneven"),
     Sample("rings", "Rings", "unsupervised", shapes.rings_of((4.0, 4.2), (1.4, 1.6)), 0.2, 300),
     Sample("specks", "Moons among specks", "unsupervised", shapes.specks, 0.12, 300, short_title="Specks"),
+    Sample("eight", "Eight clusters", "unsupervised", shapes.EIGHT_BLOBS, 0.2, 320, short_title="Eight"),
     Sample("face", "Face", "unsupervised", shapes.face, 0.07, 300),
 )
 SAMPLES = {sample.key: sample for sample in _SAMPLES}

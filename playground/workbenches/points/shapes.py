@@ -154,6 +154,7 @@ class Truth:
         return np.asarray(-1.5 * x)
 
 
+EIGHT_BLOBS = blobs_at(*((4 * np.cos(angle), 4 * np.sin(angle)) for angle in np.arange(8) * np.pi / 4))
 LINE = Truth(lambda x: 0.7 * x + 0.5)
 SINE = Truth(lambda x: 3 * np.sin(np.pi * x / INPUT_RANGE[1]))
 WAVE = Truth(lambda x: 3 * np.sin(0.7 * x + 2))

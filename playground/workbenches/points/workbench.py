@@ -68,6 +68,7 @@ FIRST_LAYERS = (4, 3)  # of the network at the first launch: few enough units to
 SHOWN_BEST_ON = {
     "dbscan": "specks",
     "diffusion": "face",
+    "gan": "face",
     "gp-regression": "five-points",
     "ordinal": "grades",
     "reptile": "five-points",

@@ -1,9 +1,11 @@
-"""Overlays for a model that moves points: into noise, and out of it."""
+"""Overlays for a model that generates points."""
 
 import numpy as np
 
 from algorithms.core.arrays import mesh
-from algorithms.core.capabilities import HasParticles
+from algorithms.core.capabilities import HasDiscriminator, HasParticles
+from playground.render.colours import signed_image
+from playground.render.contours import shade
 from playground.render.marks import Arrows, Dots, Line, Mark, joined
 from playground.workbenches.points.overlays.overlay import Overlay
 from playground.workbenches.points.pictures.model_view import ModelView
@@ -44,11 +46,26 @@ def _field(model_view: ModelView) -> list[Mark]:
     return [Arrows(places[shown], ends, "accent", 1, 0.5, name="the learned field")]
 
 
+def _discriminator(model_view: ModelView) -> list[Mark]:
+    """Blue where it takes a point to be real, and in the new points' orange where it takes it to be new."""
+    model = model_view.model
+    assert isinstance(model, HasDiscriminator)
+    real = model_view.on_mesh(model.realness)[..., 0]
+    return [shade(signed_image(0.5 * np.tanh(2 - 4 * real)), *model_view.mesh, name="looks real … looks new")]
+
+
 def _has_particles(model_view: ModelView) -> bool:
     return isinstance(model_view.model, HasParticles)
 
 
 OVERLAYS = (
+    Overlay(
+        "discriminator",
+        "The discriminator's opinion",
+        lambda s: isinstance(s.model, HasDiscriminator),
+        _discriminator,
+        in_slices=True,
+    ),
     Overlay("denoising-field", "The learned field", _has_particles, _field),
-    Overlay("particles", "Dissolving and new points", _has_particles, _particles),
+    Overlay("particles", "New points and their trails", _has_particles, _particles),
 )

@@ -15,8 +15,13 @@ MOST_RINGS = 300
 LARGEST_RING, SMALLEST_RING = 34, 8  # pixels
 
 
-def local_fit_marks(scene: PointsScene, model: HasLocalFits, viewport: Viewport, inputs: Array) -> list[Mark]:
-    """A ring around each point, whose area shows its weight at these inputs, and the local mean or line."""
+def local_fit_marks(
+    scene: PointsScene, model: HasLocalFits, viewport: Viewport, inputs: Array, named: bool = True
+) -> list[Mark]:
+    """A ring around each point, whose area shows its weight at these inputs, and the local mean or line.
+
+    Marks under the pointer are not `named`, because a longer legend could move the canvas.
+    """
     points, weights, height, slope = model.local_fit(inputs)
     if not np.isfinite(weights).all() or not weights.max() > 0:
         return []
@@ -26,7 +31,7 @@ def local_fit_marks(scene: PointsScene, model: HasLocalFits, viewport: Viewport,
     places = scene.places_of(points[rows])
     sizes = sizes[rows][: len(places)]
     marks: list[Mark] = [
-        Dots(places[sizes == size], 1, size, "ring", name="weight of a point")
+        Dots(places[sizes == size], 1, size, "ring", name="weight of a point" if named else "")
         for size in np.unique(sizes).tolist()
     ]
     if scene.coloured_target is not None:
@@ -35,7 +40,9 @@ def local_fit_marks(scene: PointsScene, model: HasLocalFits, viewport: Viewport,
     reach = max(np.abs(places[:, 0] - x).max(), 20 * viewport.pixel[0])
     across = np.array([x - reach, x + reach])
     heights = height + (scene.inputs_at(curve(across, across)) - inputs) @ slope
-    line = Line(viewport.clipped(curve(across, heights)), 1, 2.4, front=True, name="local fit")
+    line = Line(
+        viewport.clipped(curve(across, heights)), 1, 2.4, front=True, name="local fit" if named else ""
+    )
     return [*marks, line, Dots(curve([x], [height]), "accent", 10)]
 
 

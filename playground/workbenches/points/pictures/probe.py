@@ -6,6 +6,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.capabilities import (
     HasClusterLabels,
     HasDensity,
+    HasDiscriminator,
     HasLocalFits,
     HasNeighbours,
     HasPosteriorCurves,
@@ -44,7 +45,7 @@ def probe(scene: PointsScene, model: Model | None, viewport: Viewport, place: Ar
                 Dots(where, "ink", 17, "ring"),
             ]
         if isinstance(model, HasLocalFits):
-            marks += local_fit_marks(scene, model, viewport, inputs[0])
+            marks += local_fit_marks(scene, model, viewport, inputs[0], named=False)
         if scene.task == "regression":
             spread = model.predictive_spread(inputs)[0] if isinstance(model, HasPosteriorCurves) else None
             lines.append(
@@ -56,6 +57,8 @@ def probe(scene: PointsScene, model: Model | None, viewport: Viewport, place: Ar
             lines += _class_lines(scene, model, scores, voters)
         elif isinstance(model, HasClusterLabels):
             lines.append(f"cluster {scores[0] + 1:.0f}" if scores[0] >= 0 else "in no cluster")
+        elif isinstance(model, HasDiscriminator):
+            lines.append(f"real, says the discriminator: {percent_text(scores[0])}")
         elif isinstance(model, HasDensity):
             lines.append(f"density {number_text(scores[0], 3)}")
     x, y = np.array([viewport.view.left, viewport.view.bottom]) + 8 * viewport.pixel
