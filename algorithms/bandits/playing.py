@@ -28,7 +28,8 @@ def updated_estimate(Q: Array, N: Array, r: Array, step_size: float | None) -> A
 
     Q, N, r: (runs,), the estimate, the pulls including this one, and the reward. Returns the new Q.
     """
-    return Q + (step_size or 1 / N) * (r - Q)
+    step: Array | float = step_size or 1 / N
+    return Q + step * (r - Q)
 
 
 def play(

@@ -154,9 +154,9 @@ class NaiveBayes(Generative):
             step = self.gaussian_step(data, means, variances[:, None] * np.eye(data.d), ClassGaussians)
             if not runs_user_code():
                 return step
-            model = PosteriorsByRule(**vars(step.model), learner=self)
-            model.outputs(trial_places(data.X))  # so that its errors and its output belong to this step
-            return replace(step, model=model)
+            by_rule = PosteriorsByRule(**vars(step.model), learner=self)
+            by_rule.outputs(trial_places(data.X))  # so that its errors and its output belong to this step
+            return replace(step, model=by_rule)
         above, sizes = data.targets.T @ (self.threshold < data.X), np.bincount(data.y)
         chances = coin_chances(self.threshold < data.X, data.y, self.smoothing)
         model = Coins(data.context, self.class_priors(data), chances, self.threshold, above, sizes)

@@ -31,7 +31,8 @@ def ridge(X: Array, y: Array, l2: float) -> Array:
     # Forming XᵀX would lose half of the digits, so the penalty is d more rows, each asking a weight to be 0.
     rows = np.vstack([X, np.sqrt(n * l2) * np.eye(d, d + 1)])
     wanted = np.append(y, np.zeros(d))
-    return np.linalg.lstsq(rows, wanted)[0]
+    theta: Array = np.linalg.lstsq(rows, wanted)[0]
+    return theta
 
 
 @editable()

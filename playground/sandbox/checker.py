@@ -112,7 +112,7 @@ class _Checker:
             else:
                 path = alias.name if alias.asname else name
             self._defined.add(name)
-            if name == "*":
+            if isinstance(node, ast.ImportFrom) and name == "*":
                 self._modules |= {n: p for p in MODULES if f"{node.module}.{(n := p.split('.')[-1])}" == p}
             elif path in MODULES:
                 self._modules[name] = path
@@ -148,7 +148,8 @@ class _Checker:
     def _module_of(self, node: ast.expr) -> str | None:
         names: list[str] = []
         while isinstance(node, ast.Attribute):
-            node, names = node.value, [node.attr, *names]
+            names.insert(0, node.attr)
+            node = node.value
         if not isinstance(node, ast.Name):
             return None
         # A forgotten import is reported when the code runs, with better advice than could be given here.

@@ -88,7 +88,7 @@ def is_close(yours: Any, right: Any) -> bool:
             return False
         if isinstance(right, tuple) or not all(isinstance(item, int | float) for item in (*yours, *right)):
             return all(map(is_close, yours, right))
-    numeric = np.ndarray | np.generic | list | int | float
+    numeric = (np.ndarray, np.generic, list, int, float)
     if not isinstance(yours, numeric) or not isinstance(right, numeric):
         return type(yours) is type(right) and bool(yours == right)
     rounding = SINGLE_PRECISION_ROUNDING if np.asarray(right).dtype == np.float32 else ROUNDING

@@ -62,6 +62,6 @@ def _described(value: Any) -> str:
     if isinstance(value, tuple | list):
         return "1 value" if len(value) == 1 else f"{len(value)} values"
     if isinstance(value, np.ndarray | Indices) and value.shape:
-        kind = "complex array" if np.iscomplexobj(value) else "array"
+        kind = "complex array" if isinstance(value, np.ndarray) and np.iscomplexobj(value) else "array"
         return f"one {kind} of shape {value.shape}"
     return f"a {type(value).__name__}" if isinstance(value, str | dict | set) else "one number"
