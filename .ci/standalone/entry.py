@@ -9,7 +9,7 @@ if __name__ == "__main__":
     if sys.argv[1:] == ["--run-rules"]:  # see playground/sandbox/process.py
         from playground.sandbox import child
 
-        sys.exit(child.main())
+        child.main()
     if folder := os.environ.get("ML_PLAYGROUND_CHECK"):  # set by check.py
         from window_check import run
 

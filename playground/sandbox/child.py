@@ -19,7 +19,7 @@ from contextvars import Context
 from copy import deepcopy
 from itertools import islice
 from types import FunctionType, GeneratorType
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import numpy.ma  # np.unique and np.median import it when they first need it, which `confine` forbids
@@ -190,7 +190,7 @@ def _result_lines(tree: ast.Module) -> dict[str, int]:
     return lines
 
 
-def main() -> int:
+def main() -> NoReturn:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the program, which then ends this process
     warnings.simplefilter("ignore")
     # A windowed program has no sys.stdin or sys.stderr, but it does have the descriptors that it was given.
@@ -198,12 +198,14 @@ def main() -> int:
         server = Server()
         new_namespace(0, print)  # loads the parts of NumPy that are imported on first use
         confine()
-        answers.write(wire.pack(("done", None, None, "")))
-        answers.flush()
-        while (request := wire.read(requests)) is not None:
-            answers.writelines(server.answer(*wire.unpack(*request)))
+        try:
+            answers.write(wire.pack(("done", None, None, "")))
             answers.flush()
-    return 0
+            while (request := wire.read(requests)) is not None:
+                answers.writelines(server.answer(*wire.unpack(*request)))
+                answers.flush()
+        finally:
+            os._exit(0)  # an ordinary exit would run the `finally` blocks of the code's paused generators
 
 
 if __name__ == "__main__":

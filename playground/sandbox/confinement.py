@@ -73,8 +73,12 @@ else:
     import resource
 
     def set_alarm(seconds: float) -> None:
-        """End the process after this much processor time, so that a busy machine fails nobody. 0 cancels."""
-        signal.setitimer(signal.ITIMER_PROF, seconds)
+        """End the process after this much processor time, so that a busy machine fails nobody.
+
+        Waiting takes no processor time, so 0 only sets a long limit. The code's `finally` blocks can run at
+        any time, when their generators are collected.
+        """
+        signal.setitimer(signal.ITIMER_PROF, seconds or 30)
 
     def _limit_resources() -> None:
         faulthandler.register(signal.SIGPROF, STDERR, chain=True)

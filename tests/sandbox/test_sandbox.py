@@ -65,6 +65,13 @@ def test_a_checkpoint_interrupts_the_wait_and_ends_the_child():
         assert not child.is_alive
 
 
+def test_the_child_ends_when_the_program_does():
+    with Sandbox("def f():\n    try:\n        yield 1\n    finally:\n        while True: pass\n") as sandbox:
+        next(sandbox.steps("f", []))
+        sandbox._child._process.stdin.close()
+        assert sandbox._child._process.wait(20) == 0
+
+
 def test_steps_are_copies_and_come_with_what_they_printed():
     code = (
         "def f(x):\n    for i in range(600):\n        x += 1\n        print(i)\n        yield x\n    x[9]\n"
