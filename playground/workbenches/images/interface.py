@@ -92,6 +92,7 @@ INTERFACE: Interface[ImagesScene] = Interface(
         ("Draw, or paint pixels", "Drag on the picture"),
         ("Clear the pad, or erase pixels", "Right-click"),
         ("Paint grey", "Shift-click"),
+        ("Enlarge a unit's sum", "Click the unit"),
         ("Add the picture to a class", "Click its +"),
         ("Remove a picture from the strip", "Right-click it"),
         ("Change a filter's weight", "Drag it up or down"),

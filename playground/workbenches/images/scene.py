@@ -1,7 +1,7 @@
 """A scene of images: a labelled set, and the one picture that is being looked at."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -37,6 +37,17 @@ class Pad(NamedTuple):
     shift: tuple[int, int] = (0, 0)  # pixels down and to the right
 
 
+class ChosenUnit(NamedTuple):
+    """A unit of a convolution's maps, of its pooled maps, or of a dense layer. All numbers count from 0."""
+
+    kind: Literal["maps", "pooled", "units"]
+    layer: int
+    number: int  # of the map, or of the dense unit
+    row: int = 0
+    column: int = 0
+    channel: int | None = None  # the input map whose patch is shown; by default, the one that adds most
+
+
 class KeptFilters(NamedTuple):
     """A network's convolution weights, kept as a starting point for training on other pictures."""
 
@@ -53,7 +64,7 @@ class KeptFilters(NamedTuple):
 @dataclass(frozen=True)
 class ImagesScene(Scene[ConvolutionalNetwork | Autoencoder | HandFilter]):
     workbench_key = "images"
-    display_fields = ("class_names", "sample", "seed", "pad", "first_shown", "dragged_code")
+    display_fields = ("class_names", "sample", "seed", "pad", "first_shown", "dragged_code", "enlarged")
 
     pictures: PictureSet
     class_names: tuple[str, ...]
@@ -64,6 +75,7 @@ class ImagesScene(Scene[ConvolutionalNetwork | Autoencoder | HandFilter]):
     kept: KeptFilters | None = None
     first_shown: int = 0  # the index of the first picture in the strip
     dragged_code: tuple[Pad, tuple[float, float]] | None = None  # with the pad as it was at the time
+    enlarged: ChosenUnit | None = None  # shown in place of a network's diagram
 
     @property
     def has_filter(self) -> bool:

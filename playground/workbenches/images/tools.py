@@ -19,9 +19,11 @@ from playground.workbench.tools import Gesture, Press, Tool
 from playground.workbenches.images import edits
 from playground.workbenches.images.pictures.autoencoder_painter import CodePlane, CoderBoard
 from playground.workbenches.images.pictures.board import Board
+from playground.workbenches.images.pictures.diagram import Diagram
+from playground.workbenches.images.pictures.enlargement import Enlargement
 from playground.workbenches.images.pictures.filter_painter import FilterBoard
 from playground.workbenches.images.pictures.page import ImageLayout
-from playground.workbenches.images.scene import ImagesScene
+from playground.workbenches.images.scene import ChosenUnit, ImagesScene
 
 LEAST_MOVE = 0.02  # of the pad's side, between the points of a stroke
 PIXELS_PER_WEIGHT = 30.0
@@ -149,6 +151,22 @@ class GoToOutput(ImagesGesture):
             self.session.seek(number)
 
 
+class Enlarge(ImagesGesture):
+    """A click enlarges a unit. In the enlargement, a click or a drag on a map moves to another unit."""
+
+    def begin(self) -> None:
+        assert self.press.picture is not None
+        self._shown: Diagram | Enlargement = self.press.picture.detail
+        self._show(self._shown.chosen_at(*self.start))
+
+    def drag(self, place: Array) -> None:
+        if isinstance(self._shown, Enlargement) and (unit := self._shown.chosen_at(*self.page.at(place))):
+            self._show(unit)
+
+    def _show(self, unit: ChosenUnit | None) -> None:
+        self.session.adjust(lambda scene: replace(scene, enlarged=unit))
+
+
 class ClearPad(ImagesGesture):
     def begin(self) -> None:
         self.session.apply("Clear the pad", edits.clear_pad)
@@ -210,6 +228,9 @@ def gesture_for(tool: Tool, press: Press) -> type[Gesture[Any]] | None:
     plane = None if press.picture is None else press.picture.detail
     if isinstance(plane, CodePlane) and plane.box.holds(x, y):
         return DragCode
+    shown = None if press.picture is None else press.picture.detail
+    if isinstance(shown, Diagram | Enlargement) and board.diagram and board.diagram.holds(x, y):
+        return Enlarge
     if board.pad.holds(x, y):
         return ClearPad if press.is_right else Shift if shifting else Draw
     if board.plus_at(x, y) is not None and not press.is_right:
@@ -234,7 +255,7 @@ PEN = Tool(
     "Draw",
     "pencil-outline",
     "P",
-    "Draw on the pad, and right-click to clear it. Point at any unit to see its sum.",
+    "Draw on the pad, and right-click to clear it. Click any unit to enlarge its sum.",
     Draw,
     other_hint=_hint,
     edits=lambda _: ("weights",),

@@ -6,10 +6,9 @@ from PIL import Image
 from PySide6.QtTest import QTest
 
 from algorithms import create
-from playground.render.marks import Label, Line
+from playground.render.marks import Cells, Label, Line
 from playground.workbenches.images.edits import resize_pad
 from playground.workbenches.images.pictures.board import Board
-from playground.workbenches.images.pictures.diagram import Diagram
 from playground.workbenches.images.pictures.page import ImageLayout
 from playground.workbenches.images.workbench import WORKBENCH
 from tests.ui.driver import LEFT, PLAIN, RIGHT, until
@@ -92,7 +91,7 @@ def test_a_quick_stroke_keeps_its_corners_and_is_undone_at_once(at_shapes):
 
 def test_a_unit_shows_its_sum_and_its_field(at_shapes):
     user, board, model = at_shapes, board_of(at_shapes), at_shapes.frame.step.model
-    rows = Diagram(model.architecture, board.page, board.diagram).rows
+    rows = user.frame.picture.detail.rows
     maps = next(tiles for row, tiles in rows if row.kind == "maps")
     said = pointed_at(user, within(user, maps.tile(2).cells((16, 16), 5, 8)))
     W, b, _ = model.layers[0]
@@ -101,6 +100,28 @@ def test_a_unit_shows_its_sum_and_its_field(at_shapes):
     assert said.startswith("Map 3, row 6, column 9") and float(shown) == pytest.approx(total, abs=0.005)
     corner = within(user, board.pad.cells((16, 16), 4, 7, 3, 3), 1, 1)
     assert np.isclose(user.marks("probe", Line)[0].xy, corner).all(axis=1).any()
+
+
+def test_a_click_enlarges_any_unit_into_grids_that_add_up(at_shapes):
+    user, step = at_shapes, at_shapes.frame.step
+    diagram = user.frame.picture.detail
+    for row, tiles in diagram.rows[1:]:
+        user.click(within(user, tiles.tile(1)))
+        user.rest()
+        shown = user.frame.picture.detail
+        assert (shown.unit.layer, shown.unit.number) == (row.layer, 1)
+        grids = [mark.numbers for mark in shown.marks() if isinstance(mark, Cells) and mark.ruled]
+        if row.kind == "pooled":
+            assert grids[0].max() == grids[1].item()
+        else:
+            assert grids[0] * grids[1] == pytest.approx(grids[2], abs=0.06)
+            texts = [mark.text.replace("−", "-") for mark in shown.marks() if isinstance(mark, Label)]
+            _, terms, total = [text for text in texts if text.startswith("Sum")][1].split(" = ")
+            added = sum(map(float, terms.replace("+ ", "").replace("- ", "-").split()))
+            assert added == pytest.approx(float(total), abs=0.01)
+        user.click(within(user, diagram.box, 0.9, 0.01))
+        user.rest()
+        assert user.scene.enlarged is None and user.frame.step is step
 
 
 def test_pictures_are_chosen_shifted_and_removed(at_shapes):

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise, product
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -11,15 +12,20 @@ from algorithms.core.caching import cached_property
 from algorithms.vision.inspection import Field, receptive_field
 from algorithms.vision.network import Architecture, Layer, Trace
 from playground.render.boxes import LETTER_WIDTH, Box
-from playground.render.colours import grey_image, opaque_signed_image
-from playground.render.marks import Mark
+from playground.render.colours import ABOVE_ZERO, BELOW_ZERO, grey_image, opaque_signed_image
+from playground.render.marks import Line, Mark, segments
 from playground.wording import counted
 from playground.workbenches.images.pictures import sums
 from playground.workbenches.images.pictures.page import LINE, ImageLayout, Tiles
 from playground.workbenches.images.pictures.sums import size_text
+from playground.workbenches.images.scene import ChosenUnit
 
 Kind = Literal["input", "weights", "maps", "pooled", "units"]
 LEAST_TILE = 9.0
+CAPTIONS_BESIDE = 92.0  # the width of the captions, where they stand beside the rows
+LINKS = 22.0  # the height of the lines between two layers
+MOST_LINKED, STRONGEST = 16, 12  # tiles of a row that get lines; terms of a dense unit that get coloured ones
+ON_SCORE = (16, 18, 26)
 MOST_DENSE_SHOWN = 32  # units of a dense first layer, whose weights are pictures
 
 
@@ -51,7 +57,7 @@ def filter_tiles(W: Array) -> Array:
 
 
 def _rows(net: Architecture) -> list[Row]:
-    rows = [Row("input", 0, 1, net.side, "What the network sees", size_text(net.side, net.side))]
+    rows = [Row("input", 0, 1, net.side, "The input", size_text(net.side, net.side))]
     for at, (channels, filters, side, pool) in enumerate(net.stages):
         size = f"{size_text(filters, side, side)}, {net.weight_counts[at]:,} weights"
         shape = size_text(*net.shapes[at][2 if channels == 1 else 1 :])
@@ -88,6 +94,11 @@ class Diagram:
     class_names: tuple[str, ...]  # of the scores, in their order
 
     @cached_property
+    def _is_linked(self) -> bool:
+        """Whether there is room for the captions beside the rows, which leaves the gaps free for lines."""
+        return self.box.width >= 330 and self.box.height >= 46 * len(_rows(self.architecture))
+
+    @cached_property
     def rows(self) -> list[tuple[Row, Tiles]]:
         """The rows with the largest tiles that fit. If even the smallest do not, lower rows are left out."""
         rows, largest = _rows(self.architecture), 64.0
@@ -98,18 +109,19 @@ class Diagram:
         return [(row, tiles) for row, tiles in placed if tiles.box.bottom <= self.box.bottom + 1]
 
     def _placed(self, rows: list[Row], largest: float) -> list[tuple[Row, Tiles]]:
-        placed, top = [], self.box.top
+        area = self.box.inset(left=CAPTIONS_BESIDE) if self._is_linked else self.box
+        placed, top = [], area.top
         for row in rows:
             if row.title:
-                top += LINE
-            wanted = min(largest / 2, 14) if row.kind == "units" else largest
+                top += LINE if not self._is_linked else 4 if row.kind == "input" else LINKS
+            wanted = min(largest / 2, 14 if row.count > 20 else 28) if row.kind == "units" else largest
             lines = math.ceil(
-                row.count / max(self.box.width // (wanted * (0.9 if row.kind == "units" else 0.4)), 1)
+                row.count / max(area.width // (wanted * (0.9 if row.kind == "units" else 0.4)), 1)
             )
             columns = math.ceil(row.count / lines)
-            tiles = Tiles(
-                self.box.left, top, min(wanted, self.box.width / columns), row.count, columns, row.side
-            )
+            size = min(wanted, area.width / columns)
+            left = area.left + (area.width - size * columns) / 2 if self._is_linked else area.left
+            tiles = Tiles(left, top, size, row.count, columns, row.side)
             placed.append((row, tiles))
             top = tiles.box.bottom
         return placed
@@ -118,14 +130,74 @@ class Diagram:
     def captions(self) -> list[Mark]:
         marks: list[Mark] = []
         for row, tiles in self.rows:
-            if row.title:
+            if row.title and self._is_linked:
+                shape, _, weights = row.size.partition(", ")
+                name, _, kernel = row.title.partition(",")[0].partition(" of ")
+                lines = [(name, "ink"), (f"{kernel}, ReLU" if kernel else shape, "muted"), (weights, "muted")]
+                marks += [
+                    self.page.text(self.box.left, tiles.top - 9 + 13 * at, text, tint)
+                    for at, (text, tint) in enumerate(lines)
+                    if text
+                ]
+            elif row.kind == "maps" and self._is_linked and tiles.size >= 30:
+                text = counted(row.count, "map") + f", {size_text(row.side, row.side)}"
+                marks.append(self.page.text(self.box.left, tiles.box.bottom - 15, text))
+            elif row.title:
                 title, size = _caption_that_fits(row.title, row.size, self.box.width / LETTER_WIDTH)
                 marks.append(self.page.text(self.box.left, tiles.top - LINE, title, "ink"))
                 marks.append(self.page.text(self.box.right, tiles.top - LINE, size, align=1.0))
         return marks
 
+    def _joining(self, pairs: list[tuple[Box, Box]], upper: Tiles, lower: Tiles) -> Array:
+        """Lines across the gap between two rows, from the middle of one box to the middle of another."""
+        starts = [(first.left + first.width / 2, upper.box.bottom - 1) for first, _ in pairs]
+        ends = [(second.left + second.width / 2, lower.top - 1) for _, second in pairs]
+        return segments(*(self.page.places(np.reshape(each, (-1, 2))) for each in (starts, ends)))
+
+    @cached_property
+    def _links(self) -> list[Mark]:
+        """Pooling joins each map to one map. Any other layer reads all that the row above it holds."""
+        marks: list[Mark] = []
+        for (_, upper), (row, lower) in pairwise(self.rows if self._is_linked else ()):
+            most = MOST_LINKED // 2 if row.kind == "units" and row.count > 10 else MOST_LINKED
+            sources, targets = (
+                [tiles.tile(at) for at in range(0, tiles.columns, math.ceil(tiles.columns / most))]
+                for tiles in (upper, lower)
+            )
+            if row.title:
+                pairs = list(
+                    zip(sources, targets, strict=False) if row.kind == "pooled" else product(sources, targets)
+                )
+                opacity = 0.7 if len(pairs) <= MOST_LINKED else 0.16
+                marks.append(Line(self._joining(pairs, upper, lower), "muted", 1, opacity=opacity))
+        return marks
+
+    def _strongest_links(self, layers: list[Layer], traces: list[Trace]) -> list[Mark]:
+        """The largest terms of the highest score, coloured by their signs."""
+        if not self._is_linked or self.rows[-1][0][:2] != ("units", len(layers) - 1) or len(layers) == 1:
+            return []
+        (_, upper), (_, lower), best = *self.rows[-2:], int(traces[-1].z[0].argmax())
+        terms = (layers[-1].W[best] * traces[-1].x[0]).reshape(upper.count, -1).sum(axis=1)
+        strongest, marks = np.argsort(-np.abs(terms))[:STRONGEST].tolist(), list[Mark]()
+        for sign, tint in ((1, ABOVE_ZERO), (-1, BELOW_ZERO)):
+            pairs = [(upper.tile(at), lower.tile(best)) for at in strongest if sign * terms[at] > 0]
+            marks.append(Line(self._joining(pairs, upper, lower), tint, 1))
+        return marks
+
+    def chosen_at(self, x: float, y: float) -> ChosenUnit | None:
+        """The unit that a click here enlarges. A filter stands for the middle of its map."""
+        for row, tiles in self.rows:
+            if row.kind != "input" and (found := tiles.at(x, y)) is not None:
+                if row.layer >= len(self.architecture.stages):
+                    return ChosenUnit("units", row.layer, found[0])
+                if row.kind == "weights":
+                    middle = self.architecture.stages[row.layer][2] // 2
+                    return ChosenUnit("maps", row.layer, found[0], middle, middle)
+                return ChosenUnit("pooled" if row.kind == "pooled" else "maps", row.layer, *found)
+        return None
+
     def marks(self, layers: list[Layer], traces: list[Trace], picture: Array) -> list[Mark]:
-        marks = list(self.captions)
+        marks = [*self.captions, *self._links, *self._strongest_links(layers, traces)]
         for row, tiles in self.rows:
             W, trace = layers[row.layer].W, traces[row.layer]
             if row.kind == "input":
@@ -143,6 +215,9 @@ class Diagram:
                     values.reshape(row.count, row.side, row.side) / max(trace.z.max(), 1e-30) * 1.2
                 )
             marks.append(tiles.cells(self.page, rgba))
+            if row[:2] == ("units", len(layers) - 1) and tiles.size >= 20 and tiles.columns == row.count:
+                names = [name if len(name) <= 2 else f"{name[:2]}." for name in self.class_names]
+                marks.append(self.page.texts(tiles.box.inset(0, 4, 0, 6).moved(-1, 0), [names], ON_SCORE))
         return marks
 
     def unit_at(

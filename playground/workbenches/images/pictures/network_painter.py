@@ -10,14 +10,17 @@ import numpy as np
 from algorithms.core.arrays import Array, softmax
 from algorithms.core.caching import cached_property
 from algorithms.core.step import Step
+from algorithms.vision.inspection import Field
 from algorithms.vision.model import ConvNet
 from algorithms.vision.network import Trace, forward
 from algorithms.vision.objective import penalty_on
+from playground.render.boxes import Box
 from playground.render.marks import Mark
 from playground.workbench.painter import READING_INTERVAL, READING_SHARE, Drawing, Painter, Picture, Readings
 from playground.workbenches.images.measures import Scored, score, subsample
 from playground.workbenches.images.pictures.board import Board
 from playground.workbenches.images.pictures.diagram import Diagram, Unit
+from playground.workbenches.images.pictures.enlargement import Enlargement
 from playground.workbenches.images.pictures.page import ImageLayout
 from playground.workbenches.images.scene import ImagesScene
 
@@ -64,11 +67,21 @@ class NetworkPainter(Painter[ImagesScene]):
         chances = np.full(len(self.scene.class_names), np.nan)
         chances[model.classes] = softmax(traces[-1].z)[0]
         marks += board.bar_marks(chances)
-        if (diagram := self._diagram_of(model)) is not None:
+        diagram = self._diagram_of(model)
+        enlarged = diagram and Enlargement.of(diagram, self.scene.enlarged, model.layers, traces)
+        if enlarged:
+            marks += [*enlarged.marks(), board.page.outline(self._on_pad(enlarged.field), width=2)]
+        elif diagram:
             marks += diagram.marks(model.layers, traces, picture)
         wrong = np.flatnonzero(score(model, self.scene, board.shown_rows).wrong)
         marks.append(board.page.outline([board.strip.tile(at) for at in wrong.tolist()], "warning"))
-        return Drawing(marks, offered=())
+        return Drawing(marks, offered=(), detail=enlarged or diagram)
+
+    def _on_pad(self, seen: Field | None) -> list[Box]:
+        """A receptive field's place on the pad. Pen strokes are not yet centred, so they show none."""
+        if seen is None or self.board.shows_strokes:
+            return []
+        return [self.board.pad.cells(self.scene.pad_pixels.shape, *seen, seen.side)]
 
     def pointed(self, step: Step[Any] | None, place: Array) -> list[Mark]:
         board, page, names = self.board, self.board.page, self.scene.class_names
@@ -91,22 +104,19 @@ class NetworkPainter(Painter[ImagesScene]):
         if (diagram := self._diagram_of(model)) is None:
             return []
         unit: Unit | None = None
+        is_hidden = bool(Enlargement.of(diagram, self.scene.enlarged, model.layers, self._seen(model)[0]))
         if (label := board.class_at(x, y)) is not None and label in model.classes:
             traces, index = self._seen(model)[0], model.classes.tolist().index(label)
             unit = diagram.dense_unit(len(traces) - 1, index, model.layers, traces)
             share = f"exp(score) ÷ the sum of those for all classes = {softmax(traces[-1].z)[0, index]:.3g}"
             unit = unit._replace(lines=[*unit.lines, share])
-        elif diagram.box.holds(x, y):
+        elif diagram.box.holds(x, y) and not is_hidden:
             unit = diagram.unit_at(x, y, model.layers, *self._seen(model))
         if unit is None:
             return []
-        fields = []
-        if unit.field is not None:
-            on_pad = board.pad.cells(self.scene.pad_pixels.shape, *unit.field, unit.field.side)
-            fields = diagram.field_box(unit.field)
-            if not board.shows_strokes:
-                fields.append(on_pad)
-        return [page.outline(unit.boxes + fields, width=2), *page.remark(x, y, unit.lines)]
+        boxes = unit.boxes if unit.field is None else unit.boxes + diagram.field_box(unit.field)
+        outlined = self._on_pad(unit.field) if is_hidden else boxes + self._on_pad(unit.field)
+        return [page.outline(outlined, width=2), *page.remark(x, y, unit.lines)]
 
     def paint(self, step: Step[Any], budget: float | None = None) -> Picture:
         """During training the measures are estimates, since scoring every picture would slow it down."""
