@@ -37,3 +37,16 @@ jobs:
           path: |
             dist/ml-playground-*
             dist/check
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: build
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+      GH_REPO: ${{ github.repository }}
+    steps:
+      - run: gh run download "$GITHUB_RUN_ID" --dir builds
+      - run: gh release create "$GITHUB_REF_NAME" builds/*/ml-playground-* --notes "CHANGELOG.md lists the changes."

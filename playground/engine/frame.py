@@ -1,6 +1,6 @@
 """One run as it stands at the step in view. It does not change, so any thread may read it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from algorithms.core.step import AnyStep
@@ -58,6 +58,10 @@ class Frame:
     def path(self) -> tuple[AnyStep, ...]:
         return tuple(moment.step for moment in self.moments)
 
-    def moment_at(self, number: int) -> Moment | None:
-        """The last of `moments` at or before this step."""
-        return next((moment for moment in reversed(self.moments) if moment.number <= number), None)
+    def rewound(self, number: int) -> "Frame | None":
+        """The frame at the last of `moments` that is not after this step. Its picture and curves stay."""
+        if not (moments := tuple(moment for moment in self.moments if moment.number <= number)):
+            return None
+        last = moments[-1]
+        before = moments[-2].step if len(moments) > 1 and moments[-2].number == last.number - 1 else None
+        return replace(self, number=last.number, step=last.step, before=before, moments=moments)

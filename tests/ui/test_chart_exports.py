@@ -16,6 +16,7 @@ from playground.render.marks import Cells, Chart, Line, curve
 from playground.render.print_style import for_print
 from playground.render.qt.files import figure_image
 from playground.render.view import View
+from playground.ui.files import exporter as exporter_module
 from playground.ui.files.chart_numbers import charts_csv
 from playground.workbench import model_edits
 from playground.workbench.registry import REGISTERED, find_workbench
@@ -245,3 +246,18 @@ def test_a_scene_is_published_with_its_inspector_and_a_slider(user, pick):
     until(path.exists)
     page = path.read_text(encoding="utf-8")
     assert "Confusion matrix" in page and '["Standardise",["false","true"]]' in page
+
+
+def test_an_animation_has_the_open_inspector_and_the_ink(user, pick, monkeypatch):
+    user.use("line", "linear-regression", optimizer="gd", epochs=3, batch_size=1000)
+    user.page.drawer.open_page("weights")
+    user.rest()
+    ink = Line(np.array([[0.0, 0.0], [1.0, 1.0]]), "warning", front=True)
+    user.workspace.annotate("drawings", [ink])
+    figures = []
+    monkeypatch.setattr(exporter_module, "figures_gif", lambda made: figures.extend(made) or b"GIF")
+    export(user, pick, "export_gif", "run.gif")
+    surfaces = [figure.sidebar.panels[0].chart for figure in figures]
+    lengths = [sum(len(mark.xy) for mark in chart.marks if isinstance(mark, Line)) for chart in surfaces]
+    assert len(figures) == 4 and lengths == sorted(set(lengths))  # the path on the loss surface grows
+    assert all(ink in figure.canvases[0].model for figure in figures)

@@ -1,6 +1,7 @@
 """The Export menu."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -26,6 +27,7 @@ from playground.ui.files.shown_charts import shown_in
 from playground.ui.panels.loss_view import run_summaries
 from playground.ui.workspace import Annotation, Workspace, marks_for
 from playground.workbench.base import Export
+from playground.workbench.inspectors import InspectorResult
 from playground.workbench.model_edits import model_titles
 from playground.workbench.painter import LOSS_COLUMNS
 
@@ -135,17 +137,27 @@ class Exporter(QObject):
             self._workspace.warn("There is nothing to animate yet. Let the model train first.")
             return
         chart = self._chart() if self.style.curves else None
-        lay_out = self._layout(self.style._replace(size=ANIMATION, canvas=True), Sidebar().with_chart(chart))
-        chart_at = self._earlier_charts(chart)
+        inspect, active = self._earlier_inspections(), self._document.active
+        shown = shown_in(self._open_page()) if inspect else Sidebar()
+        lay_out = self._layout(self.style._replace(size=ANIMATION, canvas=True), shown.with_chart(chart))
+        chart_at, ink = self._earlier_charts(chart), self._annotations.get("drawings", {})
 
         def animate(report: Callable[[float], None]) -> Iterator[Figure]:
             figures = lay_out()
             for at, number in enumerate(numbers):
                 report(0.85 * at / len(numbers))
-                moments = [frame.moment_at(number) if frame else None for frame in frames]
-                pictures = figures.paint([moment.step if moment else None for moment in moments])
-                sidebar = Sidebar().with_chart(chart_at(number, pictures))
-                yield figures.figure(pictures, [m.number if m else 0 for m in moments], sidebar=sidebar)
+                earlier = [frame and frame.rewound(number) for frame in frames]
+                pictures = figures.paint([frame.step if frame else None for frame in earlier])
+                result = inspect(earlier) if inspect else InspectorResult()
+                marks = [list(marks_for(ink, index, active)) for index in range(len(frames))]
+                marks[active] += result.on_canvas
+                panels = [
+                    panel._replace(chart=own) for panel, own in zip(shown.panels, result.charts, strict=False)
+                ]
+                sidebar = Sidebar.of(panels, result.facts).with_chart(chart_at(number, pictures))
+                yield figures.figure(
+                    pictures, [frame.number if frame else 0 for frame in earlier], marks, sidebar
+                )
 
         self._workspace.services.export_in_steps(
             path, "Animating", lambda report: figures_gif(animate(report))
@@ -169,6 +181,34 @@ class Exporter(QObject):
             options["loss-parts"],
             self._workspace.curve,
         )[0]
+
+    def _earlier_inspections(self) -> Callable[[list[Frame | None]], InspectorResult] | None:
+        """A function that gives the open inspector's result at earlier frames, if that is to be shown."""
+        from playground.ui.pages.inspector import InspectorPage
+
+        page = self._open_page() if self.style.inspector else None
+        if not isinstance(page, InspectorPage) or page.inspected is None:
+            return None
+        compute, latest = (
+            page.inspector.compute,
+            replace(page.inspected, moving=True, memory={}, lasting_memory={}),
+        )
+
+        def inspect(frames: list[Frame | None]) -> InspectorResult:
+            if (frame := frames[latest.active]) is not None and frame.step is not None:
+                with suppress(ValueError), np.errstate(all="ignore"):  # some steps have nothing to show
+                    return compute(
+                        replace(
+                            latest,
+                            step=frame.step,
+                            number=frame.number,
+                            before=frame.before,
+                            runs=tuple(frames),
+                        )
+                    )
+            return InspectorResult()
+
+        return inspect
 
     def _earlier_charts(self, chart: Chart | None) -> ChartAt:
         """Return a function that gives the chart at an earlier step, on the same axes.

@@ -129,14 +129,18 @@ class MarksPanel(Card):
                     lambda _: None,
                     "Put the right answers into the feedback",
                 ),
+                STRETCH,
             )
         )
         self._with_answers = answers
         buttons = row(button("Close", "close_marks", self._close), STRETCH, self._next, self._save)
+        self._whole_table = button("Whole table", "whole_marks_table", lambda: self._fill_window(True))
+        heading = row(self._title, self._whole_table)
+        heading.setStretch(0, 1)
         area = scrolling(holder(notes), "marks_notes")
         area.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         layout = column(
-            self._title,
+            heading,
             self._state,
             self._running,
             self._table,
@@ -150,7 +154,8 @@ class MarksPanel(Card):
         layout.setStretch(3, 2)
         layout.setStretch(6, 1)
         self.setLayout(layout)
-        self.setFixedWidth(WIDTH)
+        for signal in (player.page_shown, shell.opening, shell.switched):
+            signal.connect(lambda *_: self._fill_window(False))
         self._worker = Worker(self)
         self._worker.progressed.connect(self._take_rows)
         self._worker.succeeded.connect(self._finish)
@@ -187,6 +192,16 @@ class MarksPanel(Card):
         self._remark.hide()
         self._show_scoring()
         self.show()
+        self._fill_window(True)
+
+    def _fill_window(self, fills: bool) -> None:
+        """The table has the whole window, except while a student's page or other work is beside it."""
+        self._shell.page.setVisible(not fills)
+        self.setMinimumWidth(WIDTH)
+        self.setMaximumWidth(100 * WIDTH if fills else WIDTH)
+        self._table.setColumnWidth(0, 260 if fills else 104)
+        self._table.horizontalHeader().setStretchLastSection(fills)
+        self._whole_table.setVisible(not fills)
 
     def open(self, at: int, page: int) -> None:
         """Show the work of the student in row `at`.
@@ -253,6 +268,7 @@ class MarksPanel(Card):
     def _close(self) -> None:
         self._worker.cancel()
         self.hide()
+        self._fill_window(False)
         if self._player.is_reviewing:
             self._player.leave()
 
