@@ -1,5 +1,6 @@
 """An autoencoder: one network squeezes a picture into a few numbers, and another rebuilds it from them."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -9,6 +10,7 @@ from pydantic import Field
 from algorithms.core.arrays import ALL, Array, Rows, in_chunks
 from algorithms.core.data import as_numbers
 from algorithms.core.editable import editable
+from algorithms.core.interruption import checkpoint
 from algorithms.core.learner import Code
 from algorithms.core.settings import Listed, inherited, setting
 from algorithms.core.step import Step, Steps
@@ -74,7 +76,7 @@ class Coder:
 
     @property
     def side(self) -> int:
-        return round(self.encoder.sizes[0] ** 0.5)
+        return math.isqrt(self.encoder.sizes[0])
 
     @property
     def layers(self) -> tuple[list[Layer], list[Layer]]:
@@ -164,6 +166,7 @@ class Reconstruction(Objective[Coder]):
         model, pixels, settings = self.model(vector), self.pixels[rows], self.settings
         loss, gradient = 0.0, np.zeros_like(vector)
         for first in range(0, len(pixels), AT_ONCE):
+            checkpoint()
             X = model.inputs(pixels[first : first + AT_ONCE])
             noise = rng.standard_normal((len(X), settings.code), np.float32) if settings.variational else None
             more, layers = autoencoder_gradient(*model.layers, model.encoder.f, X, noise, settings.kl_weight)

@@ -175,7 +175,15 @@ class AutoencoderPainter(Painter[ImagesScene]):
         else:
             xy = page.places(plane.pixels(first_two(codes)))
             for label in np.unique(labels).tolist():
-                marks.append(Dots(xy[labels == label], label, 6, label, name=self.scene.class_names[label]))
+                marks.append(
+                    Dots(
+                        xy[labels == label],
+                        label,
+                        6,
+                        self.scene.markers[label],
+                        name=self.scene.class_names[label],
+                    )
+                )
         if self.learner.variational:
             turn = np.linspace(0, 2 * math.pi, 61)
             circle = page.places(plane.pixels(2 * np.column_stack([np.cos(turn), np.sin(turn)])))

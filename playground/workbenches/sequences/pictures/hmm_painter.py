@@ -25,7 +25,7 @@ from playground.workbenches.sequences.pictures.paper import Paper, named, shown
 from playground.workbenches.sequences.scene import MAX_TYPED, SequenceScene
 
 ROW, HEADING, LEFT, MARGIN = 19.0, 22.0, 28.0, 10.0
-MOST_FULLY_LABELLED = 4  # states; with more, only the likely transitions are drawn
+MOST_FULLY_LABELLED = 3  # states; with more, only the likely transitions are drawn
 LEAST_DRAWN = 0.1
 DEEPEST = 0.62  # of a state's colour, so that text and the path stand out against it
 ESTIMATED_FROM = 5_000  # characters of the test lines, for the curve
@@ -35,7 +35,7 @@ class Chance(NamedTuple):
     """One entry of a model's tables."""
 
     table: str  # "start", "transitions" or "emissions"
-    index: tuple[int, ...]
+    at: tuple[int, ...]
 
 
 class Reading(NamedTuple):
@@ -70,7 +70,7 @@ class HmmLayout:
     @cached_property
     def _top(self) -> float:
         """The height of the diagram and the emissions."""
-        return self.paper.height * (0.4 if self.count < 3 else 0.47)
+        return self.paper.height * min(0.24 + 0.08 * max(self.count, 2), 0.58)
 
     @cached_property
     def diagram(self) -> StateDiagram[int]:
@@ -120,7 +120,7 @@ class HmmLayout:
         """The cells of the states. The symbols are in a row above it."""
         length = min(len(self.inspected.symbols), self.columns)
         width = min(self.paper.width - LEFT - MARGIN, 2.5 * self.cell * length)
-        height = min(26 * self.count, 0.22 * self.paper.height)
+        height = min(26 * self.count, 0.17 * self.paper.height)
         return Box(LEFT, self._top + HEADING + ROW, width, height)
 
     @cached_property
@@ -271,12 +271,12 @@ def _lines(layout: HmmLayout) -> list[Mark]:
 
 
 def _about_chance(model: HMM, chance: Chance) -> str:
-    state, last = STATE_NAMES[chance.index[0]], chance.index[-1]
+    state, last = STATE_NAMES[chance.at[0]], chance.at[-1]
     if chance.table == "emissions":
         name = f"P({named(model.symbols[last])} | {state})"
     else:
         name = f"P(start in {state})" if chance.table == "start" else f"P({STATE_NAMES[last]} next | {state})"
-    return f"{name} = {_text(getattr(model, chance.table)[chance.index])}\nDrag up or down to change it."
+    return f"{name} = {_text(getattr(model, chance.table)[chance.at])}\nDrag up or down to change it."
 
 
 def _about_cell(model: HMM, reading: Reading, state: int, t: int) -> str:
