@@ -28,6 +28,7 @@ CHAPTERS = {  # by the number of its first lesson
     46: "Coding exercises",
     51: "Your own features and losses",
     53: "States and codes",
+    56: "More on fitting and judging",
 }
 
 

@@ -5,6 +5,7 @@ import pytest
 from tests.lessons import (  # noqa: F401
     by_hand_claims,
     classifier_claims,
+    course_claims,
     few_data_claims,
     fitting_claims,
     formula_claims,
