@@ -11,12 +11,12 @@ def test_a_faster_form_is_named_and_can_be_read(user):
     user.use("moons", "mlp", epochs=1)
     user.page.drawer.open_page("code")
     sentence, code = shown(user)
-    assert sentence.startswith("A faster form runs in place of back_propagate() and backward().")
+    assert sentence.startswith("A faster form runs in place of backward_pass() and back_propagate().")
     assert "def backward" in code and "FusedPass" not in code
     user.find("code_form").setCurrentIndex(1)
     assert shown(user)[1].startswith("class FusedPass")
 
     user.document.apply("Dropout", lambda scene: model_edits.set_everywhere(scene, dropout=0.5))
     sentence, code = shown(user)
-    assert sentence == "This is the code that runs." and code.startswith("def back_propagate")
+    assert sentence == "This is the code that runs." and code.startswith("def backward_pass")
     assert not user.find("code_form").isVisible()
