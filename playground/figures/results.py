@@ -95,7 +95,7 @@ def results_chart(
         series = [Series(str(at + 1), run.rows[:, 0], run.rows[:, 1], MODEL_TINTS[at]) for at, run in drawn]
     names = {learners[at].name_of_loss for at, _ in drawn}
     unlike = len(names) > 1  # different objectives have no common scale
-    title = "Each loss as a share of its peak" if unlike else names.pop()
+    title = "Share of the peak loss" if unlike else names.pop()
     if len(keys) == 1:
         series = pinned(scene.pins) + series
     return loss_chart(title, series, () if own is None else own.edits, log, unlike), series

@@ -46,7 +46,9 @@ def test_the_field_points_to_where_points_look_more_real():
 
 
 def test_the_new_points_gather_at_a_single_given_point():
-    samples = np.array(create("gan", epochs=25, batch_size=32, units=16).fit([[3.0, -2.0]]).parameters()["samples"])
+    samples = np.array(
+        create("gan", epochs=25, batch_size=32, units=16).fit([[3.0, -2.0]]).parameters()["samples"]
+    )
     assert np.abs(samples - [3, -2]).mean() < 0.1
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 from playground.render.marks import Area
 from playground.ui.pages.inspector import InspectorPage
@@ -28,6 +29,11 @@ def test_the_first_window_shows_a_whole_network_that_has_learned(open_window):
     assert user.find("sample_moons").isVisible()
     user.click((5, 5), plot=preview.charts[0].plot)
     assert user.page.drawer.current_key == "network" and not preview.isVisible()
+
+
+def test_the_tools_are_named_on_a_small_laptop(open_window):
+    user = open_window("points", size=(1280, 720))
+    assert user.find("erase_tool_button").toolButtonStyle() == Qt.ToolButtonStyle.ToolButtonTextUnderIcon
 
 
 def test_an_svm_on_a_few_separable_points_shows_its_street_and_a_rising_dual(user):
