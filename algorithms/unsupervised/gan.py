@@ -211,7 +211,7 @@ class Adversarial(Descent, TabularLearner):
     learning_rate: float = inherited(
         Descent, "learning_rate", default=0.002, help="The size of the generator's steps."
     )
-    schedule: Literal["linear", "constant"] = setting(
+    schedule: Literal["linear", "constant"] = setting(  # type: ignore[assignment]
         "linear", "Schedule", "The step size falls evenly to 0, which lets the game settle, or stays at η."
     )
     batch_size: int = inherited(

@@ -106,7 +106,8 @@ def test_a_click_on_the_precision_recall_curve_gives_that_precision_and_recall()
 
 
 def rates(result):
-    return {row[0]: row[1:] for row in result.facts[0].rows}
+    table = result.charts[1]
+    return {name: row for (_, name), row in zip(table.y_ticks, table.marks[0].texts, strict=True)}
 
 
 def test_each_group_has_its_own_rates_and_threshold():

@@ -43,7 +43,7 @@ def inspect_calibration(inspection: Inspection[PointsScene, Options]) -> Inspect
     bars = Area(rectangles((bins.bins + 0.06) / BINS, (bins.bins + 0.94) / BINS, 0, bins.counts), opacity=0.7)
     bars_view = View(UNIT_SQUARE.left, UNIT_SQUARE.right, 0, 1.05 * bins.counts.max())
     charts = (
-        Chart("Calibration", marks, f"probability of {name}", "share that are really so", UNIT_SQUARE),
+        Chart("Calibration", marks, f"probability of {name}", f"share that are {name}", UNIT_SQUARE),
         Chart("Points in each bin", (bars,), f"probability of {name}", view=bars_view),
     )
     facts = (

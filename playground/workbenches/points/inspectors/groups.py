@@ -9,8 +9,8 @@ from algorithms.core.arrays import Array
 from algorithms.core.model import Model
 from algorithms.evaluation.roc import Counts
 from playground.limits import UserError
-from playground.render.facts import Fact
-from playground.render.marks import Area, Chart, Label, Line, Mark, curve, rectangles
+from playground.render.colours import heat_image
+from playground.render.marks import Area, Cells, Chart, Label, Line, Mark, curve, rectangles
 from playground.render.view import View
 from playground.typed_numbers import field_text, parse_number
 from playground.wording import number_text, percent_text, shortened, told_apart
@@ -96,9 +96,7 @@ def inspect_groups(inspection: Inspection[PointsScene, Options]) -> InspectorRes
     low, high = (0.0, 1.0) if found.are_probabilities else (min(scores.min(), -1), max(scores.max(), 1))
     chart = _chart(scene, found, members, titles, drawn, np.linspace(low, high, BINS + 1))
     used = Options(test, column, thresholds, kind)
-    return InspectorResult(
-        (chart,), (_rates(titles, counts),), detail=Grouped(used, tuple(columns), high - low)
-    )
+    return InspectorResult((chart, _rates(titles, counts)), detail=Grouped(used, tuple(columns), high - low))
 
 
 def _usual_threshold(scene: PointsScene, model: Model) -> float | None:
@@ -111,7 +109,9 @@ def _usual_threshold(scene: PointsScene, model: Model) -> float | None:
     return float(costs[model.classes != scene.positive_class].item() / costs.sum())
 
 
-def _rates(titles: list[str], groups: list[Counts]) -> Fact:
+def _rates(titles: list[str], groups: list[Counts]) -> Chart:
+    """A table with a column for each group. As a chart, it has the whole width of the inspector."""
+
     def shares(counts: Counts) -> dict[str, float]:
         hits, false_alarms, misses, rejections = counts
         n = sum(counts) or np.nan
@@ -125,11 +125,26 @@ def _rates(titles: list[str], groups: list[Counts]) -> Fact:
         }
 
     columns = [shares(counts) for counts in groups]
-    rows = [
-        (name, *("–" if np.isnan(column[name]) else percent_text(column[name]) for column in columns))
-        for name in columns[0]
+    names, values = ["points", *columns[0]], np.array([list(column.values()) for column in columns]).T
+    texts = [
+        [f"{sum(counts):,}" for counts in groups],
+        *(["–" if np.isnan(share) else percent_text(share) for share in row] for row in values),
     ]
-    return Fact("rates", (("", *titles), ("points", *(f"{sum(counts):,}" for counts in groups)), *rows))
+    view = View(-0.5, len(titles) - 0.5, 0.5 - len(names), 0.5)
+    colours = heat_image(0.5 * np.vstack([np.zeros(len(titles)), np.nan_to_num(values)]))
+    numbers = [
+        (title, name, None, value)
+        for title, counts, column in zip(titles, groups, columns, strict=True)
+        for name, value in {"points": sum(counts), **column}.items()
+    ]
+    return Chart(
+        "Each group's rates",
+        (Cells(colours, view, texts=texts, ruled=True, tint="ink"),),
+        view=view,
+        x_ticks=tuple((float(at), title) for at, title in enumerate(titles)),
+        y_ticks=tuple((-float(at), name) for at, name in enumerate(names)),
+        numbers=numbers,
+    )
 
 
 def _chart(
@@ -182,6 +197,8 @@ def _set_thresholds(page: Opened, thresholds: Thresholds) -> None:
 
 
 def _drag(page: Opened, pointer: Pointer) -> None:
+    if pointer.chart != 0:
+        return
     thresholds = list(page.detail.options.thresholds)
     group = int(np.clip(round(-pointer.place[1]), 0, len(thresholds) - 1))
     thresholds[group] = round(float(pointer.place[0]), 2 - int(np.log10(page.detail.span)))
@@ -238,6 +255,7 @@ GROUPS = Inspector(
             _type_thresholds,
         ),
     ],
+    charts=(1, 1),
     click=_drag,
     drags=True,
 )

@@ -47,11 +47,17 @@ def _field(model_view: ModelView) -> list[Mark]:
 
 
 def _discriminator(model_view: ModelView) -> list[Mark]:
-    """Blue where it takes a point to be real, and in the new points' orange where it takes it to be new."""
+    """Blue where a point looks real, and orange where it looks new. The orange is paler than the points."""
     model = model_view.model
     assert isinstance(model, HasDiscriminator)
     real = model_view.on_mesh(model.realness)[..., 0]
-    return [shade(signed_image(0.5 * np.tanh(2 - 4 * real)), *model_view.mesh, name="looks real … looks new")]
+    return [
+        shade(
+            signed_image(np.where(real > 0.5, 0.5, 0.22) * np.tanh(2 - 4 * real)),
+            *model_view.mesh,
+            name="looks real … looks new",
+        )
+    ]
 
 
 def _has_particles(model_view: ModelView) -> bool:
