@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
 from playground.lessons.lesson_file import read_lesson
+from tests.lessons.playing import LESSONS
 from tests.ui.driver import until
 from tests.ui.lesson_actions import FIXTURE, add_page, click_tab, open_editor
 
@@ -61,6 +62,33 @@ def test_editing_a_page_keeps_what_was_not_touched(user, pick):
     user.press("update_page")
     content, scene = editor.draft.lesson.pages[1]
     assert len(scene.points) == 31 and (content.inspector, content.study) == ("folds", {"folds": 3})
+
+
+def test_a_lecturer_assembles_a_lesson_from_built_in_pages_and_a_file(user, pick, tmp_path):
+    editor = open_editor(user)
+    user.act("add_pages")
+    pages = user.find("source_pages")
+
+    def take(*rows):
+        until(pages.count)
+        for row in rows:
+            pages.item(row).setSelected(True)
+        user.press("take_pages")
+
+    user.find("source_lesson").setCurrentIndex(1)
+    take(2, 0)
+    (broken := tmp_path / "broken.lesson").write_text("{", encoding="utf-8")
+    pick(broken)
+    user.press("source_file")
+    until(lambda: "broken.lesson" in user.find("picker_message").text())
+    assert not user.find("take_pages").isEnabled()
+    pick(FIXTURE)
+    user.press("source_file")
+    take(1)
+    built_in = LESSONS["perceptron"].pages
+    assert editor.draft.lesson.pages == (built_in[0], built_in[2], read_lesson(FIXTURE).pages[1])
+    assert user.find("picker_message").text() == "Added 1 page. Your lesson now has 3."
+    user.press("close_page_picker")
 
 
 def test_a_draft_comes_back_in_the_next_window(open_window):

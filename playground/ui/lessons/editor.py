@@ -19,6 +19,7 @@ from playground.ui.lessons.capture import captured, put_on_canvas
 from playground.ui.lessons.draft import BLANK, Draft, file_stem
 from playground.ui.lessons.giveaway_warning import GiveawayWarning
 from playground.ui.lessons.page_form import PageForm
+from playground.ui.lessons.page_picker import PagePicker
 from playground.ui.lessons.pictures import stored_picture
 from playground.ui.lessons.player import Player
 from playground.ui.shell import Shell
@@ -35,7 +36,7 @@ from playground.ui.widgets import (
     shares,
     switch,
 )
-from playground.wording import number_text
+from playground.wording import counted, number_text
 
 EMPTY_HINT = "Set up the data and the model, then add that scene as the first page."
 WIDTH = 364
@@ -138,6 +139,11 @@ class Editor(Card):
         for name, text, slot in (
             ("new_lesson", "New", lambda: self.draft.replace(BLANK)),
             ("edit_lesson", "Open…", self._open),
+            (
+                "add_pages",
+                "Add Pages from Other Lessons…",
+                lambda: PagePicker(self._shell, self._take).open(),
+            ),
             ("recover_lesson", "Recover…", self._recover),
             ("close_editor", "Close the Editor", self.hide),
         ):
@@ -206,6 +212,14 @@ class Editor(Card):
             self._warn(f"A lesson has at most {MAX_PAGES} pages.")
         elif self._set_pages([*self._pages, page], len(self._pages), grows=True):
             self._form.start_typing()
+
+    def _take(self, pages: list[Page]) -> str:
+        """Add pages of another lesson, and say what happened."""
+        if len(self._pages) + len(pages) > MAX_PAGES:
+            return f"A lesson has at most {MAX_PAGES} pages."
+        if not self._set_pages([*self._pages, *pages], len(self._pages), grows=True):
+            return self._message.text()
+        return f"Added {counted(len(pages), 'page')}. Your lesson now has {len(self._pages)}."
 
     def _update(self) -> None:
         at, pages = self._list.currentRow(), self._pages
