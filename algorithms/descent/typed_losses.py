@@ -54,6 +54,7 @@ class GuessLoss(TypedLoss):
     target: Scaler
 
     def __call__(self, scores: Array, targets: Array) -> tuple[float, Array]:
+        """The typed loss summed over the points, and its derivative by each score."""
         values, slopes = self.formula.value_and_gradient(**self.variables(scores, targets))
         return float(values.sum()), slopes.get("g", np.zeros_like(values)) * self.target.scale
 

@@ -115,7 +115,7 @@ def test_the_starter_says_that_a_result_is_missing(key):
         ("kmeans", "np.maximum(sizes, 1)", "(sizes + 1)", 2, "move"),
         ("gmm", "mass / len(X)", "mass", 2, "m_step"),
         ("value-iteration", "gamma * T", "T", 2, "bellman_update"),
-        ("epsilon-greedy", "Q + (step", "Q - (step", 1, "updated_estimate"),
+        ("epsilon-greedy", "Q + step", "Q - step", 1, "updated_estimate"),
         ("filter", ".sum() + b", ".sum() + 1", 0, "convolve_2d"),
         ("ngram", "alpha * V", "alpha", 0, "smoothed_chances"),
         ("rnn", "f * c + i", "c + i", 1, "lstm_cell"),
