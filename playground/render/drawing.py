@@ -66,10 +66,14 @@ class MarkDrawer:
             offsets = np.asarray(xy, float) - (view.left, view.top)
             return np.asarray(offsets * (box.width / view.width, -box.height / view.height) + box[:2])
 
+    def pixel(self, x: float, y: float) -> tuple[float, float]:
+        """One place, for which NumPy would be several times slower."""
+        view, box = self.view, self.box
+        across, down = float(box.width / view.width), float(box.height / view.height)
+        return float(x - view.left) * across + box.left, float(view.top - y) * down + box.top
+
     def box_of(self, view: View) -> Box:
-        (left, top), (right, bottom) = self.pixels(
-            [(view.left, view.top), (view.right, view.bottom)]
-        ).tolist()
+        (left, top), (right, bottom) = self.pixel(view.left, view.top), self.pixel(view.right, view.bottom)
         return Box(left, top, right - left, bottom - top)
 
     def draw_layers(self, layers: Sequence[Layer]) -> None:
@@ -130,7 +134,7 @@ class MarkDrawer:
 
     def _draw_label(self, label: Label) -> None:
         surface, theme, frame = self.surface, self.theme, self.box
-        x, y = self.pixels((label.x, label.y)).tolist()
+        x, y = self.pixel(label.x, label.y)
         if not abs(x) + abs(y) < 1e5:
             return
         font = theme.font(11 if label.small else 12.5 if label.plate else 13)

@@ -1,5 +1,6 @@
 """A surface that draws with a QPainter."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -8,7 +9,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFontMetricsF,
@@ -18,6 +19,7 @@ from PySide6.QtGui import (
     QPainter,
     QPainterPath,
     QPixmap,
+    QStaticText,
 )
 
 from algorithms.core.arrays import Array
@@ -35,6 +37,7 @@ ALIGNMENTS = {
     "top": Qt.AlignmentFlag.AlignTop,
     "middle": Qt.AlignmentFlag.AlignVCenter,
 }
+ALIGNED_AT = {"left": 0.0, "centre": 0.5, "right": 1.0, "top": 0.0, "middle": 0.5}
 
 
 class QtMeasurer:
@@ -56,6 +59,16 @@ class QtMeasurer:
 MEASURER = QtMeasurer()
 
 
+@lru_cache(maxsize=4096)
+def _laid_out(text: str, font: Font) -> tuple[QStaticText, float, float] | None:
+    """One line of text with its width and height. Laying text out takes longer than drawing it."""
+    if not text.isprintable():
+        return None
+    line, metrics = QStaticText(text), QFontMetricsF(to_qfont(font))
+    line.setTextFormat(Qt.TextFormat.PlainText)
+    return line, metrics.horizontalAdvance(text), metrics.height()
+
+
 def path_through(xy: Array) -> QPainterPath:
     path: QPainterPath = pg.arrayToQPath(*xy.T, connect="finite")
     return path
@@ -67,6 +80,8 @@ class QtSurface(QtMeasurer):
         self.is_raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
         self._text_style: TextStyle | None = None  # the painter's pen and font are set for this
         self._text_flags = 0
+        # Drawing changes a text that is laid out, so only one thread may use them.
+        self._reuses_text = self.is_raster and threading.current_thread() is threading.main_thread()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def draws_as_segments(self, stroke: Stroke) -> bool:
@@ -149,7 +164,12 @@ class QtSurface(QtMeasurer):
                 self._text_flags |= Qt.TextFlag.TextWordWrap
             if style.overflows:
                 self._text_flags |= Qt.TextFlag.TextDontClip
-        if text:
+        line = _laid_out(text, style.font) if text and self._reuses_text else None
+        if line is not None and line[1] <= box.width and line[2] <= box.height + 1:
+            x = box.left + (box.width - line[1]) * ALIGNED_AT[style.across]
+            y = box.top + (box.height - line[2]) * ALIGNED_AT[style.down]
+            self.painter.drawStaticText(QPointF(x, y), line[0])
+        elif text:
             self.painter.drawText(QRectF(*box), self._text_flags, text)
 
     @contextmanager

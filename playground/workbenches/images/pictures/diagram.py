@@ -24,7 +24,7 @@ Kind = Literal["input", "weights", "maps", "pooled", "units"]
 LEAST_TILE = 9.0
 CAPTIONS_BESIDE = 92.0  # the width of the captions, where they stand beside the rows
 LINKS = 22.0  # the height of the lines between two layers
-MOST_LINKED, STRONGEST = 16, 12  # tiles of a row that get lines; terms of a dense unit that get coloured ones
+MOST_LINKED, STRONGEST = 16, 12  # pooled maps that get lines; terms of a dense unit that get coloured ones
 ON_SCORE = (16, 18, 26)
 MOST_DENSE_SHOWN = 32  # units of a dense first layer, whose weights are pictures
 
@@ -159,7 +159,7 @@ class Diagram:
         """Pooling joins each map to one map. Any other layer reads all that the row above it holds."""
         marks: list[Mark] = []
         for (_, upper), (row, lower) in pairwise(self.rows if self._is_linked else ()):
-            most = MOST_LINKED // 2 if row.kind == "units" and row.count > 10 else MOST_LINKED
+            most = MOST_LINKED if row.kind == "pooled" else 10
             sources, targets = (
                 [tiles.tile(at) for at in range(0, tiles.columns, math.ceil(tiles.columns / most))]
                 for tiles in (upper, lower)

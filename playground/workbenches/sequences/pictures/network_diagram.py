@@ -195,7 +195,7 @@ class NetworkDiagram:
             ys = np.full(len(xs) - 1, lane.top + lane.height / 2)
             starts, ends = (np.column_stack([x, ys]) for x in (xs[:-1] + way * half, xs[1:] - way * half))
             marks += self._vectors(columns, lane, self.reading.values[part], 0.48, edge=None)
-            marks += [Arrows(self.paper.places(starts), self.paper.places(ends), "ink", 1.3)]
+            marks += [Arrows(self.paper.places(starts), self.paper.places(ends), "ink", 1)]
             marks.append(self._name(lane, name or part))
         boxes = [Box(x - half, row.top, 2 * half, row.height) for x in columns.xs[columns.used].tolist()]
         return [*marks, self.paper.outline(boxes, "muted", 1)]

@@ -115,7 +115,7 @@ class WorldPainter(Painter[WorldScene]):
             q = np.where(floor[:, None], model.q, np.nan)
             marks, reach = tables.wedges(world, q, scale, side), 0.24
             if self._has_numbers:
-                marks, reach = [*marks, tables.wedge_numbers(world, q)], 0.14
+                marks, reach = [*marks, tables.wedge_numbers(world, q, side)], 0.14
         else:
             counts = isinstance(model, Learned) and VISIT_VIEW in self.switches
             shown = np.where(floor, model.record.visits if counts else values, np.nan)  # type: ignore[attr-defined]

@@ -78,12 +78,13 @@ def wedges(world: GridWorld, q: Array, scale: float, side: float) -> list[Mark]:
     return [*marks, Line(np.vstack(diagonals), "muted", 1, opacity=0.35)]
 
 
-def wedge_numbers(world: GridWorld, q: Array) -> Cells:
-    """Each Q in the middle of its side of a 3 × 3 block."""
-    blocks, rounded = np.full((world.height, 3, world.width, 3), np.nan), _rounded(q, 2)
+def wedge_numbers(world: GridWorld, q: Array, side: float) -> Cells:
+    """Each Q in the middle of its side of a block. More rows make smaller numbers, which clear the edges."""
+    middle = 2 if side >= 120 else 1
+    blocks, rounded = np.full((world.height, 2 * middle + 1, world.width, 3), np.nan), _rounded(q, 2)
     for action, (down, across) in enumerate(world.DIRECTIONS):
-        blocks[:, 1 + down, :, 1 + across] = rounded[:, action].reshape(world.height, world.width)
-    return number_cells(blocks.reshape(3 * world.height, -1), area(world))
+        blocks[:, middle * (1 + down), :, 1 + across] = rounded[:, action].reshape(world.height, world.width)
+    return number_cells(blocks.reshape(-1, 3 * world.width), area(world))
 
 
 def arrows(middles: Array, chances: Array, reach: float, side: float, name: str = "") -> list[Mark]:
