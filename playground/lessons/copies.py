@@ -1,15 +1,17 @@
 """The lesson as one student gets it: without its answers, and with data of their own."""
 
+import ast
 import hashlib
 import re
 import unicodedata
 from collections.abc import Mapping
 from difflib import SequenceMatcher
 
-from playground.lessons.code_cases import packed_cases, starter_text
+from playground.lessons.code_cases import packed_cases, solution_text, starter_text
 from playground.lessons.lesson import CodingTask, Lesson, Page, PageContent
 from playground.lessons.markup import picture_names
 from playground.limits import UserError
+from playground.sandbox.rule_text import functions_in
 from playground.sandbox.user_code import code_of
 from playground.workbench.model_edits import set_code
 from playground.workbench.registry import workbench_of
@@ -27,12 +29,28 @@ _WITHHELD: dict[str, dict[str, object]] = {
 def students_copy(lesson: Lesson) -> Lesson:
     """This runs the solutions of any coding tasks, so call it on a worker. Raises UserError if one fails."""
     pages = []
-    for number, page in enumerate(lesson.pages, 1):
+    for number, page in enumerate(without_solutions_on_canvas(lesson).pages, 1):
         try:
-            content, scene = _without_solution(page, lesson)
+            content, scene = _with_task_withheld(page)
         except UserError as error:
             raise UserError(f"The coding task on page {number} cannot be checked. {error}") from None
         pages.append(Page(_without_answers(content), scene))
+    return lesson._replace(pages=tuple(pages))
+
+
+def without_solutions_on_canvas(lesson: Lesson) -> Lesson:
+    """The author may have left a task's solution, or a draft of it, in the scene of any page."""
+    tasks = [page for page in lesson.pages if page.content.coding is not None]
+    drafts = {(code_of(entry.learner) or "").strip() for page in tasks for entry in page.scene.models}
+    solved: set[str] = set()
+    for page in tasks:
+        solved |= _functions(solution_text(page)) - _functions(starter_text(page))
+    pages = []
+    for content, scene in lesson.pages:
+        for at, entry in enumerate(scene.models):
+            if (code := code_of(entry.learner)) and (code.strip() in drafts or _functions(code) & solved):
+                scene = set_code(scene, at, None)
+        pages.append(Page(content, scene))
     return lesson._replace(pages=tuple(pages))
 
 
@@ -85,18 +103,16 @@ def with_pictures(content: PageContent, pictures: Mapping[str, str]) -> PageCont
     )
 
 
-def _without_solution(page: Page, lesson: Lesson) -> Page:
-    """The author may have left a solution on the canvas, also for another page. That code goes too."""
-    (content, scene), task = page, page.content.coding
-    solutions = {
-        text.strip()
-        for each, other in lesson.pages
-        if each.coding is not None
-        for text in (each.coding.solution, *(code_of(entry.learner) or "" for entry in other.models))
+def _functions(text: str) -> set[str]:
+    """The functions in some code, in a form that ignores comments, docstrings and layout."""
+    return {
+        name + "".join(ast.dump(line) for line in function.body[1 if ast.get_docstring(function) else 0 :])
+        for name, function in functions_in(text).items()
     }
-    for at, entry in enumerate(scene.models):
-        if (code := code_of(entry.learner)) is not None and code.strip() in solutions:
-            scene = set_code(scene, at, None)
+
+
+def _with_task_withheld(page: Page) -> Page:
+    (content, scene), task = page, page.content.coding
     if task is None or task.withheld:
         return Page(content, scene)
     withheld = CodingTask(

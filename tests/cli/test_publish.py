@@ -24,10 +24,11 @@ from playground.render.qt.files import figure_png
 from playground.render.qt.surface import MEASURER
 from playground.render.theme import LIGHT
 from playground.ui.files import web_page
-from playground.workbench.model_edits import change_settings
+from playground.workbench.model_edits import change_settings, set_code
 from playground.workbench.registry import workbench_of
 from playground.workbench.switches import switched_on
 from tests.lessons.homework import LESSON, revised
+from tests.lessons.test_coding_tasks import WITH_MARGIN, page_for
 from tests.workbenches.test_every_workbench import KEYS, short_scene
 
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "google-chrome", "chromium-browser"))), None)
@@ -82,6 +83,13 @@ def test_a_students_copy_has_no_answer_and_no_test_data(publish, tmp_path):
     assert "SECRET" not in page and asking["prediction"]["answer"] is None and not asking["films"]
     (path := tmp_path / sealed["scene"][0]).write_bytes(b64decode(sealed["scene"][1]))
     assert LESSON.pages[2].content.is_sealed and not read_scene(path).points.test.any()
+
+
+def test_the_authors_own_copy_is_published_without_a_solution_left_on_the_canvas(publish):
+    task = page_for("perceptron", "blobs", solution=WITH_MARGIN)
+    other = LESSON.pages[3]._replace(scene=set_code(task.scene, 0, WITH_MARGIN))
+    page = publish("a.lesson", lesson_bytes(LESSON._replace(pages=(other, task))))
+    assert [b"<= 1.25" in b64decode(each["scene"][1]) for each in data_of(page)["pages"]] == [False, False]
 
 
 @pytest.mark.parametrize(

@@ -50,6 +50,14 @@ def test_a_students_copy_checks_against_the_solution_without_holding_it():
         assert passes(copy.pages[0], USUAL, visible_cases) == [False]
 
 
+def test_a_draft_of_the_solution_leaves_other_pages_but_other_code_stays():
+    page = page_for("perceptron", "blobs", solution=WITH_MARGIN)
+    texts = (f"# First try\n{WITH_MARGIN}\ndef helper():\n    pass\n", USUAL)
+    others = [Page(PageContent(), set_code(page.scene, 0, text)) for text in texts]
+    copy = students_copy(Lesson("Margins", (*others, page)))
+    assert [user_code.code_of(each.scene.models[0].learner) for each in copy.pages] == [None, USUAL, None]
+
+
 @pytest.mark.parametrize("cases", ["", "not base 64!", "AAAA" * 9])
 def test_damaged_cases_are_named(cases):
     with pytest.raises(UserError, match="damaged"):

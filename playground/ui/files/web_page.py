@@ -10,6 +10,7 @@ from string import Template
 
 from playground.figures.film import Film, Json, Showing
 from playground.files.scene_file import SCENE_SUFFIX, scene_bytes
+from playground.lessons.copies import without_solutions_on_canvas
 from playground.lessons.handout import printed_questions
 from playground.lessons.lesson import Lesson, Page, PageContent
 from playground.lessons.rules import opening_scene
@@ -45,6 +46,7 @@ class WebPage:
     def __init__(self, lesson: Lesson, varied: Varied) -> None:
         if len(varied) > MAX_VARIED:
             raise UserError(f"At most {MAX_VARIED} settings can be varied.")
+        lesson = without_solutions_on_canvas(lesson)
         self._lesson, self._varied = lesson, varied
         scenes = [opening_scene(page) for page in lesson.pages]
         self._names = [[name for name in varied if _models_with(scene, name)] for scene in scenes]
