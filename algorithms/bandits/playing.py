@@ -28,8 +28,9 @@ def updated_estimate(Q: Array, N: Array, r: Array, step_size: float | None) -> A
 
     Q, N, r: (runs,), the estimate, the pulls including this one, and the reward. Returns the new Q.
     """
-    step: Array | float = step_size or 1 / N
-    return Q + step * (r - Q)
+    step = step_size or 1 / N
+    moved: Array = Q + step * (r - Q)
+    return moved
 
 
 def play(

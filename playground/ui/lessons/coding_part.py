@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from playground.lessons.lesson import CodingTask, Page
 from playground.sandbox.rule_text import rule_text
@@ -22,7 +22,7 @@ class CodingPart(FormPart):
             "coding_task", "What to write", "What the student should write for this model"
         )
         self._editors: dict[str, CodeEditor] = {}
-        items = []
+        items: list[QWidget | QLayout] = []
         for name, caption, default in (
             (
                 "starter",

@@ -58,7 +58,7 @@ class Gallery(Dialog):
         self._search = named(QLineEdit(clearButtonEnabled=True), "lesson_search", "Search the lessons")
         self._search.setPlaceholderText("Search for a subject, such as margin or attention")
         self._search.textChanged.connect(self._filter)
-        self._search.returnPressed.connect(lambda: self.shown and self.shown[0].click())
+        self._search.returnPressed.connect(lambda: self.shown[0].click() if self.shown else None)
         self._nothing = notice("no_lessons")
         self._nothing.setText("No lesson has all of those words.")
         chapters = [list(group) for _, group in groupby(built_in_lessons(), lambda lesson: lesson.chapter)]

@@ -133,11 +133,13 @@ def test_the_pages_show_an_estimate_and_take_typed_rows(open_window):
     assert user.scene.world.rows == ("S . 1", ". . #")
 
 
-def test_the_transport_counts_in_the_unit_of_the_model_that_it_follows(open_window):
+def test_the_playback_controls_name_the_model_that_they_follow(open_window):
     learners = [create("value-iteration"), create("q-learning", episodes=20)]
     user = open_window(model_edits.with_models(WORKBENCH.sample_scene(), learners))
     user.rest()
     assert user.document.active == 0
+    until(lambda: user.find("epoch_label").text() == "of model 2")
+    user.document.activate(1)
     until(lambda: user.find("epoch_label").text() == "episode 20")
 
 
