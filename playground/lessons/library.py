@@ -29,6 +29,7 @@ CHAPTERS = {  # by the number of its first lesson
     51: "Your own features and losses",
     53: "States and codes",
     56: "More on fitting and judging",
+    61: "Problem sets",
 }
 
 

@@ -21,9 +21,12 @@ from playground.workbenches.points.points import Points
 from playground.workbenches.points.training import error_on, error_text, prepare
 
 LESSONS = {lesson.key: find_lesson(lesson.key) for lesson in built_in_lessons()}
+PROBLEM_SETS = [key for key in LESSONS if key.startswith("set-")]  # test_problem_sets.py checks these
 ALL_PAGES = [(key, number) for key, lesson in LESSONS.items() for number in range(1, len(lesson.pages) + 1)]
 ON_POINTS = [
-    lesson.key for lesson in built_in_lessons() if not (18 < lesson.number < 38 or 43 <= lesson.number <= 50)
+    lesson.key
+    for lesson in built_in_lessons()
+    if not (18 < lesson.number < 38 or 43 <= lesson.number <= 50 or lesson.key in PROBLEM_SETS)
 ]
 PAGES = [page for page in ALL_PAGES if page[0] in ON_POINTS]  # test_claims.py checks these
 GRID = np.stack(np.meshgrid(*[np.linspace(-4, 4, 21)] * 2), axis=-1).reshape(-1, 2)

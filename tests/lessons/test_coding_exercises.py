@@ -6,10 +6,14 @@ from playground.lessons import code_cases
 from playground.lessons.code_cases import marking_cases, visible_cases
 from playground.lessons.code_checks import check_code
 from tests.lessons.exercise_answers import ANSWERS
-from tests.lessons.playing import LESSONS
+from tests.lessons.playing import LESSONS, PROBLEM_SETS
 
 EXERCISES = {
-    page.content.title: page for each in LESSONS.values() for page in each.pages if page.content.coding
+    page.content.title: page
+    for key, each in LESSONS.items()
+    if key not in PROBLEM_SETS
+    for page in each.pages
+    if page.content.coding
 }
 
 

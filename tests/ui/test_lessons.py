@@ -14,7 +14,7 @@ from playground.workbench.registry import workbench_of
 from playground.workbench.switches import SHELL_SWITCHES
 from playground.workbenches.points import sources
 from playground.workbenches.points.training import error_text
-from tests.lessons.playing import LESSONS, play
+from tests.lessons.playing import LESSONS, PROBLEM_SETS, play
 from tests.lessons.solutions import SOLUTIONS
 from tests.ui.driver import last_scene, lay_out, until
 from tests.ui.lesson_actions import FIXTURE, page_text, settle, start
@@ -37,9 +37,9 @@ def assert_page_is_shown(user, played):
         assert error_text(readings.values.get("test_error"), task) == error_text(played.test_error, task)
 
 
-@pytest.mark.parametrize("key", list(LESSONS)[18:])
+@pytest.mark.parametrize("key", [key for key in list(LESSONS)[18:] if key not in PROBLEM_SETS[1:]])
 def test_every_later_page_opens_in_the_window(user, key):
-    """Their claims and solutions are tested beside their workbenches, with no window."""
+    """Their claims and solutions are tested with no window. The problem sets share one form, so one is opened."""
     player = user.window.lessons.player
     player.play(LESSONS[key])
     for index, (content, scene) in enumerate(LESSONS[key].pages):
