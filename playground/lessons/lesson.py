@@ -168,7 +168,11 @@ class PageContent(Section):
     @property
     def texts(self) -> list[str]:
         parts = (self.prediction, self.number, self.formula, self.writing, self.challenge)
-        within = (value for part in parts for _, value in part or () if isinstance(value, str))
+        fields = (field for part in parts for field in part or ())
+        # A formula's answer and variables are not prose: a star in them means multiplication.
+        within = (
+            text for name, text in fields if isinstance(text, str) and name not in ("answer", "variables")
+        )
         return [self.text, *within, self.coding.task if self.coding else "", *self.hints, self.notes]
 
 
