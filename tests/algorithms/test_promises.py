@@ -67,6 +67,8 @@ def passes_through_the_origin(learner, steps, X):
 
 def is_standardised(learner, steps, X):
     Z = steps[-1].model.standardised(X)
+    if getattr(learner, "features", "") == "typed":  # typed features are rescaled in place of the inputs
+        Z = steps[-1].model.features(Z)
     assert_allclose(Z.std(axis=0), 1)
     assert np.allclose(Z.mean(axis=0), 0) == getattr(learner, "offset", True)
 
