@@ -29,13 +29,13 @@ def test_the_key_says_what_is_on_the_canvas_now_and_can_be_hidden(user):
         "B",
         "test points",
         "boundary",
-        "pale is less certain",
+        "faint is less certain",
         "margin",
         "support vector",
     ]
     user.act("show_margins")
     user.act("show_mistakes")
-    assert key_names(user)[3:] == ["boundary", "pale is less certain", "mistake"]
+    assert key_names(user)[3:] == ["boundary", "faint is less certain", "mistake"]
     user.page.drawer.open_page("step")
     assert "one step earlier" in key_names(user)
     user.act("show_key")

@@ -148,13 +148,10 @@ class Toolbar(QWidget):
 
     def _show_names(self, shown: bool) -> int:
         """Show or hide the names under the icons, and return the width that the buttons then need."""
-        style, px = Qt.ToolButtonStyle, self._workspace.appearance.theme.px
+        style = Qt.ToolButtonStyle
         for button in self._buttons:
             button.setToolButtonStyle(style.ToolButtonTextUnderIcon if shown else style.ToolButtonIconOnly)
             set_role(button, "tool" if shown else "command")
-            # Qt pads a name generously, which would leave no room for names on a laptop's screen.
-            width = max(button.fontMetrics().horizontalAdvance(button.text()) + px(8), px(30))
-            button.setMaximumWidth(width if shown else self.maximumWidth())
         for end in self._ends:
             end.invalidate()
         return sum(end.minimumSize().width() + SPACING for end in self._ends)

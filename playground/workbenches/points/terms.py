@@ -5,7 +5,7 @@ TERMS = {
     "test points": "The model does not train on hollow points, so they show how it does on new data.",
     "unlabelled": "Grey points have no label, or their label is hidden from the model.",
     "boundary": "Where the model changes its answer.",
-    "pale is less certain": "The colour is the predicted class. It is paler where that class leads by less.",
+    "faint is less certain": "The colour is the predicted class. It fades where that class leads by less.",
     "fitted curve": "What the model predicts for each input.",
     "fitted surface": "What the model predicts at each place, on the points' own colour scale.",
     "equal predictions": "Along each of these lines the model predicts one value.",

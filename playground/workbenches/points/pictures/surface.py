@@ -46,7 +46,7 @@ class Surface:
             # Margins have a unit only where the loss gives them one.
             lead = np.tanh(lead / (2.0 if isinstance(self.model, HasSupport) else lead.max() / 3 or 1.0))
         image = region_image(self.model.classes[winner], np.nan_to_num(lead))
-        return shade(self.clear_where_undefined(image), self.xs, self.ys, "pale is less certain")
+        return shade(self.clear_where_undefined(image), self.xs, self.ys, "faint is less certain")
 
     def clear_where_undefined(self, image: Array) -> Array:
         return image if self.undefined is None else image * ~self.undefined[..., None]
