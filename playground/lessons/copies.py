@@ -54,6 +54,17 @@ def without_solutions_on_canvas(lesson: Lesson) -> Lesson:
     return lesson._replace(pages=tuple(pages))
 
 
+def as_solved(lesson: Lesson) -> Lesson:
+    """The scenes as a student with right code has them. A measure that a page asks for is read from these."""
+    pages = (
+        Page(content, set_code(scene, 0, content.coding.solution))
+        if content.coding is not None and content.coding.solution
+        else Page(content, scene)
+        for content, scene in without_solutions_on_canvas(lesson).pages
+    )
+    return lesson._replace(pages=tuple(pages))
+
+
 def lacks_answers(lesson: Lesson) -> bool:
     contents = [page.content for page in lesson.pages]
     if any(each.coding and each.coding.withheld for each in contents):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from algorithms.core.interruption import checkpoint
 from playground.files.documents import one_line
 from playground.lessons import judging
-from playground.lessons.copies import for_student, lacks_answers, plain_name
+from playground.lessons.copies import as_solved, for_student, lacks_answers, plain_name
 from playground.lessons.formula_answers import judge_formula
 from playground.lessons.hand_in import HandIn, read_hand_in
 from playground.lessons.lesson import Lesson, Page
@@ -99,7 +99,8 @@ class Marker:
             right += work.choice == content.prediction.answer
         if content.number is not None and work.number is not None:
             if (at, whose) not in self._numbers:
-                self._numbers[at, whose] = NumberMarker(page)
+                solved = as_solved(for_student(self._lesson, hand_in.name))
+                self._numbers[at, whose] = NumberMarker(solved.pages[at])
             is_right, remark = self._numbers[at, whose].verdict(work)
             right += is_right
             remarks.append(remark)

@@ -6,12 +6,22 @@ from functools import partial
 import pytest
 
 import algorithms
+from playground.cli import main
 from playground.lessons.code_cases import marking_cases, starter_text, visible_cases
 from playground.lessons.code_checks import check_code
 from playground.lessons.copies import lacks_answers, students_copy
 from playground.lessons.giveaways import giveaway
 from playground.lessons.hand_in import hand_in_bytes
-from playground.lessons.lesson import Challenge, CodingTask, Condition, Lesson, Page, PageContent
+from playground.lessons.judging import right_number
+from playground.lessons.lesson import (
+    Challenge,
+    CodingTask,
+    Condition,
+    Lesson,
+    NumberQuestion,
+    Page,
+    PageContent,
+)
 from playground.lessons.lesson_file import lesson_bytes, lesson_from_json, read_lesson
 from playground.lessons.marking import Marker
 from playground.lessons.rules import objections, opening_scene
@@ -110,6 +120,30 @@ def test_marking_gives_credit_by_function_and_survives_bad_code(tmp_path, monkey
     marks = [each.pages[0] for each in Marker(lesson, tmp_path)]
     assert [each.score for each in marks] == [0.5, 0, 0.5, 0, 0, 1]
     assert "loops end" in marks[0].remark and "Line 1" in marks[1].remark and not marks[-1].remark
+
+
+def test_a_measure_is_that_of_the_run_that_a_student_with_right_code_sees(tmp_path):
+    task = page_for("perceptron", "blobs", solution=WITH_MARGIN)
+    asks, solved = NumberQuestion(question="Steps?", measure="steps"), set_code(task.scene, 0, WITH_MARGIN)
+    seen = [right_number(Page(PageContent(number=asks), scene)) for scene in (solved, task.scene)]
+    assert seen[0] != seen[1]
+    coding = task._replace(content=task.content.model_copy(update={"number": asks}))
+    lesson = Lesson("Margins", (coding, Page(PageContent(number=asks), solved)))
+    work = [Work(scene=solved, number=seen[0]), Work(number=seen[1])]
+    (tmp_path / "a.handin").write_bytes(hand_in_bytes(students_copy(lesson), "Ada", work))
+    assert [page.score for page in next(iter(Marker(lesson, tmp_path))).pages] == [1, 1]
+
+
+def test_feedback_shows_the_students_code_even_if_it_is_broken(tmp_path, qapp):
+    page = page_for("perceptron", "blobs", solution=WITH_MARGIN)
+    (tmp_path / "own.lesson").write_bytes(lesson_bytes(lesson := Lesson("Margins", (page,))))
+    for name, text in (("a", "def perceptron("), ("b", USUAL)):
+        work = Work(scene=set_code(page.scene, 0, text))
+        (tmp_path / f"{name}.handin").write_bytes(hand_in_bytes(lesson, name, [work]))
+    assert main(["mark", str(tmp_path / "own.lesson"), str(tmp_path), "--feedback", str(tmp_path)]) == 0
+    broken, usual = ((tmp_path / f"{name}.html").read_text(encoding="utf-8") for name in "ab")
+    assert "<pre>def perceptron(</pre>" in broken and "&lt;= 0" in usual and "Your scene" in usual
+    assert "&lt;= 1.25" not in broken + usual and "You gave none" not in broken + usual
 
 
 def test_a_challenge_cannot_be_solved_by_replacing_the_rule():

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from playground.files.atomic import make_folder, write_atomically
 from playground.files.scene_file import scene_to_json
-from playground.lessons.copies import for_student
+from playground.lessons.copies import as_solved, for_student
 from playground.lessons.formula_answers import answer_latex
 from playground.lessons.hand_in import read_hand_in
 from playground.lessons.handout import printed_questions
@@ -33,7 +33,7 @@ PICTURE = Style((960, 540))
 STYLE = f"""body {{ max-width: {WIDTH}px; margin: 2em auto; padding: 0 1em;
 font: 16px/1.5 system-ui, sans-serif; color: {LIGHT.ink}; background: white }}
 img {{ max-width: 100%; height: auto; vertical-align: middle }}
-h2 {{ margin-top: 2em }} h3 {{ margin-bottom: 0 }} .typed {{ white-space: pre-wrap; margin-top: 0 }}"""
+h2 {{ margin-top: 2em }} h3 {{ margin-bottom: 0 }} .typed, pre {{ white-space: pre-wrap; margin-top: 0 }}"""
 
 
 class Feedback:
@@ -41,6 +41,7 @@ class Feedback:
 
     def __init__(self, sheet: MarkSheet, with_answers: bool) -> None:
         self._sheet, self._with_answers = sheet, with_answers
+        self._lesson = as_solved(sheet.lesson)
         self._made: dict[object, str] = {}  # questions, and pictures of scenes that several students have
 
     def write(self, folder: Path, report: Callable[[float], object]) -> int:
@@ -57,7 +58,7 @@ class Feedback:
 
     def _page(self, row: Marked) -> Iterator[str]:
         sheet, hand_in = self._sheet, read_hand_in(row.path)
-        title, lesson = html.escape(sheet.lesson.title), for_student(sheet.lesson, hand_in.name)
+        title, lesson = html.escape(sheet.lesson.title), for_student(self._lesson, hand_in.name)
         yield '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
         yield f"<title>{title}</title><style>{STYLE}</style><h1>{title}</h1>"
         yield f"<p>{html.escape(row.name)}: <b>{_out_of(sheet.total(row), sheet.out_of)}</b></p>"
@@ -65,8 +66,9 @@ class Feedback:
             content, comment, work = page.content, sheet.comment(row, at), Work()
             if not (content.out_of or comment):
                 continue
+            has_scene = content.is_judged or content.coding is not None
             with suppress(UserError):  # a damaged page has scored nothing
-                work = work if place is None else hand_in.work(place, content, content.is_judged)
+                work = work if place is None else hand_in.work(place, content, has_scene)
             mark = f": {_out_of(sheet.score(row, at), content.out_of)}" if content.out_of else ""
             yield f"<h2>{at + 1}. {html.escape(content.title)}{mark}</h2>"
             yield self._once((at, hand_in.name if lesson.personal else ""), self._questions, page)
@@ -113,7 +115,10 @@ def _answers(content: PageContent, work: Work) -> Iterator[str]:
 def _picture(page: Page) -> str:
     """It leaves the page's study out, which could take long for a whole class."""
     page = page._replace(content=page.content.model_copy(update={"study": None, "paused": False}))
-    image = figure_image(page_figure(page, False, PICTURE, LIGHT, MEASURER))
+    try:
+        image = figure_image(page_figure(page, False, PICTURE, LIGHT, MEASURER))
+    except ValueError:  # one student's broken code must not stop the feedback for the others
+        return "<p>There is no picture, because your model could not be trained.</p>"
     return f'<p><img src="{data_address(image)}" alt="Your scene, with your model after training"></p>'
 
 
