@@ -26,7 +26,7 @@ ALL_PAGES = [(key, number) for key, lesson in LESSONS.items() for number in rang
 ON_POINTS = [
     lesson.key
     for lesson in built_in_lessons()
-    if not (18 < lesson.number < 38 or 43 <= lesson.number <= 50 or lesson.key in PROBLEM_SETS)
+    if not (18 < lesson.number < 38 or 46 <= lesson.number <= 50 or lesson.key in PROBLEM_SETS)
 ]
 PAGES = [page for page in ALL_PAGES if page[0] in ON_POINTS]  # test_claims.py checks these
 GRID = np.stack(np.meshgrid(*[np.linspace(-4, 4, 21)] * 2), axis=-1).reshape(-1, 2)
