@@ -85,6 +85,9 @@ class _Parser:
     def formula(self) -> Node:
         if self.next.kind == "end":
             raise self.error("the formula is empty", self.next)
+        for token in self.tokens:  # in "f(x) = …", the unknown name f is not the real mistake
+            if token.text == "=":
+                raise self.error(f'the sign "=" cannot stand here{_HINTS["="]}', token)
         result = self.comparison()
         if self.next.text == ")":
             raise self.error("this bracket was never opened", self.next)

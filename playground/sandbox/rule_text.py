@@ -47,6 +47,9 @@ def functions_in(text: str) -> dict[str, ast.FunctionDef]:
 
 
 def is_unwritten(text: str) -> bool:
-    """Whether it has functions, and none of them has more than a docstring."""
+    """Whether it has functions with only a docstring, and no body that was typed without its indentation."""
     functions = functions_in(text).values()
-    return bool(functions) and all(len(each.body) == 1 and ast.get_docstring(each) for each in functions)
+    if not (functions and all(len(each.body) == 1 and ast.get_docstring(each) for each in functions)):
+        return False
+    outside = ast.Return | ast.For | ast.While | ast.If | ast.AugAssign
+    return not any(isinstance(line, outside) for line in ast.parse(text).body)

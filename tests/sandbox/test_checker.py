@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from playground.sandbox.checker import refusal_of
+from playground.sandbox.rule_text import is_unwritten
 from playground.sandbox.subset import ATTRIBUTES, BUILT_INS, MODULES, new_namespace
 
 
@@ -74,3 +75,8 @@ def test_the_manual_lists_the_subset():
     manual = (Path(__file__).parents[2] / "docs" / "writing-rules.md").read_text(encoding="utf-8")
     for names in (BUILT_INS, *MODULES.values(), *ATTRIBUTES.values()):
         assert f"`{' '.join(names)}`" in manual
+
+
+def test_a_body_without_its_indentation_counts_as_written_so_that_its_error_is_shown():
+    starter = 'import numpy as np\nSCALE = 2\ndef gd(theta, g, eta):\n    """One step."""\n'
+    assert is_unwritten(starter) and not is_unwritten(starter + "return theta - eta * g\n")

@@ -7,6 +7,7 @@ from contextlib import suppress
 from PySide6.QtCore import QBuffer, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QTextDocument
 
+from playground.lessons.copies import as_solved, without_solutions_on_canvas
 from playground.lessons.handout import handout_blocks
 from playground.lessons.judging import TooLong, right_number
 from playground.lessons.lesson import Lesson, Page
@@ -28,6 +29,7 @@ Part = tuple[str, Mapping[str, QImage]]  # markup, and its images by their addre
 
 def handout_pdf(lesson: Lesson, with_answers: bool, report: Callable[[float], None]) -> bytes:
     """Make the handout. This needs no window, so it can run on a worker."""
+    lesson = as_solved(lesson) if with_answers else without_solutions_on_canvas(lesson)
     parts: list[Part] = []
     for at, page in enumerate(lesson.pages):
         report(0.95 * at / len(lesson.pages))

@@ -214,3 +214,9 @@ def test_a_formula_is_a_setting():
             settings.checked({"loss": "m + q"})
     with pytest.raises(ValueError, match="only one formula"):
         Typed.checked({"loss": "m; m"})
+
+
+@pytest.mark.parametrize("text", ["f(x, y) = x^2", "z = x y", "y = x"])
+def test_an_equation_is_explained_whatever_its_left_side_is(text):
+    with pytest.raises(ValueError, match="only the right-hand side"):
+        Formula(text, ("x", "y"))
