@@ -39,7 +39,7 @@ def assert_page_is_shown(user, played):
 
 @pytest.mark.parametrize("key", [key for key in list(LESSONS)[18:] if key not in PROBLEM_SETS[1:]])
 def test_every_later_page_opens_in_the_window(user, key):
-    """Their claims and solutions are tested with no window. The problem sets share one form, so one is opened."""
+    """Their claims are tested with no window. The problem sets share one form, so only one is opened."""
     player = user.window.lessons.player
     player.play(LESSONS[key])
     for index, (content, scene) in enumerate(LESSONS[key].pages):
