@@ -99,8 +99,8 @@ class Marker:
             right += work.choice == content.prediction.answer
         if content.number is not None and work.number is not None:
             if (at, whose) not in self._numbers:
-                solved = as_solved(for_student(self._lesson, hand_in.name))
-                self._numbers[at, whose] = NumberMarker(solved.pages[at])
+                lesson = as_solved(for_student(self._lesson, hand_in.name))
+                self._numbers[at, whose] = NumberMarker(lesson.pages[at])
             is_right, remark = self._numbers[at, whose].verdict(work)
             right += is_right
             remarks.append(remark)
