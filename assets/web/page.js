@@ -164,10 +164,10 @@ function begin() {
   play(!isStill && film().length > 1);
 }
 
-function slider([name, values], at) {
-  const shown = element("output", {}, values[0]);
-  const input = element("input", { type: "range", min: 0, max: values.length - 1, value: 0 });
-  input.setAttribute("aria-valuetext", values[0]);
+function slider([name, values, first], at) {
+  const shown = element("output", {}, values[first]);
+  const input = element("input", { type: "range", min: 0, max: values.length - 1, value: first });
+  input.setAttribute("aria-valuetext", values[first]);
   input.oninput = () => {
     const wasAtEnd = state.frame === film().length - 1;
     state.values[at] = Number(input.value);
@@ -198,7 +198,7 @@ function option(html, at) {
 
 function showPage(index) {
   const page = pages[(state.page = index)];
-  state.values = page.sliders.map(() => 0);
+  state.values = page.sliders.map(([, , first]) => first);
   byId("paging").hidden = pages.length < 2;
   byId("place").textContent = `${index + 1} of ${pages.length}`;
   byId("back").disabled = index === 0;

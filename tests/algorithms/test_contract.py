@@ -36,7 +36,7 @@ P = places()
 
 
 def test_little_is_public_and_importing_is_light():
-    assert algorithms.__all__ == ["MDP", "Formula", "GridWorld", "create", "estimator"]
+    assert algorithms.__all__ == ["HMM", "MDP", "Formula", "GraphWorld", "GridWorld", "create", "estimator"]
     code = "import sys, algorithms; print({'scipy', 'sklearn', 'PySide6', 'playground'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").strip() == "set()"
 

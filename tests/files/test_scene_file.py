@@ -28,6 +28,10 @@ TEXT = st.text('a "\\\n\0{,é₁\u2028\ufeff😀', max_size=6)
 KNN = {"models": [{"model": "knn"}]}
 
 
+def recipe_of(sample, *numbers):
+    return Recipe(sample, *numbers, SAMPLES[sample].recipe.formula if sample else "")
+
+
 @st.composite
 def scenes(draw):
     numbers = st.floats(-1e100, 1e100)
@@ -47,7 +51,9 @@ def scenes(draw):
         points,
         tuple(names),
         draw(st.tuples(TEXT, TEXT)),
-        draw(st.builds(Recipe, samples, st.integers(0, MAX_POINTS), shares, shares, st.integers(0, 2**63))),
+        draw(
+            st.builds(recipe_of, samples, st.integers(0, MAX_POINTS), shares, shares, st.integers(0, 2**63))
+        ),
         view=View.around(points.xy),
         equal_scales=draw(st.booleans()),
         pins=tuple(draw(st.lists(st.builds(Pin, TEXT, lines, lines), max_size=2))),

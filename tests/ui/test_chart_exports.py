@@ -240,12 +240,12 @@ def test_a_scene_is_published_with_its_inspector_and_a_slider(user, pick):
     user.choose("publish_setting_1", "standardize")
     user.press("publish_save")
     assert "type its values" in user.find("publish_problem").text()
-    user.find("publish_values_1").setText("false, true")
+    user.find("publish_values_1").setText("true, false")
     path = pick("page.html")
     user.press("publish_save")
     until(path.exists)
     page = path.read_text(encoding="utf-8")
-    assert "Confusion matrix" in page and '["Standardise",["false","true"]]' in page
+    assert "Confusion matrix" in page and '["Standardise",["true","false"],1]' in page
 
 
 def test_an_animation_has_the_open_inspector_and_the_ink(user, pick, monkeypatch):

@@ -2,7 +2,8 @@
 
 from zipfile import ZipFile
 
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from playground.lessons.hand_in import read_hand_in
 from tests.lessons.homework import LESSON
@@ -53,3 +54,6 @@ def test_hand_in_stores_the_id_that_the_student_types(user, pick):
     user.window.lessons.player.play(LESSON)
     user.shell.preferences.name, user.shell.preferences.student_id = "Ada", "s1"
     assert read_hand_in(hand_in_as(user, pick, "a.handin")[0]).student_id == "s1"
+    user.act("hand_in")
+    QTest.keyClicks(user.window.findChildren(QLineEdit, "student_name")[-1], " King")
+    assert not user.window.findChildren(QLineEdit, "student_id")[-1].text()

@@ -117,7 +117,7 @@ class WebPage:
             "tasks": web_html(tasks, content.pictures) if tasks else "",
             "prediction": _prediction(content),
             "before": Film(scene, showing, pool, MEASURER).without_results() if content.asks else None,
-            "sliders": [[_label(scene, name), list(self._varied[name])] for name in self._names[at] if films],
+            "sliders": [_slider(scene, name, self._varied[name]) for name in self._names[at] if films],
             "films": films,
             "scene": [f"page-{at + 1}{SCENE_SUFFIX}", b64encode(scene_bytes(scene)).decode()]
             if tasks or is_withheld
@@ -129,8 +129,11 @@ def _models_with(scene: Scene, name: str) -> list[int]:
     return [at for at, entry in enumerate(scene.models) if name in entry.learner.describe()]
 
 
-def _label(scene: Scene, name: str) -> str:
-    return str(scene.models[_models_with(scene, name)[0]].learner.describe()[name].label)
+def _slider(scene: Scene, name: str, values: Sequence[str]) -> tuple[str, Sequence[str], int]:
+    """Its label, its values, and where it starts: at the scene's own value, if that is among them."""
+    learner = scene.models[_models_with(scene, name)[0]].learner
+    own = (at for at, value in enumerate(values) if learner.changed(**{name: value}) == learner)
+    return learner.describe()[name].label, values, next(own, 0)
 
 
 def _prediction(content: PageContent) -> Json | None:

@@ -58,6 +58,7 @@ class Summary(Dialog):
         )
         is_same_student = self._name.text() == shell.preferences.name
         self._id.setText(shell.preferences.student_id if is_same_student else "")
+        self._name.textEdited.connect(self._forget_remembered_id)
         hand_in = button("Hand in…", "hand_in_save", self._hand_in, "Save one file to send to your lecturer")
         leave = button("Leave the lesson", "summary_leave", self._leave, "Your work is kept")
         start_over = button("Start over…", "start_over", self._ask_to_start_over)
@@ -102,6 +103,11 @@ class Summary(Dialog):
         assert scene is not None
         self.accept()
         self._shell.take_canvas(scene.workbench_key).document.replace("Open", lambda _: scene, Origin())
+
+    def _forget_remembered_id(self) -> None:
+        """On a shared computer, it may be the id of the student before."""
+        if not self._id.isModified():
+            self._id.clear()
 
     def _go_to(self, index: int) -> None:
         self.accept()
