@@ -31,6 +31,7 @@ def test_k_is_picked_from_a_sweep_with_the_mouse(user):
 def test_a_heat_map_takes_typed_values_and_a_click_adopts_both(user):
     user.use("moons", "svm")
     page = opened(user, "sweep")
+    user.choose("sweep_setting", "C")
     user.choose("sweep_second", "gamma")
     user.type("sweep_values", "10, 0.1")
     user.press("run_sweep")
