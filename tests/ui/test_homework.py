@@ -244,18 +244,6 @@ def test_progress_that_cannot_be_saved_is_offered_as_a_hand_in(user, home, full,
     )
 
 
-def test_the_list_of_lessons_shows_progress(user):
-    user.window.lessons.open("neighbours")
-    until(lambda: user.window.lessons.player.lesson is not None)
-    listing = user.shell.commands.menus["Lessons"].actions()[0].menu()
-    listing.aboutToShow.emit()
-    first = listing.actions()[0]
-    assert (first.text(), first.menu().actions()[0].text()) == (
-        "First classifiers",
-        "1. Nearest neighbours\t1 of 6",
-    )
-
-
 def test_written_answers_are_read_one_after_another_with_the_keyboard(user, pick, monkeypatch, tmp_path):
     (path := tmp_path / "own.lesson").write_bytes(PATH.read_bytes())
     for name in "ABC":

@@ -55,8 +55,9 @@ def short_scene(key):
 
 def edit_on_the_canvas(user):
     """Drag with the first tool, here and there, until that makes an edit."""
-    view, rng = user.canvas.shown.view, np.random.default_rng(0)
+    view, rng, before = user.canvas.shown.view, np.random.default_rng(0), user.scene
     for _ in range(40):
+        user.document.adjust(lambda _: before)  # an earlier drag may have changed only what is shown
         start = rng.uniform(0.1, 0.9, 2) * [view.width, view.height] + [view.left, view.bottom]
         user.drag(start, start + 20 * user.canvas.shown.pixel, moves=2)
         if user.document.history.undo_label is not None:

@@ -227,7 +227,7 @@ def lesson_tool(in_view: InView[WorldScene]) -> str:
         return "steer"
     if getattr(in_view.learner, "policy", "") != "drawn":
         return ""
-    return "policy" if in_view.scene.graph is None else "choose"
+    return "policy" if in_view.scene.graph is None else "choose_policy"
 
 
 _ERASES = " Right-click erases."

@@ -71,7 +71,7 @@ def test_a_bad_scene_is_refused_with_its_place(data, place):
 def test_the_manuals_scene_gives_the_published_values(tmp_path, capsys):
     manual = (Path(__file__).parents[3] / "docs" / "worlds.md").read_text(encoding="utf-8")
     (path := tmp_path / "world.playground").write_text(
-        manual.partition("```json")[2].partition("```")[0], encoding="utf-8"
+        manual.rpartition("```json")[2].partition("```")[0], encoding="utf-8"
     )
     assert main(["fit", str(path), "--json"]) == 0
     values = json.loads(capsys.readouterr().out)["parameters"]["values"]

@@ -108,7 +108,7 @@ TOOLS = (
         applies=_is_graph,
     ),
     Tool(
-        "choose",
+        "choose_policy",
         "Choose a Policy",
         "arrow-decision-outline",
         "U",
