@@ -45,6 +45,9 @@ TRIALS = {
     ("many-inputs", 7): inputs((1,), (0, 1), (0, 1, 3), (0, 1, 9), (0, 1, 9, 12)),
     ("categories", 6): inputs((0,), (1,), (0, 1), (0, 2), (0, 1, 3)),
     ("boosting", 5): settings(rounds=[10, 20, 30, 60]),
+    ("kernel-smoothing", 3): settings(bandwidth=[0.05, 0.1, 0.2, 0.4, 0.8, 2.0]),
+    ("calibration", 3): settings(k=[3, 9, 15, 25, 41]),
+    ("double-descent", 4): settings(l2=[1e-4, 1e-3, 0.01, 0.1, 1.0]),
 }
 
 
