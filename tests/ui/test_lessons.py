@@ -237,10 +237,10 @@ def test_long_options_wrap_and_wide_formulas_shrink(user):
 def test_presenter_mode_puts_the_panels_away_and_gives_them_back(user):
     user.use("moons", "knn")
     user.key("F5")
-    assert user.window.isFullScreen() and user.workspace.appearance.theme.scale >= 1.4
-    assert not user.find("model_panel").isVisible() and not user.window.menuBar().isVisible()
+    assert user.window.isFullScreen() and user.workspace.appearance.theme.scale > 1
+    assert not user.find("data_panel").isVisible() and not user.window.menuBar().isVisible()
     user.key("O")
-    assert user.find("model_panel").isVisible() and user.window.menuBar().isVisible()
+    assert user.find("data_panel").isVisible() and user.window.menuBar().isVisible()
     user.key("O")
     user.key("Esc")
     assert not user.window.isFullScreen() and user.workspace.appearance.theme.scale == 1

@@ -178,6 +178,14 @@ class PointsHeldOut(HeldOut[PointsScene]):
     def split(self, scene: PointsScene, entry: ModelEntry) -> Split:
         return training.split(scene, entry)
 
+    def validation_splits(self, scene: PointsScene) -> Iterator[PointsScene]:
+        """Five folds, for a measure that has no validation form of its own. Each class is dealt evenly."""
+        scene = self.removed(scene)
+        rows = scene.scored_rows(test=False)
+        dealt = rows[np.argsort(scene.points.labels[rows], kind="stable")]
+        for fold in range(5 if len(rows) >= 5 else 0):
+            yield replace(scene, points=scene.points.updated(dealt[fold::5], test=True))
+
     def cross_validate(self, scene: PointsScene, folds: int) -> Summary:
         learner, (X, y) = scene.models[0].learner, scene.problem(scene.training_rows)
         if y is None:
