@@ -49,7 +49,9 @@ def report(result: dict[str, Any], found: Loaded, step: Step[Any], validation: S
         if len(text) > _LONGEST_VALUE:
             text = "too many values for this report; --json prints them"
         lines.append(("" if index else "Parameters", f"{name}: {text}"))
-    return "\n".join(one_line(f"{title:<17} {text}").rstrip() for title, text in lines if text)
+    longest = max(len(title) for title, _ in lines)  # a title that names a class may be long
+    padded = ((title.ljust(17 if len(title) <= 17 else longest), text) for title, text in lines if text)
+    return "\n".join(one_line(f"{title} {text}").rstrip() for title, text in padded)
 
 
 def _shown(value: Any) -> str:
