@@ -26,7 +26,7 @@ from playground.workbench.registry import interface_of, workbench_of
 from playground.workbench.session import InView
 from playground.workbench.switches import switched_on
 
-CANVAS, CHART = (520, 460), (400, 280)  # pixels. The page scales them to the reader's screen.
+CANVAS, CHART = (600, 520), (400, 280)  # pixels. The page scales them to the reader's screen.
 Json = dict[str, Any]
 
 
