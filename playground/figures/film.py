@@ -81,7 +81,7 @@ class Film:
                 result = result_of(
                     tab, in_view, frames, viewport, self._switches, showing.study, number < last
                 )
-            marks = result.on_each_canvas or [result.on_canvas, *[()] * (len(frames) - 1)]
+            marks = result.canvas_marks(len(frames))
             figure = self._figures.figure(
                 [each.picture for each in frames], [each.number for each in frames], marks
             )

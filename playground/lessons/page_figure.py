@@ -35,7 +35,7 @@ def page_figure(
         )
         sidebar = sidebar.with_chart(results_chart(scene, 0, runs, is_log, in_parts, content.curve)[0])
     figures = SceneFigures(scene, switches, style, theme, measurer, sidebar)
-    marks = result.on_each_canvas or [result.on_canvas, *[()] * (count - 1)]
+    marks = result.canvas_marks(count)
     return figures.figure(
         figures.paint([frame.step for frame in frames]), [frame.number for frame in frames], marks
     )

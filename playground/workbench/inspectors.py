@@ -73,6 +73,10 @@ class InspectorResult(Generic[Detail]):
     formulas: Mapping[str, str] = field(default_factory=dict)  # caption → LaTeX
     unfinished: bool = False  # it is computed again at once, to show more
 
+    def canvas_marks(self, count: int, active: int = 0) -> Sequence[Sequence[Mark]]:
+        """The marks to draw over each of `count` canvases."""
+        return self.on_each_canvas or [self.on_canvas if at == active else () for at in range(count)]
+
 
 class Pointer(NamedTuple):
     place: Array

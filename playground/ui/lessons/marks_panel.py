@@ -112,6 +112,9 @@ class MarksPanel(Card):
         )
         self._save = button("Save CSV…", "save_marks", self._save_csv, role="primary")
         self._review = PageReview(self._store, shell.warn)
+        self._with_answers = switch(
+            "With answers", "feedback_answers", lambda _: None, "Put the right answers into the feedback"
+        )
         self._returning = holder(
             row(
                 button(
@@ -123,16 +126,10 @@ class MarksPanel(Card):
                 button(
                     "Feedback…", "write_feedback", self._write_feedback, "Write a web page for each student"
                 ),
-                answers := switch(
-                    "With answers",
-                    "feedback_answers",
-                    lambda _: None,
-                    "Put the right answers into the feedback",
-                ),
+                self._with_answers,
                 STRETCH,
             )
         )
-        self._with_answers = answers
         buttons = row(button("Close", "close_marks", self._close), STRETCH, self._next, self._save)
         self._whole_table = button("Whole table", "whole_marks_table", lambda: self._fill_window(True))
         heading = row(self._title, self._whole_table)
