@@ -20,8 +20,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from algorithms.catalogue import CATALOGUE, create
 from algorithms.core.arrays import Array
-from algorithms.core.learner import last
 from algorithms.core.model import Model
+from algorithms.core.skipping import result_of
 from algorithms.core.tabular import TabularLearner, WithCosts
 
 
@@ -34,7 +34,7 @@ class Estimator(BaseEstimator):
     def _train(self, X: Array, y: Array | None) -> Self:
         following = self.learner_class.dependent_defaults({})
         settings = {n: v for n, v in self.get_params().items() if v is not None or n not in following}
-        step = last(self.learner_class.checked(settings).train(X, y))
+        step = result_of(self.learner_class.checked(settings).train(X, y)).step
         self.model_, self.loss_ = step.model, step.loss
         return self
 

@@ -14,6 +14,7 @@ from pydantic import PrivateAttr
 from algorithms.core.editable import Editable, UserCode, editable_of, running, runs_user_code, steps_with
 from algorithms.core.interruption import checkpoint
 from algorithms.core.settings import Settings, setting
+from algorithms.core.skipping import result_of
 from algorithms.core.state import State
 from algorithms.core.step import M, Step, Steps
 
@@ -142,7 +143,7 @@ class Learner(Settings):
 
     def fit(self, *inputs: Any, **named: Any) -> Any:
         """The last step's model."""
-        return last(self.train(*inputs, **named)).model
+        return result_of(self.train(*inputs, **named)).step.model
 
     def run(self, data: Any, start: Step[Any] | None = None) -> Iterator[Step[Any]]:
         resumes = start is not None and not start.has_diverged and self.can_resume(data, start)

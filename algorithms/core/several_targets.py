@@ -5,8 +5,9 @@ exactly the joint fit, with a column of θ for each target.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.data import Context, Scaler
 from algorithms.core.model import Model
+from algorithms.core.skipping import is_watched, result_of
 from algorithms.core.step import Loss, Step
 
 MAX_TARGETS = 100
@@ -62,11 +64,15 @@ def starts_of(start: Step | None, count: int) -> Sequence[Step | None]:
 def side_by_side(runs: list[Iterator[Step]]) -> Iterator[Step]:
     """A step advances every run that has not ended. The loss is the sum of theirs."""
     steps = [next(run) for run in runs]
-    while True:
-        yield _combined_step(tuple(steps))
-        if all(step.outcome for step in steps):
-            return
-        steps = [step if step.outcome else next(run) for step, run in zip(steps, runs, strict=True)]
+    yield _combined_step(tuple(steps))
+    while not all(step.outcome for step in steps):
+        if is_watched():
+            steps = [step if step.outcome else next(run) for step, run in zip(steps, runs, strict=True)]
+            yield _combined_step(tuple(steps))
+        else:
+            endings = [result_of(chain([step], run)) for step, run in zip(steps, runs, strict=True)]
+            numbers, steps = [each.number for each in endings], [each.step for each in endings]
+            yield replace(_combined_step(tuple(steps)), skipped=max(numbers) - 1)
 
 
 def _combined_step(steps: tuple[Step, ...]) -> Step:

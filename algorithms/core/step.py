@@ -66,6 +66,7 @@ class Step(Generic[M]):
     surface: Callable[[Array], float] | None = None  # the objective at any other weights
     state: Any = None  # what the learner needs in order to resume from this step
     printed: str = ""  # what the user's code printed while it made this step
+    skipped: int = 0  # the updates just before this one that have no step, because nobody watches
     ends_epoch: bool = False
     begins_phase: bool = False  # a new phase of training starts here, and is worth playing slowly
     outcome: Outcome | None = None  # set on the last step

@@ -21,10 +21,11 @@ from algorithms.core.data import (
     in_trained_order,
     per_class,
 )
-from algorithms.core.learner import Learner, last
+from algorithms.core.learner import Learner
 from algorithms.core.model import Blank, Model
 from algorithms.core.settings import Positives, setting
 from algorithms.core.several_targets import side_by_side, starts_of, target_columns
+from algorithms.core.skipping import result_of
 from algorithms.core.step import Outcome, Step, Steps
 
 Task = Literal["classification", "regression", "unsupervised"]
@@ -76,7 +77,7 @@ class TabularLearner(Learner):
 
     def fit(self, X: Any, y: Any = None) -> Model:
         """The last step's model."""
-        return last(self.train(X, y)).model
+        return result_of(self.train(X, y)).step.model
 
     def can_resume(self, data: Data, start: Step) -> bool:
         # A clustering's classes are its own clusters, which the data does not have.

@@ -6,8 +6,8 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.interruption import checkpoint
-from algorithms.core.learner import last
 from algorithms.core.model import Model
+from algorithms.core.skipping import result_of
 from algorithms.core.step import Step
 from algorithms.core.tabular import TabularLearner
 from algorithms.evaluation.metrics import prediction_error
@@ -23,7 +23,7 @@ def final_step(learner: TabularLearner, X: Array, y: Array | None) -> Step:
     checkpoint()
     if y is not None and learner.task == "classification":
         learner = learner.for_classes(np.unique(np.ma.compressed(y)))
-    step = last(learner.train(X, y))
+    step = result_of(learner.train(X, y)).step
     if step.outcome is not None and step.outcome.status == "diverged":
         raise ValueError(f"Training diverged. {step.outcome.reason}".strip())
     return step

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.capabilities import HasOptimum, HasPenalisedWeights
 from algorithms.core.data import Data
-from algorithms.core.learner import last
+from algorithms.core.skipping import result_of
 from algorithms.core.tabular import TabularLearner
 
 Kind = Literal["l2", "l1"]
@@ -58,6 +58,6 @@ class PenaltyPath:
                 return learner.optimum(self.data)
             except ValueError:  # too many weights to solve for
                 self._has_optimum = False
-        step = last(learner.run(self.data))
+        step = result_of(learner.run(self.data)).step
         assert isinstance(step.model, HasPenalisedWeights)
         return None if step.has_diverged else step.model.vector

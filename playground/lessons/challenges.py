@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from algorithms.core.learner import Learner
+from algorithms.core.skipping import Ending
 from playground.lessons.lesson import Condition
 from playground.scene.scene import Scene
-from playground.workbench.endings import Ending
 from playground.workbench.measures import Measure
 from playground.workbench.registry import workbench_of
 

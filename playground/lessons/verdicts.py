@@ -16,6 +16,7 @@ import numpy as np
 
 from algorithms.core.caching import cached_property
 from algorithms.core.learner import Learner
+from algorithms.core.skipping import Ending
 from algorithms.core.state import WEIGHTS
 from algorithms.core.step import AnyStep
 from playground.files.documents import one_line
@@ -27,7 +28,7 @@ from playground.lessons.lesson import Condition, Page
 from playground.lessons.work import Work
 from playground.sandbox.user_code import code_of
 from playground.scene.scene import ModelEntry, Scene
-from playground.workbench.endings import Ending, ending_of, run_to_end
+from playground.workbench.endings import ending_of, run_to_end
 from playground.workbench.model_edits import set_entry
 from playground.workbench.registry import workbench_of
 

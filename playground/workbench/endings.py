@@ -1,20 +1,13 @@
 """The model that a scene ends with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
 
 from algorithms.core.interruption import checkpoint
+from algorithms.core.skipping import Ending, result_of
 from algorithms.core.step import AnyStep
 from playground.scene.scene import ModelEntry, Scene
 from playground.workbench.registry import workbench_of
-
-
-class Ending(NamedTuple):
-    """The last step of a run."""
-
-    number: int
-    step: AnyStep
 
 
 def run_to_end(
@@ -23,14 +16,14 @@ def run_to_end(
     start: AnyStep | None = None,
     on_printed: Callable[[str], object] | None = None,
 ) -> Ending:
-    ending = None
-    for number, step in enumerate(workbench_of(scene).train(scene, entry, start)):
-        checkpoint()
-        if step.printed and on_printed is not None:
-            on_printed(step.printed)
-        ending = Ending(number, step)
-    assert ending is not None
-    return ending
+    def steps() -> Iterator[AnyStep]:
+        for step in workbench_of(scene).train(scene, entry, start):
+            checkpoint()
+            if step.printed and on_printed is not None:
+                on_printed(step.printed)
+            yield step
+
+    return result_of(steps())
 
 
 def ending_of(scene: Scene, model: int, on_printed: Callable[[str], object] | None = None) -> Ending:

@@ -1,4 +1,7 @@
-"""Print every speed figure beside its target: python -m tests.benchmarks [PART]..."""
+"""Print every speed figure beside its target: python -m tests.benchmarks [PART]...
+
+A part may be followed by the rows that are wanted, as in points:knn,tree.
+"""
 
 import operator
 import sys
@@ -8,7 +11,18 @@ from threadpoolctl import threadpool_limits
 
 COMPARISONS = {">=": operator.ge, "<=": operator.le, "<": operator.lt}
 # The peers come late: they would slow the window down, and a child process inherits its parent's peak memory.
-PARTS = ("tables", "window", "process", "learners", "images", "sequences", "ratings", "marking", "growth")
+PARTS = (
+    "tables",
+    "window",
+    "process",
+    "points",
+    "learners",
+    "images",
+    "sequences",
+    "ratings",
+    "marking",
+    "growth",
+)
 
 
 def show(rows):
@@ -19,10 +33,13 @@ def show(rows):
 
 def main(parts):
     for part in parts:
+        part, _, rows = part.partition(":")
         module = import_module(f"tests.benchmarks.{part}")
         try:
             with threadpool_limits(1):
-                module.print_tables() if part == "growth" else show(module.figures())
+                module.print_tables() if part == "growth" else show(
+                    module.figures(*filter(None, rows.split(",")))
+                )
         except ModuleNotFoundError as error:
             print(f'{part}: {error}. The peers come with pip install -e ".[benchmark]"')
 

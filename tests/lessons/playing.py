@@ -6,6 +6,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from algorithms import create
+from algorithms.core.skipping import Ending
 from algorithms.evaluation.confusion import confusion_matrix
 from algorithms.evaluation.cross_validation import cross_validate
 from algorithms.evaluation.folds import k_fold, leave_one_out
@@ -14,7 +15,6 @@ from playground.lessons.judging import final_checks
 from playground.lessons.library import built_in_lessons, find_lesson
 from playground.lessons.rules import objections
 from playground.workbench import model_edits
-from playground.workbench.endings import Ending
 from playground.workbench.registry import workbench_of
 from playground.workbenches.points import edits
 from playground.workbenches.points.points import Points

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from algorithms.core.arrays import Array
-from algorithms.core.learner import last
+from algorithms.core.skipping import result_of
 from algorithms.core.step import Step
 from algorithms.vision.autoencoder import Autoencoder, Coder
 from algorithms.vision.cnn import ConvolutionalNetwork
@@ -219,4 +219,4 @@ def _validation_error(scene: ImagesScene, learner: Any) -> float | None:
     split = validation_split(scene)
     if not isinstance(learner, ConvolutionalNetwork) or not len(split.rows(test=True)):
         return None
-    return scored(last(train(split, learner)).model, split, test=True).error
+    return scored(result_of(train(split, learner)).step.model, split, test=True).error

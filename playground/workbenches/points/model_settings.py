@@ -7,7 +7,8 @@ import numpy as np
 from algorithms.catalogue import create
 from algorithms.core.arrays import Array
 from algorithms.core.data import per_class
-from algorithms.core.learner import Learner, last
+from algorithms.core.learner import Learner
+from algorithms.core.skipping import result_of
 from playground.limits import as_user_error
 from playground.workbench.model_edits import change_settings
 from playground.workbenches.points.scene import PointsScene
@@ -60,7 +61,7 @@ def street_machine(scene: PointsScene) -> Learner | None:
     machine = create("svm", kernel="linear", C=100.0, standardize=scene.models[0].learner.standardize)
     try:
         learner, data = prepare(scene, machine.changed(max_steps=300))
-        model = last(learner.run(data)).model
+        model = result_of(learner.run(data)).step.model
     except ValueError:  # the run itself will explain it
         return None
     X, y = scene.problem(rows)
