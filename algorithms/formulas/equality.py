@@ -17,6 +17,8 @@ SCALES = (0.3, 1.0, 3.0, 10.0, 100.0)  # a fifth of the points lies within each 
 # "positive" means equal wherever both have a value, which includes all positive values of the variables.
 # log(x) + log(y) is equal to log(x y) in this sense.
 Equality = Literal["equal", "positive", "different"]
+_SIGNS = {"<": "<", ">": ">", "<=": r"\leq", "≤": r"\leq", ">=": r"\geq", "≥": r"\geq"}
+_SIGNS |= {"in": r"\in", "∈": r"\in", "{": r"\{", "}": r"\}", ",": ","}
 
 
 class Domain(NamedTuple):
@@ -40,14 +42,28 @@ class Domain(NamedTuple):
 def read_variables(text: str) -> dict[str, Domain]:
     """Read a list such as "x, s > 0, 0 < p < 1, y in {-1, 1}". Raises ValueError."""
     found: dict[str, Domain] = {}
-    for part in filter(str.strip, re.split(r"[,;](?![^{]*})", text)):
-        name, domain = _variable(part.strip())
+    for part in _parts(text):
+        name, domain = _variable(part)
         if name in found:
             raise ValueError(f"The variable {name} is listed twice.")
         found[name] = domain
     if len(found) > MAX_VARIABLES:
         raise ValueError(f"There are more than {MAX_VARIABLES} variables.")
     return found
+
+
+def variables_latex(text: str) -> list[str]:
+    """The LaTeX of each entry of a list that `read_variables` accepts."""
+
+    def latex(piece: str) -> str:
+        return _SIGNS.get(piece.strip()) or Formula(piece).latex()
+
+    pieces = (re.split(r"([<>]=?|[≤≥∈{},]|\sin\s*(?={))", part) for part in _parts(text))
+    return [" ".join(map(latex, filter(str.strip, each))) for each in pieces]
+
+
+def _parts(text: str) -> list[str]:
+    return [part.strip() for part in re.split(r"[,;](?![^{]*})", text) if part.strip()]
 
 
 def _variable(text: str) -> tuple[str, Domain]:

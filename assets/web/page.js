@@ -159,6 +159,8 @@ function play(playing) {
 }
 
 function begin() {
+  byId("run").hidden = !pages[state.page].canvas;
+  if (byId("run").hidden) return play(false);
   const isStill = matchMedia("(prefers-reduced-motion: reduce)").matches;
   showFrame(isStill ? Infinity : 0);
   play(!isStill && film().length > 1);
@@ -240,6 +242,6 @@ const ready = Promise.all(pool.flatMap(load)).then(() => {
     play(false);
     showFrame(Number(byId("timeline").value));
   };
-  dark.onchange = onresize = () => showFrame();
+  dark.onchange = onresize = () => pages[state.page].canvas && showFrame();
   showPage(0);
 });

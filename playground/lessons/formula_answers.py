@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from algorithms.formulas.equality import Equality, Reference, read_variables
+from algorithms.formulas.equality import Equality, Reference, read_variables, variables_latex
+from algorithms.formulas.formula import Formula
 from algorithms.formulas.matrices import Matrix, matrix_latex, read_matrix
 from playground.lessons.lesson import FormulaQuestion
 
@@ -46,8 +47,16 @@ def formula_fault(question: FormulaQuestion) -> str:
 
 
 def how_to_answer(question: FormulaQuestion) -> str:
-    variables = " ".join(question.variables.split()).strip(",; ").replace("$", "").replace("*", "∗")
-    return f"Variables: {variables}" if variables else "Use numbers only."
+    """List the variables, typeset, and say how to type those that do not look as they are typed."""
+    try:
+        names, parts = read_variables(question.variables), variables_latex(question.variables)
+    except ValueError:  # only in a draft, whose author is told of the mistake
+        return ""
+    if not names:
+        return "Use numbers only."
+    listed = "Variables: " + ", ".join(f"${part}$" for part in parts) + "."
+    spelled = [f"${latex}$ as `{name}`" for name in names if (latex := Formula(name).latex()) != name]
+    return f"{listed} Type {' and '.join(spelled[:2])}." if spelled else listed
 
 
 @lru_cache(maxsize=16)

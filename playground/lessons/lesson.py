@@ -107,6 +107,7 @@ class PageContent(Section):
     study: Annotated[dict[Line, Line | int], Field(max_length=10)] | None = None  # runs the inspector's study
     curve: Line = ""  # the key of the curve to show, where there is a choice
     paused: bool = False
+    canvas: bool = True  # without it, the page's text and questions fill the window
     speed: Annotated[float, Field(ge=0.1, le=1e9)] | None = None
     prediction: Prediction | None = None
     challenge: Challenge | None = None
@@ -118,6 +119,15 @@ class PageContent(Section):
     worth: Annotated[float, Field(ge=0, le=1e6)] = 1.0
     notes: Prose = ""  # the speaker notes
     pictures: Annotated[dict[Line, Prose], Field(max_length=MAX_PICTURES)] = Field(default_factory=dict)
+
+    @property
+    def needs_canvas(self) -> bool:
+        """Whether a task of the page is done on the canvas, which then cannot be hidden."""
+        return bool(self.challenge or self.coding or (self.prediction and not self.prediction.options))
+
+    @property
+    def shows_canvas(self) -> bool:
+        return self.canvas or self.needs_canvas
 
     @property
     def asks(self) -> bool:

@@ -8,6 +8,7 @@ GAP = 8
 DATA_WIDTH, SIDE_WIDTH, STRIP, DRAWER_BAR = 222, 316, 26, 38
 LEAST_STAGE = 535  # leaves the plot 460 between the card's edges and its axis
 LEAST_INSPECTOR, TWO_PANELS = 400, 560
+TEXT_ALONE = 720  # the width of a lesson's page that has no canvas
 THREE_COLUMNS = 1120  # a narrower window is a tall one too, so it gets two
 
 
@@ -41,6 +42,7 @@ class Wanted(NamedTuple):
     stage_share: float | None = None  # of the width beside an inspector, if the user has dragged the divider
     previews: bool = False  # the model's panel may hold a picture of the model
     all_settings: bool = False  # the user has unfolded them
+    canvas: bool = True  # a lesson's page may do without it
     lesson_needs_room: bool = False  # so the model and results keep their side, if the window is wide enough
 
 
@@ -50,6 +52,8 @@ def place(width: float, height: float, wanted: Wanted) -> dict[str, Box]:
     In a lesson, the model and results panels may get no box. They are then shown under the lesson's text.
     """
     rest, places = Box(0, 0, width, height), {}
+    if wanted.lesson and not wanted.canvas:
+        return {"lesson": rest.grown(min(TEXT_ALONE - width, 0) / 2, 0)}
     if wanted.inspecting and wanted.filling:
         return {"drawer": rest}
     tall = width < THREE_COLUMNS

@@ -2,12 +2,17 @@
 
 import json
 
+import pytest
 from PySide6.QtTest import QTest
 
 from playground.cli import main
+from playground.lessons.formula_answers import how_to_answer
 from playground.lessons.handout import handout_blocks
+from playground.lessons.lesson import FormulaQuestion, Lesson, Page
 from playground.lessons.lesson_file import read_lesson
+from tests.lessons.playing import LESSONS
 from tests.ui.driver import LEFT, until
+from tests.ui.lesson_actions import add_page, click_tab, open_editor
 from tests.ui.test_homework import hand_in_as, mark_in_window, open_lesson, shows
 
 
@@ -27,9 +32,9 @@ def test_a_formula_is_asked_answered_and_marked(user, pick, tmp_path, monkeypatc
         path = pick(file)
         user.press(button)
         until(path.exists)
-    own, copy = (read_lesson(tmp_path / name).pages[0].content for name in ("own.lesson", "students.lesson"))
+    own, copy = (read_lesson(tmp_path / name).pages[0] for name in ("own.lesson", "students.lesson"))
     asked = {"question": "What is the gradient?", "variables": "w, s > 0", "withheld": True}
-    assert copy.formula.model_dump(exclude_defaults=True) == asked
+    assert copy.content.formula.model_dump(exclude_defaults=True) == asked
     assert "714" in str(handout_blocks(own, True)) and "714" not in str(handout_blocks(own, False))
 
     user.press("try_lesson")
@@ -70,3 +75,36 @@ def test_a_formula_is_asked_answered_and_marked(user, pick, tmp_path, monkeypatc
     QTest.mouseClick(table.viewport(), LEFT, pos=table.visualRect(table.model().index(2, 2)).center())
     shows(user, "Not right")
     assert user.find("answer_formula").text() == answers["Wrong"] and user.find("answer_formula").isReadOnly()
+
+
+@pytest.mark.parametrize(
+    ("variables", "shown"),
+    [
+        ("", "Use numbers only."),
+        ("x; 0 <= p < 1/2,", r"Variables: $x$, $0 \leq p < \frac{1}{2}$."),
+        ("y in {-1, 1}, pi ≥ x", r"Variables: $y \in \{ -1 , 1 \}$, $\pi \geq x$."),
+        ("theta > 0, x1", r"Variables: $\theta > 0$, $x_{1}$. Type $\theta$ as `theta` and $x_{1}$ as `x1`."),
+    ],
+)
+def test_the_variables_are_typeset(variables, shown):
+    assert how_to_answer(FormulaQuestion(variables=variables)) == shown
+
+
+def test_a_page_can_do_without_its_canvas(user):
+    open_editor(user)
+    add_page(user, "moons", "knn", "Think.")
+    click_tab(user, 1)
+    user.find("page_canvas").click()
+    user.press("try_lesson")
+    assert not user.find("stage").isVisible() and user.find("lesson_panel").width() > 600
+    user.act("leave_lesson")
+    assert user.find("stage").isVisible()
+
+
+def test_no_page_of_a_lesson_with_a_coding_task_shows_the_rule(user):
+    _, _, coding, (content, scene), _ = LESSONS["set-perceptron"].pages
+    browsing = Page(content.model_copy(update={"inspector": "code"}), scene)
+    for pages, is_shown in (((browsing,), True), ((browsing, coding), False)):
+        user.window.lessons.player.play(Lesson("Mixed", pages))
+        user.rest()
+        assert ("def perceptron" in user.find("rule_code").toPlainText()) == is_shown

@@ -10,6 +10,7 @@ from playground.files import atomic
 from playground.lessons.handout import handout_blocks
 from playground.lessons.lesson import Lesson, Page, PageContent
 from playground.ui.files import handout
+from tests.lessons.playing import LESSONS
 from tests.ui.driver import until
 from tests.workbenches.test_every_workbench import short_scene
 
@@ -108,5 +109,13 @@ def test_a_handout_on_a_full_disk_says_so(user, printed, pick):
 
 def test_a_written_answer_gets_lines_to_write_on():
     content = PageContent.model_validate({"writing": {"question": "Why?", "guide": "Because."}})
-    assert "____" in handout_blocks(content, False)[1][1]
-    assert handout_blocks(content, True)[1:] == [("In your own words", "Why?"), ("Answer", "Because.")]
+    page = LESSONS["perceptron"].pages[0]._replace(content=content)
+    assert "____" in handout_blocks(page, False)[1][1]
+    assert handout_blocks(page, True)[1:] == [("In your own words", "Why?"), ("Answer", "Because.")]
+
+
+def test_a_coding_task_is_printed_with_its_starter_code_or_its_solution():
+    page = LESSONS["set-logistic"].pages[2]
+    (heading, starter), (_, solution) = (handout_blocks(page, solved)[2] for solved in (False, True))
+    assert heading == "Starter code" and "def logistic_gradient(X, y, theta):" in starter
+    assert "return" not in starter and "return" in solution and solution.count("def ") == 1

@@ -37,8 +37,11 @@ def handout_pdf(lesson: Lesson, with_answers: bool, report: Callable[[float], No
         heading = f"<h2>{at + 1}. {html.escape(page.content.title)}</h2>"
         if at == 0:
             heading = f"<h1>{html.escape(lesson.title)}</h1>{heading}"
-        picture = f'<p align="center"><img src="figure:0" width="{WIDTH - 4}"></p>'
-        parts.append((heading + markup + picture, {**images, "figure:0": _picture(page, with_answers)}))
+        # The starter code does not run yet, so a coding task has a picture only beside its answer.
+        if page.content.shows_canvas and (with_answers or page.content.coding is None):
+            markup += f'<p align="center"><img src="figure:0" width="{WIDTH - 4}"></p>'
+            images = {**images, "figure:0": _picture(page, with_answers)}
+        parts.append((heading + markup, images))
     return _pdf(f"{lesson.title} (with answers)" if with_answers else lesson.title, parts)
 
 
@@ -56,7 +59,7 @@ def _text(page: Page, with_answers: bool) -> Part:
     number = None
     with suppress(TooLong, ValueError):  # the question's explanation then stands alone
         number = right_number(page) if with_answers else None
-    return typeset(handout_blocks(page.content, with_answers, number), PRINT, 3, WIDTH, page.content.pictures)
+    return typeset(handout_blocks(page, with_answers, number), PRINT, 3, WIDTH, page.content.pictures)
 
 
 def _pdf(title: str, parts: list[Part]) -> bytes:

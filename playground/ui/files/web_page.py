@@ -97,7 +97,7 @@ class WebPage:
         # A run that answers a marked question is left out of a student's copy.
         is_withheld = content.has_options and not content.may_be_revealed
         films: list[list[Json]] = []
-        for variant in [] if is_withheld else variants:
+        for variant in [] if is_withheld or not content.shows_canvas else variants:
             shown = workbench_of(variant).homework.revealed(variant) if content.asks else variant
             films.append([])
             for frame in Film(shown, showing, pool, MEASURER).frames(most):
@@ -116,11 +116,14 @@ class WebPage:
             "text": web_html([("", content.text)], content.pictures),
             "tasks": web_html(tasks, content.pictures) if tasks else "",
             "prediction": _prediction(content),
-            "before": Film(scene, showing, pool, MEASURER).without_results() if content.asks else None,
+            "before": Film(scene, showing, pool, MEASURER).without_results()
+            if content.asks and content.shows_canvas
+            else None,
+            "canvas": content.shows_canvas,
             "sliders": [_slider(scene, name, self._varied[name]) for name in self._names[at] if films],
             "films": films,
             "scene": [f"page-{at + 1}{SCENE_SUFFIX}", b64encode(scene_bytes(scene)).decode()]
-            if tasks or is_withheld
+            if (tasks or is_withheld) and content.shows_canvas
             else None,
         }
 

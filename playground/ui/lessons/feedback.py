@@ -74,7 +74,7 @@ class Feedback:
             yield self._once((at, hand_in.name if lesson.personal else ""), self._questions, page)
             yield "<h3>Your answer</h3>"
             yield from list(_answers(content, work)) or ([] if work.scene else ["<p>You gave none.</p>"])
-            if work.scene is not None:
+            if work.scene is not None and content.shows_canvas:
                 yield self._once((at, digest(scene_to_json(work.scene))), _picture, Page(content, work.scene))
             if sheet.is_unread(row, at):
                 yield "<p>Your written answer has not been marked yet.</p>"

@@ -123,8 +123,10 @@ class ControlsPart(FormPart):
         self._controls = named(QListWidget(), "page_controls", "Controls to leave visible")
         self._controls.itemChanged.connect(self.edited)
         self._paused = switch("Start paused", "page_paused", lambda _: self.edited.emit())
+        tip = "A written answer may not need it. A challenge or a coding task always shows it."
+        self._canvas = switch("Show the canvas", "page_canvas", lambda _: self.edited.emit(), tip)
         about = "Leave these visible. A challenge does not count if any other setting is changed."
-        self.arrange(about, self._controls, self._paused)
+        self.arrange(about, self._controls, row(self._canvas, self._paused))
 
     def show_page(self, page: Page) -> None:
         settings, shown = page.scene.models[0].learner.describe(), page.content.controls
@@ -135,11 +137,12 @@ class ControlsPart(FormPart):
             item.setData(Qt.ItemDataRole.UserRole, name)
             item.setCheckState(Qt.CheckState.Checked if name in shown else Qt.CheckState.Unchecked)
         self._paused.setChecked(page.content.paused)
+        self._canvas.setChecked(page.content.canvas)
 
     def fields(self) -> dict[str, Any]:
         items = (self._controls.item(at) for at in range(self._controls.count()))
         ticked = [i.data(Qt.ItemDataRole.UserRole) for i in items if i.checkState() == Qt.CheckState.Checked]
-        return {"controls": ticked, "paused": self._paused.isChecked()}
+        return {"controls": ticked, "paused": self._paused.isChecked(), "canvas": self._canvas.isChecked()}
 
 
 class MorePart(FormPart):

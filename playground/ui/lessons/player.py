@@ -68,14 +68,18 @@ class Player(QObject):
 
     @property
     def controls(self) -> frozenset[str] | None:
-        if self.page is None:
+        if self.lesson is None or self.page is None:
             return None
         content = self.page.content
+        if not content.shows_canvas:
+            return frozenset({"hide:canvas"})
         controls = set(content.controls)
+        if any(page.content.coding for page in self.lesson.pages):
+            controls.add("hide:rule")  # on every page, since models share functions
         if content.inspector:
             controls.add(f"inspector:{content.inspector}")
         if content.coding is not None:
-            controls = controls - {"picker", "compare"} | {"inspector:code", "hide:rule"}
+            controls = controls - {"picker", "compare"} | {"inspector:code"}
             if not content.coding.follows_built_in_rule:
                 controls.add("hide:difference")
         elif self.is_reviewing and content.writing and not content.challenge:

@@ -28,7 +28,7 @@ from playground.workbench.rule_checks import Notes, notes_in, printed_in
 RUN_KEY = (
     QKeySequence("Ctrl+Return").toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")
 )
-HIDDEN = "# The built-in rule is hidden on this page, because you are asked to write it."
+HIDDEN = "# The built-in rule is hidden, because this lesson has a coding task."
 TO_THE_ERROR = 10**9  # a step beyond the end of any run
 
 

@@ -154,7 +154,7 @@ def test_an_answer_does_not_outlast_its_axes():
 
 def test_a_prediction_by_hand_has_no_answer_to_withhold():
     assert not lacks_answers(students_copy(Lesson("Own", LESSONS["perceptron"].pages[:1])))
-    heading, answer = handout_blocks(play("perceptron", 1).content, with_answers=True)[-1]
+    heading, answer = handout_blocks(play("perceptron", 1).page, with_answers=True)[-1]
     assert heading == "Answer" and answer.startswith("These classes can be separated")
 
 
