@@ -1,11 +1,13 @@
 """Checking, encoding and standardising what a learner is given."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from algorithms.core.arrays import Array, centre, one_hot
+from algorithms.core.caching import cached_property
 
 UNLABELLED = -1
 MAX_CLASSES = 20
@@ -28,7 +30,7 @@ class Scaler:
     def fitted(cls, X: Array) -> "Scaler":
         return cls(centre(X), spread(X)) if len(X) else cls.identity(X.shape[1])
 
-    @property
+    @cached_property
     def is_identity(self) -> bool:
         return not self.mean.any() and bool((self.scale == 1).all())
 
@@ -109,11 +111,16 @@ class Data:
         return np.column_stack([inputs, self.context.target.undo(self.y[rows])])
 
 
+def largest_size(values: Array) -> float:
+    """The largest absolute value. It is NaN if any value is."""
+    return float(np.maximum(values.max(initial=0), -values.min(initial=0)))
+
+
 def as_numbers(values: Any, name: str) -> Array:
     try:
         if np.iscomplexobj(values):
             raise TypeError
-        numbers = np.array(values, dtype=float)
+        numbers = np.array(values, dtype=float, order="C")
     except (TypeError, ValueError):
         if hasattr(values, "select_dtypes") and len(
             others := values.select_dtypes(exclude=["number", "bool"]).columns
@@ -125,9 +132,10 @@ def as_numbers(values: Any, name: str) -> Array:
         if hasattr(values, "isna") and np.any(np.asarray(values.isna())):
             raise ValueError(f"{name} has missing values. Remove those rows or fill them in.") from None
         raise ValueError(f"{name} must hold real numbers, in rows of equal length.") from None
-    if not np.isfinite(numbers).all():
+    size = largest_size(numbers)
+    if not math.isfinite(size):
         raise ValueError(f"{name} contains NaN or infinity. Remove those rows or fill them in.")
-    if numbers.size and np.abs(numbers).max() > LARGEST_VALUE:
+    if size > LARGEST_VALUE:
         raise ValueError(f"{name} contains a value beyond {LARGEST_VALUE:g}. Rescale it.")
     return numbers
 
@@ -185,7 +193,7 @@ def as_column(y: Any, n: int) -> tuple[Array, Array]:
     known = ~np.ma.getmaskarray(y).reshape(n) if np.ma.isMaskedArray(y) else np.ones(n, bool)
     if column.dtype == object:
         known &= np.array([entry is not None and type(entry).__name__ != "NAType" for entry in column], bool)
-    return column[known], known
+    return column.copy() if known.all() else column[known], known
 
 
 def encode_labels(labels: Array) -> tuple[Array, Array]:
@@ -193,7 +201,7 @@ def encode_labels(labels: Array) -> tuple[Array, Array]:
     if (labels != labels).any():
         raise ValueError("y contains NaN. Mark an unlabelled point with None.")
     try:
-        classes, indices = np.unique(labels, return_inverse=True)
+        classes, indices = _unique(labels)
     except TypeError:
         raise ValueError("The labels cannot be sorted: do not mix numbers and text.") from None
     if len(classes) > MAX_CLASSES:
@@ -201,6 +209,14 @@ def encode_labels(labels: Array) -> tuple[Array, Array]:
     if classes.dtype == object and all(np.isscalar(label) for label in classes):
         typed = np.array(classes.tolist())
         classes = typed if typed.tolist() == classes.tolist() else classes
+    return classes, indices
+
+
+def _unique(labels: Array) -> tuple[Array, Array]:
+    if labels.dtype.kind == "i" and len(labels) and labels.min() >= 0 and labels.max() < MAX_CLASSES:
+        is_used = np.bincount(labels) > 0  # counting is quicker than sorting
+        return np.flatnonzero(is_used).astype(labels.dtype), (is_used.cumsum() - 1).take(labels)
+    classes, indices = np.unique(labels, return_inverse=True)
     return classes, indices
 
 

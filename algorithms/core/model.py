@@ -78,8 +78,9 @@ class Model:
         return {}
 
     def standardised(self, X: Any) -> Array:
-        X = in_trained_order(X, self.context.columns)
-        return self.context.inputs.apply(as_inputs(X, len(self.context.inputs.mean)))
+        scaler = self.context.inputs
+        inputs = as_inputs(in_trained_order(X, self.context.columns), len(scaler.mean))
+        return inputs if scaler.is_identity else scaler.apply(inputs)
 
     def _repr_png_(self) -> bytes | None:
         """The picture for Jupyter. The drawing code is outside this package, so it is imported late."""

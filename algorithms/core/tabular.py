@@ -19,6 +19,7 @@ from algorithms.core.data import (
     column_names,
     encode_labels,
     in_trained_order,
+    largest_size,
     per_class,
 )
 from algorithms.core.learner import Learner
@@ -93,7 +94,7 @@ class TabularLearner(Learner):
     def prepare(self, X: Any, y: Any = None, classes: Array | None = None) -> Data:
         """Check, encode and standardise. `classes` may name classes that have no points yet."""
         inputs = as_inputs(X, columns_if_empty=1 if self.task == "regression" else 2)
-        if 0 < np.abs(inputs).max(initial=0) < SMALLEST_SPREAD:
+        if 0 < largest_size(inputs) < SMALLEST_SPREAD:
             raise ValueError(f"Every value of X is smaller than {SMALLEST_SPREAD:g}. Rescale it.")
         if not len(inputs) and not self.has_prior:
             raise ValueError("There are no points to learn from.")
@@ -115,13 +116,17 @@ class TabularLearner(Learner):
             if self.uses_unlabelled:
                 labelled, column = column, np.full(len(inputs), UNLABELLED)
                 column[known] = labelled
-            else:
+            elif not known.all():
                 inputs = inputs[known]
         scaler = Scaler.fitted(inputs) if self.scales_inputs else Scaler.identity(inputs.shape[1])
         if self.keeps_origin:
             scaler = Scaler(np.zeros_like(scaler.mean), scaler.scale)
         costs = self.class_costs(0 if classes is None else len(classes))
-        return Data(scaler.apply(inputs), column, Context(scaler, target, classes, costs))
+        return Data(
+            inputs if scaler.is_identity else scaler.apply(inputs),
+            column,
+            Context(scaler, target, classes, costs),
+        )
 
     def class_costs(self, count: int) -> Array | None:
         return None

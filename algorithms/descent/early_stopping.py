@@ -29,5 +29,5 @@ def stop_early(steps: Steps[M], validation_loss: Callable[[M], float], patience:
     if best is not latest and outcome.status != "diverged":
         facts = {"went back to epoch": best.epoch, "its validation loss": least}
         note = f"Early stopping went back to the weights of epoch {best.epoch}."
-        yield replace(best, explain=partial(Explanation, facts), epoch=latest.epoch, note=note)
+        yield replace(best, explain=partial(Explanation, facts), epoch=latest.epoch, note=note, skipped=0)
     return Outcome(*outcome)

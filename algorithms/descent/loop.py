@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from algorithms.core.arrays import Array, Rows
+from algorithms.core.interruption import checkpoint
+from algorithms.core.skipping import is_watched
 from algorithms.core.step import Explanation, M, Outcome, Step, Steps
 from algorithms.descent.objective import Objective
 from algorithms.descent.optimisers import OPTIMISERS, Memory
@@ -39,6 +41,7 @@ def descend_one_epoch(
 
 
 Update = tuple[Rows, int, float, Array, Memory, Array, Array]
+Explain = Callable[[], Explanation]
 
 
 BLOW_UP = 1e6  # a loss this many times the initial loss means divergence
@@ -56,9 +59,16 @@ class Progress(NamedTuple):
 
 
 def descend(
-    settings: Descent, objective: Objective[M], start: Step[Any] | None, rows: Array | None = None
+    settings: Descent,
+    objective: Objective[M],
+    start: Step[Any] | None,
+    rows: Array | None = None,
+    every_step: bool = False,
 ) -> Steps[M]:
-    """Minimise the objective by one update per batch of `rows` (all points by default)."""
+    """Minimise the objective by one update per batch of `rows` (all points by default).
+
+    If nobody watches, only the last update of each epoch gives a step, unless `every_step` is set.
+    """
     theta, progress, epochs_done = _starting_point(settings, objective, start)
     _, memory, t, first_loss = progress
     n = objective.n if rows is None else len(rows)
@@ -68,25 +78,42 @@ def descend(
     gradient, optimiser = _gradient_and_optimiser(settings, objective, rng)
     eta = settings.step_sizes(t, settings.epochs * math.ceil(n / settings.batch_size))
 
-    def step(theta: Array, epoch: int, explain: "partial[Explanation]") -> Step[M]:
-        model = objective.model(theta)
-        state = Progress(settings.optimizer, memory, t, first_loss)
+    def step(
+        model: M, theta: Array, progress: Progress, epoch: int, explain: Explain, skipped: int
+    ) -> Step[M]:
         measure = partial(objective.measure, model, theta)
-        return Step(model, measure, explain, epoch, surface=objective.value, state=state)
+        return Step(model, measure, explain, epoch, surface=objective.value, state=progress, skipped=skipped)
 
-    first = step(theta, epochs_done, partial(Explanation, {"θ": theta}))
+    def step_after(update: Update, model: M, epoch: int, skipped: int) -> Step[M]:
+        _, t, _, _, memory, _, theta = update
+        explain = partial(_explanation, settings, objective, eta, update)
+        return step(
+            model, theta, Progress(settings.optimizer, memory, t, first_loss), epoch, explain, skipped
+        )
+
+    first = step(objective.model(theta), theta, progress, epochs_done, partial(Explanation, {"θ": theta}), 0)
     yield replace(first, restarted=start is not None and theta is objective.initial)
+    every_step = every_step or is_watched()
     for epoch in range(epochs_done + 1, epochs_done + settings.epochs + 1):
-        summed_loss = 0.0
+        summed_loss, has_diverged, unshown = 0.0, False, 0
         batches = objective.batches(rows, settings.batch_size, rng)
         for update in descend_one_epoch(theta, memory, t, batches, gradient, optimiser, eta):
             batch, t, loss, _, memory, before, theta = update
             summed_loss += loss * (n if isinstance(batch, slice) else len(batch))
-            if not loss <= ceiling and not objective.rough_value(before) <= ceiling:
-                return _diverged(settings)
-            if not theta.dot(theta) < HUGE_SQUARED_NORM and not math.isfinite(objective.rough_value(theta)):
-                return _diverged(settings)
-            yield step(theta, epoch, partial(_explanation, settings, objective, eta, update))
+            if has_diverged := (not loss <= ceiling and not objective.rough_value(before) <= ceiling) or (
+                not theta.dot(theta) < HUGE_SQUARED_NORM and not math.isfinite(objective.rough_value(theta))
+            ):
+                break
+            latest = update, objective.model(theta)
+            if every_step:
+                yield step_after(*latest, epoch, 0)
+            else:
+                unshown += 1
+                checkpoint()
+        if unshown:
+            yield step_after(*latest, epoch, unshown - 1)
+        if has_diverged:
+            return _diverged(settings)
 
         # The batch losses estimate the epoch's loss, which saves another pass over the points.
         recent_losses.append(summed_loss / n + objective.penalty.value(theta))

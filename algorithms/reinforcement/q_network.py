@@ -226,7 +226,7 @@ class NetworkActing(Acting, Descent):
     def descent(self, objective: Regression, weights: Array, progress: Any) -> Steps[Array]:
         """The shared descent, resumed from these weights. Its first step is the one before any update."""
         settings = self.model_copy(update={"epsilon": self.optimizer_epsilon})
-        outcome = yield from descend(settings, objective, Step(weights, state=progress))
+        outcome = yield from descend(settings, objective, Step(weights, state=progress), every_step=True)
         if outcome.status == "diverged":
             raise Diverged(outcome.reason)
         return outcome

@@ -139,7 +139,7 @@ class Diffusion(Descent, TabularLearner):
             model = Flow(data.context, scaler, denoiser, "dissolve", alpha, (add_noise(shown, alpha, noise),))
             yield Step(model, measure, partial(_noise_explanation, model))
 
-        descent, epoch = descend(self, objective, None), 0
+        descent, epoch = descend(self, objective, None, every_step=True), 0
         try:
             while True:
                 update = next(descent)

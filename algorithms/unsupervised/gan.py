@@ -283,8 +283,8 @@ class Adversarial(Descent, TabularLearner):
         yield step((generator,), 0)
         faster = self.model_copy(update={"learning_rate": self.learning_rate * self.discriminator_speed})
         # Each descent begins with the weights before any update, which are skipped.
-        judging = islice(descend(faster, judge, None), 1, None)
-        making = islice(descend(self, maker, None), 1, None)
+        judging = islice(descend(faster, judge, None, every_step=True), 1, None)
+        making = islice(descend(self, maker, None, every_step=True), 1, None)
         for epoch in range(1, self.epochs + 1):
             game.blur = self.blur * max(0.0, 1 - (epoch - 1) / (FADE * self.epochs))
             try:
