@@ -6,6 +6,7 @@ import numpy as np
 
 from playground.workbenches.points import sources
 from playground.workbenches.points.by_hand.answer import answer_in
+from playground.workbenches.points.group_rates import THRESHOLDS, group_column
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.tables import arranging, table_edits
 
@@ -56,6 +57,10 @@ def other_changes(original: PointsScene, scene: PointsScene) -> dict[str, str]:
         found[INPUTS] = "the inputs"
     if (original.positive or scene.positive) and original.positive_class != scene.positive_class:
         found["positive-class"] = "the positive class"
+    if scene.groups != original.groups:
+        found[THRESHOLDS] = "the groups' thresholds"
+        if group_column(scene) != group_column(original):
+            found["group-column"] = "the column of the groups"
     hidden = (each.points.hidden[~each.points.test] for each in (original, scene))
     if any(before != now for before, now in zip(*hidden, strict=False)):
         found[HIDDEN_LABELS] = "which labels are hidden"

@@ -14,6 +14,7 @@ from algorithms.evaluation.metrics import prediction_error
 from algorithms.features import FeatureSettings
 from playground.workbench.measures import STEP_COUNT, Measure, loss_measure
 from playground.workbenches.points.class_scores import class_measures
+from playground.workbenches.points.group_rates import group_measures
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.studies.common import training_folds
 
@@ -69,6 +70,8 @@ def measures(scene: PointsScene, learner: TabularLearner) -> list[Measure]:
         ),
         *class_measures(scene, positive, test=False),
         *class_measures(scene, positive, test=True),
+        *group_measures(scene, test=False),
+        *group_measures(scene, test=True),
         replace(loss, title="Loss, rescaled") if learner.standardize and learner.scales_target else loss,
         STEP_COUNT,
         Measure(

@@ -41,6 +41,13 @@ class Recipe(NamedTuple):
     formula: str = ""  # of a typed curve or boundary
 
 
+class Groups(NamedTuple):
+    """The column that divides a table's rows into groups, and the thresholds that the user gave them."""
+
+    column: str = ""  # by default, the first one that has groups
+    thresholds: tuple[tuple[str, float], ...] = ()  # a group's name, and the lowest score that is positive
+
+
 class Problem(NamedTuple):
     """Points as a learner takes them. In classification y is masked where a point has no label."""
 
@@ -61,6 +68,7 @@ class PointsScene(Scene[TabularLearner]):
     table: WholeTable | None = None
     attempt: Attempt | None = None  # the user's own answer, given by hand
     positive: str = ""  # the name of the positive class, if the user has chosen one
+    groups: Groups = Groups()  # noqa: RUF009
 
     @classmethod
     def empty(cls, task: Task = "classification") -> "PointsScene":
@@ -91,7 +99,10 @@ class PointsScene(Scene[TabularLearner]):
         if name not in self.class_names and len(alike) != 1:
             known = first_few(list(self.class_names), 12)
             raise UserError(f"There is no class {name!r} to be the positive one. The classes are {known}.")
-        return replace(self, positive=name if name in self.class_names else alike[0])
+        chosen = replace(self, positive=name if name in self.class_names else alike[0])
+        if chosen.positive_class == self.positive_class:
+            return chosen
+        return replace(chosen, groups=Groups(self.groups.column))  # the thresholds were for another class
 
     @property
     def axis_titles(self) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """The measures about the positive class, and the inspectors that judge a classifier."""
 
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -12,12 +13,14 @@ from algorithms import create
 from algorithms.core.learner import last
 from algorithms.evaluation.calibration import calibration_curve
 from algorithms.evaluation.roc import precision_recall_curve, roc_curve
+from playground.files.scene_file import scene_bytes, scene_from_json
 from playground.limits import UserError
 from playground.workbench.inspectors import Inspection, OpenInspector, Pointer
 from playground.workbenches.points import sources
 from playground.workbenches.points.files.scene_data import PointsData
 from playground.workbenches.points.inspectors import groups, scores
 from playground.workbenches.points.inspectors.calibration import CALIBRATION
+from playground.workbenches.points.scene import Groups
 from playground.workbenches.points.workbench import WORKBENCH
 
 
@@ -111,33 +114,40 @@ def rates(result):
 
 
 def test_each_group_has_its_own_rates_and_threshold():
-    scene, options = penguins(), groups.Options(test=False, column="Sex")
-    result, page, chosen = opened(groups.GROUPS, scene, options)
+    scene, options = replace(penguins(), groups=Groups("Sex")), groups.Options(test=False)
+    result = opened(groups.GROUPS, scene, options)[0]
     assert "Species" not in result.detail.columns and "Island" in result.detail.columns
-    groups.GROUPS.click(page, Pointer(np.array([0.801, -1.2]), None))
-    assert chosen["thresholds"] == (None, 0.8)
-    before, after = rates(result), rates(opened(groups.GROUPS, scene, options._replace(**chosen))[0])
+    moved = replace(scene, groups=Groups("Sex", ((result.detail.names[1], 0.8),)))
+    before, after = rates(result), rates(opened(groups.GROUPS, moved, options)[0])
     X, y = scene.problem(scene.scored_rows(test=False))
-    second = X[:, 1] == 1
-    called = trained(scene).model.scores(X[second])[:, 0] >= 0.8
-    recall = 100 * metrics.recall_score(y[second] == 0, called)
-    assert float(after["true positive rate"][1].rstrip("%")) == approx(recall, abs=0.06)
-    assert after["called positive"][1] != before["called positive"][1]
-    assert all(after[name][0] == before[name][0] for name in before)
-    elsewhere, *_ = opened(groups.GROUPS, scene, options._replace(**chosen, column="Island"))
-    assert elsewhere.detail.options.thresholds == (None,) * 3
+    second, scores = X[:, 1] == 1, trained(scene).model.scores(X)[:, 0]
+    called = np.where(second, scores >= 0.8, trained(scene).model.predict(X) == 0)
+    recalls = [metrics.recall_score(y[own] == 0, called[own]) for own in (~second, second)]
+    assert float(after["true positive rate"][1].rstrip("%")) == approx(100 * recalls[1], abs=0.06)
+    assert all(after[name][0] == before[name][0] for name in before) and after != before
+    found = measured(moved)
+    assert found["train_recall_gap"] == approx(np.ptp(recalls))
+    assert found["train_called_gap"] == approx(abs(called[second].mean() - called[~second].mean()))
+    assert found["train_group_error"] == approx(np.mean(called != (y == 0)))
+    assert moved.with_positive("Adelie") == moved and not moved.with_positive("Gentoo").groups.thresholds
 
 
-def test_thresholds_can_be_typed():
-    _, page, chosen = opened(groups.GROUPS, penguins(), groups.Options(column="Sex"))
-    write = groups.GROUPS.controls[-1].write
-    for text, wanted in [
-        ("0,3", (0.3, 0.3)),
-        ("0.2, 0.7", (0.2, 0.7)),
-        ("usual;1", (None, 1)),
-        ("", (None,) * 2),
-    ]:
-        write(page, text)
-        assert chosen["thresholds"] == wanted
+def test_thresholds_are_dragged_typed_undone_and_saved(user):
+    user.window.shell.document.replace("Open", lambda _: replace(penguins(), groups=Groups("Sex")))
+    user.window.shell.page.drawer.open_page("groups")
+    user.rest()
+    page = user.window.shell.page.drawer.current_page
+    second = page.detail.names[1]
+    groups.GROUPS.click(page.opened(), Pointer(np.array([0.801, -1.2]), None))
+    assert user.scene.groups == Groups("Sex", ((second, 0.8),))
+    assert scene_from_json(json.loads(scene_bytes(user.scene))).groups == user.scene.groups
+    for text, wanted in [("0,3", [0.3, 0.3]), ("0.2, 0.7", [0.2, 0.7]), ("usual;1", [1]), (" ", [])]:
+        user.rest()
+        user.type("group_thresholds", text)
+        assert [least for _, least in user.scene.groups.thresholds] == wanted
     with pytest.raises(UserError, match="or 2 with"):
-        write(page, "0.1; 0.2; 0.3")
+        groups.GROUPS.controls[-1].write(page.opened(), "0.1; 0.2; 0.3")
+    user.act("undo")
+    user.rest()
+    assert user.scene.groups.thresholds == ((second, 1),)
+    assert user.find("group_thresholds").text() == "usual; 1"

@@ -20,7 +20,7 @@ from playground.workbenches.points.files import table_data
 from playground.workbenches.points.files.table_data import RolesSection, TableSection
 from playground.workbenches.points.points import Points
 from playground.workbenches.points.samples import find_sample, sample_of
-from playground.workbenches.points.scene import PointsScene, Recipe
+from playground.workbenches.points.scene import MOST_GROUPS, Groups, PointsScene, Recipe
 
 Label = Annotated[int, Field(ge=0, lt=MAX_CLASSES)]
 
@@ -64,6 +64,11 @@ class RecipeSection(Section):
     formula: str | None = None
 
 
+class GroupsSection(Section):
+    column: Text
+    thresholds: Annotated[dict[Text, float], Field(max_length=MOST_GROUPS + 1)] = Field(default_factory=dict)
+
+
 class PointsData(SceneData[PointsScene]):
     task: Task | None = None
     class_names: Annotated[list[Text], Field(max_length=MAX_CLASSES)] | None = None
@@ -74,6 +79,7 @@ class PointsData(SceneData[PointsScene]):
     table: TableSection | None = None
     roles: RolesSection | None = None
     by_hand: AttemptSection | None = None
+    groups: GroupsSection | None = None
 
     @field_validator("class_names")
     @classmethod
@@ -84,7 +90,7 @@ class PointsData(SceneData[PointsScene]):
 
     @classmethod
     def of(cls, scene: PointsScene) -> "PointsData":
-        points, table, attempt = scene.points, scene.table, scene.attempt
+        points, table, attempt, groups = scene.points, scene.table, scene.attempt, scene.groups
         recipe = scene.recipe._replace(
             noise=float(scene.recipe.noise), test_share=float(scene.recipe.test_share)
         )
@@ -104,6 +110,9 @@ class PointsData(SceneData[PointsScene]):
             ),
             **non_empty(
                 positive=scene.positive,
+                groups=GroupsSection.model_construct(column=groups.column, thresholds=dict(groups.thresholds))
+                if groups.column
+                else None,
                 by_hand=None
                 if attempt is None
                 else AttemptSection.model_construct(**plain(attempt._asdict())),
@@ -133,6 +142,8 @@ class PointsData(SceneData[PointsScene]):
         )
         if self.positive:
             scene = scene.with_positive(self.positive)
+        if self.groups is not None:
+            scene = replace(scene, groups=Groups(self.groups.column, tuple(self.groups.thresholds.items())))
         sample = sources.current_sample(scene)
         if (
             scene.table is not None

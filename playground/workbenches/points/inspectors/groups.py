@@ -1,6 +1,7 @@
 """A classifier's rates for each group of a table's rows, with a threshold for each that the user can move."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -24,79 +25,44 @@ from playground.workbench.inspectors import (
     has_step,
 )
 from playground.workbench.session import InView
-from playground.workbenches.points.class_scores import ClassScores, class_scores
+from playground.workbenches.points.class_scores import ClassScores
+from playground.workbenches.points.group_rates import (
+    FIRST_ROWS,
+    THRESHOLDS,
+    Thresholds,
+    group_columns,
+    group_rates,
+    shares,
+)
 from playground.workbenches.points.inspectors.scores import SCORED_POINTS, choose_points
-from playground.workbenches.points.scene import MOST_GROUPS, PointsScene
+from playground.workbenches.points.scene import Groups, PointsScene
 
 BINS = 20
-FIRST_ROWS = 500  # enough to rule out most columns quickly
 USUAL = "usual"
-Thresholds = tuple[float | None, ...]  # for each group; None leaves the decision to the model
 
 
 class Options(NamedTuple):
     test: bool = True  # or the training points, which are also used if there are no test points
-    column: str = ""  # by default, the first one that has groups
-    thresholds: Thresholds = ()
-    thresholds_for: object = None  # the kind of model, the class and the groups that they were chosen for
 
 
 class Grouped(NamedTuple):
-    options: Options  # as they were used
+    test: bool
+    column: str
     columns: tuple[str, ...]
+    names: list[str]
     span: float  # of the scores in the chart
 
 
-def group_columns(scene: PointsScene, rows: slice = slice(None)) -> dict[str, int]:
-    """The columns that have a few different values in these rows, by name. Text columns come first."""
-    if scene.table is None or scene.task != "classification":
-        return {}
-
-    def has_groups(values: Array) -> bool:
-        return len(np.unique(values[~np.isnan(values)])) <= MOST_GROUPS
-
-    cells = scene.points.cells
-    columns = sorted(enumerate(scene.table.columns), key=lambda pair: not pair[1].is_text)
-    return {
-        column.name: at
-        for at, column in columns
-        if at != scene.roles.label
-        and column.low < column.high
-        and has_groups(cells[:FIRST_ROWS, at])
-        and has_groups(cells[rows, at])
-    }
-
-
-def _groups(scene: PointsScene, column: int) -> tuple[Array, list[str]]:
-    """Each point's group, and the groups' names."""
-    assert scene.table is not None
-    codes, names = scene.table.columns[column].as_categories(scene.points.cells[:, column])
-    present, groups = np.unique(np.where(codes < 0, len(names), codes), return_inverse=True)
-    return groups, [(*names, "no value")[code] for code in present]
-
-
 def inspect_groups(inspection: Inspection[PointsScene, Options]) -> InspectorResult[Grouped]:
-    scene, options = inspection.scene, inspection.options
-    if not (columns := group_columns(scene)):
-        raise ValueError(f"No column has between 2 and {MOST_GROUPS} different values.")
-    column = options.column if options.column in columns else next(iter(columns))
-    test = options.test and len(scene.scored_rows(test=True)) > 0
-    groups, names = _groups(scene, columns[column])
-    kind = (type(inspection.learner), scene.positive_name, column, tuple(names))
-    thresholds = options.thresholds if options.thresholds_for == kind else (None,) * len(names)
-
-    found = class_scores(scene, inspection.model, test)
-    scores, members = found.known_scores(), [groups[found.rows] == at for at in range(len(names))]
-    counts = [
-        Counts.of(found.positive[own], found.called[own] if least is None else scores[own] >= least)
-        for own, least in zip(members, thresholds, strict=True)
-    ]
+    scene = inspection.scene
+    test = inspection.options.test and len(scene.scored_rows(test=True)) > 0
+    column, names, thresholds, found, members, counts = group_rates(scene, inspection.model, test)
     titles, usual = told_apart(names, 10), _usual_threshold(scene, inspection.model)
-    drawn = tuple(usual if least is None else least for least in thresholds)
+    drawn, scores = tuple(usual if least is None else least for least in thresholds), found.known_scores()
     low, high = (0.0, 1.0) if found.are_probabilities else (min(scores.min(), -1), max(scores.max(), 1))
     chart = _chart(scene, found, members, titles, drawn, np.linspace(low, high, BINS + 1))
-    used = Options(test, column, thresholds, kind)
-    return InspectorResult((chart, _rates(titles, counts)), detail=Grouped(used, tuple(columns), high - low))
+    detail = Grouped(test, column, tuple(group_columns(scene)), names, high - low)
+    return InspectorResult((chart, _rates(titles, counts)), detail=detail)
 
 
 def _usual_threshold(scene: PointsScene, model: Model) -> float | None:
@@ -111,19 +77,6 @@ def _usual_threshold(scene: PointsScene, model: Model) -> float | None:
 
 def _rates(titles: list[str], groups: list[Counts]) -> Chart:
     """A table with a column for each group. As a chart, it has the whole width of the inspector."""
-
-    def shares(counts: Counts) -> dict[str, float]:
-        hits, false_alarms, misses, rejections = counts
-        n = sum(counts) or np.nan
-        return {
-            "really positive": (hits + misses) / n,
-            "called positive": (hits + false_alarms) / n,
-            "true positive rate": counts.recall,
-            "false positive rate": counts.false_positive_rate,
-            "precision": counts.precision,
-            "accuracy": (hits + rejections) / n,
-        }
-
     columns = [shares(counts) for counts in groups]
     names, values = ["points", *columns[0]], np.array([list(column.values()) for column in columns]).T
     texts = [
@@ -192,28 +145,42 @@ def _chart(
 Opened = OpenInspector[PointsScene, Options, Grouped]
 
 
+def _thresholds(page: Opened) -> Thresholds:
+    groups = page.session.scene.groups
+    chosen = dict(groups.thresholds) if groups.column == page.detail.column else {}
+    return tuple(map(chosen.get, page.detail.names))
+
+
 def _set_thresholds(page: Opened, thresholds: Thresholds) -> None:
-    page.choose(thresholds=thresholds, thresholds_for=page.detail.options.thresholds_for)
+    pairs = zip(page.detail.names, thresholds, strict=True)
+    groups = Groups(page.detail.column, tuple((name, least) for name, least in pairs if least is not None))
+    page.session.apply("Move a threshold", lambda scene: replace(scene, groups=groups))
+
+
+def _choose_column(page: Opened, name: str) -> None:
+    if page.session.in_lesson:
+        raise UserError("A lesson's page keeps its own groups.")
+    page.session.apply("Choose the groups", lambda scene: replace(scene, groups=Groups(name)))
 
 
 def _drag(page: Opened, pointer: Pointer) -> None:
     if pointer.chart != 0:
         return
-    thresholds = list(page.detail.options.thresholds)
+    thresholds = list(_thresholds(page))
     group = int(np.clip(round(-pointer.place[1]), 0, len(thresholds) - 1))
     thresholds[group] = round(float(pointer.place[0]), 2 - int(np.log10(page.detail.span)))
     _set_thresholds(page, tuple(thresholds))
 
 
 def _thresholds_text(page: Opened) -> str:
-    thresholds = page.detail.options.thresholds
+    thresholds = _thresholds(page)
     if all(least is None for least in thresholds):
         return ""
     return "; ".join(USUAL if least is None else field_text(least) for least in thresholds)
 
 
 def _type_thresholds(page: Opened, text: str) -> None:
-    count = len(page.detail.options.thresholds)
+    count = len(page.detail.names)
     words = re.sub(r";|,\s", " ", text).split() or [USUAL]
     if len(words) not in (1, count):
         raise UserError(f"Type one threshold for all the groups, or {count} with ; between them.")
@@ -233,7 +200,7 @@ GROUPS = Inspector(
     applies=_has_groups,
     options=Options(),
     controls=[
-        Input("group_points", SCORED_POINTS, lambda page: page.detail.options.test, choose_points),
+        Input("group_points", SCORED_POINTS, lambda page: page.detail.test, choose_points),
         Input(
             "group_column",
             Dropdown(
@@ -241,8 +208,8 @@ GROUPS = Inspector(
                 lambda page: [(name, name) for name in page.detail.columns],
                 "The column whose values are the groups. It need not be an input.",
             ),
-            lambda page: page.detail.options.column,
-            lambda page, name: page.choose(column=name),
+            lambda page: page.detail.column,
+            _choose_column,
         ),
         Input(
             "group_thresholds",
@@ -258,4 +225,5 @@ GROUPS = Inspector(
     charts=(1, 1),
     click=_drag,
     drags=True,
+    edits=(THRESHOLDS,),
 )
