@@ -173,7 +173,7 @@ class Acting(WorldLearner):
         except Diverged as error:
             return Outcome("diverged", str(error))
         if data.waits and self.steerable:
-            return Outcome("stopped", "Steer the agent with the arrow keys.", "Waiting")
+            return Outcome("stopped", "Steer the agent with clicks or keys.", "Waiting")
         if hopeless and budget < self.episodes:
             return Outcome("stopped", note)
         return Outcome("stopped", _played_text(budget, again=bool(done)))

@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import AfterValidator
 
 from algorithms.core.arrays import Array
-from algorithms.core.editable import editable
+from algorithms.core.editable import editable, runs_user_code
 from algorithms.core.interruption import checkpoint
 from algorithms.core.learner import Code
 from algorithms.core.settings import setting
@@ -171,7 +171,10 @@ class BaumWelch(TextLearner):
         for number in count():
             log_likelihood, following = _expectation(model, columns)
             loss = max(0.0, -log_likelihood / symbols)
-            explain = partial(_explanation, model, data, counts[:2], before, log_likelihood)
+            path = None
+            if runs_user_code():  # now, so that its errors and its output belong to this step
+                model.learner, path = self, model.best_paths(data.outputs.line(0))[0]
+            explain = partial(_explanation, model, data, path, counts[:2], before, log_likelihood)
             if loss == math.inf:
                 note = f"{note} These chances make a training line impossible. Raise one that is 0.".strip()
             yield Step(model, known_loss(loss), explain, number, note)
@@ -225,8 +228,10 @@ def _fill_in(table: Array, given: Rows, rows: Sequence[str], columns: Sequence[s
     return notes
 
 
-def _explanation(model: HMM, data: Text, counts: list[Array], before: float, after: float) -> Explanation:
-    path = viterbi(model.start, model.transitions, model.fits(data.outputs.line(0)))[0]
+def _explanation(
+    model: HMM, data: Text, path: Array | None, counts: list[Array], before: float, after: float
+) -> Explanation:
+    path = model.best_paths(data.outputs.line(0))[0] if path is None else path
     decoded = {"first line's Viterbi path": "".join(STATE_NAMES[state] for state in path[:20])}
     if not counts:
         return Explanation(

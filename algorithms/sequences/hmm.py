@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.data import as_numbers
-from algorithms.core.editable import editable
+from algorithms.core.editable import Indices, editable
 from algorithms.core.interruption import checkpoint
+from algorithms.core.learner import Learner
 from algorithms.sequences.text import UNKNOWN, Lines, Unit, Vocabulary, examples, split
 
 BATCH_SYMBOLS = 20_000
@@ -41,21 +43,24 @@ def backward(transitions: Array, fits: Array) -> Array:
     return beta
 
 
-def viterbi(start: Array, transitions: Array, fits: Array) -> tuple[Array, Array]:
+def _path_and_table(log_fits: Array) -> tuple[Indices, Array]:
+    return Indices(log_fits.shape[1], log_fits.shape[:1]), np.full(log_fits.shape, -np.inf)
+
+
+@editable(returns=_path_and_table)
+def viterbi(log_start: Array, log_transitions: Array, log_fits: Array) -> tuple[Array, Array]:
     """The likeliest path through the states, (T,), and the log chance of the best path to each, (T, K).
 
-    fits[t] = P(symbol t | state): (T, K).
+    log_start: (K,). log_transitions: (K, K). log_fits[t] = log P(symbol t | state): (T, K). log 0 is −∞.
     """
-    with np.errstate(divide="ignore"):
-        log_start, log_transitions, best = np.log(start), np.log(transitions), np.log(fits)
-    came_from = np.zeros(fits.shape, int)
+    best, came_from = log_fits.copy(), np.zeros(log_fits.shape, int)
     best[:1] += log_start
-    for t in range(1, len(fits)):
+    for t in range(1, len(best)):
         arriving = best[t - 1][:, None] + log_transitions
         came_from[t] = arriving.argmax(axis=0)
         best[t] += arriving.max(axis=0)
     path = best.argmax(axis=1)
-    for t in reversed(range(1, len(fits))):
+    for t in reversed(range(1, len(best))):
         path[t - 1] = came_from[t, path[t]]
     return path, best
 
@@ -66,6 +71,8 @@ class HMM:
     start: (K,). transitions: (K, K), from each row's state. emissions: (K, V). symbols: V strings.
     A line is a list of symbols, or a string. A string is split at spaces if any symbol is a longer word.
     """
+
+    learner: Learner | None = None  # if it was trained with the user's code, which then decodes too
 
     def __init__(self, start: Any, transitions: Any, emissions: Any, symbols: Sequence[Any]) -> None:
         names = tuple("".join(split(str(symbol), "characters")) for symbol in symbols)
@@ -101,7 +108,7 @@ class HMM:
 
     def decode(self, line: Any) -> Array:
         """(length,): the states of the likeliest path."""
-        return viterbi(self.start, self.transitions, self.fits(self._possible_codes(line)))[0]
+        return self.path_of(self._possible_codes(line))
 
     def loss(self, lines: Any) -> float:
         """Nats per symbol. Symbols that training never saw are left out."""
@@ -126,6 +133,15 @@ class HMM:
     def fits(self, codes: Array) -> Array:
         """P(symbol | state) for the vocabulary's codes: (…) → (…, K). An unknown one fits every state."""
         return np.where(codes[..., None] > 0, self.emissions.T[np.maximum(codes, 1) - 1], 1.0)
+
+    def path_of(self, codes: Array) -> Array:
+        with self.learner.running_user_code() if self.learner else nullcontext():
+            return self.best_paths(codes)[0]
+
+    def best_paths(self, codes: Array) -> tuple[Array, Array]:
+        """Viterbi's path and table for one line's codes."""
+        with np.errstate(divide="ignore"):
+            return viterbi(np.log(self.start), np.log(self.transitions), np.log(self.fits(codes)))
 
     def smoothed(self, codes: Array) -> Array:
         """The posteriors of one line's codes. They are all 0 if the model cannot write the line."""

@@ -80,7 +80,7 @@ def resize(scene: WorldScene, height: int, width: int) -> WorldScene:
 
 def with_rows(scene: WorldScene, text: str) -> WorldScene:
     if scene.graph is not None:
-        scene = replace(scene, graph=None, places=(), selected=None, drawn=(), sample="")
+        scene = replace(scene, graph=None, places=(), selected=None, drawn=(), steered=(), sample="")
     with as_user_error():
         return with_cells(scene, GridWorld(text).cells)
 

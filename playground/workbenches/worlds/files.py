@@ -1,6 +1,7 @@
 """A world's data in a scene file, and what is exported of a model. docs/worlds.md describes both."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Annotated, Any
 
 import numpy as np
@@ -38,7 +39,7 @@ class WorldData(SceneData[WorldScene]):
     jumps: Any = None
     rewards: Any = None
     policy: list[str] | None = None
-    steered: Annotated[str, Field(max_length=MAX_STEERED, pattern=r"^[\^>v<]*$")] = ""
+    steered: Annotated[str, Field(max_length=MAX_STEERED, pattern=r"^([\^>v<]*|[1-8]*)$")] = ""
     waits: bool = False
     sample: str = ""
     states: Any = None
@@ -53,7 +54,11 @@ class WorldData(SceneData[WorldScene]):
                 states=list(scene.graph.states),
                 moves=[dict(zip(FIELDS, move, strict=True)) for move in scene.graph.moves],
                 **non_empty(
-                    places=list(map(list, scene.places)), choices=policy_of(scene), sample=scene.sample
+                    places=list(map(list, scene.places)),
+                    choices=policy_of(scene),
+                    steered="".join(str(action + 1) for action in scene.steered),
+                    waits=scene.waits,
+                    sample=scene.sample,
                 ),
             )
         world = scene.world
@@ -81,6 +86,8 @@ class WorldData(SceneData[WorldScene]):
     def scene(self, models: tuple[ModelEntry, ...]) -> WorldScene:
         if self.model_fields_set & GRAPH_FIELDS:
             return self._graph_scene(models)
+        if self.steered.isdigit():
+            raise UserError("In a grid, “steered” holds the arrows ^ > v <, and no numbers.")
         if self.rows is None:
             raise UserError("A world needs either “rows”, or “states” and “moves”.")
         with as_user_error():
@@ -92,8 +99,10 @@ class WorldData(SceneData[WorldScene]):
         return WorldScene(models, world, drawn, steered, self.waits, sample, view=home_view(world))
 
     def _graph_scene(self, models: tuple[ModelEntry, ...]) -> WorldScene:
-        for name in sorted(self.model_fields_set - GRAPH_FIELDS - {"sample"}):
+        for name in sorted(self.model_fields_set - GRAPH_FIELDS - {"sample", "steered", "waits"}):
             raise UserError(f"“{name}” belongs to a grid, so it cannot be used with “states” and “moves”.")
+        if self.steered and not self.steered.isdigit():
+            raise UserError("With “states” and “moves”, “steered” holds the numbers of actions, from 1.")
         with as_user_error():
             graph = GraphWorld(self.states, self.moves)
         if self.places and len(self.places) != len(graph.states):
@@ -111,7 +120,8 @@ class WorldData(SceneData[WorldScene]):
         scene = WorldScene(
             models, NO_GRID, sample=sample, graph=graph, places=places, view=home_view(NO_GRID)
         )
-        return with_policy(scene, self.choices or {})
+        steered = tuple(int(digit) - 1 for digit in self.steered)
+        return with_policy(replace(scene, steered=steered, waits=self.waits), self.choices or {})
 
 
 def _read_policy(lines: list[str], world: GridWorld) -> tuple[int, ...]:

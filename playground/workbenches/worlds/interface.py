@@ -47,18 +47,12 @@ def _cell_views(session: WorldSession) -> list[tuple[str, str]]:
 
 
 INTERFACE: Interface[WorldScene] = Interface(
-    tools=(*tools.TOOLS, *graph_controls.TOOLS),
+    tools=(*tools.TOOLS, *graph_controls.TOOLS, tools.STEER, tools.GRID_PAN),
     tabs=[
         this_step(inspectors.explain_step),
         inspectors.HORIZON,
         inspectors.ESTIMATE,
-        CustomTab(
-            "rows",
-            "World as text",
-            f"{__package__}.ui.text_page.TextPage",
-            group="Data",
-            applies=lambda in_view: _is_grid(in_view.scene),
-        ),
+        CustomTab("rows", "World as text", f"{__package__}.ui.text_page.TextPage", group="Data"),
     ],
     data_panel=[
         *graph_controls.FIELDS,
@@ -182,7 +176,7 @@ INTERFACE: Interface[WorldScene] = Interface(
         ("Paint a negative reward", "Shift-click"),
         ("Erase", "Right-click"),
         ("See a cell's Bellman sum", "Point at it"),
-        ("Move the agent, with Steer", "Arrow keys"),
+        ("Move the agent, with Steer", "Arrow keys, or 1 to 8 among states"),
         ("Zoom", "Wheel or pinch"),
         ("Pan", "Middle button"),
     ],

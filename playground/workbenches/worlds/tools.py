@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from algorithms.core.arrays import Array
-from algorithms.reinforcement.graph import ONLY_ACTION
+from algorithms.reinforcement.graph import MAX_ACTIONS, ONLY_ACTION
 from algorithms.reinforcement.grid import CLIFF, OPEN, WALL, Cell, GridWorld, Jump
 from playground.render.marks import Mark
 from playground.workbench.session import InView, Session, ToolState
 from playground.workbench.tools import PAN, Gesture, Tool
 from playground.workbenches.worlds import edits
+from playground.workbenches.worlds.graphs.picture import GraphLayout, next_state
 from playground.workbenches.worlds.pictures.layout import cell_at, centres, nearest_action
 from playground.workbenches.worlds.pictures.painter import VISIT_VIEW, WEDGE_VIEW
 from playground.workbenches.worlds.pictures.world import jump_marks
@@ -21,6 +22,7 @@ from playground.workbenches.worlds.scene import ANY_ACTION, WorldScene
 
 STRONGEST_BY_CLICKS = 3
 STEERING_KEYS = ("Up", "Right", "Down", "Left")  # by action
+ACTION_KEYS = tuple(str(action + 1) for action in range(MAX_ACTIONS))  # among states and arrows
 
 
 @dataclass
@@ -189,6 +191,20 @@ class AddJump(WorldGesture):
 
 class Steer(WorldGesture):
     def begin(self) -> None:
+        if self.session.scene.graph is None:
+            self._towards_the_click()
+        else:
+            self._along_the_arrow()
+
+    def _along_the_arrow(self) -> None:
+        layout, s = GraphLayout(self.session.scene, self.viewport), agent_state(self.session)
+        graph, part = layout.graph, layout.part_at(self.press.place)
+        if isinstance(part, int) and graph.moves[part].source == graph.states[s]:
+            steer(self.session, graph.actions[s].index(graph.moves[part].action))
+        else:
+            self.session.say(f"The agent is in “{graph.states[s]}”. Click an arrow that starts there.")
+
+    def _towards_the_click(self) -> None:
         frame = self.session.run()
         record = None if frame is None or frame.step is None else getattr(frame.step.model, "record", None)
         if record is None or not record.playing:  # the next move is made from the start
@@ -199,6 +215,12 @@ class Steer(WorldGesture):
         steer(self.session, nearest_action(self.press.place - here))
 
 
+def agent_state(session: Session[WorldScene]) -> int:
+    """Among states and arrows, the state from which the agent makes its next move."""
+    frame = session.run()
+    return next_state(None if frame is None or frame.step is None else frame.step.model, session.scene)
+
+
 def take_over(session: Session[WorldScene]) -> None:
     """Start steering. The agent stops where it is, and the cells show Q, which each move changes."""
     session.set_switches({WEDGE_VIEW: True, VISIT_VIEW: False})
@@ -206,6 +228,11 @@ def take_over(session: Session[WorldScene]) -> None:
 
 
 def steer(session: Session[WorldScene], action: int) -> None:
+    if (graph := session.scene.graph) is not None:
+        state = agent_state(session)
+        if action >= max(len(graph.actions[state]), 1):
+            session.say(f"“{graph.states[state]}” has no action {action + 1}.")
+            return
     session.apply("Steer", lambda scene: edits.steer(scene, session.active, action))
     session.play(True)
 
@@ -217,9 +244,8 @@ def hand_over(session: Session[WorldScene]) -> None:
 
 
 def key_action(session: Session[WorldScene], key: str) -> Callable[[], object] | None:
-    if key in STEERING_KEYS and session.scene.waits:
-        return partial(steer, session, STEERING_KEYS.index(key))
-    return None
+    keys = STEERING_KEYS if session.scene.graph is None else ACTION_KEYS
+    return partial(steer, session, keys.index(key)) if key in keys and session.scene.waits else None
 
 
 def lesson_tool(in_view: InView[WorldScene]) -> str:
@@ -300,15 +326,16 @@ _TOOLS = (
         DrawPolicy,
         ErasePolicy,
     ),
-    Tool(
-        "steer",
-        "Steer",
-        "gamepad-outline",
-        "A",
-        "The arrow keys or clicks move the agent. Space lets it continue by itself.",
-        Steer,
-        on_take=take_over,
-    ),
-    PAN,
 )
-TOOLS = tuple(replace(tool, applies=lambda in_view: in_view.scene.graph is None) for tool in _TOOLS)
+*TOOLS, GRID_PAN = (
+    replace(tool, applies=lambda in_view: in_view.scene.graph is None) for tool in (*_TOOLS, PAN)
+)
+STEER = Tool(
+    "steer",
+    "Steer",
+    "gamepad-outline",
+    "A",
+    "Clicks or keys move the agent. Space lets it continue by itself.",
+    Steer,
+    on_take=take_over,
+)

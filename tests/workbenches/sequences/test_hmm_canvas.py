@@ -6,6 +6,9 @@ import pytest
 from algorithms import create
 from algorithms.core.learner import last
 from playground.render.viewport import Viewport
+from playground.sandbox.difference import first_difference
+from playground.sandbox.rule_text import rule_text
+from playground.sandbox.user_code import with_code
 from playground.workbench.model_edits import change_settings
 from playground.workbenches.sequences.hmm_edits import with_chance
 from playground.workbenches.sequences.pictures.hmm_painter import HmmPainter
@@ -40,3 +43,10 @@ def test_each_cell_of_the_trellis_explains_its_posterior(size, settings):
     place = layout.paper.places((layout.trellis.left + 0.5, layout.trellis.top + 0.5))
     shown = painter.pointed(step, place)[1].text.splitlines()[1].rpartition("= ")[2]
     assert float(shown) == pytest.approx(step.model.posteriors("to be or not to be")[0, 0], rel=6e-3)
+
+
+def test_the_users_viterbi_decodes_and_is_checked():
+    learner, lines = create("hmm", rounds=3), ["aaabbbaabb", "bbbbaaab"]
+    wrong = with_code(learner, rule_text(learner).replace("return path, best", "return 1 - path, best"))
+    assert (wrong.fit(lines).decode(lines[1]) == 1 - learner.fit(lines).decode(lines[1])).all()
+    assert first_difference(wrong, lambda each: each.train(lines)).function == "viterbi"

@@ -12,7 +12,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
 from algorithms.core.step import Step
 from algorithms.sequences.baum_welch import STATE_NAMES
-from algorithms.sequences.hmm import HMM, backward, forward, viterbi
+from algorithms.sequences.hmm import HMM, backward, forward
 from algorithms.sequences.text import split
 from playground.render.boxes import Box
 from playground.render.colours import class_image
@@ -241,7 +241,7 @@ def _trellis(layout: HmmLayout) -> list[Mark]:
         Cells(shades, paper.view(area), ruled=True),
     ]
     if reading.posteriors.any():
-        path = viterbi(model.start, model.transitions, model.fits(reading.codes))[0][:length]
+        path = model.path_of(reading.codes)[:length]
         xs = area.left + area.width * (np.arange(length)[:, None] + [0.3, 0.7]).ravel() / length
         ys = area.top + area.height * (path.repeat(2) + 0.5) / layout.count
         marks.append(
@@ -288,7 +288,7 @@ def _about_cell(model: HMM, reading: Reading, state: int, t: int) -> str:
     if t:
         pairs = zip(alpha[t - 1], model.transitions[:, state], strict=True)
         arriving = "(" + " + ".join(f"{_text(a)}×{_text(b)}" for a, b in pairs) + ")"
-    best = viterbi(model.start, model.transitions, fits)[1][t, state]
+    best = model.best_paths(reading.codes)[1][t, state]
     lines = [
         f"From the symbols so far: α({name}) = {arriving} × {_text(fits[t, state])} ÷ {_text(c[t, 0])}"
         f" = {_text(alpha[t, state])}",

@@ -37,7 +37,7 @@ def with_policy(scene: WorldScene, policy: dict[str, str]) -> WorldScene:
     return replace(scene, drawn=drawn if max(drawn) != ANY_ACTION else ())
 
 
-def _rebuilt(
+def rebuilt(
     scene: WorldScene, places: dict[str, Place], moves: Iterable[Any], selected: str | int | None
 ) -> WorldScene:
     with as_user_error():
@@ -49,7 +49,7 @@ def _rebuilt(
 def add_state(scene: WorldScene, place: Place) -> WorldScene:
     places = places_of(scene)
     name = next(name for number in count(len(places) + 1) if (name := f"s{number}") not in places)
-    return _rebuilt(scene, places | {name: place}, graph_of(scene).moves, name)
+    return rebuilt(scene, places | {name: place}, graph_of(scene).moves, name)
 
 
 def move_state(scene: WorldScene, state: str, place: Place) -> WorldScene:
@@ -63,12 +63,12 @@ def rename_state(scene: WorldScene, old: str, new: str) -> WorldScene:
     places = {names[state]: place for state, place in places_of(scene).items()}
     moves = [m._replace(source=names[m.source], target=names[m.target]) for m in graph_of(scene).moves]
     policy = {names[state]: action for state, action in policy_of(scene).items()}
-    return with_policy(_rebuilt(scene, places, moves, new), policy)
+    return with_policy(rebuilt(scene, places, moves, new), policy)
 
 
 def start_at(scene: WorldScene, state: str) -> WorldScene:
     places = places_of(scene)
-    return _rebuilt(scene, {state: places[state]} | places, graph_of(scene).moves, state)
+    return rebuilt(scene, {state: places[state]} | places, graph_of(scene).moves, state)
 
 
 def add_move(scene: WorldScene, source: str, action: str, target: str, reward: float) -> WorldScene:
@@ -81,13 +81,13 @@ def add_move(scene: WorldScene, source: str, action: str, target: str, reward: f
     lacking = round(1 - sum(move.chance for move in others), 12)
     chance = lacking if lacking > 1e-6 else 1 / (len(others) + 1)
     moves = [*_scaled(graph.moves, others, 1 - chance), Transition(source, action, target, chance, reward)]
-    return _rebuilt(scene, places_of(scene), moves, len(graph.moves))
+    return rebuilt(scene, places_of(scene), moves, len(graph.moves))
 
 
 def change_move(scene: WorldScene, index: int, **values: Any) -> WorldScene:
     moves = list(graph_of(scene).moves)
     moves[index] = moves[index]._replace(**values)
-    return _rebuilt(scene, places_of(scene), moves, index)
+    return rebuilt(scene, places_of(scene), moves, index)
 
 
 def remove(scene: WorldScene, part: str | int) -> WorldScene:
@@ -96,7 +96,7 @@ def remove(scene: WorldScene, part: str | int) -> WorldScene:
     moves = [move for at, move in enumerate(graph.moves) if part not in (at, move.source, move.target)]
     for pair in {move[:2] for move in set(graph.moves) - set(moves)} - set(graph.wrong_sums):
         moves = _scaled(moves, [move for move in moves if move[:2] == pair], 1.0)
-    return _rebuilt(scene, {state: at for state, at in places.items() if state != part}, moves, None)
+    return rebuilt(scene, {state: at for state, at in places.items() if state != part}, moves, None)
 
 
 def normalise(scene: WorldScene) -> WorldScene:
@@ -104,7 +104,7 @@ def normalise(scene: WorldScene) -> WorldScene:
     moves = list(graph.moves)
     for pair in graph.wrong_sums:
         moves = _scaled(moves, graph.outcomes(*pair), 1.0)
-    return _rebuilt(scene, places_of(scene), moves, scene.selected)
+    return rebuilt(scene, places_of(scene), moves, scene.selected)
 
 
 def choose_action(scene: WorldScene, index: int, state: str, action: str) -> WorldScene:
@@ -113,7 +113,7 @@ def choose_action(scene: WorldScene, index: int, state: str, action: str) -> Wor
 
 
 def clear(scene: WorldScene) -> WorldScene:
-    return replace(_rebuilt(scene, {"s1": (0.2, 0.5)}, (), None), sample="")
+    return replace(rebuilt(scene, {"s1": (0.2, 0.5)}, (), None), steered=(), waits=False, sample="")
 
 
 def _scaled(moves: Sequence[Transition], chosen: Sequence[Transition], total: float) -> list[Transition]:

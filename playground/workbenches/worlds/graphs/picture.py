@@ -14,6 +14,7 @@ from algorithms.reinforcement.acting import Learned
 from algorithms.reinforcement.graph import GraphWorld, Transition
 from algorithms.reinforcement.model import Solution
 from algorithms.reinforcement.sweeps import Plan
+from algorithms.reinforcement.temporal_difference import UpdatedTable
 from playground.render.boxes import LETTER_WIDTH, Box, PixelLayout
 from playground.render.colours import ABOVE_ZERO, BELOW_ZERO
 from playground.render.marks import Dots, Label, Line, Mark, Tint, joined
@@ -25,7 +26,7 @@ from playground.workbenches.worlds.graphs.edits import graph_of, places_of
 from playground.workbenches.worlds.measures import episode_curves
 from playground.workbenches.worlds.pictures.layout import largest_size
 from playground.workbenches.worlds.pictures.painter import ONE_DASH, VISIT_VIEW, WEDGE_VIEW
-from playground.workbenches.worlds.pictures.sums import about_state
+from playground.workbenches.worlds.pictures.sums import about_state, update_sum
 from playground.workbenches.worlds.scene import Place, WorldScene
 
 ACTION_TINTS = (2, 3, 4, 5, 6, 7, 8, 9)  # the first two colours stand for the sign of a value
@@ -184,6 +185,13 @@ class GraphLayout:
         return marks
 
 
+def next_state(model: object, scene: WorldScene) -> int:
+    """Where an agent makes its next move. Between episodes, that is the start."""
+    if isinstance(model, Learned) and model.mdp.graph == scene.graph and model.record.playing:
+        return int(model.record.trail[-1])
+    return 0
+
+
 class GraphPainter(Painter[WorldScene]):
     @cached_property
     def _layout(self) -> GraphLayout:
@@ -210,7 +218,22 @@ class GraphPainter(Painter[WorldScene]):
         if isinstance(model, Plan) and model.stages is not None:
             text = f"{counted(len(model.stages) - 1, 'step')} to go"
             marks.append(layout.diagram.label(complex(layout.page.width / 2, 14), text, small=False))
+        if isinstance(model, UpdatedTable) and self.scene.waits:
+            marks += self._steering(model)
         return Drawing(marks, offered=tuple(offered))
+
+    def _steering(self, model: UpdatedTable) -> list[Mark]:
+        """The latest update, and the actions from which the user can choose next."""
+        layout, s = self._layout, next_state(model, self.scene)
+        state, page = layout.graph.states[s], layout.page
+        actions = (f"{at} {shortened(action, 14)}" for at, action in enumerate(layout.graph.actions[s], 1))
+        lines = [update_sum(model), f"In {state}, click an arrow or press its number: {', '.join(actions)}"]
+        return [
+            layout.diagram.outlines([state], "accent", 3),
+            Label(
+                *page.place(page.width / 2, 4), "\n".join(filter(None, lines)), anchor=(0.5, 0), plate=True
+            ),
+        ]
 
     def curves(self, step: Step[Any]) -> tuple[Curve, ...]:
         return episode_curves(step.model) if isinstance(step.model, Learned) else ()
@@ -230,7 +253,7 @@ class GraphPainter(Painter[WorldScene]):
 
     def _values(self, model: Solution) -> list[Mark]:
         diagram, graph, values = self._layout.diagram, self._layout.graph, model.values
-        scale, marks = largest_size(values, model.optimal_values), list[Mark]()
+        scale, marks = largest_size(values, model.optimal_values) or 1.0, list[Mark]()
         for s, (state, value) in enumerate(zip(graph.states, values.tolist(), strict=True)):
             strength = 0.5 * min(abs(float(np.nan_to_num(value))) / scale, 1)
             marks.append(diagram.discs([state], ABOVE_ZERO if value > 0 else BELOW_ZERO, strength))

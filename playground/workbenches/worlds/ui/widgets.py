@@ -4,6 +4,7 @@ from PySide6.QtCore import QMimeData
 
 from playground.ui.custom_widgets import CustomWidgets
 from playground.workbenches.worlds import edits
+from playground.workbenches.worlds.graphs.text import with_graph_text
 from playground.workbenches.worlds.scene import WorldScene
 
 
@@ -15,4 +16,6 @@ class WorldWidgets(CustomWidgets[WorldScene]):
         return True
 
     def open_text(self, text: str) -> None:
-        self.document.apply("Paste", lambda scene: edits.with_rows(scene, text))
+        is_graph = self.document.scene.graph is not None and "," in text
+        read = with_graph_text if is_graph else edits.with_rows
+        self.document.apply("Paste", lambda scene: read(scene, text))
