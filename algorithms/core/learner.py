@@ -46,6 +46,8 @@ class Learner(Settings):
     epoch_name: ClassVar[str] = "epoch"  # what a step's `epoch` counts
     # Another processor's rounding can change its result as much as another seed would.
     depends_on_rounding: ClassVar[bool] = False
+    # Given the last step of a run on similar data as `start`, it reaches the same optimum in fewer updates.
+    starts_from_last_solution: ClassVar[bool] = False
 
     seed: int = setting(
         0, "Seed", "The same seed gives the same random choices.", ge=0, le=2**63, restarts=True

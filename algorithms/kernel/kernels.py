@@ -1,15 +1,43 @@
 """Kernels, as libsvm defines them."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
-from algorithms.core.arrays import Array, squared_distances
+from algorithms.core.arrays import Array, in_chunks, rows_for, squared_distances
 from algorithms.core.interruption import checkpoint
 
 POINTS_AT_ONCE = 512
+FEW_INPUTS = 4
+
+
+def exponents_to(B: Array, gamma: float) -> Callable[[Array], Array]:
+    """The function A → −γ ‖a − b‖² for every a and b: (n, d) → (n, m).
+
+    It is one matrix product, by ‖a − b‖² = ‖a‖² − 2 a·b + ‖b‖². If that could cost more than three digits,
+    because B is many times wider than the kernel, it subtracts the points instead.
+    """
+    table = np.ones((B.shape[1] + 2, len(B)))
+    middle = table[0] @ B / max(len(B), 1)
+    centred = np.subtract(B.T, middle[:, None], out=table[:-2])
+    table[-1] = np.einsum("ij,ij->j", centred, centred)
+    if not gamma * table[-1].max(initial=0) < 500:
+        by_column = np.asfortranarray(B)
+        return lambda A: -gamma * squared_distances(A, by_column)
+    table[:-2] *= 2 * gamma
+    table[-2:] *= -gamma
+
+    def exponents(A: Array) -> Array:
+        rows = np.ones((len(A), len(table)))
+        centred = np.subtract(A, middle, out=rows[:, :-2])
+        rows[:, -2] = np.einsum("ij,ij->i", centred, centred)
+        return np.asarray(rows @ table)
+
+    return exponents
 
 
 @dataclass(frozen=True)
@@ -29,15 +57,32 @@ class Kernel:
             return np.exp(exponents, out=exponents)
         return self._of_products(A @ B.T)
 
-    def of_one(self, a: Array, B: Array) -> Array:
-        """(d,), (m, d) → (m,). For a few inputs, this is twice as fast without broadcasting."""
-        if self.kind != "rbf" or len(a) > 4:
-            return np.asarray(self(a[None], B)[0])
-        exponents: Array = np.square(B[:, 0] - a.item(0))
-        for axis in range(1, len(a)):
-            exponents += np.square(B[:, axis] - a.item(axis))
-        exponents *= -self.gamma
-        return np.exp(exponents, out=exponents)
+    def to(self, B: Array) -> Callable[[Array], Array]:
+        """A quicker form of the function A → k(A, B), for many calls with the same B."""
+        if self.kind != "rbf":
+            return partial(self, B=B)
+        exponents = exponents_to(B, self.gamma)
+        return lambda A: np.exp(values := exponents(A), out=values)
+
+    def columns(self, X: Array) -> Callable[[Array], Array]:
+        """The function a → k(a, every row of X): (d,) → (n,)."""
+        X = np.asfortranarray(X)
+        if self.kind != "rbf" or X.shape[1] > FEW_INPUTS:
+            to_all = self.to(X)
+            return lambda a: to_all(a[None])[0]
+        first, *others = X.T
+
+        def column(a: Array) -> Array:
+            exponents: Array = first - a.item(0)
+            exponents *= exponents
+            for axis, values in enumerate(others, 1):
+                differences = values - a.item(axis)
+                differences *= differences
+                exponents += differences
+            exponents *= -self.gamma
+            return np.exp(exponents, exponents)
+
+        return column
 
     def diagonal(self, A: Array) -> Array:
         return np.ones(len(A)) if self.kind == "rbf" else self._of_products((A * A).sum(axis=1))
@@ -49,7 +94,11 @@ class Kernel:
 
     def sum_or_nan(self, A: Array, points: Array, weights: Array) -> Array:
         """Σ_i weight_i k(a, point_i) for each row a. It is NaN where a typed kernel has no value."""
-        return np.asarray(self(A, points) @ weights)
+        to_points = self.to(points)
+        return in_chunks(lambda rows: to_points(rows) @ weights, A, max(8, rows_for(4 * len(points))))
+
+    def check(self, A: Array, points: Array) -> None:
+        """Raise a ValueError if a typed kernel has no value for some row and point."""
 
     def sum_on_mesh(self, points: Array, weights: Array, xs: Array, ys: Array) -> Array:
         """Σ_i weight_i k((x, y), point_i) for every x and y: (len(ys), len(xs)).

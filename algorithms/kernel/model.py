@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Array, in_chunks, rows_for
+from algorithms.core.arrays import Array
 from algorithms.core.caching import cached_property
 from algorithms.core.data import Data
 from algorithms.core.model import Model
@@ -20,6 +20,7 @@ class KernelModel(Model):
 
     data: Data
     kernel: Kernel
+    C: float
     machines: tuple[Machine, ...]
 
     @cached_property
@@ -39,17 +40,13 @@ class KernelModel(Model):
     def probabilistic(self) -> bool:
         return False
 
-    @property
-    def rows_at_once(self) -> int:
-        return rows_for(len(self._support))
-
     def outputs(self, Z: Array) -> Array:
         return _column_per_class(
             self.kernel.sum_or_nan(Z, self.data.X[self._support], self._beta) + self._offsets
         )
 
     def check_formulas(self, Z: Array) -> None:
-        in_chunks(lambda rows: self.kernel(rows, self.data.X[self._support])[:, :0], Z, self.rows_at_once)
+        self.kernel.check(Z, self.data.X[self._support])
 
     def mesh_outputs(self, xs: Array, ys: Array) -> Array:
         points = self.data.X[self._support]

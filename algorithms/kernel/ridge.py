@@ -49,10 +49,6 @@ class BumpSum(Model):
         rows = self.order[: self.added]
         return self.data.X[rows], self.solution[rows]
 
-    @property
-    def rows_at_once(self) -> int:
-        return rows_for(self.added)
-
     def outputs(self, Z: Array) -> Array:
         return self.kernel.sum_or_nan(Z, *self._terms)[:, None]
 
@@ -60,7 +56,7 @@ class BumpSum(Model):
         return self.kernel.sum_on_mesh(*self._terms, xs, ys)[..., None]
 
     def check_formulas(self, Z: Array) -> None:
-        in_chunks(lambda rows: self.kernel(rows, self._terms[0])[:, :0], Z, self.rows_at_once)
+        self.kernel.check(Z, self._terms[0])
 
     def bumps(self, X: Array, most: int) -> tuple[Array, Array | None]:
         Z, (points, alphas) = self.standardised(X), self._terms

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import chain, islice, repeat
+from itertools import chain, repeat
 from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.core.arrays import ALL, Array, Rows, take
+from algorithms.core.interruption import checkpoint
 
 FEWEST_TO_SHRINK = 1_000  # points
 ROUNDS = (450, 300, 300, 600)  # pairs; later rounds are as long as the last
@@ -32,6 +33,7 @@ class Machine(NamedTuple):
     pair: tuple[int, int] | None = None
     moved: float = 0.0
     violation: float = 0.0
+    updates: int = 0  # the pairs that have been optimised
 
     @classmethod
     def at_zero(cls, signs: Array) -> "Machine":
@@ -55,15 +57,17 @@ class Machine(NamedTuple):
 
 
 def optimise(
-    machine: Machine, column: Callable[[int], Array], diagonal: Array, C: float, tolerance: float
+    machine: Machine, column: Callable[[int], Array], diagonal: Array, C: float, tolerance: float, unseen: int
 ) -> Iterator[Machine]:
     """Yield the machine after each pair. `column(i)` is k(x_i, every point), and `diagonal` k(x, x).
+
+    The machines before pair number `unseen` may be left out, but the last one never is.
 
     With many points, most β soon stay at a bound. Each round skips those points (this is called shrinking),
     and updates their residuals afterwards.
     """
     if len(diagonal) < FEWEST_TO_SHRINK:
-        yield from optimise_pairs(machine, column, diagonal, C, tolerance)
+        yield from optimise_pairs(machine, column, diagonal, C, tolerance, unseen)
         return
     residuals = machine.residuals()
     high, low = np.maximum(0, C * machine.signs), np.minimum(0, C * machine.signs)
@@ -75,7 +79,7 @@ def optimise(
         rows = np.flatnonzero((rising >= falling.min()) | (falling <= rising.max()))
         kept = rows if len(rows) < len(high) else ALL
         start = machine._replace(rising=rising[kept], falling=falling[kept], rows=kept)
-        for machine in islice(optimise_pairs(start, column, diagonal, C, tolerance), length):
+        for machine in optimise_pairs(start, column, diagonal, C, tolerance, unseen, start.updates + length):
             yield machine
         if len(rows) == len(high):
             residuals = machine.residuals()
@@ -86,17 +90,24 @@ def optimise(
 
 
 def optimise_pairs(
-    machine: Machine, column: Callable[[int], Array], diagonal: Array, C: float, tolerance: float
+    machine: Machine,
+    column: Callable[[int], Array],
+    diagonal: Array,
+    C: float,
+    tolerance: float,
+    unseen: int = 0,
+    until: float = inf,
 ) -> Iterator[Machine]:
     """Optimise the machine's `rows`. i and j index those rows; a and b index the same points in the data.
 
     At the optimum no β that can rise has a larger residual than one that can fall.
     """
-    signs, beta, rising, falling, rows, dual = machine[:6]
+    signs, _, _, _, rows, dual, pair, moved, violation, updates = machine
+    beta, rising, falling = machine.beta.copy(), machine.rising.copy(), machine.falling.copy()
     # Single numbers are quicker to read from lists, and NumPy is quicker with a 0-d array than a float.
     points, own, selves = (each[rows].tolist() for each in (np.arange(len(signs)), beta, diagonal))
     high, low = np.maximum(0, C * signs[rows]).tolist(), np.minimum(0, C * signs[rows]).tolist()
-    halves, scalar, gains = diagonal[rows] / 2, np.zeros(()), np.empty(len(points))
+    halves, scalar, work = diagonal[rows] / 2, np.zeros(()), np.empty(len(points))
     cached = lru_cache(maxsize=ROUND_BYTES // (16 * len(points)))
 
     @cached
@@ -110,30 +121,41 @@ def optimise_pairs(
         values[values < 5e-13] = 5e-13
         return np.sqrt(values, values)
 
-    while True:
+    def current() -> Machine:
+        arrays = beta.copy(), rising.copy(), falling.copy()
+        return Machine(signs, *arrays, rows, dual, pair, moved, violation, updates)
+
+    add, subtract, multiply, divide, shown = np.add, np.subtract, np.multiply, np.divide, updates
+    while updates < until:
         i = int(rising.argmax())
         scalar[()] = top = rising.item(i)
-        violation = top - falling.item(falling.argmin())
-        if not violation >= tolerance:
-            return
+        if not (widest := top - falling.item(falling.argmin())) >= tolerance:
+            break
         # Second-order choice: moving the pair (i, j) freely would gain gap² / (2 · curvature).
-        j = int(np.divide(np.subtract(scalar, falling, gains), root_half_curvatures(i), gains).argmax())
-        a, b, k_i, bottom = points[i], points[j], k(i), falling.item(j)
+        j = int(divide(subtract(scalar, falling, work), root_half_curvatures(i), work).argmax())
+        k_i, bottom = k(i), falling.item(j)
         curvature = max(selves[i] + selves[j] - 2.0 * k_i.item(j), 1e-12)
         room_a, room_b = high[i] - own[i], own[j] - low[j]
         scalar[()] = moved = min((top - bottom) / curvature, room_a, room_b)
 
-        beta = beta.copy()
+        a, b = pair = points[i], points[j]
         beta[a] = own[i] = beta_a = high[i] if moved == room_a else own[i] + moved
         beta[b] = own[j] = beta_b = low[j] if moved == room_b else own[j] - moved
-        change = k(j) - k_i
-        change *= scalar
+        change = multiply(subtract(k(j), k_i, work), scalar, work)
         at_i, at_j = top + change.item(i), bottom + change.item(j)
-        rising, falling = rising + change, np.add(falling, change, change)
+        add(rising, change, rising)
+        add(falling, change, falling)
         rising[i], falling[i] = at_i if beta_a < high[i] else -inf, at_i if beta_a > low[i] else inf
         rising[j], falling[j] = at_j if beta_b < high[j] else -inf, at_j if beta_b > low[j] else inf
         dual -= moved * (top - bottom - moved * curvature / 2)
-        yield Machine(signs, beta, rising, falling, rows, dual, (a, b), moved, violation)
+        violation, updates = widest, updates + 1
+        if updates >= unseen:
+            shown = updates
+            yield current()
+        elif not updates % 64:
+            checkpoint()
+    if updates > shown:
+        yield current()
 
 
 def _masked_residuals(residuals: Array, can_rise: Array, can_fall: Array) -> tuple[Array, Array]:

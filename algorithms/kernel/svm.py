@@ -1,7 +1,7 @@
 """The soft-margin support vector machine."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import lru_cache, partial
 
 import numpy as np
@@ -9,13 +9,16 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data
 from algorithms.core.editable import agrees, editable, runs_user_code
+from algorithms.core.interruption import checkpoint
 from algorithms.core.learner import FastForm
 from algorithms.core.settings import MAX_COUNT, MAX_NUMBER, setting
+from algorithms.core.skipping import is_watched
 from algorithms.core.step import Explanation, Outcome, Step, Steps
 from algorithms.core.tabular import TabularLearner
 from algorithms.kernel.model import KernelModel
 from algorithms.kernel.settings import KernelSettings
 from algorithms.kernel.smo import Machine, optimise, optimise_pairs
+from algorithms.kernel.warm_start import machines_near
 
 
 @editable()
@@ -95,6 +98,7 @@ class SupportVectorMachine(KernelSettings, TabularLearner):
     loss_caption = "Dual"
     rule = (smo_pair, smo)
     shows_negated_loss = True
+    starts_from_last_solution = True
     fast_form = FastForm(
         runs=(optimise, optimise_pairs),
         replaces=(smo_pair, smo),
@@ -137,22 +141,37 @@ class SupportVectorMachine(KernelSettings, TabularLearner):
         if not np.abs(diagonal).max() < 1e250:
             raise ValueError("The kernel overflows on these inputs. Standardise, or lower the degree.")
         note = self.kernel_note(data.X)
-        by_column = np.asfortranarray(data.X)
+        to_all = kernel.columns(data.X)
 
         @lru_cache(maxsize=CACHE_BYTES // (8 * data.n))
         def column(i: int) -> Array:
-            return kernel.of_one(data.X[i], by_column)
+            checkpoint()
+            return to_all(data.X[i])
 
         machines = [Machine.at_zero(signs) for signs in data.signs.T.copy()]
-        model = KernelModel(data.context, data, kernel, tuple(machines))
-        yield Step(model, model.measure, note=note)
+        model = KernelModel(data.context, data, kernel, self.C, tuple(machines))
+        # With an invalid kernel or the user's code, the result could depend on where the run starts.
+        has_one_optimum = not (note or (self.kernel == "poly" and self.coef0 < 0) or runs_user_code())
+        if (
+            start
+            and isinstance(start.model, KernelModel)
+            and start.model.data.d == data.d
+            and has_one_optimum
+        ):
+            machines = machines_near(start.model, model, column)
+            model = replace(model, machines=tuple(machines))
+        is_blank = not any(machine.dual for machine in machines)
+        yield Step(model, model.measure, note=note, restarted=start is not None and is_blank)
 
-        solve, setbacks = optimise_by_rule if runs_user_code() else optimise, 0
-        turns = deque(enumerate(solve(m, column, diagonal, self.C, self.tolerance) for m in machines))
-        updates = 0
-        while turns:
-            index, solver = turns.popleft()
-            if (improved := next(solver, None)) is None:
+        # Up to an equal share of the step limit, the order of the machines' turns makes no difference.
+        unseen = 0 if is_watched() else self.max_steps // len(machines)
+        solve = optimise_by_rule if runs_user_code() else partial(optimise, unseen=unseen)
+        solvers = {at: solve(m, column, diagonal, self.C, self.tolerance) for at, m in enumerate(machines)}
+        updates = setbacks = 0
+        while solvers:
+            index = min(solvers, key=lambda at: machines[at].updates)
+            if (improved := next(solvers[index], None)) is None:
+                del solvers[index]
                 continue
             if updates == self.max_steps:
                 return Outcome("stopped", "It reached the step limit. Lower C, or switch Standardise on.")
@@ -160,10 +179,13 @@ class SupportVectorMachine(KernelSettings, TabularLearner):
                 setbacks += 1
                 if setbacks > MAX_SETBACKS:
                     return Outcome("stopped", "The code's steps keep failing to lower the objective.")
-            machines[index], updates = improved, updates + 1
-            turns.append((index, solver))
-            model = KernelModel(data.context, data, kernel, tuple(machines))
-            yield Step(model, model.measure, partial(_explanation, model, improved), note=note)
+            pairs = improved.updates - machines[index].updates
+            machines[index], updates = improved, updates + pairs
+            model = KernelModel(data.context, data, kernel, self.C, tuple(machines))
+            latest = max(reversed(machines), key=lambda machine: machine.updates)
+            yield Step(
+                model, model.measure, partial(_explanation, model, latest), note=note, skipped=pairs - 1
+            )
         return Outcome("converged", "No pair of points can improve the margin.")
 
     def closing_note(self, data: Data, step: Step) -> str:

@@ -32,6 +32,9 @@ class TypedKernel(Kernel):
             found = in_chunks(sums, A, rows_for(len(points) * len(self.formula.nodes)))
         return np.where(np.isfinite(found), found, np.nan)
 
+    def check(self, A: Array, points: Array) -> None:
+        in_chunks(lambda rows: self(rows, points)[:, :0], A, rows_for(len(points)))
+
     def sum_on_mesh(self, points: Array, weights: Array, xs: Array, ys: Array) -> Array:
         return self.sum_or_nan(mesh(xs, ys), points, weights).reshape(len(ys), len(xs))
 
