@@ -13,6 +13,7 @@ from algorithms.core.capabilities import Profile
 from algorithms.core.data import Data, per_class
 from algorithms.core.model import Model
 from algorithms.core.settings import Positives, setting
+from algorithms.core.skipping import is_watched
 from algorithms.core.step import Explanation, Outcome, Step, Steps
 from algorithms.core.tabular import WithCosts
 
@@ -47,7 +48,7 @@ class SharePosterior(Model):
         return expected_shares(self.prior, self.counts)
 
     def outputs(self, Z: Array) -> Array:
-        return np.tile(self.shares, (len(Z), 1))
+        return self.shares[None].repeat(len(Z), axis=0)
 
     def beliefs(self) -> list[Profile]:
         """One share of a Dirichlet has a Beta distribution: that class's count against all the others'."""
@@ -91,9 +92,17 @@ class ClassShares(WithCosts):
             count = len(self.prior_counts) or 2
             context = replace(context, classes=np.arange(count), costs=self.class_costs(count))
         prior = per_class(self.prior_counts, count, "prior_counts") if self.prior_counts else np.ones(count)
-        for seen, counts in enumerate(count_labels(data.y, count)):
+
+        def step(counts: Array, seen: int, skipped: int = 0) -> Step:
             model = SharePosterior(context, prior, counts)
-            yield Step(model, explain=partial(_explanation, model, data, seen))
+            return Step(model, explain=partial(_explanation, model, data, seen), skipped=skipped)
+
+        updates = count_labels(data.y, count)
+        yield step(next(updates), 0)
+        if is_watched():
+            yield from (step(counts, seen) for seen, counts in enumerate(updates, 1))
+        elif data.n:
+            yield step(np.bincount(data.y, minlength=count).astype(float), data.n, data.n - 1)
         return Outcome(
             "converged", "Every label is counted." if data.n else "This is the prior. Add a point."
         )

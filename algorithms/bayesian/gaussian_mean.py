@@ -12,6 +12,7 @@ from algorithms.core.capabilities import Profile
 from algorithms.core.data import Data
 from algorithms.core.model import Model
 from algorithms.core.settings import Numbers, Positives, setting
+from algorithms.core.skipping import numbers_to_show
 from algorithms.core.step import Explanation, Outcome, Step, Steps
 from algorithms.core.tabular import TabularLearner
 from algorithms.generative.gaussians import log_densities
@@ -115,9 +116,14 @@ class GaussianMean(TabularLearner):
         identity, spread = np.eye(data.d), np.broadcast_to(self.known_spread, data.d)
         noise = np.outer(spread, spread) * np.where(identity, 1.0, self.known_correlation)
         prior = np.broadcast_to(self.prior_mean, data.d), self.prior_spread**2 * identity
-        for seen, summed in enumerate(np.vstack([np.zeros(data.d), data.X.cumsum(axis=0)])):
+        summed = np.zeros(data.d)
+        for skipped, seen in numbers_to_show(data.n):
+            if seen == data.n:  # watched or not, the result is computed in one way, and so rounded alike
+                summed = np.ones(data.n) @ data.X
+            elif seen:
+                summed = summed + data.X[seen - 1]
             model = MeanPosterior(data.context, *prior, noise, seen, summed)
-            yield Step(model, explain=partial(_explanation, model, data))
+            yield Step(model, explain=partial(_explanation, model, data), skipped=skipped)
         return Outcome(
             "converged",
             "The posterior includes every point." if data.n else "This is the prior. Add a point.",

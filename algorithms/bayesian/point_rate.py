@@ -12,6 +12,7 @@ from algorithms.core.capabilities import Profile
 from algorithms.core.data import Data
 from algorithms.core.model import Model
 from algorithms.core.settings import setting
+from algorithms.core.skipping import numbers_to_show
 from algorithms.core.step import Explanation, Outcome, Step, Steps
 from algorithms.core.tabular import TabularLearner
 
@@ -86,12 +87,16 @@ class PointRate(TabularLearner):
         if data.d != 2:
             raise ValueError(f"The cells divide a plane, so X needs 2 columns, not {data.d}.")
         xs, ys = (self._edges(column) for column in data.X.T)
-        counts = np.histogram2d(data.X[:, 1], data.X[:, 0], (ys, xs))[0].astype(int).ravel()
-        for seen in range(len(counts) + 1 if data.n else 1):
+        # The number of inner edges at or below a coordinate is its cell's column or row.
+        columns, rows = (
+            (data.X[:, axis] >= edges[1:-1, None]).sum(axis=0) for axis, edges in enumerate((xs, ys))
+        )
+        counts = np.bincount(rows * self.cells + columns, minlength=self.cells**2)
+        for skipped, seen in numbers_to_show(len(counts) if data.n else 0):
             model = RatePosterior(data.context, self.prior_shape, self.prior_rate, (xs, ys), counts, seen)
             latest = {"count in this cell": int(counts[seen - 1])} if seen else {}
             facts = {"cells seen": seen, **latest, "a": model.posterior()[0], "b": model.posterior()[1]}
-            yield Step(model, explain=partial(Explanation, facts))
+            yield Step(model, explain=partial(Explanation, facts), skipped=skipped)
         return Outcome("converged", "Every cell is counted." if data.n else "This is the prior. Add a point.")
 
     def _edges(self, column: Array) -> Array:

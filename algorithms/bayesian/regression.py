@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 
 from algorithms.bayesian.beliefs import CANVAS_SPAN, gaussian_belief
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, rows_for
 from algorithms.core.caching import cached_property
 from algorithms.core.capabilities import Profile
 from algorithms.core.data import Data
+from algorithms.core.interruption import checkpoint
 from algorithms.core.learner import FastForm
 from algorithms.core.model import Model
 from algorithms.core.settings import setting
+from algorithms.core.skipping import numbers_to_show
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
 from algorithms.descent import losses
 from algorithms.diagnosis import Diagnosis
@@ -36,17 +37,23 @@ def weight_posteriors(X: Array, y: Array, alpha: float, beta: float) -> Iterator
         yield S @ pull, S
 
 
-def triangular_roots(X: Array, y: Array, alpha: float, beta: float) -> Iterator[Array]:
-    """Yield the prior, then each posterior, as the triangular matrix [[R, Rm], [0, r]] with RᵀR = S⁻¹.
+def with_points(triangle: Array, X: Array, y: Array, beta: float) -> Array:
+    """Add points to a posterior, which is kept as the triangular matrix [[R, Rm], [0, r]] with RᵀR = S⁻¹.
 
     A point is one more row under the triangle, and a QR factorisation makes it a triangle again.
     """
-    triangle = np.diag([*[np.sqrt(alpha)] * X.shape[1], 0.0])
-    yield triangle
-    for x, target in zip(X, y, strict=True):
-        row = np.sqrt(beta) * np.append(x, target)
-        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, row]), mode="r"))
-        yield triangle
+    size = max(rows_for(8 * len(triangle)), len(triangle))
+    for first in range(0, len(X), size):
+        checkpoint()
+        part, top = slice(first, first + size), len(triangle)
+        rows = np.empty((top + len(y[part]), top), order="F")  # the order in which QR works
+        rows[:top], rows[top:, :-1], rows[top:, -1] = (
+            triangle,
+            np.sqrt(beta) * X[part],
+            np.sqrt(beta) * y[part],
+        )
+        triangle = np.asarray(np.linalg.qr(rows, mode="r"))
+    return triangle
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +72,9 @@ class WeightPosterior(Model):
 
     @cached_property
     def _root(self) -> Array:
-        """R⁻¹, so that S = root · rootᵀ."""
-        return np.asarray(np.linalg.inv(self.triangle[:-1, :-1]))
+        """R⁻¹, so that S = root · rootᵀ. QR chooses the sign of each row, which must not affect the draws."""
+        R = self.triangle[:-1, :-1]
+        return np.asarray(np.linalg.inv(R) * np.sign(R.diagonal()))
 
     @cached_property
     def mean(self) -> Array:
@@ -147,7 +155,7 @@ class BayesianRegression(FeatureSettings):
     scales_target = True
     rule = (weight_posteriors,)
     fast_form = FastForm(
-        runs=(triangular_roots,),
+        runs=(with_points,),
         replaces=(weight_posteriors,),
         reason="It keeps a square root of the precision, which loses half as many digits to rounding.",
         name="more accurate form",
@@ -178,11 +186,15 @@ class BayesianRegression(FeatureSettings):
         span = 2.0 if self.standardize else CANVAS_SPAN
         features = self.feature_map(data.X, (-span, span) if (np.abs(data.X) <= 1.5 * span).all() else None)
         design = features.design(data.X)
-        triangles = triangular_roots(design, data.y, self.alpha, self.beta)
-        prior = next(triangles)
-        for seen, (earlier, triangle) in enumerate(pairwise(chain([prior, prior], triangles))):
+        triangle = prior = np.diag([*[np.sqrt(self.alpha)] * design.shape[1], 0.0])
+        for skipped, seen in numbers_to_show(data.n):
+            earlier, latest = triangle, slice(max(seen - 1, 0), seen)
+            if seen == data.n:  # watched or not, the result is computed in one way, and so rounded alike
+                earlier = with_points(prior, design[:-1], data.y[:-1], self.beta)
+            triangle = with_points(earlier, design[latest], data.y[latest], self.beta)
             model = WeightPosterior(data.context, features, triangle, self.alpha, self.beta, seen, self.seed)
-            yield Step(model, partial(_measure, model), partial(_explanation, model, data, design, earlier))
+            explain = partial(_explanation, model, data, design, earlier)
+            yield Step(model, partial(_measure, model), explain, skipped=skipped)
         return Outcome(
             "converged",
             "The posterior includes every point." if data.n else "This is the prior. Add a point.",

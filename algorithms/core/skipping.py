@@ -49,3 +49,12 @@ def updates_to_show(updates: Iterable[T]) -> Iterator[tuple[int, T]]:
         checkpoint()
     if last is not None:
         yield last
+
+
+def numbers_to_show(last: int) -> Iterator[tuple[int, int]]:
+    """Like `updates_to_show`, for a learner that can make any step from its number, 0 to `last`."""
+    yield 0, 0
+    if is_watched():
+        yield from ((0, number) for number in range(1, last + 1))
+    elif last:
+        yield last - 1, last

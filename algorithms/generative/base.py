@@ -7,11 +7,11 @@ import numpy as np
 
 from algorithms.core.arrays import Array, centre
 from algorithms.core.capabilities import Profile
-from algorithms.core.data import Data, per_class, spread
+from algorithms.core.data import Data, largest_size, per_class, spread
 from algorithms.core.settings import Positives, setting
 from algorithms.core.step import ClassText, Explanation, Step
 from algorithms.core.tabular import OneShot, WithCosts
-from algorithms.generative.gaussians import Gaussians, widened
+from algorithms.generative.gaussians import Gaussians, all_variances_exceed, widened
 
 BAYES_RULE = r"p(k \mid x) = \frac{\pi_k\, p(x \mid k)}{\sum_j \pi_j\, p(x \mid j)}"
 
@@ -40,9 +40,11 @@ class Generative(OneShot, WithCosts):
 
     def gaussian_step(self, data: Data, means: Array, covariances: Array, kind: type[ClassGaussians]) -> Step:
         # A single point, or points on a line, have zero variance in some direction, and so no density.
-        wider, flat = widened(covariances, spread(data.X), below=1e-12, to=0.01)
+        wider, note = covariances, ""
+        if not all_variances_exceed(covariances, 1e-10 * max(largest_size(data.X), 1) ** 2):
+            wider, flat = widened(covariances, spread(data.X), below=1e-12, to=0.01)
+            note = _note_on_widening(data, wider - covariances) if flat.any() else ""
         model = kind(data.context, self.class_priors(data), means, wider)
-        note = _note_on_widening(data, wider - covariances) if flat.any() else ""
         return Step(model, explain=partial(_explanation, model), note=note)
 
 

@@ -22,7 +22,7 @@ def class_gaussians(X: Array, y: Array) -> tuple[Array, Array]:
     """
     means, covariances = [], []
     for k in range(y.max() + 1):
-        points = X[y == k]
+        points = X[y == k].copy(order="F")  # stored column by column, which is quicker
         means.append(points[0] + (points - points[0]).mean(axis=0))  # the mean, exact for a constant feature
         deviations = points - means[k]
         covariances.append(deviations.T @ deviations / len(points))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Array, rows_for, softmax, total
+from algorithms.core.arrays import Array, rows_for, softmax
 from algorithms.core.caching import cached_property
 from algorithms.core.capabilities import Curve, Profile
 from algorithms.core.model import Model
@@ -23,11 +23,10 @@ def log_densities(X: Array, means: Array, covariances: Array, whiteners: Array |
     """
     if whiteners is None:
         whiteners = np.linalg.inv(np.linalg.cholesky(covariances))
-    logs = np.empty((len(X), len(means)))
-    for k, whitener in enumerate(whiteners):
-        whitened = (X - means[k]) @ whitener.T
-        logs[:, k] = -0.5 * total(whitened * whitened) + np.log(np.diag(whitener)).sum()
-    return np.asarray(logs - X.shape[1] / 2 * np.log(2 * np.pi))
+    whitened = whiteners @ (np.ascontiguousarray(X.T) - means[:, :, None])  # (k, d, n)
+    squares = np.einsum("kdn,kdn->kn", whitened, whitened)
+    heights = np.log(whiteners.diagonal(axis1=1, axis2=2)).sum(axis=1) - X.shape[1] / 2 * np.log(2 * np.pi)
+    return np.asarray(heights - 0.5 * squares.T)
 
 
 def normal_density(xs: Array, mean: float, variance: float) -> Array:
@@ -39,12 +38,23 @@ def places_for_bells(means: Array, deviations: Array) -> Array:
     return np.unique(means + np.outer(np.linspace(-4, 4, 81), deviations))
 
 
+def all_variances_exceed(covariances: Array, least: float) -> bool:
+    """Whether they do so in every direction. This test is quicker than finding the eigenvalues."""
+    try:
+        np.linalg.cholesky(covariances - least * np.eye(covariances.shape[-1]))
+    except np.linalg.LinAlgError:
+        return False
+    return True
+
+
 def widened(covariances: Array, unit: Array, below: float, to: float) -> tuple[Array, Array]:
     """Raise every variance that is under `below` to `to`, both measured in `unit`², (d,).
 
     Returns the covariances and, for each, whether it was changed.
     """
     units = np.outer(unit, unit)
+    if all_variances_exceed(covariances / units, 2 * below):
+        return covariances, np.zeros(len(covariances), bool)
     variances, axes = np.linalg.eigh(covariances / units)
     flat = variances < below
     mended = (axes * np.where(flat, to, variances)[:, None, :]) @ axes.transpose(0, 2, 1) * units

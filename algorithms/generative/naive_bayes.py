@@ -25,7 +25,7 @@ def means_and_variances(X: Array, y: Array) -> tuple[Array, Array]:
     """
     means, variances = [], []
     for k in range(y.max() + 1):
-        points = X[y == k]
+        points = X[y == k].copy(order="F")  # stored column by column, which is quicker
         means.append(points[0] + (points - points[0]).mean(axis=0))  # the mean, exact for a constant feature
         deviations = points - means[k]
         variances.append(np.diag(deviations.T @ deviations) / len(points))

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from algorithms.core.arrays import Array, log_sum_exp, rows_for
+from algorithms.core.arrays import Array, rows_for
 from algorithms.core.data import Data, spread
 from algorithms.core.editable import editable, runs_user_code
 from algorithms.core.interruption import checkpoint
@@ -43,19 +43,23 @@ def m_step(X: Array, r: Array) -> tuple[Array, Array, Array]:
     mass, means, covariances = r.sum(axis=0), [], []
     for k in range(len(mass)):
         means.append(r[:, k] @ X / mass[k])
-        covariances.append(((X - means[k]).T * r[:, k]) @ (X - means[k]) / mass[k])
+        deviations = X - means[k]
+        covariances.append((deviations.T * r[:, k]) @ deviations / mass[k])
     return mass / len(X), np.array(means), np.array(covariances)
 
 
 def e_step_in_parts(X: Array, priors: Array, means: Array, covariances: Array) -> tuple[Array, Array]:
     """`e_step` in parts, which stay in the processor's cache and let the work be interrupted."""
-    r, log_density, size = np.empty((len(X), len(priors))), np.empty(len(X)), rows_for(means.size)
+    whiteners, size = np.linalg.inv(np.linalg.cholesky(covariances)), rows_for(4 * means.size)
+    r, log_density = np.empty((len(X), len(priors)), order="F"), np.empty(len(X))
     for first in range(0, len(X), size):
         checkpoint()
         part = slice(first, first + size)
-        log_joint = np.log(priors) + log_densities(X[part], means, covariances)
-        log_density[part] = log_sum_exp(log_joint)
-        r[part] = np.exp(log_joint - log_density[part, None])
+        log_joint = np.log(priors) + log_densities(X[part], means, covariances, whiteners)
+        top = log_joint.max(axis=1, keepdims=True)
+        joint = np.exp(log_joint - top)
+        density = joint.sum(axis=1, keepdims=True)
+        r[part], log_density[part] = joint / density, (top + np.log(density))[:, 0]
     return r, log_density
 
 
@@ -124,7 +128,8 @@ class GaussianMixture(Clustering):
     def _em(
         self, data: Data, means: Array, covariances: Array | None = None, priors: Array | None = None
     ) -> Steps:
-        X, unit = data.X, spread(data.X)
+        X = np.asfortranarray(data.X)  # NumPy is quicker along a long column than along many short rows
+        unit = spread(X)
         if covariances is None:
             covariances = np.tile(np.diag(unit**2) / self.k**2, (self.k, 1, 1))
         priors = np.full(self.k, 1 / self.k) if priors is None else priors

@@ -9,7 +9,8 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.capabilities import Curve, Profile
 from algorithms.core.data import Data
-from algorithms.core.editable import editable
+from algorithms.core.editable import editable, runs_user_code
+from algorithms.core.learner import FastForm
 from algorithms.core.model import Model
 from algorithms.core.settings import MAX_COUNT, setting
 from algorithms.core.step import Explanation, Step, known_loss
@@ -28,6 +29,27 @@ def principal_axes(X: Array) -> tuple[Array, Array, Array]:
     centred = np.vstack([X - mean, np.zeros((d, d))])  # the zeros give d axes even for fewer points
     _, singular_values, axes = np.linalg.svd(centred, full_matrices=False)
     return mean, axes, singular_values**2 / n
+
+
+def axes_of_covariance(X: Array) -> tuple[Array, Array, Array]:
+    """`principal_axes` for many points: the axes are also the eigenvectors of the covariance matrix.
+
+    That loses digits where a variance is tiny or two are almost equal, so the plain rule then takes over.
+    """
+    if len(X) < max(MANY_POINTS, X.shape[1]):
+        return principal_axes(X)
+    centred = np.subtract(X, X[0], order="F" if X.shape[1] < 8 else "C")
+    shift = np.ones(len(X)) @ centred / len(X)
+    centred -= shift
+    variances, vectors = np.linalg.eigh(centred.T @ centred / len(X))
+    sizes = np.sort(np.abs(vectors), axis=0)
+    has_no_clear_sign = (np.diff(sizes[-2:], axis=0) < 1e-9).any()  # an axis's largest entry is made positive
+    if has_no_clear_sign or np.diff(variances, prepend=0).min() <= 1e-6 * variances[-1]:
+        return principal_axes(X)
+    return X[0] + shift, vectors.T[::-1].copy(), variances[::-1]
+
+
+MANY_POINTS = 1_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +111,7 @@ class PrincipalComponents(OneShot):
     main_settings = ("components",)
     loss_name = "Reconstruction error"
     rule = (principal_axes,)
+    fast_form = FastForm((axes_of_covariance,), (), "With many points, it decomposes only a d × d matrix.")
 
     components: int = setting(1, "Components", "How many axes to keep.", ge=1, le=MAX_COUNT, slider=(1, 2))
 
@@ -97,7 +120,7 @@ class PrincipalComponents(OneShot):
             raise ValueError(
                 f"components is {self.components}, but the points have only {data.d} coordinates."
             )
-        mean, axes, variances = principal_axes(data.X)
+        mean, axes, variances = (principal_axes if runs_user_code() else axes_of_covariance)(data.X)
         axes *= np.sign(axes[np.arange(data.d), np.abs(axes).argmax(axis=1)])[:, None]
         model = Projection(data.context, mean, axes, np.maximum(variances, 0), self.components)
         facts = {"mean": mean, "axes": axes, "variances": model.variances, "shares": model.shares}

@@ -7,6 +7,8 @@ from scipy import stats
 from sklearn.linear_model import Ridge
 
 from algorithms.catalogue import create
+from algorithms.core.learner import last
+from algorithms.core.skipping import result_of
 from tests.algorithms.examples import blobs, final, learned, places, wave
 
 
@@ -92,3 +94,12 @@ def test_each_cell_adds_its_count_to_the_shape_and_one_to_the_rate():
 
 def test_points_beyond_the_first_view_are_all_counted():
     assert learned("point-rate", blobs()[0] * [100, 0] + [0, 1e30])["counts"].sum() == 60
+
+
+@pytest.mark.parametrize("n", [1, 2, 9, 9000])
+def test_fit_draws_the_same_curves_as_a_watched_run_and_explains_the_same_last_point(n):
+    (X, y), learner = wave(n), create("bayesian-regression")
+    watched, skipped = last(learner.train(X, y)), result_of(learner.train(X, y)).step
+    assert_allclose(skipped.model.sampled_curves(X[:5], 3), watched.model.sampled_curves(X[:5], 3))
+    for name, value in watched.explain().facts.items():
+        assert_allclose(skipped.explain().facts[name], value, atol=1e-12)

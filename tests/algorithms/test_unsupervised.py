@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from algorithms.catalogue import create
+from algorithms.unsupervised.pca import axes_of_covariance, principal_axes
 from tests.algorithms.examples import blobs, final, learned
 
 clicks = st.lists(st.tuples(st.integers(-5, 5), st.integers(-5, 5)), min_size=1, max_size=25)
@@ -88,3 +89,13 @@ def test_the_first_component_of_a_line_is_the_line(standardize):
     found = learned("pca", np.outer(np.arange(5), [3, 4]) + 7, standardize=standardize)
     assert_allclose([found["components"][0], found["mean"]], [[0.6, 0.8], [13, 15]])
     assert_allclose(found["variance_explained"], 1)
+
+
+@pytest.mark.fast_form("pca")
+@pytest.mark.parametrize("scales", [(3, 1), (1e5, 1, 1e-5), (1, 0), tuple(range(1, 13))])
+def test_the_axes_of_many_points_are_those_of_the_plain_rule(scales):
+    X = np.random.default_rng(0).normal(size=(1500, len(scales))) * scales + 1e6
+    (mean, axes, variances), fast = principal_axes(X), axes_of_covariance(X)
+    assert_allclose(fast[0], mean, rtol=1e-14)
+    assert_allclose(np.abs(fast[1] @ axes.T), np.eye(len(scales)), atol=1e-9)
+    assert_allclose(fast[2], variances, rtol=1e-9)
