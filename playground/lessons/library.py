@@ -30,6 +30,7 @@ CHAPTERS = {  # by the number of its first lesson
     53: "States and codes",
     56: "More on fitting and judging",
     61: "Problem sets",
+    80: "Ordered classes",
 }
 
 

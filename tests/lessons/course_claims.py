@@ -1,4 +1,4 @@
-"""The lessons on kernel regression, calibration, GANs, batch normalisation and double descent."""
+"""The lessons numbered 56 to 60, and the one on ordered classes."""
 
 import numpy as np
 from pytest import approx
@@ -7,8 +7,9 @@ from algorithms.evaluation.calibration import calibration_curve
 from algorithms.evaluation.roc import Counts
 from algorithms.network.backpropagation import forward
 from algorithms.network.inspection import flow
+from playground.workbenches.points import sources
 from playground.workbenches.points.class_scores import class_scores
-from tests.lessons.claims import claim
+from tests.lessons.claims import claim, solved
 from tests.lessons.playing import play
 
 
@@ -97,6 +98,7 @@ def calibration_5(page):
     assert west.recall == approx(east.recall, abs=0.02)
     assert west.false_positive_rate == approx(east.false_positive_rate, abs=0.1)
     assert west.precision < east.precision - 0.25
+    assert solved("calibration", 5).measure("train_group_error") > page.measure("train_group_error")
 
 
 @claim
@@ -186,3 +188,35 @@ def double_descent_3(page):
 @claim
 def double_descent_4(page):
     assert page.test_error > 1000 and page.learner.degree == 7
+
+
+@claim
+def ordered_classes_1(page):
+    page.answers(str(len(page.model.vector)))
+    weights = np.array(page.beside(1).model.parameters()["weights"])
+    assert weights.shape == (4, 2) and np.ptp(np.arctan2(*np.diff(weights, axis=0).T)) > 0.03
+
+
+@claim
+def ordered_classes_2(page):
+    page.answers("Ordinal regression")
+    softmax = page.beside(1)
+    assert len(page.training.X) == 21 and softmax.train_error < page.train_error
+    assert page.test_error < softmax.test_error - 0.05
+    others = [
+        page.on(sources.change_recipe(page.scene, page.scene.recipe._replace(seed=s))) for s in range(1, 7)
+    ]
+    gains = [each.beside(1).test_error - each.test_error for each in others]
+    assert min(gains) < 0 < np.mean(gains)
+
+
+@claim
+def ordered_classes_3(page):
+    assert list(page.scene.class_names) == sorted(page.scene.class_names) and page.train_error > 0.4
+    assert page.set(ranks=[1, 3, 2, 4]).train_error == solved("ordered-classes", 3).train_error
+
+
+@claim
+def ordered_classes_4(page):
+    page.answers("Softmax")
+    assert page.train_error > 2 * page.beside(1).train_error

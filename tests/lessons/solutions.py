@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.evaluation.active import least_sure
+from playground.workbenches.points.scene import Groups
 from playground.workbenches.worlds.graphs.edits import choose_action
 
 
@@ -71,6 +72,8 @@ SOLUTIONS = {
     ("adversarial-training", 3): lambda page: page.set(discriminator_speed=3.0),
     ("batch-normalisation", 4): lambda page: page.set(batch_size=20),
     ("double-descent", 4): lambda page: page.set(l2=0.1),
+    ("calibration", 5): lambda page: page.on(replace(page.scene, groups=Groups("Town", (("West", 0.15),)))),
+    ("ordered-classes", 3): lambda page: page.set(ranks=[4, 2, 3, 1]),
     ("bayes", 5): lambda page: page.set(degree=3),
     ("few-labels", 3): lambda page: page.set(k=10),
     ("few-labels", 5): lambda page: ask_for_labels(page, 8),

@@ -8,12 +8,13 @@ import pytest
 
 from playground.lessons import code_cases
 from playground.lessons.formula_answers import judge_formula
+from playground.lessons.giveaways import broken_seal
 from playground.lessons.hand_in import hand_in_bytes
 from playground.lessons.lesson import FormulaQuestion
 from playground.lessons.marking import Marker
 from playground.lessons.rules import opening_scene
 from playground.lessons.work import Work
-from playground.workbench.model_edits import change_settings, set_code
+from playground.workbench.model_edits import set_code
 from tests.lessons.playing import LESSONS, PROBLEM_SETS, Played
 from tests.lessons.problem_set_answers import ANSWERS
 
@@ -28,6 +29,21 @@ def agrees(question, computed):
     return judge_formula(numbers, text) == (True, "")
 
 
+def attempt(page, settings):
+    start = Played(page, opening_scene(page))
+    return start.add(settings["add"]) if "add" in settings else start.supposing(**settings)
+
+
+@pytest.mark.parametrize("key", PROBLEM_SETS)
+def test_an_experiment_is_not_solved_by_a_new_seed_or_by_one_slider_at_its_end(key):
+    page = LESSONS[key].pages[3]
+    described = page.scene.models[0].learner.describe()
+    offered = [name.removeprefix("setting:") for name in page.content.controls if "setting:" in name]
+    tries = [{name: end} for name in offered for end in described[name].slider or ()]
+    assert [each for each in [{"seed": 1}, *tries] if attempt(page, each).solved] == []
+    assert not any(broken_seal(LESSONS[key].pages, at) for at in range(5))
+
+
 @pytest.mark.parametrize("key", PROBLEM_SETS)
 def test_right_work_earns_every_mark_and_untouched_work_earns_none(key, tmp_path, monkeypatch):
     monkeypatch.setattr(code_cases, "HIDDEN_SEEDS", code_cases.HIDDEN_SEEDS[:1])  # for speed
@@ -39,7 +55,7 @@ def test_right_work_earns_every_mark_and_untouched_work_earns_none(key, tmp_path
         Work(choice=predict.content.options.index(answers.shown(Played(predict, predict.scene)))),
         Work(formula=derive.content.formula.answer),
         Work(set_code(code.scene, 0, code_cases.solution_text(code))),
-        Work(change_settings(experiment.scene, 0, **answers.settings)),
+        Work(attempt(experiment, answers.settings).scene),
         Work(text="An answer for the lecturer to read."),
     ]
     untouched = [Work(opening_scene(page)) for page in lesson.pages]

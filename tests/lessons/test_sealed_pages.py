@@ -48,6 +48,15 @@ TRIALS = {
     ("kernel-smoothing", 3): settings(bandwidth=[0.05, 0.1, 0.2, 0.4, 0.8, 2.0]),
     ("calibration", 3): settings(k=[3, 9, 15, 25, 41]),
     ("double-descent", 4): settings(l2=[1e-4, 1e-3, 0.01, 0.1, 1.0]),
+    ("set-features", 4): settings(formulas=["x1^2 + x2^2", "x1; x1^2 + x2^2", "x1; x2; x1^2 + x2^2"]),
+    ("set-margins", 4): settings(C=[1.0, 100.0], gamma=[0.3, 1.0, 3.0, 10.0]),
+    ("set-regression", 4): settings(degree=[3, 5, 7, 9], l2=[0.0, 0.001, 0.01]),
+    ("set-kernel-regression", 4): settings(degree=[0, 1], bandwidth=[0.2, 0.3, 0.4, 0.5, 0.7]),
+    ("set-networks", 4): settings(hidden=[[2], [3]], learning_rate=[0.01, 0.1, 1.0]),
+    ("set-sequences", 4): settings(order=[3, 4, 5], smoothing=[0.001, 0.01, 0.1]),
+    ("set-recommenders", 4): settings(factors=[2, 3, 6], l2=[0.1, 1.0, 3.0]),
+    ("set-non-parametric", 4): settings(max_depth=[2, 6, 12], min_leaf=[1, 5, 10, 20]),
+    ("set-representation", 4): settings(hidden=[[16], [64]], activation=["identity", "relu"]),
 }
 
 
@@ -85,7 +94,9 @@ def test_the_best_validation_figure_meets_the_goal_and_passes_the_test(key, numb
     assert all(passes(trial) for figure, trial in tried(key, number) if figure == best)
 
 
-@pytest.mark.parametrize(("key", "number"), [("factors", 6), ("regularisation", 5), ("boosting", 5)])
+@pytest.mark.parametrize(
+    ("key", "number"), [("factors", 6), ("regularisation", 5), ("boosting", 5), ("set-non-parametric", 4)]
+)
 def test_any_validation_figure_that_meets_the_goal_passes_the_test(key, number):
     verdicts = [passes(trial) for figure, trial in tried(key, number) if figure <= 0]
     assert verdicts and all(verdicts)
