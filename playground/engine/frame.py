@@ -27,6 +27,7 @@ class Frame:
     ancestry: Ancestry
     is_before_edit: bool  # the run is rewound to a step that had other data or settings
     avoided_leak: bool
+    is_preview: bool = False  # `step` is the last step, but the run has not reached it yet
 
     @classmethod
     def of(cls, run: Run, picture: Any, settled: bool = True, commands_obeyed: int = 0) -> "Frame":

@@ -31,6 +31,7 @@ class Job:
     approach: Approach
     sparseness: float = 0.01  # the gap between samples, as a share of the steps so far
     continues_gesture: bool = False
+    starts_from_last_solution: bool = False  # given a step, `begin` reaches the same result sooner
     replacement: AnyStep | None = None  # resume from this instead, as a step of its own
     split: Callable[[], Split] = Split  # called only if the run resumes
     first_number: int = 0  # these three are for a job that begins with a saved model

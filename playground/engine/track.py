@@ -42,6 +42,12 @@ class Track:
     def shows_restored(self) -> bool:
         return self.restored is not None and self.version == self.began_at
 
+    def receive(self, frame: Frame) -> None:
+        self.frame, self.announced, known = frame, False, self.furthest
+        is_further = known is None or known.version != frame.version or frame.number >= known.number
+        if is_further and not frame.is_preview:
+            self.furthest = frame
+
     def unrepeatable(self) -> Snapshot | None:
         """Return a snapshot of the model that is shown, or None if Restart would give the same model."""
         frame = self.frame

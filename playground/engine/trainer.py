@@ -14,8 +14,9 @@ from playground.engine import schedule
 from playground.engine.frame import Frame
 from playground.engine.interpreter import collect_garbage
 from playground.engine.pace import MAX_SPEED
+from playground.engine.preview import Previewer
 from playground.engine.run import Job, Run
-from playground.engine.schedule import FLAT_OUT_INTERVAL, PAINT_TIME, Draw, Situation
+from playground.engine.schedule import EDIT_BUDGET, FLAT_OUT_INTERVAL, PAINT_TIME, Draw, Situation
 from playground.engine.schedule import FRAME_INTERVAL as FRAME_INTERVAL
 from playground.engine.timeline import HISTORY_BYTES
 from playground.engine.turn_lock import TURN_LOCK
@@ -43,7 +44,7 @@ class Trainer(WorkerThread):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._runs = 1
-        self._run = Run()
+        self._run, self._previewer = Run(), Previewer()
         self._commands: deque[Job | Callable[[Run], object]] = deque()
         self._painter: Painter | None = None
         self._in_flight = self._dirty = self._refining = False
@@ -59,9 +60,8 @@ class Trainer(WorkerThread):
     def load(self, job: Job, painter: Painter) -> None:
         self._told += 2
         self._commands.extend([lambda run: setattr(self, "_painter", painter), job])
-        self._give_up_at = min(
-            self._give_up_at, self._heard_at + (DRAG_PATIENCE if job.continues_gesture else 0)
-        )
+        is_patient = job.continues_gesture and not self._previewer.is_shown
+        self._give_up_at = min(self._give_up_at, self._heard_at + (DRAG_PATIENCE if is_patient else 0))
         self.wake()
 
     def look(self, painter: Painter) -> None:
@@ -108,8 +108,12 @@ class Trainer(WorkerThread):
         self._obey()
         if run.job is None:
             return None
+        if run.solving and self._previewer.is_due:
+            return self._preview(run.job)
         was_solving = run.solving
         self._train()
+        if run.solving and self._previewer.is_shown:
+            return 0.0  # the unfinished steps must not replace it
         if left := schedule.time_left_for_painting(self._situation()):
             return left
         if not was_solving or run.solving:  # a solved model is shown first, and its curve after
@@ -123,6 +127,16 @@ class Trainer(WorkerThread):
         else:
             self._publish(action.budget)
         return schedule.rest(self._situation()).seconds
+
+    def _preview(self, job: Job) -> float | None:
+        assert self._painter is not None
+        if self._in_flight:
+            return None  # its arrival wakes the trainer
+        if (step := self._previewer.last_step(job)) is None:
+            return 0.0
+        self._begin_turn()
+        self._send(self._previewer.frame(self._run, step, self._painter.paint(step, EDIT_BUDGET)))
+        return PAINT_TIME
 
     def _train(self) -> None:
         run, clock = self._run, time.perf_counter
@@ -170,8 +184,9 @@ class Trainer(WorkerThread):
             try:
                 if not isinstance(command, Job):
                     command(self._run)
+                    self._previewer.is_due |= self._previewer.is_shown  # the view may have changed
                     continue
-                jobs.popleft()
+                self._previewer.expect(jobs.popleft())
                 if jobs:
                     self._run.skip(command, jobs[0], time.perf_counter())
                 else:
@@ -231,8 +246,13 @@ class Trainer(WorkerThread):
             self._full_cost = cost
         self._is_draft = step is not None and (budget is not None or run.curves.is_behind)
         self._next_frame = schedule.next_frame_time(self._situation(), started, cost, self._is_flat_out())
-        self._dirty, self._in_flight = False, True
-        self._sent.emit(Frame.of(run, picture, not self._is_draft, self._obeyed - run.hurrying))
+        self._dirty, frame = False, Frame.of(run, picture, not self._is_draft, self._obeyed - run.hurrying)
+        self._previewer.note(frame)
+        self._send(frame)
+
+    def _send(self, frame: Frame) -> None:
+        self._in_flight = True
+        self._sent.emit(frame)
 
     @Slot(object)
     def _deliver(self, frame: Frame) -> None:

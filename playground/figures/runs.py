@@ -28,6 +28,7 @@ def job_for(
         sampler=painter.sample_losses,
         approach=approach if entry.learner.iterative else Approach.INSTANT,
         sparseness=sparseness,
+        starts_from_last_solution=entry.learner.starts_from_last_solution,
         **further,
     )
 

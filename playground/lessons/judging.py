@@ -1,48 +1,21 @@
 """Judging work by the model at the end of its run. The window and marking evaluate it in the same way."""
 
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from statistics import fmean
 
-import numpy as np
-
-from algorithms.core.interruption import also_at_checkpoints
 from playground.lessons.challenges import ROUNDING, Check, check, measure_of
 from playground.lessons.lesson import SEALED_PREFIX, Condition, Page
 from playground.lessons.rules import objections
 from playground.lessons.work import Work
-from playground.limits import UserError
 from playground.scene.scene import ModelEntry, Scene
 from playground.scene.trained import Snapshot, TrainedState
+from playground.time_limit import time_limit
 from playground.workbench.endings import ending_of, run_to_end
 from playground.workbench.measures import Measure
 from playground.workbench.registry import workbench_of
 
 MARKING_SECONDS = 30.0  # of processor time for one page
 STUDENT_SECONDS = MARKING_SECONDS / 2  # the lecturer's machine may be slower
-
-
-class TooLong(BaseException):
-    """The time limit has passed.
-
-    It is not an Exception, because a study would treat that as one failed fit and continue.
-    """
-
-
-@contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    deadline = time.thread_time() + seconds
-
-    def look_at_the_clock() -> None:
-        if time.thread_time() > deadline:
-            raise TooLong
-
-    try:
-        with also_at_checkpoints(look_at_the_clock), np.errstate(all="ignore"):
-            yield
-    except TooLong:
-        raise UserError(f"Training takes more than {seconds:g} seconds, which is the limit.") from None
 
 
 def with_result(scene: Scene, model: int) -> Scene:

@@ -3,32 +3,25 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from functools import cache, partial
-from typing import Any, NoReturn
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from algorithms.core.arrays import Array
 from algorithms.core.step import Step
 from playground.engine.frame import Frame
-from playground.engine.run import Approach, Job, Run
-from playground.engine.snapshots import restoring
+from playground.engine.run import Approach, Run
 from playground.engine.timeline import HISTORY_BYTES
 from playground.engine.track import Track
 from playground.engine.trainer import Trainer
-from playground.figures.runs import job_for
-from playground.figures.status import STOPPED_FOR_TYPING, WAITS_FOR_CODE
 from playground.render.viewport import Viewport
-from playground.sandbox.rule_text import is_unwritten
-from playground.sandbox.user_code import code_of
 from playground.scene.history import Change, Snapshots
-from playground.scene.scene import ModelEntry, Scene
+from playground.scene.scene import ModelEntry
 from playground.scene.trained import Snapshot
 from playground.scene.weights import with_weights
 from playground.ui.document import Document
+from playground.ui.jobs import approach_after_edit, hold, load
 from playground.ui.options import Options
-from playground.workbench.model_edits import keeps_weights
 from playground.workbench.painter import Curve, Painter
 from playground.workbench.registry import painter_for, workbench_of
 
@@ -282,7 +275,7 @@ class RunManager(QObject):
                 track.split = None
             track.trainer.share(len(self._tracks))
             if self._is_typing and old != entry:
-                self._hold(track)
+                hold(track, self._painter(track), self.playing)
             elif change.restart or not track.version or type(old.learner) is not type(entry.learner):
                 self._load(
                     track, Approach.ANIMATE, saved=saved[index] if saved and not self._is_authoring else None
@@ -290,18 +283,10 @@ class RunManager(QObject):
             elif same_data and old == entry:
                 track.trainer.look(self._painter(track))
             else:
-                approach = _approach(old, entry)
+                approach = approach_after_edit(old, entry)
                 if approach is Approach.RESUME and self.always_restarts:
                     approach = Approach.ANIMATE if same_data else Approach.SOLVE
                 self._load(track, approach, change.continues_gesture)
-
-    def _hold(self, track: Track) -> None:
-        is_at_rest = track.trainer.has_answered(track.frame) and (track.has_ended or not self.playing)
-        if not (is_at_rest or track.has_unrun_code) and track.job is not None:
-            track.version = track.oldest_shown = track.began_at = track.version + 1
-            track.job = _stopped(replace(track.job, version=track.version), STOPPED_FOR_TYPING)
-            track.trainer.load(track.job, self._painter(track))
-        track.has_unrun_code = True
 
     def _new_track(self, entry: ModelEntry) -> Track:
         track = Track(Trainer(self), entry)
@@ -319,35 +304,8 @@ class RunManager(QObject):
         replacement: Step[Any] | None = None,
         saved: Snapshot | None = None,
     ) -> None:
-        scene: Scene = self._document.scene
-        track.version += 1
-        if track.has_unrun_code and approach is Approach.RESUME:
-            approach = Approach.ANIMATE  # the weights in view came from other code
-        track.has_unrun_code = False
-        if not continues_gesture:  # within a drag, a frame that is one move behind is still progress
-            track.oldest_shown = track.version
-        if track.split is None or approach is not Approach.RESUME:
-            track.split = cache(partial(workbench_of(scene).held_out.split, scene, track.entry))
-        painter = self._painter(track)
-        job = job_for(
-            scene,
-            track.entry,
-            painter,
-            approach,
-            version=track.version,
-            continues_gesture=continues_gesture,
-            replacement=replacement,
-            split=track.split,
-        )
-        if is_unwritten(code_of(track.entry.learner) or ""):
-            job = _stopped(job, WAITS_FOR_CODE)
-        if job.approach is not Approach.RESUME:
-            track.began_at, track.restored, track.restoring = track.version, None, None
-        if saved is not None and (state := saved.state) is not None:
-            job = restoring(job, track.entry.learner, state)
-            track.restored, track.restoring = saved, job
-        track.job = job
-        track.trainer.load(job, painter)
+        scene = self._document.scene
+        load(track, scene, self._painter(track), approach, continues_gesture, replacement, saved)
 
     def _painter(self, track: Track) -> Painter:
         scene = self._document.scene
@@ -362,10 +320,7 @@ class RunManager(QObject):
     def _receive(self, frame: Frame) -> None:
         for track in self._tracks:
             if track.trainer is self.sender() and frame.version >= track.oldest_shown:
-                track.frame, track.announced = frame, False
-                known = track.furthest
-                if known is None or known.version != frame.version or frame.number >= known.number:
-                    track.furthest = frame
+                track.receive(frame)
                 if frame.avoided_leak and track.told_of_leak != frame.version:
                     track.told_of_leak = frame.version
                     self.said.emit(LEAK_AVOIDED)
@@ -382,27 +337,9 @@ class RunManager(QObject):
                 self.framed.emit(index)
 
 
-def _stopped(job: Job, reason: str) -> Job:
-    def begin(start: object) -> NoReturn:
-        raise ValueError(reason)
-
-    return replace(job, begin=begin, approach=Approach.ANIMATE)
-
-
 def _take(tracks: list[Track], entry: ModelEntry) -> Track | None:
     for track in tracks:
         if track.entry is entry:
             tracks.remove(track)
             return track
     return None
-
-
-def _approach(old: ModelEntry, new: ModelEntry) -> Approach:
-    if not new.learner.resumes_after_edit:
-        return Approach.SOLVE
-    if old.learner.user_code != new.learner.user_code:
-        return Approach.ANIMATE
-    resumes = (
-        old.learner.resumes_after_edit and old.start == new.start and keeps_weights(old.learner, new.learner)
-    )
-    return Approach.RESUME if resumes else Approach.ANIMATE

@@ -182,7 +182,7 @@ def _new_boundary_painted(user, paints):
     arrivals = []
 
     def note_arrival():
-        if (frame := user.run_manager.current_frame()) is not None and frame.finished:
+        if (frame := user.run_manager.current_frame()) is not None and (frame.finished or frame.is_preview):
             arrivals.append(time.perf_counter())
 
     user.run_manager.framed.connect(note_arrival)

@@ -1,4 +1,5 @@
 import threading
+from contextlib import nullcontext
 from functools import partial
 from types import SimpleNamespace
 
@@ -7,6 +8,9 @@ from PySide6.QtCore import QObject
 import algorithms
 from algorithms.core.caching import cached_property
 from algorithms.core.interruption import checkpoint
+from algorithms.core.skipping import updates_to_show
+from algorithms.core.step import Outcome, Step
+from playground.engine import preview
 from playground.engine.run import Approach, Job
 from playground.engine.trainer import Trainer
 from tests.ui.driver import until
@@ -49,3 +53,35 @@ def test_a_paused_property_does_not_hold_up_that_of_another_object():
     ended.set()
     thread.join()
     assert paused.value is True
+
+
+def test_an_edit_shows_its_result_first_and_then_records_every_step(qapp, monkeypatch):
+    monkeypatch.setattr(preview, "QUICK_RUN", 0)
+    monkeypatch.setattr(preview, "time_limit", lambda seconds: nullcontext())
+    owner, frames, starts = QObject(), [], []
+    painter = SimpleNamespace(paint=lambda step, budget: step.model)
+
+    def job(version, letters):
+        def begin(start):
+            starts.append(start and start.model)
+            yield Step("")
+            for skipped, letter in updates_to_show(letters):
+                yield Step(
+                    letter, skipped=skipped, outcome=Outcome("converged") if letter.isupper() else None
+                )
+
+        return Job(version, begin, lambda step: (0.0,), Approach.SOLVE, starts_from_last_solution=True)
+
+    trainer = Trainer(owner)
+    trainer.framed.connect(frames.append)
+    try:
+        for each in (job(1, "abC"), job(2, "wxyZ")):
+            frames.clear()
+            trainer.load(each, painter)
+            until(lambda: frames and trainer.has_answered(frames[-1]))
+    finally:
+        trainer.stop()
+    assert starts == [None, None, "C"]
+    assert frames[0].is_preview and not frames[0].finished
+    assert {frame.picture for frame in frames} == {"Z"}
+    assert [step.model for step in frames[-1].path] == ["", "w", "x", "y", "Z"]

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QTextDocument
 
 from playground.lessons.copies import as_solved, without_solutions_on_canvas
 from playground.lessons.handout import handout_blocks
-from playground.lessons.judging import TooLong, right_number
+from playground.lessons.judging import right_number
 from playground.lessons.lesson import Lesson, Page
 from playground.lessons.page_figure import page_figure
 from playground.lessons.rules import opening_scene
@@ -18,6 +18,7 @@ from playground.render.qt.files import figure_image
 from playground.render.qt.style import qfont
 from playground.render.qt.surface import MEASURER
 from playground.render.theme import PRINT
+from playground.time_limit import TooLong
 from playground.ui.lessons.rich_text import typeset
 from playground.workbench.registry import workbench_of
 

@@ -12,7 +12,7 @@ from playground.lessons.copies import as_solved, for_student
 from playground.lessons.formula_answers import answer_latex
 from playground.lessons.hand_in import read_hand_in
 from playground.lessons.handout import printed_questions
-from playground.lessons.judging import TooLong, right_number
+from playground.lessons.judging import right_number
 from playground.lessons.lesson import Page, PageContent
 from playground.lessons.mark_sheet import MarkSheet
 from playground.lessons.marking import Marked
@@ -24,6 +24,7 @@ from playground.render.figure import Style
 from playground.render.qt.files import figure_image
 from playground.render.qt.surface import MEASURER
 from playground.render.theme import LIGHT
+from playground.time_limit import TooLong
 from playground.ui.lessons.pictures import data_address
 from playground.ui.lessons.rich_text import label_html, web_html
 from playground.wording import number_text
