@@ -1,10 +1,11 @@
 """The command line: `ml-playground` and `python -m playground`."""
 
+import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
-from contextlib import redirect_stderr, redirect_stdout, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from importlib import import_module
 
 from playground.limits import UserError
@@ -56,9 +57,25 @@ def _run(argv: Sequence[str]) -> int:
         return 0
 
     # Imported only now, so that help is quick and Ctrl-C during the imports is quiet.
-    from threadpoolctl import threadpool_limits
+    if command == "window":  # it applies its own settings, in playground/engine/interpreter.py
+        with _collector_paused():
+            return int(import_module("playground.cli.window").run(arguments))
+    with _collector_paused():
+        from threadpoolctl import threadpool_limits
 
-    module = import_module(f"playground.cli.{'listing' if command == 'list' else command}")
+        module = import_module(f"playground.cli.{'listing' if command == 'list' else command}")
     # The matrices are small, so further threads only wait for each other (benchmark: one_blas_thread).
     with threadpool_limits(1, user_api="blas"):
         return int(module.run(arguments))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Importing makes no garbage, so collecting only delays it (benchmark: paused_collector)."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -22,6 +22,13 @@ if sys.argv[1] == "with":
 import playground.ui.app, playground.workbenches.points.ui.widgets
 print(time.process_time())
 """
+COLLECTING = """
+import gc, sys, time
+if sys.argv[1] == "with":
+    gc.disable()
+import playground.cli.window, playground.ui.app, playground.workbenches.points.ui.widgets
+print(time.process_time())
+"""
 TRAINING = """
 import sys, time
 import algorithms, numpy, threadpoolctl
@@ -46,6 +53,10 @@ def gain_in_a_new_process(program, repeats):
 
 def import_hook():
     return gain_in_a_new_process(IMPORTS, repeats=5)
+
+
+def paused_collector():
+    return gain_in_a_new_process(COLLECTING, repeats=5)
 
 
 def one_blas_thread():
@@ -77,6 +88,7 @@ def switch_interval():
 def figures():
     application()
     yield "Gain in importing the window, from removing PySide6's import hook", import_hook(), ">=", 1.05
+    yield "Gain in importing the window, from pausing the collector", paused_collector(), ">=", 1.05
     yield "Gain in training a 128-128 network, from one BLAS thread", one_blas_thread(), ">=", 1.2
     yield "Gain in a full garbage collection, from freezing the modules", frozen_modules(), ">=", 5
     yield "Gain in repaints during training, from the short switch interval", switch_interval(), ">=", 1.1

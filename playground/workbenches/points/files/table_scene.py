@@ -19,7 +19,7 @@ from playground.workbenches.points.files.table_columns import first_day_of, read
 from playground.workbenches.points.points import Points
 from playground.workbenches.points.scene import PLAIN_AXES, PointsScene, Recipe
 from playground.workbenches.points.tables import arranging
-from playground.workbenches.points.tables.columns import Column
+from playground.workbenches.points.tables.columns import Column, encoding_note
 from playground.workbenches.points.tables.table import MAX_CELLS, Roles, WholeTable
 
 _MOST_TEXT_NOTES = 4
@@ -125,16 +125,6 @@ def _encoding_notes(inputs: list[Column]) -> list[str]:
             "one input of 0 or 1, and text with more has a 0 or 1 for each value."
         )
     return [*notes, *filter(None, map(encoding_note, inputs))]
-
-
-def encoding_note(column: Column) -> str:
-    if column.width > 1:
-        return f'"{column.name}" is text, so it is {column.width} inputs: a 0 or 1 for each of its values.'
-    if len(column.categories) == 2:
-        return '"{}" is one input: 0 for "{}" and 1 for "{}".'.format(column.name, *column.categories)
-    if column.kind == "date":
-        return f'"{column.name}" is a date, so it is counted in days since 1970.'
-    return ""
 
 
 def with_table_rows(

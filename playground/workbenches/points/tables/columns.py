@@ -127,3 +127,13 @@ def _number(name: str) -> float | None:
         return value if shortest(value := float(name)) == name and abs(value) <= 1e100 else None
     except ValueError:
         return None
+
+
+def encoding_note(column: Column) -> str:
+    if column.width > 1:
+        return f'"{column.name}" is text, so it is {column.width} inputs: a 0 or 1 for each of its values.'
+    if len(column.categories) == 2:
+        return '"{}" is one input: 0 for "{}" and 1 for "{}".'.format(column.name, *column.categories)
+    if column.kind == "date":
+        return f'"{column.name}" is a date, so it is counted in days since 1970.'
+    return ""

@@ -7,11 +7,10 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from playground.ui.widgets import STRETCH, Choice, column, control, holder, label, named, row, switch
 from playground.ui.workspace import Workspace
-from playground.workbenches.points.files.table_scene import encoding_note
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.session import PointsSession, change_columns
 from playground.workbenches.points.tables import arranging, table_edits
-from playground.workbenches.points.tables.columns import Column
+from playground.workbenches.points.tables.columns import Column, encoding_note
 from playground.workbenches.points.tables.table import Roles, WholeTable
 from playground.workbenches.points.ui.input_list import InputList
 from playground.workbenches.points.ui.slice_sliders import SliceSliders
