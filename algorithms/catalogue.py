@@ -1,87 +1,76 @@
 """Every learner, by its key. A new one is listed here, and docs/generate.py then describes it."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any
 
-from algorithms.bayesian.class_shares import ClassShares
-from algorithms.bayesian.gaussian_mean import GaussianMean
-from algorithms.bayesian.point_rate import PointRate
-from algorithms.bayesian.regression import BayesianRegression
 from algorithms.core.learner import Learner
 from algorithms.core.settings import suggestion
 from algorithms.core.tabular import TabularLearner
-from algorithms.generative.discriminant import LinearDiscriminant, QuadraticDiscriminant
-from algorithms.generative.naive_bayes import NaiveBayes
-from algorithms.kernel.gaussian_process import GaussianProcess
-from algorithms.kernel.local_regression import KernelRegression
-from algorithms.kernel.ridge import KernelRidge
-from algorithms.kernel.svm import SupportVectorMachine
-from algorithms.linear.hinge import HingeDescent
-from algorithms.linear.least_squares import LeastSquares
-from algorithms.linear.logistic import Logistic
-from algorithms.linear.ordinal import Ordinal
-from algorithms.linear.perceptron import Perceptron
-from algorithms.linear.random_linear import RandomLinear
-from algorithms.linear.regression import LinearRegression
-from algorithms.neighbours.knn import NeighboursClassifier, NeighboursRegressor
-from algorithms.neighbours.propagation import LabelPropagation
-from algorithms.network.mlp import NetworkClassifier, NetworkRegressor
-from algorithms.network.reptile import Reptile
-from algorithms.trees.adaboost import AdaBoost
-from algorithms.trees.boosting import BoostingRegression
-from algorithms.trees.forest import ForestClassifier, ForestRegressor
-from algorithms.trees.tree import TreeClassifier, TreeRegressor
-from algorithms.unsupervised.dbscan import Dbscan
-from algorithms.unsupervised.density import KernelDensity
-from algorithms.unsupervised.diffusion import Diffusion
-from algorithms.unsupervised.gan import Adversarial
-from algorithms.unsupervised.hierarchical import Hierarchical
-from algorithms.unsupervised.kmeans import KMeans
-from algorithms.unsupervised.mixture import GaussianMixture
-from algorithms.unsupervised.pca import PrincipalComponents
 
-_LEARNERS: tuple[type[TabularLearner], ...] = (
-    NeighboursClassifier,
-    LabelPropagation,
-    Perceptron,
-    RandomLinear,
-    Logistic,
-    HingeDescent,
-    LeastSquares,
-    Ordinal,
-    SupportVectorMachine,
-    NaiveBayes,
-    LinearDiscriminant,
-    QuadraticDiscriminant,
-    NetworkClassifier,
-    TreeClassifier,
-    ForestClassifier,
-    AdaBoost,
-    ClassShares,
-    LinearRegression,
-    NeighboursRegressor,
-    KernelRegression,
-    KernelRidge,
-    NetworkRegressor,
-    Reptile,
-    TreeRegressor,
-    ForestRegressor,
-    BoostingRegression,
-    BayesianRegression,
-    GaussianProcess,
-    KMeans,
-    GaussianMixture,
-    Dbscan,
-    Hierarchical,
-    KernelDensity,
-    Diffusion,
-    Adversarial,
-    PrincipalComponents,
-    GaussianMean,
-    PointRate,
-)
-CATALOGUE = {learner.key: learner for learner in _LEARNERS}
+# The learners for points: key → module and class. Each is imported when it is first needed.
+_LEARNERS = {
+    "knn": "neighbours.knn:NeighboursClassifier",
+    "label-propagation": "neighbours.propagation:LabelPropagation",
+    "perceptron": "linear.perceptron:Perceptron",
+    "random-linear": "linear.random_linear:RandomLinear",
+    "logistic": "linear.logistic:Logistic",
+    "svm-gd": "linear.hinge:HingeDescent",
+    "least-squares": "linear.least_squares:LeastSquares",
+    "ordinal": "linear.ordinal:Ordinal",
+    "svm": "kernel.svm:SupportVectorMachine",
+    "naive-bayes": "generative.naive_bayes:NaiveBayes",
+    "lda": "generative.discriminant:LinearDiscriminant",
+    "qda": "generative.discriminant:QuadraticDiscriminant",
+    "mlp": "network.mlp:NetworkClassifier",
+    "tree": "trees.tree:TreeClassifier",
+    "forest": "trees.forest:ForestClassifier",
+    "adaboost": "trees.adaboost:AdaBoost",
+    "class-shares": "bayesian.class_shares:ClassShares",
+    "linear-regression": "linear.regression:LinearRegression",
+    "knn-regression": "neighbours.knn:NeighboursRegressor",
+    "kernel-regression": "kernel.local_regression:KernelRegression",
+    "kernel-ridge": "kernel.ridge:KernelRidge",
+    "mlp-regression": "network.mlp:NetworkRegressor",
+    "reptile": "network.reptile:Reptile",
+    "tree-regression": "trees.tree:TreeRegressor",
+    "forest-regression": "trees.forest:ForestRegressor",
+    "boosting-regression": "trees.boosting:BoostingRegression",
+    "bayesian-regression": "bayesian.regression:BayesianRegression",
+    "gp-regression": "kernel.gaussian_process:GaussianProcess",
+    "kmeans": "unsupervised.kmeans:KMeans",
+    "gmm": "unsupervised.mixture:GaussianMixture",
+    "dbscan": "unsupervised.dbscan:Dbscan",
+    "hierarchical": "unsupervised.hierarchical:Hierarchical",
+    "kde": "unsupervised.density:KernelDensity",
+    "diffusion": "unsupervised.diffusion:Diffusion",
+    "gan": "unsupervised.gan:Adversarial",
+    "pca": "unsupervised.pca:PrincipalComponents",
+    "gaussian-mean": "bayesian.gaussian_mean:GaussianMean",
+    "point-rate": "bayesian.point_rate:PointRate",
+}
+
+
+class _Catalogue(Mapping[str, type[TabularLearner]]):
+    def __getitem__(self, key: str) -> type[TabularLearner]:
+        return _learner(key)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_LEARNERS)
+
+    def __len__(self) -> int:
+        return len(_LEARNERS)
+
+
+@cache
+def _learner(key: str) -> type[TabularLearner]:
+    learner: type[TabularLearner] = resolve_name(f"algorithms.{_LEARNERS[key]}")
+    return learner
+
+
+CATALOGUE = _Catalogue()
 
 # The learners for other kinds of data. Each package lists its own in `catalogue.CATALOGUE`, and is imported
 # only when it is needed, so that the program starts quickly.

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from algorithms.catalogue import CATALOGUE
+import algorithms
+from algorithms import catalogue
 from playground.cli import main
 from playground.lessons.library import built_in_lessons
 from playground.workbench.registry import workbenches
@@ -42,7 +43,7 @@ def test_every_link_leads_somewhere(page):
 
 def test_the_readme_counts_what_there_is_and_lists_every_page():
     readme = text_of("README.md")
-    assert f"{len(CATALOGUE)} learners" in readme
+    assert f"{len(catalogue.CATALOGUE)} learners" in readme
     assert f"{len(built_in_lessons())} lessons" in readme
     assert all(f"(docs/{page.name})" in readme for page in PAGES[1:])
 
@@ -66,10 +67,8 @@ def test_the_readmes_fit_command_works(capsys):
 def test_the_worked_example_is_a_learner(tmp_path, monkeypatch, capsys):
     source = tmp_path / "centroid.py"
     source.write_text(example_under("Adding a learner"), "utf-8")
-    monkeypatch.syspath_prepend(tmp_path)
-    from centroid import NearestCentroid
-
-    monkeypatch.setitem(CATALOGUE, NearestCentroid.key, NearestCentroid)
+    monkeypatch.setattr(algorithms, "__path__", [*algorithms.__path__, str(tmp_path)])
+    monkeypatch.setitem(catalogue._LEARNERS, "centroid", "centroid:NearestCentroid")
     table = tmp_path / "points.csv"
     table.write_text("x,y,label\n0,0,a\n1,2,a\n8,1,a\n9,9,b\n11,7,b\n", encoding="utf-8")
     assert main(["fit", str(table), "--model", "centroid", "--set", "centre=median", "--json"]) == 0

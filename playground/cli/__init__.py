@@ -56,6 +56,8 @@ def _run(argv: Sequence[str]) -> int:
     except SystemExit:  # after --help or --version
         return 0
 
+    # SciPy loads a BLAS of its own later, which `threadpool_limits` would miss.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imported only now, so that help is quick and Ctrl-C during the imports is quiet.
     if command == "window":  # it applies its own settings, in playground/engine/interpreter.py
         with _collector_paused():

@@ -3,7 +3,6 @@
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 from typing import NoReturn
 
@@ -48,12 +47,20 @@ def _joined_codes(argv: Sequence[str]) -> list[str]:
     return joined
 
 
+class _ShowVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version  # it is slow to import, and it searches every package
+
+        print(parser.prog, version("ml-playground"))
+        parser.exit()
+
+
 def _window() -> _Parser:
     parser = _Parser("ml-playground", "Click points, pick an algorithm and watch it learn.", _OTHER_COMMANDS)
     _add_experiment(parser, "a table, a scene, a lesson or a hand-in; by default the last scene is restored")
     parser.add_argument("--speed", type=_speed, metavar="N|max", help="steps a second")
     parser.add_argument("--lesson", metavar="NAME", help="open a built-in lesson")
-    parser.add_argument("--version", action="version", version=f"%(prog)s {version('ml-playground')}")
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
     return parser
 
 

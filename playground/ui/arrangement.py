@@ -1,10 +1,11 @@
 """Shows a page's parts in the places that `placement` gives them."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from playground.ui.lessons.panel import LessonPanel
 from playground.ui.panels.drawer import Drawer
 from playground.ui.panels.folding import Divider, Strip, fold_button
 from playground.ui.panels.model_panel import ModelPanel
@@ -12,6 +13,9 @@ from playground.ui.panels.results_panel import ResultsPanel
 from playground.ui.placement import GAP, THREE_COLUMNS, Wanted, place
 from playground.ui.widgets import Card, column
 from playground.ui.workspace import Workspace
+
+if TYPE_CHECKING:  # few launches need it
+    from playground.ui.lessons.panel import LessonPanel
 
 
 class Arrangement(QWidget):
@@ -79,7 +83,7 @@ class Arrangement(QWidget):
         workspace.controls_limited.connect(self._limit)
         self._place()
 
-    def host(self, lesson: LessonPanel | None) -> None:
+    def host(self, lesson: "LessonPanel | None") -> None:
         """Show the window's lesson panel here, or release it if `lesson` is None."""
         if self._lesson is not None:
             self._lesson.removeEventFilter(self)

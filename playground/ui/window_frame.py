@@ -1,13 +1,17 @@
 """The window's main row: the workbench rail and the current page, which also shows a lesson's panel."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtWidgets import QWidget
 
 from playground.ui.arrangement import Arrangement
-from playground.ui.lessons.panel import LessonPanel
 from playground.ui.panels.rail import Rail
 from playground.ui.placement import GAP
 from playground.ui.shell import Shell
 from playground.ui.widgets import row
+
+if TYPE_CHECKING:  # few launches need it
+    from playground.ui.lessons.panel import LessonPanel
 
 
 class WindowFrame(QWidget):
@@ -22,7 +26,7 @@ class WindowFrame(QWidget):
         self.setLayout(self._row)
         shell.switched.connect(self._show_page)
 
-    def add_left_panel(self, panel: LessonPanel) -> None:
+    def add_left_panel(self, panel: "LessonPanel") -> None:
         self._lesson = panel
         panel.hide()
         self._shell.page.arrangement.host(panel)

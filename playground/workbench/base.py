@@ -141,8 +141,8 @@ class Workbench(Generic[S]):
 
     def new_learner(self, scene: S, key: str, remembered: Any = None) -> Learner:
         """A learner for this scene: as the user left it, or else with its defaults."""
-        kinds = {**self.learners, **{kind.key: kind for kind in self.choices(scene)}}
-        return remembered or kinds[key].checked({})
+        kind = self.learners.get(key) or next(each for each in self.choices(scene) if each.key == key)
+        return remembered or kind.checked({})
 
     def suited_learner(self, scene: S, key: str) -> Learner | None:
         """What the picker first gives outside a lesson, if the defaults would hide the model's idea here."""

@@ -24,7 +24,7 @@ def with_models(scene: S, learners: Sequence[Learner]) -> S:
     """Replace all models with these learners. The pins are removed if the learners are for another task."""
     if len(learners) > MAX_MODELS:
         raise UserError(f"At most {MAX_MODELS} models can be compared at once.")
-    pins = scene.pins if type(learners[0]) in workbench_of(scene).choices(scene) else ()
+    pins = scene.pins if scene.pins and type(learners[0]) in workbench_of(scene).choices(scene) else ()
     return replace(scene, models=tuple(ModelEntry(learner) for learner in learners), pins=pins)
 
 

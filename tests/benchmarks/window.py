@@ -218,7 +218,8 @@ plot.show()
 app.exec()
 """
 OURS = """
-import os
+import gc, os
+gc.disable()  # as `main` does before these imports, which come first here only in order to add the watcher
 from playground.cli import main
 import playground.cli.window
 from PySide6.QtCore import QEvent, QObject, QTimer

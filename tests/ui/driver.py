@@ -3,8 +3,8 @@
 import time
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
+from PySide6.QtGui import QEnterEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -132,6 +132,7 @@ class Driver:
 
     def choose(self, name, value):
         box = self.find(name)
+        QApplication.sendEvent(box, QEnterEvent(QPointF(), QPointF(), QPointF()))
         assert box.findData(value) >= 0, f"{name} does not offer {value}"
         box.setCurrentIndex(box.findData(value))
 

@@ -232,6 +232,7 @@ class RandomUser:
 
     def pick_a_model(self):
         picker = self.user.find("model_picker")
+        picker.list_all()
         return self._choose_in(picker) if picker.isEnabled() else None
 
     def choose(self, within=None):

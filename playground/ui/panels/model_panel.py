@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtGui import QResizeEvent
@@ -13,6 +14,7 @@ from playground.ui.pages.inspector import InspectorPage
 from playground.ui.panels.editors import Editor
 from playground.ui.panels.model_picker import ModelPicker
 from playground.ui.panels.settings_form import SettingsForm
+from playground.ui.throttle import Throttle
 from playground.ui.widgets import STRETCH, Card, column, control, label, row, scrolling, set_role
 from playground.ui.workspace import Workspace
 from playground.workbench import model_edits
@@ -61,7 +63,7 @@ class ModelPanel(Card):
         self._may_preview = self._can_preview = False
         self._shown_kind: type[Learner] | None = None
         self._form.more.toggled.connect(self.room_changed)
-        workspace.run_manager.framed.connect(self._follow_frame)
+        workspace.run_manager.framed.connect(Throttle(self, self._follow_frame).request_soon)
         self._document.changed.connect(self._follow)
         self._document.active_changed.connect(self._refresh)
         workspace.controls_limited.connect(self._limit)
@@ -158,7 +160,9 @@ class ModelPanel(Card):
         document = self._document
         count = len(document.scene.models)
         self._heading.setText("MODEL" if count == 1 else f"MODEL {document.active + 1} OF {count}")
-        self._picker.show_model(document.learner.key, workbench_of(document.scene).choices(document.scene))
+        self._picker.show_model(
+            type(document.learner), partial(workbench_of(document.scene).choices, document.scene)
+        )
         self._name.setText(f"Model{f' {document.active + 1}' if count > 1 else ''}: {document.learner.title}")
         self._summary.setText(document.learner.summary)
         self._own_start.setVisible(document.entry.start is not None)

@@ -1,7 +1,9 @@
 """The list of models, grouped by family, with a sentence on each."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtGui import QEnterEvent, QFocusEvent, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from algorithms.core.learner import Learner
@@ -64,10 +66,14 @@ class ModelPicker(Choice):
         self.shrinkable()
         self._appearance = appearance
         self.learners: dict[str, type[Learner]] = {}
+        self._is_reached = False
         self._rows = _Rows(self, appearance)
         self.setItemDelegate(self._rows)
 
-    def show_model(self, key: str, learners: list[type[Learner]]) -> None:
+    def show_model(self, shown: type[Learner], choices: Callable[[], list[type[Learner]]]) -> None:
+        """The other models are listed only once the user has reached the picker, since that imports them."""
+        self._shown, self._choices = shown, choices
+        learners = choices() if self._is_reached else [shown]
         if learners != list(self.learners.values()):
             self.learners = {learner.key: learner for learner in learners}
             families = [learner.family for learner in learners]
@@ -75,9 +81,23 @@ class ModelPicker(Choice):
             self.set_options((learner.title, learner.key) for learner in learners)
             for index, learner in enumerate(learners):
                 self.setItemData(index, learner.summary, Qt.ItemDataRole.AccessibleDescriptionRole)
-        self.show_value(key)
+        self.show_value(shown.key)
+
+    def list_all(self) -> None:
+        if not self._is_reached:
+            self._is_reached = True
+            self.show_model(self._shown, self._choices)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.list_all()
+        super().enterEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.list_all()
+        super().focusInEvent(event)
 
     def showPopup(self) -> None:
+        self.list_all()
         room = self.mapTo(self.window(), self.rect().topRight()).x()
         self.view().setFixedWidth(max(min(sum(self._rows.widths()), room), self.width()))
         super().showPopup()
