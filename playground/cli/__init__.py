@@ -49,23 +49,22 @@ def _exit_status(argv: Sequence[str], has_console: bool) -> int:
 
 
 def _run(argv: Sequence[str]) -> int:
-    from playground.cli.arguments import parse
-
-    try:
-        command, arguments = parse(argv)
-    except SystemExit:  # after --help or --version
-        return 0
-
     # SciPy loads a BLAS of its own later, which `threadpool_limits` would miss.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imported only now, so that help is quick and Ctrl-C during the imports is quiet.
-    if command == "window":  # it applies its own settings, in playground/engine/interpreter.py
-        with _collector_paused():
-            return int(import_module("playground.cli.window").run(arguments))
     with _collector_paused():
-        from threadpoolctl import threadpool_limits
+        # The modules are imported only now, so that Ctrl-C during the imports is quiet.
+        from playground.cli.arguments import parse
 
+        try:
+            command, arguments = parse(argv)
+        except SystemExit:  # after --help or --version
+            return 0
         module = import_module(f"playground.cli.{'listing' if command == 'list' else command}")
+        if command == "window":  # it applies its own settings, in playground/engine/interpreter.py
+            return int(module.run(arguments))
+
+    from threadpoolctl import threadpool_limits
+
     # The matrices are small, so further threads only wait for each other (benchmark: one_blas_thread).
     with threadpool_limits(1, user_api="blas"):
         return int(module.run(arguments))

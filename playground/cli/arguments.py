@@ -1,7 +1,7 @@
 """The commands and their options."""
 
 import math
-from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -47,8 +47,8 @@ def _joined_codes(argv: Sequence[str]) -> list[str]:
     return joined
 
 
-class _ShowVersion(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+class _ShowVersion(Action):
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
         from importlib.metadata import version  # it is slow to import, and it searches every package
 
         print(parser.prog, version("ml-playground"))
