@@ -38,7 +38,7 @@ def report(result: dict[str, Any], found: Loaded, step: Step[Any], validation: S
         *(
             (measure.title, measured(measure, value))
             for measure in measures
-            if measure.key != "loss" and (value := result["measures"][measure.key]) is not None
+            if measure.key != "loss" and (value := result["measures"].get(measure.key)) is not None
         ),
     ]
     if validation is not None and result["cv_error"] is not None:
