@@ -1,5 +1,6 @@
 """Offsets alone: some users are generous, and some items are good."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -21,17 +22,24 @@ def offsets(user: Array, item: Array, y: Array, users: int, items: int, l2: floa
     It is one ridge regression, in which each rating has two inputs that are 1: its user's and its item's.
     user, item, y: (n,). → b(user): (users,) and b(item): (items,).
     """
-    ones = np.column_stack([user, users + item]).ravel()
-    X = csr_array((np.ones(len(ones)), ones, 2 * np.arange(len(y) + 1)), shape=(len(y), users + items))
-    b = solve_sparse(X.T @ X + diags_array(np.full(users + items, l2)), X.T @ y)
+    # XᵀX counts the ratings of each user and each item, and has a 1 for each pair that was rated.
+    rated = csr_array((np.ones(len(y)), (user, item)), shape=(users, items))
+    counts = np.append(np.bincount(user, minlength=users), np.bincount(item, minlength=items))
+    sums = np.append(np.bincount(user, y, users), np.bincount(item, y, items))  # Xᵀy
+
+    def times(b: Array) -> Array:
+        return np.asarray((counts + l2) * b + np.append(rated @ b[users:], rated.T @ b[:users]))
+
+    b = solve_by_products(times, counts + l2, sums)
     return b[:users], b[users:]
 
 
-def solve_sparse(A: csr_array, b: Array) -> Array:
-    """Ax = b by conjugate gradients, which never fill in A's zeros."""
-    from scipy.sparse.linalg import cg  # slow to import, and the other models can do without
+def solve_by_products(times: Callable[[Array], Array], diagonal: Array, b: Array) -> Array:
+    """Ax = b by conjugate gradients, which need only A's diagonal and its product with a vector."""
+    from scipy.sparse.linalg import LinearOperator, cg  # slow to import, and the other models can do without
 
-    scale = diags_array(1 / np.maximum(A.diagonal(), 1))
+    A = LinearOperator((len(b), len(b)), times, dtype=float)
+    scale = diags_array(1 / np.maximum(diagonal, 1))
     noise = 1e-13 * np.abs(b).max()
     return np.asarray(
         cg(A, b, rtol=1e-11, atol=noise, maxiter=5_000, M=scale, callback=lambda _: checkpoint())[0]

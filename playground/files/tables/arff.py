@@ -9,8 +9,9 @@ from playground.limits import UserError
 
 from .cells import GUARD, MISSING, NO_NUMBER, quoted
 from .header import LABEL_NAME
+from .packed import JOINT
 from .reader import Reader
-from .table import JOINT, UNWEIGHTED, Table, assemble
+from .table import UNWEIGHTED, Table, assemble
 
 _QUOTED = r"""'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)")

@@ -7,14 +7,18 @@ from contextlib import suppress
 
 from playground.limits import UserError
 
-from .cells import COMMENT_MARKS
+from .cells import COMMENT_MARKS, MISSING
 from .numerals import is_number
+from .packed import JOINT, PackedRows
 from .reader import Reader
+from .rows import Block, Lines, in_blocks
 from .shape import has_values, is_value, usual_rows
 from .table import Row
 
 MARKS = ("::", "\t", ";", "|", ",")
 GAPS = "  "  # the separator of aligned text whose cells contain single spaces
+_BLOCK_LETTERS = 60_000
+_SPACES = [letter for letter in map(chr, range(0x3001)) if letter.isspace() and letter != "\n"]
 _WORDS = re.compile(r'"([^"]*)"(?!\S)|(\S+)')
 _PHRASES = re.compile(r'"([^"]*)"(?!\S)|(\S+(?: \S+)*)')
 _HALVES = re.compile(r"\d+\s+[-+−]?\d")  # the middle cell if "1,5 2,5" is split at its commas
@@ -93,14 +97,54 @@ def _between_numbers(data: dict[str, list[list[str]]], lines: list[str], reader:
     return " "
 
 
-def split_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+def split_blocks(lines: Lines, separator: str, reader: Reader) -> Iterator[Block]:
+    """The same rows as `split_rows` gives. Where the quoting allows it, many lines are split at once."""
+    source: Iterable[str] = lines
+    if separator == " " and (phrases := [re.escape(value) for value in reader.missing if " " in value]):
+        source = (re.sub("|".join(phrases), MISSING, line, flags=re.IGNORECASE) for line in lines)
+
+    def rows_up_to(end: int) -> Iterator[Row]:
+        for row in split_rows(source, separator, lines.taken + 1):
+            yield row
+            if lines.position >= end:
+                return
+
+    while text := lines.ahead(_BLOCK_LETTERS):
+        if packed := _split_at_once(text, separator):
+            lines.skip(text, len(packed))
+            yield Block(range(lines.taken - len(packed) + 1, lines.taken + 1), packed)
+        else:
+            yield from in_blocks(rows_up_to(lines.position + len(text)))
+
+
+def _split_at_once(text: str, separator: str) -> PackedRows | None:
+    """The packed rows of these lines, or None if they must be split one by one."""
+    if separator not in MARKS or len(text) > csv.field_size_limit():
+        return None
+    text = text.removesuffix("\n").replace(separator, JOINT)
+    if '"' in text and separator != "::":
+        # Quotes can simply be removed if each pair begins a cell and ends within that cell.
+        parts = text.split('"')
+        inside = "".join(parts[1::2])
+        opening = text.startswith('"') + text.count(JOINT + '"') + text.count('\n"')
+        if JOINT in inside or "\n" in inside or 2 * opening != len(parts) - 1:
+            return None
+        text = "".join(parts)
+    if any(space in text for space in _SPACES):
+        text = "\n".join([JOINT.join(map(str.strip, row.split(JOINT))) for row in text.split("\n")])
+    return PackedRows.of_lines(text)
+
+
+def split_rows(lines: Iterable[str], separator: str, first: int = 1) -> Iterator[Row]:
+    """`first` is the number of the first line."""
     if separator == "::":
-        return ((number, [cell.strip() for cell in line.split("::")]) for number, line in enumerate(lines, 1))
-    return _aligned_rows(lines, separator) if separator in (" ", GAPS) else _separated_rows(lines, separator)
+        return ((at, [cell.strip() for cell in line.split("::")]) for at, line in enumerate(lines, first))
+    split = _aligned_rows if separator in (" ", GAPS) else _separated_rows
+    return split(lines, separator, first)
 
 
-def _aligned_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
-    for number, line in enumerate(lines, 1):
+def _aligned_rows(lines: Iterable[str], separator: str, first: int) -> Iterator[Row]:
+    for number, line in enumerate(lines, first):
         text = line.strip()
         if not text.startswith("#"):
             text = text.partition(" # ")[0]
@@ -113,9 +157,9 @@ def _aligned_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
             yield number, text.split()
 
 
-def _separated_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+def _separated_rows(lines: Iterable[str], separator: str, first: int) -> Iterator[Row]:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    number = 1
+    number = first
     while True:
         try:
             cells = next(reader, None)
@@ -125,10 +169,10 @@ def _separated_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
             ) from None
         if cells is None:
             return
-        if reader.line_num > number and _swallowed_a_row(cells, separator):
+        if first + reader.line_num > number + 1 and _swallowed_a_row(cells, separator):
             raise UserError(f"Line {number} opens a quote that it does not close.")
         yield number, list(map(str.strip, cells))
-        number = reader.line_num + 1
+        number = first + reader.line_num
 
 
 def _swallowed_a_row(cells: list[str], separator: str) -> bool:

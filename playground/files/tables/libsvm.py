@@ -7,8 +7,9 @@ from dataclasses import replace
 from playground.limits import UserError
 
 from .cells import quoted
+from .packed import JOINT
 from .reader import Reader
-from .table import JOINT, Table, assemble
+from .table import Table, assemble
 
 _LINE = re.compile(r"[-+.,\deE]+(\s+(qid|\d+):[-+.\deE]+)*+")
 

@@ -18,6 +18,8 @@ _DIGITS = {
     mark: re.compile(rf"(?:\d*|(?!0)\d{{1,3}}(?:[{group} ']\d{{3}})+)(?:[{mark}]\d*)?")
     for mark, group in (".,", ",.")
 }
+# The commonest cell, which is worth a shortcut. With three decimals, its point could group thousands.
+_FRACTION = re.compile(r"-?\d+\.(?:\d\d?|\d{4,})(?:e[-+]\d+)?")
 _LONGEST = 400  # enough for any float without an exponent
 
 
@@ -43,6 +45,8 @@ def parse(cell: str) -> Numeral | None:
         return None
     if cell.startswith(STORED) or cell.isdecimal():
         return Numeral(float(cell), float(cell))
+    if _FRACTION.fullmatch(cell):
+        return Numeral(float(cell), None)
     bracketed = cell.startswith("(") and cell.endswith(")")  # accountants write −2 as (2)
     parts = _PARTS.fullmatch((cell[1:-1] if bracketed else cell).translate(_TYPOGRAPHY))
     if not parts:
@@ -63,7 +67,7 @@ def parse(cell: str) -> Numeral | None:
 
 
 def is_number(cell: str) -> bool:
-    return parse(cell) is not None
+    return (len(cell) <= _LONGEST and bool(_FRACTION.fullmatch(cell))) or parse(cell) is not None
 
 
 def bare_value(cell: str, decimal: str | None = None) -> float | None:

@@ -1,7 +1,6 @@
 """Orange's headers: names, types and roles on three lines, or `cD#name` on one."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice, zip_longest
 
@@ -9,7 +8,8 @@ from .cells import GUARD, MISSING, NO_LABEL
 from .layout import find_table
 from .numerals import is_number
 from .reader import Reader
-from .table import UNWEIGHTED, Row, Table
+from .rows import Rows, in_blocks
+from .table import UNWEIGHTED, Table
 
 _TYPE = re.compile(r"|[cdst]|continuous|discrete|string|time|text|numeric|categorical|\S+( \S+)+")
 _ROLE = re.compile(r"|[cmiw]|class|meta|ignore|weight|\S+=.*")
@@ -17,7 +17,7 @@ _PREFIXED = re.compile(r"(?=[^#])([cmi]?)([CDST]?)#\s*(.+)")
 _FLAG = re.compile(r"(?:\\ |\S)+")  # a backslash keeps a space inside a flag
 
 
-def find_annotated_table(rows: Iterator[Row], separator: str | None, reader: Reader) -> Table:
+def find_annotated_table(rows: Rows, separator: str | None, reader: Reader) -> Table:
     """Like `find_table`, but if there is an Orange header, use the types and roles that it declares."""
     top = list(islice(rows, 3))
     if len(top) == 3 and separator != " " and _are_annotations(*(cells for _, cells in top)):
@@ -28,7 +28,8 @@ def find_annotated_table(rows: Iterator[Row], separator: str | None, reader: Rea
         roles, types, names = map(list, zip(*parts, strict=True))
         top[0] = line, names
     else:
-        return find_table(chain(top, rows), separator, reader)
+        rows.put_back(top)
+        return find_table(rows, separator, reader)
     # A value that the header lists is not missing, even if it is spelled null.
     spellings = [
         {"~": MISSING, ".": MISSING}
@@ -45,7 +46,9 @@ def find_annotated_table(rows: Iterator[Row], separator: str | None, reader: Rea
         )
         for line, cells in chain(top[1:], rows)
     )
-    return _with_roles(find_table(chain(top[:1], respelled), separator, reader), types, roles)
+    return _with_roles(
+        find_table(Rows(in_blocks(chain(top[:1], respelled))), separator, reader), types, roles
+    )
 
 
 def _with_roles(table: Table, types: list[str], roles: list[str]) -> Table:

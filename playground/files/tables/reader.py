@@ -22,6 +22,10 @@ class Reader:
             return [MISSING if self._is_missing(cell) else cell for cell in cells]
         return cells
 
+    def may_blank(self, data: bytearray) -> bool:
+        """Whether `blanked` may change a cell of these packed rows."""
+        return bool(self.missing) or b"#" in data or (b"E" in data and b"Err:" in data)
+
     def _means_missing(self, cell: str) -> bool:
         if cell.casefold() in self.missing or (self.kind.numbers != 0 and ERROR.fullmatch(cell)):
             return True

@@ -2,10 +2,10 @@
 
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from playground.files.array_shapes import holds_stack
@@ -13,27 +13,26 @@ from playground.limits import UserError
 
 from .arff import is_arff, read_arff
 from .arrays import is_array_file, read_arrays
-from .cells import MISSING, REMARK, quoted
+from .cells import REMARK, quoted
 from .dates import DATE_ORDERS
-from .delimited import find_separator, split_rows
+from .delimited import find_separator, split_blocks
 from .foreign import refuse_foreign
 from .kind import ANY_TABLE, TableKind
 from .layout import find_table
 from .libsvm import is_libsvm, read_libsvm
 from .notes import doubtful_encoding
 from .orange import find_annotated_table
+from .packed import JOINT
 from .progress import ProgressReporter
 from .reader import Reader
 from .records import read_records
-from .table import JOINT, Table
+from .rows import Lines, Rows
+from .table import Table
 from .workbook import WORKBOOK_SIGNATURES, read_workbook
 
-_LONGEST_LINE = 500_000
-_EMPTY_LINES = 1_100_000  # a whole spreadsheet of empty rows
 _OPENING_LINES = 1_000
 _OPENING_LETTERS = 200_000
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-_LINE = re.compile(r".*\n|.+")
 _JSON = re.compile(r"""\{\s*["}]|\[\s*[\[{\]]""")
 
 
@@ -158,10 +157,9 @@ def _table_in(text: str, reader: Reader) -> Table:
     if _JSON.match(REMARK.sub("", text[:2_000]).lstrip()):
         return read_records(text, reader)
     _refuse_far_too_many(text, reader)
-    rest = _lines(text, reader)
     opening: list[str] = []
     letters = 0
-    for line in rest:
+    for line in Lines(text, reader):
         opening.append(line)
         letters += len(line)
         if len(opening) >= _OPENING_LINES or letters >= _OPENING_LETTERS:
@@ -171,16 +169,14 @@ def _table_in(text: str, reader: Reader) -> Table:
         raise UserError("There is nothing to read: the table is empty.")
     if start.startswith(("<?xml", "<!", "<html", "<table")):
         raise UserError("This is XML or a web page, not a table. Save it as CSV.")
-    lines: Iterator[str] = chain(opening, rest)
+    lines = Lines(text, reader)
     if is_arff(opening):
         return read_arff(lines, reader)
     if is_libsvm(opening):
         return read_libsvm(lines, reader)
     separator = find_separator(opening, reader)
-    if separator == " " and (phrases := [re.escape(value) for value in reader.missing if " " in value]):
-        lines = (re.sub("|".join(phrases), MISSING, line, flags=re.IGNORECASE) for line in lines)
     find = find_table if reader.kind.numbers == 0 else find_annotated_table
-    return find(split_rows(lines, separator), separator[0], reader)
+    return find(Rows(split_blocks(lines, separator, reader)), separator[0], reader)
 
 
 def _refuse_far_too_many(text: str, reader: Reader) -> None:
@@ -189,12 +185,3 @@ def _refuse_far_too_many(text: str, reader: Reader) -> None:
     if text.count("\n") > most and '"' not in text[:_OPENING_LETTERS]:  # a quoted cell may have many lines
         filled = sum(1 for _ in islice(re.finditer(r"\n\w", text), most + 1))
         reader.kind.check_rows(filled if filled > most else 0)
-
-
-def _lines(text: str, reader: Reader) -> Iterator[str]:
-    for number, line in enumerate(_LINE.finditer(text)):
-        reader.kind.check_rows(number - _EMPTY_LINES)
-        if len(line[0]) > _LONGEST_LINE:
-            raise UserError(f"A line is longer than {_LONGEST_LINE:,} characters, which is the limit.")
-        reader.report(line.end() / len(text))
-        yield line[0]

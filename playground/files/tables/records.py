@@ -11,8 +11,9 @@ from playground.limits import UserError
 
 from .cells import REMARK
 from .numerals import STORED, shortest
+from .packed import JOINT
 from .reader import Reader
-from .table import JOINT, Table, assemble
+from .table import Table, assemble
 
 _FILLED = re.compile(r"\S")
 _NO_RECORDS = 'This JSON holds no table. A table is a list of records, such as [{"x": 1, "y": 2}].'

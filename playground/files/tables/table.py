@@ -5,17 +5,19 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+from numpy.typing import NDArray
+
 from playground.limits import MAX_CLASSES, UserError
 
 from .cells import NO_NUMBER, name_in
 from .dates import is_date, readings
 from .numerals import UNSAVED, Numeral, parse, proven_marks
+from .packed import JOINT, PackedRows, text_of
 from .reader import Reader
 
 Row = tuple[int, list[str]]  # the line in the file, from 1, and its cells
 
-# A row is kept as one string: a string for each cell would take thirty times the file's size.
-JOINT = "\0"
 _SAMPLE_CELLS = 30_000
 _CELLS_AT_ONCE = 1_000_000
 _DATE_NAME = re.compile(r"(?i)(?<![a-z])(date|datum|fecha|day|month|period|time|yyyymm(dd)?)(?![a-z])")
@@ -33,7 +35,7 @@ class NoTableError(UserError):
 class Table:
     names: tuple[str, ...]
     has_header: bool
-    packed: Sequence[str] = field(repr=False)
+    packed: PackedRows = field(repr=False)
     lines: Sequence[int] = field(repr=False)  # where each row stands in the file
     sample: tuple[tuple[str, ...], ...] = field(repr=False)  # by column; rows from all over the table
     numeric: frozenset[int]
@@ -70,24 +72,19 @@ class Table:
         return column in self.numeric
 
     def cells(self, column: int) -> list[str]:
-        from_end = len(self.names) - column
-        if column < from_end:
-            return [row.split(JOINT, column + 1)[column] for row in self.packed]
-        return [row.rsplit(JOINT, from_end)[-from_end] for row in self.packed]
+        return next(self.each([column]))
 
     def each(self, columns: Sequence[int]) -> Iterator[list[str]]:
         """The cells of each of these columns. For many columns this is much quicker than `cells`."""
         at_once = max(1, _CELLS_AT_ONCE // self.rows)
         for start in range(0, len(columns), at_once):
             wanted = columns[start : start + at_once]
-            found: list[list[str]] = [[] for _ in wanted]
-            width = len(self.names)
-            step = max(1, 100_000 // width)
-            for row in range(0, self.rows, step):
-                cells = JOINT.join(self.packed[row : row + step]).split(JOINT)
-                for column, own in zip(wanted, found, strict=True):
-                    own += cells[column::width]
-            yield from found
+            found: dict[int, list[str]] = {column: [] for column in sorted(wanted)}
+            for part in self.packed.cells(list(found), len(self.names)):
+                cells = text_of(part).split(JOINT)
+                for place, own in enumerate(found.values()):
+                    own += cells[place :: len(found)]
+            yield from (found[column] for column in wanted)
 
     def place(self, row: int) -> str:
         """Where a row stands in the file, to begin a message."""
@@ -135,25 +132,41 @@ def text_among_numbers(cells: Sequence[str], numerals: Sequence[Numeral | None])
     return example if are_categories or are_words or are_codes else None
 
 
-def assemble(header: Sequence[str], packed: list[str], lines: list[int], width: int, reader: Reader) -> Table:
-    """Fill short rows up to `width`, name the columns and see what they hold."""
+def sample_of(packed: Sequence[str], width: int) -> tuple[tuple[str, ...], ...]:
+    # An odd stride avoids sampling only one class when two classes alternate.
+    stride = len(packed) // max(100, _SAMPLE_CELLS // width) | 1
+    cells = JOINT.join(packed[::stride]).split(JOINT)
+    return tuple(tuple(cells[column::width]) for column in range(width))
+
+
+def assemble(
+    header: Sequence[str],
+    rows: Sequence[str],
+    lines: Sequence[int],
+    width: int,
+    reader: Reader,
+    lengths: NDArray[np.int64] | None = None,
+) -> Table:
+    """Fill short rows up to `width`, name the columns and see what they hold.
+
+    `lengths` are the numbers of cells in the rows, if they are known already.
+    """
+    packed = PackedRows.of(rows)
     if not packed:
         raise NoTableError
     reader.kind.check_rows(len(packed))
     reader.kind.check_width(width)
-    for index, row in enumerate(packed):
-        packed[index] = row + JOINT * (width - 1 - row.count(JOINT))
-        reader.report()
-    # An odd stride avoids sampling only one class when two classes alternate.
-    stride = len(packed) // max(100, _SAMPLE_CELLS // width) | 1
-    sample = tuple(zip(*(row.split(JOINT) for row in packed[::stride]), strict=True))
+    lacking = width - (packed.lengths() if lengths is None else lengths)
+    if lacking.any():
+        packed = PackedRows.of(
+            row + JOINT * cells for row, cells in zip(packed, lacking.tolist(), strict=True)
+        )
+    sample = sample_of(packed, width)
     names = _unique_names([*header[:width], *[""] * (width - len(header))])
     numeric, dated, marks, mixed = set(), set(), set(), {}
     for column, cells in enumerate(sample):
-        numerals = []
-        for cell in cells:
-            numerals.append(parse(cell))
-            reader.report()
+        numerals = list(map({cell: parse(cell) for cell in set(cells)}.get, cells))
+        reader.report()
         if holds_run_together_dates(names[column], cells):
             dated.add(column)
         elif holds_numbers(cells, numerals):

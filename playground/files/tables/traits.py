@@ -7,7 +7,8 @@ from playground.limits import MAX_CLASSES
 
 from .cells import NO_LABEL
 from .numerals import UNSAVED, bare_value
-from .table import JOINT, Table
+from .packed import JOINT
+from .table import Table
 
 ID_NAME = re.compile(r"(?i:(.*[ _.-])?id(entifier)?|id[ _.-].*)|.*[a-z](ID|Id)")
 # Such a name is an id only above long numbers: "Student number" is one, but "Atomic number" is not.

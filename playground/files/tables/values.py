@@ -1,21 +1,22 @@
 """From a column's cells to its numbers, days or categories."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from playground.limits import MAX_COORDINATE, UserError
 
 from .cells import NO_LABEL, NO_NUMBER, name_in, quoted
 from .dates import DATE_ORDERS, readings
 from .numerals import STORED, UNSAVED, Numeral, bare_value, parse, proven_marks, shortest
-from .table import JOINT, Table
+from .packed import JOINT, encoded
+from .plain import plain_values
+from .table import Table
 
-_PLAIN = re.compile(r"(?:[-+]?+(?:\d++\.?+\d*+|\.\d++)(?:[eE][-+]?+\d++)?+\n)*+")
-_CELLS_AT_ONCE = 200_000
 _CORRECT = "Correct it, or list it as missing (--missing)."
 
 
@@ -27,9 +28,10 @@ class Categories(NamedTuple):
 def numbers(table: Table, column: int, cells: list[str] | None = None) -> tuple[NDArray[np.float64], str]:
     """A column's values, NaN where one is missing, and its name with the unit that its cells carry."""
     cells = _saved(table, column, cells)
-    rows = [row for row, cell in enumerate(cells) if cell not in NO_NUMBER]
+    is_filled = ~np.fromiter(map(NO_NUMBER.__contains__, cells), bool, len(cells))
     values = np.full(table.rows, np.nan)
-    values[rows], unit = _numbers(table, column, rows, [cells[row] for row in rows])
+    filled = list(filterfalse(NO_NUMBER.__contains__, cells))
+    values[is_filled], unit = _numbers(table, column, np.flatnonzero(is_filled), filled)
     if huge := np.flatnonzero(np.abs(values) > MAX_COORDINATE).tolist():
         raise _refusal(table, column, huge[0], f"is beyond ±{MAX_COORDINATE:g}, which is the limit.")
     name = table.names[column]
@@ -46,22 +48,20 @@ def number_matrix(
 ) -> NDArray[Any]:
     """(rows, columns), NaN where a value is missing. Plain numbers take a fast path."""
     matrix = np.empty((table.rows, len(columns)), dtype)
-    if not _fill_with_plain_numbers(matrix, table, columns, progress):
-        for place, (column, cells) in enumerate(zip(columns, table.each(columns), strict=True)):
-            progress(place / len(columns))
-            matrix[:, place] = numbers(table, column, cells)[0]
+    odd = sorted(set(range(len(columns))) - _fill_with_plain_numbers(matrix, table, columns, progress))
+    for done, (place, cells) in enumerate(zip(odd, table.each([columns[at] for at in odd]), strict=True)):
+        progress(done / len(odd))
+        matrix[:, place] = numbers(table, columns[place], cells)[0]
     return matrix
 
 
 def plain_numbers(table: Table, columns: Sequence[int]) -> dict[int, NDArray[np.float64]]:
-    """Convert in bulk the columns that hold only plain numbers. The result is empty if that fails."""
+    """Convert in bulk the columns that hold only plain numbers. The others are not in the result."""
     gapless = [column for column in columns if NO_NUMBER.isdisjoint(table.sample[column])]
-    if not table.is_text:  # a number that a workbook holds as text may have either decimal mark
-        gapless = [at for at in gapless if all(cell.startswith(STORED) for cell in table.sample[at])]
-    matrix = np.empty((table.rows, len(gapless)))
-    if gapless and _fill_with_plain_numbers(matrix, table, gapless, lambda _: None):
-        return dict(zip(gapless, matrix.T, strict=True))
-    return {}
+    matrix = np.empty((table.rows, len(gapless)), order="F")
+    return {
+        gapless[at]: matrix[:, at] for at in _fill_with_plain_numbers(matrix, table, gapless, lambda _: None)
+    }
 
 
 def days(table: Table, column: int, cells: list[str] | None = None) -> NDArray[np.float64]:
@@ -118,37 +118,41 @@ def _saved(table: Table, column: int, cells: list[str] | None) -> list[str]:
 
 def _fill_with_plain_numbers(
     matrix: NDArray[Any], table: Table, columns: Sequence[int], progress: Callable[[float], None]
-) -> bool:
-    points_are_decimal = (table.decimal or _sole(table.marks)) == "."
-    step = max(1, _CELLS_AT_ONCE // len(table.names))
-    for start in range(0, table.rows, step):
+) -> set[int]:
+    """Fill in the columns that hold only plain numbers, and return their places in the matrix."""
+    limit = min(MAX_COORDINATE, float(np.finfo(matrix.dtype).max))
+    rising, start = sorted(set(columns)), 0
+    order, is_plain = np.searchsorted(rising, columns), np.ones(len(rising), bool)
+    for part in table.packed.cells(rising, len(table.names)) if columns else ():
         progress(start / table.rows)
-        rows = [row.replace(JOINT, "\x1f") for row in table.packed[start : start + step]]
-        if table.is_text and not points_are_decimal and any("." in row for row in rows):
-            return False
-        try:
-            block = np.loadtxt(rows, delimiter="\x1f", usecols=list(columns), comments=None, ndmin=2)
-        except ValueError:
-            return False
-        if (
-            len(block) != len(rows)
-            or not (np.abs(block) <= min(MAX_COORDINATE, float(np.finfo(matrix.dtype).max))).all()
-        ):
-            return False
-        matrix[start : start + step] = block
-    return True
+        if (values := _plain(table, part)) is None:  # an odd cell slows down only its own column
+            cells = part.split(JOINT.encode())
+            values = np.zeros(len(cells))
+            for at in np.flatnonzero(is_plain).tolist():
+                own = _plain(table, JOINT.encode().join(cells[at :: len(rising)]))
+                is_plain[at], values[at :: len(rising)] = own is not None, 0 if own is None else own
+        block = values.reshape(-1, len(rising))
+        is_plain &= (np.abs(block) <= limit).all(axis=0)
+        if not is_plain.any():
+            break
+        matrix[start : start + len(block)] = block.clip(-limit, limit)[:, order]
+        start += len(block)
+    return set(np.flatnonzero(is_plain[order]).tolist())
 
 
-def _numbers(table: Table, column: int, rows: list[int], cells: list[str]) -> tuple[list[float], str]:
-    # Most columns hold plain numbers, for which float() is twenty times faster than parse().
-    joined = "\n".join([*cells, ""])
-    mark = table.decimal or _sole(table.marks)
-    stored = all(cell.startswith(STORED) for cell in cells)
-    plain = ("." not in joined or mark == ".") and ("," not in joined or mark == ",")
-    joined = joined.replace(",", ".")
-    if stored or (plain and _PLAIN.fullmatch(joined) and joined.count("\n") == len(cells)):
-        return list(map(float, joined.split())), ""
+def _plain(table: Table, cells: bytes) -> NDArray[np.float64] | None:
+    """The values of cells that are joined by JOINT, if they are all plain or all stored as numbers."""
+    stored = STORED.encode()
+    if cells.startswith(stored) and cells.count(JOINT.encode() + stored) == cells.count(JOINT.encode()):
+        return np.fromiter(map(float, cells.split(JOINT.encode())), float)
+    return plain_values(cells, table.decimal or _sole(table.marks))
 
+
+def _numbers(table: Table, column: int, rows: Iterable[int], cells: list[str]) -> tuple[ArrayLike, str]:
+    if not cells:
+        return [], ""
+    if (values := _plain(table, encoded(JOINT.join(cells)))) is not None:
+        return values, ""
     known = {cell: parse(cell) for cell in set(cells)}
     numerals: list[Numeral] = []
     for row, cell in zip(rows, cells, strict=True):

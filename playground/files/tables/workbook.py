@@ -14,6 +14,7 @@ from .numerals import UNSAVED
 from .orange import find_annotated_table
 from .reader import Reader
 from .records import cell_of
+from .rows import Rows, in_blocks
 from .table import NoTableError, Row, Table
 from .workbook_survey import DAMAGED, MAX_CELLS, SheetSurvey, Survey
 
@@ -52,7 +53,8 @@ def read_workbook(data: bytes, sheet: str | None, reader: Reader) -> Table:
         content = reader.report.during(partial(_guarded, load, name))
         merges = facts.merges if is_open_document else content.merged_cell_ranges
         try:
-            table = find_annotated_table(_rows(content, replace(facts, merges=merges), reader), None, reader)
+            rows = _rows(content, replace(facts, merges=merges), reader)
+            table = find_annotated_table(Rows(in_blocks(rows)), None, reader)
         except NoTableError:
             continue
         found.append(

@@ -24,6 +24,7 @@ from playground.files.tables import (
 from playground.files.tables.cells import REMARK
 from playground.files.tables.header import are_common_names, could_be_names
 from playground.files.tables.notes import doubtful_encoding, doubtful_header, lines_left_out
+from playground.files.tables.packed import PackedRows
 from playground.limits import UserError
 from playground.workbench.importing import HEADER_OPTION, FileChoices, FileOption, ReportProgress
 from playground.workbenches.sequences import columns
@@ -188,7 +189,7 @@ def _column(lines: list[str], has_header: bool | None, is_table: bool, name: str
     return Table(
         names=(top if has_header else "lines",),
         has_header=has_header,
-        packed=lines,
+        packed=PackedRows.of(lines),
         lines=list(numbered),
         sample=(tuple(line[:2_000] for line in lines[:: len(lines) // 300 + 1]),),
         numeric=frozenset(),

@@ -14,7 +14,7 @@ RATINGS = [["user 7", "film 2", "3"], ["user 8", "film 2", "4"], ["user 7", "fil
 def test_rows_with_one_number(separator, numbers):
     text = "\n".join(map(separator.join, [["user", "item", "rating"], *RATINGS]))
     table = read_pasted(text, kind=TableKind(numbers))
-    assert (table.names, table.head(9), table.lines) == (("user", "item", "rating"), RATINGS, [2, 3, 4])
+    assert (table.names, table.head(9), [*table.lines]) == (("user", "item", "rating"), RATINGS, [2, 3, 4])
     assert categories(table, 1).names == ("film 2", "film 5")
 
 

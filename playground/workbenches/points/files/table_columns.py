@@ -23,7 +23,7 @@ def read_columns(
     A column that cannot be read gets a `problem`, which is reported once it is used. Categories that a
     format declares are text even if they are written as numbers, unless they are among `as_numbers`.
     """
-    columns, notes, cells = [], [], np.full((table.rows, len(wanted)), np.nan)
+    columns, notes, cells = [], [], np.full((table.rows, len(wanted)), np.nan, order="F")
     numeric = [at for at in wanted if table.is_numeric(at) and at not in (label, *table.declared_classes)]
     plain = tables.plain_numbers(table, numeric)
     texts = table.each([at for at in wanted if at not in plain])
@@ -46,7 +46,8 @@ def read_columns(
             notes.append(
                 tables.missing_codes(table.names[at], cells[:, place]) if column.kind == "number" else []
             )
-    return tuple(columns), cells, notes
+    del plain  # the copy needs the memory
+    return tuple(columns), np.ascontiguousarray(cells), notes
 
 
 def first_day_of(month: str) -> float | None:

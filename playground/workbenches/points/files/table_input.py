@@ -12,7 +12,7 @@ from algorithms.core.tabular import TabularLearner
 from playground.files import tables
 from playground.files.tables import quoted, traits
 from playground.files.tables.cells import is_word, loosely, name_in
-from playground.files.tables.table import JOINT
+from playground.files.tables.packed import JOINT, PackedRows
 from playground.limits import UserError
 from playground.scene.scene import ModelEntry
 from playground.wording import first_few
@@ -135,7 +135,7 @@ def _with_known_classes(
     note = (
         f"Classes that differ from the training data's only in case or by a full stop were matched: {listed}."
     )
-    return replace(table, packed=list(map(JOINT.join, rows))), [note]
+    return replace(table, packed=PackedRows.of(map(JOINT.join, rows))), [note]
 
 
 def _new_classes(scene: PointsScene) -> list[str]:

@@ -124,7 +124,7 @@ def every_row(scene: PointsScene) -> tuple[WholeTable, Points]:
     """Return all rows in their original order, including those left out. Each label is put in its cell."""
     table, points = scene.table, scene.points
     assert table is not None
-    rows, columns = points + table.left_out, list(table.columns)
+    rows, columns = points + table.left_out if len(table.left_out) else points, list(table.columns)
     if (label := table.roles.label) is not None:
         codes, names = columns[label].as_categories(table.left_out.cells[:, label])
         codes = np.append(points.labels, np.where(codes < 0, -1, codes + len(scene.class_names)))
@@ -157,7 +157,7 @@ def _with_rows_for(scene: PointsScene, roles: Roles) -> PointsScene:
     same_label, needs_label = roles.label == table.roles.label, roles.label in needed
     if same_label:
         unlabelled = needs_label and ((points.labels == UNLABELLED) & ~points.drawn).any()
-        leaves = unlabelled or np.isnan(points.cells[:, roles.used]).any()
+        leaves = unlabelled or np.isnan(points.cells)[:, roles.used].any()
         if not leaves and np.isnan(table.left_out.cells[:, needed]).any(axis=1).all():
             return scene
 

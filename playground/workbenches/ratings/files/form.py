@@ -42,7 +42,11 @@ KIND = _RatingsKind(numbers=0, max_rows=MAX_RATINGS, max_columns=20_000, header=
 
 
 def find_layout(table: Table, choices: Choices) -> Layout:
-    table = without_remarks(table)
+    return layout_of(without_remarks(table), choices)
+
+
+def layout_of(table: Table, choices: Choices) -> Layout:
+    """Like `find_layout`, for a table whose remarks have been removed."""
     form = choices.form or _guess_form(table)
     if form == "rows":
         return as_rows(table, choices)
@@ -66,7 +70,7 @@ def find_test_layout(table: Table, choices: Choices, form: Form, heading: list[s
     top = top_row(table)
     own = form if top == heading else _guess_form(table) or form
     if own != form:
-        return find_layout(table, Choices(own))
+        return layout_of(table, Choices(own))
     if len(top) != len(heading):
         user, item, rating = map(_unless_number, (choices.user, choices.item, choices.rating))
         choices = choices._replace(user=user, item=item, rating=rating)

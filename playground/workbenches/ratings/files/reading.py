@@ -27,7 +27,7 @@ def read_file(path: Path, options: FileChoices, progress: ReportProgress) -> Loa
     choices = Choices.from_options(options)
     table = without_remarks(_read_table(path, options, progress))
     heading = top_row(table)
-    read = table_input.ratings_in(form.find_layout(table, choices))
+    read = table_input.ratings_in(form.layout_of(table, choices))
     del table  # the features need the memory
     matrix, notes = read.matrix, read.notes
     if "features" in options:

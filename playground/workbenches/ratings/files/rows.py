@@ -1,7 +1,9 @@
 """Find the header, comments and totals among the rows of a table, and tell what its cells hold."""
 
 import re
+from collections import Counter
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -9,13 +11,15 @@ from algorithms.core.arrays import Array
 from playground.files.tables import Table, quoted
 from playground.files.tables.cells import ERROR, NO_NUMBER, REMARK, is_word, name_in
 from playground.files.tables.numerals import bare_value, is_number, shortest
-from playground.files.tables.table import JOINT
+from playground.files.tables.packed import JOINT, PackedRows
+from playground.files.tables.table import sample_of
 from playground.limits import UserError
 from playground.wording import first_few
 
 SUMMARY = re.compile(r"(?i)(total|sum|mean|average|avg|median|count)( rating)?:?")
 # A comment, a ruled line, or a row that has only dashes and no name.
 _NO_DATA = re.compile(rf"{REMARK.pattern}|---|{JOINT}(-{JOINT})*-\Z")
+_NO_DATA_BEGINS = f'#/%`"s-{JOINT}'
 _LABELLED = re.compile(r"([-+−]?\d+(?:[.,]\d+)?)(?: ?[-–=:(] ?|[.)]? )[^\W\d_]\D*")
 
 
@@ -27,16 +31,20 @@ def id_in(table: Table, cell: str) -> str:
 
 def without_remarks(table: Table) -> Table:
     """Remove comments, ruled lines and the titles above the table, with a note."""
-    kept = [at for at, row in enumerate(table.packed) if not _NO_DATA.match(row)]
+    is_kept = np.ones(table.rows, bool)
+    for at in table.packed.beginning_with(_NO_DATA_BEGINS):
+        is_kept[at] = not _NO_DATA.match(table.packed[at])
+    kept = np.flatnonzero(is_kept)
     while len(kept) > 1 and sum(map(bool, table.packed[kept[0]].split(JOINT))) < min(2, len(table.names) - 1):
-        del kept[0]
+        kept = kept[1:]
     if len(kept) > 2 and _spans_headings(*(table.packed[at].split(JOINT) for at in kept[:3])):
-        del kept[0]
-    if len(kept) == table.rows or not kept:
+        kept = kept[1:]
+    if len(kept) in (0, table.rows):
         return table
-    lines = [f"{table.lines[at]:,}" for at in sorted(set(range(table.rows)).difference(kept))]
+    is_kept[: kept[0]] = False
+    lines = [f"{table.lines[at]:,}" for at in np.flatnonzero(~is_kept)]
     note = f"Lines left out because they are titles, comments or rules: {first_few(lines, 6)}."
-    return _with_rows(replace(table, notes=(*table.notes, note)), kept)
+    return _with_rows(replace(table, notes=(*table.notes, note)), is_kept.tolist())
 
 
 def _spans_headings(top: list[str], second: list[str], third: list[str]) -> bool:
@@ -67,20 +75,20 @@ def sample_below_top(table: Table) -> list[tuple[str, ...]]:
 def below_header(table: Table) -> Table:
     """Remove the header, and also its copies, which are left when files are joined."""
     header = table.packed[0]
-    kept = [at for at, row in enumerate(table.packed) if row != header]
-    if not kept:
+    kept = [row != header for row in table.packed] if header in table.packed[1:] else slice(1, None)
+    if table.rows == 1 or (isinstance(kept, list) and not any(kept)):
         raise UserError("The table has a header, but no rows under it.")
     return _with_rows(replace(table, names=names_of(table), has_header=True), kept)
 
 
-def _with_rows(table: Table, kept: list[int]) -> Table:
-    packed = [table.packed[at] for at in kept]
-    stride = len(packed) // max(100, 30_000 // len(table.names)) | 1
-    sample = tuple(zip(*(row.split(JOINT) for row in packed[::stride]), strict=True))
+def _with_rows(table: Table, kept: slice | list[bool]) -> Table:
+    if isinstance(kept, slice):
+        packed, lines = table.packed[kept], table.lines[kept]
+    else:
+        packed, lines = PackedRows.of(compress(table.packed, kept)), list(compress(table.lines, kept))
+    sample = sample_of(packed, len(table.names))
     numeric = frozenset(column for column, cells in enumerate(sample) if holds_ratings(cells))
-    return replace(
-        table, packed=packed, lines=[table.lines[at] for at in kept], sample=sample, numeric=numeric
-    )
+    return replace(table, packed=packed, lines=lines, sample=sample, numeric=numeric)
 
 
 def without_summaries(table: Table, names: int) -> Table:
@@ -88,7 +96,7 @@ def without_summaries(table: Table, names: int) -> Table:
     while table.rows > 1 and SUMMARY.fullmatch(name := table.packed[-1].split(JOINT)[names]):
         note = f"The row {quoted(name)} was left out because it holds totals or averages."
         noted = replace(table, notes=(*table.notes, note))
-        table = _with_rows(noted, list(range(table.rows - 1)))
+        table = _with_rows(noted, slice(-1))
     return table
 
 
@@ -108,8 +116,8 @@ def is_rating(cell: str) -> bool:
 
 def holds_ratings(cells: tuple[str, ...]) -> bool:
     """Whether at least half of the filled cells are ratings. The others will be reported as mistakes."""
-    filled = [cell for cell in cells if not is_gap(cell)]
-    return 2 * sum(map(is_rating, filled)) >= len(filled)
+    filled = {cell: times for cell, times in Counter(cells).items() if not is_gap(cell)}
+    return 2 * sum(times for cell, times in filled.items() if is_rating(cell)) >= sum(filled.values())
 
 
 def largest(cells: tuple[str, ...]) -> float:

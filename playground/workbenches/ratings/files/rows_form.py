@@ -6,7 +6,7 @@ from dataclasses import replace
 from playground.files.tables import Table, find_column, quoted, split_column
 from playground.files.tables.cells import is_word
 from playground.files.tables.numerals import is_number
-from playground.files.tables.table import JOINT
+from playground.files.tables.packed import JOINT
 from playground.limits import UserError
 from playground.workbenches.ratings.files.choices import Choices, Column
 from playground.workbenches.ratings.files.layout import ITEM, RATING, USER, Layout, left_out_note
@@ -88,8 +88,10 @@ def _has_header(table: Table, user: int, item: int, rating: int, has_names: bool
     top, first = top_row(table), table.packed[0].split(JOINT)
     if is_rating(top[rating]) or not is_word(top[rating]):
         return False
+    if has_names:
+        return True
     copies = table.packed.count(table.packed[0])
-    return has_names or not any(
+    return not any(
         is_number(top[column]) or table.cells(column).count(first[column]) > copies for column in (user, item)
     )
 

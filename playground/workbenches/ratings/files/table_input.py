@@ -13,7 +13,9 @@ from algorithms.recommenders.data import LARGEST_RATING, MAX_RATINGS, repeats_no
 from algorithms.recommenders.ids import places
 from playground.files import tables
 from playground.files.tables import Table, quoted
+from playground.files.tables.coding import coded
 from playground.files.tables.columns import split_column
+from playground.files.tables.packed import PackedRows
 from playground.limits import UserError
 from playground.wording import first_few
 from playground.workbench.importing import of_test_file
@@ -25,7 +27,6 @@ from playground.workbenches.ratings.files.rows import id_in, is_gap, listed, wit
 from playground.workbenches.ratings.files.rows_form import CHOOSE_COLUMNS
 from playground.workbenches.ratings.matrix import MAX_NAME, Entries, Features, Matrix
 
-_ROWS_AT_ONCE = 20_000
 _DIGITS = re.compile(r"([0-9]{1,18})")
 _IN_GRID = re.compile(r"([^\[]*)\[(.+)\]")
 
@@ -96,7 +97,11 @@ def _remark(layout: Layout) -> str:
 def _from_rows(layout: Layout, report: Callable[[float], None]) -> _Cells:
     assert layout.user is not None and layout.item is not None
     table, labelled = layout.table, set[str]()
-    values = _ratings(table, layout.ratings[0], table.cells(layout.ratings[0]), labelled)
+    # Each different rating is read once, in the first row that has it.
+    cells, rows, codes = coded(table, layout.ratings[0])
+    packed = PackedRows.of(table.packed[at] for at in rows)
+    firsts = replace(table, packed=packed, lines=[table.lines[at] for at in rows])
+    values = _ratings(firsts, layout.ratings[0], cells, labelled)[codes]
     report(1 / 3)
     users, user = _ids(table, layout.user, _natural_order)
     report(2 / 3)
@@ -164,23 +169,16 @@ def numbers_in(table: Table, column: int, cells: list[str]) -> Array:
 
 def _ids(table: Table, column: int, order: Callable[[str], object] | None) -> tuple[tuple[str, ...], Array]:
     """The names in a column, and each row's place among them: −1 for an empty cell."""
-    codes: dict[str, int] = {}
-    coded = np.empty(table.rows, np.int32)
-    for start in range(0, table.rows, _ROWS_AT_ONCE):  # a million cells at once would take 60 MB
-        checkpoint()
-        part = slice(start, start + _ROWS_AT_ONCE)
-        cells = replace(table, packed=table.packed[part]).cells(column)
-        coded[part] = [codes.setdefault(cell, len(codes)) for cell in cells]
-    spelled = {cell: id_in(table, cell) for cell in codes}
-    for cell, name in spelled.items():
+    cells, rows, codes = coded(table, column)
+    spelled = [id_in(table, cell) for cell in cells]
+    for row, name in zip(rows, spelled, strict=True):
         if len(name) > MAX_NAME:
-            row = int(np.argmax(coded == codes[cell]))
             raise UserError(f"{table.place(row)} has a name of more than {MAX_NAME} characters.")
-    names = list(dict.fromkeys(filter(None, spelled.values())))
+    names = list(dict.fromkeys(filter(None, spelled)))
     if order is not None:
         names.sort(key=order)  # type: ignore[arg-type]
     checkpoint()
-    return tuple(names), places(names, list(spelled.values()))[coded]
+    return tuple(names), places(names, spelled)[codes]
 
 
 def _natural_order(name: str) -> tuple[list[str | int], str]:
