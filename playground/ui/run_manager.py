@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from algorithms.core.arrays import Array
 from algorithms.core.step import Step
 from playground.engine.frame import Frame
+from playground.engine.pace import MAX_SPEED
 from playground.engine.run import Approach, Run
 from playground.engine.timeline import HISTORY_BYTES
 from playground.engine.track import Track
@@ -124,6 +125,13 @@ class RunManager(QObject):
     @property
     def running(self) -> bool:
         return self.playing and not all(track.has_ended for track in self._tracks)
+
+    @property
+    def panel_interval(self) -> float:
+        """Seconds between the side panels' updates. Painting holds up training, so at Max they are rarer."""
+        if self.speed == MAX_SPEED and self.running:
+            return 0.33
+        return 0.16 if len(self._tracks) > 1 else 0.08  # quicker numbers could not be read anyway
 
     @property
     def awaits_frame(self) -> bool:

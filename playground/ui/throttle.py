@@ -16,10 +16,15 @@ class Throttle(QObject):
     def __init__(self, parent: QObject, action: Callable[[], object], milliseconds: int = 66) -> None:
         super().__init__(parent)
         self._action, self._wanted = action, False
-        self.milliseconds = milliseconds
+        self._milliseconds = milliseconds
         self._timer = QTimer(self, singleShot=True)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._run_if_wanted)
+
+    def set_interval(self, milliseconds: int) -> None:
+        self._milliseconds = milliseconds
+        if self._timer.remainingTime() > milliseconds:
+            self._timer.start(milliseconds)
 
     def request_soon(self) -> None:
         """Request the action after a short delay, so that the canvas is painted first."""
@@ -35,5 +40,5 @@ class Throttle(QObject):
     def _run_if_wanted(self) -> None:
         if self._wanted:
             self._wanted = False
-            self._timer.start(self.milliseconds)
+            self._timer.start(self._milliseconds)
             self._action()

@@ -187,7 +187,8 @@ class InspectorPage(ChartPage):
     def _go_on(self) -> None:
         now = time.perf_counter()
         rest = min(REST_PER_WORK * (now - self._asked_at), 2)
-        self._next_at = max(self._asked_at + LEAST_INTERVAL, now + rest)
+        interval = max(LEAST_INTERVAL, self.workspace.run_manager.panel_interval)
+        self._next_at = max(self._asked_at + interval, now + rest)
         self._follow()
 
     def _explain(self, reason: str) -> None:

@@ -69,7 +69,7 @@ class ResultsPanel(Card):
         self._layout.setStretch(2, 1000)
         self.setLayout(self._layout)
         self._throttle = Throttle(self, self._refresh)
-        workspace.run_manager.framed.connect(self._throttle.request_soon)
+        workspace.run_manager.framed.connect(self._follow_frame)
         for signal in (
             workspace.document.changed,
             workspace.document.active_changed,
@@ -116,10 +116,13 @@ class ResultsPanel(Card):
         frame = self._workspace.run_manager.frame(index)
         return Readings() if frame is None or frame.picture is None else frame.picture.readings
 
+    def _follow_frame(self) -> None:
+        self._throttle.set_interval(round(1000 * self._workspace.run_manager.panel_interval))
+        self._throttle.request_soon()
+
     def _refresh(self) -> None:
         document = self._workspace.document
         compared = len(document.scene.models) > 1
-        self._throttle.milliseconds = 160 if compared else 80  # quicker numbers could not be read anyway
         self._headline.setVisible(not compared)
         self._table.setVisible(compared)
         if compared:

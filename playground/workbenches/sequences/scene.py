@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from algorithms.core.caching import cached_property
 from algorithms.sequences.model import SequenceLearner
 from algorithms.sequences.text import MAX_CHARACTERS, MAX_LINES
 from playground.limits import UserError
@@ -27,7 +28,7 @@ class Examples:
         if self.characters > MAX_CHARACTERS:
             raise UserError(f"The text has more than {MAX_CHARACTERS:,} characters, which is the limit.")
 
-    @property
+    @cached_property
     def characters(self) -> int:
         return sum(map(len, self.lines))
 
@@ -36,7 +37,11 @@ class Examples:
         return bool(line.strip()) and (not self.paired or "\t" in line)
 
     def used(self) -> list[str]:
-        return list(filter(self.counts, self.lines))
+        return list(self._used)
+
+    @cached_property
+    def _used(self) -> tuple[str, ...]:
+        return tuple(filter(self.counts, self.lines))
 
     def sides(self) -> tuple[list[str], list[str] | None]:
         """The arguments of a learner's `fit`: the inputs and the outputs, or the lines and None."""
