@@ -37,6 +37,20 @@ def test_every_other_learner_ends_with_the_same_loss(key):
     assert_same_ending(lambda: workbench.train(scene, scene.models[0]))
 
 
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"optimizer": "gd", "learning_rate": 30, "activation": "relu", "batch_norm": True},
+        {"early_stopping": True, "patience": 2, "learning_rate": 0.3},
+    ],
+)
+def test_a_descent_that_ends_early_ends_at_the_same_step(settings):
+    learner = create("mlp-regression", epochs=50, batch_size=4, **settings)
+    watched, skipped = assert_same_ending(lambda: learner.train(*problem("mlp-regression")))
+    assert result_of(learner.train(*problem("mlp-regression"))).step.epoch < 50
+    assert_allclose(skipped.scores(places()), watched.scores(places()))
+
+
 def test_several_targets_count_the_steps_of_the_longest_run():
     X = np.random.default_rng(0).normal(size=(30, 1))
     targets = np.column_stack([X[:, 0] > 0, np.sin(3 * X[:, 0])])

@@ -16,6 +16,7 @@ PARTS = (
     "window",
     "process",
     "points",
+    "networks",
     "learners",
     "images",
     "sequences",

@@ -178,6 +178,24 @@ def click_latencies():
             yield f"Ticks from a click to the new boundary: {key}", statistics.median(ticks), "<=", 3
 
 
+def drag_latency():
+    """From a move of the mouse to the SVM's new boundary, while a point is held."""
+    with window(spirals(500, algorithms.create("svm"))) as user:
+        user.rest()
+        paints, ticks, viewport = paint_times(user.canvas), [], user.canvas.viewport()
+        places = [
+            user.canvas.position_of((3 * np.cos(at / 9), 3 * np.sin(at / 9))).toPoint() for at in range(23)
+        ]
+        QTest.mousePress(viewport, LEFT, PLAIN, places[0])
+        for place in places[2:]:
+            pause(0.15)
+            moved = time.perf_counter()
+            QTest.mouseMove(viewport, place)
+            ticks.append((_new_boundary_painted(user, paints) - moved) / TICK)
+        QTest.mouseRelease(viewport, LEFT, PLAIN, places[-1])
+        yield "Ticks from dragging a point to the new boundary: svm", statistics.median(ticks), "<=", 2
+
+
 def _new_boundary_painted(user, paints):
     arrivals = []
 
@@ -256,8 +274,9 @@ def launch_time():
     )
 
 
-def figures():
+def figures(*names):
     """Rows of name, measured value, comparison and target."""
     application()
-    for measure in (liveliness, click_latencies, idleness, launch_time):
-        yield from measure()
+    for measure in (liveliness, click_latencies, drag_latency, idleness, launch_time):
+        if not names or measure.__name__ in names:
+            yield from measure()
