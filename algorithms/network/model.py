@@ -1,6 +1,6 @@
 """A network with given weights."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -67,10 +67,14 @@ class Network(Model):
             return super().mesh_outputs(xs, ys)
         layers[0] = self.features(np.eye(2)) @ layers[0][0], layers[0][1]  # an input may be left out
         matrices = [np.vstack([W, b]).T for W, b in layers]
+        activate = activation_of(self.architecture.activation).apply
+        if self.architecture.activation == "tanh":
+            matrices, activate = _for_falling_sigmoid(matrices), _falling_sigmoid
         is_binary = len(self.classes) == 2  # then only the difference of the two scores matters
         last = (matrices[-1][0] - matrices[-1][1] if is_binary else matrices[-1]).astype(np.float32)
         outputs = np.empty((len(ys) * len(xs), len(matrices[-1])))
-        for cells, units in self._last_inputs([W.astype(np.float32) for W in matrices[:-1]], xs, ys):
+        hidden = [W.astype(np.float32) for W in matrices[:-1]]
+        for cells, units in self._last_inputs(hidden, activate, xs, ys):
             scores = (last @ units).astype(float)
             if is_binary:
                 outputs[cells, 1] = later = 1 / (1 + np.exp(scores))
@@ -79,12 +83,13 @@ class Network(Model):
                 outputs[cells] = self._linked(scores.T)
         return outputs.reshape(len(ys), len(xs), -1)
 
-    def _last_inputs(self, matrices: list[Array], xs: Array, ys: Array) -> Iterator[tuple[slice, Array]]:
+    def _last_inputs(
+        self, matrices: list[Array], activate: Callable[[Array], Array], xs: Array, ys: Array
+    ) -> Iterator[tuple[slice, Array]]:
         """Yield the last layer's inputs for one band of the mesh at a time.
 
         The arrays are reused for each band. Their last row is all ones, and multiplies the offset b.
         """
-        activate = activation_of(self.architecture.activation).apply
         rows = min(-(-self.rows_at_once // len(xs)), len(ys))
         units = [np.ones((size + 1, rows * len(xs)), np.float32) for size in (2, *map(len, matrices))]
         units[0][0] = np.tile(xs, rows)
@@ -94,7 +99,7 @@ class Network(Model):
             units[0][1] = ys[first : first + rows].repeat(len(xs))
             for W, inputs, outputs in zip(matrices, units, units[1:], strict=False):
                 z = np.matmul(W, inputs, out=outputs[:-1])
-                z[:] = activate(z, z) if isinstance(activate, np.ufunc) else activate(z)
+                z[:] = activate(z)
             yield slice(first * len(xs), (first + rows) * len(xs)), units[-1]
 
     def _folded(self, depth: int) -> tuple[Array, Array]:
@@ -164,3 +169,20 @@ class Network(Model):
 
     def read_out_weights(self, space: str) -> Array | None:
         return np.vstack(self.layers[-1][:2]) if space == list(self.embeddings())[-1] else None
+
+
+def _falling_sigmoid(z: Array) -> Array:
+    """1 / (1 + eᶻ), in place."""
+    np.exp(z, out=z)
+    z += 1
+    return np.divide(1, z, out=z)
+
+
+def _for_falling_sigmoid(matrices: list[Array]) -> list[Array]:
+    """Rewrite a tanh network with tanh z = 1 − 2 / (1 + e²ᶻ), since exp takes half as long as tanh.
+
+    Each matrix is (units, inputs + 1), with the offsets in its last column.
+    """
+    later = [np.column_stack([-2 * W[:, :-1], W.sum(axis=1)]) for W in matrices[1:]]
+    *hidden, last = matrices[0], *later
+    return [*(2 * W for W in hidden), last]
