@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from pydantic import BaseModel, ValidationError
+from pydantic_core import to_json
 
 from algorithms.core.refusals import plain_reason
 from playground.files.json_faults import json_fault
@@ -147,6 +148,8 @@ def _pieces(value: Any, line_start: str) -> Iterator[str]:
 
 
 def _dumps(value: Any) -> str:
+    if isinstance(value, str) and value.isascii():  # the same text, and much faster for packed numbers
+        return to_json(value).decode()
     return json.dumps(value, ensure_ascii=False, allow_nan=False)
 
 

@@ -2,6 +2,9 @@
 
 Each piece of work is a file of the bytes that were given, beside a `.note` with its title and state. A
 window writes only to an autosave of its own, and holds a `.lock` on it for as long as it runs.
+
+A large autosave may also have a `.changes` file, which begins with the digest of the bytes that it follows.
+Each file is replaced atomically, so after a crash the changes either belong to the autosave or are ignored.
 """
 
 import hashlib
@@ -11,7 +14,8 @@ import secrets
 import threading
 import time
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -22,7 +26,7 @@ from PySide6.QtCore import QLockFile
 from playground.files.atomic import make_folder, remove_abandoned, write_atomically
 from playground.files.documents import read_small_json
 from playground.files.scene_file import SCENE_SUFFIX
-from playground.files.versions import FileVersion
+from playground.files.versions import FileVersion, present_bytes
 from playground.limits import UserError
 
 MAX_KEPT = 200
@@ -67,27 +71,54 @@ class Recovery:
         self._own = folder / f"autosave-{secrets.token_hex(16)}{suffix}"
         self._lock = _lock_on(self._own)
         self._note: _Note | None = None
+        self._written: tuple[bytes, object] | None = None  # the autosave's digest, and its state on disk
         self._closed = False
         self._turn = threading.Lock()
         self._tidy()
 
     def autosave(self, data: bytes, title: str, precious: bool, file: FileVersion | None = None) -> None:
         """Replace this window's autosave."""
+        with self._turn, self._noted(title, precious, file):
+            self._written = None
+            write_atomically(self._own, data)
+            try:
+                _changes_path(self._own).unlink(missing_ok=True)
+            except OSError as error:
+                raise UserError(f"Cannot remove an earlier autosave: {error.strerror}.") from None
+            self._written = hashlib.sha256(data).hexdigest().encode(), _state_on_disk(self._own)
+
+    def autosave_changes(self, changes: bytes, title: str, precious: bool, file: FileVersion | None) -> bool:
+        """Replace the changes beside this window's autosave. Returns False if that is no longer on disk."""
         with self._turn:
-            make_folder(self._folder)
-            if not (self._closed or self._lock.isLocked() or self._lock.tryLock(0)):
-                raise UserError(f"Cannot write to the recovery folder {str(self._folder)!r}.")
-            note = _Note(time=time.time(), title=title, clean=self._closed, precious=precious)
-            if file is not None:
-                note.file, note.digest = str(file.path), file.digest
-            _store(self._own, data, note)
-            self._note = note
+            if self._written is None or self._written[1] != _state_on_disk(self._own):
+                return False
+            with self._noted(title, precious, file):
+                write_atomically(_changes_path(self._own), self._written[0] + b"\n" + changes)
+            return True
+
+    @contextmanager
+    def _noted(self, title: str, precious: bool, file: FileVersion | None) -> Iterator[None]:
+        """Hold the lock on the autosave, and keep its note in step with what the block writes."""
+        make_folder(self._folder)
+        if not (self._closed or self._lock.isLocked() or self._lock.tryLock(0)):
+            raise UserError(f"Cannot write to the recovery folder {str(self._folder)!r}.")
+        note = _Note(time=time.time(), title=title, clean=self._closed, precious=precious)
+        if file is not None:
+            note.file, note.digest = str(file.path), file.digest
+        # With this order, a crash between the writes never leaves unsaved work marked as safe to delete.
+        if precious:
+            _write_note(self._own, note)
+        yield
+        if not precious:
+            _write_note(self._own, note)
+        self._note = note
 
     def archive(self, data: bytes, title: str) -> None:
         """Keep unsaved work that is about to be replaced."""
         make_folder(self._folder)
         path = self._folder / f"archive-{hashlib.sha256(data).hexdigest()[:32]}{self._suffix}"
-        _store(path, data, _Note(time=time.time(), title=title, clean=True))
+        _write_note(path, _Note(time=time.time(), title=title, clean=True))
+        write_atomically(path, data)
         self._tidy()
 
     def close(self) -> None:
@@ -127,23 +158,33 @@ class Recovery:
         finished = self._finished()
         kept, total = {_newest_autosave(finished)}, 0
         for work in _worth_keeping(finished)[:MAX_KEPT]:
-            total += _size(work.path)
+            total += _size(work.path) + _size(_changes_path(work.path))
             if total <= MAX_KEPT_BYTES:
                 kept.add(work)
         for work in set(finished) - kept:
             with suppress(OSError):
                 work.path.unlink()
+                _changes_path(work.path).unlink(missing_ok=True)
                 _note_path(work.path).unlink()
         remove_abandoned(self._folder)
 
 
-def _store(path: Path, data: bytes, note: _Note) -> None:
-    # With this order, a crash between the two writes never leaves unsaved work marked as safe to delete.
-    if note.precious:
-        _write_note(path, note)
-    write_atomically(path, data)
-    if not note.precious:
-        _write_note(path, note)
+def changes_to(path: Path) -> bytes:
+    """The changes that were autosaved after this file. They are empty if there are none."""
+    digest, _, changes = (present_bytes(_changes_path(path)) or b"").partition(b"\n")
+    return changes if changes and digest == _digest(path) else b""
+
+
+def _changes_path(path: Path) -> Path:
+    return path.with_name(path.name + ".changes")
+
+
+def _state_on_disk(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError:
+        return object()  # equal to no other
+    return status.st_size, status.st_mtime_ns
 
 
 def _write_note(path: Path, note: _Note) -> None:
@@ -202,7 +243,8 @@ def _worth_keeping(finished: list[Recovered]) -> list[Recovered]:
     counts = Counter(sizes.values())
     newest: dict[object, Recovered] = {}
     for work, size in sizes.items():
-        newest.setdefault(_digest(work.path) if counts[size] > 1 else work.path, work)
+        content = (_digest(work.path), changes_to(work.path)) if counts[size] > 1 else work.path
+        newest.setdefault(content, work)
     return list(newest.values())
 
 
@@ -216,6 +258,6 @@ def _size(path: Path) -> int:
 def _digest(path: Path) -> object:
     try:
         with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").digest()
+            return hashlib.file_digest(file, "sha256").hexdigest().encode()
     except OSError:
         return path  # equal to no other, so it is kept

@@ -45,12 +45,15 @@ def scene_bytes(scene: Scene) -> bytes:
     return data
 
 
-def scene_to_json(scene: Scene) -> dict[str, Any]:
+def scene_to_json(scene: Scene, with_data: bool = True) -> dict[str, Any]:
     models = [
         _model_to_json(entry, scene.snapshot_of(index))
         for index, entry in enumerate(scene.models)
         if entry.learner.key in workbench_of(scene).learners
     ]
+    data = {}
+    if with_data:
+        data["data"] = with_secret(workbench_of(scene).stored.of(scene).as_json(), scene.secret_fields)
     return {
         "format": FORMAT,
         "workbench": scene.workbench_key,
@@ -58,7 +61,7 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
         or [_model_to_json(ModelEntry(workbench_of(scene).choices(scene)[0].checked({})), None)],
         "view": {name: float(edge) for name, edge in scene.view._asdict().items()},
         "equal_scales": bool(scene.equal_scales),
-        "data": with_secret(workbench_of(scene).stored.of(scene).as_json(), scene.secret_fields),
+        **data,
         "pins": [
             {"label": pin.label, "boundary": _rows(pin.boundary), "losses": _rows(pin.losses)}
             for pin in scene.pins

@@ -72,6 +72,14 @@ class Scene(Generic[L]):
         return tuple(getattr(self, each.name) for each in fields(self) if each.name not in others)
 
     @property
+    def stored_data(self) -> tuple[object, ...]:
+        """All that the "data" of its file depends on."""
+        own = (
+            getattr(self, each.name) for each in fields(self) if each.name not in Scene.__dataclass_fields__
+        )
+        return self.secret_fields, *own
+
+    @property
     def secret_fields(self) -> tuple[str, ...]:
         """The fields of its file's data that would give away what the user is meant to find out."""
         return ()

@@ -12,7 +12,7 @@ import algorithms
 from playground.engine.pace import MAX_SPEED
 from playground.engine.worker import Worker
 from playground.files.recovery import Recovery
-from playground.files.scene_file import read_scene
+from playground.files.scene_autosave import read_recovered
 from playground.ui.files.autosaver import recovery_folder
 from playground.ui.files.writer import Writer
 from playground.ui.window import MainWindow
@@ -48,7 +48,7 @@ def until(condition, seconds=60):
 def last_scene(home, workbench="points"):
     """What the next launch would bring back, and whether its window closed properly."""
     last = Recovery(recovery_folder(home, workbench)).last()
-    return (None, True) if last is None else (read_scene(last.path), last.clean)
+    return (None, True) if last is None else (read_recovered(last.path), last.clean)
 
 
 class Driver:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer
 from playground.files.atomic import write_atomically
 from playground.files.origins import is_precious, other_work_in, version_of
 from playground.files.recovery import Recovery
+from playground.files.scene_autosave import SceneAutosave
 from playground.files.scene_file import SCENE_SUFFIX, left_out, scene_bytes
 from playground.files.versions import FileVersion
 from playground.limits import UserError
@@ -37,6 +38,7 @@ class Autosaver(QObject):
         super().__init__(workspace)
         self._workspace, self._document, self._services = workspace, workspace.document, workspace.services
         self._recovery = Recovery(recovery_folder(workspace.home, workspace.workbench.key))
+        self._scene_autosave = SceneAutosave(self._recovery)
         self._writer = workspace.services.writer
         self._replaced: tuple[Scene, Origin] | None = None
         self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_MILLISECONDS)
@@ -52,7 +54,7 @@ class Autosaver(QObject):
         self._document.changed.connect(self._archive)
         workspace.run_manager.dropping_training.connect(self._note_replacing)
         workspace.run_manager.dropping_training.connect(self._archive)
-        self._writer.flushing.connect(self._autosave)
+        self._writer.flushing.connect(self._autosave_whole)
         workspace.services.closing.connect(self._close)
         self._schedule()
 
@@ -114,7 +116,10 @@ class Autosaver(QObject):
         elif not self._training_timer.isActive():
             self._training_timer.start()
 
-    def _autosave(self) -> None:
+    def _autosave_whole(self) -> None:
+        self._autosave(whole=True)
+
+    def _autosave(self, whole: bool = False) -> None:
         self._timer.stop()
         self._training_timer.stop()
         scene, origin = self._document.scene_to_save(self._own_history), self._own_history.origin
@@ -122,8 +127,11 @@ class Autosaver(QObject):
         precious = partial(is_precious, scene, origin)
         save = Save(
             "Your work is not being saved in the background.",
-            partial(scene_bytes, scene),
-            lambda data: self._recovery.autosave(data, _title(scene, origin), precious(), version_of(origin)),
+            bytes,  # only the store knows how much of the scene must be encoded
+            lambda _: self._scene_autosave.store(
+                scene, _title(scene, origin), precious(), version_of(origin), whole
+            ),
+            copy=partial(scene_bytes, scene),
             name=_file_name(scene, origin),
             save_as=self._save_as(scene, origin),
             is_precious=precious,

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from playground.files.origins import is_saved
 from playground.files.recovery import Recovered, Recovery
+from playground.files.scene_autosave import read_recovered
 from playground.files.scene_file import SCENE_SUFFIX, read_scene
 from playground.lessons.hand_in import HAND_IN_SUFFIX
 from playground.lessons.lesson_file import LESSON_SUFFIX
@@ -119,7 +120,7 @@ class FileCommands(QObject):
     def _offer_recovery(self) -> None:
         def recover(path: Path) -> None:
             self._shell.background_task.run(
-                "Recovering", lambda _: read_scene(path), partial(self._show_scene, None)
+                "Recovering", lambda _: read_recovered(path), partial(self._show_scene, None)
             )
 
         def earlier_work() -> list[Recovered]:

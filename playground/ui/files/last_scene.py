@@ -11,7 +11,7 @@ from PySide6.QtCore import QTimer
 from playground.engine.worker_thread import explain, stop_threads
 from playground.files.origins import restored_origin
 from playground.files.recovery import Recovery
-from playground.files.scene_file import read_scene
+from playground.files.scene_autosave import read_recovered
 from playground.limits import UserError
 from playground.scene.scene import Scene
 from playground.ui.files.autosaver import recovery_folder
@@ -35,7 +35,7 @@ def restored_page(
         if last.stopped_a_launch:
             raise UserError("The program stopped while it was opening it.")
         recovery.set_restoring(last, True)  # for a crash or a hang, which no handler sees
-        if (scene := read_scene(last.path)).workbench_key != key:
+        if (scene := read_recovered(last.path)).workbench_key != key:
             raise UserError("It is of another workbench.")
         page = make(scene)
     except Exception as error:

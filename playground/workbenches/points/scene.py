@@ -75,6 +75,11 @@ class PointsScene(Scene[TabularLearner]):
         return cls((ModelEntry(create(FIRST_MODEL[task])),))
 
     @property
+    def stored_data(self) -> tuple[object, ...]:
+        order = None if self.table is None else self.table.left_out_at.tobytes()  # which == ignores
+        return self.task, order, *super().stored_data
+
+    @property
     def task(self) -> Task:
         return self.models[0].learner.task
 
