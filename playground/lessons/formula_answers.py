@@ -54,8 +54,12 @@ def how_to_answer(question: FormulaQuestion) -> str:
         return ""
     if not names:
         return "Use numbers only."
-    listed = "Variables: " + ", ".join(f"${part}$" for part in parts) + "."
-    spelled = [f"${latex}$ as `{name}`" for name in names if (latex := Formula(name).latex()) != name]
+    letters = {name: Formula(name).latex() for name in names}
+    # The ranges stand apart, because "a, b > 0" would seem to say that both are positive.
+    ranges = " and ".join(f"${part}$" for part in parts if part not in letters.values())
+    listed = "Variables: " + ", ".join(f"${latex}$" for latex in letters.values())
+    listed += f", where {ranges}." if ranges else "."
+    spelled = [f"${latex}$ as `{name}`" for name, latex in letters.items() if latex != name]
     return f"{listed} Type {' and '.join(spelled[:2])}." if spelled else listed
 
 

@@ -81,9 +81,9 @@ def test_a_formula_is_asked_answered_and_marked(user, pick, tmp_path, monkeypatc
     ("variables", "shown"),
     [
         ("", "Use numbers only."),
-        ("x; 0 <= p < 1/2,", r"Variables: $x$, $0 \leq p < \frac{1}{2}$."),
-        ("y in {-1, 1}, pi ≥ x", r"Variables: $y \in \{ -1 , 1 \}$, $\pi \geq x$."),
-        ("theta > 0, x1", r"Variables: $\theta > 0$, $x_{1}$. Type $\theta$ as `theta` and $x_{1}$ as `x1`."),
+        ("x; 0 <= p < 1/2,", r"Variables: $x$, $p$, where $0 \leq p < \frac{1}{2}$."),
+        ("y in {-1, 1}, pi ≥ x", r"Variables: $y$, $x$, where $y \in \{ -1 , 1 \}$ and $\pi \geq x$."),
+        ("theta, x1", r"Variables: $\theta$, $x_{1}$. Type $\theta$ as `theta` and $x_{1}$ as `x1`."),
     ],
 )
 def test_the_variables_are_typeset(variables, shown):
