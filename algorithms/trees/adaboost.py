@@ -139,7 +139,7 @@ class AdaBoost(TabularLearner):
             return tree, shares.argmax(axis=1)
 
         even, exponents = np.full(data.n, 1 / data.n), np.zeros(data.n)
-        model = Votes(data.context, data, np.zeros(count), (), (), (), (), even, None)
+        model = Votes(data.context, data, np.zeros(count), (), (), (), even, None)
         yield Step(model, known_loss(1.0), partial(Explanation, {"weight of every point": 1 / data.n}))
         for tree, wrong, error, alpha, w in islice(
             adaboost(data.y, count, fit_tree, _update_by_rule if runs_user_code() else vote_and_reweight),

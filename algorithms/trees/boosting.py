@@ -77,7 +77,7 @@ class BoostingRegression(TabularLearner):
 
     def steps(self, data: Data, start: Step | None) -> Steps:
         y, eta = data.targets, self.learning_rate
-        model = Boosted(data.context, data, centre(y), (), (), eta, None)
+        model = Boosted(data.context, data, centre(y), (), eta, None)
         error = float(np.mean((y - model.base) ** 2))
         yield Step(model, known_loss(error), partial(Explanation, {"the mean target": model.base[0]}))
         for tree, f in islice(boost(y, eta, SmallTrees(data, "squared", self.max_depth)), self.rounds):
@@ -100,7 +100,7 @@ def _explanation(model: Boosted, before: float, after: float) -> Explanation:
     tree = model.latest
     assert tree is not None
     leaves = tree.leaves()
-    leaves = leaves[np.lexsort(tree.nodes.lower[leaves].T)]
+    leaves = leaves[np.lexsort(tree.nodes.corners[0][leaves].T)]
     facts = {
         "round": len(model.terms),
         "the tree's first question": first_question(tree),

@@ -6,7 +6,9 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.editable import unusable
-from algorithms.trees.growing import NO_CHILD, Criterion, Nodes, grow
+from algorithms.trees.growing import Criterion, grow
+from algorithms.trees.nodes import NO_CHILD, Nodes
+from algorithms.trees.samples import Sorter
 
 
 def grow_by_rule(
@@ -18,7 +20,7 @@ def grow_by_rule(
     best_split: Callable[[Array, Array, Criterion, int], tuple[int, float] | None],
 ) -> Nodes:
     def stump(rows: Array, depth: int) -> Nodes:
-        return grow(X[rows], Y[rows], criterion, depth, min_leaf, None, np.random.default_rng(0))
+        return grow(Sorter(X[rows]).repeated(), Y[rows], criterion, depth, min_leaf)[0]
 
     def cost(rows: Array, feature: int, threshold: float) -> float:
         left = X[rows, feature] <= threshold
@@ -28,9 +30,8 @@ def grow_by_rule(
             )
         return float(stump(rows[left], 0).cost[0] + stump(rows[~left], 0).cost[0])
 
-    unbounded = np.full(X.shape[1], np.inf)
-    waiting, nodes = [(np.arange(len(X)), 0, -unbounded, unbounded)], []
-    for rows, depth, lower, upper in waiting:  # it grows as nodes are split
+    waiting, nodes = [(np.arange(len(X)), 0)], []
+    for rows, depth in waiting:  # it grows as nodes are split
         fast, split = stump(rows, 1), None
         if depth != max_depth and (Y[rows] != Y[rows[0]]).any():
             split = best_split(X[rows], Y[rows], criterion, min_leaf)
@@ -43,9 +44,8 @@ def grow_by_rule(
                 split = int(fast.feature[0]), float(fast.threshold[0])
         feature, threshold = split or (0, 0.0)
         left = NO_CHILD if split is None else len(waiting)
-        nodes.append((len(rows), fast.value[0], fast.cost[0], depth, lower, upper, feature, threshold, left))
+        nodes.append((len(rows), fast.value[0], fast.cost[0], depth, feature, threshold, left))
         if split is not None:
-            goes_left, is_cut = X[rows, feature] <= threshold, np.arange(X.shape[1]) == feature
-            waiting.append((rows[goes_left], depth + 1, lower, np.where(is_cut, threshold, upper)))
-            waiting.append((rows[~goes_left], depth + 1, np.where(is_cut, threshold, lower), upper))
-    return Nodes(*map(np.array, zip(*nodes, strict=True)))
+            goes_left = X[rows, feature] <= threshold
+            waiting += [(rows[goes_left], depth + 1), (rows[~goes_left], depth + 1)]
+    return Nodes(*map(np.array, zip(*nodes, strict=True)), inputs=X.shape[1])

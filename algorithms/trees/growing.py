@@ -1,143 +1,194 @@
-"""Growing a whole tree, with all the nodes of one depth split at once."""
+"""Growing whole trees, with all the nodes of one depth split at once.
 
-from dataclasses import dataclass
+Rounding chooses between equally good cuts, so changing the order of a sum here changes users' trees.
+"""
+
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 
-from algorithms.core.arrays import Array, centre, take, total
+from algorithms.core.arrays import Array, in_chunks, total
 from algorithms.core.interruption import checkpoint
+from algorithms.trees.level import Level
+from algorithms.trees.nodes import NO_CHILD, Nodes
+from algorithms.trees.random_features import Draw, draw_features
+from algorithms.trees.samples import Samples
 
 Criterion = Literal["gini", "entropy", "squared", "weighted"]
-NO_CHILD = -1
+COUNTING = ("gini", "entropy")  # their sums are numbers of points
+NUMBERS_AT_ONCE = 16_000  # arrays of this size stay in the processor's cache
 
 
-@dataclass(frozen=True, eq=False)
-class Nodes:
-    """A tree as arrays with a row per node. The root is node 0, and children come after their parent.
+class Targets:
+    """What the trees must predict. The last axis of each array is the point, numbered as in `Samples`."""
 
-    A point goes to `left` if x[feature] ≤ threshold, and otherwise to `left + 1`.
-    """
+    def __init__(self, samples: Samples, targets: Array, criterion: Criterion, copies: Array | None) -> None:
+        self.criterion, self.copies = criterion, None if copies is None else copies.ravel()
+        self.shifts = np.zeros(len(samples.rows))
+        kind = np.intp if criterion in COUNTING else float  # whole numbers are summed much faster
+        self._summed = Y = targets.T.astype(kind, "C").take(samples.rows.ravel(), 1)
+        if criterion == "squared":  # centring keeps the squares accurate
+            self._given, by_tree = Y[0], Y.reshape(samples.rows.shape)
+            self._all_differ = not samples.has_ties and np.diff(np.sort(targets[:, 0])).all()
+            self.shifts = by_tree[:, 0] + (by_tree - by_tree[:, :1]).mean(axis=1)
+            Y = (by_tree - self.shifts[:, None]).reshape(1, -1)
+            self._summed = np.concatenate([Y, Y * Y])
+        elif criterion == "weighted":
+            self._summed = np.concatenate([Y, _over_classes(Y)[None]])
+        if self.copies is not None:
+            self._summed *= self.copies
+        self.Y = self._summed[: len(Y)]  # (m, points)
 
-    count: Array  # training points in the node
-    value: Array  # (nodes, m): their class shares, or their mean target
-    cost: Array  # count × impurity
-    depth: Array
-    lower: Array  # (nodes, d): the node's box holds lower < x ≤ upper
-    upper: Array
-    feature: Array
-    threshold: Array
-    left: Array
+    def of_nodes(self, level: Level, points: Array) -> tuple[Array, Array, Array]:
+        """Each node's count, its sums, and whether its targets differ.
+
+        Unless the sums only count points, they have one more row, for the squares or the weights.
+        """
+        starts = level.starts
+        sums = np.add.reduceat(self._summed.take(points, 1), starts, 1)
+        if self.criterion in COUNTING:
+            counts = _over_classes(sums)
+            return counts, sums, np.maximum.reduce(sums) < counts
+        counts = level.lengths if self.copies is None else np.add.reduceat(self.copies.take(points), starts)
+        if self.criterion == "weighted":
+            return counts, sums, np.count_nonzero(sums[:-1], axis=0) > 1
+        if self._all_differ:
+            return counts, sums, level.lengths > 1
+        given = self._given.take(points)
+        return counts, sums, np.minimum.reduceat(given, starts) < np.maximum.reduceat(given, starts)
 
 
+@np.errstate(all="ignore")  # a cut after a node's last point divides by 0, and is then ruled out
 def grow(
-    X: Array,
+    samples: Samples,
     targets: Array,
     criterion: Criterion,
     max_depth: int | None,
-    min_leaf: int,
-    max_features: int | None,
-    rng: np.random.Generator,
-    orders: list[Array] | None = None,
-) -> Nodes:
-    """X: (n, d). targets: (n, m), one-hot classes or one column of numbers.
+    min_leaf: int = 1,
+    draw: Draw | None = None,
+    copies: Array | None = None,
+) -> list[Nodes]:
+    """Grow a tree on each sample. targets: (n, m), one-hot classes or one column of numbers.
 
-    For the `weighted` Gini impurity, each point's 1 is replaced by its weight. To grow many trees on the same
-    X faster, pass `sorted_orders(X)` as `orders`.
+    For the `weighted` Gini impurity, each point's 1 is replaced by its weight.
+    `copies`, (trees, n), says how many times each point counts. With `draw` it needs a `min_leaf` of 1.
     """
-    n, d = X.shape
-    shift = centre(targets) if criterion == "squared" else 0.0  # centring keeps the squares accurate
-    Y, labels = targets - shift, targets @ np.arange(1.0, targets.shape[1] + 1)
-    squares = total(Y * Y)
-    if criterion == "weighted":
-        labels, squares = targets.argmax(axis=1), total(Y)
-    # For each feature, the points of this depth: grouped by node, and sorted within each node.
-    orders = orders or sorted_orders(X)
-    counts, lower, upper = np.array([n]), np.full((1, d), -np.inf), np.full((1, d), np.inf)
-    levels: list[tuple[Array, ...]] = []
-    made, child_of = 1, np.empty(n, np.intp)
-
-    while len(counts):
+    wanted, features = Targets(samples, targets, criterion, copies), np.arange(len(samples.ranks))[:, None]
+    level, found = Level.of_roots(samples, copies), []
+    while len(level.lengths):
         checkpoint()
-        starts, node = np.cumsum(counts) - counts, np.repeat(np.arange(len(counts)), counts)
-        sums = np.add.reduceat(take(Y, orders[0]), starts)
-        here = labels[orders[0]]
-        mixed = np.minimum.reduceat(here, starts) < np.maximum.reduceat(here, starts)
-        base = 0.0 if criterion == "entropy" else np.add.reduceat(squares[orders[0]], starts)
-        cost = np.where(mixed, np.maximum(base - purity(sums, counts, criterion), 0), 0.0)
-
-        if len(levels) == max_depth and max_features is None:  # no cut is needed, nor a random draw
-            merits, thresholds, sizes = np.zeros((3, 1, len(counts)), np.intp)
-        else:
-            cuts = [
-                best_cuts(X[:, axis][order], take(Y, order), starts, counts, node, sums, criterion, min_leaf)
-                for axis, order in enumerate(orders)
-            ]
-            merits, thresholds, sizes = (np.array(part) for part in zip(*cuts, strict=True))
-        if max_features is not None and max_features < d:
-            # Each node draws its features from those that can split it at all.
-            draws = np.where(np.isfinite(merits), rng.random(merits.shape), np.inf)
-            merits[draws.argsort(axis=0).argsort(axis=0) >= max_features] = -np.inf
-        feature, every = merits.argmax(axis=0), np.arange(len(counts))
-        threshold = thresholds[feature, every]
-        splits = mixed & np.isfinite(merits[feature, every]) & (max_depth is None or len(levels) < max_depth)
-        first_child = 2 * (np.cumsum(splits) - 1)
-        left = np.where(splits, made + first_child, NO_CHILD)
-        depth = np.full(len(counts), len(levels))
-        value = sums / (total(sums) if criterion == "weighted" else counts)[:, None] + shift
-        levels.append((counts, value, cost, depth, lower, upper, feature, threshold, left))
-
-        going_on = splits[node]
-        points, parents = orders[0][going_on], node[going_on]
-        child_of[points] = first_child[parents] + (X[points, feature[parents]] > threshold[parents])
-        orders = [order[going_on] for order in orders]
-        orders = [order[np.argsort(child_of[order], kind="stable")] for order in orders]
-        on_left = sizes[feature, every][splits]
-        counts = np.column_stack([on_left, counts[splits] - on_left]).ravel()
-        lower, upper = np.repeat(lower[splits], 2, axis=0), np.repeat(upper[splits], 2, axis=0)
-        upper[first_child[splits], feature[splits]] = threshold[splits]
-        lower[first_child[splits] + 1, feature[splits]] = threshold[splits]
-        made += len(counts)
-    return Nodes(*(np.concatenate(column) for column in zip(*levels, strict=True)))
-
-
-def sorted_orders(X: Array) -> list[Array]:
-    return [np.argsort(column, kind="stable") for column in X.T]
+        is_last = len(found) == max_depth
+        if draw is not None:
+            features = draw_features(level, min_leaf, draw)
+        ranks = level.sorted_ranks(features[:1] if is_last else features)
+        counts, sums, mixed = wanted.of_nodes(level, samples.points.take(ranks[0]))
+        if is_last or not np.count_nonzero(mixed):
+            first = ranks.take(level.starts)
+            found.append((counts, sums, mixed, np.zeros(len(counts), bool), first, first))
+            break
+        merits, cuts, ranks = best_cuts(level, ranks, wanted, sums[: len(wanted.Y)], counts, min_leaf)
+        splits, following = mixed & np.isfinite(merits), cuts + 1
+        found.append(
+            (counts, sums, mixed, splits, ranks.take(cuts), ranks.take(following, None, None, "clip"))
+        )
+        level = level.children(ranks, splits, following)
+    return _as_trees(found, samples, wanted)
 
 
 def purity(sums: Array, counts: Array, criterion: Criterion) -> Array:
-    """Minus count × impurity, up to a term that no split changes.
+    """Minus count × impurity, up to a term that no split changes. The first axis of `sums` is the class.
 
     Gini impurity is the squared error of one-hot targets, so the two share a formula.
     """
     if criterion == "entropy":
-        return total(sums * np.log2(np.maximum(sums, 1) / counts[:, None]))
+        return _over_classes(sums * np.log2(np.maximum(sums, 1) / counts), rounds=True)
     if criterion == "weighted":
         sums = np.maximum(sums, 0)  # rounding in the sums of large weights can cancel a small weight
-        counts = np.maximum(total(sums), 1e-300)
-    return np.asarray(total(sums * sums) / counts)
+        return _over_classes(sums * sums, rounds=True) / np.maximum(_over_classes(sums, rounds=True), 1e-300)
+    merits: Array = _over_classes(sums * sums) / counts
+    return merits
+
+
+def _over_classes(values: Array, rounds: bool = False) -> Array:
+    """The sum over the first axis. If it `rounds`, it must do so as `total` does."""
+    if len(values) <= 2:
+        summed: Array = values[0] if len(values) == 1 else values[0] + values[1]
+        return summed
+    if rounds and len(values) > 3:
+        return total(values.reshape(len(values), -1).T.copy()).reshape(values.shape[1:])
+    return np.asarray(np.add.reduce(values))
 
 
 def best_cuts(
-    x: Array,
-    Y: Array,
-    starts: Array,
-    counts: Array,
-    node: Array,
-    sums: Array,
-    criterion: Criterion,
-    min_leaf: int,
+    level: Level, ranks: Array, targets: Targets, sums: Array, counts: Array, min_leaf: int
 ) -> tuple[Array, Array, Array]:
-    """For each node, its best cut along x: the purity after it, the threshold, and the points on its left."""
-    checkpoint()
-    running = Y.cumsum(axis=0)
-    left_sums = running - take(take(running, starts) - take(Y, starts), node)
-    on_left = np.arange(1, len(x) + 1) - starts[node]
-    on_right, following = counts[node] - on_left, np.append(x[1:], np.inf)
-    merit = purity(left_sums, on_left, criterion)
-    merit += purity(take(sums, node) - left_sums, np.maximum(on_right, 1), criterion)
-    merit[(on_left < min_leaf) | (on_right < min_leaf) | (x == following)] = -np.inf
-    best = np.maximum.reduceat(merit, starts)
-    at = np.minimum.reduceat(np.where(merit == best[node], np.arange(len(x)), len(x)), starts)
-    middle = (x[at] + following[at]) / 2
-    return best, np.where(middle < following[at], middle, x[at]), on_left[at]
+    """Score the cut after every point in each row of `ranks`, (k, points). Of equal cuts, the first wins.
+
+    sums: (m, nodes). For each node it returns the purity after its best cut, and the column of the last
+    point on the left. It also returns one row of ranks, in which each node's come from its best row.
+    """
+    samples, lengths, starts, n = level.samples, level.lengths, level.starts, ranks.shape[1]
+    criterion, Y, copies = targets.criterion, targets.Y, targets.copies
+    sums = sums.astype(float, copy=False).repeat(lengths, 1)[:, None]
+    counts, positions = counts.astype(float).repeat(lengths), np.arange(n)
+
+    def score(some: Array) -> Array:
+        points = samples.points.take(some)
+        left = level.sums_on_left(Y.take(points, 1))
+        if criterion in COUNTING:
+            on_left = _over_classes(left)
+        elif copies is not None:
+            on_left = level.sums_on_left(copies.take(points))
+        else:
+            on_left = (positions - (starts - 1).repeat(lengths)).astype(float)
+        on_right = counts - on_left
+        merits = purity(left, on_left, criterion)
+        merits += purity(sums - left, on_right, criterion)
+        merits[:, level.ends - 1] = -np.inf
+        if min_leaf > 1:
+            np.copyto(merits, -np.inf, where=np.minimum(on_left, on_right) < min_leaf)
+        if samples.has_ties:  # no cut can part equal values
+            x = samples.values.take(some).ravel()
+            merits.put((x[:-1] == x[1:]).nonzero()[0], -np.inf)
+        return merits
+
+    merits = in_chunks(score, ranks, max(1, NUMBERS_AT_ONCE // (n * len(Y))))
+    if len(ranks) == 1:
+        merits, ranks = merits[0], ranks[0]
+    else:
+        best_rows = np.maximum.reduceat(merits, starts, 1).argmax(0)
+        chosen = (best_rows * n).repeat(lengths) + positions
+        merits, ranks = merits.take(chosen), ranks.take(chosen)
+    best = np.maximum.reduceat(merits, starts)
+    (hits,) = (merits == best.repeat(lengths)).nonzero()
+    return best, hits.take(hits.searchsorted(starts)), ranks
+
+
+def _as_trees(found: list[tuple[Array, ...]], samples: Samples, targets: Targets) -> list[Nodes]:
+    """Work out the rest of each node's numbers, and give each tree its own nodes."""
+    (trees, n), d, criterion = samples.rows.shape, len(samples.ranks), targets.criterion
+    columns = [np.concatenate(column, axis=-1) for column in zip(*found, strict=True)]
+    columns.append(np.arange(len(found)).repeat([len(level[0]) for level in found]))
+    tree = samples.points.take(columns[4]) // n
+    if trees > 1:
+        order = tree.astype(np.uint16).argsort(kind="stable")
+        tree, *columns = (column.take(order, axis=-1) for column in (tree, *columns))
+    count, sums, mixed, splits, rank_below, rank_above, depth = columns
+
+    squares = count if criterion == "gini" else 0
+    if criterion in ("squared", "weighted"):
+        sums, squares = sums[:-1], sums[-1]
+    cost = np.maximum(squares - purity(sums, count, criterion), 0) * mixed
+    sizes = _over_classes(sums, rounds=True) if criterion == "weighted" else count
+    value = (sums / sizes + targets.shifts.take(tree)).T.copy()
+    below, above = samples.values.take(rank_below), samples.values.take(rank_above)
+    middle = (below + above) / 2
+    feature, threshold = rank_below // (trees * n), np.where(middle < above, middle, below)
+    bounds = tree.searchsorted(np.arange(trees + 1))
+    earlier = splits.cumsum() - splits
+    left = np.where(splits, 1 + 2 * (earlier - earlier.take(bounds.take(tree))), NO_CHILD)
+    return [
+        Nodes(count[a:b], value[a:b], cost[a:b], depth[a:b], feature[a:b], threshold[a:b], left[a:b], d)
+        for a, b in pairwise(bounds.tolist())
+    ]

@@ -1,16 +1,21 @@
 """A tree at one stage of its growth."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from algorithms.core.arrays import Array, one_hot
+from algorithms.core.caching import cached_property
+from algorithms.core.interruption import checkpoint
 from algorithms.core.model import Model
-from algorithms.trees.growing import NO_CHILD, Criterion, Nodes
+from algorithms.trees.growing import Criterion
+from algorithms.trees.nodes import Nodes
 from algorithms.trees.painting import Boxes, paint_mean
 
 NEVER = np.iinfo(np.int64).max
+WALKS_AT_ONCE, NODES_AT_ONCE = 16_000, 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,22 +38,15 @@ class Tree(Model):
         return np.asarray(present[~is_split[present]])
 
     def outputs(self, Z: Array) -> Array:
-        node, moving = np.zeros(len(Z), np.intp), np.arange(len(Z))
-        while len(moving := moving[self.is_split(node[moving])]):
-            at = node[moving]
-            goes_right = Z[moving, self.nodes.feature[at]] > self.nodes.threshold[at]
-            node[moving] = self.nodes.left[at] + goes_right
-        return np.asarray(self.nodes.value[node])
+        return leaf_values([self], Z, np.zeros(len(Z), np.intp), np.arange(len(Z)))
 
-    def boxes(self) -> Boxes:
-        """The lower corners, upper corners and values of the leaves that `paint_mean` needs."""
-        leaves = self.leaves()
-        if len(self.classes):
-            leaves = leaves[self.nodes.value[leaves, 0] < 1]
-        return self.nodes.lower[leaves], self.nodes.upper[leaves], self.nodes.value[leaves]
+    def leaf_boxes(self) -> Boxes:
+        """The lower corners, upper corners and values of the leaves."""
+        leaves, (lower, upper) = self.leaves(), self.nodes.corners
+        return lower[leaves], upper[leaves], self.nodes.value[leaves]
 
     def mesh_outputs(self, xs: Array, ys: Array) -> Array:
-        return paint_mean([self.boxes()], xs, ys, shares=bool(len(self.classes)))
+        return paint_mean([self.leaf_boxes()], xs, ys, shares=bool(len(self.classes)))
 
     def loss_on(self, X: Array, y: Array) -> float | None:
         if self.criterion == "entropy":
@@ -57,8 +55,8 @@ class Tree(Model):
         return float(((self.scores(X) - targets) ** 2).sum() / len(X))
 
     def region(self, node: Any) -> tuple[Array, Array]:
-        undo = self.context.inputs.undo
-        return undo(self.nodes.lower[node]), undo(self.nodes.upper[node])
+        undo, (lower, upper) = self.context.inputs.undo, self.nodes.corners
+        return undo(lower[node]), undo(upper[node])
 
     def threshold(self, node: Any) -> Array:
         feature, scaler = self.nodes.feature[node], self.context.inputs
@@ -85,11 +83,60 @@ class Tree(Model):
         return {"leaves": len(self.leaves()), "depth": int(self.nodes.depth[present].max()), "nodes": listed}
 
 
+class FinishedTree(Tree):
+    """One of the trees of a forest or a sum. Many steps draw it, so it keeps its boxes."""
+
+    @cached_property
+    def boxes(self) -> Boxes:
+        return self.leaf_boxes()
+
+    @cached_property
+    def share_boxes(self) -> Boxes:
+        """The boxes without the first class's pure leaves, which `paint_mean` does not need for shares."""
+        lower, upper, values = self.leaf_boxes()
+        needed = values[:, 0] < 1
+        return lower[needed], upper[needed], values[needed]
+
+
+def leaf_values(trees: Sequence[Tree], Z: Array, which: Array, rows: Array) -> Array:
+    """What the tree `which[i]` gives the point `Z[rows[i]]`, for each i. They all walk down together."""
+    parts = [(t.is_split(), t.nodes.left, t.nodes.feature, t.nodes.threshold, t.nodes.value) for t in trees]
+    is_split, left, feature, threshold, value = map(np.concatenate, zip(*parts, strict=True))
+    sizes = np.array([len(tree.nodes.left) for tree in trees])
+    roots = sizes.cumsum() - sizes
+    # A leaf leads to itself, so the points that have arrived need to be set aside only now and then.
+    left = np.where(is_split, left + roots.repeat(sizes), np.arange(len(left)))
+    threshold = np.where(is_split, threshold, np.inf)
+    flat, steps = Z.ravel(), min(4, max(tree.nodes.depth[-1] for tree in trees))
+    reached = node = roots.take(which)
+    walking, offsets = np.arange(len(rows)), rows * Z.shape[1]
+    while len(walking):
+        checkpoint()
+        for _ in range(steps):
+            node = left.take(node) + (flat.take(offsets + feature.take(node)) > threshold.take(node))
+        reached[walking] = node
+        going_on = is_split.take(node).nonzero()[0]
+        node, walking, offsets = node.take(going_on), walking.take(going_on), offsets.take(going_on)
+    return value.take(reached, axis=0)
+
+
+def summed_outputs(trees: Sequence[Tree], Z: Array, base: Array) -> Array:
+    """base + each tree's outputs in turn: (n, m)."""
+    summed, n = np.tile(base, (len(Z), 1)), len(Z)
+    largest = max((len(tree.nodes.left) for tree in trees), default=1)
+    size = max(1, min(WALKS_AT_ONCE // max(n, 1), NODES_AT_ONCE // largest))
+    for first in range(0, len(trees), size):
+        group = trees[first : first + size]
+        values = leaf_values(group, Z, np.arange(len(group)).repeat(n), np.tile(np.arange(n), len(group)))
+        for outputs in values.reshape(len(group), *summed.shape):
+            summed += outputs
+    return summed
+
+
 def inherit_pruning(nodes: Nodes, pruned_at: Array) -> Array:
     """The step at which each node is removed: when it, or any of its ancestors, is pruned."""
     pruned_at = pruned_at.copy()
-    for level in np.split(np.arange(len(nodes.left)), np.flatnonzero(np.diff(nodes.depth)) + 1):
-        parents = level[nodes.left[level] != NO_CHILD]
+    for parents in nodes.parents_by_depth():
         for children in (nodes.left[parents], nodes.left[parents] + 1):
             pruned_at[children] = np.minimum(pruned_at[children], pruned_at[parents])
     return pruned_at

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.interruption import checkpoint
-from algorithms.trees.growing import NO_CHILD, Nodes
+from algorithms.trees.nodes import NO_CHILD, Nodes
 
 
 def gains(nodes: Nodes) -> Array:

@@ -7,13 +7,14 @@ import numpy as np
 
 from algorithms.core.arrays import Array, in_chunks
 from algorithms.core.data import Data
-from algorithms.core.interruption import checkpoint
 from algorithms.core.model import Model
 from algorithms.core.settings import setting
 from algorithms.features import subscript
-from algorithms.trees.growing import NO_CHILD, Criterion, grow, sorted_orders
-from algorithms.trees.model import NEVER, Tree
-from algorithms.trees.painting import Boxes, paint_mean
+from algorithms.trees.growing import Criterion, grow
+from algorithms.trees.model import NEVER, FinishedTree, Tree, summed_outputs
+from algorithms.trees.nodes import NO_CHILD
+from algorithms.trees.painting import paint_mean
+from algorithms.trees.samples import Sorter
 
 MAX_ROUNDS = 2_000
 MAX_DEPTH = 8
@@ -35,11 +36,11 @@ class SmallTrees:
 
     def __init__(self, data: Data, criterion: Criterion, depth: int) -> None:
         self.data, self.criterion, self.depth = data, criterion, depth
-        self._orders, self._rng = sorted_orders(data.X), np.random.default_rng(0)
+        self._samples = Sorter(data.X).repeated()
 
     def __call__(self, targets: Array) -> tuple[Tree, Array]:
         """The tree for these targets, (n, m), and its outputs at the points."""
-        nodes = grow(self.data.X, targets, self.criterion, self.depth, 1, None, self._rng, self._orders)
+        (nodes,) = grow(self._samples, targets, self.criterion, self.depth)
         split_at = np.where(nodes.left == NO_CHILD, NEVER, 0)
         tree = Tree(self.data.context, nodes, self.criterion, split_at, np.full(len(split_at), NEVER), 0)
         return tree, in_chunks(tree.outputs, self.data.X, tree.rows_at_once)
@@ -51,26 +52,21 @@ class TreeSum(Model):
 
     data: Data
     base: Array  # (m,)
-    terms: tuple[Tree, ...]
-    boxes: tuple[Boxes, ...]  # each term's leaves, ready for drawing
+    terms: tuple[FinishedTree, ...]
 
     def plus(self, tree: Tree, values: Array, **changes: Any) -> Self:
         """A copy with one more term: this tree, with these values at its nodes."""
-        term, leaves = replace(tree, nodes=replace(tree.nodes, value=values)), tree.leaves()
-        boxes = tree.nodes.lower[leaves], tree.nodes.upper[leaves], values[leaves]
-        return replace(self, terms=(*self.terms, term), boxes=(*self.boxes, boxes), **changes)
+        term = FinishedTree(**vars(tree) | {"nodes": replace(tree.nodes, value=values)})
+        return replace(self, terms=(*self.terms, term), **changes)
 
     def outputs(self, Z: Array) -> Array:
-        summed = np.tile(self.base, (len(Z), 1))
-        for term in self.terms:
-            checkpoint()
-            summed += term.outputs(Z)
-        return summed
+        return summed_outputs(self.terms, Z, self.base)
 
     def mesh_outputs(self, xs: Array, ys: Array) -> Array:
         if not self.terms:
             return np.tile(self.base, (len(ys), len(xs), 1))
-        return np.asarray(self.base + len(self.terms) * paint_mean(self.boxes, xs, ys, shares=False))
+        boxes = [term.boxes for term in self.terms]
+        return np.asarray(self.base + len(self.terms) * paint_mean(boxes, xs, ys, shares=False))
 
 
 def first_question(tree: Tree) -> str:

@@ -1,6 +1,6 @@
 """The decision tree, as a classifier and as a regressor."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -8,18 +8,21 @@ from typing import Any, Literal
 
 import numpy as np
 
-from algorithms.core.arrays import ALL, Array, Rows, take
+from algorithms.core.arrays import Array
 from algorithms.core.data import Data
 from algorithms.core.editable import Indices, OrNothing, editable, runs_user_code
 from algorithms.core.learner import Code, FastForm
 from algorithms.core.settings import MAX_COUNT, Limit, setting
+from algorithms.core.skipping import is_watched
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
 from algorithms.core.tabular import TabularLearner, WithCosts
 from algorithms.features import subscript
 from algorithms.trees.by_rule import grow_by_rule
-from algorithms.trees.growing import Criterion, Nodes, best_cuts, grow, purity
+from algorithms.trees.growing import Criterion, best_cuts, grow, purity
 from algorithms.trees.model import NEVER, Tree, inherit_pruning
+from algorithms.trees.nodes import NO_CHILD, Nodes
 from algorithms.trees.ordering import best_first, gains, weakest_links
+from algorithms.trees.samples import Sorter
 
 
 def grow_tree(X: Array, Y: Array, criterion: Criterion, depth: float, min_leaf: int) -> Any:
@@ -100,10 +103,6 @@ class TreeSettings(TabularLearner):
     def impurity(self) -> Criterion:
         return "squared"
 
-    def grown(self, data: Data, rng: np.random.Generator, rows: Rows, max_features: int | None) -> Nodes:
-        X, targets = take(data.X, rows), take(data.targets, rows)
-        return grow(X, targets, self.impurity, self.max_depth, self.min_leaf, max_features, rng)
-
     def rule_in_use(self) -> Code:
         return (*self.rule, weakest_links) if self.prune else self.rule
 
@@ -112,13 +111,14 @@ class TreeSettings(TabularLearner):
         return [(node, lost, -saved) for node, lost, saved in links]
 
     def pruning_note(self, trees: Sequence[Tree]) -> str:
-        bare = all(len(tree.leaves()) == 1 for tree in trees) and any(tree.stage for tree in trees)
+        bare = not any(tree.is_split(0) for tree in trees) and any(tree.stage for tree in trees)
         return "Pruning has cut off every branch, so the model is flat. Lower α." if bare else ""
 
     def staged(self, data: Data, nodes: Nodes, splits: Array, prunings: list[Change]) -> Tree:
         """The tree after these nodes are split in this order, and then these prunings are made."""
-        split_at, pruned_at = np.full((2, len(nodes.left)), NEVER)
+        split_at = np.full(len(nodes.left), NEVER)
         split_at[splits] = np.arange(1, len(splits) + 1)
+        pruned_at = np.full(len(nodes.left), NEVER)
         if prunings:
             pruned_at[[node for node, _, _ in prunings]] = len(splits) + np.arange(1, len(prunings) + 1)
             pruned_at = inherit_pruning(nodes, pruned_at)
@@ -149,7 +149,7 @@ class DecisionTree(TreeSettings):
     fast_form = FastForm(
         runs=(grow, best_cuts, purity),
         replaces=(grow_tree, best_split, impurity),
-        reason="It sorts each feature once, and splits all the nodes of one depth together.",
+        reason="It splits all the nodes of one depth together, and scores their cuts with running sums.",
     )
 
     def steps(self, data: Data, start: Step | None) -> Steps:
@@ -158,14 +158,22 @@ class DecisionTree(TreeSettings):
                 data.X, data.targets, self.impurity, self.max_depth, self.min_leaf, best_split
             )
         else:
-            nodes = self.grown(data, self.rng(), ALL, None)
-        splits, gain, prunings = best_first(nodes), gains(nodes), self.prunings(nodes)
-        finished = self.staged(data, nodes, splits, prunings)
-        changes = chain([None], ((node, -gain[node], 1) for node in splits), prunings)
-        for stage, change in enumerate(changes):
-            tree = replace(finished, stage=stage)
-            explain = partial(Explanation) if change is None else partial(_explanation, tree, change)
-            yield Step(tree, partial(self._measure, tree), explain)
+            samples = Sorter(data.X).repeated()
+            (nodes,) = grow(samples, data.targets, self.impurity, self.max_depth, self.min_leaf)
+        prunings = self.prunings(nodes)
+        # The order of the splits matters only to the steps between the first and the last.
+        finished = self.staged(data, nodes, np.flatnonzero(nodes.left != NO_CHILD), prunings)
+        root = replace(finished, stage=0)
+        yield Step(root, partial(self._measure, root))
+        if is_watched():
+            splits = best_first(nodes)
+            finished = self.staged(data, nodes, splits, prunings)
+            for stage, change in enumerate(_changes(nodes, splits, prunings), 1):
+                tree = replace(finished, stage=stage)
+                yield Step(tree, partial(self._measure, tree), partial(_explanation, tree, change))
+        elif finished.stage:
+            explain = partial(_last_explanation, finished, prunings)
+            yield Step(finished, partial(self._measure, finished), explain, skipped=finished.stage - 1)
         leaves = len(finished.leaves())
         return Outcome("converged", f"The tree has {leaves:,} {'leaf' if leaves == 1 else 'leaves'}.")
 
@@ -184,6 +192,16 @@ class DecisionTree(TreeSettings):
         }
         objective = r"J = \sum_{\text{leaves}} \frac{n_{\text{leaf}}}{n}\, I + \alpha \cdot \text{leaves}"
         return {"Objective": objective, "Impurity": impurities[self.impurity]}
+
+
+def _changes(nodes: Nodes, splits: Array, prunings: list[Change]) -> Iterator[Change]:
+    gain = gains(nodes)
+    return chain(((node, -gain[node], 1) for node in splits), prunings)
+
+
+def _last_explanation(tree: Tree, prunings: list[Change]) -> Explanation:
+    *_, change = _changes(tree.nodes, best_first(tree.nodes)[-1:], prunings)
+    return _explanation(tree, change)
 
 
 def _explanation(tree: Tree, change: Change) -> Explanation:

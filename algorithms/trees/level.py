@@ -1,0 +1,75 @@
+"""The nodes of one depth, and the array operations that act on all of them at once."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from algorithms.core.arrays import Array, in_chunks
+from algorithms.trees.samples import Samples, key_type
+
+KEYS_AT_ONCE = 128_000
+
+
+class Level:
+    """The nodes of one depth, in all the trees. Each node has a run of `lengths` entries in `points`."""
+
+    def __init__(self, samples: Samples, points: Array, lengths: Array) -> None:
+        self.samples, self.points, self.lengths = samples, points, lengths
+        self.ends = np.add.accumulate(lengths)
+        self.starts = self.ends - lengths
+
+    @classmethod
+    def of_roots(cls, samples: Samples, copies: Array | None) -> "Level":
+        """With `copies`, (trees, n), the points that have none are left out."""
+        if copies is None:
+            return cls(samples, np.arange(samples.rows.size), np.full(*samples.rows.shape))
+        return cls(samples, np.flatnonzero(copies), np.count_nonzero(copies, axis=1))
+
+    def children(self, ranks: Array, splits: Array, right_starts: Array) -> "Level":
+        """The next level. In `ranks`, each node that `splits` has its left child's points first."""
+        lengths = np.empty((len(splits), 2), np.intp)
+        np.subtract(right_starts, self.starts, lengths[:, 0])
+        np.subtract(self.ends, right_starts, lengths[:, 1])
+        points = self.samples.points.take(ranks.compress(splits.repeat(self.lengths)))
+        return Level(self.samples, points, lengths.compress(splits, 0).ravel())
+
+    def tree_bounds(self, points: Array) -> "pairwise[tuple[int, int]]":
+        """Where each tree's part of some of the level's points starts and ends."""
+        trees, n = self.samples.rows.shape
+        return pairwise(points.searchsorted(np.arange(trees + 1) * n).tolist())
+
+    def sorted_ranks(self, features: Array) -> Array:
+        """The points' ranks, sorted within each node: (k, points).
+
+        features: (k, 1), or (k, nodes) to give each node its own.
+        """
+        ranks, nodes, n = self.samples.ranks, len(self.lengths), len(self.points)
+        if n == ranks.shape[1] and nodes == len(self.samples.rows) and features.shape[1] == 1:
+            return features * n + np.arange(n)  # the roots' points are sorted already
+        step = 1 << ranks.size.bit_length()
+        kind = key_type((nodes * step).bit_length())
+        node_keys = np.arange(0, nodes * step, step, kind).repeat(self.lengths)
+
+        def sort(some: Array) -> Array:
+            if len(some) == len(ranks):
+                keys = ranks.take(self.points, 1)
+            else:
+                offsets = some * ranks.shape[1]
+                keys = ranks.take(
+                    self.points + (offsets.repeat(self.lengths, 1) if some.shape[1] > 1 else offsets)
+                )
+            keys = keys | node_keys  # the node is in the high bits
+            keys.sort()
+            return np.asarray(keys.astype(np.intp) & step - 1)
+
+        return in_chunks(sort, features, max(1, KEYS_AT_ONCE // n))
+
+    def sums_on_left(self, values: Array) -> Array:
+        """Sum from the start of each point's node up to that point. It overwrites `values`, (..., points)."""
+        firsts, parts = values.take(self.starts, -1), [values]
+        if len(self.samples.rows) > 1 and values.dtype == float:  # each tree must round as it would alone
+            parts = [values[..., start:end] for start, end in self.tree_bounds(self.points) if start < end]
+        for part in parts:
+            np.add.accumulate(part, -1, None, part)
+        values -= (values.take(self.starts, -1) - firsts).repeat(self.lengths, -1)
+        return values.astype(float, copy=False)
