@@ -171,10 +171,10 @@ class BaumWelch(TextLearner):
         for number in count():
             log_likelihood, following = _expectation(model, columns)
             loss = max(0.0, -log_likelihood / symbols)
-            path = None
             if runs_user_code():  # now, so that its errors and its output belong to this step
-                model.learner, path = self, model.best_paths(data.outputs.line(0))[0]
-            explain = partial(_explanation, model, data, path, counts[:2], before, log_likelihood)
+                first = data.outputs.line(0)
+                model.learner, model.decoded = self, (first, model.path_of(first))
+            explain = partial(_explanation, model, data, counts[:2], before, log_likelihood)
             if loss == math.inf:
                 note = f"{note} These chances make a training line impossible. Raise one that is 0.".strip()
             yield Step(model, known_loss(loss), explain, number, note)
@@ -228,10 +228,8 @@ def _fill_in(table: Array, given: Rows, rows: Sequence[str], columns: Sequence[s
     return notes
 
 
-def _explanation(
-    model: HMM, data: Text, path: Array | None, counts: list[Array], before: float, after: float
-) -> Explanation:
-    path = model.best_paths(data.outputs.line(0))[0] if path is None else path
+def _explanation(model: HMM, data: Text, counts: list[Array], before: float, after: float) -> Explanation:
+    path = model.path_of(data.outputs.line(0))
     decoded = {"first line's Viterbi path": "".join(STATE_NAMES[state] for state in path[:20])}
     if not counts:
         return Explanation(

@@ -73,6 +73,7 @@ class HMM:
     """
 
     learner: Learner | None = None  # if it was trained with the user's code, which then decodes too
+    decoded: tuple[Array, Array] | None = None  # one line's codes, and the path that this code has found
 
     def __init__(self, start: Any, transitions: Any, emissions: Any, symbols: Sequence[Any]) -> None:
         names = tuple("".join(split(str(symbol), "characters")) for symbol in symbols)
@@ -135,6 +136,8 @@ class HMM:
         return np.where(codes[..., None] > 0, self.emissions.T[np.maximum(codes, 1) - 1], 1.0)
 
     def path_of(self, codes: Array) -> Array:
+        if self.decoded is not None and np.array_equal(codes, self.decoded[0]):
+            return self.decoded[1]
         with self.learner.running_user_code() if self.learner else nullcontext():
             return self.best_paths(codes)[0]
 

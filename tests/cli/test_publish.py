@@ -28,6 +28,7 @@ from playground.workbench.model_edits import change_settings, set_code
 from playground.workbench.registry import workbench_of
 from playground.workbench.switches import switched_on
 from tests.lessons.homework import LESSON, revised
+from tests.lessons.playing import LESSONS
 from tests.lessons.test_coding_tasks import WITH_MARGIN, page_for
 from tests.workbenches.test_every_workbench import KEYS, short_scene
 
@@ -83,6 +84,12 @@ def test_a_students_copy_has_no_answer_and_no_test_data(publish, tmp_path):
     assert "SECRET" not in page and asking["prediction"]["answer"] is None and not asking["films"]
     (path := tmp_path / sealed["scene"][0]).write_bytes(b64decode(sealed["scene"][1]))
     assert LESSON.pages[2].content.is_sealed and not read_scene(path).points.test.any()
+
+
+def test_a_page_without_a_canvas_has_no_picture_and_no_scene(publish):
+    lesson = LESSONS["set-logistic"]
+    pages = data_of(publish("a.lesson", lesson_bytes(lesson._replace(pages=lesson.pages[:2]))))["pages"]
+    assert [(page["canvas"], page["films"], page["scene"]) for page in pages] == [(False, [], None)] * 2
 
 
 def test_the_authors_own_copy_is_published_without_a_solution_left_on_the_canvas(publish):

@@ -97,6 +97,7 @@ def test_a_page_can_do_without_its_canvas(user):
     user.find("page_canvas").click()
     user.press("try_lesson")
     assert not user.find("stage").isVisible() and user.find("lesson_panel").width() > 600
+    until(lambda: not user.status)
     user.act("leave_lesson")
     assert user.find("stage").isVisible()
 

@@ -43,7 +43,9 @@ class StatusLine(QStatusBar):
         document, run_manager = self._shell.document, self._shell.run_manager
         if self._message.isActive():
             return
-        if (frame := run_manager.current_frame()) is not None:
+        if self._shell.workspace.hides("canvas"):
+            self._show("", "muted")
+        elif (frame := run_manager.current_frame()) is not None:
             waiting = frame.finished and not all(each is None or each.finished for each in run_manager.frames)
             self._show(
                 status_text(

@@ -31,7 +31,7 @@ def train(scene: ImagesScene, learner: Any, start: Step[Any] | None = None) -> I
         return learner.train(scene.picture.round(2)[None])  # as shown, so that a sum by hand agrees
     rows, kept = scene.rows(test=False), scene.kept
     if not len(rows):
-        raise ValueError("Draw on the pad, and click the + beside a class to add the drawing to it.")
+        raise ValueError("Draw on the pad, choose its class in the toolbar, and click Add to class.")
     pixels = scene.pictures.pixels if len(rows) == len(scene.pictures) else scene.pictures.pixels[rows]
     pixels.flags.writeable = False  # so that the learner need not copy them
     if isinstance(learner, Autoencoder):

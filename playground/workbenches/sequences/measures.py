@@ -66,6 +66,7 @@ def measures(scene: SequenceScene, learner: Any) -> list[Measure]:
             f"{title} loss",
             f"The mean surprise −ln p on the {title.lower()} lines, in nats per symbol. {ends}",
             partial(_loss, examples),
+            negligible=1e-12,
             validation_title="Validation loss",
             headline="" if is_machine else loss_headlines[key],
             optional=key == "test",

@@ -82,8 +82,9 @@ class GraphLayout:
                 Box(0, 0, self.page.width, self.page.height),
             )
             fits = np.array([page.holds(tip.real, tip.imag) for tip in tips])
-            for _ in range(ends.count((state, state)) + 1):
-                room = abs(DIRECTIONS[:, None] - used).min(axis=1, initial=1.5) + fits
+            for loops_left in range(ends.count((state, state)), -1, -1):
+                avoided = used if loops_left else [*used, 1j]  # the state's Q would hide a start from below
+                room = abs(DIRECTIONS[:, None] - avoided).min(axis=1, initial=1.5) + fits
                 # Above or below a state, a loop's wide label is not cut off by the canvas's edge.
                 used.append(DIRECTIONS[(room + 0.3 * abs(DIRECTIONS.imag) - 0.01 * DIRECTIONS.imag).argmax()])
             found[state] = used[len(ways) :]
