@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from algorithms.bayesian.beliefs import CANVAS_SPAN, gaussian_belief
-from algorithms.core.arrays import Array, rows_for
+from algorithms.core.arrays import Array, parts_of, rows_for
 from algorithms.core.caching import cached_property
 from algorithms.core.capabilities import Profile
 from algorithms.core.data import Data
-from algorithms.core.interruption import checkpoint
 from algorithms.core.learner import FastForm
 from algorithms.core.model import Model
 from algorithms.core.settings import setting
@@ -42,10 +41,8 @@ def with_points(triangle: Array, X: Array, y: Array, beta: float) -> Array:
 
     A point is one more row under the triangle, and a QR factorisation makes it a triangle again.
     """
-    size = max(rows_for(8 * len(triangle)), len(triangle))
-    for first in range(0, len(X), size):
-        checkpoint()
-        part, top = slice(first, first + size), len(triangle)
+    top = len(triangle)
+    for part in parts_of(len(X), max(rows_for(8 * top), top)):
         rows = np.empty((top + len(y[part]), top), order="F")  # the order in which QR works
         rows[:top], rows[top:, :-1], rows[top:, -1] = (
             triangle,

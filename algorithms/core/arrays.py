@@ -1,6 +1,6 @@
 """Array types and the few array idioms that several learners share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
@@ -96,6 +96,13 @@ def in_chunks(function: Callable[[Array], Array], rows: Array, size: int) -> Arr
         checkpoint()
         parts.append(function(rows[first : first + size]))
     return np.concatenate(parts)
+
+
+def parts_of(count: int, size: int) -> Iterator[slice]:
+    """Slices of `size` rows that cover `count` rows, with a checkpoint before each."""
+    for first in range(0, count, size):
+        checkpoint()
+        yield slice(first, first + size)
 
 
 def rows_for(work_per_row: int) -> int:

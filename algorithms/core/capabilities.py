@@ -3,6 +3,7 @@
 Every array here is in the user's own units unless it says otherwise.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol, Self, runtime_checkable
 
@@ -35,6 +36,15 @@ class Profile:
 class HasProfiles(Protocol):
     def profiles(self) -> list[Profile]:
         """The model's plots, with the most informative one first."""
+
+
+@runtime_checkable
+class HasSmallerModels(Protocol):
+    def predictions_by_size(self, X: Array, sizes: Sequence[int]) -> Array:
+        """What it would predict with each of these values of its learner's `size_setting`: (sizes, n).
+
+        No value is above the one that it was trained with.
+        """
 
 
 @runtime_checkable

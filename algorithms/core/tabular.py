@@ -41,6 +41,7 @@ class TabularLearner(Learner):
     has_prior: ClassVar[bool] = False  # it has a model even before the first point
     uses_unlabelled: ClassVar[bool] = False
     scales_target: ClassVar[bool] = False  # `standardize` also applies to a regression target
+    size_setting: ClassVar[str] = ""  # for a sweep: the setting of a model that `HasSmallerModels`
 
     standardize: bool = setting(
         False,

@@ -1,16 +1,16 @@
 """k nearest neighbours, as a classifier and as a regressor."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 
-from algorithms.core.arrays import Array, mesh, rows_for
+from algorithms.core.arrays import Array, in_chunks, mesh, parts_of, rows_for
 from algorithms.core.capabilities import Curve, Profile
 from algorithms.core.data import Data
 from algorithms.core.editable import call_each, editable, runs_user_code, trial_places
-from algorithms.core.interruption import checkpoint
 from algorithms.core.learner import FastForm, Learner
 from algorithms.core.model import Model
 from algorithms.core.settings import MAX_COUNT, setting
@@ -62,9 +62,11 @@ class Vote(Model):
         return np.where(touching[:, :1], touching, 1 / np.where(touching, 1, distances))
 
     def outputs(self, Z: Array) -> Array:
-        distances, found = self.search.nearest(Z, self.k)
-        weights = self.weights(distances)
-        return np.asarray((weights[:, None] @ self.values[found])[:, 0] / weights.sum(axis=1, keepdims=True))
+        return self.vote(*self.search.nearest(Z, self.k))
+
+    def vote(self, distances: Array, found: Array) -> Array:
+        weights, values = self.weights(distances), self.values.take(found, axis=0)
+        return np.asarray((weights[:, None] @ values)[:, 0] / weights.sum(axis=1, keepdims=True))
 
     def mesh_outputs(self, xs: Array, ys: Array) -> Array:
         if (search := self.search).most_copies > self.k:  # more than k copies of a point would only add ties
@@ -90,6 +92,17 @@ class Neighbours(Vote):
         weights = self.weights(distances)[0]
         return self.context.inputs.undo(self.data.X[found[0]]), self.data.y[found[0]], weights / weights.sum()
 
+    def predictions_by_size(self, X: Array, sizes: Sequence[int]) -> Array:
+        """One search serves every k, because the k nearest are the first k of any longer list."""
+
+        def predictions(Z: Array) -> Array:
+            distances, found = self.search.nearest(Z, self.k)
+            votes = np.stack([self.vote(distances[:, :k].copy(), found[:, :k]) for k in sizes], axis=1)
+            return self.classes[self.merits(votes).argmax(axis=-1)] if len(self.classes) else votes[..., 0]
+
+        with np.errstate(all="ignore"):
+            return in_chunks(predictions, self.standardised(X), 4 * self.rows_at_once).T
+
     def leave_one_out(self, most: int, rows: Array) -> Array:
         """The error on `rows` for each k from 1 to `most`, when a point may not vote for itself."""
 
@@ -104,10 +117,9 @@ class Neighbours(Vote):
                 missed = ((votes / weights.cumsum(axis=1))[..., 0] - self.data.y[rows, None]) ** 2
             return np.asarray(missed.sum(axis=0))
 
-        summed, size = np.zeros(most), rows_for(40 * most)
-        for first in range(0, len(rows), size):
-            checkpoint()
-            summed += errors(rows[first : first + size])
+        summed = np.zeros(most)
+        for part in parts_of(len(rows), rows_for(40 * most)):
+            summed += errors(rows[part])
         return summed / len(rows)
 
     def profiles(self) -> list[Profile]:
@@ -165,11 +177,12 @@ class NearestNeighbours(OneShot):
     title = "k nearest neighbours"
     family = "Neighbours"
     main_settings = ("k", "weights", "metric")
+    size_setting = "k"
     rule = (nearest_vote,)
     fast_form = FastForm(
         runs=(NeighbourSearch, Vote),
         replaces=(nearest_vote,),
-        reason="A k-d tree finds the nearest points without measuring the distance to every point.",
+        reason="A k-d tree, or for many inputs a matrix product, quickly rules out most of the points.",
     )
 
     k: int = setting(

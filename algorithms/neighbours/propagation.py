@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from algorithms.core.arrays import Array, in_chunks, rows_for, total
 from algorithms.core.data import UNLABELLED, Data
 from algorithms.core.interruption import checkpoint
 from algorithms.core.settings import MAX_COUNT, MAX_NUMBER, setting
+from algorithms.core.skipping import updates_to_show
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
 from algorithms.core.tabular import WithCosts
 from algorithms.neighbours.knn import Vote
@@ -20,12 +22,19 @@ from algorithms.neighbours.search import NeighbourSearch, others_among
 def propagate(edges: Any, F: Array, labelled: Array) -> Iterator[Array]:
     """In each sweep every unlabelled point takes the mean of its neighbours' labels.
 
-    edges: (n, n), 1 between neighbours. F: (n, classes), one-hot where labelled and 0 elsewhere.
-    labelled: (n, 1), true or false.
+    edges: sparse (n, n), 1 between neighbours. F: (n, classes), one-hot where labelled and 0 elsewhere.
+    labelled: (n,), true or false.
     """
-    degrees = edges.sum(axis=1)[:, None]
+    free = np.flatnonzero(~labelled)
+    free = free[
+        np.diff(edges.indptr)[free].argsort(kind="stable")
+    ]  # rows of equal length are quicker together
+    own_edges = edges[free]
+    degrees = own_edges.sum(axis=1)
     while True:
-        F = np.where(labelled, F, edges @ F / degrees)
+        F = F.copy(order="F")
+        for column in F.T:
+            column[free] = own_edges @ column / degrees
         yield F
 
 
@@ -86,10 +95,10 @@ class LabelPropagation(WithCosts):
         k = min(self.k, data.n - 1)
         search = NeighbourSearch(data.X, "euclidean", k + 1)
         edges = _neighbour_graph(data.X, search, k)
-        degrees = edges.sum(axis=1)[:, None]
-        labelled = (data.y != UNLABELLED)[:, None]
+        degrees = np.diff(edges.indptr)[:, None]
+        labelled = data.y != UNLABELLED
 
-        def step(F: Array, change: float, note: str = "") -> Step:
+        def step(F: Array, change: float, note: str = "", skipped: int = 0) -> Step:
             mass = total(F)[:, None]
             shares = np.where(mass > 0, F / mass, 1 / data.class_count)
             facts = {"points reached": int((mass > 0).sum()), "of": data.n, "largest change": change}
@@ -98,24 +107,29 @@ class LabelPropagation(WithCosts):
                 lambda: Loss(float(np.vdot(F, degrees * F - edges @ F))),
                 partial(Explanation, facts),
                 note=note,
+                skipped=skipped,
             )
 
-        F = data.targets * labelled
-        yield step(
-            F,
-            0.0,
-            "Every point has a label. Hide most of them to see labels spread." if labelled.all() else "",
-        )
-        sweeps = propagate(edges, F, labelled)
-        for _ in range(0 if labelled.all() else self.max_steps):
-            before, F = F, next(sweeps)
-            change = float(np.abs(F - before).max())
-            yield step(F, change)
+        F, change = data.targets * labelled[:, None], 0.0
+        if labelled.all():
+            yield step(F, change, "Every point has a label. Hide most of them to see labels spread.")
+            return Outcome("converged")
+        yield step(F, change)
+        for skipped, (F, change) in updates_to_show(self._sweeps(edges, F, labelled)):  # noqa: B020
+            yield step(F, change, skipped=skipped)
+        if change >= self.tolerance:
+            return Outcome("stopped", "It reached the sweep limit.")
+        cut_off = int((total(F) == 0).sum())
+        reason = f"{cut_off:,} points have no path to a label; raise k to reach them."
+        return Outcome("converged", reason if cut_off else "The labels have settled.")
+
+    def _sweeps(self, edges: Any, before: Array, labelled: Array) -> Iterator[tuple[Array, float]]:
+        """The labels after each sweep, and their largest change. Labels only grow, since they start at 0."""
+        for F in islice(propagate(edges, before, labelled), self.max_steps):
+            before, change = F, float((F - before).max())
+            yield F, change
             if change < self.tolerance:
-                cut_off = int((total(F) == 0).sum())
-                reason = f"{cut_off:,} points have no path to a label; raise k to reach them."
-                return Outcome("converged", reason if cut_off else "The labels have settled.")
-        return Outcome("converged") if labelled.all() else Outcome("stopped", "It reached the sweep limit.")
+                return
 
     def equations(self) -> dict[str, str]:
         return {

@@ -13,9 +13,13 @@ from algorithms.core.capabilities import Curve, Profile
 from algorithms.core.data import Data
 from algorithms.core.interruption import checkpoint
 from algorithms.core.settings import MAX_NUMBER, setting
+from algorithms.core.skipping import is_watched
 from algorithms.core.step import Explanation, Outcome, Step, Steps, known_loss
 from algorithms.core.tabular import TabularLearner
-from algorithms.unsupervised.labelling import NOISE, Labelling, tree_of
+from algorithms.neighbours.distances import squared_lengths
+from algorithms.neighbours.search import NeighbourSearch, quick_tree
+from algorithms.unsupervised.close_pairs import neighbourhoods
+from algorithms.unsupervised.labelling import NOISE, Labelling, NearestPoint
 
 
 def dbscan(core: Array, within_eps: Callable[[Array, Array], Array]) -> Iterator[tuple[int, Array]]:
@@ -41,71 +45,80 @@ MOST_PLOTTED = 300
 
 
 class Reach:
-    """DBSCAN's neighbour searches. It avoids listing all close pairs, of which there may be n²."""
+    """DBSCAN's neighbour searches. It lists all close pairs only if they are few, since there may be n²."""
 
     def __init__(self, X: Array, eps: float, min_points: int) -> None:
         self.X, self.eps, self.min_points = X, eps, min_points
-        copies = copy_numbers(X)
-        self.is_first_copy = copies == 0  # a k-d tree is slow on many equal points
-        self.squares = np.full(len(X), np.inf)  # to each point's min_points-th nearest
-        if len(X) >= min_points:
-            tree = tree_of(X[copies < min_points])
-            found = in_chunks(
-                lambda rows: tree.query(rows, [min_points])[1][:, 0], X, rows_for(40 * min_points)
-            )
-            self.squares = ((X - tree.data[found]) ** 2).sum(axis=1)
-        self.core = self.squares <= eps**2
+        self.listed = neighbourhoods(X, eps)
+        self.core = self.squares <= eps**2 if self.listed is None else self.listed.sizes + 1 >= min_points
+
+    @cached_property
+    def squares(self) -> Array:
+        """The squared distance from each point to its min_points-th nearest."""
+        if len(self.X) < self.min_points:
+            return np.full(len(self.X), np.inf)
+        search = NeighbourSearch(self.X, "euclidean", self.min_points)
+
+        def squares(places: Array) -> Array:
+            return squared_lengths((places - self.X[search.kth_nearest(places, self.min_points)]).T)
+
+        return in_chunks(squares, self.X, rows_for(40 * self.min_points))
+
+    @cached_property
+    def is_first_copy(self) -> Array:
+        return np.asarray(copy_numbers(self.X) == 0)  # a k-d tree is slow on many equal points
 
     @cached_property
     def _full_tree(self) -> Any:
-        return tree_of(self.X)
+        return quick_tree(self.X)
 
     def within_eps(self, rows: Array, free: Array) -> Array:
         checkpoint()
+        if self.listed is not None:
+            return _distinct_free(self.listed.of(rows), free)
         points = self.X[rows[self.is_first_copy[rows]]]
         if not len(points):
             return rows[:0]
         if len(points) <= FEW:
-            near = np.unique(np.concatenate(self._full_tree.query_ball_point(points, self.eps)))
-            return np.asarray(near[free[near]])
+            return _distinct_free(np.concatenate(self._full_tree.query_ball_point(points, self.eps)), free)
         near, room = np.flatnonzero(free), 1.001 * self.eps
         for column, low, high in zip(self.X.T[:2], points.min(axis=0), points.max(axis=0), strict=False):
             near = near[(column[near] >= low - room) & (column[near] <= high + room)]
-        return np.asarray(near[self.nearest(tree_of(points), self.X[near]) >= 0])
-
-    def nearest(self, tree: Any, places: Array) -> Array:
-        """The position in the tree of each place's nearest point, or −1 if that is beyond ε."""
-
-        def search(places: Array) -> Array:
-            found = np.minimum(tree.query(places, distance_upper_bound=1.001 * self.eps)[1], tree.n - 1)
-            return np.where(((places - tree.data[found]) ** 2).sum(axis=1) <= self.eps**2, found, -1)
-
-        return in_chunks(search, places, 4096)
+        return np.asarray(near[NearestPoint(points)(self.X[near], self.eps) >= 0])
 
     @cached_property
-    def _cores(self) -> tuple[Array, Any]:
+    def _cores(self) -> tuple[Array, NearestPoint]:
         rows = np.flatnonzero(self.core & self.is_first_copy)
-        return rows, tree_of(self.X[rows])
+        return rows, NearestPoint(self.X[rows])
 
     @cached_property
-    def _others(self) -> tuple[Array, Any]:
+    def _others(self) -> tuple[Array, NearestPoint]:
         rows = np.flatnonzero(~self.core & self.is_first_copy)
-        return rows, tree_of(self.X[rows])
+        return rows, NearestPoint(self.X[rows])
 
     def deciding_points(self, places: Array) -> Array:
         """For each place, the row of the nearest core point within ε, or −1 if there is none.
 
         A training point that is not a core point gets its own row.
         """
-        (cores, core_tree), (others, other_tree) = self._cores, self._others
+        (cores, nearest_core), (others, nearest_other) = self._cores, self._others
         if not len(cores):
             return np.full(len(places), -1)
-        found = self.nearest(core_tree, places)
+        found = nearest_core(places, self.eps)
         deciding = np.where(found >= 0, cores[found], -1)
         # A border point between two clusters belongs to the first that reached it, not to the nearer.
-        distances, same = other_tree.query(places, distance_upper_bound=1e-150)
-        deciding[distances == 0] = others[same[distances == 0]]
+        same = nearest_other(places, 0.0)
+        deciding[same >= 0] = others[same[same >= 0]]
         return deciding
+
+
+def _distinct_free(rows: Array, free: Array) -> Array:
+    """The free ones among these rows, in order and without repeats."""
+    rows = rows[free[rows]]
+    rows.sort()
+    is_new = np.ones(len(rows), bool)
+    is_new[1:] = rows[1:] != rows[:-1]
+    return np.asarray(rows[is_new])
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,18 +205,21 @@ class Dbscan(TabularLearner):
     def steps(self, data: Data, start: Step | None) -> Steps:
         reach = Reach(data.X, self.eps, self.min_points)
         waves = list(dbscan(reach.core, reach.within_eps))
+        reach.listed = None  # no step needs the pairs, which may be large
         cluster, reached_at = np.full(data.n, NOISE), np.full(data.n, len(waves) + 1)
         for stage, (number, wave) in enumerate(waves, 1):
             cluster[wave], reached_at[wave] = number, stage
         first, left = GrowingClusters(data.context, data, reach, cluster, reached_at, 0, False), data.n
         facts = {"ε": self.eps, "core points": int(reach.core.sum()), "of": data.n}
         yield Step(first, known_loss(left), partial(Explanation, facts))
-        for stage, (number, wave) in enumerate(waves, 1):
+        shown = waves if is_watched() else []
+        for stage, (number, wave) in enumerate(shown, 1):
             model, left = replace(first, stage=stage), left - len(wave)
             yield Step(model, known_loss(left), partial(_explanation, model, number, wave))
         last, count = replace(first, stage=len(waves), is_finished=True), int(cluster.max()) + 1
         found = {name.replace("_", " "): n for name, n in last.parameters().items() if name != "labels"}
-        yield Step(last, known_loss(left), partial(Explanation, found), note=self._advice(last))
+        left, explain = found["noise points"], partial(Explanation, found)
+        yield Step(last, known_loss(left), explain, note=self._advice(last), skipped=len(waves) - len(shown))
         clusters = "is 1 cluster" if count == 1 else f"are {count:,} clusters"
         return Outcome("converged", f"There {clusters}, and {left:,} of the points are noise.")
 

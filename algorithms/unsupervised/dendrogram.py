@@ -1,30 +1,36 @@
 """The fast form of agglomerative clustering, and the tree of merges that it makes."""
 
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
-from algorithms.core.arrays import Array, copy_numbers, rows_for, squared_distances
+from algorithms.core.arrays import Array, copy_numbers, parts_of, rows_for, squared_distances
 from algorithms.core.caching import cached_property
 from algorithms.core.interruption import checkpoint
-from algorithms.unsupervised.labelling import tree_of
+from algorithms.unsupervised.labelling import NearestPoint
+from algorithms.unsupervised.ward import Merge, merge_in_rounds
 
 Linkage = Literal["single", "complete", "average", "ward"]
 
 
-def nearest_neighbour_chain(X: Array, linkage: Linkage) -> list[tuple[int, int, float]]:
+def all_merges(X: Array, linkage: Linkage) -> list[Merge]:
+    """Ward's linkage can merge many pairs at once, unless there are ties. Otherwise, follow a chain."""
+    merges = merge_in_rounds(X) if linkage == "ward" else None
+    return nearest_neighbour_chain(X, linkage) if merges is None else merges
+
+
+def nearest_neighbour_chain(X: Array, linkage: Linkage) -> list[Merge]:
     """All merges, lowest first, in O(n²) time. Each is a point of each cluster, and their distance.
 
     Go from each cluster to its nearest one, until two clusters are each other's nearest. No other merge can
     separate those two, so they can be merged at once, and the merges sorted afterwards.
     """
     n = len(X)
-    D, sizes, size = np.empty((n, n)), np.ones(n), rows_for(n)
-    for first in range(0, n, size):
-        checkpoint()
-        D[first : first + size] = np.sqrt(squared_distances(X[first : first + size], X))
+    D, sizes, by_column = np.empty((n, n)), np.ones(n), np.asfortranarray(X)
+    for part in parts_of(n, rows_for(4 * n)):
+        np.sqrt(squared_distances(X[part], by_column), out=D[part])
     np.fill_diagonal(D, np.inf)
-    merges: list[tuple[int, int, float]] = []
+    merges: list[Merge] = []
     chain: list[int] = []
     while len(merges) < n - 1:
         checkpoint()
@@ -61,12 +67,14 @@ class Dendrogram:
     larger part comes first and gives its number to the whole, so a cluster keeps its colour as it grows.
     """
 
-    def __init__(self, X: Array, merges: list[tuple[int, int, float]]) -> None:
+    def __init__(self, X: Array, merges: list[Merge]) -> None:
         n = len(X)
         self.X, self.heights = X, np.array([height for _, _, height in merges])
         members, owner, parts = [[point] for point in range(n)], list(range(n)), []
         for a, b, _ in merges:
-            larger, smaller = sorted((members[owner[a]], members[owner[b]]), key=len, reverse=True)
+            larger, smaller = members[owner[a]], members[owner[b]]
+            if len(larger) < len(smaller):
+                larger, smaller = smaller, larger
             parts.append((larger[0], len(larger), len(larger) + len(smaller)))
             for point in smaller:
                 owner[point] = larger[0]
@@ -112,10 +120,10 @@ class Dendrogram:
         return np.array(brackets).reshape(-1, 4, 2)
 
     @cached_property
-    def _search(self) -> tuple[Array, Any]:
+    def _search(self) -> tuple[Array, NearestPoint]:
         rows = np.flatnonzero(copy_numbers(self.X) == 0)
-        return rows, tree_of(self.X[rows])
+        return rows, NearestPoint(self.X[rows])
 
     def nearest_points(self, places: Array) -> Array:
-        rows, tree = self._search
-        return np.asarray(rows[np.minimum(tree.query(places)[1], len(rows) - 1)])
+        rows, nearest = self._search
+        return np.asarray(rows[nearest(places)])

@@ -12,15 +12,18 @@ from algorithms.core.arrays import Array, squared_distances
 from algorithms.core.data import Data
 from algorithms.core.learner import FastForm
 from algorithms.core.settings import setting
+from algorithms.core.skipping import numbers_to_show
 from algorithms.core.step import Explanation, Outcome, Step, Steps, known_loss
 from algorithms.core.tabular import TabularLearner
 from algorithms.unsupervised.dendrogram import (
     Dendrogram,
     Linkage,
+    all_merges,
     distances_from_union,
     nearest_neighbour_chain,
 )
 from algorithms.unsupervised.labelling import Labelling
+from algorithms.unsupervised.ward import merge_in_rounds
 
 
 def agglomerate(X: Array, k: int, linkage: Linkage) -> Iterator[tuple[list[int], list[int], float]]:
@@ -103,16 +106,27 @@ class Hierarchical(TabularLearner):
         "the variance that merging adds.",
     )
 
+    def fast_form_in_use(self) -> FastForm | None:
+        if self.linkage != "ward":
+            return self.fast_form
+        reason = (
+            "It merges many pairs at once. If distances are tied, it follows a chain of nearest neighbours."
+        )
+        return FastForm((all_merges, merge_in_rounds), (agglomerate, distance), reason)
+
     def steps(self, data: Data, start: Step | None) -> Steps:
         if data.n > MAX_POINTS:
             limit = f"Hierarchical clustering takes at most {MAX_POINTS:,} points"
             raise ValueError(f"{limit}, and there are {data.n:,}.")
-        dendrogram = Dendrogram(data.X, nearest_neighbour_chain(data.X, self.linkage))
+        dendrogram = Dendrogram(data.X, all_merges(data.X, self.linkage))
         alone = partial(Explanation, {"clusters, of one point each": data.n})
-        yield Step(Merged(data.context, data, dendrogram, 0), known_loss(0.0), alone)
-        for made, height in enumerate(dendrogram.heights[: max(data.n - self.k, 0)], 1):
+        for skipped, made in numbers_to_show(max(data.n - self.k, 0)):
             model = Merged(data.context, data, dendrogram, made)
-            yield Step(model, known_loss(height), partial(_explanation, model))
+            if made:
+                height = known_loss(dendrogram.heights[made - 1])
+                yield Step(model, height, partial(_explanation, model), skipped=skipped)
+            else:
+                yield Step(model, known_loss(0.0), alone)
         left = min(self.k, data.n)
         return Outcome("converged", "One cluster is left." if left == 1 else f"{left:,} clusters are left.")
 

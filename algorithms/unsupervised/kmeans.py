@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Array, in_chunks, one_hot, rows_for, squared_distances
+from algorithms.core.arrays import Array, in_chunks, one_hot, parts_of, rows_for
 from algorithms.core.data import Data
 from algorithms.core.editable import Indices, editable, runs_user_code
 from algorithms.core.learner import Code, FastForm
 from algorithms.core.model import Model
+from algorithms.core.skipping import updates_to_show
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
+from algorithms.neighbours.distances import DistanceBounds, squares_to
 from algorithms.unsupervised.starts import Clustering, plus_plus
 
 
@@ -21,13 +24,13 @@ def lloyd(X: Array, centres: Array) -> Iterator[tuple[Array, Array]]:
 
     X: (n, d). centres μ: (k, d). z: (n,), each point's cluster. Yields μ and z after each of the two steps.
     """
-    z = None
+    z, fast = None, None if runs_user_code() else FastSteps(X)
     while True:
-        before, z = z, (assign if runs_user_code() else assign_in_parts)(X, centres)
+        before, z = z, fast.assign(centres) if fast else assign(X, centres)
         yield centres, z
         if before is not None and (z == before).all():
             return
-        centres = move(X, z, len(centres))
+        centres = fast.move(z, len(centres)) if fast else move(X, z, len(centres))
         yield centres, z
 
 
@@ -56,7 +59,39 @@ def move(X: Array, z: Array, k: int) -> Array:
 
 
 def assign_in_parts(X: Array, centres: Array) -> Array:
-    return in_chunks(lambda rows: squared_distances(rows, centres).argmin(axis=1), X, rows_for(len(centres)))
+    return in_chunks(lambda rows: squares_to(centres, rows).argmin(axis=0), X, rows_for(centres.size))
+
+
+class FastSteps:
+    """`assign` and `move` for one set of points X, (n, d), with exactly their results."""
+
+    def __init__(self, X: Array) -> None:
+        self.X = X
+        self.bounds = DistanceBounds(X) if X.size > FEW_NUMBERS else None
+
+    def assign(self, centres: Array) -> Array:
+        if (bounds := self.bounds) is None:
+            return assign_in_parts(self.X, centres)
+        z, indices = np.empty(len(self.X), np.intp), np.arange(len(centres), dtype=np.uint8)[:, None]
+        for part in parts_of(len(z), rows_for(len(centres))):
+            lower, _ = bounds.lower(centres, part)
+            is_possible = (lower <= bounds.upper(lower.min(axis=0), bounds.norms[part])).view(np.uint8)
+            z[part] = (is_possible * indices).sum(axis=0, dtype=np.uint8)  # right if only one is possible
+            if len(unsure := np.flatnonzero(is_possible.sum(axis=0, dtype=np.uint8) != 1)):
+                z[part][unsure] = assign_in_parts(self.X[part][unsure], centres)
+        return z
+
+    def move(self, z: Array, k: int) -> Array:
+        (n, d), bounds = self.X.shape, self.bounds
+        if bounds is None or d < 5:
+            return move(self.X if bounds is None else bounds.columns.T, z, k)
+        from scipy.sparse import csc_array
+
+        sizes, members = np.bincount(z, minlength=k), csc_array((np.ones(n), z, np.arange(n + 1)), (k, n))
+        return np.asarray(members @ self.X / sizes[:, None]) if sizes.all() else move(self.X, z, k)
+
+
+FEW_NUMBERS = 2_000  # in X. Up to this many, bounds save no time
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +114,7 @@ class Centres(Model):
         return False
 
     def outputs(self, Z: Array) -> Array:
-        return -squared_distances(Z, self.centres)
+        return -squares_to(self.centres, Z).T
 
     def trail(self) -> Array:
         return self.context.inputs.undo(np.array(self.history))
@@ -105,7 +140,9 @@ class KMeans(Clustering):
     loss_name = "Sum of squared distances"
     rule = (lloyd, assign, move, plus_plus)
     fast_form = FastForm(
-        (assign_in_parts,), (assign,), "It takes some points at a time, and one axis at a time."
+        runs=(FastSteps, assign_in_parts),
+        replaces=(assign,),
+        reason="With many points, a matrix product finds the nearest centres, apart from near ties.",
     )
 
     def rule_in_use(self) -> Code:
@@ -121,41 +158,40 @@ class KMeans(Clustering):
         return self.best_run(data, partial(self._lloyd, data))
 
     def _lloyd(self, data: Data, centres: Array) -> Steps:
-        def step(model: Centres, half_steps: int, facts: dict[str, object], note: str = "") -> Step:
+        def halves() -> Iterator[tuple[Centres, Centres]]:
+            model = first
+            for number, (moved, assignment) in enumerate(islice(lloyd(data.X, centres), self.max_steps), 1):
+                history = model.history if number % 2 else (*model.history, moved)
+                before, model = model, Centres(data.context, history, assignment)
+                yield before, model
+
+        def step(model: Centres, facts: dict[str, object], note: str = "", skipped: int = 0) -> Step:
             def measure() -> Loss:
                 assignment = (
                     assign_in_parts(data.X, model.centres) if model.assignment is None else model.assignment
                 )
-                return Loss(float(((data.X - model.centres[assignment]) ** 2).sum()))
+                return Loss(float(((data.X - model.centres.take(assignment, axis=0)) ** 2).sum()))
 
             explanation = partial(Explanation, facts | {"μ": data.context.inputs.undo(model.centres)})
-            return Step(model, measure, explanation, (half_steps + 1) // 2, note)
+            return Step(model, measure, explanation, (half_steps + 1) // 2, note, skipped=skipped)
 
-        model = Centres(data.context, (centres,), None)
-        yield step(model, 0, {"this step": "the start"})
-        halves = zip(range(1, self.max_steps + 1), lloyd(data.X, centres), strict=False)
-        for half_steps, (moved, assignment) in halves:
+        first, half_steps = Centres(data.context, (centres,), None), 0
+        yield step(first, {"this step": "the start"})
+        for skipped, (before, model) in updates_to_show(halves()):
+            assert model.assignment is not None
+            half_steps += 1 + skipped
+            sizes = np.bincount(model.assignment, minlength=self.k)
             if half_steps % 2:
-                changed = int((assignment != model.assignment).sum())
-                model = Centres(data.context, model.history, assignment)
-                sizes = np.bincount(assignment, minlength=self.k)
-                note = (
-                    ""
-                    if sizes.all()
-                    else "A centre has no points; it will jump to the point farthest from its centre."
-                )
-                facts = {"this step": "assign", "points that changed": changed, "cluster sizes": sizes}
-                yield step(model, half_steps, facts, note)
-                if not changed:
-                    return Outcome("converged", "No point changed its cluster.")
+                is_first = before.assignment is None
+                changed = data.n if is_first else np.count_nonzero(model.assignment != before.assignment)
+                facts = {"this step": "assign", "points that changed": int(changed), "cluster sizes": sizes}
+                note = "A centre has no points; it will jump to the point farthest from its centre."
             else:
-                model = Centres(data.context, (*model.history, moved), assignment)
-                note = (
-                    ""
-                    if sizes.all()
-                    else "A centre had no points, so it jumped to the point farthest from its centre."
-                )
-                yield step(model, half_steps, {"this step": "move"}, note)
+                facts = {"this step": "move"}
+                note = "A centre had no points, so it jumped to the point farthest from its centre."
+            yield step(model, facts, "" if sizes.all() else note, skipped)
+            if half_steps % 2 and not changed:
+                return Outcome("converged", "No point changed its cluster.")
         return Outcome("stopped", "It reached the step limit.")
 
     def equations(self) -> dict[str, str]:

@@ -6,10 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from algorithms.core.arrays import Array, rows_for
+from algorithms.core.arrays import Array, parts_of, rows_for
 from algorithms.core.data import Data, spread
 from algorithms.core.editable import editable, runs_user_code
-from algorithms.core.interruption import checkpoint
 from algorithms.core.learner import FastForm
 from algorithms.core.settings import MAX_NUMBER, setting
 from algorithms.core.step import Explanation, Outcome, Step, Steps, known_loss
@@ -52,9 +51,7 @@ def e_step_in_parts(X: Array, priors: Array, means: Array, covariances: Array) -
     """`e_step` in parts, which stay in the processor's cache and let the work be interrupted."""
     whiteners, size = np.linalg.inv(np.linalg.cholesky(covariances)), rows_for(4 * means.size)
     r, log_density = np.empty((len(X), len(priors)), order="F"), np.empty(len(X))
-    for first in range(0, len(X), size):
-        checkpoint()
-        part = slice(first, first + size)
+    for part in parts_of(len(X), size):
         log_joint = np.log(priors) + log_densities(X[part], means, covariances, whiteners)
         top = log_joint.max(axis=1, keepdims=True)
         joint = np.exp(log_joint - top)

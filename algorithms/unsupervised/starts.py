@@ -5,24 +5,26 @@ from typing import Literal
 
 import numpy as np
 
-from algorithms.core.arrays import Array, copy_numbers, squared_distances
+from algorithms.core.arrays import Array, copy_numbers
 from algorithms.core.data import MAX_CLASSES, Data
 from algorithms.core.interruption import checkpoint
 from algorithms.core.settings import MAX_COUNT, Numbers, setting
+from algorithms.core.skipping import result_of
 from algorithms.core.step import Steps
 from algorithms.core.tabular import TabularLearner
+from algorithms.neighbours.distances import squares_to
 
 
 def plus_plus(X: Array, centres: Array, k: int, rng: np.random.Generator) -> Array:
     """k-means++: add centres until there are k. Each new centre is a random point, drawn with a probability
     proportional to its squared distance from the nearest centre so far.
     """
-    nearest = squared_distances(X, centres).min(axis=1)
+    nearest = squares_to(centres, X).min(axis=0)
     while len(centres) < k:
         checkpoint()
         chosen = X[rng.choice(len(X), 1, p=nearest / nearest.sum() if nearest.any() else None)]
         centres = np.vstack([centres, chosen])
-        nearest = np.minimum(nearest, squared_distances(X, chosen)[:, 0])
+        nearest = np.minimum(nearest, squares_to(chosen, X)[0])
     return centres
 
 
@@ -63,7 +65,10 @@ class Clustering(TabularLearner):
     )
 
     def best_run(self, data: Data, run_from: Callable[[Array], Steps]) -> Steps:
-        distinct = data.X[copy_numbers(data.X) == 0]
+        # Unless the centres are drawn from the distinct points, it is enough to find k of them.
+        distinct = data.X[: self.k]
+        if self.init == "random" or len(set(distinct[:, 0].tolist())) < self.k:
+            distinct = data.X[copy_numbers(data.X) == 0]
         if len(distinct) < self.k:
             raise ValueError(
                 f"{self.k} clusters need {self.k} different points, but there are {len(distinct)}."
@@ -71,9 +76,7 @@ class Clustering(TabularLearner):
         starts = [self._centres(data, distinct, self.rng(attempt)) for attempt in range(self.restarts)]
 
         def final_loss(centres: Array) -> float:
-            for step in run_from(centres):  # noqa: B007
-                checkpoint()
-            return step.loss or 0.0
+            return result_of(run_from(centres)).step.loss or 0.0
 
         return run_from(starts[0] if len(starts) == 1 else min(starts, key=final_loss))
 
@@ -88,4 +91,4 @@ class Clustering(TabularLearner):
         centres = data.context.inputs.apply(np.reshape(given, (-1, data.d))[: self.k])
         if not len(centres):
             centres = data.X[rng.integers(data.n, size=1)]
-        return plus_plus(data.X, centres, self.k, rng)
+        return plus_plus(np.asfortranarray(data.X), centres, self.k, rng)

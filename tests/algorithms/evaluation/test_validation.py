@@ -80,6 +80,31 @@ def test_a_sweep_of_k_matches_scikit_learn():
     assert best(cells).values == {"k": ks[np.argmin(expected)]}
 
 
+@pytest.mark.parametrize(
+    ("learner", "y"),
+    [
+        (create("knn", costs=(1, 3)), Y % 2),
+        (create("knn", standardize=True), np.ma.masked_array(Y, np.arange(len(Y)) % 7 == 0)),
+        (create("knn"), (np.arange(len(Y)) == 0).astype(int)),  # one fold has only one class
+        (create("knn-regression"), X[:, 0] ** 2),
+    ],
+)
+def test_a_sweep_of_k_gives_exactly_the_errors_of_training_for_each_value(learner, y):
+    tied, axes = X.round(), {"k": [4, 1, 1000], "weights": ["uniform", "distance"]}
+    for cell in sweep(learner, tied, y, axes, FOLDS):
+        assert cell.errors == summarise(cross_validate(learner.changed(**cell.values), tied, y, FOLDS))
+
+
+def test_a_sweep_of_k_trains_once_in_each_fold_and_still_explains_a_refused_value(monkeypatch):
+    trained, solve = [], type(create("knn")).solve
+    monkeypatch.setattr(
+        type(create("knn")), "solve", lambda own, data: trained.append(own.k) or solve(own, data)
+    )
+    cells = list(sweep(create("knn"), X, Y, {"k": [0, 9, 3]}, FOLDS))
+    assert trained == [9] * (FOLDS.max() + 1)
+    assert [bool(cell.errors.reason) for cell in cells] == [True, False, False]
+
+
 def test_a_cell_that_fails_is_explained_and_the_rest_go_on():
     learner = create("linear-regression", optimizer="gd")
     axes = {"learning_rate": [1e6, -1, 0.1], "epochs": [5, 10]}

@@ -1,0 +1,83 @@
+"""Comparing the distances between many points, by matrix products.
+
+‖a − b‖² = ‖a‖² − 2 a·b + ‖b‖² is many times quicker than subtracting, but it loses digits. So here it only
+gives bounds. They rule out most pairs, and the caller measures the remaining pairs exactly.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from algorithms.core.arrays import Array, parts_of, squared_distances
+from algorithms.core.data import largest_size
+
+PAIRS_AT_ONCE = 500_000
+UNDERFLOW = 1e-30  # more than single precision can lose by rounding tiny numbers to 0
+
+
+class DistanceBounds:
+    """Bounds on the squared distances from any places to `points`, (n, d), in units of `unit`².
+
+    A bound is infinite or NaN for a place that is too far away for single precision.
+    """
+
+    def __init__(self, points: Array) -> None:
+        n, d = points.shape
+        self.columns = np.ascontiguousarray(points.T)
+        self.middle = self.columns.mean(axis=1)
+        centred = self.columns - self.middle[:, None]
+        self.unit = max(largest_size(centred), 1e-150)
+        # Rounding changes a result by less than this share of ‖a‖² + ‖b‖².
+        self.error = (2 * d + 8) * float(np.finfo(np.float32).eps)
+        self._table = np.ones((d + 2, n), np.float32)
+        scaled = np.multiply(centred, 1 / self.unit, out=self._table[:d])
+        self.norms = np.einsum("dn,dn->n", scaled, scaled)
+        self._table[-1] = (1 - self.error) * self.norms - UNDERFLOW
+
+    @np.errstate(all="ignore")
+    def lower(self, places: Array, among: slice = slice(None)) -> tuple[Array, Array]:
+        """A lower bound for each place and point, (m, n), and the places' squared norms, (m,)."""
+        rows = np.ones((len(places), len(self._table)), np.float32)
+        scaled = np.multiply(places - self.middle, 1 / self.unit, out=rows[:, :-2])
+        norms = np.einsum("md,md->m", scaled, scaled)
+        rows[:, -2] = (1 - self.error) * norms
+        scaled *= -2
+        return rows @ self._table[:, among], norms
+
+    @np.errstate(all="ignore")
+    def upper(self, lower: Array, norms: Array) -> Array:
+        """The upper bounds of some pairs, from their lower bounds and the squared norm of either end."""
+        return np.asarray((lower + 6 * self.error * norms + 2 * UNDERFLOW) / (1 - 4 * self.error))
+
+    def blocks(self, count: int, further_work: int = 0) -> Iterator[slice]:
+        """Divide this many places into parts whose bounds take little time and memory.
+
+        `further_work` is how many numbers the caller then computes for each place.
+        """
+        return parts_of(count, max(PAIRS_AT_ONCE // (len(self.norms) + 4 * further_work), 8))
+
+
+def squares_to(few: Array, many: Array) -> Array:
+    """Exactly `squared_distances(few, many)`, in fewer and longer NumPy calls: (k, d), (n, d) → (k, n)."""
+    if len(many) < 2 or few.size * len(many) > PAIRS_AT_ONCE:
+        return squared_distances(few, many)
+    differences = np.subtract(np.ascontiguousarray(many.T)[:, None], few.T[:, :, None], order="C")
+    return np.asarray(np.square(differences, out=differences).sum(axis=0))
+
+
+def squared_lengths(differences: Array) -> Array:
+    """(d, pairs) → (pairs,). It adds in the order of SciPy's k-d tree, so that both find the same ties."""
+    squares, whole = differences * differences, len(differences) // 4 * 4
+    fours = squares[:whole].reshape(whole // 4, 4, squares.shape[1]).sum(axis=0) if whole else ()
+    return np.asarray(sum([*fours, *squares[whole:]]))
+
+
+def products_beat_a_tree(points: Array) -> bool:
+    """Whether bounding every distance is quicker than a k-d tree, whose work doubles with each dimension."""
+    n, d = points.shape
+    if d < 5 or not n:
+        return False
+    variances = points[:: n // 200 + 1].var(axis=0)
+    # Inputs that vary much less than the others add little to the tree's work.
+    dimensions = variances.sum() / variances.max() if variances.any() else 0
+    return bool(n <= 100 * 2 ** min(d, 3 + dimensions, 30))
