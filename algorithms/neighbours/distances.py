@@ -8,8 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.core.arrays import Array, parts_of, squared_distances
-from algorithms.core.data import largest_size
+from algorithms.core.arrays import Array, parts_of, rows_for, squared_distances
 
 PAIRS_AT_ONCE = 500_000
 UNDERFLOW = 1e-30  # more than single precision can lose by rounding tiny numbers to 0
@@ -23,14 +22,17 @@ class DistanceBounds:
 
     def __init__(self, points: Array) -> None:
         n, d = points.shape
-        self.columns = np.ascontiguousarray(points.T)
-        self.middle = self.columns.mean(axis=1)
-        centred = self.columns - self.middle[:, None]
-        self.unit = max(largest_size(centred), 1e-150)
+        self.columns, self._table = np.empty((d, n)), np.ones((d + 2, n), np.float32)
+        size = rows_for(8 * d)
+        for part in parts_of(n, size):
+            self.columns[:, part] = points[part].T
+        low, high, self.middle = self.columns.min(axis=1), self.columns.max(axis=1), self.columns.mean(axis=1)
+        self.unit = max(float((high - low).max()), 1e-150)
         # Rounding changes a result by less than this share of ‖a‖² + ‖b‖².
         self.error = (2 * d + 8) * float(np.finfo(np.float32).eps)
-        self._table = np.ones((d + 2, n), np.float32)
-        scaled = np.multiply(centred, 1 / self.unit, out=self._table[:d])
+        scaled = self._table[:d]
+        for part in parts_of(n, size):
+            scaled[:, part] = (self.columns[:, part] - self.middle[:, None]) * (1 / self.unit)
         self.norms = np.einsum("dn,dn->n", scaled, scaled)
         self._table[-1] = (1 - self.error) * self.norms - UNDERFLOW
 

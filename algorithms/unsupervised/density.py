@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Array, in_chunks, rows_for, squared_distances
+from algorithms.core.arrays import Array, in_chunks, squared_distances
+from algorithms.core.caching import cached_property
 from algorithms.core.capabilities import Curve, Profile
 from algorithms.core.data import Data
 from algorithms.core.learner import FastForm
@@ -36,21 +37,21 @@ class Density(Model):
     points: Array
     bandwidth: float
 
-    @property
-    def rows_at_once(self) -> int:
-        return rows_for(len(self.points))
-
     def _height(self, bandwidth: float, count: int) -> float:
         """The peak of one of `count` bumps."""
         return float(1 / (count * np.prod(np.sqrt(2 * np.pi) * bandwidth * self.context.inputs.scale)))
 
+    @cached_property
+    def _bumps(self) -> tuple[Kernel, Array]:
+        count = len(self.points)
+        return Kernel("rbf", 1 / (2 * self.bandwidth**2)), np.full(count, self._height(self.bandwidth, count))
+
     def outputs(self, Z: Array) -> Array:
-        density = kernel_density(self.points, Z, self.bandwidth)
-        return np.asarray(density[:, None] / self.context.inputs.scale.prod())
+        kernel, heights = self._bumps
+        return kernel.sum_or_nan(Z, self.points, heights)[:, None]
 
     def mesh_outputs(self, xs: Array, ys: Array) -> Array:
-        heights = np.full(len(self.points), self._height(self.bandwidth, len(self.points)))
-        kernel = Kernel("rbf", 1 / (2 * self.bandwidth**2))
+        kernel, heights = self._bumps
         return kernel.sum_on_mesh(self.points, heights, xs, ys)[..., None]
 
     def density_grid(self, xs: Array, ys: Array) -> Array:
@@ -101,9 +102,9 @@ class KernelDensity(OneShot):
     main_settings = ("bandwidth",)
     rule = (kernel_density,)
     fast_form = FastForm(
-        runs=(Density.mesh_outputs, Kernel.sum_on_mesh),
-        replaces=(),
-        reason="It only colours the canvas. On a grid, each bump is the product of one factor for each axis.",
+        runs=(Density, Kernel.sum_or_nan, Kernel.sum_on_mesh),
+        replaces=(kernel_density,),
+        reason="One matrix product gives the distances. On a grid, each bump has one factor for each axis.",
     )
 
     bandwidth: float = setting(

@@ -8,14 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.core.arrays import Array, in_chunks, one_hot, parts_of, rows_for
+from algorithms.core.arrays import Array, one_hot
 from algorithms.core.data import Data
 from algorithms.core.editable import Indices, editable, runs_user_code
 from algorithms.core.learner import Code, FastForm
 from algorithms.core.model import Model
 from algorithms.core.skipping import updates_to_show
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
-from algorithms.neighbours.distances import DistanceBounds, squares_to
+from algorithms.neighbours.distances import squares_to
+from algorithms.unsupervised.fast_kmeans import FastSteps, assign_in_parts
 from algorithms.unsupervised.starts import Clustering, plus_plus
 
 
@@ -24,7 +25,7 @@ def lloyd(X: Array, centres: Array) -> Iterator[tuple[Array, Array]]:
 
     X: (n, d). centres μ: (k, d). z: (n,), each point's cluster. Yields μ and z after each of the two steps.
     """
-    z, fast = None, None if runs_user_code() else FastSteps(X)
+    z, fast = None, None if runs_user_code() else FastSteps(X, move)
     while True:
         before, z = z, fast.assign(centres) if fast else assign(X, centres)
         yield centres, z
@@ -56,42 +57,6 @@ def move(X: Array, z: Array, k: int) -> Array:
             centres[empty] = X[distances.argmax()]
             distances = np.minimum(distances, ((X - centres[empty]) ** 2).sum(axis=1))
     return np.asarray(centres)
-
-
-def assign_in_parts(X: Array, centres: Array) -> Array:
-    return in_chunks(lambda rows: squares_to(centres, rows).argmin(axis=0), X, rows_for(centres.size))
-
-
-class FastSteps:
-    """`assign` and `move` for one set of points X, (n, d), with exactly their results."""
-
-    def __init__(self, X: Array) -> None:
-        self.X = X
-        self.bounds = DistanceBounds(X) if X.size > FEW_NUMBERS else None
-
-    def assign(self, centres: Array) -> Array:
-        if (bounds := self.bounds) is None:
-            return assign_in_parts(self.X, centres)
-        z, indices = np.empty(len(self.X), np.intp), np.arange(len(centres), dtype=np.uint8)[:, None]
-        for part in parts_of(len(z), rows_for(len(centres))):
-            lower, _ = bounds.lower(centres, part)
-            is_possible = (lower <= bounds.upper(lower.min(axis=0), bounds.norms[part])).view(np.uint8)
-            z[part] = (is_possible * indices).sum(axis=0, dtype=np.uint8)  # right if only one is possible
-            if len(unsure := np.flatnonzero(is_possible.sum(axis=0, dtype=np.uint8) != 1)):
-                z[part][unsure] = assign_in_parts(self.X[part][unsure], centres)
-        return z
-
-    def move(self, z: Array, k: int) -> Array:
-        (n, d), bounds = self.X.shape, self.bounds
-        if bounds is None or d < 5:
-            return move(self.X if bounds is None else bounds.columns.T, z, k)
-        from scipy.sparse import csc_array
-
-        sizes, members = np.bincount(z, minlength=k), csc_array((np.ones(n), z, np.arange(n + 1)), (k, n))
-        return np.asarray(members @ self.X / sizes[:, None]) if sizes.all() else move(self.X, z, k)
-
-
-FEW_NUMBERS = 2_000  # in X. Up to this many, bounds save no time
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ import pytest
 from algorithms import create
 from playground.render.viewport import Viewport
 from playground.workbench.registry import painter_for, workbench_of_model, workbenches
+from playground.workbenches.points.edits import hide_labels
 from tests.algorithms.examples import BUDGETS_OF
 
 KEYS = [key for workbench in workbenches() for key in workbench.learners]
@@ -83,6 +84,8 @@ def trace(learner, sample, wanted):
     workbench, called = workbench_of_model(learner.key), set()
     # A new seed each time, because Reptile remembers its practice.
     scene = workbench.sample_scene(sample, learner.changed(seed=next(SEEDS)))
+    if getattr(learner, "uses_unlabelled", False):
+        scene = hide_labels(scene, 2, learner.rng())
     with calls_recorded(called):
         for step in islice(workbench.train(scene, scene.models[0]), MOST_STEPS):  # noqa: B007
             if not idle_parts(wanted, called):

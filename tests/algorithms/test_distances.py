@@ -11,7 +11,8 @@ from algorithms.core.skipping import result_of
 from algorithms.neighbours.distances import DistanceBounds, squares_to
 from algorithms.neighbours.search import MINKOWSKI_POWER, NeighbourSearch
 from algorithms.unsupervised.dendrogram import all_merges, nearest_neighbour_chain
-from algorithms.unsupervised.kmeans import FastSteps, assign, move
+from algorithms.unsupervised.fast_kmeans import FastSteps
+from algorithms.unsupervised.kmeans import assign, move
 from algorithms.unsupervised.ward import merge_in_rounds
 
 KINDS = {
@@ -66,8 +67,8 @@ def test_the_earlier_point_wins_among_hundreds_of_ties(metric):
 @pytest.mark.parametrize("d", [2, 7])
 def test_the_steps_of_k_means_on_many_points(kind, d):
     X = points(kind, 1500, d)
-    fast = FastSteps(X)
-    for centres in (X[:5], X[[0, 1, 1]], np.vstack([X[:2], X[:1] + 1e95])):
+    fast = FastSteps(X, move)
+    for centres in (X[:5], X[5:10], X[[0, 1, 1]], np.vstack([X[:2], X[:1] + 1e95])):
         z = assign(X, centres)
         assert_array_equal(fast.assign(centres), z)
         assert_array_equal(fast.move(z, len(centres)), move(X, z, len(centres)))

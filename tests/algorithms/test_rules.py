@@ -144,6 +144,10 @@ def test_kernel_density():
     (X, _), xs, ys = blobs(), np.linspace(-4, 4, 9), np.linspace(-3, 3, 7)
     on_grid = create("kde", bandwidth=0.7).fit(X).density_grid(xs, ys)
     assert_allclose(on_grid.ravel(), kernel_density(X, mesh(xs, ys), 0.7), rtol=1e-5, atol=1e-9)
+    for X, h in [(blobs(d=7)[0] + 1e9, 0.7), (blobs()[0], 0.01)]:
+        assert_allclose(
+            create("kde", bandwidth=h).fit(X).predict(X + h), kernel_density(X, X + h, h), rtol=1e-11
+        )
 
 
 @pytest.mark.fast_form("bayesian-regression")

@@ -7,6 +7,7 @@ import warnings
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.metrics import adjusted_rand_score
 
 from algorithms import create
 from tests.benchmarks.points_peers import pairs
@@ -39,11 +40,13 @@ def jobs(learner, peer, X, y, new):
 
     def theirs():
         peer.fit(X, their_labels)
-        return method and getattr(peer, method)(new)
+        return getattr(peer, method)(new) if method else getattr(peer, "labels_", None)
 
     def ours():
         model = learner.fit(X, labels)
-        return method and (model.predict if method == "predict" else model.scores)(new)
+        if method:
+            return (model.predict if method == "predict" else model.scores)(new)
+        return model.cluster_labels() if hasattr(model, "cluster_labels") else None
 
     return theirs, ours
 
@@ -65,6 +68,22 @@ def score(task, predicted, y):
     )
 
 
+def scores_without_labels(key, theirs, ours, new):
+    """Their score and ours. Where there is only one right answer, ours is its agreement with theirs."""
+    if key in ("kmeans", "gmm"):  # the share of the new points' variance that the clusters explain
+        within = [
+            sum(len(part := new[z == k]) * part.var(axis=0).sum() for k in set(z)) for z in (theirs, ours)
+        ]
+        return 1 - np.array(within) / (len(new) * new.var(axis=0).sum())
+    if key in ("dbscan", "hierarchical"):
+        return 1, adjusted_rand_score(theirs, ours)
+    if key == "kde":
+        return 1, np.isclose(ours[:, 0], np.exp(theirs), atol=0).mean()
+    if key == "pca":
+        return 1, np.isclose(np.abs(ours), np.abs(theirs)).mean()
+    return 1, 1  # the peer only does similar work
+
+
 def measured(key, n, d):
     """The row of one learner at one size."""
     pair = pairs(n, d)[key]
@@ -74,10 +93,12 @@ def measured(key, n, d):
         work()  # imports are not part of the measurement
     (theirs, ours), predictions = timed(*jobs(learner, pair.peer, X, y, new))
     name = f"{key}, {n:,}×{d}: {1000 * ours:.1f} ms against {1000 * theirs:.1f}"
-    if learner.task != "unsupervised":
+    if learner.task == "unsupervised":
+        their_score, our_score = scores_without_labels(key, *predictions, new)
+    else:
         their_score, our_score = (score(learner.task, each, truth) for each in predictions)
-        if our_score < their_score - WORSE_BY:
-            name += f", SCORE {our_score:.2f} < {their_score:.2f}"
+    if our_score < their_score - WORSE_BY:
+        name += f", SCORE {our_score:.2f} < {their_score:.2f}"
     return name, theirs / ours, ">=", 0.15 if pair.goes_step_by_step else 0.6
 
 
@@ -85,6 +106,8 @@ def figures(*keys):
     ratios = []
     for key in keys or pairs(*SIZES[0]):
         for n, d in SIZES:
+            if d > pairs(n, d)[key].most_inputs:
+                continue
             with warnings.catch_warnings(action="ignore"):  # the peers say that a fixed budget ran out
                 row = measured(key, n, d)
             if pairs(n, d)[key].is_alike:

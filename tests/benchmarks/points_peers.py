@@ -22,6 +22,7 @@ from sklearn import (
     svm,
     tree,
 )
+from sklearn.base import BaseEstimator
 from sklearn.gaussian_process.kernels import RBF
 
 from algorithms.kernel import gaussian_process as our_process
@@ -35,8 +36,19 @@ class Pair(NamedTuple):
     peer: Any
     settings: dict[str, Any] = {}  # noqa: RUF012  (ours, where they are not the defaults)
     most_points: float = math.inf  # our learner's limit
+    most_inputs: float = math.inf
     goes_step_by_step: bool = False  # an update for each point or small batch, so its target is lower
     is_alike: bool = True  # false if the peer only does similar work; the mean then leaves it out
+
+
+class CellCounts(BaseEstimator):
+    """scikit-learn has no model of counts in cells, so this is NumPy's histogram."""
+
+    def fit(self, X, y=None):
+        self.rate_ = np.histogram2d(*X.T, bins=4)[0].mean()
+
+    def predict(self, X):
+        return np.full(len(X), self.rate_)
 
 
 def pairs(n: int, d: int) -> dict[str, Pair]:
@@ -92,7 +104,7 @@ def pairs(n: int, d: int) -> dict[str, Pair]:
             ensemble.RandomForestRegressor(20, max_features=drawn), {"trees": 20, "max_features": drawn}
         ),
         "boosting-regression": Pair(ensemble.GradientBoostingRegressor(n_estimators=50, max_depth=2)),
-        "bayesian-regression": Pair(linear_model.BayesianRidge()),
+        "bayesian-regression": Pair(linear_model.BayesianRidge(max_iter=1)),
         "gp-regression": Pair(
             gaussian_process.GaussianProcessRegressor(4.0 * RBF(1.5 * reach), alpha=0.25, optimizer=None),
             {"length_scale": 1.5 * reach},
@@ -100,11 +112,13 @@ def pairs(n: int, d: int) -> dict[str, Pair]:
         ),
         "kmeans": Pair(cluster.KMeans(6, n_init=1, tol=0, random_state=0), {"k": 6}),
         "gmm": Pair(
-            mixture.GaussianMixture(6, max_iter=30, tol=0), {"k": 6, "max_steps": 60, "tolerance": 0}
+            mixture.GaussianMixture(6, max_iter=30, tol=0, init_params="k-means++", random_state=0),
+            {"k": 6, "max_steps": 60, "tolerance": 0},
         ),
         "dbscan": Pair(cluster.DBSCAN(eps), {"eps": eps}),
         "hierarchical": Pair(cluster.AgglomerativeClustering(3), most_points=hierarchical.MAX_POINTS),
         "kde": Pair(neighbors.KernelDensity(bandwidth=0.5 * reach), {"bandwidth": 0.5 * reach}),
         "pca": Pair(decomposition.PCA(1)),
         "gaussian-mean": Pair(covariance.EmpiricalCovariance(), is_alike=False),
+        "point-rate": Pair(CellCounts(), is_alike=False, most_inputs=2),
     }
