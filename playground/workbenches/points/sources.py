@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.tabular import TabularLearner
+from playground.limits import UserError
 from playground.render.view import View
 from playground.scene.scene import ModelEntry
 from playground.workbench import model_edits
@@ -88,6 +89,10 @@ def change_recipe(scene: PointsScene, recipe: Recipe) -> PointsScene:
             waiting = replace(table.left_out, test=held_out(len(table.left_out), recipe))
             scene = replace(scene, table=replace(table, left_out=waiting))
     elif scene.table is not None:
+        if texts := [column.name for column in scene.table.columns if column.is_text]:
+            raise UserError(
+                f'New points cannot be generated, because "{texts[0]}" now holds names. Choose the sample again.'
+            )
         scene = arranging.with_rows(replace(scene, points=points[points.drawn]), generate(recipe))
         points = scene.points
     else:

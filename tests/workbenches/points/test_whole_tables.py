@@ -274,3 +274,12 @@ def test_a_hidden_category_colours_a_regressions_points_and_gets_a_curve_for_eac
         mark for mark in WORKBENCH.drawing.data_marks(scene, viewport, frozenset()) if isinstance(mark, Dots)
     ]
     assert {mark.tint for mark in dots} == {0, 1}
+
+
+def test_generated_numbers_never_go_into_a_column_that_now_holds_names():
+    scene = sources.sample_scene("slope", size=4)
+    scene = table_edits.set_label(replace(scene, models=sources.sample_scene("moons").models), 1)
+    scene = table_edits.set_label(edits.rename_class(scene, 0, "low"), 2)
+    assert scene.table.columns[1].is_text
+    with pytest.raises(UserError, match="now holds names"):
+        sources.change_recipe(scene, scene.recipe._replace(seed=5))
