@@ -1,5 +1,6 @@
 """Long runs of the real window, on Linux.
 
+python -m tests.benchmarks.endurance seeds FIRST LAST [ACTIONS [AT_A_TIME]]
 python -m tests.benchmarks.endurance random [ACTIONS [SEED]]
 python -m tests.benchmarks.endurance pages [SAMPLES [SEED]]
 python -m tests.benchmarks.endurance switching [SWITCHES]
@@ -7,13 +8,18 @@ python -m tests.benchmarks.endurance memory [MINUTES]
 python -m tests.benchmarks.endurance ratings [EDITS]
 """
 
+import builtins
 import faulthandler
 import os
 import random
+import re
 import resource
+import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -22,6 +28,8 @@ from threadpoolctl import threadpool_limits
 
 from playground.engine.pace import MAX_SPEED
 from playground.engine.worker import Worker
+from playground.files.scene_file import scene_bytes
+from playground.limits import UserError
 from playground.ui.application import application
 from playground.workbench import model_edits
 from playground.workbench.registry import REGISTERED, find_workbench, workbenches
@@ -32,9 +40,11 @@ from tests.ui.driver import RIGHT, pause, until
 from tests.ui.random_checks import faults_collected
 from tests.ui.random_user import RandomUser
 
-ROUND = 500  # actions, after which undo must lead back to the start
-HANG = 120  # seconds for an action, with the checks that follow it
+ROUND = 2_000  # actions, after which undo must lead back to the start
+SPACING = 8  # see RandomUser
+HANG = 120  # seconds for twenty actions, with the checks that follow them
 JUMP = 40  # MB in one action, which is worth knowing the cause of
+MOST_MEGABYTES = 1_000
 
 
 def peak_megabytes():
@@ -50,25 +60,65 @@ def resident_megabytes():
 
 
 def random_use(actions=10_000, seed=0):
+    """It prints every action, so that a crash or a hang also leaves a record."""
     faulthandler.enable()
     with tempfile.TemporaryDirectory() as folder, faults_collected() as faults:
         with window(sources.sample_scene("moons"), speed=None) as user:
-            someone = RandomUser(user, Path(folder), seed)
+            someone = RandomUser(user, Path(folder), seed, spacing=SPACING, log=partial(print, flush=True))
             peak = peak_megabytes()
 
             def before_each():
                 nonlocal peak
-                faulthandler.dump_traceback_later(HANG, exit=True)
+                if someone.count % 20 == 0:
+                    faulthandler.dump_traceback_later(HANG, exit=True)
                 earlier, peak = peak, peak_megabytes()
                 if peak > earlier + JUMP:
-                    print(f"The peak rose from {earlier:.0f} to {peak:.0f} MB after {list(someone.recent)}")
+                    print(f"The peak rose from {earlier:.0f} to {peak:.0f} MB")
+                assert peak < MOST_MEGABYTES, f"the process takes {peak:.0f} MB"
 
-            for done in range(ROUND, actions + 1, ROUND):
-                someone.act(ROUND, faults, before_each)
-                cost = f"{1000 * time.process_time() / done:.0f} ms of processor time each"
-                print(f"{done:,} actions without a fault, {cost}, at most {peak:.0f} MB", flush=True)
-            print(dict(+someone.done), dict(+someone.disk.written))
+            try:
+                while someone.count < actions:
+                    someone.act(min(ROUND, actions - someone.count), faults, before_each)
+                before_each()
+            except Exception:
+                with suppress(UserError):
+                    Path(f"seed-{seed}.playground").write_bytes(scene_bytes(user.scene))
+                raise
+            print(dict(+someone.done), dict(+someone.disk.written), flush=True)
         assert not faults, faults[0]
+
+
+def seeds(first, last, actions=10_000, at_a_time=2):
+    """Each seed has a process of its own. The logs are kept, with the scene of any failure."""
+    folder = Path(tempfile.mkdtemp(prefix="endurance-"))
+    print(f"The logs are in {folder}", flush=True)
+    with ThreadPoolExecutor(at_a_time) as pool:
+        runs = [pool.submit(_one_seed, actions, seed, folder) for seed in range(first, last + 1)]
+        for run in as_completed(runs):
+            print(run.result()[1], flush=True)
+    sys.exit(not all(run.result()[0] for run in runs))
+
+
+def _one_seed(actions, seed, folder):
+    """Whether it passed, and what to print. The processor time includes that of the user's own rules."""
+    command, log = ["-m", __spec__.name, "random", str(actions), str(seed)], folder / f"seed-{seed}.log"
+    environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, "PYTHONPATH": str(Path(__file__).parents[2])}
+    with log.open("wb") as file:
+        process = subprocess.Popen(
+            [sys.executable, *command], stdout=file, stderr=file, cwd=folder, env=environment
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    lines = log.read_text(encoding="utf-8", errors="replace").splitlines()
+    done = max((int(line.split()[0]) for line in lines if re.match(r"\d+ [a-z]", line)), default=0)
+    seconds, has_passed = usage.ru_utime + usage.ru_stime, process.returncode == 0
+    report = (
+        f"seed {seed}: {done:,} actions, {'passed' if has_passed else 'FAILED'}, "
+        f"{usage.ru_maxrss * 1024 / 1e6:.0f} MB, {seconds:.0f} s of processor time "
+        f"({1000 * seconds / max(done, 1):.1f} ms each)"
+    )
+    advice = f"The exit code was {process.returncode}. To replay it: python {' '.join(command)}"
+    return has_passed, report if has_passed else "\n    ".join([report, *lines[-100:], advice])
 
 
 def every_page(samples=3, seed=0):
@@ -141,9 +191,12 @@ def many_ratings(edits=24):
 
 
 if __name__ == "__main__":
-    application()
+    if sys.argv[1] != "seeds":
+        builtins.__import__ = builtins.__orig_import__  # as the program does, since PySide's hook is slow
+        application()
     with threadpool_limits(1):
         runs = {
+            "seeds": seeds,
             "random": random_use,
             "pages": every_page,
             "switching": switching,

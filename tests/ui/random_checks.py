@@ -17,6 +17,11 @@ from algorithms.core.learner import last
 from playground.engine.worker_thread import log
 from playground.files.origins import is_precious
 from playground.files.scene_file import read_scene, scene_bytes
+from playground.lessons.progress import Progress
+from playground.lessons.work import work_to_json
+from playground.lessons.written_scores import read_written_scores
+from playground.sandbox.user_code import code_of
+from playground.ui.code_editor import CodeEditor
 from playground.ui.files.autosaver import recovery_folder
 from playground.workbench.registry import painter_for
 from playground.workbenches.points.pictures import model_view
@@ -59,6 +64,13 @@ def repeatable_pictures():
 def check_fit(user):
     needed = user.window.minimumSize() / user.workspace.appearance.theme.scale
     assert needed.width() <= 1280 and needed.height() <= 720, needed
+
+
+def check_code_is_kept(user):
+    """What stands in the code editor is in the scene, and so is saved."""
+    if (code := code_of(user.document.learner)) is not None:
+        editor = user.page.findChild(CodeEditor, "rule_code")
+        assert editor is None or not editor.isVisible() or editor.toPlainText() == code, "code is lost"
 
 
 @contextmanager
@@ -160,6 +172,22 @@ def _check_saved(user):
     if progress is not None and progress.path is not None and not shell.writer.failures:
         stored = json.loads(progress.path.read_bytes()) if progress.path.exists() else {}
         assert stored.get("done", 0) == progress.done
+        reopened = Progress(progress.source, progress.name).load(shell.home)
+        for at, (kept, work) in enumerate(zip(reopened.work, progress.work, strict=True), 1):
+            assert not (lost := _difference(_answers(kept), _answers(work))), (
+                f"page {at} is not saved: {lost}"
+            )
+    marks = user.window.lessons.marks
+    if marks is not None and marks.sheet.rows and not shell.writer.failures:
+        stored, shown = read_written_scores(marks._folder), marks.sheet.scores
+        for table in ("shares", "overrides", "comments", "matches"):
+            assert getattr(shown, table).items() <= getattr(stored, table).items(), f"{table} are not saved"
+
+
+def _answers(work):
+    written = work_to_json(work)
+    models = written.get("scene", {}).get("models")
+    return json.dumps([models, *(written.get(name) for name in ("choice", "number", "formula", "text"))])
 
 
 def check_undo(user, starts):

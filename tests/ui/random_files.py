@@ -8,9 +8,11 @@ from unittest.mock import patch
 
 import numpy as np
 from PIL import Image
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog
 
 from playground.files import atomic
+from tests.lessons.test_gradebook import CANVAS, MOODLE, canvas_row
 
 
 def write_data_files(folder):
@@ -59,6 +61,9 @@ class Disk:
         self.written = Counter()  # by suffix, and "failed"
         self.folder.mkdir(exist_ok=True)
         self.data = write_data_files(folder)
+        self.gradebooks = [folder / "canvas.csv", folder / "moodle.csv", self.data["points"][0]]
+        self.gradebooks[0].write_text(CANVAS + "".join(map(canvas_row, (1, 2, 3))), encoding="utf-8")
+        self.gradebooks[1].write_text(MOODLE + "Participant 2,Bo,b@example.org,No,,10,-", encoding="utf-8")
         self._replace = atomic._replace
 
     @contextmanager
@@ -68,15 +73,20 @@ class Disk:
             patch.object(QFileDialog, "getOpenFileName", self._name_to_open),
             patch.object(QFileDialog, "getExistingDirectory", self._folder_to_open),
             patch.object(atomic, "_replace", self._write),
+            patch.object(QDesktopServices, "openUrl"),
         ):
             yield
+
+    def choosing(self, name):
+        """While this is entered, the user opens this file."""
+        return patch.object(QFileDialog, "getOpenFileName", lambda *_: (str(self.folder / name), ""))
 
     def _write(self, target, data):
         if self.is_full:
             self.written["failed"] += 1
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         self._replace(target, data)
-        self.written[target.suffix] += target.parent == self.folder
+        self.written[target.suffix] += self.folder in target.parents
 
     def _name_to_save(self, parent, caption, proposal, kinds):
         return str(self.folder / f"{self.random.randint(1, 3)}.{proposal.rpartition('.')[2]}"), kinds
@@ -88,4 +98,7 @@ class Disk:
         return str(self.random.choice(names + offered)), kinds
 
     def _folder_to_open(self, parent, caption, folder):
+        if "Feedback" in caption:
+            self.written["feedback"] += 1
+            return str(self.folder / "feedback")
         return str(self.folder if "Hand" in caption else self.folder.parent / "pictures")

@@ -1,6 +1,7 @@
 """The random user's checks on training: nothing leaks, and a saved scene holds the model in view."""
 
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from unittest.mock import patch
 from weakref import WeakKeyDictionary
 
@@ -15,8 +16,27 @@ MOST_REPLAYED = 400  # steps; a longer run that Restart gives is not trained aga
 TRAINED_ON = WeakKeyDictionary()  # for each model, every example that it or its ancestors were given
 
 
+class _Same:
+    """A key for a cache, which is quicker to compare than a scene."""
+
+    def __init__(self, scene):
+        self.scene = scene
+
+    def __hash__(self):
+        return id(self.scene)
+
+    def __eq__(self, other):
+        return self.scene is other.scene
+
+
 def examples(scene, test):
     """The examples themselves, so that this does not rely on the program's fingerprints."""
+    return _examples(_Same(scene), test)
+
+
+@lru_cache(maxsize=4)
+def _examples(key, test):
+    scene = key.scene
     if scene.workbench_key == "points":
         rows = scene.points.xy if scene.table is None else scene.points.cells
         return {row.tobytes() for row in rows[scene.scored_rows(test)]}

@@ -1,8 +1,12 @@
 """A seeded user who does anything at all to the real window, without waiting for training."""
 
 import random
+import re
+import time
 from collections import Counter, deque
+from collections.abc import Generator
 
+import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QWheelEvent
 from PySide6.QtTest import QTest
@@ -25,10 +29,12 @@ from shiboken6 import isValid
 
 from playground.engine.worker import Worker
 from playground.lessons.library import built_in_lessons
+from playground.render.marks import Dots, Label
 from playground.ui.plots.chart_view import ChartPlot
 from playground.workbench.registry import REGISTERED, workbench_of
 from tests.ui import random_checks, random_training
 from tests.ui.driver import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, pause, until
+from tests.ui.random_errands import Errands
 from tests.ui.random_files import Disk
 
 TYPED = ["", "0", "1", "2", "3", "7", "20", "256", "-1", "0,5", "0.999", "1e-12", "1e-300", "1e9", "1e12"]
@@ -45,48 +51,77 @@ PASTED = [
 ]
 MOST_POINTS = 3_000  # beyond this the next action is a small sample, or a run would take hours
 NEVER = {"quit", "quit_anyway"}
+PATIENCE = [1.5] * 9 + [15]  # seconds of processor time
+PAUSES = [None] * 16 + [0] * 24 + [0.002] * 7 + [0.01, 0.01, 0.03]  # seconds after an action
+# These restyle or rebuild the window, train many models, or write a file.
+SLOW = re.compile(
+    r"workbench_|export_|publish_|theme_|text_size_|present$|stop_presenting|choose_lesson|lesson_invitation"
+    r"|write_lesson|mark_|manual|shortcuts|recover|open$|open_button|open_folder|save|copy_picture"
+    r"|all_families|optimiser_race|race$|cross_validate|rank_pairs|sweep$|bias_variance"
+)
 
 
 class RandomUser:
-    def __init__(self, user, folder, seed, roams=True):
-        """One who does not roam stays on the workbench that is in view."""
+    def __init__(self, user, folder, seed, roams=True, spacing=1, log=lambda line: None):
+        """One who does not roam stays on the workbench that is in view.
+
+        The slow actions and the slow checks come `spacing` times as far apart as in a short test.
+        """
         self.roams, self._starts, self._first_size = roams, {}, {}
         self.user, self.window = user, user.window
         self.random = random.Random(seed)
         self.disk = Disk(folder, self.random)
-        self.recent = deque(maxlen=12)
-        self.done = Counter()  # actions on each workbench, and imports and markings that were completed
+        self.recent = deque(maxlen=30)
+        self.count = 0
+        self.done = Counter()  # actions on each workbench, and jobs that were completed
+        self._spacing, self._log, self._errand = spacing, log, None
+        self._gives_up_at = None
         self._note_start()
         user.shell.switched.connect(self._note_start)
+        errands = Errands(self)
         self._controls = {
-            self.choose: 7,
+            self.choose: 5,
             self.press_a_button: 10,
             self.slide: 6,
             self.type: 7,
             self.write: 2,
             self.use_a_list: 3,
         }
-        self.habits = self._controls | {
-            self.use_the_canvas: 22,
-            self.press_a_key: 4,
-            self.zoom: 2,
-            self.give_a_command: 16,
-            self.drive_the_run: 8,
-            self.undo_or_redo: 6,
+        slow = {
             self.pick_a_model: 4,
-            self.open_a_page: 6,
-            self.use_a_chart: 6,
-            self.draw_over_the_picture: 0.7,
             self.import_a_file: 2,
             self.export: 0.5,
             self.paste: 0.5,
             self.fill_or_empty_the_disk: 0.7,
-            self.switch_workbench: 1.5 * roams,
-            self.open_a_lesson: 0.8 * roams,
-            self.do_homework: 5 * roams,
-            self.hand_in_and_mark: 1.5 * roams,
             self.leave_the_lesson: 1.5,
             self.resize: 0.4,
+            errands.try_a_model: 2,
+            errands.write_code: 0.7,
+            errands.edit_a_diagram: 0.7,
+            errands.publish: 0.2,
+        }
+        if roams:
+            slow |= {
+                self.switch_workbench: 1.5,
+                self.open_a_lesson: 0.5,
+                self.do_homework: 5,
+                errands.do_a_task: 0.5,
+                errands.use_the_gallery: 0.2,
+                errands.hand_in_and_mark: 0.5,
+            }
+        self.habits = self._controls | {habit: weight / spacing for habit, weight in slow.items()}
+        self.habits |= {
+            self.use_the_canvas: 22,
+            self.take_a_tool: 3,
+            self.press_a_key: 4,
+            self.zoom: 2,
+            self.give_a_command: 12,
+            self.drive_the_run: 8,
+            self.undo_or_redo: 6,
+            self.open_a_page: 3,
+            self.use_a_chart: 6,
+            self.draw_over_the_picture: 0.7,
+            errands.type_a_formula: 1,
         }
 
     def act(self, count, faults, before_each=lambda: None):
@@ -97,15 +132,11 @@ class RandomUser:
                     self._act_once()
                     assert not faults, faults[0]
                     random_checks.check_fit(self.user)
+                    random_checks.check_code_is_kept(self.user)
                     random_training.check_no_leak(self.user)
-                    if number % 10 == 0:
-                        with random_checks.paused(self.user):
-                            random_training.check_no_leak(self.user)
-                            self.done["stored models"] += random_training.check_reopened(self.user)
-                    if number % 50 == 0:
-                        random_checks.check_pictures(self.user)
-                        random_checks.check_saved(self.user)
-                self.disk.is_full = False
+                    if number % (10 * self._spacing) == 0:
+                        self._check_at_rest(in_full=number % (50 * self._spacing) == 0)
+                self.disk.is_full, self._errand = False, None
                 self.user.run_manager.play(False)
                 self._wait_for_files()
                 self._answer_dialogs()
@@ -113,18 +144,61 @@ class RandomUser:
                 self.leave_the_lesson()
                 random_checks.check_undo(self.user, self._starts)
                 assert not faults, faults[0]
-        except AssertionError as error:
-            error.add_note(f"after {list(self.recent)}\nwith {self.user.document.learner!r}")
+        except Exception as error:
+            error.add_note("\n".join(["The last actions:", *self.recent, repr(self.user.document.learner)]))
             raise
 
+    def _check_at_rest(self, in_full):
+        with random_checks.paused(self.user):
+            random_training.check_no_leak(self.user)
+            self.done["stored models"] += random_training.check_reopened(self.user)
+            if in_full:
+                random_checks.check_pictures(self.user)
+                random_checks.check_saved(self.user)
+
     def _act_once(self):
-        workbench = self.user.workspace.workbench
-        is_large = workbench.size(self.user.scene) > max(MOST_POINTS, 2 * self._first_size[workbench.key])
-        habit = self.take_a_small_sample if is_large else self._any_of(self.habits)
+        """An attempt that finds nothing to act on does not count."""
+        workbench, outcome = self.user.workspace.workbench, None
+        while outcome is None:
+            name, outcome = self._attempt()
+        self.count += 1
         self.done[workbench.key] += 1
-        self.recent.append((habit.__name__, habit()))
-        pause(self.random.choice([0] * 12 + [0.002] * 5 + [0.01, 0.01, 0.03]))
+        self._note(workbench.key, name, outcome)
+        # A third of the actions come before the window has handled the last one, as on a busy machine.
+        if (seconds := self.random.choice(PAUSES)) is not None:
+            pause(seconds)
         self._answer_dialogs()
+        self._cancel_a_long_task()
+
+    def _cancel_a_long_task(self):
+        """This user seldom waits for an animation or a web page of a slow model."""
+        if not (task := self.user.shell.background_task).isVisible():
+            self._gives_up_at = None
+        elif self._gives_up_at is None:
+            self._gives_up_at = time.process_time() + self.random.choice(PATIENCE)
+        elif time.process_time() > self._gives_up_at:
+            self._note("cancel")
+            QTest.mouseClick(task.findChild(QToolButton, "cancel"), LEFT)
+
+    def _attempt(self):
+        workbench = self.user.workspace.workbench
+        if workbench.size(self.user.scene) > max(MOST_POINTS, 2 * self._first_size[workbench.key]):
+            return "take_a_small_sample", self.take_a_small_sample()
+        if self._errand is None or self.random.random() < 0.05:
+            habit = self._any_of(self.habits)
+            if not isinstance(outcome := habit(), Generator):
+                return habit.__name__, outcome
+            self._errand = outcome
+        name = self._errand.__name__
+        try:
+            return name, next(self._errand)
+        except StopIteration:
+            self._errand = None
+            return name, None
+
+    def _note(self, *parts):
+        self.recent.append(line := " ".join(map(str, (self.count, *parts)))[:400])
+        self._log(line)
 
     def use_the_canvas(self):
         button = self.random.choice([LEFT] * 8 + [RIGHT, MIDDLE])
@@ -163,26 +237,10 @@ class RandomUser:
         return None
 
     def export(self):
-        self.user.act(
-            name := self.random.choice([name for name in self._commands() if name.startswith("export")])
-        )
-        return name
+        return self._give(self._commands(lambda name: name.startswith("export")))
 
-    def hand_in_and_mark(self):
-        lessons = self.window.lessons
-        if lessons.player.lesson is None:
-            return
-        self.user.act("hand_in")
-        self._answer_dialogs()
-        self.user.shell.writer.flush()
-        self.user.act("mark_hand_ins")
-        if lessons.marks is not None and lessons.marks.isVisible():
-            until(lambda: not lessons.marks.findChild(Worker).busy)
-            pause(0)
-            if rows := [at for at, row in enumerate(lessons.marks.sheet.rows) if row.pages]:
-                self.done["markings"] += 1
-                lessons.marks.open(self.random.choice(rows), self.random.randint(-1, 4))
-        return
+    def take_a_tool(self):
+        return self._give(self._commands(lambda name: name.endswith("_tool")))
 
     def fill_or_empty_the_disk(self):
         self.disk.is_full = not self.disk.is_full and self.random.random() < 0.4
@@ -193,12 +251,9 @@ class RandomUser:
         return name
 
     def do_homework(self):
-        player = self.window.lessons.player
-        if player.lesson is None:
-            return self.use_the_canvas()
-        name = self.random.choice(["next_page"] * 5 + ["previous_page", "reset_page", "hand_in"])
-        self.user.act(name)
-        return name
+        if self.window.lessons.player.lesson is None:
+            return None
+        return self._give(["next_page"] * 5 + ["previous_page", "reset_page", "hand_in"])
 
     def zoom(self):
         at, notches = QPointF(self._place(self.user.canvas)), QPoint(0, 120 * self.random.randint(-9, 9))
@@ -206,17 +261,14 @@ class RandomUser:
             at, at, QPoint(), notches, Qt.MouseButton.NoButton, PLAIN, Qt.ScrollPhase.NoScrollPhase, False
         )
         QApplication.sendEvent(self.user.canvas.viewport(), event)
+        return at.toTuple(), notches.y()
 
     def give_a_command(self):
-        self.user.act(name := self.random.choice(self._commands()))
-        return name
+        return self._give(self._commands(self._is_allowed))
 
     def press_a_shortcut(self):
         actions = self.user.workspace.commands.actions
-        self.user.act(
-            name := self.random.choice([name for name in self._commands() if actions[name].shortcuts()])
-        )
-        return name
+        return self._give(self._commands(lambda name: actions[name].shortcuts() and self._is_allowed(name)))
 
     def paste(self):
         QApplication.clipboard().setText(text := self.random.choice(PASTED))
@@ -224,11 +276,12 @@ class RandomUser:
         return text
 
     def drive_the_run(self):
-        self.user.act(self.random.choice(["play", "restart", "step_back", "step_forward", "epoch_back"]))
-        self.user.run_manager.play(self.random.random() < 0.8)
+        name = self._give(["play", "restart", "step_back", "step_forward", "epoch_back"])
+        self.user.run_manager.play(playing := self.random.random() < 0.8)
+        return name, playing
 
     def undo_or_redo(self):
-        self.user.act(self.random.choice(["undo", "undo", "redo"]))
+        return self._give(["undo", "undo", "redo"])
 
     def pick_a_model(self):
         picker = self.user.find("model_picker")
@@ -273,7 +326,10 @@ class RandomUser:
     def write(self, within=None):
         def write_in(field):
             if not field.isReadOnly():
-                field.insertPlainText(self.random.choice(TYPED) + self.random.choice(["", "\n", "\t", "$"]))
+                text = self.random.choice(TYPED) + self.random.choice(["", "\n", "\t", "$"])
+                field.insertPlainText(text)
+                return repr(text)
+            return None
 
         return self._with_any(QPlainTextEdit, write_in, within)
 
@@ -307,23 +363,36 @@ class RandomUser:
         return key
 
     def leave_the_lesson(self):
-        self.user.act("leave_lesson")
+        return self._give(["leave_lesson"])
 
     def resize(self):
-        self.window.resize(*self.random.choice([(1280, 720), (1000, 600), (1920, 1080)]))
+        self.window.resize(*(size := self.random.choice([(1280, 720), (1000, 600)] * 2 + [(1920, 1080)])))
+        return size
 
     def take_a_small_sample(self):
-        self.user.document.replace("Load", lambda scene: workbench_of(scene).sample_scene())
+        return self.user.document.replace("Load", lambda scene: workbench_of(scene).sample_scene())
 
-    def _commands(self):
-        names = [name for name in self.user.workspace.commands.actions if name not in NEVER]
-        return [name for name in names if self.roams or not name.startswith("workbench_")]
+    def _is_allowed(self, name):
+        if name in NEVER or (name.startswith("workbench_") and not self.roams):
+            return False
+        return not SLOW.match(name) or self.random.random() < 1 / self._spacing
+
+    def _commands(self, is_wanted):
+        return [name for name in self.user.workspace.commands.actions if is_wanted(name)]
+
+    def _give(self, names):
+        """Give one of these commands, unless it is disabled."""
+        if names and self.user.workspace.commands.actions[name := self.random.choice(names)].isEnabled():
+            self.user.act(name)
+            return name
+        return None
 
     def _wait_for_files(self):
         """An animation of several networks is slow, but it hangs only if its bar stands still."""
         task = self.user.shell.background_task
         title, bar = task.findChild(QLabel), task.findChild(QProgressBar)
         while task.isVisible():
+            self._cancel_a_long_task()
             stage = title.text(), bar.value()
             try:
                 until(lambda stage=stage: not task.isVisible() or (title.text(), bar.value()) != stage)
@@ -331,7 +400,7 @@ class RandomUser:
                 error.add_note(f"{stage[0]} stands still at {stage[1]}%")
                 raise
 
-    def _open_dialog(self):
+    def open_dialog(self):
         if sum(window.isVisible() for window in QApplication.topLevelWindows()) == 1:
             return None  # as is usual, and far quicker to tell than by a search of the widgets
         return next(
@@ -350,13 +419,14 @@ class RandomUser:
 
     def _with_any(self, kind, use, within=None):
         window = within or self.window
-        widgets = [
-            w
-            for w in window.findChildren(kind)
-            if w.isVisible() and w.isEnabled() and w.window() is window and w.objectName() not in NEVER
-        ]
-        if widgets:
-            widget = self.random.choice(widgets)
+        widgets = [w for w in window.findChildren(kind) if w.isVisible()]
+        widget = self.random.choice(widgets) if widgets else None
+        if (
+            widget
+            and widget.isEnabled()
+            and widget.window() is window
+            and self._is_allowed(widget.objectName())
+        ):
             return widget.objectName(), use(widget)
         return None
 
@@ -374,7 +444,9 @@ class RandomUser:
         )
 
     def _choose_from(self, menu):
-        actions = [a for a in menu.actions() if a.isVisible() and a.text() and a.objectName() not in NEVER]
+        actions = [
+            a for a in menu.actions() if a.isVisible() and a.text() and self._is_allowed(a.objectName())
+        ]
         if actions:
             text = (action := self.random.choice(actions)).text()
             action.trigger()
@@ -386,19 +458,28 @@ class RandomUser:
             self.random.randint(1, max(plot.width(), 2)), self.random.randint(1, max(plot.height(), 2))
         )
 
+    def _aim(self, plot):
+        """Often at a dot or a label, since the parts of a diagram are small."""
+        marks = [mark for layer in plot.layers.values() for mark in layer.marks]
+        places = [(mark.x, mark.y) for mark in marks if isinstance(mark, Label)]
+        places += [self.random.choice(mark.xy) for mark in marks if isinstance(mark, Dots) and len(mark.xy)]
+        place = np.array(self.random.choice(places)) if places and self.random.random() < 0.5 else None
+        if place is not None and plot.shown.view.holds(place):
+            return plot.position_of(place).toPoint()
+        return self._place(plot)
+
     def _gesture(self, plot, button):
-        viewport, modifier, at = plot.viewport(), self.random.choice([PLAIN, PLAIN, SHIFT]), self._place(plot)
-        name = plot.objectName()
+        viewport, modifier, at = plot.viewport(), self.random.choice([PLAIN, PLAIN, SHIFT]), self._aim(plot)
+        name, start = plot.objectName(), at.toTuple()
         QTest.mouseMove(viewport, at)
         QTest.mousePress(viewport, button, modifier, at)
-        for _ in range(self.random.choice([0, 0, 1, 4])):
+        for _ in range(self.random.choice([0, 0, 0, 1, 1, 3])):
             at += QPoint(self.random.randint(-40, 40), self.random.randint(-40, 40))
+            at = self._aim(plot) if self.random.random() < 0.2 else at
             QTest.mouseMove(viewport, at)
-            pause(0.001)
+            pause(0)
             if self.random.random() < 0.05:
-                self.recent.append(
-                    ("in mid-drag", self.random.choice([self.undo_or_redo, self.press_a_shortcut])())
-                )
+                self._note("in mid-drag", self.random.choice([self.undo_or_redo, self.press_a_shortcut])())
             if not (isValid(viewport) and viewport.isVisible()):
                 break
         if isValid(viewport):
@@ -407,11 +488,11 @@ class RandomUser:
             isValid(viewport)
             and viewport.isVisible()
             and self.random.random() < 0.05
-            and not self._open_dialog()
+            and not self.open_dialog()
         ):
             QTest.mouseDClick(viewport, button, modifier, at)
             QTest.mouseRelease(viewport, button, modifier, at)
-        return name
+        return name, button.name, modifier.name, start, at.toTuple()
 
     def _any_of(self, habits):
         return self.random.choices(list(habits), list(habits.values()))[0]
@@ -421,13 +502,13 @@ class RandomUser:
         if (popup := QApplication.activePopupWidget()) is not None:
             popup.close()
             if isinstance(popup, QMenu) and self.roams:
-                self.recent.append(("menu", self._choose_from(popup)))
-        while dialog := self._open_dialog():
+                self._note("menu", self._choose_from(popup))
+        while dialog := self.open_dialog():
             name, is_open = dialog.objectName(), [True]
             dialog.finished.connect(lambda _, is_open=is_open: is_open.clear())
             for _ in range(self.random.choice([0, 0, 1, 3])):
                 habit = self._any_of(self._controls)
-                self.recent.append((name, habit.__name__, is_open and habit(dialog)))
+                self._note(name, habit.__name__, is_open and habit(dialog))
                 pause(0.002)
             if is_open and self.random.random() < 0.75:
                 self._confirm(dialog, is_open)
@@ -446,5 +527,5 @@ class RandomUser:
             field.setText(field.text() or "A student")
         for button in dialog.findChildren(QPushButton):
             if is_open and button.isDefault() and button.isEnabled():
-                self.recent.append((name, "confirm"))
+                self._note(name, "confirm")
                 button.click()
