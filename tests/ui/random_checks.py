@@ -133,7 +133,7 @@ def _assert_alike(shown, expected, where):
         assert np.array_equal(shown, expected), f"{where}: {shown!r} and not {expected!r}"
 
 
-def _difference(one, other):
+def difference(one, other):
     if one == other:
         return ""
     at = next(at for at, (a, b) in enumerate(zip_longest(one, other)) if a != b)
@@ -164,7 +164,7 @@ def _check_saved(user):
                 (page.workspace.document.scene_to_save(history), "is out of date"),
                 (read_scene(path), "reads back changed"),
             ):
-                assert not (at := _difference(stored, scene_bytes(other))), (
+                assert not (at := difference(stored, scene_bytes(other))), (
                     f"{key}: the autosave {fault}: {at}"
                 )
     progress = user.window.lessons.player.progress
@@ -174,7 +174,7 @@ def _check_saved(user):
         assert stored.get("done", 0) == progress.done
         reopened = Progress(progress.source, progress.name).load(shell.home)
         for at, (kept, work) in enumerate(zip(reopened.work, progress.work, strict=True), 1):
-            assert not (lost := _difference(_answers(kept), _answers(work))), (
+            assert not (lost := difference(_answers(kept), _answers(work))), (
                 f"page {at} is not saved: {lost}"
             )
     marks = user.window.lessons.marks

@@ -11,6 +11,7 @@ from playground.files.documents import plain
 from playground.workbench.endings import ending_of
 from playground.workbench.registry import workbench_of, workbenches
 from tests.trained_scenes import reopened
+from tests.ui.random_checks import difference
 
 MOST_REPLAYED = 400  # steps; a longer run that Restart gives is not trained again, only for time
 TRAINED_ON = WeakKeyDictionary()  # for each model, every example that it or its ancestors were given
@@ -109,5 +110,6 @@ def check_reopened(user):
                 assert not frame.ancestry.is_resumed
                 continue
             assert number == frame.number
-            assert plain(step.model.parameters()) == plain(frame.step.model.parameters()), entry.learner.title
+            opened, shown = (repr(plain(each.model.parameters())) for each in (step, frame.step))
+            assert opened == shown, f"step {number} reopens changed: {difference(opened, shown)}"
     return stored

@@ -91,7 +91,7 @@ def change_recipe(scene: PointsScene, recipe: Recipe) -> PointsScene:
     elif scene.table is not None:
         if texts := [column.name for column in scene.table.columns if column.is_text]:
             raise UserError(
-                f'New points cannot be generated, because "{texts[0]}" now holds names. Choose the sample again.'
+                f'"{texts[0]}" now holds names, so no new points can be made. Choose the sample again.'
             )
         scene = arranging.with_rows(replace(scene, points=points[points.drawn]), generate(recipe))
         points = scene.points
