@@ -71,6 +71,7 @@ class Step(Generic[M]):
     begins_phase: bool = False  # a new phase of training starts here, and is worth playing slowly
     outcome: Outcome | None = None  # set on the last step
     restarted: bool = False  # set on a first step that does not continue the earlier steps
+    reordered: bool = False  # set on a first step that continues them, but with its rows in other places
     is_restored: bool = False  # set on a step to resume from, whose model must be taken exactly as it is
 
     @property

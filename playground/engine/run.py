@@ -112,6 +112,8 @@ class Run:
         if origin is not None and first.restarted:
             self._forget_steps()  # the earlier models were trained on other data
             origin, self.seconds = None, 0.0
+        elif first.reordered:  # the earlier models cannot be drawn on this data
+            self.timeline = Timeline(self.timeline.max_bytes)
         self.seconds += busy_time() - started
         if origin is None:
             self.ancestry = Ancestry(job.split, job.seen, is_resumed=job.first_number > 0)

@@ -174,9 +174,7 @@ def _check_saved(user):
         assert stored.get("done", 0) == progress.done
         reopened = Progress(progress.source, progress.name).load(shell.home)
         for at, (kept, work) in enumerate(zip(reopened.work, progress.work, strict=True), 1):
-            assert not (lost := difference(_answers(kept), _answers(work))), (
-                f"page {at} is not saved: {lost}"
-            )
+            assert not (lost := difference(_answers(kept), _answers(work))), f"page {at} is not saved: {lost}"
     marks = user.window.lessons.marks
     if marks is not None and marks.sheet.rows and not shell.writer.failures:
         stored, shown = read_written_scores(marks._folder), marks.sheet.scores

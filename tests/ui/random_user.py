@@ -92,7 +92,7 @@ class RandomUser:
             self.import_a_file: 2,
             self.export: 0.5,
             self.paste: 0.5,
-            self.fill_or_empty_the_disk: 0.7,
+            self.fill_the_disk: 0.3,
             self.leave_the_lesson: 1.5,
             self.resize: 0.4,
             errands.try_a_model: 2,
@@ -121,6 +121,7 @@ class RandomUser:
             self.open_a_page: 3,
             self.use_a_chart: 6,
             self.draw_over_the_picture: 0.7,
+            self.empty_the_disk: 1,
             errands.type_a_formula: 1,
         }
 
@@ -242,9 +243,13 @@ class RandomUser:
     def take_a_tool(self):
         return self._give(self._commands(lambda name: name.endswith("_tool")))
 
-    def fill_or_empty_the_disk(self):
-        self.disk.is_full = not self.disk.is_full and self.random.random() < 0.4
-        return self.disk.is_full
+    def fill_the_disk(self):
+        self.disk.is_full = True
+        return "full"
+
+    def empty_the_disk(self):
+        was_full, self.disk.is_full = self.disk.is_full, False
+        return "emptied" if was_full else None
 
     def switch_workbench(self):
         self.user.act(name := f"workbench_{self.random.choice(REGISTERED).key}")

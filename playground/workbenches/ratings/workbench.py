@@ -234,7 +234,7 @@ class RatingsWorkbench(Workbench[RatingsScene]):
             return steps
         # Training resumes, but the timeline restarts, since its earlier models have their rows in another
         # order.
-        return chain([replace(next(steps), restarted=True)], steps)
+        return chain([replace(next(steps), reordered=True)], steps)
 
     def measures(self, scene: RatingsScene, learner: RatingsLearner) -> Sequence[Measure]:
         test = scene.matrix.test

@@ -7,7 +7,9 @@ from playground.render.marks import Cells, Label
 from playground.workbenches.ratings import edits
 from playground.workbenches.ratings.pictures.grid import Grid
 from playground.workbenches.ratings.workbench import WORKBENCH
+from tests.trained_scenes import short_scene
 from tests.ui.driver import LEFT, RIGHT, SHIFT, until
+from tests.ui.random_training import check_reopened
 from tests.workbenches.ratings.test_reading import cells
 
 
@@ -176,3 +178,13 @@ def test_rewinding_never_reads_a_model_of_other_rows_or_columns(user, side, chan
     else:
         assert tuple(first.ratings.names(side)) == matrix.names(side)
         assert first.table(side)[0] == pytest.approx(learnt[int(change != "add")], abs=0.1)
+
+
+def test_a_model_that_resumes_after_a_user_is_added_is_saved_with_the_scene(open_window):
+    user = open_window(short_scene("als", "five-friends"))
+    user.rest()
+    steps = user.frame.number
+    user.act("add_user")
+    user.rest()
+    assert user.frame.ancestry.is_resumed and user.frame.moments[0].number == steps
+    assert check_reopened(user) == 1
