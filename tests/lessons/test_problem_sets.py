@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from playground.lessons import code_cases
+from playground.lessons.code_checks import check_code
 from playground.lessons.formula_answers import judge_formula
 from playground.lessons.giveaways import broken_seal
 from playground.lessons.hand_in import hand_in_bytes
@@ -65,3 +66,15 @@ def test_right_work_earns_every_mark_and_untouched_work_earns_none(key, tmp_path
     assert [(page.score, page.remark) for page in marks["right"][:4]] == [(1, "")] * 4
     assert marks["right"][4].written and not marks["untouched"][4].written
     assert [page.score for page in marks["untouched"]] == [0] * 5
+
+
+def test_ridge_regression_as_the_page_states_it_is_right():
+    page = LESSONS["set-features"].pages[2]
+    assert r"(X^T X + n \lambda D)" in page.content.text
+    answer = """import numpy as np
+def ridge(X, y, l2):
+    D = np.eye(X.shape[1])
+    D[-1, -1] = 0
+    return np.linalg.solve(X.T @ X + len(X) * l2 * D, X.T @ y)
+"""
+    assert [each.problem for each in check_code(page, answer, code_cases.visible_cases(page))] == [""]

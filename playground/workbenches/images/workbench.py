@@ -66,9 +66,9 @@ class ImagesDrawing(SceneDrawing[ImagesScene]):
             return board(scene, ImageLayout(viewport)).data_marks()
         entry = next(each for each in scene.models if isinstance(each.learner, HandFilter))
         try:
-            return FilterBoard(
-                next(measures.train(scene, entry.learner, None)).model, ImageLayout(viewport)
-            ).given_marks()
+            learner = entry.learner.with_user_code(None)  # the user's code may not run yet
+            model = next(measures.train(scene, learner, None)).model
+            return FilterBoard(model, ImageLayout(viewport)).given_marks()
         except ValueError:  # the run reports this error
             return ()
 
