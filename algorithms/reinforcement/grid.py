@@ -109,7 +109,7 @@ class GridWorld:
         for column, strength in enumerate(strengths):
             if not _is_whole(strength) or abs(strength) > MAX_SIDE:
                 raise ValueError(
-                    f"The wind in column {column} (from 0) must be a whole number of cells within "
+                    f"The wind in column {column + 1} must be a whole number of cells within "
                     f"±{MAX_SIDE}, not {_quoted(strength)}."
                 )
         return tuple(map(int, strengths)) if any(strengths) else ()
@@ -121,7 +121,7 @@ class GridWorld:
             source, target, reward = _fields(entry, name, "from", "to", "reward")
             source, target = self._place(source, f"{name} starts"), self._place(target, f"{name} ends", True)
             if source in found:
-                raise ValueError(f"{name} starts at {place_name(source)}, as an earlier jump does.")
+                raise ValueError(f"{name} starts at {list(source)}, as an earlier jump does.")
             found[source] = Jump(source, target, _reward(reward, f"{name}'s reward"))
         return tuple(found.values())
 
@@ -132,7 +132,7 @@ class GridWorld:
             at, reward = _fields(entry, name, "at", "reward")
             at = self._place(at, f"{name} lies")
             if at in found:
-                raise ValueError(f"{name} lies at {place_name(at)}, as an earlier reward does.")
+                raise ValueError(f"{name} lies at {list(at)}, as an earlier reward does.")
             found[at] = Reward(at, _reward(reward, name))
         return tuple(found.values())
 
@@ -141,16 +141,16 @@ class GridWorld:
             raise ValueError(f"{subject} at {_quoted(at)}, which is not a row and a column.")
         place = int(at[0]), int(at[1])
         if not (0 <= place[0] < self.height and 0 <= place[1] < self.width):
-            raise ValueError(f"{subject} outside the grid, at {place_name(place)}.")
+            raise ValueError(f"{subject} outside the grid, at {list(place)}.")
         cell = self.cell(place)
         if cell in (WALL, CLIFF) or not (may_be_exit or cell in (OPEN, START)):
             kind = {WALL: "a wall", CLIFF: "a cliff"}.get(cell, "an exit")
-            raise ValueError(f"{subject} in {kind}, at {place_name(place)}.")
+            raise ValueError(f"{subject} in {kind}, at {list(place)}.")
         return place
 
 
 def place_name(at: Cell) -> str:
-    return f"row {at[0]}, column {at[1]} (from 0)"
+    return f"row {at[0] + 1}, column {at[1] + 1}"
 
 
 def _checked_rows(rows: Any) -> tuple[str, ...]:
@@ -173,7 +173,7 @@ def _checked_rows(rows: Any) -> tuple[str, ...]:
                 )
             _reward(float(cell), f"The payoff at {place_name((r, c))}")
         if len(row) != len(grid[0]):
-            raise ValueError(f"Row {r} (from 0) has {len(row)} cells, but the first row has {len(grid[0])}.")
+            raise ValueError(f"Row {r + 1} has {len(row)} cells, but the first row has {len(grid[0])}.")
     if not any(OPEN in row or START in row for row in grid):
         raise ValueError("The world needs an open cell for the agent to start on.")
     return tuple(" ".join(row) for row in grid)

@@ -178,7 +178,7 @@ class MDP:
             return "the end" if s == self.states else "a start"
         if self.graph is not None:
             return self.graph.states[s]
-        return f"state {s}" if self.grid is None else str(divmod(int(s), self.grid.width))
+        return f"state {s}" if self.grid is None else cell_name(divmod(int(s), self.grid.width))
 
     def action_name(self, s: int, a: int) -> str:
         if self.graph is not None:
@@ -269,3 +269,8 @@ def _start_chances(start: Any, live: Array) -> Array:
             f"start must be a state from 0 to {len(live) - 1}, or a chance for each that sum to 1."
         )
     return np.asarray(chances / chances.sum())
+
+
+def cell_name(at: tuple[int, int]) -> str:
+    """A grid's cell as it is shown, with its row and column counted from 1."""
+    return f"({at[0] + 1}, {at[1] + 1})"

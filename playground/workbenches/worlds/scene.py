@@ -49,8 +49,8 @@ def on_circle(count: int) -> tuple[Place, ...]:
 def home_view(world: GridWorld) -> View:
     """The cell in row r and column c has its top left corner at (c, −r).
 
-    Above the grid is room for a sentence, and below it for the numbers of any wind that is painted.
+    Above the grid is room for a sentence, on its left for the rows' numbers, and below it for the wind's.
     """
     margin = 0.02 * max(world.width, world.height)
     below = margin + max(0.05 * world.height, 0.5 if world.wind else 0)
-    return View(-margin, world.width + margin, -world.height - below, margin + 0.1 * world.height)
+    return View(-2 * margin, world.width + margin, -world.height - below, margin + 0.1 * world.height)

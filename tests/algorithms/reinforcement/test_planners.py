@@ -123,7 +123,7 @@ def test_a_sum_without_end_is_explained(key, world, words):
 @both_solvers
 def test_a_closed_room_elsewhere_leaves_the_start_its_value(key):
     step = final(key, GridWorld(["S 1 # ."], step_reward=-1), discount=1)
-    assert step.outcome.status == "converged" and "(0, 3)" in step.note
+    assert step.outcome.status == "converged" and "(1, 4)" in step.note
     assert step.model.parameters()["values"] == [[0, 1, None, None]]
 
 

@@ -41,7 +41,7 @@ def test_rows_as_people_type_them():
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"rows": [". . 1", "S ."]}, "Row 1 (from 0) has 2 cells, but the first row has 3"),
+        ({"rows": [". . 1", "S ."]}, "Row 2 has 2 cells, but the first row has 3"),
         ({"rows": [". . 1", "S x ."]}, "unknown cell 'x' at row 1, column 1"),
         ({"rows": ["S..1"]}, "separated by spaces"),
         ({"rows": ["S nan"]}, "unknown cell 'nan'"),

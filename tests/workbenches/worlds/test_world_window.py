@@ -96,7 +96,7 @@ def test_the_user_steers_and_then_hands_over(open_window):
     user.click(at(2, 5))
     user.rest()
     assert user.scene.steered == (0, 1) and "Waiting" in user.status
-    assert "Q((2, 0), right) ← 0 + 0.15 × (−1 + 1 × 0 − 0) = −0.15" in texts(user, "model")
+    assert "Q((3, 1), right) ← 0 + 0.15 × (−1 + 1 × 0 − 0) = −0.15" in texts(user, "model")
     user.key("Space")
     user.rest()
     assert not user.scene.waits and user.frame.step.model.record.finished == 2
@@ -123,7 +123,7 @@ def test_the_pages_show_an_estimate_and_take_typed_rows(open_window):
     user.hover(at(0, 0))
     until(
         lambda: (
-            getattr(user.page.drawer.page("estimate").charts[0].chart, "title", "") == "From the cell (0, 0)"
+            getattr(user.page.drawer.page("estimate").charts[0].chart, "title", "") == "From the cell (1, 1)"
         )
     )
     user.page.drawer.open_page("rows")

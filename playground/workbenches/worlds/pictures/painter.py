@@ -147,8 +147,11 @@ class WorldPainter(Painter[WorldScene]):
         # Each move is shifted a little, so that a path that is walked twice shows twice.
         turns = 2.4 * (record.length - np.arange(len(record.trail))[::-1])
         trail = centres(world, record.trail) + 0.06 * np.column_stack([np.cos(turns), np.sin(turns)])
-        # On an exit, the agent is moved aside so that it does not hide the payoff.
-        trail[-1] = centres(world, record.trail[-1]) + (0.3 if self._exits[record.trail[-1]] else 0)
+        if self._has_numbers and WEDGE_VIEW not in self.switches:  # beside the arrow, and above the number
+            trail += (0.3, 0.27)
+        # The agent is moved aside where it would hide a payoff or a value.
+        is_aside = self._exits[record.trail[-1]] or (self._has_numbers and WEDGE_VIEW not in self.switches)
+        trail[-1] = centres(world, record.trail[-1]) + (0.3 if is_aside else 0)
         width = float(np.clip(self._side / 22, 1.5, 4))
         for part, opacity in ((trail[:-12], 0.2), (trail[-13:-4], 0.4), (trail[-5:], 0.7)):
             if self._has_numbers:  # footprints, since a line would cross the numbers
@@ -170,7 +173,7 @@ class WorldPainter(Painter[WorldScene]):
         """Where the arrows lead from the start. It is empty with a horizon, since the arrows then change."""
         has_stages = isinstance(model, Plan) and model.stages is not None
         path = [] if has_stages else likeliest_route(model.mdp, self._policy(model))
-        return centres(self._world, path if len(path) > 1 else [])
+        return centres(self._world, path if len(set(path)) > 1 else [])
 
     def _outcomes(self, model: Solution, s: int) -> list[Mark]:
         """Where the policy's action can lead, with the chances."""

@@ -3,7 +3,7 @@
 from algorithms.core.arrays import Array
 from algorithms.reinforcement.acting import Learned
 from algorithms.reinforcement.grid import CLIFF, WALL, Cell, GridWorld
-from algorithms.reinforcement.mdp import MDP
+from algorithms.reinforcement.mdp import MDP, cell_name
 from algorithms.reinforcement.model import Solution
 from algorithms.reinforcement.policy_search import SoftmaxPolicy
 from algorithms.reinforcement.sweeps import Plan
@@ -15,15 +15,15 @@ SIGNS = "↑→↓←"
 
 
 def about_cell(world: GridWorld, at: Cell, model: Solution | None) -> str:
-    s, cell = world.state(*at), world.cell(at)
+    s, cell, name = world.state(*at), world.cell(at), cell_name(at)
     if cell == WALL:
-        return f"{at} is a wall."
+        return f"{name} is a wall."
     if cell == CLIFF:
-        return f"{at} is a cliff: entering it pays {_text(world.cliff_reward)} and leads back to the start."
+        return f"{name} is a cliff: entering it pays {_text(world.cliff_reward)} and leads back to the start."
     if model is None:
-        return f"{at}"
+        return name
     if model.mdp.ends[s]:
-        return f"{at} is an exit: entering it pays {_text(float(cell))} and ends the episode, so V = 0."
+        return f"{name} is an exit: entering it pays {_text(float(cell))} and ends the episode, so V = 0."
     return about_state(model, s)
 
 

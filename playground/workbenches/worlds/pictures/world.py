@@ -70,6 +70,7 @@ def features(world: GridWorld, side: float) -> list[Mark]:
     marks: list[Mark] = [
         Line(box(area(world)), "muted", 1.2),
         Line(_hatching(centres(world, np.flatnonzero(cells == CLIFF))), BELOW_ZERO, 1.6, name="cliff"),
+        *_row_and_column_numbers(world, side),
         *_exits(world, side),
         Line(outlines(world, starts, 0.46), "accent", 2.2),
     ]
@@ -80,27 +81,50 @@ def features(world: GridWorld, side: float) -> list[Mark]:
 
 
 def jump_marks(world: GridWorld, jumps: tuple[Jump, ...], side: float) -> list[Mark]:
-    """Arcs, so that a jump along a row or column does not hide the cells that it passes."""
     if not jumps:
         return []
     sources, targets = (
         centres(world, [world.state(*at) for at in ends]) for ends in list(zip(*jumps, strict=True))[:2]
     )
-    along = targets - sources
-    across = along[:, ::-1] * [-1, 1] / np.maximum(np.hypot(*along.T), 1)[:, None]
-    t = np.linspace(0, 1, 25)[:, None, None]
-    arcs = sources + t * along + (0.3 + 0.2 * np.sin(np.pi * t)) * across
-    tips = arcs[-1] - arcs[-2]
-    tails = arcs[-1] - 0.25 * tips / np.maximum(np.hypot(*tips.T), 1e-9)[:, None]
+    paths = _jump_paths(sources, targets)
     marks: list[Mark] = [
-        Line(joined(arcs.swapaxes(0, 1)), JUMP, 2.4, name="jump"),
-        Arrows(tails, arcs[-1], JUMP, 2.4),
-        Dots(arcs[0], JUMP, min(11.0, side / 2)),
+        Line(joined(paths), JUMP, 2.4, name="jump"),
+        Arrows(paths[:, -2], paths[:, -1], JUMP, 2.4),
+        Dots(paths[:, 0], JUMP, min(11.0, side / 2)),
     ]
     if side >= LEAST_FOR_LABELS:
-        labelled = zip(arcs[12, :100].tolist(), jumps, strict=False)
+        labelled = zip(paths[:100, 0].tolist(), jumps, strict=False)
         marks += [Label(x, y, signed(jump.reward), plate=True, small=True) for (x, y), jump in labelled]
     return marks
+
+
+def _jump_paths(sources: Array, targets: Array) -> Array:
+    """(jumps, 5, 2). Each path follows the lines between the cells, so that it crosses no number.
+
+    It leaves its cell sideways, runs to the top edge of its target, and enters that at a corner.
+    """
+    across, _ = (targets - sources).T
+    way = np.where(across < 0, -1.0, 1.0)
+    entry = np.where(across == 0, way, -way)  # the side of the target that it comes from
+    (x, y), (to_x, to_y) = sources.T, targets.T
+    corners = [
+        (x + 0.1 * way, y + 0.2),
+        (x + 0.5 * way, y + 0.2),
+        (x + 0.5 * way, to_y + 0.5),
+        (to_x + 0.5 * entry, to_y + 0.5),
+        (to_x + 0.26 * entry, to_y + 0.26),
+    ]
+    return np.moveaxis(np.array(corners), -1, 0)
+
+
+def _row_and_column_numbers(world: GridWorld, side: float) -> list[Mark]:
+    """They stand outside the grid, and tell which cell a name such as (3, 1) means."""
+    if side < LEAST_FOR_LABELS:
+        return []
+    return [
+        *(Label(at + 0.5, 0, str(at + 1), "muted", (0.5, 1), small=True) for at in range(world.width)),
+        *(Label(0, -at - 0.5, str(at + 1), "muted", (1, 0.5), small=True) for at in range(world.height)),
+    ]
 
 
 def _exits(world: GridWorld, side: float) -> list[Mark]:
