@@ -11,6 +11,7 @@ from playground.figures.opened_tab import ROOM, result_of
 from playground.figures.results import results_chart
 from playground.figures.runs import finished_run, frame_of, summary_of
 from playground.figures.scene_figure import SceneFigures
+from playground.render.accessible import marked_legend, shown_sentence
 from playground.render.boxes import Box
 from playground.render.drawing import Layer
 from playground.render.figure import CanvasContent, Style, chart_framing
@@ -102,14 +103,17 @@ class Film:
         title, *lines = filter(None, canvas.caption.lines)
         layers = [Layer(canvas.backdrop), Layer(canvas.data, True), Layer(canvas.model)]
         own = workbench_of(self._scene).drawing.legend(self._scene)
-        return self._picture(title, lines, CANVAS, self._figures.layout.plots[0], layers, own) | {
+        named = legend_entries(mark for layer in layers for mark in layer.marks)
+        entries = list({entry.name: entry for entry in (*own, *named)}.values())
+        return self._picture(title, lines, CANVAS, self._figures.layout.plots[0], layers, entries) | {
             "canvas": True
         }
 
     def _chart(self, chart: Chart) -> Json:
         size = (round(ROOM[0]), round(ROOM[1])) if chart.bare else CHART
         plot = Plot.within(Box(0, 0, *size), chart_framing(chart), LIGHT, self._measurer)
-        return self._picture(chart.title, [], size, plot, [Layer(chart.marks)], ())
+        entries, markers = marked_legend(chart)
+        return self._picture(chart.title, [], size, plot, [Layer(chart.marks), Layer(markers)], entries)
 
     def _picture(
         self,
@@ -118,21 +122,19 @@ class Film:
         size: tuple[int, int],
         plot: Plot,
         layers: list[Layer],
-        own: Sequence[LegendEntry],
+        entries: Sequence[LegendEntry],
     ) -> Json:
-        named = legend_entries(mark for layer in layers for mark in layer.marks)
-        entries, drawings = list({entry.name: entry for entry in (*own, *named)}.values()), []
+        drawings = []
         below = Box(plot.box.left, size[1], size[0] - plot.box.left, 0)
         for theme in (LIGHT, DARK):
             surface = WebSurface(self._pool, self._measurer)
             plot._replace(theme=theme).draw(surface, layers, border=size == CANVAS)
             (legend := Legend("", entries, theme)).draw(surface, below)
             drawings.append(self._pool.add(surface.calls))
-        shown = f" It shows: {', '.join(entry.name for entry in entries)}." if entries else ""
         return {
             "title": title,
             "lines": lines,
-            "description": f"{title}. {' '.join(lines[-1:])}{shown}",
+            "description": f"{title}. {' '.join(lines[-1:])}{shown_sentence(entries)}",
             "size": [size[0], size[1] + max(legend.height(below.width, self._measurer), 36)],
             "drawings": drawings,
         }

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from algorithms.core.arrays import Array
 from playground.render.legend import legend_entries
 from playground.render.marks import Chart, Dots, LegendEntry, Line
 from playground.wording import number_text
@@ -12,9 +13,13 @@ MARKERS = 4  # on each curve
 
 
 def _curves(chart: Chart) -> dict[str, Line]:
-    """The chart's named curves. A line with gaps is part of a diagram, such as a contour."""
+    """The chart's named curves. A line that has gaps or is closed is part of a diagram, such as a contour."""
     lines = (mark for mark in chart.marks if isinstance(mark, Line) and mark.name and len(mark.xy) > 1)
-    return {} if chart.bare else {line.name: line for line in lines if not np.isnan(line.xy[:, 0]).any()}
+    return {} if chart.bare else {line.name: line for line in lines if _is_curve(line.xy)}
+
+
+def _is_curve(xy: Array) -> bool:
+    return not np.isnan(xy[:, 0]).any() and abs(xy[0, 0] - xy[-1, 0]) > 1e-9 * abs(xy[0, 0])
 
 
 def marked_legend(chart: Chart) -> tuple[list[LegendEntry], list[Dots]]:
@@ -30,7 +35,10 @@ def marked_legend(chart: Chart) -> tuple[list[LegendEntry], list[Dots]]:
     for shape, line in enumerate(solid):
         # The markers of different curves alternate, since curves often overlap.
         shares = (np.arange(MARKERS) + (shape + 1) / (len(solid) + 1)) / MARKERS
-        places = line.xy[(shares * len(line.xy)).astype(int)]
+        rows, xs = (shares * len(line.xy)).astype(int), line.xy[:, 0]
+        if chart.x_is_step:  # early steps are sampled more densely, so equal shares of the rows would crowd
+            rows = np.searchsorted(xs, xs[0] + shares * (xs[-1] - xs[0])).clip(max=len(xs) - 1)
+        places = line.xy[rows]
         markers.append(Dots(places[np.isfinite(places).all(axis=1)], line.tint, 7.5, shape))
     shapes = {line.name: shape for shape, line in enumerate(solid)}
     return [each._replace(marker=shapes.get(each.name)) for each in entries], markers

@@ -1,11 +1,12 @@
 """The layout of an exported figure: a captioned canvas for each model, charts, numbers and a legend."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from playground.render.accessible import marked_legend
 from playground.render.boxes import Box
 from playground.render.drawing import Layer
 from playground.render.facts import Fact
@@ -189,5 +190,6 @@ class Figure:
                 below = below._replace(width=width, height=min(below.height, int(below.width / aspect)))
             plot = Plot.within(below, chart_framing(chart), theme, surface)
             marks = self._styled(chart.marks, plot)
-            legend._replace(entries=legend_entries(marks)).draw(surface, area)
-            plot.draw(surface, [Layer(marks)])
+            entries, markers = marked_legend(replace(chart, marks=tuple(marks)))
+            legend._replace(entries=entries).draw(surface, area)
+            plot.draw(surface, [Layer(marks), Layer(markers)])

@@ -149,8 +149,10 @@ class Exporter(QObject):
                 earlier = [frame and frame.rewound(number) for frame in frames]
                 pictures = figures.paint([frame.step if frame else None for frame in earlier])
                 result = inspect(earlier) if inspect else InspectorResult()
-                marks = [list(marks_for(ink, index, active)) for index in range(len(frames))]
-                marks[active] += result.on_canvas
+                marks = [
+                    [*marks_for(ink, index, active), *own]
+                    for index, own in enumerate(result.canvas_marks(len(frames), active))
+                ]
                 panels = [
                     panel._replace(chart=own) for panel, own in zip(shown.panels, result.charts, strict=False)
                 ]
