@@ -8,8 +8,9 @@ from playground.workbench.commands import clear_command
 from playground.workbench.forms import ClassButtons, Field, Note, held_out_percent, seed_row
 from playground.workbench.inspectors import this_step
 from playground.workbench.interface import Interface
-from playground.workbenches.images import commands, edits, inspectors, tools
+from playground.workbenches.images import commands, edits, enlarging, tools
 from playground.workbenches.images.commands import learns
+from playground.workbenches.images.inspectors import hidden, mistakes, pixels, shifts, transfer
 from playground.workbenches.images.samples import SAMPLES, sample_pictures
 from playground.workbenches.images.scene import DRAWN, ImagesScene
 
@@ -39,7 +40,15 @@ def _has_own_pictures(scene: ImagesScene) -> bool:
 
 INTERFACE: Interface[ImagesScene] = Interface(
     tools=[tools.PEN, tools.ERASE, tools.SHIFT],
-    tabs=[this_step(), *inspectors.INSPECTORS],
+    tabs=[
+        this_step(),
+        mistakes.MISTAKES,
+        mistakes.CONFUSION,
+        pixels.PIXELS,
+        shifts.SHIFTS,
+        hidden.HIDDEN,
+        transfer.TRANSFER,
+    ],
     data_panel=[
         commands.per_class_field("per_class"),
         Field(
@@ -87,12 +96,14 @@ INTERFACE: Interface[ImagesScene] = Interface(
         commands.KEEP_FILTERS,
         commands.FORGET_FILTERS,
         commands.BESIDE_FRESH_START,
+        *enlarging.COMMANDS,
     ],
     mouse_help=[
         ("Draw, or paint pixels", "Drag on the picture"),
         ("Clear the pad, or erase pixels", "Right-click"),
         ("Paint grey", "Shift-click"),
         ("Enlarge a unit's sum", "Click the unit"),
+        ("Move the enlarged patch", "Alt and the arrow keys"),
         ("Add the picture to a class", "Click its +"),
         ("Remove a picture from the strip", "Right-click it"),
         ("Change a filter's weight", "Drag it up or down"),

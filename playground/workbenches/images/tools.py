@@ -16,7 +16,7 @@ from playground.scene.history import Change
 from playground.workbench.model_edits import change_settings
 from playground.workbench.session import InView, Session, ToolState
 from playground.workbench.tools import Gesture, Press, Tool
-from playground.workbenches.images import edits
+from playground.workbenches.images import edits, enlarging
 from playground.workbenches.images.pictures.autoencoder_painter import CodePlane, CoderBoard
 from playground.workbenches.images.pictures.board import Board
 from playground.workbenches.images.pictures.diagram import Diagram
@@ -239,6 +239,10 @@ def gesture_for(tool: Tool, press: Press) -> type[Gesture[Any]] | None:
 
 
 def key_action(session: Session[ImagesScene], key: str) -> Callable[[], object] | None:
+    if key.startswith("Alt+") and session.scene.enlarged and (way := ARROWS.get(key.removeprefix("Alt+"))):
+        return partial(
+            enlarging.change_enlarged, session, partial(enlarging.moved, down=way[0], right=way[1])
+        )
     if session.tool_state.tool != SHIFT.key or key not in ARROWS:
         return None
     (down, right), (by_down, by_right) = session.scene.pad.shift, ARROWS[key]

@@ -9,7 +9,6 @@ from playground.limits import UserError
 from playground.workbench.registry import workbench_for_file
 from playground.workbenches.images.files import arrays
 from playground.workbenches.images.files.picture_file import read_picture
-from playground.workbenches.images.ui.import_dialog import with_overlap_note
 from playground.workbenches.images.workbench import WORKBENCH
 from tests.workbenches.images.test_image_files import (
     CORNER,
@@ -176,7 +175,8 @@ def test_a_header_that_begins_with_numbers_can_be_declared(tmp_path):
     assert_holds_the_digits(read(table(tmp_path, np.c_[np.eye(10)[LABELS], FLAT], header), header="yes"))
 
 
-def test_the_preview_notes_test_pictures_that_are_also_training_pictures(tmp_path):
+def test_test_pictures_that_are_also_training_pictures_are_counted(tmp_path):
     path = npz(tmp_path, x_train=PIXELS, y_train=LABELS, x_test=PIXELS[:2], y_test=LABELS[:2])
     loaded = workbench_for_file(path).importer.read_file(path, None, {}, lambda _: None)
-    assert "repeats 2 of the 2 test examples" in with_overlap_note(loaded).notes[-1]
+    split = workbench_for_file(path).held_out.split(loaded.scene, loaded.scene.models[0])
+    assert "repeats 2 of the 2 test examples" in split.overlap_note()

@@ -258,3 +258,21 @@ def test_the_only_inspector_allowed_gives_way_while_it_does_not_suit_the_model(o
     user.document.undo()
     user.rest()
     assert user.find("shifts_inspector").isVisible() and user.find("shifts_inspector").result.charts
+
+
+def test_the_keyboard_enlarges_every_layer_and_moves_the_patch(at_shapes):
+    user, step = at_shapes, at_shapes.frame.step
+    user.canvas.setFocus()
+    rows = [row[:2] for row, _ in user.frame.picture.detail.rows if row.kind not in ("input", "weights")]
+    user.key("U")
+    first = user.scene.enlarged
+    for key in ("Shift+U", "Alt+Right", "Alt+Up"):
+        user.key(key)
+    user.rest()
+    assert user.frame.picture.detail.unit == first._replace(
+        number=1, row=first.row - 1, column=first.column + 1
+    )
+    for row in rows:
+        assert user.scene.enlarged[:2] == row
+        user.key("U")
+    assert user.scene.enlarged is None and user.frame.step is step

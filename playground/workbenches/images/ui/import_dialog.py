@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem
 from algorithms import create
 from algorithms.core.arrays import Array
 from playground.engine.worker import Report
-from playground.scene.examples import Split
 from playground.ui.files.import_preview import ImportPreview, with_controls
 from playground.ui.widgets import Choice, named
 from playground.ui.workspace import Workspace
@@ -110,18 +109,13 @@ class PicturesDialog(ImportPreview[Loaded[ImagesScene]]):
 
         def work(report: Report) -> tuple[Found, Loaded[ImagesScene]]:
             found = known or reading.find_pictures(path, Layout(), choices, report)
-            return found, with_overlap_note(reading.as_scene(found, learner, transpose))
+            return found, reading.as_scene(found, learner, transpose)
 
         self.begin(work, self._show_found)
 
     def _show_found(self, result: tuple[Found, Loaded[ImagesScene]]) -> None:
         self._found, loaded = result
         self.show_converted(loaded)
-
-
-def with_overlap_note(loaded: Loaded[ImagesScene]) -> Loaded[ImagesScene]:
-    overlap = Split(loaded.scene.examples(test=False), loaded.scene.examples(test=True)).overlap_note()
-    return loaded._replace(notes=(*loaded.notes, overlap)) if overlap else loaded
 
 
 def _icon(grey: Array) -> QIcon:

@@ -1,0 +1,1 @@
+"""The inspectors of a convolutional network."""
