@@ -78,10 +78,10 @@ class Split:
     generated_with: Hashable = None
     held_out: bytes = b""  # which of the generated examples are test examples
 
-    def overlap_note(self) -> str:
-        """A warning if some test examples are also training examples, or else an empty string."""
+    def overlap_note(self, allowed: float = 0.0) -> str:
+        """A warning if more than the allowed share of the test examples are also training examples."""
         repeated = len(self.test) - len(self.test - self.training)
-        if not repeated:
+        if repeated <= allowed * len(self.test):
             return ""
         return (
             f"The training data repeats {repeated:,} of the {len(self.test):,} test examples, "

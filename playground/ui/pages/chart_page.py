@@ -12,6 +12,7 @@ from playground.ui.pages.page_layout import ChartGrid
 from playground.ui.panels.facts_view import FactsView, TypesetFormula
 from playground.ui.panels.form import Form
 from playground.ui.plots.chart_view import ChartView
+from playground.ui.plots.key_pointer import KeyPointer
 from playground.ui.widgets import notice, plain_tip
 from playground.ui.workspace import Workspace
 from playground.workbench.inspectors import (
@@ -53,6 +54,8 @@ class ChartPage(QWidget):
             view.plot.pressed.connect(partial(self._press, at))
             view.plot.dragged.connect(partial(self._drag, at))
             view.plot.hovered.connect(partial(self._hover, at))
+            if tab.click or tab.point:
+                KeyPointer(view.plot)
             if tab.chart_tip:
                 view.plot.setToolTip(plain_tip(tab.chart_tip))
         workspace.hovered.connect(partial(self._hover, None))

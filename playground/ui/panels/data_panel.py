@@ -2,12 +2,19 @@
 
 from typing import Any
 
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+
+from playground.engine.worker import Worker
 from playground.ui.panels.form import Form, Part
-from playground.ui.widgets import STRETCH, Card, action_button, column, holder, label, row, scrolling
+from playground.ui.widgets import STRETCH, Card, action_button, column, holder, label, named, row, scrolling
 from playground.ui.workspace import Workspace
 from playground.workbench.forms import Custom, Dropdown, Input, Note
 from playground.workbench.registry import workbench_of
 from playground.workbench.session import Session
+
+BY_CHANCE = 0.5  # this share of a built-in sample's test examples may equal training examples
+OVERLAP_DELAY = 400  # milliseconds after the last edit, so that a drag is not slowed
 
 
 class DataPanel(Card):
@@ -19,10 +26,35 @@ class DataPanel(Card):
         self._form = Form(workspace, [*about, *interface.data_panel], narrow=True)
         first, *others = (action_button(actions[name], True) for name in ("open", "clear") if name in actions)
         self._buttons = holder(row(first, STRETCH, *others))
-        parts = label("DATA", "heading"), self._top, scrolling(self._form, "samples"), self._buttons
-        self.setLayout(column(*parts, margin=10, spacing=8))
+        self._overlap = named(label(role="trouble", wrap=True), "overlap_note", "Repeated test data")
+        self._overlap.hide()
+        parts = self._top, scrolling(self._form, "samples"), self._overlap, self._buttons
+        self.setLayout(column(label("DATA", "heading"), *parts, margin=10, spacing=8))
+        self._worker = Worker(self)
+        self._worker.succeeded.connect(self._show_overlap)
+        self._timer = QTimer(self, singleShot=True, interval=OVERLAP_DELAY)
+        self._timer.timeout.connect(self._find_overlap)
+        workspace.document.changed.connect(self._follow_edit)
         workspace.state_changed.connect(self._refresh)
         self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._timer.start()
+
+    def _follow_edit(self) -> None:
+        self._worker.cancel()
+        self._timer.start()
+
+    def _find_overlap(self) -> None:
+        scene, entry = self._workspace.scene, self._workspace.document.entry
+        workbench = workbench_of(scene)
+        allowed = BY_CHANCE if workbench.sample_key(scene) in workbench.samples else 0.0
+        if self.isVisible():
+            self._worker.submit(lambda _: workbench.held_out.split(scene, entry).overlap_note(allowed))
+
+    def _show_overlap(self, note: str) -> None:
+        self._overlap.setText(note)
+        self._overlap.setVisible(bool(note) and self._workspace.offers("data"))
 
     def _refresh(self) -> None:
         self._buttons.setVisible(self._workspace.offers("data"))

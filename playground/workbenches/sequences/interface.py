@@ -52,6 +52,14 @@ WRITE_AGAIN = Command[SequenceScene](
     shortcuts=["W"],
     icon="text-box-edit-outline",
 )
+NEXT_HEAD = Command[SequenceScene](
+    "next_head",
+    "Show the Next Attention Head",
+    tools.show_next_head,
+    "View",
+    shortcuts=["H"],
+    enabled=lambda session: session.learner.key == "transformer",
+)
 PREFIX = TextBox(
     "Prefix",
     "The model continues from what you type here.",
@@ -133,7 +141,7 @@ INTERFACE: Interface[SequenceScene] = Interface(
         ),
         IconButton(WRITE_AGAIN, shown=_writes),
     ],
-    commands=[clear_command("Remove all lines", edits.clear)],
+    commands=[clear_command("Remove all lines", edits.clear), NEXT_HEAD],
     mouse_help=[
         ("Look inside the model on a line", "Click the line"),
         ("Add a symbol to the prefix", "Click its bar"),

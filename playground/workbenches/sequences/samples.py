@@ -1,9 +1,11 @@
 """The built-in texts and machines."""
 
 import re
+import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import filterfalse, islice, repeat
 from random import Random
 from typing import Any
 
@@ -37,6 +39,7 @@ class Sample:
     in_order: bool = False  # the file is prose, whose last lines are the test lines
     letters_only: bool = False  # the file is read in small letters, without punctuation
     repeats: bool = False  # duplicates are kept, so a test line may also be a training line
+    often_repeats: bool = False  # that would be common, so some lines are reserved for the test
 
     def learner(self) -> SequenceLearner:
         return CATALOGUE[self.model].checked(dict(self.settings))
@@ -69,6 +72,7 @@ SAMPLES = {
         make=generators.embedded_reber,
         size=1_000,
         repeats=True,
+        often_repeats=True,
     ),
     "remember": Sample(
         "Remember the first symbol",
@@ -89,6 +93,7 @@ SAMPLES = {
         make=generators.brackets,
         size=1_000,
         repeats=True,
+        often_repeats=True,
     ),
     "reverse": Sample(
         "Reversing",
@@ -167,7 +172,9 @@ SAMPLES = {
 }
 
 
-def recipe_for(key: str, size: int | None = None, gap: int | None = None, seed: int = 0) -> Recipe:
+def recipe_for(
+    key: str, size: int | None = None, gap: int | None = None, seed: int = 0, unseen_test: bool | None = None
+) -> Recipe:
     if key not in SAMPLES:
         raise UserError(f"There is no sample of text {key[:40]!r}. {suggestion(key, list(SAMPLES))}")
     sample = SAMPLES[key]
@@ -179,7 +186,14 @@ def recipe_for(key: str, size: int | None = None, gap: int | None = None, seed: 
             raise UserError(f"The sample {key!r} has no {name} to set.")
         if value is not None and not 1 <= value <= most:
             raise UserError(f"The {name} of a sample of text must be between 1 and {most:,}.")
-    return Recipe(key, size or sample.size, gap or sample.gap, seed)
+    return Recipe(
+        key, size or sample.size, gap or sample.gap, seed, (sample.often_repeats and unseen_test) or None
+    )
+
+
+def _is_reserved(line: str) -> bool:
+    """A quarter of the longer lines are kept for the test. Without a short one, training would be skewed."""
+    return len(line) > 11 and zlib.crc32(line.encode()) % 4 == 0
 
 
 @lru_cache(maxsize=8)
@@ -194,6 +208,10 @@ def made(recipe: Recipe) -> tuple[Examples, Examples]:
             lines.sort(key=lambda _: rng.random())
         split = len(lines) - len(lines) // 10
         training, test = lines[: min(size, split)], lines[split:]
+    elif sample.make is not None and recipe.unseen_test:
+        endless = map(sample.make, repeat(rng), repeat(0))
+        test = list(islice(filter(_is_reserved, endless), TEST_LINES))
+        training = list(islice(filterfalse(_is_reserved, endless), size))
     elif sample.make is not None:
         lines = [
             sample.make(rng, recipe.gap or 0) for _ in range(TEST_LINES + size * (1 if sample.repeats else 2))

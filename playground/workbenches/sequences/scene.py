@@ -58,6 +58,7 @@ class Recipe(NamedTuple):
     size: int | None = None
     gap: int | None = None
     seed: int = 0
+    unseen_test: bool | None = None  # no test line is a training line; older scenes lack this option
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ class _Recipe(Section):
     size: int | None = None
     gap: int | None = None
     seed: Seed = 0
+    unseen_test: bool | None = None
 
 
 class SequencesData(SceneData[SequenceScene]):

@@ -11,6 +11,7 @@ from playground.workbench.session import InView, Session
 from playground.workbench.tools import Gesture, Press, Tool
 from playground.workbenches.sequences.hmm_edits import with_chance
 from playground.workbenches.sequences.pictures.hmm_painter import HmmLayout
+from playground.workbenches.sequences.pictures.network_diagram import NetworkDiagram
 from playground.workbenches.sequences.pictures.text_page import TextLayout
 from playground.workbenches.sequences.scene import MAX_TYPED, SequenceScene
 
@@ -71,6 +72,21 @@ def gesture_for(tool: Tool, press: Press) -> type[Gesture[SequenceScene]] | None
 
 def _has_hmm(in_view: InView[SequenceScene]) -> bool:
     return isinstance(in_view.learner, BaumWelch)
+
+
+def _shown_diagram(session: Session[SequenceScene]) -> NetworkDiagram | None:
+    run = session.run()
+    layout = None if run is None or run.picture is None else run.picture.detail
+    return layout.diagram if isinstance(layout, TextLayout) else None
+
+
+def show_next_head(session: Session[SequenceScene]) -> None:
+    if (diagram := _shown_diagram(session)) is not None and diagram.head_buttons:
+        heads = diagram.reading.attention
+        # The scene's choice comes first, since the picture may still show an earlier one.
+        layer, head = session.scene.head or diagram.head
+        after = divmod((layer * len(heads[0]) + head + 1) % (len(heads) * len(heads[0])), len(heads[0]))
+        session.adjust(lambda scene: replace(scene, head=after))
 
 
 def key_action(session: Session[SequenceScene], key: str) -> Callable[[], object] | None:

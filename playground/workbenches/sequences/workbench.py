@@ -164,7 +164,7 @@ class SequencesWorkbench(Workbench[SequenceScene]):
     def sample_scene(
         self, key: str | None = None, learner: Any = None, size: int | None = None
     ) -> SequenceScene:
-        recipe = recipe_for(key or _SAMPLE_FOR.get(learner and learner.key, "names"), size)
+        recipe = recipe_for(key or _SAMPLE_FOR.get(learner and learner.key, "names"), size, unseen_test=True)
         own = SAMPLES[recipe.sample].learner()
         if learner is None or learner == own.checked({}):
             learner = own

@@ -8,7 +8,10 @@ from playground.render.marks import Cells, Dots, Line
 from playground.render.viewport import Viewport
 from playground.workbench.inspectors import Inspection
 from playground.workbenches.sequences import edits
+from playground.workbenches.sequences.inspectors.attention import attention
 from playground.workbenches.sequences.inspectors.lengths import by_length
+from playground.workbenches.sequences.inspectors.line import LineChoices
+from playground.workbenches.sequences.pictures.direction import JOINER
 from playground.workbenches.sequences.pictures.text_painter import DIAGRAM, TextPainter
 from playground.workbenches.sequences.pictures.typesetting import Entry, typeset
 from playground.workbenches.sequences.scene import PAGE, Examples
@@ -79,3 +82,19 @@ def test_a_script_is_set_in_its_own_direction(entry, cells):
 def test_your_own_text_begins_empty_and_stops_being_a_sample():
     scene = WORKBENCH.sample_scene("own-text")
     assert WORKBENCH.empty_hint(scene) and edits.replace_lines(scene, 0, 0, ["anna"]).recipe is None
+
+
+def test_arabic_letters_take_the_forms_that_they_have_in_their_word():
+    row = typeset([Entry("", None, "باب بب")], "characters", 0, 0, 7, 1, 1).texts[0]
+    joins = [(text.startswith(JOINER), text.endswith(JOINER)) for text in row[:0:-1]]
+    # An alif joins the letter before it, but never the one after it.
+    assert joins == [(0, 1), (1, 0), (0, 0), (0, 0), (0, 1), (1, 0)]
+
+
+def test_an_inspectors_grid_runs_in_the_direction_of_its_script():
+    scene, step = trained(["אבג"], "transformer", epochs=1, units=8)
+    inspection = Inspection(scene, scene.models[0].learner, step, options=LineChoices())
+    grid = attention(inspection).detail.grids[0]
+    assert grid.columns == ["ג", "ב", "א", "‹"]
+    assert grid.numbers[0, 3] == 1  # the start can look only at itself
+    assert "the key of “ג”" in grid.explain(3, 0)[0].text

@@ -18,6 +18,7 @@ from playground.workbenches.sequences.inspectors import attention, counts, reach
 from playground.workbenches.sequences.inspectors.line import LineChoices
 from playground.workbenches.sequences.pictures.typesetting import Entry, typeset
 from playground.workbenches.sequences.scene import PAGE, Examples, Recipe
+from playground.workbenches.sequences.schema import SequencesData
 from playground.workbenches.sequences.workbench import WORKBENCH
 
 ROOM = 540, 300
@@ -66,10 +67,17 @@ def test_a_sample_follows_its_rule(sample, holds):
     assert all(map(holds, scene.training.lines + scene.test.lines))
 
 
-@pytest.mark.parametrize("sample", ["names", "moby-dick", "reverse", "addition"])
+@pytest.mark.parametrize("sample", ["names", "moby-dick", "reverse", "addition", "reber", "brackets"])
 def test_no_test_line_is_trained_on(sample):
     scene = WORKBENCH.sample_scene(sample)
     assert scene.test.lines and not set(scene.test.lines) & set(scene.training.lines)
+
+
+def test_a_stored_recipe_gives_the_lines_that_it_always_gave():
+    models = WORKBENCH.sample_scene("reber").models
+    scene = SequencesData.model_validate({"recipe": {"sample": "reber"}}).scene(models)
+    assert sum(line in scene.training.lines for line in scene.test.lines) == 175
+    assert edits.change_recipe(edits.change_recipe(scene, seed=1), seed=0) == scene
 
 
 def test_typed_lines_survive_a_change_of_the_sample():

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -156,3 +158,29 @@ def test_a_paste_opens_the_preview_only_if_there_is_something_to_say(on):
     user.press("import_accept")
     until(lambda: user.scene.paired)
     assert user.scene.training.lines == ("a cat\tun chat", "a dog\tun chien")
+
+
+def test_the_keyboard_chooses_a_head_and_clicks_in_an_inspector(on):
+    user = on(["abcab"], "transformer", units=8, epochs=2)
+    user.canvas.setFocus()
+    number, heads = user.frame.number, []
+    for _ in range(4):
+        user.key("H")
+        heads.append(user.scene.head)
+    assert heads == [(1, 1), (0, 0), (0, 1), (1, 0)]
+    user.page.drawer.open_page("gradients")
+    user.rest()
+    user.find("gradients_chart").setFocus()
+    for key in [*["Left"] * 20, "Return"]:
+        user.key(key)
+    assert user.page.drawer.page("gradients").options.time == 0 and user.frame.number == number
+
+
+def test_the_data_panel_says_when_test_lines_repeat_training_lines(open_window):
+    scene = WORKBENCH.own_scene(Examples(("ab", "cd"), False), create("ngram"))
+    user = open_window(replace(scene, test=Examples(("ab", "ef", "gh"), False)))
+    note = user.find("overlap_note")
+    until(note.isVisible)
+    assert "repeats 1 of the 3 test examples" in note.text()
+    user.document.apply("Edit", lambda scene: replace(scene, training=Examples(("cd",), False)))
+    until(note.isHidden)

@@ -49,7 +49,7 @@ def attention(inspection: LineInspection) -> InspectorResult[Grids]:
             partial(_explain_cell, head, verb, rows, columns),
             np.where(head.shares >= 0.095, head.shares.round(1), np.nan)[part],
             vectors=partial(_vectors, head),
-        )
+        ).running(line.leftwards)
         for name, head in zip(names, (head for layer in reading.attention for head in layer), strict=True)
         if chosen == name or chosen not in names
     ]

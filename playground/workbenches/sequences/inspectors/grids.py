@@ -15,6 +15,7 @@ from playground.workbench.forms import Input
 from playground.workbench.inspectors import Highlight, Inspector, InspectorResult, OpenInspector, Pointer
 from playground.workbench.session import InView
 from playground.workbenches.sequences.inspectors.line import LineChoices, LineInspection, line_field
+from playground.workbenches.sequences.pictures.direction import mirrored
 from playground.workbenches.sequences.scene import SequenceScene
 
 TITLE, HEADER, GAP = 17.0, 19.0, 10.0
@@ -35,6 +36,19 @@ class Grid(NamedTuple):
     @property
     def shape(self) -> tuple[int, int]:
         return self.rgba.shape[0], self.rgba.shape[1]
+
+    def running(self, leftwards: bool) -> "Grid":
+        """The grid with its columns in the direction of the line's script."""
+        if not leftwards:
+            return self
+        last, vectors = self.shape[1] - 1, self.vectors
+        return self._replace(
+            rgba=self.rgba[:, ::-1],
+            columns=mirrored(self.columns[::-1]),
+            explain=lambda row, column: self.explain(row, last - column),
+            numbers=None if self.numbers is None else self.numbers[:, ::-1],
+            vectors=vectors and (lambda row, column: vectors(row, last - column)),
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +71,8 @@ class Grids:
             down = -(-len(grids) // across)
             width = (paper.width - GAP * (across - 1)) / across - margin
             height = (paper.height - footer) / down - HEADER - title_height - 3
-            return max(min(width / columns, widest), 0.01), max(min(height / rows, 30.0), 0.01)
+            across_cell = max(min(width / columns, widest), 0.01)
+            return across_cell, max(min(height / rows, 30.0, 1.3 * across_cell), 0.01)
 
         least_height = 4 if first.rows is None else 14
         across = max(range(1, len(grids) + 1), key=lambda n: min(cell(n)[0] / 14, cell(n)[1] / least_height))

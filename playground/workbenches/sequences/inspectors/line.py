@@ -12,6 +12,7 @@ from algorithms.sequences.text import Text, join, split
 from playground.limits import UserError
 from playground.workbench.forms import Dropdown, Field, Input, TextBox
 from playground.workbench.inspectors import Inspection, OpenInspector, option
+from playground.workbenches.sequences.pictures.direction import mirrored, runs_leftwards
 from playground.workbenches.sequences.pictures.paper import END, START, shown
 from playground.workbenches.sequences.scene import MAX_TYPED, SequenceScene
 
@@ -49,8 +50,18 @@ class InspectedLine(NamedTuple):
     def reading(self, model: NetworkModel) -> Reading:
         return Reading.of(model, self.text)
 
+    @property
+    def leftwards(self) -> bool:
+        return runs_leftwards("".join(self.reads))
+
+    @property
+    def way(self) -> int:
+        """In a chart, the symbol that is read at time t stands at way × t."""
+        return -1 if self.leftwards else 1
+
     def ticks(self) -> tuple[tuple[float, str], ...]:
-        return tuple(enumerate(self.reads))
+        texts = mirrored(self.reads) if self.leftwards else self.reads
+        return tuple((self.way * time, text) for time, text in enumerate(texts))
 
 
 class LineChoices(NamedTuple):

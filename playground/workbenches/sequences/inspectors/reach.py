@@ -64,7 +64,7 @@ def gradients(inspection: LineInspection) -> InspectorResult:
     clipped = f", clipped to {number_text(clip)}" if 0 < clip < length else ""
     facts.append(fact("‖g‖ of this line", number_text(length, 3) + clipped))
     chart = _log_chart(title, line, curves, time)
-    return InspectorResult((chart,), (*facts, remark("Click a symbol to start from there.")))
+    return InspectorResult((chart,), (*facts, remark("Click a symbol to start from there.")), detail=line.way)
 
 
 def changed_symbol(inspection: LineInspection) -> InspectorResult:
@@ -98,7 +98,7 @@ def changed_symbol(inspection: LineInspection) -> InspectorResult:
         fact("largest change in a prediction", percent_text(float(np.nanmax([0, *moved.predictions])))),
         remark("Click a symbol to change it. A state's change is a distance, and a prediction's is 0 to 1."),
     ]
-    return InspectorResult((_log_chart(title, line, curves, time),), tuple(facts))
+    return InspectorResult((_log_chart(title, line, curves, time),), tuple(facts), detail=line.way)
 
 
 def _log_chart(
@@ -110,10 +110,11 @@ def _log_chart(
     top = math.ceil(powers.max(initial=0))
     stride = max(math.ceil((top - math.floor(powers.min(initial=top))) / 4), 1)
     bottom = top - 4 * stride
-    marks: list[Mark] = [Line(curve([time, time], [bottom - stride, top + stride]), "muted", 1, dashed=True)]
+    x = line.way * time
+    marks: list[Mark] = [Line(curve([x, x], [bottom - stride, top + stride]), "muted", 1, dashed=True)]
     for name, tint, values in curves:
         with np.errstate(all="ignore"):
-            xy: Any = curve(np.arange(len(values)), np.clip(np.log10(values), bottom, top))
+            xy: Any = curve(line.way * np.arange(len(values)), np.clip(np.log10(values), bottom, top))
         marks += [
             Line(xy, tint, name=name if len(curves) > 1 else ""),
             Dots(xy[np.isfinite(xy[:, 1])], tint, 5),
@@ -122,12 +123,14 @@ def _log_chart(
         (power, number_text(10.0**power) if abs(power) < 4 else f"1e{power}".replace("-", "−"))
         for power in range(bottom, top + 1, stride)
     )
-    view = View(-0.7, len(line.reads) - 0.3, bottom - 0.2 * stride, top + 0.2 * stride)
+    left, right = sorted((-0.7 * line.way, (len(line.reads) - 0.3) * line.way))
+    view = View(left, right, bottom - 0.2 * stride, top + 0.2 * stride)
     return Chart(title, tuple(marks), "symbol read", view=view, x_ticks=line.ticks(), y_ticks=ticks)
 
 
 def _pick_time(page: OpenInspector[SequenceScene], pointer: Pointer) -> None:
-    page.choose(time=round(float(pointer.place[0])))
+    """The result's detail is the line's `way`."""
+    page.choose(time=max(round(page.detail * float(pointer.place[0])), 0))
 
 
 def _symbol_choices(model: TextModel) -> list[tuple[str, str]]:

@@ -36,7 +36,8 @@ def unrolled(inspection: LineInspection) -> InspectorResult[Grids]:
             1.0 if isinstance(model.network, Recurrent) and name != "memory" else max(abs(values).max(), 1.0)
         )
         rgba = heat_image(values) if "gate" in name else signed_image(values / scale)
-        grids.append(Grid(name, rgba, line.reads, None, partial(_explain_cell, reading, line, name), values))
+        grid = Grid(name, rgba, line.reads, None, partial(_explain_cell, reading, line, name), values)
+        grids.append(grid.running(line.leftwards))
     hint = (
         "Point at a cell to see its sum. Orange is above 0 and blue below; a gate is violet where it is open."
     )

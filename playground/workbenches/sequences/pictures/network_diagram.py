@@ -15,7 +15,7 @@ from playground.render.colours import class_image, heat_image, signed_image
 from playground.render.marks import Area, Arrows, Cells, Line, Mark, Shade, Tint, box, segments
 from playground.wording import counted, number_text, percent_text
 from playground.workbenches.sequences.inspectors.line import InspectedLine
-from playground.workbenches.sequences.pictures.direction import MIRRORED, runs_leftwards
+from playground.workbenches.sequences.pictures.direction import mirrored
 from playground.workbenches.sequences.pictures.paper import Paper, shown
 from playground.workbenches.sequences.pictures.typesetting import GREY, RIGHT_TINT, SURPRISE_TINT
 
@@ -55,7 +55,7 @@ class NetworkDiagram:
 
     @cached_property
     def _leftwards(self) -> bool:
-        return runs_leftwards("".join(self.line.reads))
+        return self.line.leftwards
 
     def _columns(self, times: range) -> Columns:
         """A long line loses its end, and a long pair its middle, since a pair's answer comes last."""
@@ -346,7 +346,7 @@ class NetworkDiagram:
 
     def _texts(self, columns: Columns, symbols: Sequence[str]) -> list[str]:
         texts = ["…" if time == LEFT_OUT else symbols[time] for time in columns.times.tolist()]
-        return [MIRRORED.get(text, text) for text in texts] if self._leftwards else texts
+        return mirrored(texts) if self._leftwards else texts
 
     def _symbols(self, columns: Columns, row: Box, texts: list[list[str]], rgba: Array) -> list[Mark]:
         area, spaced = columns.row(row.top, row.height), rgba.repeat(10, axis=1)

@@ -7,14 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.core.arrays import Array
+from algorithms.core.caching import cached_property
 from algorithms.sequences.text import Unit
 from playground.render.boxes import Box
 from playground.render.colours import ABOVE_ZERO, BELOW_ZERO, ZERO_RGB, class_image
 from playground.render.marks import Cells, LegendEntry, Mark
 from playground.workbenches.sequences.pictures.direction import (
+    JOINER,
+    STROKE,
     has_leftward_letters,
     runs_leftwards,
     visual_order,
+    with_joining_forms,
 )
 from playground.workbenches.sequences.pictures.paper import END, Paper, glyph
 
@@ -59,6 +63,10 @@ class Block:
     places: Array  # (rows, columns): its symbol's place in the entry, or BLANK or GIVEN
     across: int  # how many entries stand side by side
 
+    @cached_property
+    def has_joins(self) -> bool:
+        return any(JOINER in "".join(row) for row in self.texts)
+
     def marks(self, paper: Paper, heat: Sequence[Array]) -> list[Mark]:
         """`heat` has an array for each entry, with a value for each symbol and for the line's end.
 
@@ -82,7 +90,14 @@ class Block:
             for at, row in enumerate(rgba)
             if row.any()
         ]
-        return [*rows, paper.texts(self.box, self.texts)]
+        return [*rows, paper.texts(self.box, self.texts), *self._strokes(paper)]
+
+    def _strokes(self, paper: Paper) -> list[Mark]:
+        """Arabic letters are narrower than their cells, so strokes between the cells join them."""
+        if not self.has_joins:
+            return []
+        strokes = [[3 * STROKE if text.endswith(JOINER) else "" for text in row] for row in self.texts]
+        return [paper.texts(self.box.moved(-CELL_WIDTH / 2, 0), strokes)]
 
     def verdicts(self, paper: Paper, right: Sequence[bool]) -> list[Mark]:
         """A tick or a cross after each pair, for whether the model's output is completely right."""
@@ -128,7 +143,9 @@ def typeset(
     row = 0
     for number, (_, cells) in enumerate(taken):
         if has_leftward_letters(written := "".join(text for text, _ in cells)):
-            cells = _in_visual_order(cells, runs_leftwards(written), (columns + 1) // across - 1)
+            cells = _in_visual_order(
+                with_joining_forms(cells), runs_leftwards(written), (columns + 1) // across - 1
+            )
         first = row * columns + number % across * ((columns + 1) // across)
         for at, (text, place) in enumerate(cells[: rows * columns - first], first):
             cell = divmod(at, columns)
