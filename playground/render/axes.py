@@ -55,7 +55,10 @@ def bottom_ticks(axes: Axes, view: View, box: Box, theme: Theme, measurer: TextM
         place = Box(x - width / 2, box.bottom + TICK_LENGTH + LABEL_OFFSET, width, 0.8 * height)
         ticks.append(Tick(value, x, label, place))
     room = Box(box.left, box.bottom, box.width, bottom_axis_height(axes, theme))
-    return _without_crowded_labels(ticks, room, font.pixels / 2 if axes.ticks[0] is None else 1)
+    are_numbers = all(any(map(str.isdigit, tick.label)) for tick in ticks)  # close ones would read as one
+    is_long = any(len(tick.label) > 3 for tick in ticks)
+    needs_space = axes.ticks[0] is None or (are_numbers and is_long)
+    return _without_crowded_labels(ticks, room, font.pixels / 2 if needs_space else 1)
 
 
 def left_ticks(axes: Axes, view: View, box: Box, theme: Theme, measurer: TextMeasurer) -> list[Tick]:

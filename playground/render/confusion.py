@@ -24,7 +24,8 @@ def confusion_chart(heading: str, matrix: Array, titles: list[str]) -> Chart:
     across = tuple((float(at), title) for at, title in enumerate(told_apart(titles, max(3, 30 // count))))
     down = tuple((-float(at), title) for at, title in enumerate(told_apart(titles, 10)))
     view = View(-0.5, count - 0.5, 0.5 - count, 0.5)
-    texts = [[f"{cell:,}" for cell in line] for line in matrix.tolist()]
+    zero = "0" if count <= 4 else ""  # many zeros would hide the few mistakes
+    texts = [[f"{cell:,}" if cell else zero for cell in line] for line in matrix.tolist()]
     marks.append(Cells(np.zeros((count, count, 4), np.uint8), view, texts=texts, tint="ink"))
     counts = [("count", titles[j], titles[i], int(matrix[i, j])) for i, j in np.ndindex(matrix.shape)]
     return Chart(heading, tuple(marks), "predicted", "true", view, across, down, numbers=counts)

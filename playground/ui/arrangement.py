@@ -159,6 +159,7 @@ class Arrangement(QWidget):
             self._share,
             previews=self._workspace.interface.model_preview is not None and not lesson,
             all_settings=self._model.needs_room,
+            settings_height=self._model.compact_height / self._workspace.appearance.theme.scale,
             canvas=not self._workspace.hides("canvas"),
             lesson_needs_room=self._lesson is not None and self._lesson.needs_room,
         )

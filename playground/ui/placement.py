@@ -42,6 +42,7 @@ class Wanted(NamedTuple):
     stage_share: float | None = None  # of the width beside an inspector, if the user has dragged the divider
     previews: bool = False  # the model's panel may hold a picture of the model
     all_settings: bool = False  # the user has unfolded them
+    settings_height: float = 0  # what the model's panel needs to show its main settings without scrolling
     canvas: bool = True  # a lesson's page may do without it
     lesson_needs_room: bool = False  # so the model and results keep their side, if the window is wide enough
 
@@ -119,6 +120,8 @@ def _with_inspector(stage: Box, wanted: Wanted, tall: bool, beside: bool) -> dic
         elif model:
             is_stacked = results and wanted.models > 1 and side.width < TWO_PANELS
             height = 152 if is_stacked else _between(190, 0.32 * side.height, 290)
+            if not is_stacked:
+                height = max(height, min(wanted.settings_height, 0.38 * side.height))
             if wanted.all_settings and side.width >= TWO_PANELS:
                 height = max(height, 0.55 * side.height)
             top, side = _split_down(side, height)

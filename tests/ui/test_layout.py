@@ -160,3 +160,16 @@ def test_trouble_is_told_beside_the_data_and_not_over_it(user):
     user.rest()
     banner = user.find("banner")
     assert "learning rate" in banner.text() and not area(user, banner).intersects(area(user, user.canvas))
+
+
+def test_all_tabs_and_main_settings_fit_beside_an_inspector(open_window):
+    user = open_window(size=(1366, 768))
+    user.use("moons", "mlp", activation="typed", hidden=(3,), epochs=1)
+    user.rest()
+    user.page.drawer.open_page("graph")
+    user.rest()
+    tabs = user.page.drawer.tabs
+    assert tabs.sizeHint().width() <= tabs.width()
+    user.use("moons", "mlp", hidden=(3, 3, 3), epochs=1)
+    user.rest()
+    assert not user.find("settings").verticalScrollBar().isVisible()

@@ -117,12 +117,13 @@ class Toolbar(QWidget):
             workspace.take_tool(interface.tools[0].key)
 
     def eventFilter(self, part: QObject, event: QEvent) -> bool:
-        if (
-            event.type() == QEvent.Type.LayoutRequest
-            and self._part.minimumSizeHint().width() != self._part_width
-        ):
+        changes = QEvent.Type.LayoutRequest, QEvent.Type.ShowToParent, QEvent.Type.HideToParent
+        if event.type() in changes and self._wanted_width() != self._part_width:
             self._fit()
         return False
+
+    def _wanted_width(self) -> int:
+        return 0 if self._part.isHidden() else self._part.minimumSizeHint().width()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
@@ -133,7 +134,7 @@ class Toolbar(QWidget):
         self.setMinimumWidth(least)
         if isinstance(self._part, ClassBar):
             self._part.fit_within(self.width())
-        self._part_width = self._part.minimumSizeHint().width()
+        self._part_width = self._wanted_width()
         fits = least + self._part_width <= self.width()
         px = self._workspace.appearance.theme.px
         is_wide = self.width() >= px(NAMES_WIDTH)

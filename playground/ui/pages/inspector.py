@@ -163,7 +163,7 @@ class InspectorPage(ChartPage):
             result = compute(inspection)
             return result, [
                 TypesetFormula(
-                    name, tuple(formula_image(line, theme, 16, True, density) for line in lines.split("\n"))
+                    name, tuple(formula_image(line, theme, 16, False, density) for line in lines.split("\n"))
                 )
                 for name, lines in result.formulas.items()
             ]

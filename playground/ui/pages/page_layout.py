@@ -13,7 +13,8 @@ from playground.ui.panels.facts_view import FactsView
 from playground.ui.widgets import column, holder
 
 TALLEST = 1.35  # the height of a chart that has neighbours, for a width of 1
-SIDE_WIDTH, TWO_COLUMNS = 290, 470
+SIDE_WIDTH, TWO_COLUMNS, COLUMN_GAP = 290, 470, 16
+NUMBERS, MANY_NUMBERS = 0.3, 0.45  # the largest share of the height that the numbers get
 
 
 class ChartGrid(QWidget):
@@ -61,6 +62,7 @@ class PageLayout(QWidget):
         self._has_numbers = keeps_room
         self._controls = holder(column(*controls, spacing=4))
         self._numbers_height = 0  # it only grows, or changing numbers would shake the charts
+        self._is_crowded = False
         for part in (picture, self._controls, *([facts_view.area] if facts_view else [])):
             part.setParent(self)
         if facts_view is not None:
@@ -68,7 +70,7 @@ class PageLayout(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
-            self._numbers_height = 0
+            self._numbers_height, self._is_crowded = 0, False
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
             self._place()
         return super().event(event)
@@ -93,10 +95,15 @@ class PageLayout(QWidget):
             and width >= max(px(TWO_COLUMNS), least + px(190))
         ):
             split = max(width // 2, least)
-            top = height - max(self._controls_height(split), self._room_for_numbers(width - split - GAP))
+            # Numbers that would be cut off take some of the controls' width, and keep it.
+            self._is_crowded |= self._facts_view.height_at(width - split - COLUMN_GAP) > NUMBERS * height
+            if self._is_crowded:
+                split = max(width // 3, least, px(200))
+            rest = width - split - COLUMN_GAP
+            top = height - max(self._controls_height(split), self._room_for_numbers(rest))
             self._picture.setGeometry(0, 0, width, top - GAP)
             self._controls.setGeometry(0, top, split, self._controls_height(split))
-            self._facts_view.area.setGeometry(split + GAP, top, width - split - GAP, height - top)
+            self._facts_view.area.setGeometry(width - rest, top, rest, height - top)
         else:
             top = height - self._controls_height(width) - self._room_for_numbers(width) - 4
             self._picture.setGeometry(0, 0, width, top - GAP)
@@ -116,4 +123,6 @@ class PageLayout(QWidget):
     def _room_for_numbers(self, width: int) -> int:
         if self._facts_view is not None and self._has_numbers:
             self._numbers_height = max(self._numbers_height, self._facts_view.height_at(width) + 2)
-        return min(self._numbers_height, round(0.3 * self.height()))
+        return min(
+            self._numbers_height, round((MANY_NUMBERS if self._is_crowded else NUMBERS) * self.height())
+        )

@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 from typing import Any, cast
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from playground.ui.widgets import (
@@ -30,6 +31,7 @@ GROUPS = {
     "Code": "The model's rule, in Python",
 }
 FEW = 3  # if a lesson offers at most this many pages, they are shown without groups
+TAB_PADDING = 16  # pixels
 CODE = CustomTab("code", "Code", "playground.ui.pages.code.CodePage", group="Code")
 
 
@@ -213,6 +215,22 @@ class Drawer(Card):
         self.groups.setVisible(not few)
         self.tabs.setVisible(few or (self.is_open and (sum(tabs) > 1 or shown.key == THIS_STEP)))
         self.buttons.setVisible(self.is_open)
+        self._fit_tabs()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_tabs()
+
+    def _fit_tabs(self) -> None:
+        """Tabs that would need scroll arrows get smaller text and less padding."""
+        bar = self.tabs
+        titles = [bar.tabText(at) for at in range(bar.count()) if bar.isTabVisible(at)]
+        needed = sum(self.fontMetrics().horizontalAdvance(title) + TAB_PADDING for title in titles)
+        is_crowded = self.is_open and needed > self.width() - TAB_PADDING
+        if is_crowded != bool(bar.property("crowded")):
+            bar.setProperty("crowded", is_crowded)
+            bar.style().unpolish(bar)
+            bar.style().polish(bar)
+            bar.setIconSize(bar.iconSize())
 
     def _open_with(self, key: str, start: bool, options: dict[str, Any]) -> None:
         self.open_page(key)

@@ -20,6 +20,8 @@ from playground.ui.workspace import Workspace
 from playground.workbench import model_edits
 from playground.workbench.registry import workbench_of
 
+MARGIN = 10
+ROOMY = 18  # lines of text; a taller panel also shows its heading and the summary
 LEAST_PREVIEW = 7  # lines of text; in less room, the picture of the model is left out
 
 
@@ -57,7 +59,7 @@ class ModelPanel(Card):
         self._settings = scrolling(self._form, "settings")
         self._form.installEventFilter(self)
         parts = self._header, self._choosing, self._summary, self._own_start, self._settings
-        self._column = column(*parts, margin=10)
+        self._column = column(*parts, margin=MARGIN)
         self.setLayout(self._column)
         self._preview: InspectorPage | None = None  # built when it is first shown
         self._may_preview = self._can_preview = False
@@ -74,6 +76,12 @@ class ModelPanel(Card):
         """Whether the user has asked for all the settings."""
         return self._form.more.isChecked()
 
+    @property
+    def compact_height(self) -> int:
+        """The height that shows the picker and the settings, and nothing else."""
+        needed = self._choosing.sizeHint().height() + self._form.sizeHint().height() + 4
+        return min(needed + 2 * MARGIN + self._column.spacing(), ROOMY * self.fontMetrics().height())
+
     def allow_preview(self, allowed: bool) -> None:
         self._may_preview = allowed
         self._fit_preview()
@@ -87,7 +95,7 @@ class ModelPanel(Card):
         """Show the panel under a lesson's text: without its own card, and only as tall as its controls."""
         self._embedded = embedded
         set_role(self, "section" if embedded else "card")
-        self._column.setContentsMargins(*((0, 8, 0, 0) if embedded else (10,) * 4))
+        self._column.setContentsMargins(*((0, 8, 0, 0) if embedded else (MARGIN,) * 4))
         vertical = QSizePolicy.Policy.Fixed if embedded else QSizePolicy.Policy.Preferred
         self.setSizePolicy(QSizePolicy.Policy.Preferred, vertical)
         self._fit_to_height()
@@ -97,6 +105,8 @@ class ModelPanel(Card):
             self._fit_to_height()
         elif event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
             self._fit_preview()
+            if event.type() == QEvent.Type.LayoutRequest:
+                self.room_changed.emit()
         return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -108,7 +118,7 @@ class ModelPanel(Card):
         Compare is in the menu bar too.
         """
         line, embedded = self.fontMetrics().height(), self._embedded
-        roomy = self.height() > 17 * line and not embedded
+        roomy = self.height() > ROOMY * line and not embedded
         self._summary.setVisible(roomy)
         self._heading.setVisible(roomy)
         self._compare.setVisible(self._may_compare and (roomy or embedded))

@@ -122,8 +122,9 @@ def test_a_newcomer_who_rates_five_films_is_recommended_their_kind(key):
     action, romance = inspection.step.model.predict([("Me", "Ninth Fuse"), ("Me", "Letters by Tram")])
     assert action > romance + 1 or key == "rating-offsets"
     found = recommendations(inspection)
-    assert "Me, from 5 ratings" in found.facts[0].name
-    assert [fact.name for fact in found.facts[2:10:2]] == ["No. 2", "No. 3", "No. 4", "No. 5"]
+    assert "Me, from 5 ratings" in found.charts[0].title
+    best = inspection.step.model.recommend("Me", 5)
+    assert [(row[1], row[3]) for row in found.charts[0].numbers] == [(i, pytest.approx(r)) for i, r in best]
     assert len(blocks.sorted_matrix(inspection).charts) == 2
 
 

@@ -59,8 +59,8 @@ def test_a_newcomer_types_ratings_and_gets_recommendations(user):
         user.key(key)
     assert [rating(user, 5, column) for column in range(3)] == [5, 1.5, None]
     user.rest()
-    until(lambda: "Me <b>, from 2 ratings" in user.find("for_you_numbers").accessibleDescription())
-    assert "2 ratings Ninth Fuse" in user.find("for_you_numbers").accessibleDescription()
+    until(lambda: "Me <b>, from 2 ratings" in user.find("for_you_chart").accessibleDescription())
+    assert "Predicted ratings Ninth Fuse" in user.find("for_you_numbers").accessibleDescription()
     user.type("rating", "good")
     assert "not a number" in user.status and rating(user, 5, 2) is None
 

@@ -1,12 +1,15 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
+from algorithms.reinforcement.grid import Jump
 from playground.figures.results import RunSummary, results_chart
 from playground.workbench.painter import Curve
 from playground.workbenches.worlds.measures import START
-from playground.workbenches.worlds.pictures.layout import corridor
+from playground.workbenches.worlds.pictures.layout import cell_at, corridor
 from playground.workbenches.worlds.pictures.tables import low_numbers
-from playground.workbenches.worlds.pictures.world import goals_and_holes
+from playground.workbenches.worlds.pictures.world import goals_and_holes, jump_marks
 from playground.workbenches.worlds.workbench import WORKBENCH
 
 
@@ -35,3 +38,12 @@ def test_an_edit_is_marked_at_its_episode():
     run = RunSummary(np.zeros((0, 5)), (900,), None, (curve,), (30,))
     chart, _ = results_chart(WORKBENCH.sample_scene(), 0, [run], False, False)
     assert chart.marks[0].xy[:2, 0].tolist() == [30, 30]
+
+
+@pytest.mark.parametrize("target", [(0, 0), (0, 2), (2, 0), (2, 4), (4, 2), (4, 3), (1, 2), (2, 3)])
+def test_a_jump_runs_between_the_cells_and_ends_in_its_target(target):
+    world = WORKBENCH.sample_scene("jumps").world
+    path = jump_marks(world, (Jump((2, 2), target, 1.0),), 80)[0].xy[:5]
+    assert (cell_at(world, path[0]), cell_at(world, path[-1])) == ((2, 2), target)
+    for start, end in pairwise(path[1:4]):
+        assert ((start == end) & (start % 1 == 0)).any()

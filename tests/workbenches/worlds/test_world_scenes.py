@@ -55,10 +55,10 @@ def test_a_saved_scene_trains_the_same_agent():
 @pytest.mark.parametrize(
     ("data", "place"),
     [
-        ({"rows": ["S . 1", ". ."]}, "Row 1"),
-        ({"rows": ["S x 1"]}, "row 0, column 1"),
-        ({"rows": ["S # 1"], "jumps": [{"from": [0, 0], "to": [0, 1]}]}, "a wall, at row 0, column 1"),
-        ({"rows": ["S . 1"], "policy": ["> ? ."]}, "row 0, column 1"),
+        ({"rows": ["S . 1", ". ."]}, "Row 2"),
+        ({"rows": ["S x 1"]}, "row 1, column 2"),
+        ({"rows": ["S # 1"], "jumps": [{"from": [0, 0], "to": [0, 1]}]}, r"a wall, at \[0, 1]"),
+        ({"rows": ["S . 1"], "policy": ["> ? ."]}, "row 1, column 2"),
         ({"rows": ["S . 1"], "policy": ["> >"]}, "1 rows? of 3 cells"),
         ({"rows": ["S . 1"], "steered": "up"}, "steered"),
     ],

@@ -128,7 +128,7 @@ def test_the_pages_show_an_estimate_and_take_typed_rows(open_window):
     )
     user.page.drawer.open_page("rows")
     user.find("world_text").setPlainText("S . 1\n. .")
-    assert "Row 1" in user.find("world_text_message").text() and user.scene.world.width == 4
+    assert "Row 2" in user.find("world_text_message").text() and user.scene.world.width == 4
     user.find("world_text").setPlainText("S . 1\n. . #")
     assert user.scene.world.rows == ("S . 1", ". . #")
 

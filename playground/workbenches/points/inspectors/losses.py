@@ -27,8 +27,15 @@ TINTS: dict[str, Tint] = {
     "absolute": 2,
     "typed": "warning",
 }
+OWN_LOSSES = {
+    "perceptron": "perceptron",
+    "svm": "hinge",
+    "svm-gd": "hinge",
+    "logistic": "log",
+    "least-squares": "squared",
+}
 MOST_PLOTTED = 200
-REACHES = (3.0, 5.0, 10.0)  # of the horizontal axis
+REACHES = (3.0, 5.0, 7.0, 10.0)  # of the horizontal axis
 TOP = 4.2
 
 
@@ -61,7 +68,8 @@ def _of_margins(inspection: PointsInspection, rows: Array, typed: Formula | None
         facts.append(fact(f"beyond ±{reach:g}, drawn at the edge", beyond))
     facts.append(remark("A point left of 0 is a mistake. Point at one to find it on the canvas."))
     curves, points = Losses(along, losses_at(along)), Losses(margins, losses_at(margins))
-    return _result(inspection, rows, curves, points, "margin y·f(x)", TOP, facts)
+    in_use = "typed" if typed else OWN_LOSSES.get(inspection.learner.key, "")
+    return _result(inspection, rows, curves, points, "margin y·f(x)", TOP, facts, in_use)
 
 
 def _of_errors(inspection: PointsInspection, rows: Array, typed: Formula | None) -> InspectorResult:
@@ -95,7 +103,7 @@ def _result(
     axis: str,
     top: float,
     facts: list[Fact],
-    in_use: str = "typed",
+    in_use: str,
 ) -> InspectorResult:
     """The points are drawn on the loss that is `in_use`, or on every loss if that is not among them."""
     reach, dotted = curves.at.max(), [in_use] if in_use in points.losses else list(points.losses)

@@ -126,10 +126,16 @@ class VarianceReport:
             Label(at + 1, ceiling, "▲", anchor=(0.5, 0))
             for at in np.flatnonzero(tops[:, -1] > ceiling).tolist()
         ]
-        view = View(0.4, len(parts) + 0.6, 0, float(ceiling))
+        margin = 0.6 if len(parts) > 1 else 1.2  # a single bar would fill the chart
+        view = View(1 - margin, len(parts) + margin, 0, float(ceiling))
         ticks = numbered_ticks(len(parts)) if len(parts) > 1 else ()
         return Chart(
-            "", tuple(marks), "model" if len(parts) > 1 else "", "%" if unit > 1 else "", view, ticks
+            "Parts of the error" if len(names) > 1 else "How much the fits vary",
+            tuple(marks),
+            "model" if len(parts) > 1 else "",
+            "%" if unit > 1 else "",
+            view,
+            ticks,
         )
 
 

@@ -74,13 +74,14 @@ class PointTable(QAbstractTableModel):
         if column == CLASS:
             return "" if label < 0 else self._scene.class_names[label]
         if (cell := self._cell_column(column)) is None:
-            return field_text(points.xy[row, column])
+            value = float(points.xy[row, column])
+            return field_text(value if role == Role.EditRole or abs(value) < 0.01 else round(value, 4))
         value = float(points.cells[row, cell[0]])
         return field_text(value) if cell[1].kind == "number" and value == value else cell[1].text(value)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         row, column = index.row(), index.column()
-        if role == Role.EditRole and value == self.data(index):
+        if role == Role.EditRole and value == self.data(index, role):
             return False  # otherwise opening a cell would round its number to the digits shown
 
         def edit(scene: PointsScene) -> PointsScene:

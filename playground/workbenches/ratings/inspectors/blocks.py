@@ -8,6 +8,7 @@ from algorithms.core.arrays import Array
 from algorithms.recommenders.arranging import has_tastes, taste_order, two_factors
 from algorithms.recommenders.data import Ratings
 from algorithms.recommenders.model import Recommender, largest_first
+from playground.render.facts import remark
 from playground.render.marks import Cells, Chart, NumberRow
 from playground.render.view import View
 from playground.workbench.commands import Command
@@ -46,7 +47,10 @@ def sorted_matrix(inspection: Inspection[RatingsScene]) -> InspectorResult:
         return Chart(title, (cells,), view=WHOLE, bare=True, numbers=numbers)
 
     given = chart(f"Given{part}", matrix.train.at(users[:, None], items))
-    return InspectorResult((given, chart("Predicted", model.block(users, items))))
+    return InspectorResult(
+        (given, chart("Predicted", model.block(users, items))),
+        (remark("Rows are users, and columns are items. Orange is a high rating, and blue a low one."),),
+    )
 
 
 def _most_rated(line: Array, counts: Array) -> Array:

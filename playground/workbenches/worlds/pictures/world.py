@@ -103,13 +103,13 @@ def _jump_paths(sources: Array, targets: Array) -> Array:
 
     It leaves its cell sideways, runs to the top edge of its target, and enters that at a corner.
     """
-    across, _ = (targets - sources).T
+    across = targets[:, 0] - sources[:, 0]
     way = np.where(across < 0, -1.0, 1.0)
     entry = np.where(across == 0, way, -way)  # the side of the target that it comes from
     (x, y), (to_x, to_y) = sources.T, targets.T
     corners = [
-        (x + 0.1 * way, y + 0.2),
-        (x + 0.5 * way, y + 0.2),
+        (x + 0.1 * way, y + 0.15),
+        (x + 0.5 * way, y + 0.15),
         (x + 0.5 * way, to_y + 0.5),
         (to_x + 0.5 * entry, to_y + 0.5),
         (to_x + 0.26 * entry, to_y + 0.26),

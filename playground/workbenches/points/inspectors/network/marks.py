@@ -1,5 +1,7 @@
 """Drawing the parts of a network's diagram."""
 
+from itertools import accumulate, pairwise
+
 import numpy as np
 
 from algorithms.core.arrays import Array
@@ -12,14 +14,18 @@ from playground.workbenches.points.inspectors.network.layout import Layout
 
 WEIGHT_CLASSES = 5  # edges come in this many widths
 SIGNS = {"above 0": ABOVE_ZERO, "below 0": BELOW_ZERO}  # in print, the second is dashed
-MOST_EDGES = 400  # only the strongest are drawn, because more would be unreadable
+# In all, and between two layers. Only the strongest are drawn, because more would be a tangle.
+MOST_EDGES, MOST_IN_A_LAYER = 400, 80
 
 
 def edge_marks(layout: Layout, values: Array, full_size: float) -> list[Mark]:
     """Draw the edges. The colour shows the sign, and the width shows the size."""
     strengths = np.minimum(np.abs(np.nan_to_num(values)) / (full_size or 1.0), 1)
     levels = np.ceil(strengths * WEIGHT_CLASSES).astype(int)
-    levels[np.argsort(-strengths, kind="stable")[MOST_EDGES:]] = -1
+    counts = [len(before) * len(after) for before, after in pairwise(layout.shown)]
+    most = min(MOST_IN_A_LAYER, MOST_EDGES // len(counts))
+    for first, last in pairwise(accumulate(counts, initial=0)):
+        levels[first + np.argsort(-strengths[first:last], kind="stable")[most:]] = -1
     widest = 4.0 if len(values) < 60 else 2.4
     # These draw nothing. They keep the legend the same while edges change their sign.
     marks: list[Mark] = [Line(np.full((2, 2), np.nan), tint, name=name) for name, tint in SIGNS.items()]
