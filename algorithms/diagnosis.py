@@ -15,6 +15,7 @@ UNEQUAL = 1000.0  # a ratio of two inputs' standard deviations that is worth a n
 
 def scale_fault(X: Array, subject: str = "An input") -> str:
     """A clause that names the worst-scaled column of X, or "" if all are of ordinary size."""
+    X = np.asfortranarray(X)  # sums down the columns are then many times quicker
     size, spread = np.sqrt((X * X).mean(axis=0)), X.std(axis=0)
     varies = spread > 1e-13 * size
     if size.max() > LARGE:
@@ -30,8 +31,9 @@ def unequal_scales_note(X: Array, penalised: bool) -> str:
     """A note for a fit that reached its minimum, but whose weights are hard to read because the inputs have
     very different scales.
     """
+    X = np.asfortranarray(X)
     spread = X.std(axis=0)
-    spread = spread[spread > 1e-13 * np.abs(X).max(axis=0)]
+    spread = spread[spread > 1e-13 * np.maximum(X.max(axis=0), -X.min(axis=0))]
     if not len(spread) or spread.max() < UNEQUAL * spread.min():
         return ""
     effect = "the penalty treats them unequally" if penalised else "their weights cannot be compared"

@@ -102,7 +102,10 @@ class FeatureSettings(TabularLearner):
         n, d = X.shape
         if self.features == "typed":
             return self._typed_map(X)
-        low, high = (X.min(axis=0), X.max(axis=0)) if span is None else np.outer(span, np.ones(d))
+        if self.features == "rbf" and span is None:
+            low, high = X.min(axis=0), X.max(axis=0)
+        else:
+            low, high = np.outer(span or (0, 1), np.ones(d))
         count = _term_count(self.features, self.degree, d)
         if self.features != "none" and (count > MAX_TERMS or count * n > MAX_ENTRIES):
             many = f"{count:,}" if count < 10**9 else "Billions of"
@@ -110,7 +113,7 @@ class FeatureSettings(TabularLearner):
             raise ValueError(f"{many} features of {n:,} points are too many. Lower the degree{fewer}.")
         if self.features == "poly" and n and np.abs(X).max() > 1e140 ** (1 / self.degree):
             raise ValueError("These powers of the inputs overflow. Standardise, or lower the degree.")
-        known = self.all_terms(d)
+        known = self.all_terms(d) if self.omit else []
         for term in self.omit:
             if term not in known and self.features != "rbf":
                 raise ValueError(f"omit names {term!r}, which is not a term. {suggestion(term, known)}")
@@ -157,14 +160,16 @@ class FeatureMap:
     def check(self, X: Array) -> None:
         """Raise a ValueError if a typed feature has no usable value at one of these points."""
 
-    def design(self, X: Array) -> Array:
-        """Φ, (n, p + 1): the features and a 1. It is built in chunks, to limit memory and allow
-        interrupts.
+    def design(self, X: Array, by_column: bool = False) -> Array:
+        """Φ, (n, p + 1): the features and a 1. It is built in chunks, to limit memory and allow interrupts.
+
+        Stored `by_column`, it is quicker to use as a whole, and slower to draw batches from.
         """
-        design, size = np.empty((len(X), len(self.terms) + 1)), rows_for(len(self.terms))
+        design = np.empty((len(X), len(self.terms) + 1), order="F" if by_column else "C")
+        design[:, -1], size = 1, rows_for(len(self.terms))
         for first in range(0, len(X), size):
             checkpoint()
-            design[first : first + size] = with_ones(self(X[first : first + size]))
+            design[first : first + size, :-1] = self(X[first : first + size])
         return design
 
     @cached_property
@@ -219,6 +224,8 @@ class FeatureMap:
         d = len(self.low)
         if self.kind == "rbf":
             return [f"bump {number + 1}" for number in range(_term_count("rbf", self.degree, d))]
+        if self.is_plain:
+            return [f"x{axis + 1}" for axis in range(d)]
         names = [
             "*".join(f"x{a + 1}" + (f"^{m.count(a)}" if m.count(a) > 1 else "") for a in sorted(set(m)))
             for m in self._monomials

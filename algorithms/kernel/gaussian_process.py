@@ -15,8 +15,10 @@ from algorithms.core.interruption import checkpoint
 from algorithms.core.learner import FastForm
 from algorithms.core.model import Model
 from algorithms.core.settings import setting
+from algorithms.core.skipping import numbers_to_show
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
 from algorithms.core.tabular import TabularLearner
+from algorithms.kernel.kernels import exponents_to
 
 
 def gp_posterior(
@@ -36,8 +38,7 @@ def gp_posterior(
 
 def rbf(A: Array, B: Array, length_scale: float, signal: float) -> Array:
     """The prior covariance of the curve's values at every a and b. Nearby inputs have similar values."""
-    exponents = squared_distances(A, B) * (-0.5 / length_scale**2)
-    return signal**2 * np.exp(np.maximum(exponents, -100.0))  # smaller numbers only slow the processor
+    return signal**2 * np.exp(squared_distances(A, B) * (-0.5 / length_scale**2))
 
 
 MAX_POINTS = 2_000
@@ -75,13 +76,15 @@ class Process(Model):
     @classmethod
     def fitted(cls, data: Data, length_scale: float, signal: float, noise: float, seed: int) -> "Process":
         L = np.zeros((data.n, data.n))
+        prior = cls(data.context, data, length_scale, signal, noise, seed, L, np.zeros(0), 0)
         for first in range(0, data.n, ROWS_AT_ONCE):  # Cholesky's method, in parts that can be interrupted
             checkpoint()
-            new, old = slice(first, first + ROWS_AT_ONCE), slice(first)
-            L[new, old] = _solve(L[old, old], rbf(data.X[old], data.X[new], length_scale, signal)).T
-            own = rbf(data.X[new], data.X[new], length_scale, signal) - L[new, old] @ L[new, old].T
-            L[new, new] = np.linalg.cholesky(own + noise**2 * np.eye(len(own)))
-        return cls(data.context, data, length_scale, signal, noise, seed, L, _solve(L, data.y), data.n)
+            new, size = slice(first, first + ROWS_AT_ONCE), min(ROWS_AT_ONCE, data.n - first)
+            left = prior._covariances(data.X[first:], data.X[new])
+            left -= L[first:, :first] @ L[new, :first].T
+            L[new, new] = own = np.linalg.cholesky(left[:size] + noise**2 * np.eye(size))
+            L[first + size :, new] = _solve(own, left[size:].T).T
+        return replace(prior, surprises=_solve(L, data.y), seen=data.n)
 
     @property
     def rows_at_once(self) -> int:
@@ -97,7 +100,15 @@ class Process(Model):
         return _solve(self._factor, self.surprises[: self.seen], transposed=True)
 
     def _kernel_to_points(self, Z: Array) -> Array:
-        return rbf(Z, self.data.X[: self.seen], self.length_scale, self.signal)
+        return self._covariances(Z, self.data.X[: self.seen])
+
+    def _covariances(self, A: Array, B: Array) -> Array:
+        """The same as `rbf`. With very little noise, C⁻¹ magnifies every rounding error."""
+        values = exponents_to(B, 0.5 / self.length_scale**2, self.noise < 0.01 * self.signal)(A)
+        np.maximum(values, -100.0, out=values)  # smaller numbers only slow the processor
+        np.exp(values, out=values)
+        values *= self.signal**2
+        return values
 
     def outputs(self, Z: Array) -> Array:
         return np.asarray(self._kernel_to_points(Z) @ self._weights)[:, None]
@@ -181,8 +192,14 @@ class GaussianProcess(TabularLearner):
     scales_target = True
     rule = (gp_posterior, rbf)
     fast_form = FastForm(
-        runs=(Process.fitted, Process.outputs, Process.log_evidence, Process.predictive_spread),
-        replaces=(gp_posterior,),
+        runs=(
+            Process.fitted,
+            Process._covariances,
+            Process.outputs,
+            Process.log_evidence,
+            Process.predictive_spread,
+        ),
+        replaces=(gp_posterior, rbf),
         reason="It factorises C once. The factor's first rows give the posterior after the first points.",
     )
 
@@ -203,9 +220,9 @@ class GaussianProcess(TabularLearner):
             )
         noise = max(self.noise, LEAST_NOISE * self.signal)
         finished = Process.fitted(data, self.length_scale, self.signal, noise, self.seed)
-        for seen in range(data.n + 1):
+        for skipped, seen in numbers_to_show(data.n):
             model = replace(finished, seen=seen)
-            yield Step(model, partial(_measure, model), partial(_explanation, model))
+            yield Step(model, partial(_measure, model), partial(_explanation, model), skipped=skipped)
         return Outcome(
             "converged",
             "The posterior includes every point." if data.n else "This is the prior. Add a point.",

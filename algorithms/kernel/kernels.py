@@ -15,17 +15,17 @@ POINTS_AT_ONCE = 512
 FEW_INPUTS = 4
 
 
-def exponents_to(B: Array, gamma: float) -> Callable[[Array], Array]:
+def exponents_to(B: Array, gamma: float, every_digit: bool = False) -> Callable[[Array], Array]:
     """The function A → −γ ‖a − b‖² for every a and b: (n, d) → (n, m).
 
     It is one matrix product, by ‖a − b‖² = ‖a‖² − 2 a·b + ‖b‖². If that could cost more than three digits,
-    because B is many times wider than the kernel, it subtracts the points instead.
+    because B is many times wider than the kernel, or if `every_digit` is needed, it subtracts the points.
     """
     table = np.ones((B.shape[1] + 2, len(B)))
     middle = table[0] @ B / max(len(B), 1)
     centred = np.subtract(B.T, middle[:, None], out=table[:-2])
     table[-1] = np.einsum("ij,ij->j", centred, centred)
-    if not gamma * table[-1].max(initial=0) < 500:
+    if every_digit or not gamma * table[-1].max(initial=0) < 500:
         by_column = np.asfortranarray(B)
         return lambda A: -gamma * squared_distances(A, by_column)
     table[:-2] *= 2 * gamma

@@ -1,5 +1,6 @@
 """Kernel regression: a separate fit at each place, in which near points count most."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -15,6 +16,7 @@ from algorithms.core.model import Blank, Model
 from algorithms.core.settings import setting
 from algorithms.core.step import Explanation, Outcome, Step, Steps
 from algorithms.core.tabular import TabularLearner
+from algorithms.kernel.kernels import exponents_to
 
 
 @editable()
@@ -62,20 +64,22 @@ class LocalFits(Model):
     focus: Array | None = None  # the inputs, in the user's units, at which this step shows the fit
 
     @property
-    def rows_at_once(self) -> int:
-        return rows_for((self.data.n + self.data.d) * (self.data.d if self.degree else 1))
+    def _places_at_once(self) -> int:
+        return rows_for(2 * (self.data.n + self.data.d) * (self.data.d if self.degree else 1))
+
+    def _running_rule(self) -> AbstractContextManager[None]:
+        return running(None) if self.learner is None else self.learner.running_user_code()
 
     def _fit_at(self, Z: Array, without: Array | None = None) -> tuple[Array, Array, Array]:
         """The weights (m, n), the predictions (m,) and the slopes (m, d). `without` omits a row at each."""
-        with running(None) if self.learner is None else self.learner.running_user_code():
-            return self._apply_rule(Z, without)
-
-    def _apply_rule(self, Z: Array, without: Array | None) -> tuple[Array, Array, Array]:
-        X, y = self.data.X, self.data.y
-        distances = squared_distances(Z, X)
+        distances = squared_distances(Z, self.data.X)
         if without is not None:
             distances[np.arange(len(Z)), without] = np.inf
-        weights = kernel_weights(distances, self.bandwidth)
+        with self._running_rule():
+            return self._apply_rule(Z, distances)
+
+    def _apply_rule(self, Z: Array, distances: Array) -> tuple[Array, Array, Array]:
+        X, y, weights = self.data.X, self.data.y, kernel_weights(distances, self.bandwidth)
         if not self.degree:
             return weights, weighted_mean(weights, y[:, None])[:, 0], np.zeros_like(Z)
         X, Z = X - X[0], Z - X[0]  # so that a constant input is exactly 0
@@ -85,7 +89,17 @@ class LocalFits(Model):
         return weights, means[:, -1] + ((Z - means[:, :-1]) * slopes).sum(axis=1), slopes
 
     def outputs(self, Z: Array) -> Array:
-        return self._fit_at(Z)[1][:, None] if len(Z) else np.zeros((0, 1))
+        gamma = 0.5 / self.bandwidth**2
+        # Rounding could give the user's code a squared distance just below 0.
+        exponents = exponents_to(self.data.X, gamma, every_digit=self.learner is not None)
+
+        def heights(places: Array) -> Array:
+            distances = exponents(places)
+            distances /= -gamma
+            return self._apply_rule(places, distances)[1][:, None]
+
+        with self._running_rule():
+            return in_chunks(heights, Z, self._places_at_once) if len(Z) else np.zeros((0, 1))
 
     def local_fit(self, place: Array) -> tuple[Array, Array, float, Array]:
         with np.errstate(all="ignore"):
@@ -94,7 +108,9 @@ class LocalFits(Model):
 
     def leave_one_out(self, rows: Array) -> float:
         """The mean squared error on these rows, when each is predicted from all the other points."""
-        predicted = in_chunks(lambda some: self._fit_at(self.data.X[some], some)[1], rows, self.rows_at_once)
+        predicted = in_chunks(
+            lambda some: self._fit_at(self.data.X[some], some)[1], rows, self._places_at_once
+        )
         return float(np.mean((predicted - self.data.y[rows]) ** 2))
 
     def profiles(self) -> list[Profile]:

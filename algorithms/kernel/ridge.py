@@ -9,13 +9,17 @@ import numpy as np
 from algorithms.core.arrays import Array, in_chunks, rows_for
 from algorithms.core.caching import cached_property
 from algorithms.core.data import Data
-from algorithms.core.editable import editable
+from algorithms.core.editable import editable, runs_user_code
+from algorithms.core.interruption import checkpoint
+from algorithms.core.learner import FastForm
 from algorithms.core.model import Model
 from algorithms.core.settings import setting
+from algorithms.core.skipping import numbers_to_show
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
 from algorithms.core.tabular import TabularLearner
 from algorithms.kernel.kernels import Kernel
 from algorithms.kernel.settings import KernelSettings
+from algorithms.linear.newton_system import conjugate_gradient
 
 
 @editable(returns=lambda y: y)
@@ -32,6 +36,30 @@ def kernel_ridge(K: Array, y: Array, l2: float) -> Array:
 
 
 MAX_POINTS = 2_000
+LEAST_QUICK_PENALTY = 0.001
+ROWS_AT_ONCE = 64
+
+
+def by_conjugate_gradient(kernel: Kernel, X: Array, y: Array, l2: float) -> Array:
+    """The same α for the RBF kernel, from products of K with vectors. Only the lower half of K is computed.
+
+    The condition number of K + nλI is at most 1 + 1/λ, so few products are needed unless λ is tiny.
+    """
+    n, size, strips = len(y), np.abs(y).max() or 1.0, {}
+    for first in range(0, n, ROWS_AT_ONCE):
+        checkpoint()
+        strips[first] = kernel.to(X[first : first + ROWS_AT_ONCE])(X[first:])
+
+    def times(v: Array) -> Array:
+        checkpoint()
+        product = n * l2 * v
+        for first, strip in strips.items():
+            end = first + ROWS_AT_ONCE
+            product[first:] += strip.dot(v[first:end])
+            product[first:end] += v[end:].dot(strip[ROWS_AT_ONCE:])
+        return product
+
+    return np.asarray(size * conjugate_gradient(times, np.ones(n), -y / size, 1e-14))
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +127,11 @@ class KernelRidge(KernelSettings, TabularLearner):
     main_settings = ("kernel", "kernel_formula", "gamma", "degree", "l2")
     scales_target = True
     rule = (kernel_ridge,)
+    fast_form = FastForm(
+        runs=(by_conjugate_gradient, conjugate_gradient),
+        replaces=(kernel_ridge,),
+        reason="It solves the same equations with a few dozen products of K and a vector.",
+    )
 
     l2: float = setting(
         0.01,
@@ -110,6 +143,9 @@ class KernelRidge(KernelSettings, TabularLearner):
         log=True,
     )
 
+    def fast_form_in_use(self) -> FastForm | None:
+        return self.fast_form if self.kernel == "rbf" and self.l2 >= LEAST_QUICK_PENALTY else None
+
     def steps(self, data: Data, start: Step | None) -> Steps:
         if data.n > MAX_POINTS:
             raise ValueError(
@@ -119,14 +155,20 @@ class KernelRidge(KernelSettings, TabularLearner):
         order = data.X[:, 0].argsort(kind="stable")
         empty = BumpSum(data.context, data, kernel, self._solve(kernel, data), order, 0)
         note = self.kernel_note(data.X)
-        for added in range(data.n + 1):
+        for skipped, added in numbers_to_show(data.n):
             model = replace(empty, added=added)
             yield Step(
-                model, partial(model.measure, self.l2), partial(_explanation, model, self.l2), note=note
+                model,
+                partial(model.measure, self.l2),
+                partial(_explanation, model, self.l2),
+                note=note,
+                skipped=skipped,
             )
         return Outcome("converged", "The curve is the sum of all the bumps.")
 
     def _solve(self, kernel: Kernel, data: Data) -> Array:
+        if self.fast_form_in_use() and not runs_user_code():
+            return by_conjugate_gradient(kernel, data.X, data.y, self.l2)
         K = in_chunks(lambda rows: kernel(rows, data.X), data.X, rows_for(data.n * data.d))
         if not np.abs(K).max() < 1e250:
             raise ValueError("The kernel overflows on these inputs. Standardise, or lower the degree.")

@@ -13,7 +13,8 @@ from algorithms.core.interruption import checkpoint
 
 FEWEST_TO_SHRINK = 1_000  # points
 ROUNDS = (450, 300, 300, 600)  # pairs; later rounds are as long as the last
-ROUND_BYTES = 4_000_000
+ROUND_BYTES = 32_000_000
+FIRST_ROUND_BYTES = 2_000_000  # the first pairs seldom repeat a point, and a small cache is quicker to fill
 
 
 class Machine(NamedTuple):
@@ -102,13 +103,28 @@ def optimise_pairs(
 
     At the optimum no β that can rise has a larger residual than one that can fall.
     """
-    signs, _, _, _, rows, dual, pair, moved, violation, updates = machine
+    signs, _, _, _, rows, dual, _, _, _, updates = machine
     beta, rising, falling = machine.beta.copy(), machine.rising.copy(), machine.falling.copy()
-    # Single numbers are quicker to read from lists, and NumPy is quicker with a 0-d array than a float.
-    points, own, selves = (each[rows].tolist() for each in (np.arange(len(signs)), beta, diagonal))
-    high, low = np.maximum(0, C * signs[rows]).tolist(), np.minimum(0, C * signs[rows]).tolist()
-    halves, scalar, work = diagonal[rows] / 2, np.zeros(()), np.empty(len(points))
-    cached = lru_cache(maxsize=ROUND_BYTES // (16 * len(points)))
+    high, low = np.maximum(0, C * signs[rows]), np.minimum(0, C * signs[rows])
+    halves, work, earlier_falling = diagonal[rows] / 2, np.empty(len(high)), np.empty(len(high))
+    # Single numbers are quicker to use through memory views, and NumPy prefers a 0-d array to a float.
+    betas, rises, falls, earlier_falls, changes, highs, lows, selves, points = (
+        each.data
+        for each in (
+            beta,
+            rising,
+            falling,
+            earlier_falling,
+            work,
+            high,
+            low,
+            diagonal,
+            np.arange(len(signs))[rows],
+        )
+    )
+    scalar, floor = (scalars := np.zeros(1)).reshape(()), np.full(len(high), 5e-13)
+    scalar_view, is_first_round = scalars.data, not updates and until < inf
+    cached = lru_cache(maxsize=(FIRST_ROUND_BYTES if is_first_round else ROUND_BYTES) // (16 * len(points)))
 
     @cached
     def k(i: int) -> Array:
@@ -118,37 +134,42 @@ def optimise_pairs(
     def root_half_curvatures(i: int) -> Array:
         values: Array = halves - k(i)
         values += halves.item(i)
-        values[values < 5e-13] = 5e-13
-        return np.sqrt(values, values)
+        return np.sqrt(np.maximum(values, floor, out=values), values)
 
     def current() -> Machine:
-        arrays = beta.copy(), rising.copy(), falling.copy()
-        return Machine(signs, *arrays, rows, dual, pair, moved, violation, updates)
+        arrays, violation = (
+            (beta.copy(), rising.copy(), falling.copy()),
+            top_before - earlier_falls[earlier_falling.argmin()],
+        )
+        return Machine(signs, *arrays, rows, dual, (a, b), moved, violation, updates)
 
     add, subtract, multiply, divide, shown = np.add, np.subtract, np.multiply, np.divide, updates
     while updates < until:
         i = int(rising.argmax())
-        scalar[()] = top = rising.item(i)
-        if not (widest := top - falling.item(falling.argmin())) >= tolerance:
-            break
+        scalar_view[0] = top = rises[i]
         # Second-order choice: moving the pair (i, j) freely would gain gap² / (2 · curvature).
         j = int(divide(subtract(scalar, falling, work), root_half_curvatures(i), work).argmax())
-        k_i, bottom = k(i), falling.item(j)
-        curvature = max(selves[i] + selves[j] - 2.0 * k_i.item(j), 1e-12)
-        room_a, room_b = high[i] - own[i], own[j] - low[j]
-        scalar[()] = moved = min((top - bottom) / curvature, room_a, room_b)
+        bottom = falls[j]
+        if not ((gap := top - bottom) >= tolerance or top - falls[falling.argmin()] >= tolerance):
+            break
+        a, b, k_i = points[i], points[j], k(i)
+        if (curvature := selves[a] + selves[b] - 2.0 * k_i.item(j)) < 1e-12:
+            curvature = 1e-12
+        room_a, room_b, moved = highs[i] - betas[a], betas[b] - lows[j], gap / curvature
+        if room_a < moved or room_b < moved:
+            moved = min(room_a, room_b)
+        betas[a] = beta_a = highs[i] if moved == room_a else betas[a] + moved
+        betas[b] = beta_b = lows[j] if moved == room_b else betas[b] - moved
 
-        a, b = pair = points[i], points[j]
-        beta[a] = own[i] = beta_a = high[i] if moved == room_a else own[i] + moved
-        beta[b] = own[j] = beta_b = low[j] if moved == room_b else own[j] - moved
-        change = multiply(subtract(k(j), k_i, work), scalar, work)
-        at_i, at_j = top + change.item(i), bottom + change.item(j)
-        add(rising, change, rising)
-        add(falling, change, falling)
-        rising[i], falling[i] = at_i if beta_a < high[i] else -inf, at_i if beta_a > low[i] else inf
-        rising[j], falling[j] = at_j if beta_b < high[j] else -inf, at_j if beta_b > low[j] else inf
-        dual -= moved * (top - bottom - moved * curvature / 2)
-        violation, updates = widest, updates + 1
+        scalar_view[0] = moved
+        multiply(subtract(k(j), k_i, work), scalar, work)
+        add(rising, work, rising)
+        falling, earlier_falling = add(falling, work, earlier_falling), falling
+        falls, earlier_falls, at_i, at_j = earlier_falls, falls, top + changes[i], bottom + changes[j]
+        rises[i], falls[i] = at_i if beta_a < highs[i] else -inf, at_i if beta_a > lows[i] else inf
+        rises[j], falls[j] = at_j if beta_b < highs[j] else -inf, at_j if beta_b > lows[j] else inf
+        dual -= moved * (gap - moved * curvature / 2.0)
+        top_before, updates = top, updates + 1
         if updates >= unseen:
             shown = updates
             yield current()

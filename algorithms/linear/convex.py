@@ -1,5 +1,6 @@
 """The base of linear classifiers with a convex loss, whose default optimiser reaches the minimum."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
@@ -60,7 +61,10 @@ def starting_point(objective: LinearObjective, start: Step | None) -> tuple[Arra
     return theta, step_at(objective, theta, start.epoch, {"θ": theta})
 
 
-def step_at(objective: LinearObjective, theta: Array, epoch: int, facts: dict[str, Any]) -> Step:
+def step_at(
+    objective: LinearObjective, theta: Array, epoch: int, facts: dict[str, Any] | Callable[[], Explanation]
+) -> Step:
     model = objective.model(theta)
     measure = partial(objective.measure, model, theta)
-    return Step(model, measure, partial(Explanation, facts), epoch, surface=objective.value)
+    explain = facts if callable(facts) else partial(Explanation, facts)
+    return Step(model, measure, explain, epoch, surface=objective.value)

@@ -56,13 +56,14 @@ def minimise_hinge(
     """
     X, l2, l1 = objective.design, objective.penalty.l2, objective.penalty.l1
 
-    def J(at: Array) -> float:
-        penalty = l2 / 2 * np.vdot(at[:-1], at[:-1]) + l1 * abs(at[:-1]).sum()
-        return float(np.maximum(0, 1 - y * (X @ at)).mean() + penalty)
+    def J(at: Array, shortfalls: Array | None = None) -> float:
+        shortfalls = 1 - y * (X @ at) if shortfalls is None else shortfalls
+        penalty = l2 / 2 * np.vdot(at[:-1], at[:-1]) + (l1 and l1 * abs(at[:-1]).sum())
+        return float(np.maximum(0.0, shortfalls).sum() / len(y) + penalty)
 
     least = J(theta)
     for found in interior_point(X, y, coordinates):
-        if (value := J(found.theta)) < least:
+        if (value := J(found.theta, found.shortfalls)) < least:
             theta, least = found.theta, value
             if least == 0:  # every larger θ is a minimum too, so let the nearest point touch the margin
                 yield theta / max((y * (X @ theta)).min() - 1e-9, 1.0), 0.0
@@ -129,14 +130,14 @@ class HingeDescent(ConvexClassifier):
     )
 
     def objective(self, data: Data) -> LinearObjective:
-        features = self.feature_map(data.X)
+        features, batched = self.feature_map(data.X), is_first_order(self)
         if self.loss == "hinge":
             return HingeObjective(
-                data, features, losses.hinge, data.signs, self.l2, self.l1, gradient_rule=hinge_gradient
+                data, features, losses.hinge, data.signs, self.l2, self.l1, True, hinge_gradient, batched
             )
         loss = MarginLoss(read_formula(self.loss_formula, OF_MARGINS))
         objective = LinearObjective(
-            data, features, loss, data.signs, self.l2, self.l1, gradient_rule=loss.mean_gradient
+            data, features, loss, data.signs, self.l2, self.l1, True, loss.mean_gradient, batched
         )
         objective.check_start()
         return objective
@@ -161,8 +162,8 @@ class HingeDescent(ConvexClassifier):
         latest, epoch = [(own, 0.0) for own in starts], first.epoch
         for number, results in enumerate(zip_longest(*machines), 1):
             latest = [new or old for new, old in zip(results, latest, strict=True)]
-            before, theta = theta, np.hstack([own for own, _ in latest]).ravel()
-            if not np.array_equal(before, theta):  # only a round that improves θ is a step
+            before, theta = theta, np.concatenate([own for own, _ in latest], axis=1).ravel()
+            if (before != theta).any():  # only a round that improves θ is a step
                 gap, epoch = sum(gap for _, gap in latest), epoch + 1
                 facts = {"round": number, "θ before": before, "θ after": theta}
                 facts["length of the gradient" if is_typed else "duality gap"] = gap

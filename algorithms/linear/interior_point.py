@@ -1,6 +1,7 @@
 """An interior-point method for the hinge loss."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -20,59 +21,49 @@ def interior_point(X: Array, y: Array, coordinates: Coordinates) -> Iterator["Ro
 
     X: (n, d + 1), ending in 1s. y: (n, 1), ±1. theta: (d + 1, 1).
     """
-    theta, ones = np.zeros((X.shape[1], 1)), np.ones_like(y, float)
-    factors = np.array(
-        [ones / 2, ones / 2, FIRST_SURPLUS * ones, (FIRST_SURPLUS + 1) * ones]
-    )  # α, 1 − α, s and ξ
-    while True:
-        alpha, rest, s, xi = factors
-        softness, gap = s / alpha + xi / rest, _gap(factors)
-        system = NewtonSystem(coordinates, 1 / softness, _floor(softness, coordinates))
-        # The predictor aims at μ = 0. How far it gets decides the μ at which the corrector aims.
-        _, changes = _newton_step(system, X, y, theta, factors, 0.0, 0.0)
-        mu = gap / 2 * (_gap(factors + _longest_step(factors, changes) * changes) / gap) ** 3
-        aims = mu - changes[:2] * changes[2:]
-        jump, changes = _newton_step(system, X, y, theta, factors, *aims)
-        eta = 0.99 * _longest_step(factors, changes)
-        target, theta, factors = theta + jump, theta + eta * jump, factors + eta * changes
-        yield Round(theta, target, eta, _gap(factors))
+    theta, gap = np.zeros((X.shape[1], 1)), FIRST_SURPLUS + 0.5
+    alpha, rest, s, xi = (np.full(y.shape, at) for at in (0.5, 0.5, FIRST_SURPLUS, FIRST_SURPLUS + 1))
+    residuals = y
+    while True:  # `rest` is 1 − α, with digits of its own
+        curvature = 1.0 / (s / alpha + xi / rest)
+        # A very small damping term, because without an L2 penalty the minimum may not be unique.
+        damping = np.full(len(coordinates.lengths), 1e-15 * curvature.sum() / len(y))
+        system = NewtonSystem(coordinates, curvature, damping)
+        solve = partial(_newton_step, system, X, theta, y * alpha, y * curvature)
+
+        # The predictor aims at μ = 0. It multiplies α by 1 + a, s by −a, 1 − α by 1 − b, and ξ by b.
+        _, d_alpha = solve(residuals)
+        a, b = d_alpha / alpha, d_alpha / rest
+        eta = 1 / max(1, -a.min(), 1 + a.max(), b.max(), 1 - b.min())
+        miss_s, miss_xi = s * a * (1.0 + a), xi * b * (b - 1.0)
+        reached = (1 - eta) * gap - eta**2 * (np.vdot(alpha, miss_s) + np.vdot(rest, miss_xi)) / len(y)
+
+        # How far it gets decides the corrector's μ. The corrector also adds what the predictor missed.
+        mu = gap / 2 * (reached / gap) ** 3
+        aim_s, aim_xi = mu / alpha + miss_s, mu / rest + miss_xi
+        jump, d_alpha = solve(residuals + y * (aim_s - aim_xi))
+        a, b = d_alpha / alpha, d_alpha / rest
+        d_s, d_xi = aim_s - s * (1.0 + a), aim_xi + xi * (b - 1.0)
+        eta = 0.99 / max(1, -a.min(), b.max(), -(d_s / s).min(), -(d_xi / xi).min())  # no factor reaches 0
+
+        d_alpha *= eta
+        alpha, rest, s, xi = alpha + d_alpha, rest - d_alpha, s + eta * d_s, xi + eta * d_xi
+        gap = float(np.vdot(alpha, s) + np.vdot(rest, xi)) / len(y)
+        target, theta = theta + jump, theta + eta * jump
+        residuals = y - X.dot(theta)
+        yield Round(theta, y * residuals, target, gap)
 
 
 class Round(NamedTuple):
     theta: Array
+    shortfalls: Array  # 1 − y θ·x
     target: Array  # θ after a full step. Only this has weights of exactly 0 under an L1 penalty
-    eta: float
     gap: float  # about how far the objective is above its minimum
 
 
 def _newton_step(
-    system: NewtonSystem,
-    X: Array,
-    y: Array,
-    theta: Array,
-    factors: Array,
-    aim_s: Array | float,
-    aim_xi: Array | float,
+    system: NewtonSystem, X: Array, theta: Array, y_alpha: Array, y_curvature: Array, residuals: Array
 ) -> tuple[Array, Array]:
-    """The changes of θ and of the four factors that would make α s and (1 − α) ξ equal to their aims."""
-    alpha, rest, s, xi = factors
-    shortfall = 1 + aim_s / alpha - aim_xi / rest - y * (X @ theta)
-    g = system.coordinates.gradient(theta, -y * (alpha + shortfall * system.curvature))
-    jump = system.jump(theta, g)
-    d_alpha = (shortfall - y * (X @ jump)) * system.curvature
-    d_s, d_xi = (aim_s - s * d_alpha) / alpha - s, (aim_xi + xi * d_alpha) / rest - xi
-    return jump, np.array([d_alpha, -d_alpha, d_s, d_xi])
-
-
-def _longest_step(factors: Array, changes: Array) -> float:
-    """The largest share of these changes, up to 1, after which no factor is negative."""
-    return 1 / max(float((-changes / factors).max()), 1.0)
-
-
-def _gap(factors: Array) -> float:
-    return float(2 * (factors[:2] * factors[2:]).mean())
-
-
-def _floor(softness: Array, coordinates: Coordinates) -> Array:
-    """A very small damping term, because without an L2 penalty the minimum may not be unique."""
-    return np.full(len(coordinates.lengths), 1e-15 * np.mean(1 / softness))
+    """The changes of θ and α, given how far each score θ·x is below its aim."""
+    jump = system.jump(theta, system.coordinates.gradient(theta, -y_alpha - residuals * system.curvature))
+    return jump, (residuals - X.dot(jump)) * y_curvature

@@ -1,6 +1,5 @@
 """Logistic regression, by gradient descent or Newton's method."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
@@ -23,9 +22,9 @@ from algorithms.linear.convex import (
     starting_point,
     step_at,
 )
-from algorithms.linear.damped_newton import damped_newton, log_loss_jump
+from algorithms.linear.damped_newton import damped_newton, log_loss_fit, log_loss_jump
 from algorithms.linear.model import LinearModel, LinearObjective
-from algorithms.linear.newton import line_search, log_loss_hessian, newton, probabilities
+from algorithms.linear.newton import line_search, log_loss_hessian, newton, probabilities, remembered
 from algorithms.linear.newton_system import Coordinates
 
 
@@ -87,7 +86,7 @@ class Logistic(ConvexClassifier, WithCosts):
         loss, targets = (losses.log_loss, data.signs) if two else (losses.softmax_loss, data.targets)
         rule = logistic_gradient if two else softmax_gradient
         return LinearObjective(
-            data, self.feature_map(data.X), loss, targets, self.l2, self.l1, gradient_rule=rule
+            data, self.feature_map(data.X), loss, targets, self.l2, self.l1, True, rule, is_first_order(self)
         )
 
     def rule_in_use(self) -> Code:
@@ -95,7 +94,7 @@ class Logistic(ConvexClassifier, WithCosts):
             return super().rule_in_use()
         if self.optimizer == "newton":
             return logistic_gradient, softmax_gradient, newton, log_loss_hessian, line_search
-        return logistic_gradient, softmax_gradient, damped_newton, log_loss_jump, line_search
+        return logistic_gradient, softmax_gradient, damped_newton, log_loss_fit, log_loss_jump, line_search
 
     def fast_form_in_use(self) -> FastForm | None:
         reason = (
@@ -117,10 +116,16 @@ class Logistic(ConvexClassifier, WithCosts):
     def _damped_newton(self, objective: LinearObjective, start: Step | None) -> Steps:
         theta, first = starting_point(objective, start)
         yield first
-        coordinates, loss, epoch = Coordinates(objective), objective.value(theta), first.epoch
+        coordinates, fit_at = Coordinates(objective), remembered(partial(log_loss_fit, objective))
+        loss, epoch = fit_at(theta).value, first.epoch
         # A total loss below log 2 proves that every point is classified correctly.
         separated = 0.0 if self.l2 or self.l1 else min(1e-6, 0.1 / objective.n)
-        jumps = damped_newton(theta, objective.value, partial(log_loss_jump, objective, coordinates), epoch)
+        jumps = damped_newton(
+            theta,
+            lambda at: fit_at(at).value,
+            lambda at, mu: log_loss_jump(objective, coordinates, fit_at(at), at, mu),
+            epoch,
+        )
         metric = coordinates.damping_matrix() if len(theta) <= MAX_SHOWN_WEIGHTS else None
         for _ in range(MAX_STEPS):
             if loss < separated:
@@ -129,7 +134,7 @@ class Logistic(ConvexClassifier, WithCosts):
             mu, eta, loss, theta = next(jumps)
             epoch += 1
             explain = partial(_damped_explanation, objective, metric, before, mu, eta, theta)
-            yield replace(step_at(objective, theta, epoch, {}), explain=explain)
+            yield step_at(objective, theta, epoch, explain)
             # A short step says little about the minimum, if damping or the line search made it short.
             if not mu and loss_before - loss <= (self.tolerance * loss if eta == 1 else 0.0):
                 return STOPPED_FALLING if runs_user_code() else AT_MINIMUM
@@ -146,14 +151,15 @@ class Logistic(ConvexClassifier, WithCosts):
             theta = (
                 objective.initial
             )  # far from the minimum the curvature vanishes, and the jumps are useless
-        loss = objective.value(theta)
+        value = remembered(objective.value)
+        loss = value(theta)
         yield step_at(objective, theta, 0, {"θ": theta})
         derivatives = partial(_derivatives, objective)
-        jumps = newton(theta, objective.value, derivatives, self.l1 * objective.penalty.mask)
+        jumps = newton(theta, value, derivatives, self.l1 * objective.penalty.mask)
         for epoch in range(1, self.epochs + 1):
             before, loss_before = theta, loss
             gradient, hessian, eta, theta = next(jumps)
-            loss = objective.value(theta)
+            loss = value(theta)
             facts = {"θ before": before, "g": gradient, "H": hessian, "η": eta, "θ after": theta}
             yield step_at(objective, theta, epoch, facts)
             if self.tolerance and loss < SEPARATED:

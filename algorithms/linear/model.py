@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from algorithms.core.arrays import ALL, Array, Rows, in_chunks, one_hot, rows_for, softmax, take
+from algorithms.core.caching import cached_property
 from algorithms.core.data import Data
 from algorithms.core.editable import editable_of, runs_user_code
 from algorithms.core.interruption import checkpoint
@@ -148,18 +149,23 @@ class LinearObjective(TabularObjective):
         l1: float = 0.0,
         offset: bool = True,
         gradient_rule: GradientRule | None = None,  # only a descent needs one
+        in_batches: bool = False,
     ) -> None:
         self.gradient_rule = gradient_rule
-        self.data, self.features, self.loss, self.targets = data, features, loss, targets
-        self.design = features.design(data.X)
+        self.data, self.features, self.loss = data, features, loss
+        self.targets = targets if in_batches else np.asfortranarray(targets)
+        self.design = features.design(data.X, by_column=not in_batches)
         self.design[:, -1] = offset  # without an offset, θ₀ has no effect and no gradient
         self.shape = (self.design.shape[1], targets.shape[1])
         self.initial = np.zeros(self.shape).ravel()
         mask = np.ones(self.shape)
         mask[-1] = 0
         self.penalty = Penalty(mask.ravel(), l2, l1)
-        self.term_scale = np.repeat(term_scale(self.design), self.shape[1])
         self.has_offset = offset
+
+    @cached_property
+    def term_scale(self) -> Array:  # type: ignore[override]
+        return np.repeat(term_scale(self.design), self.shape[1])
 
     def check_start(self) -> None:
         """Raise a ValueError if a typed loss has no finite value or slope before the first update."""

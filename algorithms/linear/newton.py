@@ -1,12 +1,17 @@
 """Newton's method for the log loss, as textbooks give it."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import combinations
+from typing import TypeVar
 
 import numpy as np
 
 from algorithms.core.arrays import Array, softmax
 from algorithms.core.interruption import checkpoint
-from algorithms.linear.solvers import lasso
+from algorithms.linear.solvers import dot_products, lasso
+
+T = TypeVar("T")
 
 
 def newton(
@@ -36,6 +41,12 @@ def line_search(J: Callable[[Array], float], theta: Array, jump: Array, loss: fl
     return 0.0, loss
 
 
+def remembered(function: Callable[[Array], T]) -> Callable[[Array], T]:
+    """Keep the latest result, because each step begins at the θ where the last line search ended."""
+    cached = lru_cache(maxsize=1)(lambda stored: function(np.frombuffer(stored)))
+    return lambda theta: cached(theta.tobytes())
+
+
 def probabilities(scores: Array) -> Array:
     """The probability of each score's class, (n, m) → (n, m). Two classes have a single score."""
     return np.exp(-np.logaddexp(0, -scores)) if scores.shape[1] == 1 else softmax(scores)
@@ -47,11 +58,15 @@ def log_loss_hessian(X: Array, p: Array) -> Array:
     X: (n, terms). p: (n, m), the predicted probabilities. Returns (terms · m, terms · m).
     """
     terms, m = X.shape[1], p.shape[1]
-    blocks = np.empty((terms, m, terms, m))
-    for j in range(m):
-        for k in range(j + 1):
-            checkpoint()
-            blocks[:, j, :, k] = blocks[:, k, :, j] = (X.T * (p[:, j] * ((j == k) - p[:, k]))) @ X
+    if m == 1:
+        return dot_products(X, p * (1 - p)) / len(X)
+    blocks = np.zeros((terms, m, terms, m))
+    for j, k in combinations(range(m), 2):
+        checkpoint()
+        block = dot_products(X, (p[:, j] * p[:, k])[:, None])
+        blocks[:, j, :, k] = blocks[:, k, :, j] = -block
+        blocks[:, j, :, j] += block  # 1 − p_j is the sum of the other p_k
+        blocks[:, k, :, k] += block
     return blocks.reshape(terms * m, terms * m) / len(X)
 
 

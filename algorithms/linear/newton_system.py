@@ -9,6 +9,7 @@ from algorithms.core.caching import cached_property
 from algorithms.core.interruption import checkpoint
 from algorithms.linear.model import LinearObjective
 from algorithms.linear.newton import log_loss_hessian, quadratic_minimum
+from algorithms.linear.solvers import dot_products, fewer_rows
 
 MAX_DENSE = 1_001  # weights; a larger Hessian is never built, and only its products are computed
 MAX_EXACT_LASSO = 150  # weights
@@ -23,41 +24,44 @@ class Coordinates:
     """
 
     def __init__(self, objective: LinearObjective) -> None:
-        design, penalty = objective.design, objective.penalty
+        design, penalty = np.asfortranarray(objective.design), objective.penalty
         is_weight = np.arange(design.shape[1]) < design.shape[1] - 1  # the last column is the offset's
         self.mean = design.mean(axis=0) * is_weight
-        largest = np.maximum(abs(design).max(axis=0), 1e-300)
-        spread = (design / largest).std(axis=0)  # the square of a large feature could overflow
+        largest = np.maximum(np.maximum(design.max(axis=0), -design.min(axis=0)), 1e-300)
+        self.X: Array = design - self.mean
+        self.X /= largest  # the square of a large feature could overflow
+        spread = np.sqrt(np.einsum("ij,ij->j", self.X, self.X) / len(design)) * is_weight
         varies = spread > 1e-13
         self.scale = np.where(varies, np.hypot(spread * largest, np.sqrt(penalty.l2)), 1.0)
         self._factors = (varies | ~is_weight) / self.scale
-        self.X = (design - self.mean) * self._factors
+        self.X *= largest * self._factors
         self.l2 = (np.sqrt(penalty.l2) * is_weight / self.scale)[:, None] ** 2
         self.l1 = (penalty.l1 * is_weight / self.scale)[:, None]
+        self._decay = self.l2 * self.scale[:, None]
+        self.has_l1 = bool(self.l1.any())
         self.rotation: Array | None = None
         self.lengths = np.ones(len(is_weight))  # of each axis before the rotation, squared
         if not penalty.l1 and len(is_weight) <= MAX_DENSE:  # an L1 penalty is tied to the features' own axes
             checkpoint()
-            rows = np.vstack(
-                [np.linalg.qr(self.X, mode="r") / np.sqrt(len(design)), np.diagflat(self.l2**0.5)]
-            )
+            triangle = np.linalg.qr(fewer_rows(self.X, len(is_weight)), mode="r")
+            rows = np.vstack([triangle / np.sqrt(len(design)), np.diagflat(self.l2**0.5)])
             _, sizes, axes = np.linalg.svd(rows, full_matrices=False)
             kept = sizes > 1e-11 * sizes[0]
             self.rotation = axes[kept].T / sizes[kept]
-            self.X, self.lengths = self.X @ self.rotation, sizes[kept] ** -2.0
+            self.X, self.lengths = (self.rotation.T @ self.X.T).T, sizes[kept] ** -2.0
 
     def gradient(self, theta: Array, slopes: Array) -> Array:
         """The gradient of the mean loss plus the L2 penalty. slopes: (n, m), ∂loss/∂score for each point."""
-        return np.asarray(self.X.T @ slopes / len(slopes) + self._rotated(self.l2 * self.scaled(theta)))
+        return np.asarray(self.X.T.dot(slopes) / len(slopes) + self._rotated(self._decay * theta))
 
     def converted(self, theta: Array, gradient: Array) -> Array:
         """The same as `gradient`, given the mean loss's gradient by θ itself: (terms, m)."""
         centred = (gradient - np.outer(self.mean, gradient[-1])) * self._factors[:, None]
-        return self._rotated(centred + self.l2 * self.scaled(theta))
+        return self._rotated(centred + self._decay * theta)
 
     def steepness(self, theta: Array, g: Array) -> float:
         """The length of the smallest subgradient, with the L1 penalty. It is 0 only at the minimum."""
-        if self.l1.any():
+        if self.has_l1:
             g = np.where(theta == 0, np.maximum(abs(g) - self.l1, 0), g + self.l1 * np.sign(theta))
         return float(np.linalg.norm(g))
 
@@ -67,9 +71,9 @@ class Coordinates:
     def in_own_units(self, change: Array, theta: Array) -> Array:
         """A change in these coordinates, as a change of θ."""
         change = self._unrotated(change) / self.scale[:, None]
-        if self.l1.any():  # so that rounding does not spoil a weight of exactly 0
+        if self.has_l1:  # so that rounding does not spoil a weight of exactly 0
             change = np.where(abs(theta + change) < 1e-12 * abs(theta), -theta, change)
-        change[-1] -= self.mean @ change
+        change[-1] -= self.mean.dot(change)
         return np.asarray(change)
 
     def times_ridge(self, v: Array) -> Array:
@@ -86,10 +90,10 @@ class Coordinates:
         return np.asarray(np.diag(np.append(self.scale[:-1] ** 2, 0.0)) + np.outer(means, means))
 
     def _rotated(self, gradient: Array) -> Array:
-        return gradient if self.rotation is None else self.rotation.T @ gradient
+        return gradient if self.rotation is None else self.rotation.T.dot(gradient)
 
     def _unrotated(self, change: Array) -> Array:
-        return change if self.rotation is None else self.rotation @ change
+        return change if self.rotation is None else self.rotation.dot(change)
 
 
 class NewtonSystem:
@@ -104,23 +108,29 @@ class NewtonSystem:
         self.H: Array | None = None
         if X.shape[1] * m <= MAX_DENSE:
             checkpoint()
-            H = (X.T * curvature[:, 0]) @ X / len(X) if m == 1 else log_loss_hessian(X, curvature)
-            self.H = H + np.kron(coordinates.ridge + np.diag(damping), np.eye(m))
+            added = coordinates.ridge + np.diag(damping)
+            if m == 1:
+                self.H = dot_products(X, curvature) / len(X) + added
+            else:
+                self.H = log_loss_hessian(X, curvature)
+                for column in range(m):
+                    self.H[column::m, column::m] += added
 
     def jump(self, theta: Array, g: Array) -> Array:
         """The change of θ, (terms, m). It leads to the minimum of the quadratic plus any L1 penalty."""
         coordinates, H = self.coordinates, self.H
-        scaled, l1 = coordinates.scaled(theta), coordinates.l1
-        if not l1.any():
+        l1 = coordinates.l1
+        if not coordinates.has_l1:
             change = (
                 conjugate_gradient(self._times, self._diagonal(), g)
                 if H is None
                 else -np.linalg.solve(H, g.ravel())
             )
         elif H is None or g.size > MAX_EXACT_LASSO:
-            change = proximal_gradient(self._times, self._diagonal(), g, scaled, l1)
+            change = proximal_gradient(self._times, self._diagonal(), g, coordinates.scaled(theta), l1)
         else:
-            change = quadratic_minimum(H, g.ravel(), scaled.ravel(), l1.repeat(g.shape[1])) - scaled.ravel()
+            scaled = coordinates.scaled(theta).ravel()
+            change = quadratic_minimum(H, g.ravel(), scaled, l1.repeat(g.shape[1])) - scaled
         return coordinates.in_own_units(change.reshape(g.shape), theta)
 
     def _times(self, v: Array) -> Array:
@@ -140,13 +150,15 @@ class NewtonSystem:
         return np.asarray((coordinates.X**2).T @ own / len(c) + ridge + self.damping)
 
 
-def conjugate_gradient(times_H: Callable[[Array], Array], diagonal: Array, g: Array) -> Array:
-    """Solve H d = −g closely enough for one Newton step, given H's diagonal and products with H."""
+def conjugate_gradient(
+    times_H: Callable[[Array], Array], diagonal: Array, g: Array, tolerance: float = 0.01
+) -> Array:
+    """Solve H d = −g, given H's diagonal and products with H, until this share of the residual is left."""
     d, residual = np.zeros_like(g), -g
     direction = residual / diagonal
     first = size = np.vdot(residual, direction)
     for _ in range(MAX_INNER_STEPS):
-        if not size > 1e-4 * first:
+        if not size > tolerance**2 * first:
             break
         product = times_H(direction)
         length = size / np.vdot(direction, product)

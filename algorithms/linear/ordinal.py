@@ -10,6 +10,7 @@ from algorithms.core.arrays import ALL, Array, Rows, in_chunks, rows_for, take
 from algorithms.core.capabilities import Curve, Profile
 from algorithms.core.data import Data, per_class
 from algorithms.core.editable import editable
+from algorithms.core.interruption import checkpoint
 from algorithms.core.learner import Code
 from algorithms.core.model import Model
 from algorithms.core.settings import Positives, setting
@@ -22,7 +23,8 @@ from algorithms.descent.tabular import TabularObjective
 from algorithms.features import FeatureMap, subscript
 from algorithms.linear.convex import AT_MINIMUM, ConvexClassifier
 from algorithms.linear.logistic import SEPARABLE
-from algorithms.linear.newton import line_search, newton
+from algorithms.linear.newton import line_search, newton, remembered
+from algorithms.linear.solvers import dot_products
 from algorithms.network.activations import sigmoid
 
 
@@ -35,28 +37,31 @@ def ordinal_gradient(X: Array, y: Array, theta: Array, t: Array) -> tuple[float,
     X: (n, d). y: (n,), ranks from 0. theta: (d,). t: (classes − 1,), ascending.
     """
     edges = np.concatenate([[-np.inf], t, [np.inf]])
-    below, above = edges[y] - X @ theta, edges[y + 1] - X @ theta
-    gap = np.maximum(np.diff(edges), 1e-12)[y]
+    positions, gaps = X @ theta, np.maximum(np.diff(edges), 1e-12)
+    below, above = edges[y] - positions, edges[1:][y] - positions
     # σ(above) − σ(below) = σ(above) σ(−below) (1 − exp(−gap)), which rounding cannot turn into 0.
     too_high, too_low = np.logaddexp(0, -above), np.logaddexp(0, below)
-    loss = too_high + too_low - np.log(-np.expm1(-gap))
-    d_above = np.expm1(-too_high) - 1 / np.expm1(gap)
-    d_below = 1 / np.expm1(gap) - np.expm1(-too_low)
+    loss = too_high + too_low - np.log(-np.expm1(-gaps))[y]
+    narrowness = (1 / np.expm1(gaps))[y]
+    d_above, d_below = np.expm1(-too_high) - narrowness, narrowness - np.expm1(-too_low)
     d_edges = np.bincount(y, d_below, len(edges)) + np.bincount(y + 1, d_above, len(edges))
-    return float(loss.mean()), -X.T @ (d_above + d_below) / len(X), d_edges[1:-1] / len(X)
+    return float(loss.mean()), X.T @ -(d_above + d_below) / len(X), d_edges[1:-1] / len(X)
 
 
 def ordinal_hessian(X: Array, y: Array, theta: Array, t: Array) -> Array:
     """The second derivatives of that loss, with θ first and then t."""
     edges = np.concatenate([[-np.inf], t, [np.inf]])
     picks = np.eye(len(edges))[:, 1:-1]  # row k is the derivative of edge k with respect to t
-    hessian = np.zeros((len(theta) + len(t),) * 2)
-    for edge in (y, y + 1):
-        p, slopes = sigmoid(edges[edge] - X @ theta), np.hstack([-X, picks[edge]])
-        hessian += slopes.T @ (slopes * (p * (1 - p))[:, None])
+    positions, of_edges = X @ theta, []
+    for edge in (edges[:-1], edges[1:]):
+        odds = np.exp(-np.abs(edge[y] - positions))
+        of_edges.append(odds / (1 + odds) ** 2)  # σ(1 − σ)
+    at_t = np.array([of_edges[1] * (y == k) + of_edges[0] * (y == k + 1) for k in range(len(t))])
     odds, gaps = 1 / np.expm1(np.maximum(np.diff(edges), 1e-12)), np.diff(picks, axis=0)
     curvatures = odds * (1 + odds) * np.bincount(y, minlength=len(odds))
-    hessian[len(theta) :, len(theta) :] += gaps.T @ (gaps * curvatures[:, None])
+    of_t = np.diag(at_t.sum(axis=1)) + gaps.T @ (gaps * curvatures[:, None])
+    of_theta, mixed = dot_products(X, np.add(*of_edges)[:, None]), -at_t @ X
+    hessian = np.vstack([np.hstack([of_theta, mixed.T]), np.hstack([mixed, of_t])])
     return hessian / len(X)
 
 
@@ -146,9 +151,11 @@ class OrdinalModel(Model):
 
 
 class OrdinalObjective(TabularObjective):
-    def __init__(self, data: Data, features: FeatureMap, ranks: Array, l2: float, l1: float) -> None:
+    def __init__(
+        self, data: Data, features: FeatureMap, ranks: Array, l2: float, l1: float, in_batches: bool
+    ) -> None:
         self.data, self.features, self.ranks = data, features, ranks
-        self.X, self.y = features.design(data.X)[:, :-1].copy(), ranks[data.y]
+        self.X, self.y = features.design(data.X, not in_batches)[:, :-1].copy("K"), ranks[data.y]
         shares = np.arange(1, len(ranks)) / len(ranks)  # at the start, all classes are equally likely
         self.initial = np.append(np.zeros(len(features.terms)), np.log(shares / (1 - shares)))
         self.penalty = Penalty(self.model(self.initial).penalised().astype(float), l2, l1)
@@ -166,14 +173,19 @@ class OrdinalObjective(TabularObjective):
         loss, d_theta, d_t = ordinal_gradient(take(self.X, rows), take(self.y, rows), theta, t[order])
         return loss, np.append(d_theta, d_t[order.argsort()])
 
-    def derivatives(self, vector: Array) -> tuple[Array, Array]:
+    def ordered_fit(self, vector: Array) -> tuple[float, Array]:
+        """The objective, or ∞ if two thresholds have crossed, and the mean loss's gradient."""
+        if not (np.diff(vector[self.X.shape[1] :]) > 0).all():
+            return np.inf, vector
+        checkpoint()
+        loss, gradient = self.data_gradient(vector, ALL)
+        return loss + self.penalty.value(vector), gradient
+
+    def derivatives(self, vector: Array, data_gradient: Array) -> tuple[Array, Array]:
         """The gradient and the Hessian of the mean loss plus the L2 penalty."""
         decay = self.penalty.l2 * self.penalty.mask
         hessian = ordinal_hessian(self.X, self.y, *np.split(vector, [self.X.shape[1]]))
-        return self.data_gradient(vector, ALL)[1] + decay * vector, hessian + np.diag(decay)
-
-    def value_if_ordered(self, vector: Array) -> float:
-        return self.value(vector) if (np.diff(vector[self.X.shape[1] :]) > 0).all() else np.inf
+        return data_gradient + decay * vector, hessian + np.diag(decay)
 
     def adopt(self, model: Any) -> Array | None:
         if not isinstance(model, OrdinalModel) or model.features.terms != self.features.terms:
@@ -214,7 +226,7 @@ class Ordinal(ConvexClassifier, WithCosts):
     def objective(self, data: Data) -> OrdinalObjective:
         given = per_class(self.ranks or (1.0,) * data.class_count, data.class_count, "ranks")
         ranks = given.argsort(kind="stable").argsort()
-        return OrdinalObjective(data, self.feature_map(data.X), ranks, self.l2, self.l1)
+        return OrdinalObjective(data, self.feature_map(data.X), ranks, self.l2, self.l1, is_first_order(self))
 
     def steps(self, data: Data, start: Step | None) -> Steps:
         objective = self.objective(data)
@@ -225,7 +237,11 @@ class Ordinal(ConvexClassifier, WithCosts):
             raise ValueError(
                 f"Newton's method takes at most {MAX_NEWTON_WEIGHTS:,} weights. Choose another optimiser."
             )
-        value = objective.value_if_ordered
+        fit_at = remembered(objective.ordered_fit)
+
+        def value(vector: Array) -> float:
+            return fit_at(vector)[0]
+
         vector = None if start is None else objective.adopt(start.model)
         if vector is None or not ((start and start.is_restored) or value(vector) <= value(objective.initial)):
             vector = objective.initial  # far from the minimum the curvature vanishes
@@ -239,7 +255,12 @@ class Ordinal(ConvexClassifier, WithCosts):
 
         yield step(vector, 0, {})
         loss = value(vector)
-        jumps = newton(vector, value, objective.derivatives, self.l1 * objective.penalty.mask)
+        jumps = newton(
+            vector,
+            value,
+            lambda at: objective.derivatives(at, fit_at(at)[1]),
+            self.l1 * objective.penalty.mask,
+        )
         for epoch in range(1, self.epochs + 1):
             before, loss_before = vector, loss
             gradient, hessian, eta, vector = next(jumps)

@@ -1,18 +1,21 @@
 """The perceptron."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from functools import partial
 from heapq import merge
-from itertools import chain, groupby, pairwise, repeat
+from itertools import chain, count, groupby, pairwise, repeat
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from algorithms.core.arrays import Array
-from algorithms.core.data import Data
+from algorithms.core.arrays import Array, rows_for
+from algorithms.core.data import Data, largest_size
 from algorithms.core.editable import Indices, editable, runs_user_code
+from algorithms.core.interruption import checkpoint
 from algorithms.core.learner import FastForm
 from algorithms.core.settings import MAX_COUNT, setting
+from algorithms.core.skipping import is_watched, updates_to_show
 from algorithms.core.step import Explanation, Loss, Outcome, Step, Steps
 from algorithms.descent import losses
 from algorithms.diagnosis import scale_fault
@@ -38,45 +41,100 @@ def perceptron(X: Array, y: Array, theta: Array, epochs: int) -> Iterator[tuple[
             return
 
 
-LOOK_AHEAD = 128  # points checked at once in the search for the next mistake
+LOOK_AHEAD = 24  # points checked at once in the search for the next mistake
+MOST_VISITS = 8_000  # between two checkpoints
 
 
 class Mistake(NamedTuple):
+    number: int  # from 1
     visit: int  # how many visits to points came before this one
     point: int
     before: Array
     after: Array
 
 
+class Stretch(NamedTuple):
+    """Consecutive visits, with the θ and the numbers of visits and of mistakes that came before them."""
+
+    theta: Array
+    visits: int
+    mistakes: int
+    points: Array
+    wrong: Array  # (columns of θ, points), true at each mistake
+
+
 def mistakes_made(
-    design: Array, signs: Array, theta: Array, epochs: int, shuffler: np.random.Generator | None
+    design: Array, signs: Array, theta: Array, epochs: int, shuffler: np.random.Generator | None, every: bool
 ) -> Iterator[Mistake]:
-    """The same rule as `perceptron`, but for all classes at once, and checking many points at a time."""
-    n = len(design)
+    """The same rule as `perceptron`, for all classes. Unless `every`, it yields only the last mistake."""
+    stretches = stretches_with_mistakes(design, signs, theta, epochs, shuffler)
+    for theta, visits, mistakes, points, wrong in stretches if every else deque(stretches, maxlen=1):
+        rows = np.flatnonzero(wrong.any(axis=0))
+        points = points[rows]
+        changes = design[points, :, None] * (signs[points] * wrong.T[rows])[:, None]
+        thetas = np.concatenate([theta[None], changes]).cumsum(axis=0)
+        for at in range(0 if every else len(rows) - 1, len(rows)):
+            yield Mistake(
+                mistakes + at + 1, visits + rows.item(at), points.item(at), *thetas[at : at + 2].copy()
+            )
+
+
+def stretches_with_mistakes(
+    design: Array, signs: Array, theta: Array, epochs: int, shuffler: np.random.Generator | None
+) -> Iterator[Stretch]:
+    (n, columns), mistakes, largest = signs.shape, 0, largest_size(design)
+    size = min(MOST_VISITS // columns, rows_for(theta.size))
     for epoch in range(epochs):
-        order = np.arange(n) if shuffler is None else shuffler.permutation(n)
-        x, y = (design, signs) if shuffler is None else (design[order], signs[order])
-        position, clean = 0, True
-        while position < n:
-            ahead = slice(position, position + LOOK_AHEAD)
-            wrong = y[ahead] * (x[ahead] @ theta) <= 0
-            first = int(wrong.argmax()) // y.shape[1]
-            if not wrong[first].any():
-                position += LOOK_AHEAD
-                continue
-            i = position + first
-            before, theta = theta, theta + x[i, :, None] * (y[i] * wrong[first])
-            yield Mistake(epoch * n + i, int(order[i]), before, theta)
-            position, clean = i + 1, False
-        if clean:
+        order, earlier = np.arange(n) if shuffler is None else shuffler.permutation(n), mistakes
+        for first in range(0, n, size):
+            checkpoint()
+            points = order[first : first + size]
+            rows = slice(first, first + size) if shuffler is None else points
+            x, y, after = design[rows], signs[rows], theta.copy()
+            # A margin closer to 0 than this is computed again exactly as the plain rule computes it.
+            doubt = 1e-15 * len(theta) ** 2 * largest * (largest_size(theta) + len(x) * largest)
+            wrong = np.array([one_pass(x * y[:, at, None], after[:, at], doubt) for at in range(columns)])
+            if found := np.count_nonzero(wrong.any(axis=0)):
+                yield Stretch(theta, epoch * n + first, mistakes, points, wrong)
+            theta, mistakes = after, mistakes + int(found)
+        if mistakes == earlier:
             return
+
+
+def one_pass(signed: Array, theta: Array, doubt: float) -> Array:
+    """Visit the rows y x, change θ in place, and tell which of them were mistakes."""
+    (n, size), below = signed.shape, -doubt
+    wrong = bytearray(n + LOOK_AHEAD)
+    if size <= 3:  # plain numbers are quickest
+        u, v, w = [*theta.tolist(), 0.0][:3]
+        for i, a, b, c in zip(count(), *[*(column.data for column in signed.T), repeat(0.0)][:3]):
+            margin = a * u + b * v + c * w
+            if margin <= doubt and (margin < below or signed[i].copy() @ (u, v, w)[:size] <= 0):
+                u, v, w = u + a, v + b, w + c
+                wrong[i] = 1
+        theta[:] = (u, v, w)[:size]
+        return np.frombuffer(wrong, bool, n)
+
+    rows, weights, margins = np.zeros((n + LOOK_AHEAD, size)), theta.copy(), np.empty(LOOK_AHEAD)
+    rows[:n] = signed  # the rows of zeros after them change nothing
+    i, numbers = 0, margins.data  # the same memory, read as plain numbers
+    while i < n:
+        rows[i : i + LOOK_AHEAD].dot(weights, margins)
+        for margin in numbers:
+            i += 1
+            if margin <= doubt and (margin < below or rows[i - 1] @ weights <= 0):
+                weights += rows[i - 1]
+                wrong[i - 1] = 1
+                break
+    theta[:] = weights
+    return np.frombuffer(wrong, bool, n)
 
 
 def mistakes_by_rule(
     design: Array, signs: Array, theta: Array, epochs: int, shuffler: np.random.Generator | None
 ) -> Iterator[Mistake]:
     """The same as `mistakes_made`, by calling `perceptron` for each class, and for each new order."""
-    n, classes = signs.shape
+    (n, classes), numbers = signs.shape, count(1)
 
     def updates(order: Array, column: int, epoch: int) -> Iterator[tuple[int, int, Array]]:
         previous, passes = -1, epochs if shuffler is None else 1
@@ -93,7 +151,7 @@ def mistakes_by_rule(
             before, theta = theta, theta.copy()
             for _, column, weights in changes:
                 theta[:, column] = weights
-            yield Mistake(visit, int(order[visit % n]), before, theta)
+            yield Mistake(next(numbers), visit, int(order[visit % n]), before, theta)
         if theta is start:
             return
 
@@ -115,10 +173,10 @@ class Perceptron(FeatureSettings):
     loss_name = "Points on or over the line"
     rule = (perceptron,)
     fast_form = FastForm(
-        runs=(mistakes_made,),
+        runs=(mistakes_made, stretches_with_mistakes, one_pass),
         replaces=(perceptron,),
-        reason="It checks many points at a time in its search for the next mistake, for all classes "
-        "together.",
+        reason="It finds the mistakes among many points first, and makes their steps afterwards. With more "
+        "than two features, it checks several points at a time.",
     )
 
     offset: bool = setting(
@@ -150,37 +208,27 @@ class Perceptron(FeatureSettings):
         def count_wrong(vector: Array) -> float:
             return losses.mistakes(objective.design @ vector.reshape(objective.shape), objective.targets)[0]
 
-        def step(theta: Array, epoch: int, explain: "partial[Explanation]") -> Step:
+        def step(theta: Array, epoch: int, explain: "partial[Explanation]", skipped: int = 0) -> Step:
             vector = theta.ravel()
             model = objective.model(vector)
-            return Step(model, lambda: Loss(count_wrong(vector)), explain, epoch, surface=count_wrong)
+            return Step(
+                model, lambda: Loss(count_wrong(vector)), explain, epoch, surface=count_wrong, skipped=skipped
+            )
 
         adopted = None if start is None else objective.adopt(start.model)
         theta = (objective.initial if adopted is None else adopted).reshape(objective.shape)
         yield step(theta, 0, partial(Explanation, _weights(theta, "")))
 
-        kept, fewest, summed = theta, count_wrong(theta), None
-        shuffler = self.rng() if self.shuffle else None
-        find_mistakes = mistakes_by_rule if runs_user_code() else mistakes_made
-        mistakes = find_mistakes(objective.design, objective.targets, theta, self.epochs, shuffler)
-        looks_ahead = self.variant == "averaged"
-        pairs = pairwise(chain(mistakes, [None])) if looks_ahead else zip(mistakes, repeat(None))
-        for count, (mistake, following) in enumerate(pairs, 1):
-            assert mistake is not None
-            theta = mistake.after
-            if self.variant == "plain":
-                kept = theta
-            elif self.variant == "averaged":
-                # These weights last until the next mistake, or to the end of the last epoch.
-                until = self.epochs * data.n if following is None else following.visit
-                summed = mistake.before * mistake.visit if summed is None else summed
-                summed = summed + theta * (until - mistake.visit)
-                kept = summed / until
-            elif (wrong := count_wrong(theta)) < fewest:
-                kept, fewest = theta, wrong
-            yield step(
-                kept, mistake.visit // data.n + 1, partial(self._explanation, objective, mistake, count, kept)
-            )
+        run = objective.design, objective.targets, theta, self.epochs, self.rng() if self.shuffle else None
+        needs_every = is_watched() or self.variant != "plain"
+        mistakes = mistakes_by_rule(*run) if runs_user_code() else mistakes_made(*run, needs_every)
+        shown = 0
+        for _, (mistake, kept) in updates_to_show(
+            self._with_kept_weights(mistakes, theta, data.n, count_wrong)
+        ):
+            explain = partial(self._explanation, objective, mistake, kept)
+            yield step(kept, mistake.visit // data.n + 1, explain, mistake.number - shown - 1)
+            theta, shown = mistake.after, mistake.number
 
         if count_wrong(theta) == 0:
             return Outcome("converged", "A whole pass over the points makes no mistake.")
@@ -188,17 +236,37 @@ class Perceptron(FeatureSettings):
             "stopped", f"It still makes mistakes after {self.epochs:,} epochs; perhaps no line fits."
         )
 
+    def _with_kept_weights(
+        self, mistakes: Iterator[Mistake], kept: Array, n: int, count_wrong: Callable[[Array], float]
+    ) -> Iterator[tuple[Mistake, Array]]:
+        """Each mistake, and the weights with which this variant predicts after it."""
+        if self.variant == "plain":
+            yield from ((mistake, mistake.after) for mistake in mistakes)
+        elif self.variant == "averaged":
+            summed = None
+            for mistake, following in pairwise(chain(mistakes, [None])):
+                assert mistake is not None
+                # These weights last until the next mistake, or to the end of the last epoch.
+                until = self.epochs * n if following is None else following.visit
+                summed = mistake.before * mistake.visit if summed is None else summed
+                summed = summed + mistake.after * (until - mistake.visit)
+                yield mistake, summed / until
+        else:
+            fewest = count_wrong(kept)
+            for mistake in mistakes:
+                if (wrong := count_wrong(mistake.after)) < fewest:
+                    kept, fewest = mistake.after, wrong
+                yield mistake, kept
+
     def _objective(self, data: Data) -> LinearObjective:
         return LinearObjective(
             data, self.feature_map(data.X), losses.mistakes, data.signs, offset=self.offset
         )
 
-    def _explanation(
-        self, objective: LinearObjective, mistake: Mistake, count: int, kept: Array
-    ) -> Explanation:
+    def _explanation(self, objective: LinearObjective, mistake: Mistake, kept: Array) -> Explanation:
         x, y = objective.design[mistake.point], objective.targets[mistake.point]
         facts = {
-            "mistakes so far": count,
+            "mistakes so far": mistake.number,
             "x" if self.features == "none" else "φ(x)": x[:-1],
             "y": y.squeeze(),
             **_weights(mistake.before, " before"),

@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.data import Data, spread
 from algorithms.core.settings import MAX_COUNT, setting
+from algorithms.core.skipping import updates_to_show
 from algorithms.core.step import Explanation, Outcome, Step, Steps, known_loss
 from algorithms.descent import losses
 from algorithms.features import FeatureSettings
@@ -23,9 +24,11 @@ def keep_the_best(X: Array, y: Array, draws: Iterable[Array]) -> Iterator[tuple[
     positive = y > 0
     best, least = np.zeros((X.shape[1], y.shape[1])), positive.mean(axis=0)
     for theta in draws:
-        error = ((X @ theta > 0) != positive).mean(axis=0)
+        error = np.array([np.count_nonzero(row) for row in (theta.T @ X.T > 0) != positive.T]) / len(X)
         best, least = np.where(error < least, theta, best), np.minimum(error, least)
         yield theta, error, best, least
+        if not least.any():
+            return
 
 
 def random_separators(X: Array, columns: int, tries: int, rng: np.random.Generator) -> Iterator[Array]:
@@ -34,9 +37,10 @@ def random_separators(X: Array, columns: int, tries: int, rng: np.random.Generat
     sizes = spread(features[:: 1 + len(X) // 2000])[:, None]  # a sample is enough
     for _ in range(tries):
         theta = rng.normal(size=(len(sizes), columns)) / sizes
-        theta /= np.linalg.norm(theta, axis=0)
-        through = rng.dirichlet([1, 1]) @ features[rng.integers(len(X), size=2)]
-        yield np.vstack([theta, -through @ theta])
+        theta /= np.sqrt((theta * theta).sum(axis=0))
+        shares = rng.standard_exponential(2)  # once they sum to 1, each is uniform
+        through = (shares * (1 / shares.sum())) @ features[[rng.integers(len(X)), rng.integers(len(X))]]
+        yield np.concatenate([theta, [-through @ theta]])
 
 
 class RandomLinear(FeatureSettings):
@@ -65,16 +69,16 @@ class RandomLinear(FeatureSettings):
         yield Step(objective.model(objective.initial), known_loss((y > 0).mean(axis=0).mean()))
 
         draws = random_separators(X, y.shape[1], self.tries, self.rng())
-        for drawn, errors, best, least in keep_the_best(X, y, draws):
+        for skipped, (drawn, errors, best, least) in updates_to_show(keep_the_best(X, y, draws)):
             facts = {
                 "drawn θ, θ₀": drawn.T.squeeze(),
                 "its error": errors.squeeze(),
                 "least": least.squeeze(),
             }
             explanation = partial(Explanation, facts, rival=objective.model(drawn.ravel()))
-            yield Step(objective.model(best.ravel()), known_loss(least.mean()), explanation)
-            if not least.any():
-                return Outcome("converged", "This draw makes no mistakes.")
+            yield Step(objective.model(best.ravel()), known_loss(least.mean()), explanation, skipped=skipped)
+        if not least.any():
+            return Outcome("converged", "This draw makes no mistakes.")
         return Outcome("stopped", f"It reached the limit of {self.tries:,} tries.")
 
     def equations(self) -> dict[str, str]:

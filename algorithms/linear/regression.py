@@ -12,7 +12,7 @@ from algorithms.core.learner import FastForm
 from algorithms.core.settings import setting
 from algorithms.core.step import Outcome, Step, Steps
 from algorithms.descent.loop import descend, descend_one_epoch
-from algorithms.descent.settings import FirstOrder, optimizer_setting
+from algorithms.descent.settings import FirstOrder, is_first_order, optimizer_setting
 from algorithms.descent.tabular import TabularDescent
 from algorithms.descent.typed_losses import RegressionLoss, TypedLoss
 from algorithms.linear.exact import NORMAL_EQUATIONS, fit_exactly
@@ -101,7 +101,15 @@ class LinearRegression(RegressionLoss, TabularDescent):
         rule = loss.mean_gradient if isinstance(loss, TypedLoss) else GRADIENTS[self.loss]
         # Regression's penalty is λ‖θ‖², without the classifiers' ½.
         objective = LinearObjective(
-            data, self.feature_map(data.X), loss, data.targets, 2 * self.l2, self.l1, self.offset, rule
+            data,
+            self.feature_map(data.X),
+            loss,
+            data.targets,
+            2 * self.l2,
+            self.l1,
+            self.offset,
+            rule,
+            is_first_order(self),
         )
         if (
             isinstance(loss, TypedLoss)

@@ -1,4 +1,4 @@
-"""Exact solvers for penalised regression. They avoid ΦᵀΦ, which would lose half of the accurate digits."""
+"""Exact solvers for penalised regression. They avoid ΦᵀΦ wherever it would lose many accurate digits."""
 
 import numpy as np
 
@@ -14,29 +14,61 @@ def least_squares(
     features: (n, p). targets: (n, m). shares: (n,). Returns θ with θ₀ as its last row: (p + 1, m).
     """
     (n, p), m = features.shape, targets.shape[1]
-    size = max(p, rows_for(4 * (p + m)))
+    size = max(p, rows_for(p + m))
     parts = [slice(first, first + size) for first in range(0, n, size)]
 
-    def both(rows: slice) -> Array:
+    def both(rows: slice, origin: Array) -> Array:
         checkpoint()
-        return np.hstack([features[rows], targets[rows]])
+        table = np.empty((len(shares[rows]), p + m), order="F")  # the quicker order for few columns
+        table[:, :p], table[:, p:] = features[rows], targets[rows]
+        table -= origin
+        return table
 
     # The best θ₀ puts the fit through the mean, so centring takes it out of the problem.
     mean = np.zeros(p + m)
     if offset:
-        anchor = both(slice(1))[0]  # which makes the mean of a constant column exact
-        mean = anchor + sum(shares[rows] @ (both(rows) - anchor) for rows in parts) / shares.sum()
+        anchor = np.append(features[0], targets[0])  # which makes the mean of a constant column exact
+        mean = anchor + sum(shares[rows] @ both(rows, anchor) for rows in parts) / shares.sum()
     # The ridge penalty is p more rows that ask each weight to be zero.
     triangle = np.sqrt(l2) * np.eye(p, p + m)
     for rows in parts:
-        weighted = (both(rows) - mean) * np.sqrt(shares[rows, None])
-        triangle = np.linalg.qr(np.vstack([weighted, triangle]), mode="r")
+        weighted = both(rows, mean)
+        weighted *= np.sqrt(shares[rows, None])
+        triangle = np.linalg.qr(np.vstack([fewer_rows(weighted, p), triangle]), mode="r")
     R, rotated = triangle[:p, :p], triangle[:p, p:]
     if l1:
         theta = np.column_stack([lasso(R, column, np.full(p, l1)) for column in rotated.T])
     else:
         theta = _solve(R, rotated)
     return np.vstack([theta, mean[p:] - mean[:p] @ theta])
+
+
+def fewer_rows(A: Array, p: int) -> Array:
+    """p rows whose first p columns have the same dot products with every column as A's do, or else A.
+
+    They come from AᵀA, which is many times quicker than a QR factorisation. That is done only where the
+    columns are so far from dependent that at least twelve digits stay accurate.
+    """
+    if len(A) < max(1_000, 4 * p):
+        return A
+    products = dot_products(A)[:p]
+    sizes = np.sqrt(products.diagonal())
+    if not (sizes.min() > 1e-140 and np.isfinite(products).all()):
+        return A
+    products = products / sizes[:, None]
+    spreads, axes = np.linalg.eigh(products[:, :p] / sizes)
+    return (axes / np.sqrt(spreads)).T @ products if spreads[0] > 1e-3 * spreads[-1] else A
+
+
+def dot_products(A: Array, weights: Array | None = None) -> Array:
+    """Σ weight_i a_i a_iᵀ over the rows of A. weights: (n, 1), none of them negative."""
+    if A.shape[1] > 4 or len(A) < 2_000:
+        A = A if weights is None else A * np.sqrt(weights)
+        return np.asarray(A.T @ A)  # which computes only half of the entries
+    products = np.empty((A.shape[1],) * 2)  # for a few long columns, one entry at a time is quicker
+    for j, column in enumerate(A.T):
+        products[j, j:] = products[j:, j] = (column if weights is None else column * weights[:, 0]) @ A[:, j:]
+    return products
 
 
 def _solve(R: Array, rotated: Array) -> Array:

@@ -14,6 +14,7 @@ from sklearn.svm import SVC
 
 import algorithms
 from algorithms.linear import newton_system
+from algorithms.linear.damped_newton import log_loss_fit
 from tests.algorithms.examples import blobs, final
 
 both = pytest.mark.parametrize("key", ["logistic", "svm-gd"])
@@ -46,6 +47,28 @@ def test_logistic_regression_ends_as_low_as_scikit_learn(X, y, max_dense, monkey
     step = final("logistic", X, y)
     assert step.outcome.status == "converged"
     assert step.loss == pytest.approx(log_loss(y, theirs.predict_proba(scale(X))), rel=1e-5)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("size", [0, 1, 30, 1e4])
+def test_the_solvers_log_loss_is_the_objective_also_where_it_is_tiny_or_huge(classes, size):
+    learner, (X, y) = algorithms.create("logistic"), blobs(2_100, classes, noise=0.3)
+    objective = learner.objective(learner.prepare(X, y))
+    best = learner.fit(X, y).vector
+    for theta in (size * best / np.abs(best).max(), -size * best):
+        fit = log_loss_fit(objective, theta)
+        loss, slopes = objective.loss(fit.scores, objective.targets)
+        assert fit.value == pytest.approx(loss / len(X), rel=1e-12, abs=1e-15 if classes > 2 else 0)
+        assert_allclose(fit.slopes, slopes, atol=1e-15)
+
+
+@pytest.mark.parametrize("d", [2, 6])
+def test_logistic_regression_on_many_points_takes_few_steps_to_scikit_learns_weights(d):
+    X, y = blobs(2_500, classes=3, d=d)
+    steps = list(algorithms.create("logistic").train(X, y))
+    theirs = LogisticRegression(C=1e12, tol=1e-10).fit(X, y)
+    assert len(steps) < 14
+    assert_allclose(steps[-1].model.matrix[:-1].T, theirs.coef_, atol=1e-4)
 
 
 def least_hinge_loss(X, signs, l1):

@@ -9,6 +9,7 @@ from sklearn.svm import LinearSVC
 
 from algorithms.catalogue import create
 from algorithms.core.arrays import softmax
+from algorithms.core.skipping import result_of
 from algorithms.features import pretty_term
 from algorithms.linear import separability
 from tests.algorithms.examples import blobs, final, learned, places, problem, quick, wave
@@ -216,3 +217,13 @@ def test_the_optimum_is_the_lowest_place_of_the_surface(key):
         step.surface(best + nudge) > step.surface(best) for nudge in 1e-4 * np.r_[np.eye(3), -np.eye(3)]
     )
     assert step.model.loss_on(*problem(key)) == pytest.approx(step.loss_parts.data)
+
+
+@pytest.mark.parametrize("variant", ["plain", "averaged", "pocket"])
+@pytest.mark.parametrize(("classes", "d", "shuffle"), [(2, 2, False), (3, 2, True), (3, 4, False)])
+def test_an_unwatched_perceptron_ends_with_the_same_step(variant, classes, d, shuffle):
+    learner, (X, y) = create("perceptron", variant=variant, shuffle=shuffle, epochs=3), blobs(60, classes, d)
+    steps, (number, unwatched) = list(learner.train(X, y)), result_of(learner.train(X, y))
+    assert (number, unwatched.epoch) == (len(steps) - 1, steps[-1].epoch)
+    np.testing.assert_equal(unwatched.explain().facts, steps[-1].explain().facts)
+    np.testing.assert_equal(unwatched.model.vector, steps[-1].model.vector)

@@ -29,9 +29,13 @@ def test_the_loss_is_the_mean_negative_log_likelihood():
 def test_the_derivatives_match_finite_differences():
     learner = create("ordinal", l2=0.1)
     objective, vector = learner.objective(learner.prepare(*graded(40))), np.array([0.3, -0.2, -1, 0.1, 0.7])
-    gradient, hessian = objective.derivatives(vector)
+
+    def derivatives(at):
+        return objective.derivatives(at, objective.ordered_fit(at)[1])
+
+    gradient, hessian = derivatives(vector)
     assert_allclose(gradient, approx_fprime(vector, objective.value), atol=1e-5)
-    assert_allclose(hessian, approx_fprime(vector, lambda v: objective.derivatives(v)[0]), atol=1e-5)
+    assert_allclose(hessian, approx_fprime(vector, lambda v: derivatives(v)[0]), atol=1e-5)
     crossed = vector[[0, 1, 3, 4, 2]]
     gradient = objective.gradient(crossed, slice(None), None)[1]
     assert_allclose(gradient, approx_fprime(crossed, objective.value), atol=1e-5)

@@ -13,6 +13,7 @@ from algorithms.bayesian.regression import weight_posteriors
 from algorithms.catalogue import catalogues
 from algorithms.core.arrays import ALL, mesh, one_hot
 from algorithms.features import with_ones
+from algorithms.kernel.ridge import kernel_ridge
 from algorithms.kernel.svm import smo
 from algorithms.linear.least_squares import classify_by_regression
 from algorithms.linear.perceptron import perceptron
@@ -38,6 +39,17 @@ def test_perceptron(noise):
     assert_array_equal(fast, [theta for _, theta in perceptron(with_ones(X), 2 * y - 1, np.zeros(3), 5)])
 
 
+@pytest.mark.parametrize("d", [1, 2, 3, 6])
+def test_the_perceptron_decides_ties_as_its_rule_does_in_every_stretch(d, monkeypatch):
+    monkeypatch.setattr("algorithms.linear.perceptron.MOST_VISITS", 37)
+    rng = np.random.default_rng(d)
+    X, y = rng.integers(-3, 4, (90, d)) / 10, rng.integers(2, size=90)
+    learner = create("perceptron", epochs=6)
+    plain = [theta for _, theta in perceptron(with_ones(X), 2 * y - 1, np.zeros(d + 1), 6)]
+    assert_array_equal([step.model.vector for step in learner.train(X, y)][1:], plain)
+    assert_array_equal(learner.fit(X, y).vector, plain[-1])
+
+
 def test_perceptrons_of_several_classes():
     X, y = blobs(classes=3)
     for k, column in enumerate(create("perceptron", epochs=5).fit(X, y).matrix.T):
@@ -52,6 +64,24 @@ def test_least_squares(l2):
     X, y = blobs(classes=3)
     plain = classify_by_regression(with_ones(X), y, l2, with_ones(P))
     assert_array_equal(create("least-squares", l2=l2).fit(X, y).predict(P), plain)
+
+
+@pytest.mark.parametrize("d", [2, 7])
+@pytest.mark.parametrize("difference", [1, 0.1, 1e-7], ids=["independent", "correlated", "almost equal"])
+def test_least_squares_on_many_points_keeps_its_digits(d, difference):
+    X = np.random.default_rng(0).normal(size=(3_000, d))
+    X[:, 1] = X[:, 0] + difference * X[:, 1]
+    theta = np.arange(1.0, d + 2)
+    found = create("linear-regression").fit(X, with_ones(X) @ theta).vector
+    assert_allclose(found, theta, rtol=1e-12 / difference)
+
+
+@pytest.mark.parametrize(("l2", "gamma", "size"), [(0.001, 0.05, 1), (0.001, 5, 1e-180), (10, 1, 0)])
+@pytest.mark.fast_form("kernel-ridge")
+def test_kernel_ridge(l2, gamma, size):
+    X, y = wave(200, d=2)
+    model = create("kernel-ridge", l2=l2, gamma=gamma).fit(X, size * y)
+    assert_allclose(model.solution, kernel_ridge(model.kernel(X, X), size * y, l2), atol=1e-11 * size)
 
 
 @pytest.mark.parametrize("kernel", ["linear", "poly", "rbf"])

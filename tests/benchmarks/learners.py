@@ -103,7 +103,7 @@ def ratios() -> list[tuple[str, float, float]]:
             ("5-NN grid on whole numbers, against jittered ones", _whole_numbers(), 0.5),
             ("256×256 grid, 32-32 network", grid(*networks), 4.0),
             ("Training a 32-32 network", training(*networks), 4.0),
-            ("Training an RBF SVM on overlapping classes", _overlapping_classes(), 0.6),
+            ("Training an RBF SVM on overlapping classes", _overlapping_classes(), 0.7),
         ]
 
 

@@ -24,6 +24,7 @@ from sklearn import (
 )
 from sklearn.base import BaseEstimator
 from sklearn.gaussian_process.kernels import RBF
+from sklearn.metrics.pairwise import rbf_kernel
 
 from algorithms.kernel import gaussian_process as our_process
 from algorithms.kernel import ridge
@@ -51,6 +52,20 @@ class CellCounts(BaseEstimator):
         return np.full(len(X), self.rate_)
 
 
+class WeightedMean(BaseEstimator):
+    """scikit-learn has no kernel regression. This is the quickest way to make it from its parts."""
+
+    def __init__(self, gamma):
+        self.gamma = gamma
+
+    def fit(self, X, y):
+        self.X_, self.y_ = X, y
+
+    def predict(self, X):
+        weights = rbf_kernel(X, self.X_, self.gamma)
+        return weights @ self.y_ / weights.sum(axis=1)
+
+
 def pairs(n: int, d: int) -> dict[str, Pair]:
     """For n points with d inputs. Lengths are set to suit the distances between the points."""
     reach, drawn = math.sqrt(d / 2), round(math.sqrt(d))
@@ -76,6 +91,10 @@ def pairs(n: int, d: int) -> dict[str, Pair]:
             {"epochs": EPOCHS},
             goes_step_by_step=True,
         ),
+        "random-linear": Pair(  # RANSAC also draws lines at random and keeps the best
+            linear_model.RANSACRegressor(residual_threshold=0.5, max_trials=200, stop_probability=1),
+            is_alike=False,
+        ),
         "logistic": Pair(linear_model.LogisticRegression(C=np.inf)),
         "svm-gd": Pair(svm.LinearSVC(loss="hinge", C=1 / (0.001 * n), max_iter=10_000)),
         "least-squares": Pair(linear_model.RidgeClassifier(alpha=0)),
@@ -93,6 +112,7 @@ def pairs(n: int, d: int) -> dict[str, Pair]:
         "class-shares": Pair(dummy.DummyClassifier()),
         "linear-regression": Pair(linear_model.LinearRegression()),
         "knn-regression": Pair(neighbors.KNeighborsRegressor(5)),
+        "kernel-regression": Pair(WeightedMean(2 / reach**2), {"bandwidth": 0.5 * reach}, is_alike=False),
         "kernel-ridge": Pair(
             kernel_ridge.KernelRidge(0.01 * min(n, ridge.MAX_POINTS), kernel="rbf", gamma=gamma),
             {"gamma": gamma},
