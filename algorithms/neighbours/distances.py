@@ -68,10 +68,14 @@ def squares_to(few: Array, many: Array) -> Array:
 
 
 def squared_lengths(differences: Array) -> Array:
-    """(d, pairs) → (pairs,). It adds in the order of SciPy's k-d tree, so that both find the same ties."""
-    squares, whole = differences * differences, len(differences) // 4 * 4
-    fours = squares[:whole].reshape(whole // 4, 4, squares.shape[1]).sum(axis=0) if whole else ()
-    return np.asarray(sum([*fours, *squares[whole:]]))
+    """Square the differences in place, and add them along the first axis.
+
+    It adds in the order of SciPy's k-d tree, so that both find the same ties.
+    """
+    squares, whole = np.square(differences, out=differences), len(differences) // 4 * 4
+    for first in range(4, whole, 4):
+        squares[:4] += squares[first : first + 4]
+    return np.asarray(sum([*squares[: min(whole, 4)], *squares[whole:]]))
 
 
 def products_beat_a_tree(points: Array) -> bool:
@@ -82,4 +86,4 @@ def products_beat_a_tree(points: Array) -> bool:
     variances = points[:: n // 200 + 1].var(axis=0)
     # Inputs that vary much less than the others add little to the tree's work.
     dimensions = variances.sum() / variances.max() if variances.any() else 0
-    return bool(n <= 100 * 2 ** min(d, 3 + dimensions, 30))
+    return bool(n <= 100 * 2 ** min(d, 4 + 2 * dimensions, 30))

@@ -101,23 +101,21 @@ def _by_products(bounds: DistanceBounds, places: Array, k: int) -> tuple[Array, 
     lower, norms = bounds.lower(places)
     m, n = lower.shape
     # Any k points limit the k-th distance. The nearest points of many groups give a tight limit quickly.
-    groups = min(n, max(4 * k, 256))
+    groups = min(n, max(8 * k, 256))
     nearest_of_group = lower[:, : n // groups * groups].reshape(m, -1, groups).min(axis=1)
     limit = bounds.upper(np.partition(nearest_of_group, k - 1, axis=1)[:, k - 1], norms)
     at = np.flatnonzero(lower <= limit[:, None])
     starts = at.searchsorted(n * np.arange(m + 1))
     counts = np.diff(starts)
-    done = np.flatnonzero((counts >= k) & (counts <= 2 * k + MOST_TIED))
-    starts, counts = starts[done, None], counts[done, None]
-    is_real = np.arange(counts.max(initial=k)) < counts  # each place has a row of candidates, with padding
-    owners, ranks = np.nonzero(is_real)
-    candidates = at[starts[owners, 0] + ranks] - n * done[owners]
+    done = np.flatnonzero((counts >= k) & (counts <= 2 * k + 100))
+    # Each place has a row of candidates, which is padded to the length of the longest.
+    ranks, counts = np.arange(counts[done].max(initial=k)), counts[done, None]
+    candidates = at[starts[done, None] + np.minimum(ranks, counts - 1)] - n * done[:, None]
     differences = bounds.columns.take(candidates, axis=1)
-    differences -= places[done].T.repeat(counts[:, 0], axis=1)
-    distances = np.full(is_real.shape, np.inf)
-    distances[is_real] = np.sqrt(squared_lengths(differences))
-    order = distances.argsort(axis=1, kind="stable")[:, :k]
-    return done, np.take_along_axis(distances, order, axis=1), at[starts + order] - n * done[:, None]
+    differences -= places[done].T[:, :, None]
+    distances = np.where(ranks < counts, np.sqrt(squared_lengths(differences)), np.inf)
+    order = distances.argsort(axis=1, kind="stable")[:, :k] + len(ranks) * np.arange(len(done))[:, None]
+    return done, distances.take(order), candidates.take(order)
 
 
 def others_among(found: Array, rows: Array) -> Array:

@@ -9,6 +9,7 @@ from algorithms.neighbours.search import quick_tree
 
 MOST_PAIRS = 1_000_000
 MOST_POINTS = 50_000  # a tree lists its pairs in one uninterrupted call, and a row number must fit 16 bits
+MOST_NEIGHBOURS = 100  # on average. With more, a tree finds each wave quicker than a list does
 SAMPLE = 200
 
 
@@ -40,12 +41,11 @@ def neighbourhoods(X: Array, radius: float) -> Neighbourhoods | None:
 
 def _by_tree(X: Array, radius: float) -> tuple[Array, Array] | None:
     tree, reach = quick_tree(X), radius * (1 + 1e-9)
-    if len(X) ** 2 > 2 * MOST_PAIRS:
-        sample = X[np.random.default_rng(0).integers(len(X), size=SAMPLE)]
-        mean_count = tree.query_ball_point(sample, reach, return_length=True).mean()
-        # The tree's work for each point also grows with the dimension.
-        if len(X) * (mean_count + 2.0 ** min(X.shape[1], 30)) > 2 * MOST_PAIRS:
-            return None
+    sample = X[np.random.default_rng(0).integers(len(X), size=min(SAMPLE, len(X) // 20 + 1))]
+    mean_count = tree.query_ball_point(sample, reach, return_length=True).mean()
+    work = len(X) * (mean_count + 2.0 ** min(X.shape[1] + 1, 30))  # it also doubles with each dimension
+    if mean_count > MOST_NEIGHBOURS or work > MOST_PAIRS:
+        return None
     checkpoint()
     i, j = tree.query_pairs(reach, output_type="ndarray").T.copy()
     checkpoint()
