@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.model import Model
 from algorithms.core.tabular import TabularLearner
-from algorithms.evaluation.fitting import error_on, final_step, labelled
+from algorithms.evaluation.fitting import Problem, error_on, final_models, labelled
 
 
 class Round(NamedTuple):
@@ -52,18 +52,23 @@ def asking_curve(
     waiting = rng.permutation(askable)  # shuffled, so that ties are broken at random
     asked: list[int] = []
 
-    def attempt(answered: Array) -> tuple[Model | None, float, str]:
+    def problem(answered: Array) -> Problem:
         told = known.copy()
         told[answered] = True
+        return X, np.ma.array(np.ma.getdata(y), mask=~told)
+
+    def judged(model: Model | ValueError) -> tuple[Model | None, float, str]:
         try:
-            model = final_step(learner, X, np.ma.array(np.ma.getdata(y), mask=~told)).model
+            if isinstance(model, ValueError):
+                raise model
             return model, error_on(model, *scored), ""
         except ValueError as error:
             return None, math.nan, str(error)
 
     for count in range(min(questions, len(askable)) + 1):
-        model, error, reason = attempt(np.array(asked, np.intp))
-        _, errors, reasons = zip(*(attempt(order[:count]) for order in orders), strict=True)
+        answered = [np.array(asked, np.intp), *(order[:count] for order in orders)]
+        (model, error, reason), *others = map(judged, final_models(learner, map(problem, answered)))
+        _, errors, reasons = zip(*others, strict=True)
         yield Round(int(known.sum()) + count, error, float(np.mean(errors)), reason or max(reasons))
         if len(waiting):
             asked.append(int(waiting[0]) if model is None else least_sure(model, X, waiting))

@@ -1,6 +1,7 @@
 """Estimating the error on new points: train without a fold, score on it, and do so for every fold."""
 
 import math
+from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.core.model import Model
 from algorithms.core.tabular import TabularLearner
-from algorithms.evaluation.fitting import error_on, final_step
+from algorithms.evaluation.fitting import Problem, error_on, final_models
 from algorithms.evaluation.folds import fold_count
 
 
@@ -34,20 +35,46 @@ class Summary(NamedTuple):
     note: str = ""  # something about the folds that the user should know
 
 
+class Split(NamedTuple):
+    """Masks of the points to train on and to score."""
+
+    X: Array
+    y: Array
+    fold: int
+    train: Array
+    held_out: Array
+
+
 def cross_validate(learner: TabularLearner, X: Array, y: Array, folds: Array) -> Iterator[FoldResult]:
-    for fold in range(fold_count(folds)):
-        yield validate(learner, X, y, fold, train=folds != fold, held_out=folds == fold)
+    return validate(learner, splits_of(X, y, folds))
 
 
-def validate(
-    learner: TabularLearner, X: Array, y: Array, fold: int, train: Array, held_out: Array
-) -> FoldResult:
+def splits_of(X: Array, y: Array, folds: Array) -> Iterator[Split]:
+    return (Split(X, y, fold, folds != fold, folds == fold) for fold in range(fold_count(folds)))
+
+
+def validate(learner: TabularLearner, splits: Iterable[Split]) -> Iterator[FoldResult]:
+    """Give this all the splits of a study in one call, since some learners train on many at once."""
+    waiting: deque[Split] = deque()
+
+    def problem(split: Split) -> Problem:
+        waiting.append(split)
+        return split.X[split.train], split.y[split.train]
+
+    for model in final_models(learner, map(problem, splits)):
+        yield _scored(model, waiting.popleft())
+
+
+def _scored(model: Model | ValueError, split: Split) -> FoldResult:
+    X, y, fold, train, held_out = split
+    if isinstance(model, ValueError):
+        return FoldResult(fold, reason=str(model))
     try:
-        model = final_step(learner, X[train], y[train]).model
-        errors = error_on(model, X[train], y[train]), error_on(model, X[held_out], y[held_out])
+        return FoldResult(
+            fold, error_on(model, X[train], y[train]), error_on(model, X[held_out], y[held_out]), model
+        )
     except ValueError as error:
         return FoldResult(fold, reason=str(error))
-    return FoldResult(fold, *errors, model)
 
 
 def summarise(results: Iterable[FoldResult]) -> Summary:

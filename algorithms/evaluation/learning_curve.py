@@ -1,13 +1,14 @@
 """How the errors change as there are more points to learn from."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.tabular import TabularLearner
-from algorithms.evaluation.cross_validation import FoldResult, Summary, summarise, validate
+from algorithms.evaluation.cross_validation import Split, Summary, summarise, validate
 from algorithms.evaluation.folds import NEVER_HELD_OUT, fold_count
 
 
@@ -28,17 +29,19 @@ def learning_curve(
 ) -> Iterator[CurvePoint]:
     """Cross-validate on `size` of each fold's training points. A larger sample includes the smaller ones."""
 
-    def result(fold: int, size: int) -> FoldResult:
+    def split(fold: int, size: int) -> Split:
         rows = np.flatnonzero((folds != fold) & (folds != NEVER_HELD_OUT))
         rows = np.random.default_rng([seed, fold]).permutation(rows)
         if learner.task == "classification":
             rows = rows[_in_proportion(np.ma.getdata(y)[rows])]
         train = folds == NEVER_HELD_OUT
         train[rows[:size]] = True
-        return validate(learner, X, y, fold, train, held_out=folds == fold)
+        return Split(X, y, fold, train, held_out=folds == fold)
 
+    sizes, count = list(sizes), fold_count(folds)
+    results = validate(learner, (split(fold, size) for size in sizes for fold in range(count)))
     for size in sizes:
-        yield CurvePoint(size, summarise(result(fold, size) for fold in range(fold_count(folds))))
+        yield CurvePoint(size, summarise(islice(results, count)))
 
 
 def _in_proportion(labels: Array) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.tabular import TabularLearner
-from algorithms.evaluation.fitting import final_step
+from algorithms.evaluation.fitting import final_models
 
 Draw = Callable[[np.random.Generator], tuple[Array, Array]]  # gives a fresh X and y
 
@@ -22,10 +22,12 @@ def refit(learner: TabularLearner, draw: Draw, places: Array, count: int, seed: 
     """After each of `count` data sets, what all the fits so far predict at `places`, (p, d)."""
     predictions = np.zeros((count, len(places)), np.intp if learner.task == "classification" else float)
     fits, reason = 0, ""
-    for attempt in range(count):
-        X, y = draw(np.random.default_rng([seed, attempt]))
+    problems = (draw(np.random.default_rng([seed, attempt])) for attempt in range(count))
+    for attempt, model in enumerate(final_models(learner, problems)):
         try:
-            predictions[fits] = final_step(learner, X, y).model.predict(places)
+            if isinstance(model, ValueError):
+                raise model
+            predictions[fits] = model.predict(places)
             if not np.isfinite(predictions[fits]).all():
                 raise ValueError("The predictions are too large to measure.")
             fits += 1

@@ -26,6 +26,7 @@ from algorithms.linear.damped_newton import damped_newton, log_loss_fit, log_los
 from algorithms.linear.model import LinearModel, LinearObjective
 from algorithms.linear.newton import line_search, log_loss_hessian, newton, probabilities, remembered
 from algorithms.linear.newton_system import Coordinates
+from algorithms.linear.together import minimise_together
 
 
 @editable()
@@ -167,6 +168,13 @@ class Logistic(ConvexClassifier, WithCosts):
             if loss_before - loss < self.tolerance * loss:
                 return Outcome("converged", "The loss has stopped changing.")
         return out_of_epochs(self.epochs)
+
+    @property
+    def can_fit_together(self) -> bool:
+        return self.optimizer == "damped-newton" and not self.l1 and self.tolerance <= 1e-6
+
+    def fit_together(self, problems: list[Data]) -> list[LinearModel | None]:
+        return minimise_together([self.objective(data) for data in problems])
 
     def optimum(self, data: Data) -> Array | None:
         # With more classes the scores can all shift together, so no one vector is the minimum.

@@ -27,6 +27,7 @@ from algorithms.network.fused import FusedPass
 from algorithms.network.layers import Architecture
 from algorithms.network.model import Network
 from algorithms.network.objective import MAX_BATCH_ACTIVATIONS, Init, NetworkObjective
+from algorithms.network.together import train_together
 
 
 @editable()
@@ -237,6 +238,14 @@ class NetworkLearner(TabularDescent):
         held = min(max(1, round(self.validation_share * data.n)), data.n - 1)
         steps = descend(self, objective, start, rows=order[held:])
         return stop_early(steps, lambda model: objective.data_loss(model, order[:held]), self.patience)
+
+    @property
+    def can_fit_together(self) -> bool:
+        is_plain = self.is_fused and not (self.input_noise or self.early_stopping or self.has_unequal_terms)
+        return is_plain and self.activation != "typed" and getattr(self, "loss", "squared") == "squared"
+
+    def fit_together(self, problems: list[Data]) -> list[Network | None]:
+        return train_together(self, [self.objective(data) for data in problems])
 
     def closing_note(self, data: Data, step: Step) -> str:
         trouble = step.has_diverged and isinstance(step.model, Network) and _why_not_finite(step.model, data)

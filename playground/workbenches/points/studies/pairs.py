@@ -1,17 +1,17 @@
 """Every pair of columns, ranked by how well the model does with those two alone."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.tabular import TabularLearner
-from algorithms.evaluation.cross_validation import Summary, cross_validate, summarise
-from algorithms.evaluation.folds import k_fold
+from algorithms.evaluation.cross_validation import Split, Summary, splits_of, summarise, validate
+from algorithms.evaluation.folds import fold_count, k_fold
 from algorithms.evaluation.importance import explained_share
 from playground.render.facts import Fact, fact, remark
 from playground.render.marks import Chart, Label, Line, Mark, rectangles
@@ -165,24 +165,41 @@ def study_pairs(scene: PointsScene, learner: TabularLearner, folds: int) -> Iter
     columns = sorted(columns, key=lambda at: -promise[at])[:MOST_COLUMNS]
     remarks.append("The best of many scores is partly luck: judge it on the test points.")
 
-    def score(inputs: tuple[int, ...], tried: TabularLearner) -> tuple[Summary, Array]:
-        complete = known[:, inputs].all(axis=1)
-        try:
-            dealt = k_fold(y[complete], folds or int(complete.sum()), stratified=classifies)
-        except ValueError as error:
-            return Summary(failed=1, reason=str(error)), rows[complete]
-        X = table.encoded(cells[complete], inputs)
-        return summarise(cross_validate(tried, X, y[complete], dealt)), rows[complete]
+    def scores(choices: Sequence[tuple[int, ...]], tried: TabularLearner) -> Iterator[tuple[Summary, Array]]:
+        masks = [known[:, inputs].all(axis=1) for inputs in choices]
+        dealt = [_folds_or_failure(y[complete], folds, classifies) for complete in masks]
 
-    together = score(roles.inputs, learner)[0] if len(roles.inputs) > 2 else None
-    count, pairs = len(columns) * (len(columns) - 1) // 2, list[Pair]()
-    for first, second in combinations(columns, 2):  # the most promising first, in case the user does not wait
-        pair = min(first, second), max(first, second)
-        pairs.append(
-            Pair(pair, *score(pair, arranging.for_other_columns(learner, inputs=True, classes=False)))
-        )
-        pairs.sort(key=lambda each: (each.summary.failed > 0, np.nan_to_num(each.summary.validation_error)))
-        yield PairsReport(scene, tuple(pairs), count, together, tuple(remarks))
+        def splits() -> Iterator[Split]:
+            for inputs, complete, own in zip(choices, masks, dealt, strict=True):
+                if not isinstance(own, Summary):
+                    yield from splits_of(table.encoded(cells[complete], inputs), y[complete], own)
+
+        results = validate(tried, splits())
+        for complete, own in zip(masks, dealt, strict=True):
+            yield (
+                own if isinstance(own, Summary) else summarise(islice(results, fold_count(own))),
+                rows[complete],
+            )
+
+    together = next(scores([roles.inputs], learner))[0] if len(roles.inputs) > 2 else None
+    # The most promising pairs come first, in case the user does not wait.
+    choices, pairs = [(min(pair), max(pair)) for pair in combinations(columns, 2)], list[Pair]()
+    for_pairs = arranging.for_other_columns(learner, inputs=True, classes=False)
+    for pair, scored in zip(choices, scores(choices, for_pairs), strict=True):
+        pairs.append(Pair(pair, *scored))
+        pairs.sort(key=lambda each: (each.summary.failed > 0, _or_zero(each.summary.validation_error)))
+        yield PairsReport(scene, tuple(pairs), len(choices), together, tuple(remarks))
+
+
+def _folds_or_failure(y: Array, folds: int, classifies: bool) -> Array | Summary:
+    try:
+        return k_fold(y, folds or len(y), stratified=classifies)
+    except ValueError as error:
+        return Summary(failed=1, reason=str(error))
+
+
+def _or_zero(error: float) -> float:
+    return 0.0 if math.isnan(error) else error
 
 
 Opened = OpenInspector[PointsScene, Options, PairsReport | None]
