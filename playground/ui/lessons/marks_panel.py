@@ -1,46 +1,26 @@
 """Marking a folder of hand-ins in the window: a table that fills as it goes, beside each student's page."""
 
-from collections import defaultdict
-from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QFileDialog,
-    QHeaderView,
-    QProgressBar,
-    QSizePolicy,
-    QTableView,
-)
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QProgressBar, QSizePolicy, QTableView
 
 from playground.engine.worker import Report, Worker
-from playground.files.atomic import write_atomically
 from playground.lessons.hand_in import read_hand_in
 from playground.lessons.lesson import Lesson
 from playground.lessons.mark_sheet import MarkSheet, passed_over
 from playground.lessons.marking import Marked, Marker
 from playground.lessons.progress import Progress
 from playground.lessons.submissions import Submissions
-from playground.lessons.written_scores import (
-    SCORES_FILE,
-    WrittenScores,
-    read_written_scores,
-    scores_path,
-    written_scores_bytes,
-)
-from playground.limits import UserError
-from playground.typed_numbers import field_text, parse_number
+from playground.lessons.written_scores import WrittenScores, read_written_scores
 from playground.ui.files.save_dialog import ask_where_to_save
-from playground.ui.files.writer import Save
 from playground.ui.fitted_text import FittedCells
 from playground.ui.lessons.draft import file_stem
-from playground.ui.lessons.feedback import Feedback
-from playground.ui.lessons.gradebook_dialog import GradebookDialog
 from playground.ui.lessons.marks_table import FIRST_PAGE, MarksTable
 from playground.ui.lessons.page_review import PageReview
 from playground.ui.lessons.player import Player
-from playground.ui.panels.number_field import TextField
+from playground.ui.lessons.returning_marks import ReturningMarks
+from playground.ui.lessons.score_saver import ScoreSaver
+from playground.ui.lessons.written_score import WrittenScore
 from playground.ui.shell import Shell
 from playground.ui.widgets import (
     STRETCH,
@@ -53,9 +33,8 @@ from playground.ui.widgets import (
     named,
     row,
     scrolling,
-    switch,
 )
-from playground.wording import counted, number_text
+from playground.wording import counted
 
 WIDTH = 360
 
@@ -67,9 +46,7 @@ class MarksPanel(Card):
         self.sheet, self._folder = MarkSheet(Lesson("", ()), WrittenScores()), Path()
         self._marked: list[Marked] = []  # the worker adds to it
         self._open: tuple[Marked, Progress] | None = None
-        self._scored: tuple[str, float] | None = None  # the key and the worth that the score's field is for
-        self._unsaved: dict[str, float | None] = {}
-        self._added: defaultdict[str, dict[str, object]] = defaultdict(dict)  # comments, marks and matches
+        self._saver = ScoreSaver(shell.writer, self.sheet, self._folder)
         self._submissions: Submissions | None = None  # it keeps the files of a zip unpacked
         self._title, self._state = (
             ShortLabel("title"),
@@ -91,12 +68,8 @@ class MarksPanel(Card):
             signal.connect(lambda cell: self.open(cell.row(), cell.column() - FIRST_PAGE))
         self._remark = named(label(role="warning", wrap=True), "marks_remark", "Remark")
         self._guide = named(label(wrap=True), "marks_guide", "What a good answer says")
-        self._score = TextField("written_score", "The written answer's score", self._take_score, shell.warn)
-        self._score.setFixedWidth(56)
-        self._score.setToolTip("Enter goes on to the next answer to read")
-        self._score.returnPressed.connect(self._go_on, Qt.ConnectionType.QueuedConnection)  # once it is taken
-        self._out_of = label(role="muted")
-        self._scoring = holder(row(label("Written answer"), self._score, self._out_of, STRETCH))
+        self._scoring = WrittenScore(self._give, shell.warn)
+        self._scoring.entered.connect(self._open_unread)
         self._hardest = named(label(wrap=True), "marks_summary", "How the class did on each page")
         self._others = named(label(role="muted", wrap=True), "marks_others", "Files that are not hand-ins")
         notes = column(
@@ -112,24 +85,7 @@ class MarksPanel(Card):
         )
         self._save = button("Save CSV…", "save_marks", self._save_csv, role="primary")
         self._review = PageReview(self._store, shell.warn)
-        self._with_answers = switch(
-            "With answers", "feedback_answers", lambda _: None, "Put the right answers into the feedback"
-        )
-        self._returning = holder(
-            row(
-                button(
-                    "Gradebook…",
-                    "fill_gradebook",
-                    self._fill_gradebook,
-                    "Fill in the sheet of Canvas or Moodle",
-                ),
-                button(
-                    "Feedback…", "write_feedback", self._write_feedback, "Write a web page for each student"
-                ),
-                self._with_answers,
-                STRETCH,
-            )
-        )
+        self._returning = ReturningMarks(shell, self.sheet, self._store)
         buttons = row(button("Close", "close_marks", self._close), STRETCH, self._next, self._save)
         self._whole_table = button("Whole table", "whole_marks_table", lambda: self._fill_window(True))
         heading = row(self._title, self._whole_table)
@@ -161,9 +117,10 @@ class MarksPanel(Card):
 
     def mark(self, lesson: Lesson, folder: Path) -> None:
         self._shell.writer.flush()  # scores that were just given
-        self._folder, self._open, self._unsaved, self._marked = folder, None, {}, []
+        self._folder, self._open, self._marked = folder, None, []
         self.sheet = sheet = MarkSheet(lesson, WrittenScores())
-        marked, self._added = self._marked, defaultdict(dict)
+        marked, self._saver = self._marked, ScoreSaver(self._shell.writer, sheet, folder)
+        self._returning.use_sheet(sheet, folder)
 
         def work(report: Report) -> tuple[int, list[str]]:
             marker = Marker(lesson, folder)
@@ -220,7 +177,7 @@ class MarksPanel(Card):
                 self._open = marked, progress
                 self._player.review(progress, page)
                 if self._scoring.isVisible():
-                    self._score.setFocus()
+                    self._scoring.setFocus()
 
         if marked.pages:
             self._shell.writer.submit(read, show)
@@ -242,7 +199,7 @@ class MarksPanel(Card):
     def _finish(self, counts: tuple[int, list[str]]) -> None:
         self._take_rows(counts)
         if self.sheet.migrated:
-            self._save_scores()
+            self._saver.save()
 
     def _refresh(self, state: str | None = None) -> None:
         self._state.setText(state or self._state.text())
@@ -277,93 +234,31 @@ class MarksPanel(Card):
     def _open_unread(self) -> None:
         """Open the next unscored answer after the current one, so that one can be left for later."""
         cell = self._table.currentIndex()
-        here = (cell.column() - FIRST_PAGE, cell.row()) if self._written() else (-1, -1)
+        here = (cell.column() - FIRST_PAGE, cell.row()) if self._scoring.key else (-1, -1)
         if unread := self._unread():
             self.open(*next((each for each in unread if each[::-1] > here), unread[0]))
 
-    def _go_on(self) -> None:
-        if (
-            (written := self._written())
-            and self.sheet.share(written[0]) is not None
-            and self._score.property("role") != "invalid"
-        ):
-            self._open_unread()
-
-    def _written(self) -> tuple[str, float] | None:
-        """The key and the worth of the written answer that is in view."""
-        if self._open is None or self._player.progress is not self._open[1]:
-            return None
-        answer, content = (
-            self._open[0].pages[self._player.index].written,
-            self._open[1].lesson.pages[self._player.index].content,
-        )
-        return (answer.key, content.out_of / content.parts) if answer else None
-
     def _show_scoring(self) -> None:
-        self._score.clearFocus()  # so that a score being typed goes to the answer that was in view
-        self._scored = written = self._written()
-        is_open = self._open is not None and self._player.progress is self._open[1]
-        self._review.show_page(
-            self.sheet, self._open[0] if self._open and is_open else None, self._player.index
-        )
+        marked = self._open[0] if self._open and self._player.progress is self._open[1] else None
+        self._scoring.show_page(self.sheet, marked, self._player.index)
+        self._review.show_page(self.sheet, marked, self._player.index)
         page = self._player.page
-        guide = page.content.writing.guide if written and page and page.content.writing else ""
+        guide = page.content.writing.guide if self._scoring.key and page and page.content.writing else ""
         self._guide.setText(f"A good answer: {guide}")
         self._guide.setVisible(bool(guide))
-        self._scoring.setVisible(written is not None)
-        if written is not None:
-            share = self.sheet.share(written[0])
-            self._score.show_text("" if share is None else field_text(round(share * written[1], 3)))
-            self._out_of.setText(f"of {number_text(written[1], 3)}")
 
-    def _take_score(self, text: str) -> bool:
-        if (written := self._scored) is None:
-            return False
-        (key, worth), score = written, parse_number(text) if text.strip() else None
-        if score is not None and not 0 <= score <= worth + 0.005:  # a third is typed as 0.333 or 0.33
-            raise UserError(f"Give a score from 0 to {number_text(worth, 3)}.")
-        self._unsaved[key] = share = None if score is None else min(score / worth, 1.0)
-        self.sheet.give(key, share)
-        self._save_scores()
+    def _give(self, key: str, share: float | None) -> None:
+        self._saver.give(key, share)
         self._model.refresh()
         if self._open is not None:
             self._show_remark(self._open[0])
         self._refresh()
-        self._score.show_text(text.strip())
-        return True
 
     def _store(self, table: str, key: str, value: object) -> None:
-        getattr(self.sheet.scores, table)[key] = self._added[table][key] = value
-        self._save_scores()
+        self._saver.store(table, key, value)
         if table == "overrides":
             self._model.refresh()
             self._refresh()
-
-    def _fill_gradebook(self) -> None:
-        title, start = "The Sheet of Canvas or Moodle", str(self._folder.parent)
-        if name := QFileDialog.getOpenFileName(self._shell.window, title, start, "Sheets (*.csv)")[0]:
-            GradebookDialog(self._shell, self.sheet, Path(name), self._store).open()
-
-    def _write_feedback(self) -> None:
-        title, start = "A Folder for the Feedback", str(self._folder.parent)
-        if name := QFileDialog.getExistingDirectory(self._shell.window, title, start):
-            self._shell.background_task.run(
-                "Writing feedback",
-                partial(Feedback(self.sheet, self._with_answers.isChecked()).write, Path(name)),
-                lambda count: self._shell.say(f"Wrote {counted(count, 'feedback file')}."),
-                makes_file=True,
-            )
-
-    def _save_scores(self) -> None:
-        given, added = dict(self._unsaved), {name: dict(values) for name, values in self._added.items()}
-        save = Save(
-            "Your scores and comments are not saved.",
-            partial(written_scores_bytes, self._folder, given, dict(self.sheet.migrated), **added),
-            partial(write_atomically, scores_path(self._folder)),
-            name=SCORES_FILE,
-            is_precious=lambda: bool(given or added),
-        )
-        self._shell.writer.keep(("scores", self._folder), save)
 
     def _save_csv(self) -> None:
         if path := ask_where_to_save(
