@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from playground.figures.pins import PIN_TINTS
-from playground.render.marks import Chart, Line, Mark, Tint, curve, joined
+from playground.render.marks import Chart, Dots, Line, Mark, Tint, curve, joined
 from playground.render.view import View
 from playground.scene.scene import Pin
 from playground.wording import number_text
@@ -102,6 +102,8 @@ def loss_chart(
                 name=entry.name if len(series) > 1 else "",
             )
         )
+        if len(height) == 1 and np.isfinite(height[0]):  # one value makes no line
+            marks.append(Dots(curve(entry.steps, height), entry.tint, 6))
     decades = np.arange(low, high + 1, np.ceil((high - low) / 4)) if log else ()
     ticks = tuple((float(decade), number_text(10.0**decade)) for decade in decades) or None
     return Chart(title, tuple(marks), "step", view=view, y_ticks=ticks, x_is_step=True)
@@ -139,7 +141,7 @@ def _as_shares(values: Array) -> Array:
 
 
 def _heights(values: Array, log: bool) -> Array:
-    values = np.clip(values, -1e100, 1e100)
+    values = np.clip(np.where(np.isinf(values), np.nan, values), -1e100, 1e100)
     if not log:
         return values
     positive = values[values > 0]

@@ -113,7 +113,10 @@ def distinguishing_settings(scene: Scene, learner: Learner) -> list[str]:
         for name, described in learner.applicable().items()
         if len(values := {getattr(other, name) for other in kin}) > 1
     ]
-    differing.sort(key=lambda found: (-found[0], getattr(learner, found[1]) == found[2].default))
+    shared = set.intersection(*(set(other.applicable()) for other in [learner, *kin]))
+    differing.sort(
+        key=lambda found: (-found[0], found[1] not in shared, getattr(learner, found[1]) == found[2].default)
+    )
     names = [name for _, name, _ in differing]
     telling = names[: 1 if differing and differing[0][0] == len(kin) else 2]
     if {"optimizer", "learning_rate"} <= set(names):  # each optimiser brings its own, so say so

@@ -21,6 +21,8 @@ ARROW = 52  # pixels
 
 def hand_marks(answer: Answer, viewport: Viewport) -> list[Mark]:
     """Draw the user's answer. Once the model is revealed, draw only its outline, so that both can be seen."""
+    if answer.model is None and answer.attempt.revealed:
+        return []
     if answer.model is None:
         return [_card("Your turn. The model is hidden until you press Y.", viewport, 0)]
     view, alone = ModelView(answer.scene, answer.model, viewport, CELLS), not answer.attempt.revealed

@@ -15,6 +15,7 @@ from playground.workbenches.points.pictures.table_marks import (
 from playground.workbenches.points.scene import PointsScene
 
 PILES = 6  # many points are drawn in this many layers, so that no class covers all the others
+FEW_LABELS = 0.1  # below this share of the training points, those with a label are drawn larger
 
 
 def point_size(count: int) -> float:
@@ -26,9 +27,12 @@ def class_dots(xy: Array, labels: Array, test: Array, size: float, plain: Tint =
     piles = np.arange(len(xy)) * PILES // max(len(xy), 1) if len(xy) > 2000 else 0
     groups = (piles * 2 + test) * 32 + labels.astype(np.intp) + 1
     marks: list[Mark] = []
+    few_labels = np.count_nonzero(labels[~test] >= 0) < FEW_LABELS * np.count_nonzero(~test)
     for group in np.flatnonzero(np.bincount(groups)).tolist():
         label, hollow = group % 32 - 1, bool(group // 32 % 2)
         scale = 0.75 if label < 0 and labels.max() >= 0 else 1
+        if few_labels and label >= 0 and not hollow:
+            scale = 1.7
         marks.append(
             Dots(xy[groups == group], plain if label < 0 else label, size * scale, max(label, 0), hollow)
         )
