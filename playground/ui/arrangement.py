@@ -181,10 +181,11 @@ class Arrangement(QWidget):
             if name in places:
                 part.setGeometry(places[name])
             part.setVisible(name in places or (name in under_text and getattr(wanted, name)))
-        if (
-            wanted.lesson and self._lesson is not None
-        ):  # the player alone hides it, so it is moved out of sight
-            self._lesson.setGeometry(places.get("lesson") or self._lesson.rect().translated(QPoint(-9999, 0)))
+        if wanted.lesson and self._lesson is not None:
+            # Only the player may hide it, so without a place it is moved out of sight.
+            text = places.get("lesson") or self._lesson.rect().translated(QPoint(-9999, 0))
+            self._lesson.place(text, places.get("lesson_footer"))
+            self._drawer.raise_()  # it may stand between the text and the footer
         home = self._centre if "stage" in places else self._drawer.footer
         if home.indexOf(self._playback) < 0:
             home.addWidget(self._playback)

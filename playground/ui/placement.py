@@ -9,6 +9,7 @@ DATA_WIDTH, SIDE_WIDTH, STRIP, DRAWER_BAR = 222, 316, 26, 38
 LEAST_STAGE = 535  # leaves the plot 460 between the card's edges and its axis
 LEAST_INSPECTOR, TWO_PANELS = 400, 560
 TEXT_ALONE = 720  # the width of a lesson's page that has no canvas
+LESSON_FOOTER = 44
 THREE_COLUMNS = 1120  # a narrower window is a tall one too, so it gets two
 
 
@@ -51,17 +52,21 @@ def place(width: float, height: float, wanted: Wanted) -> dict[str, Box]:
     """Return a box for each visible part.
 
     In a lesson, the model and results panels may get no box. They are then shown under the lesson's text.
+    The lesson's Back and Next buttons are always at the lower left. They get a box of their own if its text
+    is elsewhere.
     """
     rest, places = Box(0, 0, width, height), {}
     if wanted.lesson and not wanted.canvas:
-        return {"lesson": rest.grown(min(TEXT_ALONE - width, 0) / 2, 0)}
+        rest, footer = _split_down(rest, -LESSON_FOOTER)
+        return {"lesson": rest.grown(min(TEXT_ALONE - width, 0) / 2, 0), "lesson_footer": footer}
     if wanted.inspecting and wanted.filling:
         return {"drawer": rest}
     tall = width < THREE_COLUMNS
     keeps_side = wanted.lesson_needs_room and not (tall or wanted.side_folded)
     if wanted.lesson and wanted.inspecting and tall:
         left, rest = _split_across(rest, max(width - LEAST_STAGE - GAP, 0.44 * width))
-        places["lesson"], places["drawer"] = _split_down(left, 0.51 * height)
+        left, places["lesson_footer"] = _split_down(left, -LESSON_FOOTER)
+        places["lesson"], places["drawer"] = _split_down(left, 0.48 * left.height)
     elif wanted.lesson:
         share = 0.23 if wanted.inspecting else 0.3 if keeps_side else 0.33
         places["lesson"], rest = _split_across(rest, _between(285, share * width, 470))

@@ -45,7 +45,7 @@ class RunManager(QObject):
         self.viewport = Viewport()
         self.playing = True  # what the user wants; it stays so when a run ends, so that edits take effect
         self.speed: float | None = None
-        self._results_hidden = self._is_authoring = self._is_typing = False
+        self.results_hidden = self._is_authoring = self._is_typing = False
         self._opening = document.scene_to_save()
         document.take_snapshots = self._snapshots
         # Canvases that change together are painted in one pass, which leaves time for the mouse and keys.
@@ -57,7 +57,7 @@ class RunManager(QObject):
     def frame(self, index: int | None = None) -> Frame | None:
         """The newest frame of a model, by default the active one. It may be from before the last edit."""
         index = self._document.active if index is None else index
-        return self._tracks[index].frame if index < len(self._tracks) and not self._results_hidden else None
+        return self._tracks[index].frame if index < len(self._tracks) and not self.results_hidden else None
 
     def current_frame(self, index: int | None = None) -> Frame | None:
         """Like `frame`, but return None if the frame is from before the last edit."""
@@ -136,7 +136,7 @@ class RunManager(QObject):
     @property
     def awaits_frame(self) -> bool:
         """Whether the active model has nothing to show yet for the scene as it is now."""
-        return not self._results_hidden and self.current_frame() is None
+        return not self.results_hidden and self.current_frame() is None
 
     @property
     def at_rest(self) -> bool:
@@ -168,7 +168,7 @@ class RunManager(QObject):
 
         While they are hidden no frames are returned, so no view can reveal them.
         """
-        self._results_hidden = hidden
+        self.results_hidden = hidden
         for index in range(len(self._tracks)):
             self.framed.emit(index)
 

@@ -105,7 +105,7 @@ class Workspace(QObject, Generic[S, T]):
             self._gesture = outer
 
     def hides(self, part: str) -> bool:
-        """Whether a lesson's page hides the "canvas", the built-in "rule", or the "difference" from it."""
+        """Whether a lesson's page hides the "canvas", "curves", built-in "rule" or "difference" from it."""
         return self._controls is not None and f"hide:{part}" in self._controls
 
     def annotate_each(self, layer: str, marks: Sequence[Sequence[Mark]]) -> None:

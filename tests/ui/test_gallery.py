@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 
+import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox
 
 from playground.lessons.judging import student_checks
-from playground.lessons.lesson import Lesson
+from playground.lessons.lesson import Lesson, Page, PageContent
 from playground.lessons.library import find_lesson
-from tests.ui.driver import LEFT, until
+from tests.ui.driver import LEFT, lay_out, until
 
 
 def test_the_gallery_begins_with_this_workbench_and_searches_the_pages(open_window):
@@ -32,16 +34,34 @@ def test_the_gallery_begins_with_this_workbench_and_searches_the_pages(open_wind
     user.find("lesson_gallery").close()
 
 
-def test_next_stays_in_one_place(user):
-    player, places = user.window.lessons.player, set()
-    player.play(lesson := find_lesson("perceptron"))
+@pytest.mark.parametrize("size", [(1280, 720), (1024, 768)])
+def test_next_stays_in_one_place(open_window, size):
+    user, places, (first, *pages) = open_window(size=size), set(), find_lesson("perceptron").pages
+    player, text_alone = user.window.lessons.player, first._replace(content=PageContent(canvas=False))
+    player.play(lesson := Lesson("Every layout", (first, text_alone, *pages)))
     for index in range(len(lesson.pages)):
         player.turn_to(index)
         player.reveal()
-        QTest.qWait(20)
+        lay_out()
         button = user.find("next_page_button")
+        assert user.window.childAt(button.mapTo(user.window, button.rect().center())) is button
         places.add((button.mapTo(user.window, QPoint()).toTuple(), button.width()))
     assert len(places) == 1
+
+
+def test_a_page_can_leave_out_its_curves_and_keep_its_settings_until_the_prediction(user):
+    content, scene = find_lesson("cluster-shapes").pages[4]
+    short = content.model_copy(update={"controls": ["scores", "setting:linkage", "predict-first"]})
+    player = user.window.lessons.player
+    player.play(Lesson("Linkage", (Page(short, scene), Page(content, scene))))
+    for index, has_curves in enumerate((False, True)):
+        player.turn_to(index)
+        user.rest()
+        assert not any(box.isVisible() for box in user.find("model_panel").findChildren(QComboBox))
+        player.reveal()
+        user.rest()
+        assert any(box.isVisible() for box in user.find("model_panel").findChildren(QComboBox))
+        assert user.find("loss").isVisible() and user.find("loss_plot").isVisible() == has_curves
 
 
 def test_a_link_opens_only_when_it_is_clicked(user, monkeypatch):

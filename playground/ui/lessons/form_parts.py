@@ -28,10 +28,12 @@ CONTROLS = {
     "axes": "A table's axes",
     "transport": "Play, step and speed",
     "results": "Results and curves",
+    "scores": "Results without curves",
     "picker": "The model picker",
     "compare": "Compare",
     "inspectors": "Every inspector",
     "settings": "Every setting",
+    "predict-first": "Settings only after the prediction",
 }
 
 

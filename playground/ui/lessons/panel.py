@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QRect, Signal
 from PySide6.QtWidgets import QSizePolicy
 
 from playground.lessons.blocks import page_blocks
@@ -50,9 +50,18 @@ class LessonPanel(Card):
         footer = row(self._back, self._next, STRETCH, self._position)
         page = self._notice, self._title, self._text, self._answers
         self.controls = column()  # the page's settings and results, which the arrangement puts here
-        layout = column(header, *page, self.controls, STRETCH, footer, margin=MARGIN)
-        layout.setStretchFactor(self.controls, 1000)
+        self._body = column(header, *page, self.controls, STRETCH)
+        self._body.setStretchFactor(self.controls, 1000)
+        layout = column(self._body, footer, margin=MARGIN)
+        layout.setStretchFactor(self._body, 1)
         self.setLayout(layout)
+
+    def place(self, text: QRect, footer: QRect | None) -> None:
+        """Cover both areas, and keep the page within `text`. With no `footer`, it holds the buttons too."""
+        whole = text if footer is None else text.united(footer)
+        below = 0 if footer is None else footer.top() - text.bottom()
+        self._body.setContentsMargins(text.left() - whole.left(), 0, whole.right() - text.right(), below)
+        self.setGeometry(whole)
 
     def show_notice(self, sentence: str) -> None:
         """Show a notice for as long as the lesson is open."""

@@ -84,6 +84,10 @@ class Player(QObject):
                 controls.add("hide:difference")
         elif self.is_reviewing and content.writing and not content.challenge:
             controls &= {"transport"}  # the answer needs the room
+        if "scores" in controls and "results" not in controls:
+            controls |= {"results", "hide:curves"}
+        if self.hidden and "predict-first" in controls:
+            controls = {name for name in controls if not name.startswith(("setting", "picker"))}
         if "results" in controls:
             controls.add("setting:")  # the model's name, even if none of its settings is shown
         # A study trains models of its own, so it would give the result away.

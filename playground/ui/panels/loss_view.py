@@ -51,9 +51,10 @@ class LossView(ChartView):
         scene, runs = workspace.document.scene, run_summaries(workspace)
         if (keys := curve_keys(runs)) not in ([], self._keys):
             self._keys = keys
-            self.chooser.setVisible(len(keys) > 1)
             titles = curve_titles(runs) | {LOSS: workspace.document.learner.loss_caption}
             self.chooser.set_options((titles[key], key) for key in keys)
+        if keys or workspace.run_manager.results_hidden:  # between two runs it stays, so that nothing moves
+            self.chooser.setVisible(len(keys) > 1)
         if keys:
             self.chooser.show_value(workspace.curve if workspace.curve in keys else keys[0])
         is_low = self.height() < self.plot.theme.px(150)

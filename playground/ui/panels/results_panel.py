@@ -76,6 +76,7 @@ class ResultsPanel(Card):
             workspace.options.changed,
         ):
             signal.connect(self._throttle.request)
+        workspace.controls_limited.connect(lambda _: self._throttle.request())
         self._refresh()
 
     def set_embedded(self, embedded: bool) -> None:
@@ -95,7 +96,9 @@ class ResultsPanel(Card):
         px, way = self._workspace.appearance.theme.px, QBoxLayout.Direction
         has_chart, embedded = self.losses.chart is not None, self._embedded
         numbers = self._table.sizeHint().height() if compared else px(42)
-        beside = not embedded and self.width() > px(380) and self.height() < numbers + px(130)
+        has_curves = not self._workspace.hides("curves")
+        is_low = self.width() > px(380) and self.height() < numbers + px(130)
+        beside = has_curves and is_low and not embedded
         upright = beside and self.height() > px(125)
         self._layout.setDirection(way.LeftToRight if beside else way.TopToBottom)
         self._layout.setStretch(1, 1400 if beside else 0)
@@ -109,7 +112,8 @@ class ResultsPanel(Card):
         least = px(115) if self.losses.chooser.isHidden() else px(150)
         self._curves.setMinimumHeight(least if embedded and has_chart else 0)
         self._curves.setMaximumHeight(px(260) if embedded else self.maximumHeight())
-        self._curves.setVisible(upright or embedded or self.height() - numbers > px(130 if compared else 100))
+        has_room = upright or embedded or self.height() - numbers > px(130 if compared else 100)
+        self._curves.setVisible(has_room and has_curves)
         self._switches.setVisible(has_chart and not (beside and compared and self.width() < px(520)))
 
     def _readings(self, index: int) -> Readings:
@@ -135,6 +139,7 @@ class ResultsPanel(Card):
                 compared,
                 self.size(),
                 self._embedded,
+                self._workspace.hides("curves"),
                 self.losses.chart is None,
                 self.losses.chooser.isHidden(),
                 len(document.scene.models),
