@@ -39,7 +39,7 @@ def neighbours_4(page):
     page.answers("Horizontal stripes")
     regions = page.model.grid(np.linspace(35, 55, 9), np.linspace(2810, 6010, 70)).argmax(axis=-1)
     assert np.mean(regions == regions[:, [4]]) > 0.95
-    page.says(page.test_error)
+    page.says(page.train_error)
 
 
 @claim

@@ -41,10 +41,10 @@ def designing_features_3(page):
 
 @claim
 def designing_features_4(page):
-    (entries,) = read_answer(page.content.formula.variables, page.content.formula.answer)
+    ((entry,),) = read_answer(page.content.formula.variables, page.content.formula.answer)
     weights = solved("designing-features", 4).model.parameters()["weights"]
     assert Formula(page.scene.recipe.formula) == Formula("2 sin(2x + 1)")
-    assert weights == approx([entry.value(A=2, c=1) for entry in entries], abs=0.05)
+    assert weights == approx([entry.value(A=2, c=1), 2 * np.sin(1)], abs=0.05)
 
 
 @claim

@@ -81,7 +81,7 @@ def chain_rule_2(page):
 
 @claim
 def chain_rule_3(page):
-    page.answers("1,000")
+    page.answers("1")
     walk, reverse = page.model.walk, page.set(mode="reverse").model.walk
     assert [visit.by for visit in walk.visits] == ["x"] * len(walk.nodes) + ["y"] * len(walk.nodes)
     assert [visit.backwards for visit in reverse.visits] == [False] * len(walk.nodes) + [True] * len(

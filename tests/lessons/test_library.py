@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from playground.lessons.giveaways import broken_seal
 from playground.lessons.library import built_in_lessons, find_lesson
 from playground.limits import UserError
 from tests.lessons.playing import LESSONS, PAGES, Played, play
@@ -31,6 +32,12 @@ def test_no_challenge_can_be_tuned_on_its_test_data(key):
         assert not content.is_sealed or not in_the_open & set(content.controls), content.title
         conditions = content.challenge.conditions if content.challenge else ()
         assert content.is_sealed or not any(each.is_on_test_data for each in conditions), content.title
+
+
+@pytest.mark.parametrize("key", LESSONS)
+def test_no_page_shows_the_test_data_that_another_seals(key):
+    pages = LESSONS[key].pages
+    assert not any(broken_seal(pages, at) for at, page in enumerate(pages) if page.content.is_sealed)
 
 
 def test_lessons_are_short_and_each_has_a_number_of_its_own():
