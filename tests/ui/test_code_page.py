@@ -19,7 +19,7 @@ def test_a_faster_form_is_named_and_can_be_read(user):
     user.document.apply("Dropout", lambda scene: model_edits.set_everywhere(scene, dropout=0.5))
     assert shown(user)[0].startswith("A more general form runs in place of backward_pass().")
 
-    user.use("stretched", "pca")
+    user.use("moons", "qda")
     sentence, code = shown(user)
-    assert sentence == "This is the code that runs." and code.startswith("def principal_axes")
+    assert sentence == "This is the code that runs." and code.startswith("def class_gaussians")
     assert not user.find("code_form").isVisible()
