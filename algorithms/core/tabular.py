@@ -79,7 +79,8 @@ class TabularLearner(Learner):
 
     def fit(self, X: Any, y: Any = None) -> Model:
         """The last step's model."""
-        return result_of(self.train(X, y)).step.model
+        model: Model = result_of(self.train(X, y)).step.model
+        return model
 
     def can_resume(self, data: Data, start: Step) -> bool:
         # A clustering's classes are its own clusters, which the data does not have.

@@ -79,12 +79,12 @@ def descend(
     eta = settings.step_sizes(t, settings.epochs * math.ceil(n / settings.batch_size))
 
     def step(
-        model: M, theta: Array, progress: Progress, epoch: int, explain: Explain, skipped: int
+        model: Any, theta: Array, progress: Progress, epoch: int, explain: Explain, skipped: int
     ) -> Step[M]:
         measure = partial(objective.measure, model, theta)
         return Step(model, measure, explain, epoch, surface=objective.value, state=progress, skipped=skipped)
 
-    def step_after(update: Update, model: M, epoch: int, skipped: int) -> Step[M]:
+    def step_after(update: Update, model: Any, epoch: int, skipped: int) -> Step[M]:
         _, t, _, _, memory, _, theta = update
         explain = partial(_explanation, settings, objective, eta, update)
         return step(

@@ -18,6 +18,7 @@ from playground.lessons.verdicts import CodeMarker, NumberMarker, Verdict, chall
 from playground.lessons.work import Work
 from playground.lessons.written_scores import WrittenAnswer, written_answer
 from playground.limits import UserError
+from playground.time_limit import time_limit
 
 JOINER = "\u200c"  # it does not print, but Persian names are spelt with it
 
@@ -83,9 +84,7 @@ class Marker:
         if value is None or not content.out_of:
             return PageMark()
         try:
-            with judging.time_limit(
-                judging.MARKING_SECONDS
-            ):  # reading a trained model takes a step of its run
+            with time_limit(judging.MARKING_SECONDS):  # reading a trained model takes a step of its run
                 work = hand_in.work(
                     place, content, with_scene=content.is_judged or content.coding is not None
                 )

@@ -28,6 +28,7 @@ from playground.lessons.lesson import Condition, Page
 from playground.lessons.work import Work
 from playground.sandbox.user_code import code_of
 from playground.scene.scene import ModelEntry, Scene
+from playground.time_limit import time_limit
 from playground.workbench.endings import ending_of, run_to_end
 from playground.workbench.model_edits import set_entry
 from playground.workbench.registry import workbench_of
@@ -62,7 +63,7 @@ def challenge_verdict(page: Page, work: Work) -> Verdict:
     assert page.content.challenge is not None and work.scene is not None
     conditions, scene = page.content.challenge.conditions, judging.unsealed(page, work.scene)
     has_weights = scene.snapshot_of(work.model) is not None
-    with judging.time_limit(judging.MARKING_SECONDS):
+    with time_limit(judging.MARKING_SECONDS):
         found = _result(scene, work.model, conditions, ending_of(scene, work.model))
     is_solved = found.meets(conditions)
     if is_solved and not has_weights:
@@ -71,7 +72,7 @@ def challenge_verdict(page: Page, work: Work) -> Verdict:
         return Verdict(False)
 
     runs = [] if has_weights else [found]
-    with suppress(ValueError), judging.time_limit(CHECKING_SECONDS):
+    with suppress(ValueError), time_limit(CHECKING_SECONDS):
         for run in _retrained(scene, work.model, conditions, None if has_weights else found):
             runs.append(run)
             varies = not run.is_like(runs[0])
@@ -127,7 +128,7 @@ class NumberMarker:
     @cached_property
     def _runs(self) -> list[Result]:
         runs = []
-        with suppress(ValueError), judging.time_limit(CHECKING_SECONDS):
+        with suppress(ValueError), time_limit(CHECKING_SECONDS):
             for run in _retrained(self._page.scene, 0, self._conditions):
                 runs.append(run)  # one by one, so that the time limit keeps those that are done
         return runs
@@ -138,7 +139,7 @@ class NumberMarker:
         if work.scene is None or work.scene.snapshot_of(0) is None or work.scene.models[0] != given.models[0]:
             return None
         scene = given.with_snapshots([work.scene.snapshot_of(0)])
-        with suppress(ValueError), judging.time_limit(judging.MARKING_SECONDS):
+        with suppress(ValueError), time_limit(judging.MARKING_SECONDS):
             return _result(scene, 0, self._conditions, ending_of(scene, 0)).values[0]
         return None
 
