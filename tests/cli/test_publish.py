@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from algorithms import create
 from playground.cli import main
 from playground.figures.film import CANVAS
 from playground.figures.runs import played
@@ -27,6 +28,7 @@ from playground.ui.files import web_page
 from playground.workbench.model_edits import change_settings, set_code
 from playground.workbench.registry import workbench_of
 from playground.workbench.switches import switched_on
+from playground.workbenches.points.sources import sample_scene
 from tests.lessons.homework import LESSON, revised
 from tests.lessons.playing import LESSONS
 from tests.lessons.test_coding_tasks import WITH_MARGIN, page_for
@@ -151,3 +153,10 @@ def test_a_reader_answers_scrubs_and_slides_and_sees_our_picture(publish, tmp_pa
         for each in (on_white, Image.open(BytesIO(figure_png(figure))))
     )
     assert np.abs(one - other).mean() < 1.5 < np.abs(255 - other).mean() / 4
+
+
+def test_the_training_and_test_curves_have_markers_of_different_shapes(publish):
+    data = data_of(publish("a.playground", scene_bytes(sample_scene("moons", create("logistic")))))
+    pool, (film,) = data["pool"], data["pages"][0]["films"]
+    calls = [pool[at] for at in pool[film[-1]["pictures"][-1]["drawings"][0]]]
+    assert len({len(pool[call[2]][0]) for call in calls if call[0] == "symbols"}) == 2

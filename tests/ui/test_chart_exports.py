@@ -3,6 +3,7 @@
 import csv
 import subprocess
 import sys
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -19,6 +20,7 @@ from playground.render.view import View
 from playground.ui.files import exporter as exporter_module
 from playground.ui.files.chart_numbers import charts_csv
 from playground.workbench import model_edits
+from playground.workbench.inspectors import InspectorResult
 from playground.workbench.registry import REGISTERED, find_workbench
 from playground.workbenches.points import edits
 from tests.ui.driver import until
@@ -261,3 +263,14 @@ def test_an_animation_has_the_open_inspector_and_the_ink(user, pick, monkeypatch
     lengths = [sum(len(mark.xy) for mark in chart.marks if isinstance(mark, Line)) for chart in surfaces]
     assert len(figures) == 4 and lengths == sorted(set(lengths))  # the path on the loss surface grows
     assert all(ink in figure.canvases[0].model for figure in figures)
+
+
+def test_an_animation_has_an_inspectors_marks_for_each_canvas(user, pick, monkeypatch):
+    user.use("line", "linear-regression", optimizer="gd", epochs=2, batch_size=1000)
+    user.page.drawer.open_page("step")
+    user.rest()
+    mark, figures, page = Line(np.eye(2)), [], user.page.drawer.page("step")
+    page.inspector = replace(page.inspector, compute=lambda _: InspectorResult(on_each_canvas=[[mark]]))
+    monkeypatch.setattr(exporter_module, "figures_gif", lambda made: figures.extend(made) or b"GIF")
+    export(user, pick, "export_gif", "run.gif")
+    assert figures and all(mark in figure.canvases[0].model for figure in figures)

@@ -13,7 +13,7 @@ PICTURES = re.findall(r"\(images/(.*?)\)", (DOCS / "tutorial.md").read_text(enco
 
 def test_the_steps_give_what_the_tutorial_describes(open_window):
     user = open_window("points")
-    steps = runpy.run_path(str(DOCS / "tutorial_pictures.py"))["follow_tutorial"](user)
+    steps = runpy.run_path(str(DOCS / "pictures.py"))["follow_tutorial"](user)
     shown = {name: ([entry.learner.key for entry in user.scene.models], user.status) for name in steps}
     assert list(shown) == PICTURES
     first, drawn, stepped, compared = shown.values()

@@ -100,7 +100,13 @@ class DescentPainter(Painter[FunctionScene]):
         # One wild step must not flatten the other curves, so the axis ends near the value at the start.
         below_start = [each._replace(values=np.minimum(each.values, each.values[0])) for each in series]
         view = loss_chart("", below_start, (), False).view
-        return replace(loss_chart("Value of f", series, (), False), view=view)
+        chart = loss_chart("Value of f", series, (), False)
+        # Each curve has its racer's shape, at a step of its own, so that colour is not the only difference.
+        markers = []
+        for at, path in enumerate(paths):
+            number, shape = path.count * (at + 1) // (len(paths) + 1), RACE_TINTS[path.settings.optimizer]
+            markers.append(Dots(curve([number], [path.values[number]]), tint_of(path, True), 9, shape))
+        return replace(chart, marks=(*chart.marks, *markers), view=view)
 
     def _places(self, path: Path) -> Array:
         return path.points if path.points.shape[1] == 2 else curve(path.points, path.values)

@@ -147,10 +147,10 @@ class WorldPainter(Painter[WorldScene]):
         # Each move is shifted a little, so that a path that is walked twice shows twice.
         turns = 2.4 * (record.length - np.arange(len(record.trail))[::-1])
         trail = centres(world, record.trail) + 0.06 * np.column_stack([np.cos(turns), np.sin(turns)])
-        if self._has_numbers and WEDGE_VIEW not in self.switches:  # beside the arrow, and above the number
+        if self._has_numbers:  # in a corner, which has no arrow and no number
             trail += (0.3, 0.27)
         # The agent is moved aside where it would hide a payoff or a value.
-        is_aside = self._exits[record.trail[-1]] or (self._has_numbers and WEDGE_VIEW not in self.switches)
+        is_aside = self._exits[record.trail[-1]] or self._has_numbers
         trail[-1] = centres(world, record.trail[-1]) + (0.3 if is_aside else 0)
         width = float(np.clip(self._side / 22, 1.5, 4))
         for part, opacity in ((trail[:-12], 0.2), (trail[-13:-4], 0.4), (trail[-5:], 0.7)):

@@ -122,8 +122,8 @@ def _row_and_column_numbers(world: GridWorld, side: float) -> list[Mark]:
     if side < LEAST_FOR_LABELS:
         return []
     return [
-        *(Label(at + 0.5, 0, str(at + 1), "muted", (0.5, 1), small=True) for at in range(world.width)),
-        *(Label(0, -at - 0.5, str(at + 1), "muted", (1, 0.5), small=True) for at in range(world.height)),
+        *(Label(at + 0.5, 0, str(at + 1), "muted", (0.5, 1.1), small=True) for at in range(world.width)),
+        *(Label(0, -at - 0.5, str(at + 1), "muted", (1.2, 0.5), small=True) for at in range(world.height)),
     ]
 
 
