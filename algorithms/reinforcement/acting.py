@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.settings import Limit, setting
+from algorithms.core.skipping import updates_to_show
 from algorithms.core.state import State, numbers
 from algorithms.core.step import Explanation, Outcome, Step, Steps
 from algorithms.reinforcement.agent import Agent, Move, Record, renumbered
@@ -32,7 +34,7 @@ class Learned(Solution):
     @property
     def returns(self) -> Array:
         """The discounted return of every finished episode."""
-        return self.record.episodes["return"].copy()
+        return self.record.returns.copy()
 
     def resized(self, mdp: MDP, numbers: Array) -> Self:
         """The same model for a grid of another size. Its tables hold −∞ for the new cells."""
@@ -163,15 +165,31 @@ class Acting(WorldLearner):
         done, moves = agent.finished.count, agent.moves
         agent.last_episode, agent.budget = done + budget, budget
         monitor = Monitor(agent, self.remedy())
-        try:
-            for model, explain in self.updates(agent, data, earlier):
-                episode = agent.finished.count + (agent.playing and agent.length > 0)
-                monitor.observe(model)
-                yield Step(model, model.distance, explain, episode, note or monitor.note, state=self.key)
-                if self.remembers and agent.moves >= max(MAX_REMEMBERED, moves + 1):
-                    return Outcome("stopped", f"Its memory of {MAX_REMEMBERED:,} moves is full.")
-        except Diverged as error:
-            return Outcome("diverged", str(error))
+        early_end: Outcome | None = None
+
+        def observed() -> Iterator[tuple[Update, int]]:
+            """Each update, with the episode that it belongs to."""
+            nonlocal early_end
+            try:
+                for update in self.updates(agent, data, earlier):
+                    monitor.observe(update[0])
+                    yield update, agent.finished.count + (agent.playing and agent.length > 0)
+                    if self.remembers and agent.moves >= max(MAX_REMEMBERED, moves + 1):
+                        early_end = Outcome("stopped", f"Its memory of {MAX_REMEMBERED:,} moves is full.")
+                        return
+            except Diverged as error:
+                early_end = Outcome("diverged", str(error))
+
+        updates = observed()
+        for skipped, ((model, explain), episode) in chain(
+            enumerate(islice(updates, 1)), updates_to_show(updates)
+        ):
+            skipped += agent.skipped
+            yield Step(
+                model, model.distance, explain, episode, note or monitor.note, state=self.key, skipped=skipped
+            )
+        if early_end is not None:
+            return early_end
         if data.waits and self.steerable:
             return Outcome("stopped", "Steer the agent with clicks or keys.", "Waiting")
         if hopeless and budget < self.episodes:

@@ -1,6 +1,6 @@
 """An agent that acts in a world whose rules it does not know, and the record of what it has done."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +41,19 @@ class Log:
         return self._rows[: self.count]
 
 
+class EpisodeLog(Log):
+    """An exact value of the greedy policy is costly, so it can be left until somebody asks for it."""
+
+    def __init__(self, rows: Array) -> None:
+        super().__init__(rows)
+        self.postponed: dict[int, Callable[[], float]] = {}  # by row
+
+    def compute_postponed(self) -> None:
+        for row, value in list(self.postponed.items()):
+            self._rows["greedy"][row] = value()
+            self.postponed.pop(row, None)
+
+
 class Record(NamedTuple):
     """Where an agent is at one moment, and what it has done so far."""
 
@@ -53,14 +66,19 @@ class Record(NamedTuple):
     steered: tuple[int, ...]  # the actions that the user took
     visits: Array  # (S,) how many moves were made from each state
     finished: int  # episodes
-    episode_log: Log
+    episode_log: EpisodeLog
     move_log: Log | None = None
     remembered: int = 0  # moves
 
     @property
     def episodes(self) -> Array:
         """Each finished episode's return and moves, and the greedy policy's value after it or NaN."""
+        self.episode_log.compute_postponed()
         return self.episode_log.first(self.finished)
+
+    @property
+    def returns(self) -> Array:
+        return self.episode_log.first(self.finished)["return"]
 
     @property
     def experience(self) -> Array:
@@ -70,7 +88,7 @@ class Record(NamedTuple):
     @property
     def recent_return(self) -> float | None:
         """The mean over the later half of the episodes, or over the last hundred."""
-        recent = self.episodes["return"][-min(RECENT, (self.finished + 1) // 2) :]
+        recent = self.returns[-min(RECENT, (self.finished + 1) // 2) :]
         return float(recent.mean()) if len(recent) else None
 
     def renumbered(self, numbers: Array) -> "Record":
@@ -108,13 +126,17 @@ class Agent:
         self.budget = 1  # the episodes of this run, without those of the runs that it resumes
         self.forced: int | None = None  # the user's action, in place of the agent's next one
         self.explored = False  # whether the latest choice was a random one
-        self._choices = np.asarray(mdp.allowed.sum(axis=1)).tolist()  # how many actions each state has
-        empty = Log(np.zeros(0, EPISODE))
+        self.choices = [*np.asarray(mdp.allowed.sum(axis=1)).tolist(), 1]  # how many actions each state has
+        self.ends: list[bool] = mdp.ends.tolist()
+        self.next_check = 0  # the number of finished episodes at which its monitor wants to see the model
+        self.skipped = 0  # updates for which no model was made
+        empty = EpisodeLog(np.zeros(0, EPISODE))
         past = earlier or Record(
             (), None, False, 0.0, 0, 0, (), np.zeros(mdp.states, np.int32), 0, empty, None
         )
         self.trail, self.last, self.playing, self.earned, self.length, self.moves, self.steered = past[:7]
-        self.visits, self.finished = past.visits.copy(), Log(past.episodes)
+        self.visits, self.finished = past.visits.copy(), EpisodeLog(past.episodes)
+        self._visit_counts = memoryview(self.visits)  # the same numbers, quicker to change one at a time
         self.memory = Log(past.experience) if remembers else None
         if not self.trail or (self.playing and not mdp.live[self.trail[-1]]):  # its cell is no longer open
             self._begin()
@@ -134,9 +156,9 @@ class Agent:
     def choose(self, s: int, Q: Array, epsilon: float) -> int:
         """The ε-greedy choice from one state's Q, (A,): a random action with probability ε, or a best one."""
         self.explored = False
-        if s == self.mdp.states or self._choices[s] == 1:
+        if self.choices[s] == 1:
             return 0
-        values = Q.tolist()[: self._choices[s]]
+        values = Q.tolist()[: self.choices[s]]
         self.explored, most = self.rng.random() < epsilon, max(values)
         options = [a for a, value in enumerate(values) if self.explored or not value < most]
         return options[0] if len(options) == 1 else options[int(self.rng.random() * len(options))]
@@ -146,20 +168,27 @@ class Agent:
         s = self.trail[-1]
         if self.forced is not None:
             self.steered += (self.forced,)
-            a, self.forced = self.forced if self.forced < self._choices[s] else 0, None
+            a, self.forced = self.forced if self.forced < self.choices[s] else 0, None
         r, s2 = self.mdp.draw(s, a, self.rng)
         self.last = move = Move(s, a, r, s2)
         self.earned += self.discount**self.length * r
         self.length, self.moves = self.length + 1, self.moves + 1
-        self.visits[s] += 1
+        self._visit_counts[s] += 1
         if s2 < self.mdp.states:
             self.trail = (*self.trail[-TRAIL:], s2)
         if self.memory is not None:
             self.memory.add(move)
-        if self.mdp.ends[s2] or self.length >= self.max_moves:
+        if self.ends[s2] or self.length >= self.max_moves:
             self.playing = False
             self.finished.add((self.earned, self.length, np.nan))
         return move
+
+    def skip_episode(self, earned: float, length: int) -> None:
+        """End the episode with this return and length, after moves that were not made through `act`."""
+        self.moves += length - self.length
+        self.skipped += length - self.length
+        self.earned, self.length, self.playing = earned, length, False
+        self.finished.add((earned, length, np.nan))
 
     @property
     def experience(self) -> Array:

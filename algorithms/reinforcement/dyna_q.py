@@ -2,8 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
-
-import numpy as np
+from itertools import islice
 
 from algorithms.core.arrays import Array
 from algorithms.core.interruption import checkpoint
@@ -42,7 +41,7 @@ def dyna_q(
             move = agent.act(agent.choose(s, Q[s], epsilon))
             old, future = update(*move)
             model.add(move)
-            imagined = model.sample(planning, agent.rng)
+            imagined = model.sample(*agent.rng.random((2, planning)).tolist())
             for remembered in imagined:
                 update(*remembered)
             yield Backup(old, future, alpha, planned=tuple(pair[:2] for pair in imagined[:SHOWN]))
@@ -63,9 +62,12 @@ class Memory:
             self._tried.append(self._by_pair[pair])
         self._by_pair[pair].append(move)
 
-    def sample(self, count: int, rng: np.random.Generator) -> list[Move]:
-        pairs, outcomes = rng.random((2, count)).tolist()
-        chosen = (self._tried[int(u * len(self._tried))] for u in pairs)
+    def sample(self, pairs: list[float], outcomes: list[float]) -> list[Move]:
+        """Uniform random numbers choose each remembered pair (s, a), and then one of its outcomes."""
+        tried, number = self._tried, len(self._tried)
+        chosen = [tried[int(u * number)] for u in pairs]
+        if self._outcomes == 1:
+            return [seen[0] for seen in chosen]
         return [seen[int(u * len(seen))] for seen, u in zip(chosen, outcomes, strict=True)]
 
 
@@ -97,7 +99,7 @@ class DynaQ(TemporalDifference):
         slider=(1, 100),
     )
 
-    def backups(self, agent: Agent, Q: Array) -> Iterator[Backup]:
+    def backups(self, agent: Agent, Q: Array) -> Iterator[Backup | None]:
         mdp, past = agent.mdp, agent.experience
         model = Memory(self.outcomes or (1 if mdp.outcomes.chances.shape[2] == 1 else OUTCOMES_UNDER_CHANCE))
         past = past[mdp.allowed[past["s"], past["a"]] & ~mdp.ends[past["s"]]]  # an exit may have been painted
@@ -105,7 +107,20 @@ class DynaQ(TemporalDifference):
             checkpoint()
             for move in past[first : first + 2000].tolist():
                 model.add(Move(*move))
-        return dyna_q(
+        count, gamma = self.planning, self.discount
+
+        def plan(
+            Q: list[list[float]], move: tuple[int, int, float, int], alpha: float, numbers: Iterator[float]
+        ) -> None:
+            assert agent.memory is not None
+            agent.memory.add(move)
+            model.add(Move._make(move))
+            for s, a, r, s2 in model.sample([*islice(numbers, count)], [*islice(numbers, count)]):
+                values = Q[s]
+                values[a] += alpha * (r + gamma * max(Q[s2]) - values[a])
+
+        yield from self.unwatched(agent, Q, after=plan)
+        yield from dyna_q(
             agent, Q, model, self.rate(agent), self.discount, self.exploration(agent), self.planning
         )
 

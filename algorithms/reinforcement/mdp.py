@@ -1,5 +1,6 @@
 """A Markov decision process, kept as the few outcomes that each action can have."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol, Self
 
@@ -10,6 +11,9 @@ from algorithms.core.caching import cached_property
 
 MAX_REWARD = 1e9
 SUM_TOLERANCE = 1e-6
+Draws = tuple[
+    list[float], list[tuple[float, int]]
+]  # an action's summed chances, and its rewards and successors
 
 
 class Grid(Protocol):
@@ -119,7 +123,7 @@ class MDP:
         self.ends, self.allowed = np.append(~self.live, True), np.ones((S, A), bool)
         self.start = _start_chances(start, self.live)
 
-    @property
+    @cached_property
     def states(self) -> int:
         return len(self.live)
 
@@ -151,14 +155,22 @@ class MDP:
         return float(V[self._starts] @ self.start[self._starts])
 
     def draw_start(self, rng: np.random.Generator) -> int:
-        return int(self._starts[_draw(self._start_thresholds, rng)])
+        thresholds, starts = self._listed_starts
+        return starts[bisect_right(thresholds, rng.random())] if len(starts) > 1 else starts[0]
 
     def draw(self, s: int, a: int, rng: np.random.Generator) -> tuple[float, int]:
         """Take action a in state s once: the reward, and the next state or S."""
-        k = _draw(self._thresholds[s, a], rng)
-        successor = self.outcomes.successors.item(s, a, k)
-        reward = self.outcomes.rewards.item(s, a, k)
-        return reward, self.draw_start(rng) if successor > self.states else successor
+        thresholds, results = (self._listed_draws[s] or self._list_draws(s))[a]
+        result = results[bisect_right(thresholds, rng.random())] if len(results) > 1 else results[0]
+        return result if result[1] >= 0 else (result[0], self.draw_start(rng))
+
+    def _list_draws(self, s: int) -> list[Draws]:
+        """A state's outcomes as lists, which are quicker to draw from. The successor −1 is a new start."""
+        chances, successors, rewards = (part[s] for part in self.outcomes)
+        following = np.where(successors > self.states, -1, successors).tolist()
+        results = (list(zip(*pair, strict=True)) for pair in zip(rewards.tolist(), following, strict=True))
+        self._listed_draws[s] = list(zip(_thresholds(chances).tolist(), results, strict=True))
+        return self._listed_draws[s]
 
     def listed(self, s: int, a: int) -> list[tuple[float, int, float]]:
         """The distinct outcomes of an action as (chance, successor, reward), the likeliest first."""
@@ -209,12 +221,12 @@ class MDP:
         return np.flatnonzero(self.start)
 
     @cached_property
-    def _start_thresholds(self) -> Array:
-        return _thresholds(self.start[self._starts])
+    def _listed_starts(self) -> tuple[list[float], list[int]]:
+        return _thresholds(self.start[self._starts]).tolist(), self._starts.tolist()
 
     @cached_property
-    def _thresholds(self) -> Array:
-        return _thresholds(self.outcomes.chances)
+    def _listed_draws(self) -> list[list[Draws]]:
+        return [[] for _ in range(self.states)]
 
     @cached_property
     def _matrix(self) -> Any:
@@ -230,10 +242,6 @@ class MDP:
 def _thresholds(chances: Array) -> Array:
     sums = chances.cumsum(axis=-1)
     return np.asarray(sums / sums[..., -1:])
-
-
-def _draw(thresholds: Array, rng: np.random.Generator) -> int:
-    return 0 if len(thresholds) == 1 else int(thresholds.searchsorted(rng.random(), side="right"))
 
 
 def _numbers(values: Any, name: str) -> Array:

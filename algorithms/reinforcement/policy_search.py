@@ -1,5 +1,6 @@
 """Policy search, by an actor and a critic or by REINFORCE."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -87,19 +88,21 @@ def returns(rewards: Array, gamma: float) -> Array:
 
 def play(agent: Agent, s: int, pi: Array) -> tuple[Array, Array, Array, Array]:
     """Play one episode with the policy pi. Returns its states, actions, rewards and next states."""
-    sums, moves = pi.cumsum(axis=1), []
+    sums, moves, listed = pi.cumsum(axis=1), [], dict[int, list[float]]()
     while agent.playing:
         checkpoint()
-        moves.append(agent.act(int(sums[s].searchsorted(agent.rng.random() * sums[s, -1], side="right"))))
-        s = moves[-1].s2
+        row = listed.get(s) or listed.setdefault(s, sums[s].tolist())
+        moves.append(move := agent.act(bisect_right(row, agent.rng.random() * row[-1])))
+        s = move.s2
     states, actions, rewards, following = map(np.array, zip(*moves, strict=True))
     return states, actions, rewards, following
 
 
 def average(table: Array, places: Array, G: Array) -> None:
     """Move each visited entry towards the mean of the returns that followed it."""
-    seen, which = np.unique(places, return_inverse=True)
-    table[seen] += AVERAGING * (np.bincount(which, G) / np.bincount(which) - table[seen])
+    counts = np.bincount(places)
+    seen = counts.nonzero()[0]
+    table[seen] += AVERAGING * (np.bincount(places, G)[seen] / counts[seen] - table[seen])
 
 
 class Episode(NamedTuple):
@@ -208,19 +211,29 @@ class PolicySearch(WithImpliedChoice, Acting):
             episodes = reinforce(agent, theta, V, rate, self.discount, self.baseline, self.clip)
         for episode in episodes:
             average(Q.reshape(-1), episode.s * mdp.actions + episode.a, episode.G)
-            s, a = int(episode.s[0]), int(episode.a[0])
-            facts = {
-                "moves": len(episode.G),
-                "s₀": mdp.state_name(s),
-                "a₀": mdp.action_name(s, a),
-                "r + γ V(s₁)" if has_critic else "return G₀": float(episode.G[0]),
-                **({"baseline V(s₀)": episode.baseline} if self.baseline or has_critic else {}),
-                "‖g‖": episode.gradient_size,
-                "α": episode.alpha,
-                "π(a₀ | s₀) before": float(episode.chances[a]),
-                "π(a₀ | s₀) after": float(softmax(theta[s])[a]),
-            }
-            yield snapshot(), partial(Explanation, facts)
+            model = snapshot()
+            first = episode._replace(
+                s=episode.s[:1].copy(),
+                a=episode.a[:1].copy(),
+                G=episode.G[:1].copy(),
+                chances=episode.chances.copy(),
+            )
+            yield model, partial(self._explanation, model, first, len(episode.G))
+
+    def _explanation(self, model: SoftmaxPolicy, episode: Episode, moves: int) -> Explanation:
+        s, a, has_critic = int(episode.s[0]), int(episode.a[0]), self.method == "actor-critic"
+        facts = {
+            "moves": moves,
+            "s₀": model.mdp.state_name(s),
+            "a₀": model.mdp.action_name(s, a),
+            "r + γ V(s₁)" if has_critic else "return G₀": float(episode.G[0]),
+            **({"baseline V(s₀)": episode.baseline} if self.baseline or has_critic else {}),
+            "‖g‖": episode.gradient_size,
+            "α": episode.alpha,
+            "π(a₀ | s₀) before": float(episode.chances[a]),
+            "π(a₀ | s₀) after": float(softmax(model.theta[s])[a]),
+        }
+        return Explanation(facts)
 
     def _first_values(self, mdp: MDP, earlier: SoftmaxPolicy | None) -> Array:
         """A critic starts with optimistic values, which lead the actor to the states that it has not seen."""

@@ -47,8 +47,9 @@ class QLearning(WithoutReplay):
 
     epsilon: Automatic = auto_epsilon_setting(usual_epsilon)
 
-    def backups(self, agent: Agent, Q: Array) -> Iterator[Backup]:
-        return q_learning(agent, Q, self.rate(agent), self.discount, self.exploration(agent))
+    def backups(self, agent: Agent, Q: Array) -> Iterator[Backup | None]:
+        yield from self.unwatched(agent, Q)
+        yield from q_learning(agent, Q, self.rate(agent), self.discount, self.exploration(agent))
 
     def equations(self) -> dict[str, str]:
         return {"Update": UPDATE, **self.schedule_formulas()}

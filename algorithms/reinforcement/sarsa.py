@@ -22,7 +22,6 @@ def sarsa_update(Q: Array, s: int, a: int, r: float, s2: int, a2: int, alpha: fl
 def sarsa(agent: Agent, Q: Array, rate: Scheduled, gamma: float, exploration: Scheduled) -> Iterator[Backup]:
     """Learn the values of the policy that the agent follows, its random actions included.
 
-    that the agent takes next.
     Q: (S + 1, A), with zeros wherever an episode has ended.
     """
     for s in agent.episodes():
@@ -46,8 +45,9 @@ class Sarsa(WithoutReplay):
 
     epsilon: Automatic = auto_epsilon_setting(usual_epsilon)
 
-    def backups(self, agent: Agent, Q: Array) -> Iterator[Backup]:
-        return sarsa(agent, Q, self.rate(agent), self.discount, self.exploration(agent))
+    def backups(self, agent: Agent, Q: Array) -> Iterator[Backup | None]:
+        yield from self.unwatched(agent, Q, on_policy=True)
+        yield from sarsa(agent, Q, self.rate(agent), self.discount, self.exploration(agent))
 
     def equations(self) -> dict[str, str]:
         return {

@@ -4,7 +4,7 @@ import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.state import State, count, numbers, whole_numbers
-from algorithms.reinforcement.agent import EPISODE, MOVE, TRAIL, Log, Move, Record
+from algorithms.reinforcement.agent import EPISODE, MOVE, TRAIL, EpisodeLog, Log, Move, Record
 from algorithms.reinforcement.mdp import MDP
 
 
@@ -48,7 +48,7 @@ def restored_record(state: State, mdp: MDP) -> Record:
         steered=tuple(whole_numbers(state, "steered", (None,), mdp.actions - 1).tolist()),
         visits=whole_numbers(state, "visits", (mdp.states,)),
         finished=len(episodes),
-        episode_log=Log(episodes),
+        episode_log=EpisodeLog(episodes),
         move_log=Log(memory),
         remembered=len(memory),
     )

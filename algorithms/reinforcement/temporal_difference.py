@@ -7,8 +7,9 @@ from typing import Any, ClassVar, NamedTuple
 
 from algorithms.core.arrays import Array
 from algorithms.core.settings import inherited, setting
+from algorithms.core.skipping import is_watched
 from algorithms.core.step import Explanation
-from algorithms.reinforcement.acting import QTable, Update, move_facts, q_table
+from algorithms.reinforcement.acting import MAX_REMEMBERED, QTable, Update, move_facts, q_table
 from algorithms.reinforcement.agent import Agent
 from algorithms.reinforcement.learner import Problem
 from algorithms.reinforcement.mdp import MDP
@@ -24,6 +25,7 @@ from algorithms.reinforcement.schedules import (
     schedule_formula,
     scheduled,
 )
+from algorithms.reinforcement.unwatched import AfterMove, play_on_lists, uniform_numbers
 
 
 class Backup(NamedTuple):
@@ -105,9 +107,28 @@ class TemporalDifference(Exploring):
             table = earlier.table + optimism_gained(earlier.mdp, mdp, self.discount)
         return q_table(mdp, optimistic_value(mdp, self.discount), table)
 
-    def backups(self, agent: Agent, Q: Array) -> Iterator[Backup]:
-        """The rule, which changes Q in place."""
+    def backups(self, agent: Agent, Q: Array) -> Iterator[Backup | None]:
+        """The rule, which changes Q in place. It begins with `unwatched`."""
         raise NotImplementedError
+
+    def unwatched(
+        self, agent: Agent, Q: Array, on_policy: bool = False, after: AfterMove | None = None
+    ) -> Iterator[None]:
+        """If nobody watches, play all the episodes but the last quickly. It yields when a check is due."""
+
+        def is_left() -> bool:
+            has_room = not self.remembers or agent.moves + agent.max_moves < MAX_REMEMBERED
+            return agent.finished.count < agent.last_episode - 1 and has_room
+
+        def goes_on() -> bool:
+            return agent.finished.count < agent.next_check and is_left()
+
+        rate, exploration = self.rate(agent), self.exploration(agent)
+        while agent.forced is None and not is_watched() and is_left():
+            with uniform_numbers(agent) as numbers:
+                play_on_lists(agent, numbers, Q, rate, exploration, goes_on, on_policy, after)
+            agent.skipped -= 1  # the last of those moves gets a model
+            yield None
 
     def updates(self, agent: Agent, data: Problem, earlier: Any) -> Iterator[Update]:
         Q = self._first_table(data.mdp, earlier)
@@ -127,7 +148,8 @@ class TemporalDifference(Exploring):
         if not data.waits:
             agent.rng = self.rng(1, agent.moves)
             for backup in self.backups(agent, Q):
-                yield update(backup, "at random" if agent.explored and backup.next_action is None else "")
+                is_random = agent.explored and backup is not None and backup.next_action is None
+                yield update(backup, "at random" if is_random else "")
 
 
 class WithoutReplay(TemporalDifference):
