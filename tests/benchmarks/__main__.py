@@ -21,6 +21,13 @@ PARTS = (
     "images",
     "sequences",
     "ratings",
+    "bandits",
+    "worlds",
+    "functions",
+    "images_wide",
+    "sequences_wide",
+    "ratings_wide",
+    "files",
     "marking",
     "growth",
 )

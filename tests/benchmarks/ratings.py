@@ -12,12 +12,13 @@ from threadpoolctl import threadpool_limits
 
 from algorithms import create
 from algorithms.recommenders.planted import skewed_ratings
+from tests.benchmarks.seed import SEED
 
 STRENGTHS = (0.36, 0.22, 0.16, 0.13, 0.11, 0.1, 0.1, 0.1)
 
 
 def generated(users, items, count):
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(SEED)
     planted = skewed_ratings(users, items, count, STRENGTHS, 0.84, rng)
     order = rng.permutation(count)
     return np.column_stack([planted.user, planted.item])[order], planted.value[order]

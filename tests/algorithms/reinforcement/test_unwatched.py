@@ -4,7 +4,7 @@ import pickle
 
 import pytest
 
-from algorithms import create
+from algorithms import GridWorld, create
 from algorithms.core.skipping import result_of
 from algorithms.reinforcement import acting, temporal_difference
 from playground.workbenches.worlds.samples import SAMPLES
@@ -15,7 +15,7 @@ KEYS = ("q-learning", "sarsa", "dyna-q")
 def summary(number, step):
     record = pickle.loads(pickle.dumps(step.model)).record
     arrays = step.model.table, record.episodes, record.visits, record.experience
-    words = step.outcome, step.note, step.epoch, step.explain()
+    words = step.outcome, step.note, step.epoch, step.explain().facts
     return number, [array.tobytes() for array in arrays], record[:7], words
 
 
@@ -42,8 +42,8 @@ def test_after_steering_and_when_resuming_in_the_middle_of_an_episode(key):
 
 
 def test_a_stuck_agent_gets_the_same_note():
-    learner = create("q-learning", episodes=110, max_moves=20, epsilon=0, initial=-5)
-    assert "stuck" in assert_same(lambda: learner.train(SAMPLES["cliff"].world))[-1].note
+    learner = create("q-learning", episodes=30, max_moves=4, epsilon=0)
+    assert "stuck" in assert_same(lambda: learner.train(GridWorld(["S " + ". " * 25 + "1"])))[-1].note
 
 
 def test_a_full_memory_stops_it_at_the_same_move(monkeypatch):
