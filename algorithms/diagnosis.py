@@ -31,9 +31,11 @@ def unequal_scales_note(X: Array, penalised: bool) -> str:
     """A note for a fit that reached its minimum, but whose weights are hard to read because the inputs have
     very different scales.
     """
-    X = np.asfortranarray(X)
+    squares, sums = np.einsum("ij,ij->j", X, X), np.ones(len(X)) @ X
+    if (squares - sums**2 / len(X)).min() > 2 * squares.max() / UNEQUAL**2:  # a quick test of the usual case
+        return ""
     spread = X.std(axis=0)
-    spread = spread[spread > 1e-13 * np.maximum(X.max(axis=0), -X.min(axis=0))]
+    spread = spread[spread > 1e-13 * np.abs(X).max(axis=0)]
     if not len(spread) or spread.max() < UNEQUAL * spread.min():
         return ""
     effect = "the penalty treats them unequally" if penalised else "their weights cannot be compared"

@@ -82,7 +82,7 @@ def shared_rows(old: Data, new: Data) -> tuple[Array, Array]:
     def keys(data: Data) -> Array:
         rows = np.column_stack([scaler.apply(data.places(ALL)), data.y])
         # Rounding hides the small differences that standardising leaves.
-        return np.round(np.column_stack([rows, copy_numbers(rows)]) @ mixture, 9)
+        return np.asarray(np.column_stack([rows, copy_numbers(rows)]) @ mixture).round(9)
 
     return np.intersect1d(keys(old), keys(new), return_indices=True)[1:]
 

@@ -62,9 +62,13 @@ def starting_point(objective: LinearObjective, start: Step | None) -> tuple[Arra
 
 
 def step_at(
-    objective: LinearObjective, theta: Array, epoch: int, facts: dict[str, Any] | Callable[[], Explanation]
+    objective: LinearObjective,
+    theta: Array,
+    epoch: int,
+    facts: dict[str, Any] | Callable[[], Explanation],
+    skipped: int = 0,
 ) -> Step:
     model = objective.model(theta)
     measure = partial(objective.measure, model, theta)
     explain = facts if callable(facts) else partial(Explanation, facts)
-    return Step(model, measure, explain, epoch, surface=objective.value)
+    return Step(model, measure, explain, epoch, surface=objective.value, skipped=skipped)

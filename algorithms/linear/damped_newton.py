@@ -91,7 +91,8 @@ def log_loss_jump(
     longest = 100 * (1 + _root_mean_square(fit.scores))
     if g.size <= MAX_DENSE:
         jump = jump_with(1e-14)
-        if _root_mean_square(jump.T @ objective.design.T) <= longest:
+        at_most = coordinates.largest.dot(abs(jump)).max()  # which is quicker to find than the change itself
+        if at_most <= longest or _root_mean_square(jump.T @ objective.design.T) <= longest:
             return jump.ravel()
     return jump_with(coordinates.steepness(matrix, g) / longest + 1e-14).ravel()
 

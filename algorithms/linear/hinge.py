@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import zip_longest
-from typing import Literal
+from itertools import islice, zip_longest
+from typing import Any, Literal
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from algorithms.core.data import Data
 from algorithms.core.editable import editable
 from algorithms.core.learner import Code
 from algorithms.core.settings import inherited, setting
+from algorithms.core.skipping import updates_to_show
 from algorithms.core.step import Step, Steps
 from algorithms.descent import losses
 from algorithms.descent.loop import descend, descend_one_epoch
@@ -160,16 +161,26 @@ class HingeDescent(ConvexClassifier):
             solve(y, own) for y, own in zip(np.hsplit(objective.targets, columns), starts, strict=True)
         ]
         latest, epoch = [(own, 0.0) for own in starts], first.epoch
-        for number, results in enumerate(zip_longest(*machines), 1):
-            latest = [new or old for new, old in zip(results, latest, strict=True)]
-            before, theta = theta, np.concatenate([own for own, _ in latest], axis=1).ravel()
-            if (before != theta).any():  # only a round that improves θ is a step
-                gap, epoch = sum(gap for _, gap in latest), epoch + 1
-                facts = {"round": number, "θ before": before, "θ after": theta}
-                facts["length of the gradient" if is_typed else "duality gap"] = gap
-                yield step_at(objective, theta, epoch, facts)
-            if number == (quasi_newton.MAX_STEPS if is_typed else MAX_STEPS):
-                return quasi_newton.OUT_OF_STEPS if is_typed else OUT_OF_STEPS
+        most = quasi_newton.MAX_STEPS if is_typed else MAX_STEPS
+        number = 0
+
+        def improvements(theta: Array) -> Iterator[tuple[Array, dict[str, Any]]]:
+            nonlocal latest, number
+            for number, results in enumerate(islice(zip_longest(*machines), most), 1):
+                latest = [new or old for new, old in zip(results, latest, strict=True)]
+                before, theta = theta, np.concatenate([own for own, _ in latest], axis=1).ravel()
+                if (before != theta).any():  # only a round that improves θ is a step
+                    facts = {"round": number, "θ before": before, "θ after": theta}
+                    facts["length of the gradient" if is_typed else "duality gap"] = sum(
+                        gap for _, gap in latest
+                    )
+                    yield theta, facts
+
+        for skipped, (found, facts) in updates_to_show(improvements(theta)):
+            epoch += 1 + skipped
+            yield step_at(objective, found, epoch, facts, skipped)
+        if number == most:
+            return quasi_newton.OUT_OF_STEPS if is_typed else OUT_OF_STEPS
         return quasi_newton.AT_REST if is_typed else AT_MINIMUM
 
     def closing_note(self, data: Data, step: Step) -> str:

@@ -9,7 +9,8 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.linear.newton_system import Coordinates, NewtonSystem
 
-FIRST_SURPLUS = 1e4  # a start that is too small slows the method down far more than one that is too large
+LARGEST_SURPLUS = 1e4
+FEW_POINTS = 300
 
 
 def interior_point(X: Array, y: Array, coordinates: Coordinates) -> Iterator["Round"]:
@@ -21,8 +22,9 @@ def interior_point(X: Array, y: Array, coordinates: Coordinates) -> Iterator["Ro
 
     X: (n, d + 1), ending in 1s. y: (n, 1), ±1. theta: (d + 1, 1).
     """
-    theta, gap = np.zeros((X.shape[1], 1)), FIRST_SURPLUS + 0.5
-    alpha, rest, s, xi = (np.full(y.shape, at) for at in (0.5, 0.5, FIRST_SURPLUS, FIRST_SURPLUS + 1))
+    surplus = _first_surplus(coordinates)
+    theta, gap = np.zeros((X.shape[1], 1)), surplus + 0.5
+    alpha, rest, s, xi = (np.full(y.shape, at) for at in (0.5, 0.5, surplus, surplus + 1))
     residuals = y
     while True:  # `rest` is 1 − α, with digits of its own
         curvature = 1.0 / (s / alpha + xi / rest)
@@ -59,6 +61,16 @@ class Round(NamedTuple):
     shortfalls: Array  # 1 − y θ·x
     target: Array  # θ after a full step. Only this has weights of exactly 0 under an L1 penalty
     gap: float  # about how far the objective is above its minimum
+
+
+def _first_surplus(coordinates: Coordinates) -> float:
+    """It is quickest to start near the size of the final margins, which a weaker L2 penalty lets grow.
+
+    A few points take no time anyway, so they start far away, and the approach is slow enough to watch.
+    """
+    if len(coordinates.X) <= FEW_POINTS:
+        return LARGEST_SURPLUS
+    return min(1 + 0.01 / float(coordinates.l2[:-1].min() + 1e-300) ** 0.5, LARGEST_SURPLUS)
 
 
 def _newton_step(

@@ -9,6 +9,7 @@ from algorithms.core.arrays import Array
 from algorithms.core.data import Data
 from algorithms.core.editable import editable, runs_user_code
 from algorithms.core.learner import Code, FastForm, last
+from algorithms.core.skipping import is_watched
 from algorithms.core.step import Explanation, Outcome, Step, Steps
 from algorithms.core.tabular import WithCosts
 from algorithms.descent import losses
@@ -128,18 +129,23 @@ class Logistic(ConvexClassifier, WithCosts):
             epoch,
         )
         metric = coordinates.damping_matrix() if len(theta) <= MAX_SHOWN_WEIGHTS else None
-        for _ in range(MAX_STEPS):
-            if loss < separated:
-                return SEPARABLE
+        outcome, shown = SEPARABLE if loss < separated else None, epoch
+        while outcome is None:
             before, loss_before = theta, loss
             mu, eta, loss, theta = next(jumps)
             epoch += 1
-            explain = partial(_damped_explanation, objective, metric, before, mu, eta, theta)
-            yield step_at(objective, theta, epoch, explain)
             # A short step says little about the minimum, if damping or the line search made it short.
             if not mu and loss_before - loss <= (self.tolerance * loss if eta == 1 else 0.0):
-                return STOPPED_FALLING if runs_user_code() else AT_MINIMUM
-        return OUT_OF_STEPS
+                outcome = STOPPED_FALLING if runs_user_code() else AT_MINIMUM
+            elif epoch - first.epoch == MAX_STEPS:
+                outcome = OUT_OF_STEPS
+            elif loss < separated:
+                outcome = SEPARABLE
+            if outcome or is_watched():
+                explain = partial(_damped_explanation, objective, metric, before, mu, eta, theta)
+                yield step_at(objective, theta, epoch, explain, epoch - shown - 1)
+                shown = epoch
+        return outcome
 
     def _newton(self, objective: LinearObjective, start: Step | None) -> Steps:
         if len(objective.initial) > MAX_NEWTON_WEIGHTS:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, parts_of, rows_for
 from algorithms.core.caching import cached_property
 from algorithms.core.interruption import checkpoint
 from algorithms.linear.model import LinearObjective
@@ -27,7 +27,7 @@ class Coordinates:
         design, penalty = np.asfortranarray(objective.design), objective.penalty
         is_weight = np.arange(design.shape[1]) < design.shape[1] - 1  # the last column is the offset's
         self.mean = design.mean(axis=0) * is_weight
-        largest = np.maximum(np.maximum(design.max(axis=0), -design.min(axis=0)), 1e-300)
+        self.largest = largest = np.maximum(np.maximum(design.max(axis=0), -design.min(axis=0)), 1e-300)
         self.X: Array = design - self.mean
         self.X /= largest  # the square of a large feature could overflow
         spread = np.sqrt(np.einsum("ij,ij->j", self.X, self.X) / len(design)) * is_weight
@@ -48,7 +48,9 @@ class Coordinates:
             _, sizes, axes = np.linalg.svd(rows, full_matrices=False)
             kept = sizes > 1e-11 * sizes[0]
             self.rotation = axes[kept].T / sizes[kept]
-            self.X, self.lengths = (self.rotation.T @ self.X.T).T, sizes[kept] ** -2.0
+            unrotated, self.X, self.lengths = self.X, self.X[:, : kept.sum()], sizes[kept] ** -2.0
+            for part in parts_of(len(design), max(500, rows_for(10 * len(kept)))):  # in place, to save memory
+                self.X[part] = (self.rotation.T @ unrotated[part].T).T
 
     def gradient(self, theta: Array, slopes: Array) -> Array:
         """The gradient of the mean loss plus the L2 penalty. slopes: (n, m), ∂loss/∂score for each point."""

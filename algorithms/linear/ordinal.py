@@ -40,12 +40,14 @@ def ordinal_gradient(X: Array, y: Array, theta: Array, t: Array) -> tuple[float,
     positions, gaps = X @ theta, np.maximum(np.diff(edges), 1e-12)
     below, above = edges[y] - positions, edges[1:][y] - positions
     # σ(above) − σ(below) = σ(above) σ(−below) (1 − exp(−gap)), which rounding cannot turn into 0.
-    too_high, too_low = np.logaddexp(0, -above), np.logaddexp(0, below)
-    loss = too_high + too_low - np.log(-np.expm1(-gaps))[y]
+    errors = np.array([-above, below])
+    odds = np.exp(np.clip(errors, -100, 100))  # beyond that, log(1 + exp(z)) is 0 or z
+    loss = np.log1p(odds).sum() + np.maximum(errors - 100, 0).sum() - np.log(-np.expm1(-gaps))[y].sum()
+    too_high, too_low = odds / (1 + odds)  # the probabilities of a higher and of a lower class
     narrowness = (1 / np.expm1(gaps))[y]
-    d_above, d_below = np.expm1(-too_high) - narrowness, narrowness - np.expm1(-too_low)
+    d_above, d_below = -too_high - narrowness, too_low + narrowness
     d_edges = np.bincount(y, d_below, len(edges)) + np.bincount(y + 1, d_above, len(edges))
-    return float(loss.mean()), X.T @ -(d_above + d_below) / len(X), d_edges[1:-1] / len(X)
+    return float(loss) / len(X), X.T @ -(d_above + d_below) / len(X), d_edges[1:-1] / len(X)
 
 
 def ordinal_hessian(X: Array, y: Array, theta: Array, t: Array) -> Array:
@@ -54,7 +56,7 @@ def ordinal_hessian(X: Array, y: Array, theta: Array, t: Array) -> Array:
     picks = np.eye(len(edges))[:, 1:-1]  # row k is the derivative of edge k with respect to t
     positions, of_edges = X @ theta, []
     for edge in (edges[:-1], edges[1:]):
-        odds = np.exp(-np.abs(edge[y] - positions))
+        odds = np.exp(np.clip(edge[y] - positions, -100, 100))
         of_edges.append(odds / (1 + odds) ** 2)  # σ(1 − σ)
     at_t = np.array([of_edges[1] * (y == k) + of_edges[0] * (y == k + 1) for k in range(len(t))])
     odds, gaps = 1 / np.expm1(np.maximum(np.diff(edges), 1e-12)), np.diff(picks, axis=0)
@@ -62,7 +64,7 @@ def ordinal_hessian(X: Array, y: Array, theta: Array, t: Array) -> Array:
     of_t = np.diag(at_t.sum(axis=1)) + gaps.T @ (gaps * curvatures[:, None])
     of_theta, mixed = dot_products(X, np.add(*of_edges)[:, None]), -at_t @ X
     hessian = np.vstack([np.hstack([of_theta, mixed.T]), np.hstack([mixed, of_t])])
-    return hessian / len(X)
+    return np.asarray(hessian / len(X))
 
 
 MAX_NEWTON_WEIGHTS = 1_000

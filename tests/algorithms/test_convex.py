@@ -88,9 +88,9 @@ def test_the_hinge_loss_ends_as_low_as_a_linear_program(X, y, l1):
     assert step.outcome.status == "converged" and step.loss == pytest.approx(least, rel=1e-5)
 
 
-@pytest.mark.parametrize("noise", [0.3, 1.5])
-def test_the_default_svm_is_libsvms(noise):
-    X, y = blobs(noise=noise)
+@pytest.mark.parametrize(("n", "noise"), [(60, 0.3), (60, 1.5), (400, 0.3), (400, 1.5)])
+def test_the_default_svm_is_libsvms(n, noise):
+    X, y = blobs(n, noise=noise)
     theirs = SVC(kernel="linear", C=1 / (0.001 * len(X)), tol=1e-9).fit(X, y)
     assert_allclose(final("svm-gd", X, y).model.vector, [*theirs.coef_[0], *theirs.intercept_], atol=1e-4)
 
