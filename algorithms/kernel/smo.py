@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import chain, repeat
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -108,22 +108,10 @@ def optimise_pairs(
     high, low = np.maximum(0, C * signs[rows]), np.minimum(0, C * signs[rows])
     halves, work, earlier_falling = diagonal[rows] / 2, np.empty(len(high)), np.empty(len(high))
     # Single numbers are quicker to use through memory views, and NumPy prefers a 0-d array to a float.
-    betas, rises, falls, earlier_falls, changes, highs, lows, selves, points = (
-        each.data
-        for each in (
-            beta,
-            rising,
-            falling,
-            earlier_falling,
-            work,
-            high,
-            low,
-            diagonal,
-            np.arange(len(signs))[rows],
-        )
-    )
-    scalar, floor = (scalars := np.zeros(1)).reshape(()), np.full(len(high), 5e-13)
-    scalar_view, is_first_round = scalars.data, not updates and until < inf
+    betas, highs, lows, selves, points = _views(beta, high, low, diagonal, np.arange(len(signs))[rows])
+    rises, falls, earlier_falls, changes = _views(rising, falling, earlier_falling, work)
+    scalar, floor = np.zeros(()), np.full(len(high), 5e-13)
+    (scalar_view,), is_first_round = _views(scalar.reshape(1)), not updates and until < inf
     cached = lru_cache(maxsize=(FIRST_ROUND_BYTES if is_first_round else ROUND_BYTES) // (16 * len(points)))
 
     @cached
@@ -134,13 +122,12 @@ def optimise_pairs(
     def root_half_curvatures(i: int) -> Array:
         values: Array = halves - k(i)
         values += halves.item(i)
-        return np.sqrt(np.maximum(values, floor, out=values), values)
+        np.sqrt(np.maximum(values, floor, out=values), values)
+        return values
 
     def current() -> Machine:
-        arrays, violation = (
-            (beta.copy(), rising.copy(), falling.copy()),
-            top_before - earlier_falls[earlier_falling.argmin()],
-        )
+        arrays = beta.copy(), rising.copy(), falling.copy()
+        violation = top_before - earlier_falls[earlier_falling.argmin()]
         return Machine(signs, *arrays, rows, dual, (a, b), moved, violation, updates)
 
     add, subtract, multiply, divide, shown = np.add, np.subtract, np.multiply, np.divide, updates
@@ -177,6 +164,10 @@ def optimise_pairs(
             checkpoint()
     if updates > shown:
         yield current()
+
+
+def _views(*arrays: Array) -> list[Any]:
+    return [array.data for array in arrays]
 
 
 def _masked_residuals(residuals: Array, can_rise: Array, can_fall: Array) -> tuple[Array, Array]:
