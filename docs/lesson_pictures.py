@@ -28,15 +28,15 @@ STYLE = Style((640, 400), curves=False, inspector=False, captions=False, legend=
 SECONDS = 1.5  # of training; the run is drawn as it then stands
 
 
-def unsuitability(page: Page) -> tuple[bool, bool, bool]:
-    """Prefer a page that shows its model, and whose picture does not answer a prediction."""
+def unsuitability(page: Page) -> tuple[bool, ...]:
+    """Prefer a page that shows its model, and whose picture gives away no test data and no prediction."""
     is_hidden = bool(workbench_of(page.scene).homework.waiting_message(page.scene))
-    return is_hidden, page.content.asks, page.content.paused
+    return page.content.is_sealed, is_hidden, page.content.asks, page.content.paused
 
 
 def picture_of(lesson: Lesson) -> Image.Image:
     page = min(lesson.pages, key=unsuitability)
-    scene = replace(page.scene, models=page.scene.models[:1])
+    scene = replace(page.scene, models=page.scene.models[:2][-1:])  # the first of several is a baseline
     switches = switched_on(workbench_of(scene).switches, page.content.show)
     figures = SceneFigures(scene, switches, STYLE, LIGHT, MEASURER)
     step = played(scene, 0, figures.painters[0], seconds=SECONDS).step
