@@ -10,6 +10,7 @@ LEAST_STAGE = 535  # leaves the plot 460 between the card's edges and its axis
 LEAST_INSPECTOR, TWO_PANELS = 400, 560
 TEXT_ALONE = 720  # the width of a lesson's page that has no canvas
 LESSON_FOOTER = 44
+FULL_LESSON, WIDE_STAGE = 450, 660  # a lesson gets this width if the canvas keeps that one
 THREE_COLUMNS = 1120  # a narrower window is a tall one too, so it gets two
 
 
@@ -69,7 +70,10 @@ def place(width: float, height: float, wanted: Wanted) -> dict[str, Box]:
         places["lesson"], places["drawer"] = _split_down(left, 0.48 * left.height)
     elif wanted.lesson:
         share = 0.23 if wanted.inspecting else 0.3 if keeps_side else 0.33
-        places["lesson"], rest = _split_across(rest, _between(285, share * width, 470))
+        least = 285.0
+        if not (wanted.inspecting or keeps_side or wanted.data):  # the text holds the controls too
+            least = _between(least, width - WIDE_STAGE, FULL_LESSON)
+        places["lesson"], rest = _split_across(rest, _between(least, share * width, 470))
     has_side = (keeps_side or not wanted.lesson) and (wanted.model or wanted.results)
     if wanted.data:
         folded = _folds_data(rest.width, wanted, has_side)

@@ -64,6 +64,16 @@ def test_a_page_can_leave_out_its_curves_and_keep_its_settings_until_the_predict
         assert user.find("loss").isVisible() and user.find("loss_plot").isVisible() == has_curves
 
 
+def test_the_classes_keep_their_names_after_a_page_without_tools(user):
+    player = user.window.lessons.player
+    player.play(find_lesson("logistic"))
+    for index in range(3):
+        player.turn_to(index)
+        lay_out()
+    chip = user.find("class_chip_1")
+    assert chip.text() == "healthy" and chip.width() > chip.fontMetrics().horizontalAdvance("healthy")
+
+
 def test_a_link_opens_only_when_it_is_clicked(user, monkeypatch):
     opened = []
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda address: opened.append(address.toString()))

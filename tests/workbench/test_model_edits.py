@@ -5,6 +5,7 @@ from algorithms.core.tabular import TASKS
 from playground.limits import MAX_MODELS, UserError
 from playground.scene.scene import ModelEntry
 from playground.workbench import model_edits
+from playground.workbench.registry import find_workbench
 from playground.workbenches.points.scene import PointsScene
 
 LOGISTIC = PointsScene((ModelEntry(create("logistic"), (1.0, 2.0, 3.0)),))
@@ -13,6 +14,12 @@ LOGISTIC = PointsScene((ModelEntry(create("logistic"), (1.0, 2.0, 3.0)),))
 def test_starting_weights_go_when_they_lose_their_meaning():
     assert model_edits.change_settings(LOGISTIC, 0, l2=1).models[0].start == (1, 2, 3)
     assert model_edits.change_settings(LOGISTIC, 0, features="poly").models[0].start is None
+
+
+def test_models_are_named_by_a_setting_that_they_all_have():
+    learners = [create("deep-q"), create("deep-q", replay=False, batch_size=1)]
+    scene = model_edits.with_models(find_workbench("worlds").sample_scene(), learners)
+    assert model_edits.model_titles(scene) == ["Replay on", "Replay off"]
 
 
 def test_a_bad_setting_is_the_users_to_mend():

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QActionGroup, QResizeEvent
+from PySide6.QtGui import QActionGroup, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from playground.ui.canvas.class_bar import ClassBar
@@ -127,6 +127,9 @@ class Toolbar(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fit()  # the classes may have changed while it was hidden
 
     def _fit(self) -> None:
         """Move the workbench's controls to a second row if needed, so that they never widen the window."""

@@ -139,6 +139,8 @@ class Player(QObject):
         shell.document.switch_to(state.history)
         shell.document.activate(state.work.model)
         shell.page.toolbar.reset()  # the page may hide the tools, and must not be left with the eraser
+        if not content.shows_canvas:
+            shell.say("")  # in place of the tool's hint
         self._state = state
         state.update(seen=True)
         self._show()

@@ -187,3 +187,9 @@ def test_a_sealed_sketch_is_validated_on_half_of_the_held_out_points():
     scene = replace(opening_scene(page), attempt=Attempt("sketch", ((-3, 3, 3, -3),)))
     before, after = (student_checks(page, scene, 0, True, committed) for committed in (False, True))
     assert before[0].sentence == "Your validation error: 0%" and not is_solved(before) and is_solved(after)
+
+
+def test_nothing_says_that_the_model_is_hidden_once_it_is_shown():
+    scene = play("learning-to-learn", 1).scene
+    assert "hidden" in hand_marks(answer_in(scene), Viewport())[0].text
+    assert not hand_marks(answer_in(let_it_try(scene)), Viewport())

@@ -6,7 +6,7 @@ import pytest
 import algorithms
 from algorithms.catalogue import CATALOGUE
 from algorithms.core.learner import last
-from playground.figures.losses import loss_chart, one_run
+from playground.figures.losses import Series, loss_chart, one_run
 from playground.render.colours import CLASS_RGB
 from playground.render.marks import Area, Dots, Label, Line, Shade
 from playground.render.view import View
@@ -17,7 +17,7 @@ from playground.workbenches.points import edits
 from playground.workbenches.points.measures import measures
 from playground.workbenches.points.overlays import OVERLAYS
 from playground.workbenches.points.pictures.painter import PointsPainter
-from playground.workbenches.points.pictures.points import out_of_view
+from playground.workbenches.points.pictures.points import class_dots, out_of_view
 from playground.workbenches.points.pictures.probe import probe
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.sources import sample_scene
@@ -167,3 +167,20 @@ def test_zooming_stops_before_floats_run_out():
 )
 def test_numbers_in_words(text, expected):
     assert text == expected
+
+
+def test_one_loss_is_a_dot_and_an_infinite_loss_does_not_set_the_axis():
+    def chart(*values):
+        series = Series("loss", np.arange(len(values)), np.array(values), "accent")
+        return loss_chart("Loss", [series], (), log=False)
+
+    assert [mark.xy.tolist() for mark in chart(2.0).marks if isinstance(mark, Dots)] == [[[0, 2]]]
+    assert chart(3.0, np.inf, 1.0).view.top < 4
+
+
+def test_a_few_labelled_points_are_drawn_larger():
+    def size_of_labelled(count):
+        labels = np.where(np.arange(50) < count, 0, -1)
+        return class_dots(np.zeros((50, 2)), labels, np.zeros(50, bool), 10)[-1].size
+
+    assert size_of_labelled(2) > size_of_labelled(25) == 10

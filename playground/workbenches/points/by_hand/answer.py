@@ -168,7 +168,7 @@ class Answer:
     @property
     def loss_name(self) -> str:
         if self.attempt.kind == "centres":
-            return "sum of squared distances"
+            return "k-means loss"
         if not self.data.class_count or self.attempt.kind == "sketch":
             return ""  # the error is the only score
         return "impurity" if self.attempt.kind == "splits" else "hinge loss"
