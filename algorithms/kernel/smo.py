@@ -13,7 +13,7 @@ from algorithms.core.interruption import checkpoint
 
 FEWEST_TO_SHRINK = 1_000  # points
 ROUNDS = (450, 300, 300, 600)  # pairs; later rounds are as long as the last
-ROUND_BYTES = 32_000_000
+ROUND_BYTES = 32_000_000  # for all machines together
 FIRST_ROUND_BYTES = 2_000_000  # the first pairs seldom repeat a point, and a small cache is quicker to fill
 
 
@@ -58,7 +58,13 @@ class Machine(NamedTuple):
 
 
 def optimise(
-    machine: Machine, column: Callable[[int], Array], diagonal: Array, C: float, tolerance: float, unseen: int
+    machine: Machine,
+    column: Callable[[int], Array],
+    diagonal: Array,
+    C: float,
+    tolerance: float,
+    unseen: int,
+    machines: int,
 ) -> Iterator[Machine]:
     """Yield the machine after each pair. `column(i)` is k(x_i, every point), and `diagonal` k(x, x).
 
@@ -67,8 +73,9 @@ def optimise(
     With many points, most β soon stay at a bound. Each round skips those points (this is called shrinking),
     and updates their residuals afterwards.
     """
+    room = ROUND_BYTES // machines
     if len(diagonal) < FEWEST_TO_SHRINK:
-        yield from optimise_pairs(machine, column, diagonal, C, tolerance, unseen)
+        yield from optimise_pairs(machine, column, diagonal, C, tolerance, unseen, inf, room)
         return
     residuals = machine.residuals()
     high, low = np.maximum(0, C * machine.signs), np.minimum(0, C * machine.signs)
@@ -80,7 +87,8 @@ def optimise(
         rows = np.flatnonzero((rising >= falling.min()) | (falling <= rising.max()))
         kept = rows if len(rows) < len(high) else ALL
         start = machine._replace(rising=rising[kept], falling=falling[kept], rows=kept)
-        for machine in optimise_pairs(start, column, diagonal, C, tolerance, unseen, start.updates + length):
+        until, cache_bytes = start.updates + length, room if start.updates else min(room, FIRST_ROUND_BYTES)
+        for machine in optimise_pairs(start, column, diagonal, C, tolerance, unseen, until, cache_bytes):
             yield machine
         if len(rows) == len(high):
             residuals = machine.residuals()
@@ -98,10 +106,12 @@ def optimise_pairs(
     tolerance: float,
     unseen: int = 0,
     until: float = inf,
+    cache_bytes: int = FIRST_ROUND_BYTES,
 ) -> Iterator[Machine]:
     """Optimise the machine's `rows`. i and j index those rows; a and b index the same points in the data.
 
-    At the optimum no β that can rise has a larger residual than one that can fall.
+    It stops at pair number `until`. At the optimum no β that can rise has a larger residual than one that
+    can fall.
     """
     signs, _, _, _, rows, dual, _, _, _, updates = machine
     beta, rising, falling = machine.beta.copy(), machine.rising.copy(), machine.falling.copy()
@@ -111,8 +121,7 @@ def optimise_pairs(
     betas, highs, lows, selves, points = _views(beta, high, low, diagonal, np.arange(len(signs))[rows])
     rises, falls, earlier_falls, changes = _views(rising, falling, earlier_falling, work)
     scalar, floor = np.zeros(()), np.full(len(high), 5e-13)
-    (scalar_view,), is_first_round = _views(scalar.reshape(1)), not updates and until < inf
-    cached = lru_cache(maxsize=(FIRST_ROUND_BYTES if is_first_round else ROUND_BYTES) // (16 * len(points)))
+    (scalar_view,), cached = _views(scalar.reshape(1)), lru_cache(maxsize=cache_bytes // (16 * len(points)))
 
     @cached
     def k(i: int) -> Array:

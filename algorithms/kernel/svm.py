@@ -165,7 +165,9 @@ class SupportVectorMachine(KernelSettings, TabularLearner):
 
         # Up to an equal share of the step limit, the order of the machines' turns makes no difference.
         unseen = 0 if is_watched() else self.max_steps // len(machines)
-        solve = optimise_by_rule if runs_user_code() else partial(optimise, unseen=unseen)
+        solve = (
+            optimise_by_rule if runs_user_code() else partial(optimise, unseen=unseen, machines=len(machines))
+        )
         solvers = {at: solve(m, column, diagonal, self.C, self.tolerance) for at, m in enumerate(machines)}
         updates = setbacks = 0
         while solvers:

@@ -25,13 +25,13 @@ def interior_point(X: Array, y: Array, coordinates: Coordinates) -> Iterator["Ro
     surplus = _first_surplus(coordinates)
     theta, gap = np.zeros((X.shape[1], 1)), surplus + 0.5
     alpha, rest, s, xi = (np.full(y.shape, at) for at in (0.5, 0.5, surplus, surplus + 1))
-    residuals = y
+    residuals, against = y, -y
     while True:  # `rest` is 1 − α, with digits of its own
         curvature = 1.0 / (s / alpha + xi / rest)
         # A very small damping term, because without an L2 penalty the minimum may not be unique.
         damping = np.full(len(coordinates.lengths), 1e-15 * curvature.sum() / len(y))
         system = NewtonSystem(coordinates, curvature, damping)
-        solve = partial(_newton_step, system, X, theta, y * alpha, y * curvature)
+        solve = partial(_newton_step, system, X, theta, against * alpha, y * curvature)
 
         # The predictor aims at μ = 0. It multiplies α by 1 + a, s by −a, 1 − α by 1 − b, and ξ by b.
         _, d_alpha = solve(residuals)
@@ -48,8 +48,12 @@ def interior_point(X: Array, y: Array, coordinates: Coordinates) -> Iterator["Ro
         d_s, d_xi = aim_s - s * (1.0 + a), aim_xi + xi * (b - 1.0)
         eta = 0.99 / max(1, -a.min(), b.max(), -(d_s / s).min(), -(d_xi / xi).min())  # no factor reaches 0
 
-        d_alpha *= eta
-        alpha, rest, s, xi = alpha + d_alpha, rest - d_alpha, s + eta * d_s, xi + eta * d_xi
+        for change in (d_alpha, d_s, d_xi):
+            change *= eta
+        alpha += d_alpha
+        rest -= d_alpha
+        s += d_s
+        xi += d_xi
         gap = float(np.vdot(alpha, s) + np.vdot(rest, xi)) / len(y)
         target, theta = theta + jump, theta + eta * jump
         residuals = y - X.dot(theta)
@@ -74,8 +78,11 @@ def _first_surplus(coordinates: Coordinates) -> float:
 
 
 def _newton_step(
-    system: NewtonSystem, X: Array, theta: Array, y_alpha: Array, y_curvature: Array, residuals: Array
+    system: NewtonSystem, X: Array, theta: Array, slopes: Array, y_curvature: Array, residuals: Array
 ) -> tuple[Array, Array]:
-    """The changes of θ and α, given how far each score θ·x is below its aim."""
-    jump = system.jump(theta, system.coordinates.gradient(theta, -y_alpha - residuals * system.curvature))
-    return jump, (residuals - X.dot(jump)) * y_curvature
+    """The changes of θ and α, given how far each score θ·x is below its aim. slopes: −y α."""
+    jump = system.jump(theta, system.coordinates.gradient(theta, slopes - residuals * system.curvature))
+    d_alpha = X.dot(jump)
+    np.subtract(residuals, d_alpha, out=d_alpha)
+    d_alpha *= y_curvature
+    return jump, d_alpha
