@@ -44,9 +44,11 @@ class Previewer:
         """The job's last step, or None if it cannot be found quickly."""
         assert self._ending is not None
         self.is_due, started, whole_run = False, busy_time(), self._ending.seconds
+        outcome = self._solution and self._solution.outcome
+        is_warm = job.starts_from_last_solution and outcome is not None and outcome.status == "converged"
         try:
             with time_limit(min(whole_run, LONGEST_PREVIEW)):
-                step = result_of(job.begin(self._solution if job.starts_from_last_solution else None)).step
+                step = result_of(job.begin(self._solution if is_warm else None)).step
         except ValueError:  # it took too long, or the real run will say what is wrong
             self._misses += 1
             return None
