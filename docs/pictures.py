@@ -11,13 +11,15 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from PIL import Image
+
 from playground.engine.pace import MAX_SPEED
 from playground.ui.application import application, own_style
 from playground.workbench import model_edits
 from playground.workbench.registry import workbench_of_sample
 from playground.workbenches.points.by_hand.attempt import Attempt
 from playground.workbenches.worlds.pictures.painter import WEDGE_VIEW
-from tests.ui.driver import SHIFT, Driver
+from tests.ui.driver import SHIFT, Driver, pause
 
 IMAGES = Path(__file__).parent / "images"
 WINDOW_SIZE = (1366, 768)
@@ -102,7 +104,9 @@ def save(user: Driver, path: Path) -> None:
         user.page.exporter.gif(path)
         user.rest()
     else:
+        pause(0.5)  # the legend follows the canvas after a moment
         user.window.grab().save(str(path))
+        Image.open(path).convert("RGB").save(path, optimize=True)
 
 
 def main() -> None:

@@ -108,7 +108,7 @@ INTERFACE: Interface[FunctionScene] = Interface(
             "restart",
             shown=lambda scene: scene.descends,
         ),
-        Note("THE RIVALS' LEARNING RATES", "heading", shown=lambda s: s.scene.race and s.scene.descends),
+        Note("LEARNING RATES", "heading", shown=lambda s: s.scene.race and s.scene.descends),
         *map(_rate_field, TITLES),
     ],
     commands=[clear_command("Remove the function", lambda scene: with_formula(scene, ""))],
