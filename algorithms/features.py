@@ -2,6 +2,7 @@
 
 import math
 import re
+import reprlib
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement, product
 from typing import Literal
@@ -116,7 +117,9 @@ class FeatureSettings(TabularLearner):
         known = self.all_terms(d) if self.omit else []
         for term in self.omit:
             if term not in known and self.features != "rbf":
-                raise ValueError(f"omit names {term!r}, which is not a term. {suggestion(term, known)}")
+                raise ValueError(
+                    f"omit names {reprlib.repr(term)}, which is not a term. {suggestion(term, known)}"
+                )
         features = FeatureMap(self.features, self.degree, low, high, self.omit)
         if not features.terms:
             raise ValueError("Every term is switched off. Switch at least one on.")

@@ -21,10 +21,10 @@ class Options(QObject):
 
     def declare(self, switches: Iterable[Switch]) -> None:
         self._defaults |= {switch.key: switch.on_by_default for switch in switches}
+        self._collect()
 
-    @property
-    def switched_on(self) -> frozenset[str]:
-        return frozenset(key for key in self._defaults if self[key])
+    def _collect(self) -> None:
+        self.switched_on = frozenset(key for key in self._defaults if self[key])
 
     def unusual(self, switches: Iterable[Switch]) -> dict[str, bool]:
         """Return the values that differ from their defaults, among these switches and the shell's."""
@@ -33,6 +33,7 @@ class Options(QObject):
     def reset(self, values: dict[str, bool]) -> None:
         """Set these values, and reset all other switches to their defaults."""
         self.values = values
+        self._collect()
         self.changed.emit()
 
     def update(self, values: dict[str, bool]) -> None:

@@ -146,7 +146,10 @@ class QtSurface(QtMeasurer):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
         if smooth or self.is_raster or rows * columns > MOST_VECTOR_CELLS:
-            painter.drawImage(QRectF(*box), QImage(rgba.data, columns, rows, QImage.Format.Format_RGBA8888))
+            image = QImage(rgba.data, columns, rows, QImage.Format.Format_RGBA8888)
+            if self.is_raster:  # or Qt converts every pixel after it has enlarged the image
+                image = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+            painter.drawImage(QRectF(*box), image)
         else:  # viewers blur an image when they scale it
             for row, column in np.argwhere(rgba[..., 3]).tolist():
                 cell = box.cells((rows, columns), row, column)

@@ -1,6 +1,7 @@
 """The ratings themselves as marks: a badge for each, the names around them, and the scroll bars."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -41,6 +42,7 @@ def rating_colours(ratings: Array, scale: tuple[float, float], opacity: int) -> 
     return np.stack([*channels, opacity * ~np.isnan(ratings)], axis=-1).round().astype(np.uint8)
 
 
+@lru_cache(maxsize=256)  # a matrix has thousands of cells, but few different ratings
 def rating_text(value: float) -> str:
     return number_text(value, 3)
 
