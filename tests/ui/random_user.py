@@ -7,8 +7,8 @@ from collections import Counter, deque
 from collections.abc import Generator
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSlider,
     QToolButton,
+    QToolTip,
 )
 from shiboken6 import isValid
 
@@ -31,6 +32,7 @@ from playground.engine.worker import Worker
 from playground.lessons.library import built_in_lessons
 from playground.render.marks import Dots, Label
 from playground.ui.plots.chart_view import ChartPlot
+from playground.ui.plots.plot_view import PlotView
 from playground.workbench.registry import REGISTERED, workbench_of
 from tests.ui import random_checks, random_training
 from tests.ui.driver import LEFT, MIDDLE, PLAIN, RIGHT, SHIFT, pause, until
@@ -52,13 +54,21 @@ PASTED = [
 MOST_POINTS = 3_000  # beyond this the next action is a small sample, or a run would take hours
 NEVER = {"quit", "quit_anyway"}
 PATIENCE = [1.5] * 9 + [15]  # seconds of processor time
-PAUSES = [None] * 16 + [0] * 24 + [0.002] * 7 + [0.01, 0.01, 0.03]  # seconds after an action
+PAUSES = [None] * 60 + [0] * 30 + [0.002] * 7 + [0.01, 0.01, 0.03]  # seconds after an action
 # These restyle or rebuild the window, train many models, or write a file.
 SLOW = re.compile(
     r"workbench_|export_|publish_|theme_|text_size_|present$|stop_presenting|choose_lesson|lesson_invitation"
     r"|write_lesson|mark_|manual|shortcuts|recover|open$|open_button|open_folder|save|copy_picture"
     r"|all_families|optimiser_race|race$|cross_validate|rank_pairs|sweep$|bias_variance"
 )
+
+
+def _move_mouse(widget, at, held=Qt.MouseButton.NoButton, modifier=PLAIN):
+    """Unlike QTest's, this does not wait for the window to repaint."""
+    places = QPointF(at), QPointF(widget.mapToGlobal(at))
+    QApplication.sendEvent(
+        widget, QMouseEvent(QEvent.Type.MouseMove, *places, Qt.MouseButton.NoButton, held, modifier)
+    )
 
 
 class RandomUser:
@@ -93,7 +103,7 @@ class RandomUser:
             self.export: 0.5,
             self.paste: 0.5,
             self.fill_the_disk: 0.3,
-            self.leave_the_lesson: 1.5,
+            self.leave_the_lesson: 3,
             self.resize: 0.4,
             errands.try_a_model: 2,
             errands.write_code: 0.7,
@@ -104,14 +114,15 @@ class RandomUser:
             slow |= {
                 self.switch_workbench: 1.5,
                 self.open_a_lesson: 0.5,
-                self.do_homework: 5,
                 errands.do_a_task: 0.5,
                 errands.use_the_gallery: 0.2,
                 errands.hand_in_and_mark: 0.5,
             }
         self.habits = self._controls | {habit: weight / spacing for habit, weight in slow.items()}
         self.habits |= {
-            self.use_the_canvas: 22,
+            self.do_homework: 2,
+            self.use_the_canvas: 20,
+            self.point: 12,
             self.take_a_tool: 3,
             self.press_a_key: 4,
             self.zoom: 2,
@@ -120,7 +131,7 @@ class RandomUser:
             self.undo_or_redo: 6,
             self.open_a_page: 3,
             self.use_a_chart: 6,
-            self.draw_over_the_picture: 0.7,
+            self.draw_over_the_picture: 0.5,
             self.empty_the_disk: 1,
             errands.type_a_formula: 1,
         }
@@ -165,7 +176,7 @@ class RandomUser:
         self.count += 1
         self.done[workbench.key] += 1
         self._note(workbench.key, name, outcome)
-        # A third of the actions come before the window has handled the last one, as on a busy machine.
+        # Most actions come before the window has repainted after the last one, as on a busy machine.
         if (seconds := self.random.choice(PAUSES)) is not None:
             pause(seconds)
         self._answer_dialogs()
@@ -199,11 +210,27 @@ class RandomUser:
 
     def _note(self, *parts):
         self.recent.append(line := " ".join(map(str, (self.count, *parts)))[:400])
-        self._log(line)
+        self._log(line.replace("\n", "\\n"))
 
     def use_the_canvas(self):
         button = self.random.choice([LEFT] * 8 + [RIGHT, MIDDLE])
         return self._gesture(self.random.choice(self.window.shell.page.canvas_area.canvases), button)
+
+    def point(self):
+        """Move the pointer over a plot, or rest it on a widget until its tooltip is due."""
+        if self.random.random() < 0.8:
+            plot = self.random.choice(
+                [each for each in self.user.page.findChildren(PlotView) if each.isVisible()]
+                or [self.user.canvas]
+            )
+            _move_mouse(plot.viewport(), at := self._aim(plot))
+            return plot.objectName(), at.toTuple()
+        if (widget := self.window.childAt(at := self._place(self.window))) is None:
+            return None
+        place = self.window.mapToGlobal(at)
+        QApplication.sendEvent(widget, QHelpEvent(QEvent.Type.ToolTip, widget.mapFromGlobal(place), place))
+        QToolTip.hideText()
+        return "tooltip", at.toTuple()
 
     def use_a_chart(self):
         if self.random.random() < 0.1:
@@ -476,12 +503,12 @@ class RandomUser:
     def _gesture(self, plot, button):
         viewport, modifier, at = plot.viewport(), self.random.choice([PLAIN, PLAIN, SHIFT]), self._aim(plot)
         name, start = plot.objectName(), at.toTuple()
-        QTest.mouseMove(viewport, at)
+        _move_mouse(viewport, at)
         QTest.mousePress(viewport, button, modifier, at)
-        for _ in range(self.random.choice([0, 0, 0, 1, 1, 3])):
+        for _ in range(self.random.choice([0] * 6 + [1, 1, 1, 3])):
             at += QPoint(self.random.randint(-40, 40), self.random.randint(-40, 40))
             at = self._aim(plot) if self.random.random() < 0.2 else at
-            QTest.mouseMove(viewport, at)
+            _move_mouse(viewport, at, button, modifier)
             pause(0)
             if self.random.random() < 0.05:
                 self._note("in mid-drag", self.random.choice([self.undo_or_redo, self.press_a_shortcut])())
