@@ -1,10 +1,9 @@
-"""Damaged files for every reader, under caps on memory and time, on Linux.
+"""Damaged files and texts for every reader, under caps on memory and time, on Linux.
 
-python -m tests.benchmarks.fuzzing [FILES_PER_READER [FIRST_SEED [NAME]...]]
+python -m tests.benchmarks.fuzzing [INPUTS_PER_READER [FIRST_SEED [NAME]...]]
 """
 
 import multiprocessing
-import random
 import resource
 import signal
 import sys
@@ -15,7 +14,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from tests.files.damage import damaged, good_files, is_refused
+from tests.files.damage import good_files, parsers, try_input
 
 MORE_BYTES = 1_000_000_000  # of address space, beyond what the loaded program has
 SECONDS = 10  # of processor time for one file
@@ -28,8 +27,9 @@ def try_files(name, seeds, folder, reached, faults):
     seen = set()
     for reached.value in seeds:
         signal.setitimer(signal.ITIMER_PROF, SECONDS)  # which ends the process
+        signal.alarm(6 * SECONDS)  # and so does this, if it waits for ever
         try:
-            is_refused(name, damaged(good_files()[name][0], random.Random(f"{name} {reached.value}")), folder)
+            try_input(name, reached.value, folder)
         except BaseException as error:
             faults.value += 1
             places = tuple(
@@ -43,13 +43,15 @@ def try_files(name, seeds, folder, reached, faults):
 
 
 def main(count=500, first=0, *names):
-    """Each reader runs in a process of its own, since a library may crash it."""
+    """Each reader runs in a process of its own, since a library may crash it.
+
+    This process reads nothing itself, because the threads that a reader starts would not survive a fork.
+    """
     reached, faults = multiprocessing.Value("q"), multiprocessing.Value("q")
-    names, end = names or list(good_files()), int(first) + int(count)
+    names, end = names or [*parsers(), *good_files()], int(first) + int(count)
     good_files()
     with tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
         for name in names:
-            assert not is_refused(name, good_files()[name][0], Path(folder)), name
             reached.value = int(first) - 1
             while reached.value + 1 < end:
                 seeds = range(reached.value + 1, end)
@@ -61,7 +63,7 @@ def main(count=500, first=0, *names):
                 if process.exitcode:
                     faults.value += 1
                     print(f"{name}, seed {reached.value}: ended by signal {-process.exitcode}", flush=True)
-    print(f"{len(names) * int(count):,} damaged files of {len(names)} kinds: {faults.value} faults")
+    print(f"{len(names) * int(count):,} damaged inputs of {len(names)} kinds: {faults.value} faults")
     return bool(faults.value)
 
 

@@ -1,4 +1,4 @@
-"""Each workbench's learners at a usual size and at ten times that."""
+"""Each workbench's learners, and the features in `features`, at a usual size and at ten times that."""
 
 import time
 import tracemalloc
@@ -9,6 +9,8 @@ from threadpoolctl import threadpool_limits
 
 from algorithms import GridWorld, create
 from algorithms.core.learner import last
+from playground.ui.application import application
+from tests.benchmarks.features import FEATURES
 from tests.benchmarks.learners import checkpoint_times, scaling
 from tests.benchmarks.ratings import generated
 
@@ -34,6 +36,10 @@ def pictures(key, count):
     )
 
 
+def points(key, count, **settings):
+    return create(key, **settings), (np.random.default_rng(0).normal(size=(count, 2)),)
+
+
 def lines(key, count, **settings):
     letters = np.random.default_rng(0).choice(list("abcdefghijklmnopqrstuvwxyz"), (count, 8))
     return create(key, **settings), (["".join(line) for line in letters],)
@@ -49,6 +55,9 @@ CASES = (  # the key, what its size counts, the usual size, the problem, and its
     ("value-iteration", "cells", 250, world, {"horizon": 200}),
     ("q-learning", "cells", 250, world, {"episodes": 100_000}),
     ("cnn", "pictures", 2_000, pictures, {}),
+    ("autoencoder", "pictures", 2_000, pictures, {}),
+    ("gan", "points", 1_000, points, {"epochs": 20}),
+    ("hmm", "lines", 2_000, lines, {"rounds": 5}),
     ("ngram", "lines", 5_000, lines, {}),
     ("rnn", "lines", 5_000, lines, {"cell": "lstm", "epochs": 1}),
     ("transformer", "lines", 5_000, lines, {"epochs": 1}),
@@ -69,10 +78,26 @@ def measured(learner, inputs):
     return seconds, peak / 1e6, max(after - before for before, after in pairwise(times))
 
 
+def print_features():
+    application(needs_display=False)
+    print(f"\n{'Feature':26}{'Usual size':>16}{'ms':>9}{'10×, ms':>9}{'Peak MB':>9}")
+    for name, unit, size, prepare in FEATURES:
+        usual, large, times = prepare(size), prepare(10 * size), []
+        for job in (usual, usual, large):  # the first run imports and fills caches
+            start = time.process_time()
+            job()
+            times.append(1000 * (time.process_time() - start))
+        tracemalloc.start()
+        large()
+        megabytes = tracemalloc.get_traced_memory()[1] / 1e6
+        tracemalloc.stop()
+        print(f"{name:26}{f'{size:,} {unit}':>16}{times[1]:9.0f}{times[2]:9.0f}{megabytes:9.0f}", flush=True)
+
+
 def print_tables():
     print(f"\n{'Learner':22}{'Points':>9}{'ms':>9}{'Peak MB':>9}{'Longest gap, ms':>17}")
-    for key, points, seconds, megabytes, gap in scaling():
-        print(f"{key:22}{points:9,}{1000 * seconds:9.0f}{megabytes:9.0f}{1000 * gap:17.0f}")
+    for key, count, seconds, megabytes, gap in scaling():
+        print(f"{key:22}{count:9,}{1000 * seconds:9.0f}{megabytes:9.0f}{1000 * gap:17.0f}")
     print(f"\n{'Learner':18}{'Usual size':>18}{'ms':>9}{'10×, ms':>9}{'Peak MB':>9}{'Longest gap, ms':>17}")
     with threadpool_limits(1):
         for key, unit, size, problem, budget in CASES:
@@ -80,3 +105,4 @@ def print_tables():
             seconds, megabytes, gap = measured(*problem(key, 10 * size, **budget))
             costs = f"{1000 * usual:9.0f}{1000 * seconds:9.0f}{megabytes:9.0f}{1000 * gap:17.0f}"
             print(f"{key:18}{f'{size:,} {unit}':>18}{costs}", flush=True)
+        print_features()

@@ -15,8 +15,8 @@ from playground.workbench.model_edits import change_settings
 STUDENTS = 200
 
 
-def write_class(lesson, folder):
-    for student in range(STUDENTS):
+def write_class(lesson, folder, students=STUDENTS):
+    for student in range(students):
         scenes = (change_settings(opening_scene(page), 0, seed=student) for page in lesson.pages)
         work = [Work(scene, choice=0) for scene in scenes]
         (folder / f"{student}.handin").write_bytes(hand_in_bytes(lesson, f"Student {student}", work))

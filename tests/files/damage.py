@@ -10,6 +10,7 @@ import zipfile
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import openpyxl
@@ -19,12 +20,31 @@ from scipy.io import savemat
 
 from playground.files.preferences import load_preferences
 from playground.files.scene_file import read_scene, scene_bytes
+from playground.lessons.code_cases import visible_cases
+from playground.lessons.gradebook import Gradebook
 from playground.lessons.hand_in import read_hand_in
-from playground.lessons.lesson_file import read_lesson
+from playground.lessons.lesson_file import lesson_bytes, read_lesson
+from playground.lessons.library import find_lesson
+from playground.lessons.mark_sheet import MarkSheet
+from playground.lessons.marking import Marker
+from playground.lessons.matching import match
 from playground.lessons.progress import Progress, pages_done, progress_path
+from playground.lessons.written_scores import SCORES_FILE, read_written_scores, written_scores_bytes
 from playground.limits import UserError
 from playground.render.viewport import Viewport
-from playground.workbench.registry import find_workbench, painter_for, workbench_of, workbenches
+from playground.sandbox.rule_text import rule_text
+from playground.workbench.model_edits import set_code
+from playground.workbench.registry import (
+    find_workbench,
+    painter_for,
+    workbench_of,
+    workbench_of_sample,
+    workbenches,
+)
+from tests.files.damaged_texts import text_parsers
+from tests.lessons import homework
+from tests.lessons.test_gradebook import CANVAS, MOODLE, canvas_row, work
+from tests.trained_scenes import short_scene
 
 TESTS = Path(__file__).parents[1]
 VALUES = [
@@ -76,6 +96,13 @@ WORDS += [
     "猫²".encode(),
     b"\n\n",
 ]
+TYPED_SETTINGS = {
+    "logistic": {"features": "typed"},
+    "svm": {"kernel": "typed"},
+    "autoencoder": {},
+    "gan": {},
+    "chain-rule": {},
+}
 
 
 def _written(write):
@@ -119,15 +146,74 @@ def _read_picture(path):
 
 
 @cache
-def _lesson():
-    return read_lesson(TESTS / "lessons/fixtures/format-2.lesson")
+def _lesson(name="format-2"):
+    return read_lesson(TESTS / f"lessons/fixtures/{name}.lesson")
 
 
-def _read_progress(path):
-    (own := progress_path(path.parent, _lesson().title)).parent.mkdir(exist_ok=True)
+def _lesson_beside(fixture):
+    return _lesson("trained/format-3" if fixture.parent.name == "trained" else "format-2")
+
+
+def _read_progress(lesson, path):
+    (own := progress_path(path.parent, lesson.title)).parent.mkdir(exist_ok=True)
     shutil.copy(path, own)
-    pages_done(path.parent, _lesson().title)
-    Progress(_lesson()).load(path.parent)
+    pages_done(path.parent, lesson.title)
+    progress = Progress(lesson).load(path.parent)
+    progress.file_bytes(progress.unsaved)
+
+
+def _read_hand_in(lesson, path):
+    Progress(lesson).take(read_hand_in(path))
+    _marks(lesson, path.parent).csv_bytes()
+
+
+def _read_lesson(path):
+    lesson = find_lesson(str(path))
+    for page in lesson.pages:
+        if page.content.coding is not None and page.content.coding.withheld:
+            for case in visible_cases(page):
+                assert isinstance(case.arguments, tuple)
+    assert lesson_bytes(lesson)
+
+
+def _marks(lesson, source):
+    sheet = MarkSheet(lesson, read_written_scores(source))
+    for row in Marker(lesson, source):
+        sheet.add(row)
+    return sheet
+
+
+def _class_zip(file):
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("kingada_1_7_week.handin", work("Ada"))
+        archive.writestr("Bo_12_assignsubmission_file/week.handin", work("Bo", student_id="s2"))
+        archive.writestr("notes.txt", "Late")
+
+
+def _marked_class(folder):
+    if not (path := folder / "class.zip").exists():
+        _class_zip(path)
+    return _marks(_lesson(), path)
+
+
+def _read_scores(path):
+    shutil.copy(path, path.with_name(f"class.{SCORES_FILE}"))
+    sheet = _marked_class(path.parent)
+    assert sheet.csv_bytes() and written_scores_bytes(path.with_name("class.zip"), {}, sheet.migrated)
+
+
+def _read_gradebook(path):
+    gradebook = Gradebook(path, _lesson().title)
+    assert gradebook.filled({}) == path.read_bytes()
+    gradebook.filled(match(_marked_class(path.parent), gradebook).marks)
+
+
+def _write_feedback(path):
+    from playground.ui.application import application
+    from playground.ui.lessons.feedback import Feedback
+
+    application(needs_display=False)
+    Feedback(_marks(_lesson(), path.parent), True).write(path.parent / "feedback", lambda share: None)
 
 
 @cache
@@ -182,24 +268,50 @@ def good_files():
             _written(partial(Image.fromarray(pictures[0]).save, format=form)),
             _read_picture,
         )
-    scenes = {path.name: path.read_bytes() for path in sorted(TESTS.glob("files/fixtures/*.playground"))}
+    scenes = {path.name: path.read_bytes() for path in sorted(TESTS.glob("files/fixtures/**/*.playground"))}
     for workbench in workbenches():
         saved = {key: scene_bytes(workbench.sample_scene(key)) for key in workbench.samples}
         small = sorted((key for key in saved if len(saved[key]) < 30_000), key=lambda key: len(saved[key]))
         for key in small[:: max(len(small) // 3, 1)][:3]:
             scenes[f"{key}.playground"] = saved[key]
+    for key in ("typed-curve", "typed-boundary", "machine-care", "umbrellas", "parity"):
+        scenes[f"{key}.playground"] = scene_bytes(workbench_of_sample(key).sample_scene(key))
+    for key, settings in TYPED_SETTINGS.items():
+        scenes[f"typed-{key}.playground"] = scene_bytes(short_scene(key, **settings))
+    scene = short_scene("perceptron")
+    scenes["code.playground"] = scene_bytes(set_code(scene, 0, rule_text(scene.models[0].learner)))
     files |= {name: (good, lambda path: _use(read_scene(path))) for name, good in scenes.items()}
-    readers = {
-        ".lesson": read_lesson,
-        ".handin": lambda path: Progress(_lesson()).take(read_hand_in(path)),
-        ".progress": _read_progress,
-    }
-    for path in sorted(TESTS.glob("lessons/fixtures/**/*")):
-        if path.suffix in readers:
-            files[path.name] = path.read_bytes(), readers[path.suffix]
+    for path in sorted(TESTS.glob("lessons/fixtures/**/*.*")):
+        readers = {
+            ".lesson": _read_lesson,
+            ".handin": partial(_read_hand_in, _lesson_beside(path)),
+            ".progress": partial(_read_progress, _lesson_beside(path)),
+            ".json": _read_scores,
+        }
+        files[path.name] = path.read_bytes(), readers[path.suffix]
+    files["set.lesson"] = lesson_bytes(find_lesson("set-descent")), _read_lesson
+    files["class.zip"] = _written(_class_zip), lambda path: _marks(_lesson(), path).csv_bytes()
+    files["canvas.csv"] = (CANVAS + canvas_row(1) + canvas_row(2, 3)).encode(), _read_gradebook
+    files["moodle.csv"] = (MOODLE + 'Participant 12,Bo,b@example.org,No,,"10,0",-').encode(), _read_gradebook
+    pages = [None, {"choice": 1, "text": "a"}, {"scene": homework.scene(k=3)}, {"number": 60, "formula": "x"}]
+    files["feedback.handin"] = work("Ada", pages).encode(), _write_feedback
     preferences = {"theme": "dark", "recent": ["a.csv"], "switches": {"key": True}, "workbench": "worlds"}
     files["preferences.json"] = json.dumps(preferences).encode(), lambda path: load_preferences(path.parent)
     return files
+
+
+@cache
+def parsers():
+    return text_parsers(_use)
+
+
+def try_input(name, seed, folder):
+    """Give a seeded, damaged file or text to its reader. Returns whether it was refused."""
+    random = Random(f"{name} {seed}")
+    if name not in parsers():
+        return is_refused(name, damaged(good_files()[name][0], random), folder)
+    make, read = parsers()[name]
+    return _refuses(read, make(random))
 
 
 def damaged(good, random):
@@ -230,7 +342,7 @@ def _with_damaged_member(good, random):
     def write(file):
         with zipfile.ZipFile(io.BytesIO(good)) as source, zipfile.ZipFile(file, "w") as archive:
             names = source.namelist()
-            chosen = random.choice([name for name in names if re.search("sheet|content|npy", name)])
+            chosen = random.choice([name for name in names if re.search("sheet|content|npy|handin", name)])
             for name in names:
                 archive.writestr(
                     name, damaged(source.read(name), random) if name == chosen else source.read(name)
@@ -265,8 +377,12 @@ def is_refused(name, content, folder):
     """It loads, or is refused in one line. Anything else is raised."""
     (folder := folder / name.replace(".", "-")).mkdir(exist_ok=True)
     (folder / name).write_bytes(content)
+    return _refuses(good_files()[name][1], folder / name)
+
+
+def _refuses(read, given):
     try:
-        good_files()[name][1](folder / name)
+        read(given)
     except UserError as error:
         assert 10 < len(str(error)) < 700 and "\n" not in str(error), repr(str(error)[:900])
         return True
