@@ -21,6 +21,14 @@ def is_saved(scene: Scene, origin: Origin) -> bool:
     )
 
 
+def opened(path: Path) -> Origin:
+    """Read a scene's file. The digest is taken first, so a change in between shows as another's work."""
+    data = present_bytes(path)
+    digest = "" if data is None else FileVersion.of(path, data).digest
+    del data  # a large file should not be in memory twice
+    return Origin(path, read_scene(path), digest)
+
+
 def version_of(origin: Origin) -> FileVersion | None:
     """The file as we last read or wrote it."""
     if origin.path is None:

@@ -9,11 +9,10 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QThread
 from PySide6.QtWidgets import QApplication, QDialog
 
 from playground.engine.worker_thread import unexpected
+from playground.files.origins import opened
 from playground.files.preferences import load_preferences
-from playground.files.scene_file import read_scene
 from playground.launch import Launch
 from playground.lessons.hand_in import find_work
-from playground.scene.history import Origin
 from playground.ui.application import (
     OpenedFiles,
     application,
@@ -80,7 +79,7 @@ def open_window(request: Launch, home: Path) -> MainWindow:
     window = MainWindow(request.scene or _first_workbench(request, home), home)
     workspace = window.shell.workspace
     if request.path is not None:
-        workspace.document.history.origin = Origin(request.path, read_scene(request.path))
+        workspace.document.history.origin = opened(request.path)
         window.shell.remember(request.path)
         window.files.show_title()
     workspace.run_manager.set_speed(request.speed)

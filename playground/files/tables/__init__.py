@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .cells import quoted
-from .export import csv_text
+from .export import Named, columns_csv, csv_text
 from .kind import ANY_TABLE, TABLE_SUFFIXES, TableKind
 
 if TYPE_CHECKING:
@@ -29,10 +29,12 @@ __all__ = [
     "ANY_TABLE",
     "LABEL_NAME",
     "TABLE_SUFFIXES",
+    "Named",
     "NoTableError",
     "Table",
     "TableKind",
     "categories",
+    "columns_csv",
     "csv_text",
     "days",
     "doubtful_classes",

@@ -15,8 +15,10 @@ from numpy.typing import NDArray
 from playground.limits import UserError
 
 from .cells import quoted
+from .numerals import STORED
+from .plain import number_texts
 from .reader import Reader
-from .records import table_of
+from .records import cell_of, table_of
 from .table import Table
 
 MAX_VALUES = 20_000_000
@@ -98,16 +100,18 @@ def _columns(name: str, array: NDArray[Any]) -> list[tuple[str, NDArray[Any]]]:
     return [(f"{name}{position}", column) for position, column in enumerate(array.T, 1)]
 
 
-def _rows(columns: list[NDArray[Any]]) -> Iterator[Iterable[object]]:
-    def plain(values: NDArray[Any]) -> Any:
+def _rows(columns: list[NDArray[Any]]) -> Iterator[Iterable[str]]:
+    def cells(values: NDArray[Any]) -> Iterable[str]:
+        if values.dtype.kind in "biuf" and values.ndim == 1:  # as `cell_of` spells them, but all at once
+            return [
+                text and STORED + text.removesuffix(".0") for text in number_texts(values.astype(float) + 0.0)
+            ]
         if values.dtype.kind == "S":
-            return np.char.decode(values, errors="replace").tolist()
-        if values.dtype.kind == "M":
-            return values.astype("datetime64[s]").tolist()
-        return (values.astype(float) if values.dtype.kind in "bf" else values).tolist()
+            values = np.char.decode(values, errors="replace")
+        return map(cell_of, (values.astype("datetime64[s]") if values.dtype.kind == "M" else values).tolist())
 
     for start in range(0, len(columns[0]), _ROWS_AT_ONCE):
-        yield from zip(*(plain(column[start : start + _ROWS_AT_ONCE]) for column in columns), strict=True)
+        yield from zip(*(cells(column[start : start + _ROWS_AT_ONCE]) for column in columns), strict=True)
 
 
 def load_arrays(data: bytes) -> Arrays:

@@ -113,10 +113,11 @@ class _Body:
         if packed.has_empty_end():
             rows = [row.rstrip(JOINT) for row in packed]
             lines, packed = list(compress(lines, rows)), PackedRows.of(filter(None, rows))
+        data = packed.data
         doubtful = _MAYBE_NO_ALIGNED_DATA if self._separator == " " else _MAYBE_NO_DATA
         if (
-            self._reader.may_blank(packed.data)
-            or (self._reader.kind.numbers != 0 and doubtful.search(packed.data))
+            self._reader.may_blank(data)
+            or (self._reader.kind.numbers != 0 and doubtful.search(data))
             or any(JOINT.join(cells).rstrip(JOINT) in packed for cells in self._headings)
         ):
             self.add_rows(_filled(block.rows(), self._reader))

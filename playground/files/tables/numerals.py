@@ -18,8 +18,8 @@ _DIGITS = {
     mark: re.compile(rf"(?:\d*|(?!0)\d{{1,3}}(?:[{group} ']\d{{3}})+)(?:[{mark}]\d*)?")
     for mark, group in (".,", ",.")
 }
-# The commonest cell, which is worth a shortcut. With three decimals, its point could group thousands.
-_FRACTION = re.compile(r"-?\d+\.(?:\d\d?|\d{4,})(?:e[-+]\d+)?")
+# The commonest cell, which is worth a shortcut. With three decimals, its mark could group thousands.
+_FRACTION = re.compile(r"-?\d+[.,](?:\d\d?|\d{4,})(?:e[-+]\d+)?")
 _LONGEST = 400  # enough for any float without an exponent
 
 
@@ -46,7 +46,7 @@ def parse(cell: str) -> Numeral | None:
     if cell.startswith(STORED) or cell.isdecimal():
         return Numeral(float(cell), float(cell))
     if _FRACTION.fullmatch(cell):
-        return Numeral(float(cell), None)
+        return Numeral(float(cell), None) if "." in cell else Numeral(None, float(cell.replace(",", ".")))
     bracketed = cell.startswith("(") and cell.endswith(")")  # accountants write −2 as (2)
     parts = _PARTS.fullmatch((cell[1:-1] if bracketed else cell).translate(_TYPOGRAPHY))
     if not parts:

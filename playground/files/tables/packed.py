@@ -113,15 +113,18 @@ class PackedRows(Sequence[str]):
     def cells(self, columns: Sequence[int], width: int) -> Iterator[bytes]:
         """The cells of these rising columns, row after row and joined by JOINT, a few rows at a time."""
         is_wanted = np.isin(np.arange(width), columns)
+        firsts = np.flatnonzero(np.diff(is_wanted, prepend=not is_wanted[0]))  # of each run of like columns
         for part in self._parts():
             data = bytes(part).replace(BREAK, JOINT.encode())
-            if not is_wanted.all():
-                letters = np.frombuffer(data, np.uint8)
-                sizes = np.diff(np.flatnonzero(letters == ord(JOINT)))  # each with the JOINT before it
-                kept = np.repeat(np.tile(is_wanted, len(sizes) // width), sizes)
-                yield letters[:-1][kept][1:].tobytes()
-            else:
+            if is_wanted.all():
                 yield data[1:-1]
+                continue
+            letters = np.frombuffer(data, np.uint8)[:-1]
+            starts = np.flatnonzero(letters == ord(JOINT)).reshape(-1, width)[:, firsts]
+            kept = np.repeat(
+                np.tile(is_wanted[firsts], len(starts)), np.diff(starts.ravel(), append=len(letters))
+            )
+            yield letters[kept][1:].tobytes()
 
     def keys(self, column: int, width: int) -> NDArray[np.uint64] | None:
         """A different number for each different cell of a column, or None if a cell is too long."""

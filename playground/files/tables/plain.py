@@ -1,10 +1,11 @@
-"""Convert many cells at once, if they hold plain numbers such as 12, -0.5 or 1e-3."""
+"""Read and write many plain numbers at once, such as 12, -0.5 or 1e-3."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from .numerals import bare_value
 from .packed import JOINT, encoded
@@ -29,6 +30,15 @@ def plain_values(cells: bytes, mark: str | None = ".") -> NDArray[np.float64] | 
             return np.fromiter(map(float, text.split(b",")), float, count)
         except ValueError:
             return None
+
+
+def number_texts(values: NDArray[Any]) -> list[str]:
+    """The `repr` of each number, or "" for NaN. JSON's writer is faster, and differs only in exponents."""
+    listed, sizes = values.tolist(), np.abs(values)
+    texts = to_json(listed)[1:-1].decode().split(",") if listed else []
+    for at in np.flatnonzero(~((sizes >= 1e-4) & (sizes < 1e15)) & (values != 0)).tolist():
+        texts[at] = repr(listed[at]) if listed[at] == listed[at] else ""
+    return texts
 
 
 def bare_values(cells: Sequence[str]) -> list[float]:

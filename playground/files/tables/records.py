@@ -26,12 +26,12 @@ def cell_of(value: object) -> str:
     return "" if value is None else str(value).replace(JOINT, "").strip()
 
 
-def table_of(names: Sequence[str], rows: Iterable[Iterable[object]], count: int, reader: Reader) -> Table:
-    """Build a table from `count` rows of typed values, which contain no titles or totals."""
+def table_of(names: Sequence[str], rows: Iterable[Iterable[str]], count: int, reader: Reader) -> Table:
+    """Build a table from `count` rows of cells, which contain no titles or totals."""
     reader.kind.check_rows(count)
     packed, width = [], len(names)
     for row in rows:
-        cells = reader.blanked(list(map(cell_of, row)))
+        cells = reader.blanked(list(row))
         reader.kind.check_width(width := max(width, len(cells)))
         packed.append(JOINT.join(cells))
         reader.report(len(packed) / count)
@@ -45,7 +45,7 @@ def read_records(text: str, reader: Reader) -> Table:
         raise UserError(_NO_RECORDS) from None
     if not rows or max(len(names), len(rows[0])) < 2:
         raise UserError(_NO_RECORDS)
-    return table_of(names, rows, len(rows), reader)
+    return table_of(names, (map(cell_of, row) for row in rows), len(rows), reader)
 
 
 def _parsed(text: str) -> Any:

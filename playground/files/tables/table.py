@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from algorithms.core.caching import cached_property
 from playground.limits import MAX_CLASSES, UserError
 
-from .cells import NO_NUMBER, name_in
+from .cells import NO_LABEL, NO_NUMBER, name_in
 from .dates import is_date, readings
 from .numerals import UNSAVED, Numeral, parse, proven_marks
 from .packed import JOINT, PackedRows, text_of
@@ -61,6 +62,11 @@ class Table:
     @property
     def rows(self) -> int:
         return len(self.packed)
+
+    @cached_property
+    def labels_in_sample(self) -> tuple[frozenset[str], ...]:
+        """The different cells of each column's sample, without those that mean "missing"."""
+        return tuple(frozenset(cells) - NO_LABEL for cells in self.sample)
 
     def head(self, n: int) -> list[list[str]]:
         return [

@@ -1,6 +1,7 @@
 """What a column seems to hold, judged by its name and its cells: ids, row numbers, codes or classes."""
 
 import re
+from collections.abc import Iterable
 from itertools import pairwise
 
 from playground.limits import MAX_CLASSES
@@ -96,15 +97,15 @@ def _has_long_numbers(table: Table, column: int, digits: int) -> bool:
     return len(set(cells)) >= 0.8 * len(cells) and 2 * sum(c.endswith("00") for c in cells) < len(cells)
 
 
-def distinct(table: Table, column: int) -> set[str]:
-    return set(table.sample[column]) - NO_LABEL
+def distinct(table: Table, column: int) -> frozenset[str]:
+    return table.labels_in_sample[column]
 
 
 def few_in_all_rows(table: Table, column: int) -> bool:
     return len(values_of(set(table.cells(column)) - NO_LABEL)) <= MAX_CLASSES
 
 
-def values_of(cells: set[str]) -> set[str | float]:
+def values_of(cells: Iterable[str]) -> set[str | float]:
     return {cell if (value := bare_value(cell)) is None else value for cell in cells}
 
 

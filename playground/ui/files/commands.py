@@ -8,10 +8,10 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QFileDialog
 
-from playground.files.origins import is_saved
+from playground.files.origins import is_saved, opened
 from playground.files.recovery import Recovered, Recovery
 from playground.files.scene_autosave import read_recovered
-from playground.files.scene_file import SCENE_SUFFIX, read_scene
+from playground.files.scene_file import SCENE_SUFFIX
 from playground.lessons.hand_in import HAND_IN_SUFFIX
 from playground.lessons.lesson_file import LESSON_SUFFIX
 from playground.scene.history import Origin
@@ -62,7 +62,7 @@ class FileCommands(QObject):
             self.lesson_chosen.emit(path)
         elif path.suffix.lower() == SCENE_SUFFIX:
             self._shell.background_task.run(
-                "Opening", lambda _: read_scene(path), partial(self._show_scene, path)
+                "Opening", lambda _: opened(path), lambda origin: self._show_scene(origin.saved, origin)
             )
         else:
             workbench = workbench_for_file(path, self._shell.workspace.workbench.key)
@@ -97,12 +97,10 @@ class FileCommands(QObject):
         )[0]:
             self.open(Path(name))
 
-    def _show_scene(self, path: Path | None, scene: Scene) -> None:
-        self._shell.take_canvas(scene.workbench_key).document.replace(
-            "Open", lambda _: scene, Origin(path, scene if path else None)
-        )
-        if path is not None:
-            self._shell.remember(path)
+    def _show_scene(self, scene: Scene, origin: Origin | None = None) -> None:
+        self._shell.take_canvas(scene.workbench_key).document.replace("Open", lambda _: scene, origin)
+        if origin is not None and origin.path is not None:
+            self._shell.remember(origin.path)
 
     def _save(self, own: Path | None) -> None:
         if self.save_instead():
@@ -119,9 +117,7 @@ class FileCommands(QObject):
 
     def _offer_recovery(self) -> None:
         def recover(path: Path) -> None:
-            self._shell.background_task.run(
-                "Recovering", lambda _: read_recovered(path), partial(self._show_scene, None)
-            )
+            self._shell.background_task.run("Recovering", lambda _: read_recovered(path), self._show_scene)
 
         def earlier_work() -> list[Recovered]:
             folders = (recovery_folder(self._shell.home, entry.key) for entry in REGISTERED)

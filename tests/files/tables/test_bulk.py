@@ -5,7 +5,17 @@ import random
 import numpy as np
 import pytest
 
-from playground.files.tables import TableKind, delimited, layout, number_matrix, plain_numbers, read_pasted
+from playground.files.tables import (
+    Named,
+    TableKind,
+    columns_csv,
+    csv_text,
+    delimited,
+    layout,
+    number_matrix,
+    plain_numbers,
+    read_pasted,
+)
 from playground.files.tables.coding import coded
 from playground.files.tables.numerals import parse
 from playground.files.tables.packed import JOINT, PackedRows
@@ -112,3 +122,30 @@ def test_packed_rows_behave_like_a_list():
     assert list(packed) == [*rows[1:-1], *rows[2:4]] and packed[-1] == rows[3]
     assert "top" not in packed and "a" not in packed and rows[2] in packed
     assert packed.lengths().tolist() == [1, 2, 1, 1, 2, 1]
+
+
+def test_columns_are_written_as_their_rows_would_be():
+    rng, names = np.random.default_rng(0), [*ODD_CELLS, "=1", "mean", "a\rb", "7", "7.0"]
+    floats = rng.normal(size=2_000) * 10.0 ** rng.integers(-20, 20, 2_000)
+    floats[:8] = np.nan, 0, -0.0, 1e-4, 1e15, 1e16, 3, -np.inf
+    wholes, places = rng.integers(256, size=2_000, dtype=np.uint8), rng.integers(-1, len(names), 2_000)
+    rows = [
+        (None if np.isnan(x) else x, n, [*names, None][at])
+        for x, n, at in zip(floats.tolist(), wholes.tolist(), places.tolist(), strict=True)
+    ]
+    header = ["x", "n, whole", "=name"]
+    assert columns_csv(header, [floats, wholes, Named(names, places)]) == csv_text(header, rows)
+
+
+@pytest.mark.parametrize(
+    ("missing", "cell"),
+    [
+        *(("-9900", cell) for cell in ("-9900.0", "(9,900)", "-9.9e3", "−9 900", "-9'900")),
+        ("9.7", "9.699999999999999289e+00"),
+        ("0", "0.00"),
+        ("Not known", "NOT KNOWN"),
+    ],
+)
+def test_a_missing_value_is_found_in_any_spelling(missing, cell):
+    table = read_pasted(f"a;b;c\n1;2;3\n4;{cell};6\n7;8;5", missing=[missing])
+    assert table.cells(1) == ["2", "NA", "8"]

@@ -9,10 +9,11 @@ import numpy as np
 from algorithms.core.arrays import Array
 from algorithms.vision.pictures import MAX_PICTURES
 from playground.files.tables import (
+    Named,
     Table,
     TableKind,
     categories,
-    csv_text,
+    columns_csv,
     find_column,
     number_matrix,
     quoted,
@@ -194,8 +195,6 @@ def _label_column(table: Table, columns: list[int], like: Layout) -> int:
 def pictures_csv(scene: ImagesScene) -> str:
     pictures = scene.pictures
     header = ["label", *(f"pixel{number}" for number in range(pictures.side**2)), _SPLIT]
-    rows = (
-        [scene.class_names[label], *pixels.ravel().tolist(), "test" if test else "training"]
-        for pixels, label, test in zip(pictures.pixels, pictures.labels, pictures.test, strict=True)
-    )
-    return csv_text(header, rows)
+    pixels = pictures.pixels.reshape(len(pictures.pixels), pictures.side**2)
+    split = Named(("training", "test"), pictures.test.astype(int))
+    return columns_csv(header, [Named(scene.class_names, pictures.labels), *pixels.T, split])

@@ -1,15 +1,14 @@
 """The points as a table, and what a model has learned from them."""
 
-from collections.abc import Iterable
-from functools import partial
 from typing import Any
 
 import numpy as np
 
+from algorithms.core.arrays import Array
 from algorithms.core.data import UNLABELLED
 from algorithms.core.model import Model
 from algorithms.evaluation.regression import maximum_likelihood_noise, r_squared
-from playground.files.tables import csv_text
+from playground.files.tables import Named, columns_csv
 from playground.workbenches.points.scene import PointsScene
 from playground.workbenches.points.tables.columns import Column
 
@@ -22,35 +21,34 @@ def points_csv(scene: PointsScene) -> str:
     labels = points.shown_labels
     if scene.task != "classification" and len(np.unique(labels)) < 2:
         labels = np.full(len(points), UNLABELLED)  # otherwise the file would load as one class
-    names = [*scene.class_names, None]  # UNLABELLED is −1, which finds the None
     axes = [f"{title} axis" if title.lower() in ("label", "split") else title for title in scene.axis_titles]
-    rows = zip(
-        points.xy[:, 0].tolist(),
-        points.xy[:, 1].tolist(),
-        (names[label] for label in labels.tolist()),
-        ("test" if test else "train" for test in points.test.tolist()),
-        strict=True,
-    )
-    return csv_text([*axes, "label", "split"], rows)
+    columns = [*points.xy.T, Named(scene.class_names, labels), _split(scene)]
+    return columns_csv([*axes, "label", "split"], columns)
 
 
 def _table_csv(scene: PointsScene) -> str:
     """Write every column in its original order, followed by the split column."""
     assert scene.table is not None
-    points, names, header = scene.points, [*scene.class_names, None], []
-    columns: list[Iterable[str | float | None]] = []
+    points, header = scene.points, []
+    columns: list[Array | Named] = []
     for at, column in enumerate(scene.table.columns):
         header.append(f"{column.name} column" if column.name.lower() == "split" else column.name)
         if at == scene.roles.label:
-            columns.append(names[label] for label in points.shown_labels.tolist())
+            columns.append(Named(scene.class_names, points.shown_labels))
         else:
-            columns.append(map(partial(_cell, column), points.cells[:, at]))
-    columns.append("test" if test else "train" for test in points.test.tolist())
-    return csv_text([*header, "split"], zip(*columns, strict=True))
+            columns.append(_cells(column, points.cells[:, at]))
+    return columns_csv([*header, "split"], [*columns, _split(scene)])
 
 
-def _cell(column: Column, value: float) -> str | float | None:
-    return None if value != value else value if column.kind == "number" else column.text(value)
+def _cells(column: Column, values: Array) -> Array | Named:
+    if column.kind == "number":
+        return values
+    places, names = column.as_categories(values)
+    return Named(names, places)
+
+
+def _split(scene: PointsScene) -> Named:
+    return Named(("train", "test"), scene.points.test.astype(int))
 
 
 def learned_parameters(scene: PointsScene, model: Model) -> dict[str, Any]:
