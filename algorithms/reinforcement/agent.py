@@ -136,7 +136,7 @@ class Agent:
         )
         self.trail, self.last, self.playing, self.earned, self.length, self.moves, self.steered = past[:7]
         self.visits, self.finished = past.visits.copy(), EpisodeLog(past.episodes)
-        self._visit_counts = memoryview(self.visits)  # the same numbers, quicker to change one at a time
+        self._visit_counts = self.visits.data  # the same numbers, quicker to change one at a time
         self.memory = Log(past.experience) if remembers else None
         if not self.trail or (self.playing and not mdp.live[self.trail[-1]]):  # its cell is no longer open
             self._begin()

@@ -33,7 +33,8 @@ def uniform_numbers(agent: Agent) -> Iterator[Iterator[float]]:
 
     def draw_more() -> Iterator[float]:
         nonlocal drawn
-        drawn = iter(rng.random(_DRAWN_AT_ONCE).tolist())
+        listed: list[float] = rng.random(_DRAWN_AT_ONCE).tolist()
+        drawn = iter(listed)
         return drawn
 
     numbers = chain.from_iterable(iter(draw_more, None))

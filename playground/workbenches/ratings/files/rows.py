@@ -42,7 +42,7 @@ def without_remarks(table: Table) -> Table:
     if len(kept) in (0, table.rows):
         return table
     is_kept[: kept[0]] = False
-    lines = [f"{table.lines[at]:,}" for at in np.flatnonzero(~is_kept)]
+    lines = [f"{table.lines[at]:,}" for at in np.flatnonzero(~is_kept).tolist()]
     note = f"Lines left out because they are titles, comments or rules: {first_few(lines, 6)}."
     return _with_rows(replace(table, notes=(*table.notes, note)), is_kept.tolist())
 
