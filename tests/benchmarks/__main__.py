@@ -18,6 +18,7 @@ PARTS = (
     "points",
     "networks",
     "learners",
+    "studies",
     "images",
     "sequences",
     "ratings",
