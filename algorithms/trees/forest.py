@@ -148,7 +148,7 @@ class RandomForest(TreeSettings):
         def grow_on(bags: Array) -> list[FinishedTree]:
             draw = Draw(drawn, list(islice(generators, len(bags)))) if drawn < data.d else None
             samples, copies = (
-                (every_point(len(bags)), _copies(bags)) if by_copies else (sorter.samples(bags), None)
+                (every_point(len(bags)), _copies(bags)) if by_copies else (sorter.bagged(bags), None)
             )
             grown = grow(samples, targets, self.impurity, self.max_depth, self.min_leaf, draw, copies)
             return [

@@ -30,8 +30,9 @@ class Targets:
         self._summed = Y = targets.T.astype(kind, "C").take(samples.rows.ravel(), 1)
         if criterion == "squared":  # centring keeps the squares accurate
             self._given, by_tree = Y[0], Y.reshape(samples.rows.shape)
-            self._all_differ = not samples.has_ties and np.diff(np.sort(targets[:, 0])).all()
-            self.shifts = by_tree[:, 0] + (by_tree - by_tree[:, :1]).mean(axis=1)
+            ascending = np.sort(targets[:, 0])
+            self._all_differ = not (samples.has_ties or np.count_nonzero(ascending[1:] == ascending[:-1]))
+            self.shifts = by_tree[:, 0] + np.add.reduce(by_tree - by_tree[:, :1], 1) / by_tree.shape[1]
             Y = (by_tree - self.shifts[:, None]).reshape(1, -1)
             self._summed = np.concatenate([Y, Y * Y])
         elif criterion == "weighted":
@@ -130,22 +131,23 @@ def best_cuts(
     """
     samples, lengths, starts, n = level.samples, level.lengths, level.starts, ranks.shape[1]
     criterion, Y, copies = targets.criterion, targets.Y, targets.copies
-    sums = sums.astype(float, copy=False).repeat(lengths, 1)[:, None]
-    counts, positions = counts.astype(float).repeat(lengths), np.arange(n)
+    sums, positions = sums.astype(float, copy=False).repeat(lengths, 1)[:, None], np.arange(n)
+    counts, lasts = counts.astype(float).repeat(lengths), level.ends - 1
+    is_by_position = copies is None and criterion not in COUNTING
+    so_far = np.arange(1.0, n + 1) - starts.astype(float).repeat(lengths) if is_by_position else counts
 
     def score(some: Array) -> Array:
         points = samples.points.take(some)
-        left = level.sums_on_left(Y.take(points, 1))
+        left, on_left = level.sums_on_left(Y.take(points, 1)), so_far
         if criterion in COUNTING:
             on_left = _over_classes(left)
         elif copies is not None:
             on_left = level.sums_on_left(copies.take(points))
-        else:
-            on_left = (positions - (starts - 1).repeat(lengths)).astype(float)
         on_right = counts - on_left
         merits = purity(left, on_left, criterion)
         merits += purity(sums - left, on_right, criterion)
-        merits[:, level.ends - 1] = -np.inf
+        for row in range(len(merits)):
+            merits[row][lasts] = -np.inf
         if min_leaf > 1:
             np.copyto(merits, -np.inf, where=np.minimum(on_left, on_right) < min_leaf)
         if samples.has_ties:  # no cut can part equal values
@@ -155,12 +157,12 @@ def best_cuts(
 
     merits = in_chunks(score, ranks, max(1, NUMBERS_AT_ONCE // (n * len(Y))))
     if len(ranks) == 1:
-        merits, ranks = merits[0], ranks[0]
+        merits, ranks, best = merits[0], ranks[0], np.maximum.reduceat(merits[0], starts)
     else:
-        best_rows = np.maximum.reduceat(merits, starts, 1).argmax(0)
-        chosen = (best_rows * n).repeat(lengths) + positions
-        merits, ranks = merits.take(chosen), ranks.take(chosen)
-    best = np.maximum.reduceat(merits, starts)
+        bests = np.maximum.reduceat(merits, starts, 1)
+        chosen = (bests.argmax(0) * n).repeat(lengths)
+        chosen += positions
+        merits, ranks, best = merits.take(chosen), ranks.take(chosen), np.maximum.reduce(bests)
     (hits,) = (merits == best.repeat(lengths)).nonzero()
     return best, hits.take(hits.searchsorted(starts)), ranks
 
@@ -170,8 +172,9 @@ def _as_trees(found: list[tuple[Array, ...]], samples: Samples, targets: Targets
     (trees, n), d, criterion = samples.rows.shape, len(samples.ranks), targets.criterion
     columns = [np.concatenate(column, axis=-1) for column in zip(*found, strict=True)]
     columns.append(np.arange(len(found)).repeat([len(level[0]) for level in found]))
-    tree = samples.points.take(columns[4]) // n
+    tree = np.zeros(len(columns[0]), np.intp)
     if trees > 1:
+        tree = samples.points.take(columns[4]) // n
         order = tree.astype(np.uint16).argsort(kind="stable")
         tree, *columns = (column.take(order, axis=-1) for column in (tree, *columns))
     count, sums, mixed, splits, rank_below, rank_above, depth = columns

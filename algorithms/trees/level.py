@@ -60,7 +60,8 @@ class Level:
                 )
             keys = keys | node_keys  # the node is in the high bits
             keys.sort()
-            return np.asarray(keys.astype(np.intp) & step - 1)
+            keys &= step - 1
+            return keys.astype(np.intp)
 
         return in_chunks(sort, features, max(1, KEYS_AT_ONCE // n))
 
@@ -71,5 +72,7 @@ class Level:
             parts = [values[..., start:end] for start, end in self.tree_bounds(self.points) if start < end]
         for part in parts:
             np.add.accumulate(part, -1, None, part)
-        values -= (values.take(self.starts, -1) - firsts).repeat(self.lengths, -1)
+        before = values.take(self.starts, -1)
+        before -= firsts
+        values -= before.repeat(self.lengths, -1)
         return values.astype(float, copy=False)

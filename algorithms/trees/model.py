@@ -107,7 +107,7 @@ def leaf_values(trees: Sequence[Tree], Z: Array, which: Array, rows: Array) -> A
     # A leaf leads to itself, so the points that have arrived need to be set aside only now and then.
     left = np.where(is_split, left + roots.repeat(sizes), np.arange(len(left)))
     threshold = np.where(is_split, threshold, np.inf)
-    flat, steps = Z.ravel(), min(4, max(tree.nodes.depth[-1] for tree in trees))
+    flat, steps = Z.ravel(), min(5, max(tree.nodes.depth[-1] for tree in trees))
     reached = node = roots.take(which)
     walking, offsets = np.arange(len(rows)), rows * Z.shape[1]
     while len(walking):

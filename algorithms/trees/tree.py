@@ -174,7 +174,7 @@ class DecisionTree(TreeSettings):
         elif finished.stage:
             explain = partial(_last_explanation, finished, prunings)
             yield Step(finished, partial(self._measure, finished), explain, skipped=finished.stage - 1)
-        leaves = len(finished.leaves())
+        leaves = 1 + np.count_nonzero(finished.is_split())
         return Outcome("converged", f"The tree has {leaves:,} {'leaf' if leaves == 1 else 'leaves'}.")
 
     def closing_note(self, data: Data, step: Step) -> str:

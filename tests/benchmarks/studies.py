@@ -7,11 +7,9 @@ nothing, and gets the same points and the same number of fits.
 import contextlib
 import io
 import itertools
-import tempfile
 import time
 import warnings
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from sklearn import ensemble, inspection, linear_model, model_selection, neighbors, neural_network, svm, tree
@@ -193,25 +191,31 @@ def penalty_path():
 
 
 def command():
-    """`fit --folds 5` reads the file, trains on all of it, and cross-validates."""
+    """`fit --folds 5` trains on all the points, scores them, and cross-validates."""
 
-    def ours(path, key):
+    def ours(key):
         settings = [f"--set={name}={value}" for name, value in MODELS[key][0].items()]
+        arguments = [
+            "fit",
+            "--sample=moons",
+            "--points=5000",
+            "--model",
+            key,
+            "--folds=5",
+            "--json",
+            *settings,
+        ]
         with contextlib.redirect_stdout(io.StringIO()):
-            assert not command_line(["fit", str(path), "--model", key, "--folds", "5", "--json", *settings])
+            assert not command_line(arguments)
 
-    def theirs(path, peer):
-        table = np.loadtxt(path, delimiter=",", skiprows=1)
-        X, y = table[:, :-1], table[:, -1]
+    def theirs(peer, X, y, folds):
         clone(peer).fit(X, y).score(X, y)
-        validated(peer, X, y, 5)
+        validated(peer, X, y, folds)
 
-    X, y, _, _ = problem(create("tree"), 2_000, 10)
-    with tempfile.TemporaryDirectory() as folder:
-        path, header = Path(folder) / "table.csv", ",".join([*"abcdefghij", "class"])
-        np.savetxt(path, np.column_stack([X, y]), "%.6g", ",", header=header, comments="", encoding="utf-8")
-        for key in ("logistic", "knn", "tree", "forest"):
-            yield key, partial(ours, path, key), partial(theirs, path, MODELS[key][1])
+    ours("logistic")  # imports are not part of the measurement
+    points = points_of(sources.sample_scene("moons", size=5_000))
+    for key in ("logistic", "knn", "svm", "tree", "forest"):
+        yield key, partial(ours, key), partial(theirs, MODELS[key][1], *points)
 
 
 STUDIES = {

@@ -245,13 +245,8 @@ def _boundaries(
 
     def borders(labels: Array) -> Array:
         grid = np.pad(labels[: len(nodes)].reshape(len(ys), len(xs)), 1, mode="edge")
-        blocks = np.lib.stride_tricks.sliding_window_view(grid, (3, 3))  # averaging smooths the mesh's stairs
-        return np.vstack(
-            [
-                BREAK,
-                *(contour(xs, ys, (blocks == label).mean(axis=(2, 3)), 0.5) for label in np.unique(grid)[1:]),
-            ]
-        )
+        later = np.flatnonzero(np.bincount(grid.ravel()))[1:]
+        return np.vstack([BREAK, *(contour(xs, ys, _smoothed(grid == label), 0.5) for label in later)])
 
     for found in bootstrap(
         learner, X, y, np.vstack([scene.inputs_at(nodes), X[at_most(np.arange(len(X)), 1000)]]), count
@@ -268,6 +263,13 @@ def _boundaries(
         yield Estimate(
             {"variance": float(found.variances[len(nodes) :].mean())}, None, found.refits, tuple(marks)
         )
+
+
+def _smoothed(mask: Array) -> Array:
+    """The mean of each block of 3 × 3 cells, which smooths the mesh's stairs."""
+    ones = mask.view(np.uint8)
+    rows = ones[:-2] + ones[1:-1] + ones[2:]
+    return np.asarray((rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]) / 9)
 
 
 def _fit_marks(xs: Array, fits: Array, mean: Array, viewport: Viewport) -> tuple[Mark, ...]:
