@@ -131,25 +131,23 @@ def best_cuts(
     """
     samples, lengths, starts, n = level.samples, level.lengths, level.starts, ranks.shape[1]
     criterion, Y, copies = targets.criterion, targets.Y, targets.copies
-    sums, positions = sums.astype(float, copy=False).repeat(lengths, 1)[:, None], np.arange(n)
-    counts, lasts = counts.astype(float).repeat(lengths), level.ends - 1
+    totals, lasts = sums.astype(float, copy=False).repeat(lengths, 1)[:, None], level.ends - 1
     is_by_position = copies is None and criterion not in COUNTING
-    so_far = np.arange(1.0, n + 1) - starts.astype(float).repeat(lengths) if is_by_position else counts
+    sizes_by_position = level.points_on_each_side() if is_by_position else counts
 
     def score(some: Array) -> Array:
-        points = samples.points.take(some)
-        left, on_left = level.sums_on_left(Y.take(points, 1)), so_far
+        points, sizes = samples.points.take(some), sizes_by_position
+        sides = level.sums_on_each_side(Y.take(points, 1), totals)
         if criterion in COUNTING:
-            on_left = _over_classes(left)
+            sizes = _over_classes(sides)
         elif copies is not None:
-            on_left = level.sums_on_left(copies.take(points))
-        on_right = counts - on_left
-        merits = purity(left, on_left, criterion)
-        merits += purity(sums - left, on_right, criterion)
+            sizes = level.sums_on_each_side(copies.take(points)[None], counts.repeat(lengths))[0]
+        purities = purity(sides, sizes, criterion)
+        merits: Array = purities[0] + purities[1]
         for row in range(len(merits)):
             merits[row][lasts] = -np.inf
         if min_leaf > 1:
-            np.copyto(merits, -np.inf, where=np.minimum(on_left, on_right) < min_leaf)
+            np.copyto(merits, -np.inf, where=np.minimum(sizes[0], sizes[1]) < min_leaf)
         if samples.has_ties:  # no cut can part equal values
             x = samples.values.take(some).ravel()
             merits.put((x[:-1] == x[1:]).nonzero()[0], -np.inf)
@@ -161,7 +159,7 @@ def best_cuts(
     else:
         bests = np.maximum.reduceat(merits, starts, 1)
         chosen = (bests.argmax(0) * n).repeat(lengths)
-        chosen += positions
+        chosen += np.arange(n)
         merits, ranks, best = merits.take(chosen), ranks.take(chosen), np.maximum.reduce(bests)
     (hits,) = (merits == best.repeat(lengths)).nonzero()
     return best, hits.take(hits.searchsorted(starts)), ranks

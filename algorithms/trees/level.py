@@ -65,8 +65,18 @@ class Level:
 
         return in_chunks(sort, features, max(1, KEYS_AT_ONCE // n))
 
-    def sums_on_left(self, values: Array) -> Array:
-        """Sum from the start of each point's node up to that point. It overwrites `values`, (..., points)."""
+    def points_on_each_side(self) -> Array:
+        """How many of its node's points are left and right of a cut after each point: (2, 1, points)."""
+        sizes, lengths = np.empty((2, 1, n := len(self.points)), np.intp), self.lengths
+        on_left = np.subtract(np.arange(1, n + 1), self.starts.repeat(lengths), sizes[0, 0])
+        np.subtract(lengths.repeat(lengths), on_left, sizes[1, 0])
+        return sizes.astype(float)
+
+    def sums_on_each_side(self, values: Array, totals: Array) -> Array:
+        """The sums of its node's values, left and right of a cut after each point: (m, 2, k, points).
+
+        It overwrites `values`, (m, k, points). `totals` has the whole node's sums at each point.
+        """
         firsts, parts = values.take(self.starts, -1), [values]
         if len(self.samples.rows) > 1 and values.dtype == float:  # each tree must round as it would alone
             parts = [values[..., start:end] for start, end in self.tree_bounds(self.points) if start < end]
@@ -74,5 +84,7 @@ class Level:
             np.add.accumulate(part, -1, None, part)
         before = values.take(self.starts, -1)
         before -= firsts
-        values -= before.repeat(self.lengths, -1)
-        return values.astype(float, copy=False)
+        sides = np.empty((len(values), 2, *values.shape[1:]))
+        left = np.subtract(values, before.repeat(self.lengths, -1), sides[:, 0])
+        np.subtract(totals, left, sides[:, 1])
+        return sides

@@ -15,7 +15,7 @@ from algorithms.trees.nodes import Nodes
 from algorithms.trees.painting import Boxes, paint_mean
 
 NEVER = np.iinfo(np.int64).max
-WALKS_AT_ONCE, NODES_AT_ONCE = 16_000, 50_000
+WALKS_AT_ONCE, NODES_AT_ONCE, STEPS_AT_ONCE = 16_000, 50_000, 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,13 +40,16 @@ class Tree(Model):
     def outputs(self, Z: Array) -> Array:
         return leaf_values([self], Z, np.zeros(len(Z), np.intp), np.arange(len(Z)))
 
-    def leaf_boxes(self) -> Boxes:
-        """The lower corners, upper corners and values of the leaves."""
+    def leaf_boxes(self, shares: bool) -> Boxes:
+        """The lower corners, upper corners and values of the leaves that `paint_mean` needs."""
         leaves, (lower, upper) = self.leaves(), self.nodes.corners
-        return lower[leaves], upper[leaves], self.nodes.value[leaves]
+        if shares:
+            leaves = leaves[self.nodes.value[leaves, 0] < 1]
+        return lower.take(leaves, 0), upper.take(leaves, 0), self.nodes.value.take(leaves, 0)
 
     def mesh_outputs(self, xs: Array, ys: Array) -> Array:
-        return paint_mean([self.leaf_boxes()], xs, ys, shares=bool(len(self.classes)))
+        shares = bool(len(self.classes))
+        return paint_mean([self.leaf_boxes(shares)], xs, ys, shares)
 
     def loss_on(self, X: Array, y: Array) -> float | None:
         if self.criterion == "entropy":
@@ -88,14 +91,11 @@ class FinishedTree(Tree):
 
     @cached_property
     def boxes(self) -> Boxes:
-        return self.leaf_boxes()
+        return self.leaf_boxes(shares=False)
 
     @cached_property
     def share_boxes(self) -> Boxes:
-        """The boxes without the first class's pure leaves, which `paint_mean` does not need for shares."""
-        lower, upper, values = self.leaf_boxes()
-        needed = values[:, 0] < 1
-        return lower[needed], upper[needed], values[needed]
+        return self.leaf_boxes(shares=True)
 
 
 def leaf_values(trees: Sequence[Tree], Z: Array, which: Array, rows: Array) -> Array:
@@ -107,15 +107,17 @@ def leaf_values(trees: Sequence[Tree], Z: Array, which: Array, rows: Array) -> A
     # A leaf leads to itself, so the points that have arrived need to be set aside only now and then.
     left = np.where(is_split, left + roots.repeat(sizes), np.arange(len(left)))
     threshold = np.where(is_split, threshold, np.inf)
-    flat, steps = Z.ravel(), min(5, max(tree.nodes.depth[-1] for tree in trees))
+    flat, depth = Z.ravel(), int(max(tree.nodes.depth[-1] for tree in trees))
     reached = node = roots.take(which)
     walking, offsets = np.arange(len(rows)), rows * Z.shape[1]
-    while len(walking):
+    while True:
         checkpoint()
-        for _ in range(steps):
-            node = left.take(node) + (flat.take(offsets + feature.take(node)) > threshold.take(node))
-        reached[walking] = node
-        going_on = is_split.take(node).nonzero()[0]
+        for _ in range(min(STEPS_AT_ONCE, depth)):
+            goes_right = flat.take(offsets + feature.take(node)) > threshold.take(node)
+            node = left.take(node) + goes_right.astype(np.intp)
+        reached[walking], depth = node, depth - STEPS_AT_ONCE
+        if depth <= 0 or not len(going_on := is_split.take(node).nonzero()[0]):
+            break
         node, walking, offsets = node.take(going_on), walking.take(going_on), offsets.take(going_on)
     return value.take(reached, axis=0)
 
