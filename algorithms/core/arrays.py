@@ -105,6 +105,16 @@ def parts_of(count: int, size: int) -> Iterator[slice]:
         yield slice(first, first + size)
 
 
+@cache
+def keep_freed_memory() -> None:
+    """Call this before a loop whose temporary arrays take a few megabytes.
+
+    On Linux, malloc returns free memory to the system once there is twice as much as the largest block that
+    was ever freed. Such a loop then spends half its time getting it back. Freeing one large block stops that.
+    """
+    np.empty(16_000_000, np.uint8)
+
+
 def rows_for(work_per_row: int) -> int:
     """The number of rows in a chunk that fits the processor's cache and takes about a millisecond."""
     return max(1, 200_000 // max(work_per_row, 1))

@@ -48,4 +48,4 @@ def grow_by_rule(
         if split is not None:
             goes_left = X[rows, feature] <= threshold
             waiting += [(rows[goes_left], depth + 1), (rows[~goes_left], depth + 1)]
-    return Nodes(*map(np.array, zip(*nodes, strict=True)), inputs=X.shape[1])
+    return Nodes(X.shape[1], *map(np.array, zip(*nodes, strict=True)))

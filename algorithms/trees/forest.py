@@ -18,7 +18,7 @@ from algorithms.core.skipping import is_watched
 from algorithms.core.step import Explanation, Outcome, Step, Steps, known_loss
 from algorithms.trees.growing import best_cuts, grow, purity
 from algorithms.trees.model import FinishedTree, Tree, leaf_values, summed_outputs
-from algorithms.trees.nodes import NO_CHILD, Nodes
+from algorithms.trees.nodes import Nodes
 from algorithms.trees.painting import paint_mean, round_shares
 from algorithms.trees.random_features import Draw
 from algorithms.trees.samples import Sorter
@@ -53,7 +53,7 @@ def _copies(bags: Array) -> Array:
 
 
 MAX_BYTES = 400_000_000
-VALUES_AT_ONCE = 40_000  # the inputs of the trees that grow together
+VALUES_AT_ONCE = 40_000  # about how many values the trees that grow together score at each depth
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,8 +134,8 @@ class RandomForest(TreeSettings):
     def _trees(self, data: Data, targets: Array) -> Iterator[tuple[FinishedTree, Array, Array]]:
         """Each tree, with the rows that it never saw and its outputs for them."""
         rng, sorter, drawn = self.rng(), Sorter(data.X), min(self.max_features or data.d, data.d)
-        at_once = max(1, VALUES_AT_ONCE // (data.n * drawn))
-        generators = (self.rng(1, tree) for tree in range(self.trees))
+        at_once = max(1, VALUES_AT_ONCE // (data.n * max(drawn, data.d // 8)))
+        generators: Iterator[np.random.Generator] = (self.rng(1, tree) for tree in range(self.trees))
         if drawn < data.d and data.class_count:
             # Stored scenes rest on a classifier drawing each bag after the features of the tree before.
             at_once, generators = 1, repeat(rng)
@@ -151,14 +151,7 @@ class RandomForest(TreeSettings):
                 (every_point(len(bags)), _copies(bags)) if by_copies else (sorter.bagged(bags), None)
             )
             grown = grow(samples, targets, self.impurity, self.max_depth, self.min_leaf, draw, copies)
-            return [
-                FinishedTree(
-                    **vars(
-                        self.staged(data, nodes, (nodes.left != NO_CHILD).nonzero()[0], self.prunings(nodes))
-                    )
-                )
-                for nodes in grown
-            ]
+            return [FinishedTree.of(self.staged(data, nodes, self.prunings(nodes))) for nodes in grown]
 
         for trees, unseen in bagging_in_groups(data.n, self.trees, at_once, grow_on, rng):
             which, rows = unseen.nonzero()
@@ -179,7 +172,7 @@ class RandomForest(TreeSettings):
 
 def _bytes_of(nodes: Nodes) -> int:
     """About how much memory a tree takes. With two inputs it is drawn, and then it keeps its boxes too."""
-    values = nodes.value.shape[1]
+    values = len(nodes.value[0])
     return 8 * len(nodes.left) * (8 + values + (6 + values // 2 if nodes.inputs == 2 else 0))
 
 

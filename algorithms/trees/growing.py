@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from algorithms.core.arrays import Array, in_chunks, total
+from algorithms.core.arrays import Array, in_chunks, keep_freed_memory, total
 from algorithms.core.interruption import checkpoint
 from algorithms.trees.level import Level
 from algorithms.trees.nodes import NO_CHILD, Nodes
@@ -32,7 +32,7 @@ class Targets:
             self._given, by_tree = Y[0], Y.reshape(samples.rows.shape)
             ascending = np.sort(targets[:, 0])
             self._all_differ = not (samples.has_ties or np.count_nonzero(ascending[1:] == ascending[:-1]))
-            self.shifts = by_tree[:, 0] + np.add.reduce(by_tree - by_tree[:, :1], 1) / by_tree.shape[1]
+            self.shifts = by_tree[:, 0] + np.add.reduce(by_tree - by_tree[:, :1], 1) / len(targets)
             Y = (by_tree - self.shifts[:, None]).reshape(1, -1)
             self._summed = np.concatenate([Y, Y * Y])
         elif criterion == "weighted":
@@ -75,8 +75,9 @@ def grow(
     For the `weighted` Gini impurity, each point's 1 is replaced by its weight.
     `copies`, (trees, n), says how many times each point counts. With `draw` it needs a `min_leaf` of 1.
     """
+    keep_freed_memory()
     wanted, features = Targets(samples, targets, criterion, copies), np.arange(len(samples.ranks))[:, None]
-    level, found = Level.of_roots(samples, copies), []
+    level, found = Level.of_roots(samples, copies), list[tuple[Array, ...]]()
     while len(level.lengths):
         checkpoint()
         is_last = len(found) == max_depth
@@ -90,9 +91,8 @@ def grow(
             break
         merits, cuts, ranks = best_cuts(level, ranks, wanted, sums[: len(wanted.Y)], counts, min_leaf)
         splits, following = mixed & np.isfinite(merits), cuts + 1
-        found.append(
-            (counts, sums, mixed, splits, ranks.take(cuts), ranks.take(following, None, None, "clip"))
-        )
+        below, above = ranks.take(cuts), ranks.take(following, mode="clip")
+        found.append((counts, sums, mixed, splits, below, above))
         level = level.children(ranks, splits, following)
     return _as_trees(found, samples, wanted)
 
@@ -190,6 +190,6 @@ def _as_trees(found: list[tuple[Array, ...]], samples: Samples, targets: Targets
     earlier = splits.cumsum() - splits
     left = np.where(splits, 1 + 2 * (earlier - earlier.take(bounds.take(tree))), NO_CHILD)
     return [
-        Nodes(count[a:b], value[a:b], cost[a:b], depth[a:b], feature[a:b], threshold[a:b], left[a:b], d)
+        Nodes(d, count[a:b], value[a:b], cost[a:b], depth[a:b], feature[a:b], threshold[a:b], left[a:b])
         for a, b in pairwise(bounds.tolist())
     ]

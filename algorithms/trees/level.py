@@ -45,23 +45,22 @@ class Level:
         """
         ranks, nodes, n = self.samples.ranks, len(self.lengths), len(self.points)
         if n == ranks.shape[1] and nodes == len(self.samples.rows) and features.shape[1] == 1:
-            return features * n + np.arange(n)  # the roots' points are sorted already
+            return np.asarray(features * n + np.arange(n))  # the roots' points are sorted already
         step = 1 << ranks.size.bit_length()
         kind = key_type((nodes * step).bit_length())
-        node_keys = np.arange(0, nodes * step, step, kind).repeat(self.lengths)
+        node_keys = np.arange(0, nodes * step, step, dtype=kind).repeat(self.lengths)
 
         def sort(some: Array) -> Array:
             if len(some) == len(ranks):
                 keys = ranks.take(self.points, 1)
             else:
                 offsets = some * ranks.shape[1]
-                keys = ranks.take(
-                    self.points + (offsets.repeat(self.lengths, 1) if some.shape[1] > 1 else offsets)
-                )
+                offsets = offsets.repeat(self.lengths, 1) if some.shape[1] > 1 else offsets
+                keys = ranks.take(self.points + offsets)
             keys = keys | node_keys  # the node is in the high bits
             keys.sort()
             keys &= step - 1
-            return keys.astype(np.intp)
+            return np.asarray(keys, np.intp)
 
         return in_chunks(sort, features, max(1, KEYS_AT_ONCE // n))
 

@@ -89,6 +89,10 @@ class Tree(Model):
 class FinishedTree(Tree):
     """One of the trees of a forest or a sum. Many steps draw it, so it keeps its boxes."""
 
+    @classmethod
+    def of(cls, tree: Tree) -> "FinishedTree":
+        return cls(tree.context, tree.nodes, tree.criterion, tree.split_at, tree.pruned_at, tree.stage)
+
     @cached_property
     def boxes(self) -> Boxes:
         return self.leaf_boxes(shares=False)
@@ -119,7 +123,7 @@ def leaf_values(trees: Sequence[Tree], Z: Array, which: Array, rows: Array) -> A
         if depth <= 0 or not len(going_on := is_split.take(node).nonzero()[0]):
             break
         node, walking, offsets = node.take(going_on), walking.take(going_on), offsets.take(going_on)
-    return value.take(reached, axis=0)
+    return np.asarray(value.take(reached, axis=0))
 
 
 def summed_outputs(trees: Sequence[Tree], Z: Array, base: Array) -> Array:

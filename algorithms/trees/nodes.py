@@ -17,6 +17,7 @@ class Nodes:
     A point goes to `left` if x[feature] ≤ threshold, and otherwise to `left + 1`.
     """
 
+    inputs: int  # d, the number of features
     count: Array  # training points in the node
     value: Array  # (nodes, m): their class shares, or their mean target
     cost: Array  # count × impurity
@@ -24,7 +25,6 @@ class Nodes:
     feature: Array
     threshold: Array
     left: Array
-    inputs: int  # d, the number of features
 
     def parents_by_depth(self) -> list[Array]:
         parents = np.flatnonzero(self.left != NO_CHILD)

@@ -10,14 +10,14 @@ from algorithms.trees.level import Level
 
 
 class Draw(NamedTuple):
-    """Each split chooses among `count` random features. Each tree has a generator to draw them."""
+    """Each split chooses among this many random features. Each tree has a generator to draw them."""
 
-    count: int
+    features: int
     generators: Sequence[np.random.Generator]
 
 
 def draw_features(level: Level, min_leaf: int, draw: Draw) -> Array:
-    """Each node draws from the features that can split it at all. Returns (count, nodes), ascending."""
+    """Each node draws from the features that can split it at all. Returns (features, nodes), ascending."""
     samples, d = level.samples, len(level.samples.ranks)
     if len(draw.generators) == 1:
         lots = draw.generators[0].random((d, len(level.lengths)))
@@ -30,10 +30,10 @@ def draw_features(level: Level, min_leaf: int, draw: Draw) -> Array:
         low = samples.values.take(ranks.take(level.starts + (min_leaf - 1), 1, mode="clip"))
         high = samples.values.take(ranks.take(level.ends - min_leaf, 1, mode="clip"))
         lots[doubtful] += low >= high
-    if draw.count == 1:
-        return lots.argmin(0)[None]
+    if draw.features == 1:
+        return np.asarray(lots.argmin(0)[None])
     # The feature takes the place of a lot's last bits, because `sort` is several times faster than `argsort`.
     last_bits = (1 << d.bit_length()) - 1
     keys = (lots.view(np.int64) & ~last_bits | np.arange(d)[:, None]).T.copy()
     keys.view(float).sort()
-    return np.sort(keys[:, : draw.count] & last_bits).T.copy()
+    return np.sort(keys[:, : draw.features] & last_bits).T.copy()

@@ -56,7 +56,7 @@ class TreeSum(Model):
 
     def plus(self, tree: Tree, values: Array, **changes: Any) -> Self:
         """A copy with one more term: this tree, with these values at its nodes."""
-        term = FinishedTree(**vars(tree) | {"nodes": replace(tree.nodes, value=values)})
+        term = FinishedTree.of(replace(tree, nodes=replace(tree.nodes, value=values)))
         return replace(self, terms=(*self.terms, term), **changes)
 
     def outputs(self, Z: Array) -> Array:

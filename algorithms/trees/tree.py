@@ -114,8 +114,9 @@ class TreeSettings(TabularLearner):
         bare = not any(tree.is_split(0) for tree in trees) and any(tree.stage for tree in trees)
         return "Pruning has cut off every branch, so the model is flat. Lower α." if bare else ""
 
-    def staged(self, data: Data, nodes: Nodes, splits: Array, prunings: list[Change]) -> Tree:
-        """The tree after these nodes are split in this order, and then these prunings are made."""
+    def staged(self, data: Data, nodes: Nodes, prunings: list[Change], splits: Array | None = None) -> Tree:
+        """The tree after its nodes are split, in this order or by depth, and then these prunings are made."""
+        splits = (nodes.left != NO_CHILD).nonzero()[0] if splits is None else splits
         split_at = np.full(len(nodes.left), NEVER)
         split_at[splits] = np.arange(1, len(splits) + 1)
         pruned_at = np.full(len(nodes.left), NEVER)
@@ -162,12 +163,12 @@ class DecisionTree(TreeSettings):
             (nodes,) = grow(samples, data.targets, self.impurity, self.max_depth, self.min_leaf)
         prunings = self.prunings(nodes)
         # The order of the splits matters only to the steps between the first and the last.
-        finished = self.staged(data, nodes, np.flatnonzero(nodes.left != NO_CHILD), prunings)
+        finished = self.staged(data, nodes, prunings)
         root = replace(finished, stage=0)
         yield Step(root, partial(self._measure, root))
         if is_watched():
             splits = best_first(nodes)
-            finished = self.staged(data, nodes, splits, prunings)
+            finished = self.staged(data, nodes, prunings, splits)
             for stage, change in enumerate(_changes(nodes, splits, prunings), 1):
                 tree = replace(finished, stage=stage)
                 yield Step(tree, partial(self._measure, tree), partial(_explanation, tree, change))

@@ -39,6 +39,16 @@ started = time.process_time()
 algorithms.create("mlp", hidden=(128, 128), batch_size=128, epochs=10).fit(X, X[:, 0] > 0)
 print(time.process_time() - started)
 """
+TREES = """
+import sys, time
+import algorithms.trees.growing, numpy
+if sys.argv[1] == "without":
+    algorithms.trees.growing.keep_freed_memory = lambda: None
+X = numpy.random.default_rng(0).normal(size=(20_000, 3))
+started = time.process_time()
+algorithms.create("tree").fit(X[:, :2], numpy.digitize(X.sum(axis=1), [-2, -1, 1, 2]))
+print(time.process_time() - started)
+"""
 
 
 def gain_in_a_new_process(program, repeats):
@@ -61,6 +71,10 @@ def paused_collector():
 
 def one_blas_thread():
     return gain_in_a_new_process(TRAINING, repeats=3)
+
+
+def kept_memory():
+    return gain_in_a_new_process(TREES, repeats=3)
 
 
 def frozen_modules():
@@ -90,5 +104,6 @@ def figures():
     yield "Gain in importing the window, from removing PySide6's import hook", import_hook(), ">=", 1.05
     yield "Gain in importing the window, from pausing the collector", paused_collector(), ">=", 1.05
     yield "Gain in training a 128-128 network, from one BLAS thread", one_blas_thread(), ">=", 1.2
+    yield "Gain in growing a tree for five classes, from keeping freed memory", kept_memory(), ">=", 1.2
     yield "Gain in a full garbage collection, from freezing the modules", frozen_modules(), ">=", 5
     yield "Gain in repaints during training, from the short switch interval", switch_interval(), ">=", 1.1
