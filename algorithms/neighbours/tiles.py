@@ -6,7 +6,7 @@ from algorithms.core.arrays import Array, in_chunks, mesh
 from algorithms.neighbours.search import NeighbourSearch
 
 SIDE = 4  # cells along a tile's edge
-MOST_CANDIDATES = 64
+MOST_CANDIDATES = 512
 
 
 def votes_by_tile(search: NeighbourSearch, values: Array, k: int, xs: Array, ys: Array) -> Array:
@@ -59,5 +59,8 @@ def votes_by_tile(search: NeighbourSearch, values: Array, k: int, xs: Array, ys:
         means[~((farthest < np.sqrt(rival)) & (farthest + offset.reshape(len(tiles), -1) < outside))] = np.nan
         return np.asarray(means)
 
-    votes = in_chunks(vote, np.arange(len(centres)), 256).reshape(len(tile_ys), len(tile_xs), SIDE, SIDE, -1)
+    at_once = min(256, 16_384 // count)
+    votes = in_chunks(vote, np.arange(len(centres)), at_once).reshape(
+        len(tile_ys), len(tile_xs), SIDE, SIDE, -1
+    )
     return votes.swapaxes(1, 2).reshape(tile_ys.size, tile_xs.size, -1)[: len(ys), : len(xs)]

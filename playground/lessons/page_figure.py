@@ -36,6 +36,8 @@ def page_figure(
         sidebar = sidebar.with_chart(results_chart(scene, 0, runs, is_log, in_parts, content.curve)[0])
     figures = SceneFigures(scene, switches, style, theme, measurer, sidebar)
     marks = result.canvas_marks(count)
-    return figures.figure(
-        figures.paint([frame.step for frame in frames]), [frame.number for frame in frames], marks
-    )
+    if figures.layout.plots and figures.viewport == alone.viewport:
+        pictures = [frame.picture for frame in frames]
+    else:
+        pictures = list(figures.paint([frame.step for frame in frames]))
+    return figures.figure(pictures, [frame.number for frame in frames], marks)
