@@ -39,7 +39,7 @@ class Gradebook:
         self._rows = _split(text.removeprefix(self._opening))
         cells = [[_unquoted(field) for field, _ in row] for row in self._rows]
         header = cells[0]
-        rows = [(at, row) for at, row in enumerate(cells) if at and len(row) == len(header)]
+        rows = [(at, row) for at, row in enumerate(cells) if at and len(row) == len(header) and any(row)]
         self.site: Site
         if "ID" in header and header[0] in NAME_COLUMNS:
             self.site, ids = "Canvas", {at: row[header.index("ID")] for at, row in rows}
@@ -72,6 +72,10 @@ class Gradebook:
             for at, row in rows
             if ids[at].isdigit()
         }
+        if not self.students:
+            raise UserError(
+                f"{path.name!r} has no student whose ID is a whole number. Export the sheet again, unchanged."
+            )
         self.not_assigned = {
             each.id for each in self.students.values() if cells[each.row][self._column] in NOT_ASSIGNED
         }

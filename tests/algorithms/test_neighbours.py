@@ -24,7 +24,7 @@ def test_a_k_above_n_uses_every_point_and_says_so():
     assert "only 3 points" in step.note
 
 
-@pytest.mark.parametrize("k", [1, 5, 20, 50])
+@pytest.mark.parametrize("k", [1, 5, 20, 50, 200])
 @pytest.mark.parametrize(
     "points", [blobs(300, 3), lattice(300), blobs(7, 3)], ids=["blobs", "lattice", "few"]
 )

@@ -102,7 +102,7 @@ def test_a_wrong_sheet_or_column_is_named(fill):
 
 def test_a_zip_is_unpacked_only_into_its_own_folder_and_within_limits(fill, tmp_path, monkeypatch):
     files = {"../up.handin": work("A"), f"{tmp_path}/abs.handin": work("B"), "notes.pdf": ""}
-    _, report = fill(files, CANVAS)
+    _, report = fill(files, CANVAS + canvas_row(1))
     assert "2 hand-ins" in report and "notes.pdf" in report
     assert not [*tmp_path.glob("*.handin"), *tmp_path.parent.glob("*.handin")]
     marker = Marker(LESSON, tmp_path / "class.zip")
@@ -110,7 +110,7 @@ def test_a_zip_is_unpacked_only_into_its_own_folder_and_within_limits(fill, tmp_
     del marker
     assert not unpacked.parent.exists()
     monkeypatch.setattr(submissions, "MAX_UNPACKED_BYTES", 150)
-    assert "the limit" in fill(files, CANVAS, code=2)[1]
+    assert "the limit" in fill(files, CANVAS + canvas_row(1), code=2)[1]
 
 
 def test_comments_and_marks_outlast_a_revision_and_stay_text(tmp_path, qapp):
@@ -147,3 +147,9 @@ def test_gradescope_gets_its_results_and_ignores_scores_that_a_student_sends(tmp
     assert found["score"] == 2 and found["visibility"] == "after_published"
     hand_in(folder / "b.handin")
     assert "only one" in run()["output"]
+
+
+def test_empty_rows_are_kept_and_a_sheet_without_students_is_refused(fill):
+    files, row = {"Ada_11_assignsubmission_file/x.handin": work("Ada")}, "Participant 11,Ada,,No,{},6,-\n"
+    assert fill(files, f"{MOODLE},,,,,,\n{row.format('')}")[0] == f"{MOODLE},,,,,,\n{row.format(2)}"
+    assert "no student whose ID is a whole number" in fill(files, CANVAS + canvas_row("1.0"), code=2)[1]
