@@ -180,7 +180,7 @@ class Logistic(ConvexClassifier, WithCosts):
         return self.optimizer == "damped-newton" and not self.l1 and self.tolerance <= 1e-6
 
     def fit_together(self, problems: list[Data]) -> list[LinearModel | None]:
-        return minimise_together([self.objective(data) for data in problems])
+        return minimise_together(map(self.objective, problems))
 
     def optimum(self, data: Data) -> Array | None:
         # With more classes the scores can all shift together, so no one vector is the minimum.

@@ -4,7 +4,7 @@ It finds only a minimum that is unique and well defined, since any other result 
 The first axis of every array is the data set.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -18,17 +18,22 @@ LEAST_CURVATURE = 1e-6  # in standardised features. A flatter loss may have no m
 TIE = 1e-5  # between scores as close as this, rounding could choose the class
 
 
-def minimise_together(objectives: Sequence[LinearObjective]) -> list[LinearModel | None]:
+def minimise_together(objectives: Iterable[LinearObjective]) -> list[LinearModel | None]:
     """The models at the minima, without an L1 penalty. None is for one that must be trained alone."""
     alike: dict[tuple[int, int], list[LinearObjective]] = {}
+    small: list[LinearObjective | None] = []  # a large one is dropped at once, to bound the memory
     for objective in objectives:
-        if (weights := len(objective.initial)) <= MOST_WEIGHTS and objective.n * weights <= MOST_NUMBERS:
+        is_small = (
+            weights := len(objective.initial)
+        ) <= MOST_WEIGHTS and objective.n * weights <= MOST_NUMBERS
+        small.append(objective if is_small else None)
+        if is_small:
             alike.setdefault(objective.shape, []).append(objective)
     found: dict[LinearObjective, LinearModel] = {}
     for group in alike.values():
         if len(group) > 1:
             found |= _minima(group)
-    return [found.get(objective) for objective in objectives]
+    return [None if objective is None else found.get(objective) for objective in small]
 
 
 def _minima(objectives: list[LinearObjective]) -> dict[LinearObjective, LinearModel]:

@@ -241,7 +241,7 @@ class NetworkLearner(TabularDescent):
 
     @property
     def can_fit_together(self) -> bool:
-        is_plain = self.is_fused and not (self.input_noise or self.early_stopping or self.has_unequal_terms)
+        is_plain = self.is_fused and self.features == "none" and not (self.input_noise or self.early_stopping)
         return is_plain and self.activation != "typed" and getattr(self, "loss", "squared") == "squared"
 
     def fit_together(self, problems: list[Data]) -> list[Network | None]:
