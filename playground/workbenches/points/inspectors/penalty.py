@@ -105,6 +105,11 @@ def _reach(weights: Array, path: Array) -> float:
     return 1.08 * float(usual if own <= usual else 1.5 ** np.ceil(np.log(own) / np.log(1.5))) or 1.0
 
 
+def _marker(index: int, x: float, y: float) -> Dots:
+    """A weight has the same shape beside its name as on its path, so that colour is not the only link."""
+    return Dots(curve([x], [y]), index % COLOURS, 9, index)
+
+
 def _bars(weights: Array, path: PenaltyPath, names: list[str], reach: float) -> Chart:
     count = len(weights)
     rows = np.unique(np.linspace(0, count - 1, min(count, MOST_BARS)).astype(int))
@@ -116,6 +121,7 @@ def _bars(weights: Array, path: PenaltyPath, names: list[str], reach: float) -> 
         marks += [
             Area(rectangles(0, ends[at], -at - 0.36, 0.36 - at), at % COLOURS, 0.85) for at in range(count)
         ]
+        marks += [_marker(at, -0.94 * reach, -at) for at in range(count)]
         zeros = np.flatnonzero(weights == 0)
         marks.append(Dots(curve(0 * zeros, -zeros), "ink", 6, hollow=True, name="exactly 0"))
         if path.found:
@@ -144,7 +150,7 @@ def _paths(weights: Array, path: PenaltyPath, names: list[str], reach: float, st
         marks.append(Line(joined(curves), "accent", 1, opacity=0.5))
     else:
         marks += [Line(xy, at % COLOURS, 1.8) for at, xy in enumerate(curves)]
-        marks += [Dots(curve([here], [weight]), at % COLOURS, 7) for at, weight in enumerate(weights)]
+        marks += [_marker(at, here, weight) for at, weight in enumerate(weights)]
     name = f"drag to set {symbol}"
     marks.append(Line(curve([here, here], [-reach, reach]), "ink", 1.4, dashed=True, name=name))
     every = 2 + int(right - left) // 9
