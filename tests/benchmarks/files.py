@@ -140,14 +140,18 @@ def window_rows(folder, key, path, whole_session):
 
     application()
     workbench = workbench_of_model(key)
-    learner = create("cnn", epochs=1) if key == "filter" else create(key)  # an import is for training
-    user = Driver(folder / "home", workbench.sample_scene(None, learner))
+    user = Driver(folder / "home", workbench.sample_scene(None, create("cnn" if key == "filter" else key)))
     saved, exporter = folder / "saved.playground", user.page.exporter
+
+    def shorten_training():
+        if workbench.key == "images":  # otherwise thirty epochs of a network would be timed
+            user.document.apply("Epochs", lambda scene: model_edits.set_everywhere(scene, epochs=1))
 
     def import_file():
         user.page.widgets.open_file(path)
         until(user.find("import_accept").isEnabled, 600)
         user.press("import_accept")
+        shorten_training()
 
     def change_a_setting():
         user.document.apply("Seed", lambda scene: model_edits.set_everywhere(scene, seed=1))
@@ -172,6 +176,7 @@ def window_rows(folder, key, path, whole_session):
             pause(1.1)
             user.rest()
 
+    shorten_training()
     user.rest()
     for name, stage in stages.items():
         work = partial(settled, stage, autosaves=whole_session and not name.startswith("export"))
