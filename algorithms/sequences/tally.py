@@ -5,6 +5,7 @@ its symbol, and its number is its place among its level's sorted keys. The last 
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -23,6 +24,23 @@ def contexts_of(lines: Lines, order: int) -> Array:
     return contexts.T
 
 
+def _numbered(keys: Array) -> tuple[Array, Array]:
+    """The different keys in order, and each key's place among them. Small keys need no sorting."""
+    if keys.max(initial=0) >= 4 * len(keys):
+        return np.unique(keys, return_inverse=True)
+    occurs = np.bincount(keys) > 0
+    return np.flatnonzero(occurs), (occurs.cumsum() - 1)[keys]
+
+
+@lru_cache(maxsize=2)  # every step's model is scored on the same training and test lines
+def _located(tally: "Tally", lines: Lines) -> tuple[Array, Array]:
+    """The number of the n-gram that each symbol completes, and of its context."""
+    if lines is tally.text.outputs:
+        return tally.occurrences, (tally.levels[-1] // tally.size).astype(np.int32)[tally.occurrences]
+    contexts = tally.find(contexts_of(lines, tally.order))
+    return tally.children(-1, contexts, lines.codes).astype(np.int32), contexts.astype(np.int32)
+
+
 @dataclass(frozen=True, eq=False)
 class Tally:
     text: Text
@@ -37,7 +55,7 @@ class Tally:
         nodes, levels = np.zeros(len(text.outputs.codes), np.int64), []
         for symbols in [*contexts_of(text.outputs, order).T, text.outputs.codes]:
             checkpoint()
-            keys, nodes = np.unique(nodes * len(text.vocabulary) + symbols, return_inverse=True)
+            keys, nodes = _numbered(nodes * len(text.vocabulary) + symbols)
             levels.append(keys)
         return cls(text, tuple(levels), nodes.astype(np.int32), [(-1, nodes[:0].copy(), nodes[:0].copy())])
 
@@ -66,16 +84,12 @@ class Tally:
         """(m, n − 1) → (m,) the contexts' numbers, or ABSENT."""
         nodes = np.zeros(len(contexts), np.int64)
         for level, symbols in enumerate(contexts.T):
-            nodes = self._children(level, nodes, symbols)
+            nodes = self.children(level, nodes, symbols)
         return nodes
 
     def look_up(self, lines: Lines, counted: int) -> tuple[Array, Array]:
         """For each symbol of these lines, count(context, symbol) and count(context)."""
-        if lines is self.text.outputs:
-            grams, contexts = self.occurrences, self.levels[-1][self.occurrences] // self.size
-        else:
-            contexts = self.find(contexts_of(lines, self.order))
-            grams = self._children(-1, contexts, lines.codes)
+        grams, contexts = _located(self, lines)
         counts, totals = self.counts(counted)
         return counts[grams], totals[contexts]
 
@@ -104,8 +118,11 @@ class Tally:
     def gram_at(self, place: int) -> list[int]:
         return list(self.spelled(self.occurrences[[place]], self.order)[0].tolist())
 
-    def _children(self, level: int, nodes: Array, symbols: Array) -> Array:
+    def children(self, level: int, nodes: Array, symbols: Array) -> Array:
         checkpoint()
         keys, wanted = self.levels[level], nodes * self.size + symbols
-        places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+        if keys[-1] < len(wanted):  # a table of every key's place is then quicker than searching for each
+            places = np.searchsorted(keys, np.arange(keys[-1] + 1)).take(wanted, mode="clip")
+        else:
+            places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
         return np.where((keys[places] == wanted) & (nodes >= 0) & (symbols >= 0), places, ABSENT)

@@ -67,16 +67,23 @@ class Vocabulary:
 
     @classmethod
     def of(cls, lines: Iterable[str], unit: Unit, most: int = MAX_VOCABULARY) -> "Vocabulary":
-        counts: Counter[str] = Counter()
-        for block in _blocks(lines):
-            counts.update(split(join(block, unit) if unit == "words" else "\n".join(block), unit))
-        del counts["\n"]
-        if len(counts) > MAX_VOCABULARY:
+        blocks = [split((" " if unit == "words" else "\n").join(block), unit) for block in _blocks(lines)]
+        kinds: set[str] = set()
+        for symbols in blocks:
+            checkpoint()
+            kinds.update(symbols)
+        kinds.discard("\n")
+        if len(kinds) > MAX_VOCABULARY:
             raise ValueError(
                 f"The text has more than {MAX_VOCABULARY:,} different {unit}, which is the limit."
             )
-        if len(counts) <= most:
-            return cls(("", *sorted(counts)), unit)
+        if len(kinds) <= most:
+            return cls(("", *sorted(kinds)), unit)
+        counts: Counter[str] = Counter()
+        for symbols in blocks:
+            checkpoint()
+            counts.update(symbols)
+        del counts["\n"]
         return cls(("", *sorted(dict(counts.most_common(most))), RARE), unit, len(counts) - most)
 
     def __len__(self) -> int:
@@ -100,9 +107,23 @@ class Vocabulary:
         for block in _blocks(lines):
             symbols = [split(line, self.unit) for line in block]
             lengths += map(len, symbols)
-            parts.append(np.fromiter(map(self.codes.get, chain(*symbols), repeat(self.other)), np.int32))
+            parts.append(self._codes_of(symbols))
         sizes = np.array(lengths, dtype=np.intp)
         return Lines(np.insert(np.concatenate(parts), np.cumsum(sizes), END), sizes + 1)
+
+    def _codes_of(self, lines: list[Sequence[str]]) -> Array:
+        if self.unit == "words":
+            return np.fromiter(map(self.codes.get, chain(*lines), repeat(self.other)), np.int32)
+        text = "".join(map(str, lines)).encode("utf-32-le", "surrogatepass")
+        return self._codes_by_ordinal.take(np.frombuffer(text, "<u4"), mode="clip")
+
+    @cached_property
+    def _codes_by_ordinal(self) -> Array:
+        """Each character's code, at its number in Unicode. The last entry stands for all later characters."""
+        own = {ord(symbol): code for symbol, code in self.codes.items() if len(symbol) == 1}
+        table = np.full(max(own, default=0) + 2, self.other, np.int32)
+        table[list(own)] = list(own.values())
+        return table
 
     def decode(self, codes: Iterable[int]) -> str:
         return join((self.symbols[code] for code in codes), self.unit)
