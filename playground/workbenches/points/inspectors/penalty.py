@@ -107,7 +107,7 @@ def _reach(weights: Array, path: Array) -> float:
 
 def _marker(index: int, x: float, y: float) -> Dots:
     """A weight has the same shape beside its name as on its path, so that colour is not the only link."""
-    return Dots(curve([x], [y]), index % COLOURS, 9, index)
+    return Dots(curve([x], [y]), index % COLOURS, 9, index % COLOURS)
 
 
 def _bars(weights: Array, path: PenaltyPath, names: list[str], reach: float) -> Chart:
