@@ -77,7 +77,8 @@ def quadratic_minimum(hessian: Array, gradient: Array, theta: Array, l1: Array) 
     curved = curvatures > 1e-13
     slopes = np.where(curved, axes.T @ (gradient / size), 0.0)
     curvatures = np.maximum(curvatures, 1e-13)
-    target = theta - axes @ (slopes / curvatures) / size
+    # A weight with no curvature stays as it is. Dividing by its size would blow up the rounding errors.
+    target = theta - np.where(np.diag(hessian) > 0, axes @ (slopes / curvatures) / size, 0.0)
     if not l1.any():
         return np.asarray(target)
     root = (axes * np.sqrt(curvatures / 2)).T * size

@@ -162,6 +162,7 @@ class OrdinalObjective(TabularObjective):
         self.initial = np.append(np.zeros(len(features.terms)), np.log(shares / (1 - shares)))
         self.penalty = Penalty(self.model(self.initial).penalised().astype(float), l2, l1)
         self.term_scale = np.append(term_scale(self.X), np.ones(len(shares)))
+        self.constant_terms = np.flatnonzero(np.ptp(self.X, axis=0) == 0)
 
     def model(self, vector: Array) -> OrdinalModel:
         return OrdinalModel(self.data.context, self.features, vector, self.ranks)
@@ -187,7 +188,12 @@ class OrdinalObjective(TabularObjective):
         """The gradient and the Hessian of the mean loss plus the L2 penalty."""
         decay = self.penalty.l2 * self.penalty.mask
         hessian = ordinal_hessian(self.X, self.y, *np.split(vector, [self.X.shape[1]]))
-        return data_gradient + decay * vector, hessian + np.diag(decay)
+        gradient = data_gradient + decay * vector
+        if not (self.penalty.l2 or self.penalty.l1):
+            # The thresholds can do whatever a constant term can, so its weight would be arbitrary.
+            held = self.constant_terms
+            gradient[held] = hessian[held] = hessian[:, held] = 0
+        return gradient, hessian + np.diag(decay)
 
     def adopt(self, model: Any) -> Array | None:
         if not isinstance(model, OrdinalModel) or model.features.terms != self.features.terms:

@@ -69,3 +69,13 @@ def test_classes_sorted_into_a_wrong_order_get_a_note_and_ranks_correct_them():
     assert_allclose(
         ranked.model.scores(places())[:, [1, 2, 0, 3]], create("ordinal").fit(X, y).scores(places())
     )
+
+
+@pytest.mark.parametrize("constant", [0, 0.7])
+def test_a_constant_input_gets_no_weight(constant):
+    X, y = graded()
+    alike = final("ordinal", np.tile([1.0, 2.0], (len(y), 1)), y).model
+    assert alike.direction().tolist() == [0, 0]
+    assert_allclose(alike.scores(X[:1])[0], np.bincount(y) / len(y), atol=1e-4)
+    padded = final("ordinal", np.column_stack([X, np.full(len(y), constant)]), y).model
+    assert_allclose(padded.direction(), [*final("ordinal", X, y).model.direction(), 0], atol=1e-9)
