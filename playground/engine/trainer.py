@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Protocol
 
 from PySide6.QtCore import QObject, QTimer, Signal, Slot
@@ -30,6 +31,10 @@ DRAG_PATIENCE = 0.25  # during a drag, work gets this long to finish, or nothing
 class Painter(Protocol):
     def paint(self, step: AnyStep, budget: float | None) -> Any:
         """A picture of the step in about `budget` seconds, or at full quality for None."""
+
+
+class _Look(partial[object]):
+    """A command that changes only how the run is drawn."""
 
 
 class Trainer(WorkerThread):
@@ -65,7 +70,7 @@ class Trainer(WorkerThread):
         self.wake()
 
     def look(self, painter: Painter) -> None:
-        self.tell(lambda run: setattr(self, "_painter", painter))
+        self.tell(_Look(lambda run: setattr(self, "_painter", painter)))
 
     def tell(self, command: Callable[[Run], object]) -> None:
         """Have the worker call `command` on its run."""
@@ -105,7 +110,8 @@ class Trainer(WorkerThread):
 
     def _work(self) -> float | None:
         run = self._run
-        self._obey()
+        if not self._must_catch_up():
+            self._obey()
         if run.job is None:
             return None
         if run.solving and self._previewer.is_due:
@@ -127,6 +133,13 @@ class Trainer(WorkerThread):
         else:
             self._publish(action.budget)
         return schedule.rest(self._situation()).seconds
+
+    def _must_catch_up(self) -> bool:
+        """A pause or a step refers to the result that the preview shows, so the run must reach that first."""
+        if not (self._run.solving and self._previewer.is_shown):
+            return False
+        waiting = [command for command in self._commands.copy() if not isinstance(command, _Look)]
+        return bool(waiting) and not any(isinstance(command, Job) for command in waiting)
 
     def _preview(self, job: Job) -> float | None:
         assert self._painter is not None

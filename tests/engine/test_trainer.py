@@ -85,3 +85,35 @@ def test_an_edit_shows_its_result_first_and_then_records_every_step(qapp, monkey
     assert frames[0].is_preview and not frames[0].finished
     assert {frame.picture for frame in frames} == {"Z"}
     assert [step.model for step in frames[-1].path] == ["", "w", "x", "y", "Z"]
+
+
+def test_stepping_back_from_a_preview_gives_the_step_before_the_result(qapp, monkeypatch):
+    monkeypatch.setattr(preview, "QUICK_RUN", 0)
+    monkeypatch.setattr(preview, "time_limit", lambda seconds: nullcontext())
+    owner, frames, may_go_on = QObject(), [], threading.Event()
+    painter = SimpleNamespace(paint=lambda step, budget: step.model)
+
+    def begin(start):
+        yield Step("")
+        for skipped, letter in updates_to_show("wxyZ"):
+            if letter == "x":
+                may_go_on.wait(30)
+            yield Step(letter, skipped=skipped, outcome=Outcome("converged") if letter == "Z" else None)
+
+    trainer = Trainer(owner)
+    trainer.framed.connect(frames.append)
+    monkeypatch.setattr("playground.engine.trainer.SOLVE_PATIENCE", 0)  # one step in each turn
+    try:
+        may_go_on.set()
+        trainer.load(Job(1, begin, lambda step: (0.0,), Approach.SOLVE), painter)
+        until(lambda: frames and trainer.has_answered(frames[-1]))
+        may_go_on.clear()
+        trainer.load(Job(2, begin, lambda step: (0.0,), Approach.SOLVE), painter)
+        until(lambda: frames[-1].is_preview)
+        trainer.tell(lambda run: run.step(False, False))
+        may_go_on.set()
+        until(lambda: trainer.has_answered(frames[-1]))
+    finally:
+        may_go_on.set()
+        trainer.stop()
+    assert frames[-1].picture == "y"
