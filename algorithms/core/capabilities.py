@@ -153,6 +153,12 @@ class HasNeighbours(Protocol):
 
 
 @runtime_checkable
+class HasGraph(Protocol):
+    def edge_ends(self, most: int) -> tuple[Array, Array]:
+        """The inputs at the two ends of each edge, (edges, d) each. Both are empty beyond `most` edges."""
+
+
+@runtime_checkable
 class HasCentres(Protocol):
     def trail(self) -> Array:
         """The centres after each move so far, (moves + 1, k, d)."""

@@ -29,11 +29,6 @@ class TabularDescent(StoredDescent, FeatureSettings):
     def has_unequal_terms(self) -> bool:
         return self.features == "typed" or (self.features == "poly" and self.degree > 1)
 
-    def divergence_advice(self) -> str:
-        if self.standardize or self.learning_rate * self.l2 > 1:
-            return super().divergence_advice()
-        return "Try a smaller learning rate, or switch Standardise on."
-
     @property
     def is_linear(self) -> bool:
         """Whether the model is linear in its features."""

@@ -43,6 +43,13 @@ class Propagated(Vote):
     """A new point gets the distance-weighted mean of the labels of its nearest training points."""
 
     reached: Array  # (n, classes), the label mass that has arrived at each point
+    X: Array  # (n, d)
+    edges: Any  # sparse (n, n)
+
+    def edge_ends(self, most: int) -> tuple[Array, Array]:
+        starts, ends = self.edges.nonzero() if self.edges.nnz <= 2 * most else np.zeros((2, 0), int)
+        once, undo = starts < ends, self.context.inputs.undo
+        return undo(self.X[starts[once]]), undo(self.X[ends[once]])
 
     def memberships(self) -> Array | None:
         return np.where(total(self.reached)[:, None] > 0, self.values, 0.0)
@@ -103,7 +110,7 @@ class LabelPropagation(WithCosts):
             shares = np.where(mass > 0, F / mass, 1 / data.class_count)
             facts = {"points reached": int((mass > 0).sum()), "of": data.n, "largest change": change}
             return Step(
-                Propagated(data.context, search, shares, k, True, F),
+                Propagated(data.context, search, shares, k, True, F, data.X, edges),
                 lambda: Loss(float(np.vdot(F, degrees * F - edges @ F))),
                 partial(Explanation, facts),
                 note=note,

@@ -5,7 +5,7 @@ Words may be cut, but numbers may not: "9.74e…" would mislead.
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from playground.render.boxes import Box
 from playground.render.surface import Surface, TextStyle
@@ -33,6 +33,24 @@ def fitted(text: str, pixels: int, room: float, width_of: WidthOf) -> tuple[str,
                 return text, size
         kept = min(kept, lost.start())
     return text[:kept] + "…", pixels
+
+
+def kept_apart(names: Sequence[str], pixels: int, room: float, width_of: WidthOf) -> list[str]:
+    """If cutting their ends would make names look alike, cut the words that they share instead."""
+    shown = []
+    for name in names:
+        shared = name[: max((_shared_letters(name, other) for other in names if other != name), default=0)]
+        head, ending = name[: (at := shared.rfind(" ") + 1)], name[at:]
+        if head and width_of(name, pixels) > room and width_of(f"{name[: len(shared) + 2]}…", pixels) > room:
+            kept = letters_that_fit(head, pixels, room - width_of(f" {ending}", pixels), width_of)
+            cut = next((n.start() for n in _NUMBER.finditer(head) if n.start() < kept < n.end()), kept)
+            name = f"{head[:cut].rstrip()}… {ending}"
+        shown.append(name)
+    return shown
+
+
+def _shared_letters(one: str, other: str) -> int:
+    return next((at for at, letter in enumerate(one) if letter != other[at : at + 1]), len(one))
 
 
 def draw_fitted(surface: Surface, box: Box, text: str, style: TextStyle) -> None:

@@ -30,6 +30,12 @@ def test_so_do_a_blow_up_a_large_target_and_a_stuck_perceptron():
     assert "Standardise" in final("perceptron", X + 500, y, epochs=20).note
 
 
+def test_a_blow_up_on_ordinary_columns_blames_only_the_learning_rate():
+    blown = final("linear-regression", *wave(), optimizer="gd", learning_rate=50)
+    assert blown.has_diverged and "smaller learning rate" in str(blown.outcome)
+    assert "Standardise" not in f"{blown.outcome} {blown.note}"
+
+
 def test_a_rising_loss_on_ordinary_columns_blames_the_learning_rate():
     note = final("logistic", *blobs(noise=3), optimizer="gd", learning_rate=200, epochs=10).note
     assert "higher than it began" in note and "learning rate" in note and "Standardise" not in note

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QGridLayout, QLabel, QSizePolicy
 
 from playground.figures.losses import MODEL_TINTS
 from playground.limits import MAX_MODELS
+from playground.render.text import kept_apart
 from playground.ui.icons import dot_icon
 from playground.ui.panels.loss_view import LossView
 from playground.ui.throttle import Throttle
@@ -142,6 +143,7 @@ class ResultsPanel(Card):
                 self._workspace.hides("curves"),
                 self.losses.chart is None,
                 self.losses.chooser.isHidden(),
+                self._cells and self._cells[1][1].width(),
                 len(document.scene.models),
             )
         ):
@@ -188,7 +190,10 @@ class ResultsPanel(Card):
             self._build_table()
         if self._titles[0] is not scene.models:
             self._titles = scene.models, model_titles(scene)
-        titles = self._titles[1]
+        name_cell = self._cells[1][1]
+        width_of = name_cell.fontMetrics().horizontalAdvance
+        room = name_cell.width() - width_of("1: ") - 2
+        titles = kept_apart(self._titles[1], 0, room, lambda text, _: width_of(text))
         compared: list[Measure | None] = [*self._measures(), None, None][:2]
         for cell, measure in zip(self._cells[0][2:], compared, strict=False):
             cell.setText(measure.headline if measure else "")
@@ -214,6 +219,7 @@ class ResultsPanel(Card):
                     cells[1:], (f"{index + 1}: {titles[index]}", *errors, *effort), strict=True
                 ):
                     cell.setText(text)
+                cells[1].setToolTip(plain_tip(self._titles[1][index]))
                 for cell, heading in zip(cells[2:], self._cells[0][2:], strict=True):
                     cell.setAccessibleDescription(f"{heading.text()}, model {index + 1}")
                 if cells[0].pixmap().isNull():

@@ -19,6 +19,7 @@ TERMS = {
     "mean": "The average.",
     "fisher's direction": "The line along which the classes lie furthest apart, for their spread.",
     "split": "A question of the tree: is one input below a threshold?",
+    "edge between neighbours": "One of these points is among the other's k nearest, so labels flow along it.",
     "heavy point": "Earlier trees got it wrong, so the next one weighs it more. Its area is its weight.",
     "latest tree": "The small tree that this round added to the vote.",
     "whole tree": "Where this round's tree would take the curve if the learning rate were 1.",

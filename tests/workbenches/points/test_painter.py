@@ -184,3 +184,10 @@ def test_a_few_labelled_points_are_drawn_larger():
         return class_dots(np.zeros((50, 2)), labels, np.zeros(50, bool), 10)[-1].size
 
     assert size_of_labelled(2) > size_of_labelled(25) == 10
+
+
+def test_label_propagation_draws_each_edge_of_its_graph_once():
+    scene = drawn([[0, 0], [1, 0], [3, 0], [3, 5]], [0, -1, -1, 1])
+    picture, _, _ = painted(scene, "label-propagation", ["graph"], k=1, standardize=True)
+    (graph,) = (mark for mark in picture.marks if getattr(mark, "name", "") == "edge between neighbours")
+    assert places(graph.xy).round(9).tolist() == [[0, 0], [1, 0], [1, 0], [3, 0], [3, 0], [3, 5]]

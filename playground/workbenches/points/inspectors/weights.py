@@ -16,7 +16,7 @@ from playground.limits import UserError
 from playground.render.colours import heat_image
 from playground.render.contours import contour, shade
 from playground.render.facts import fact, remark
-from playground.render.marks import Area, Chart, Dots, Label, Line, Mark, Tint
+from playground.render.marks import Area, Chart, Dots, Line, Mark, Tint
 from playground.render.view import View
 from playground.scene.examples import NO_EXAMPLES
 from playground.scene.weights import START
@@ -105,11 +105,8 @@ def inspect_weights(inspection: Inspection[PointsScene, Options]) -> InspectorRe
     marks += [Dots(trail[-1:], path.tint, 11) for path, trail in zip(paths, trails, strict=True)]
     facts = [fact(names[at], vector[at]) for at in pair] + [fact("loss", inspection.step.loss)]
     if optimum is not None:
-        x, y = optimum[chosen]
-        marks += [
-            Dots(optimum[None, chosen], 1, 11, "cross"),
-            Label(x, y, "optimum", "ink", (0.5, -0.4), small=True),
-        ]
+        # It is named in the legend, since a path can cross a label on any side of it.
+        marks.append(Dots(optimum[None, chosen], 1, 11, "cross", name="optimum"))
         facts += [fact("optimum", optimum[chosen]), fact("least loss", surface(optimum))]
     if len(border):
         facts.append(remark(TOUCHING))

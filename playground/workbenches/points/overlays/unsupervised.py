@@ -7,6 +7,7 @@ from algorithms.core.capabilities import (
     HasCells,
     HasCentres,
     HasDensity,
+    HasGraph,
     HasMeanBelief,
     HasMemberships,
 )
@@ -20,6 +21,7 @@ from playground.workbenches.points.pictures.model_view import ModelView
 from playground.workbenches.points.pictures.points import point_size
 
 BLEND_STEPS = 8  # shares are rounded to eighths, so that few colours need drawing
+MOST_EDGES = 10_000
 
 
 def _memberships(model_view: ModelView) -> list[Mark]:
@@ -40,6 +42,15 @@ def _memberships(model_view: ModelView) -> list[Mark]:
     size = point_size(len(scene.points)) * (0.75 if scene.task == "classification" else 1)
     groups = zip(*np.unique(codes, return_index=True), strict=True)
     return [Dots(xy[shown[codes == code]], tuple(blends[first].tolist()), size) for code, first in groups]
+
+
+def _graph(model_view: ModelView) -> list[Mark]:
+    assert isinstance(model_view.model, HasGraph)
+    starts, ends = model_view.model.edge_ends(MOST_EDGES)
+    if not len(starts):
+        return []
+    opacity = float(np.clip(500 / len(starts), 0.15, 0.6))  # many edges must not hide the regions
+    return [Line(segments(starts, ends), "muted", 1, opacity=opacity, name="edge between neighbours")]
 
 
 def _centres(model_view: ModelView) -> list[Mark]:
@@ -135,6 +146,7 @@ def _believes_in_plane(model_view: ModelView) -> bool:
 
 
 OVERLAYS = (
+    Overlay("graph", "The graph of neighbours", lambda s: isinstance(s.model, HasGraph), _graph),
     Overlay(
         "memberships",
         "Colour the points",
