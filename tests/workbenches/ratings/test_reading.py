@@ -226,3 +226,8 @@ def test_features_under_merged_headings_and_kinds_spelled_loosely():
     matrix, _ = with_features("Film,Facts,\nitem,year,genre\n1,1995,Crime\n2,2001,\uff43rime.\n")
     assert matrix.features.names == ("year", "Crime")
     assert matrix.features.values.tolist() == [[1995, 1], [2001, 1]]
+
+
+def test_a_total_that_also_adds_up_the_items_is_left_out():
+    found = imported("user,item,rating\n1,20,5\n1,3,3.5\n2,20,1\nTotal,43,9.5\n")
+    assert cells(found.matrix) == NUMBERED and '"Total" was left out' in found.notes[0]

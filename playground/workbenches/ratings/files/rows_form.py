@@ -1,5 +1,6 @@
 """The columns of a table that has one rating in each row."""
 
+import math
 import re
 from dataclasses import replace
 
@@ -7,10 +8,12 @@ from playground.files.tables import Table, find_column, quoted, split_column
 from playground.files.tables.cells import is_word
 from playground.files.tables.numerals import is_number
 from playground.files.tables.packed import JOINT
+from playground.files.tables.plain import bare_values
 from playground.limits import UserError
 from playground.workbenches.ratings.files.choices import Choices, Column
 from playground.workbenches.ratings.files.layout import ITEM, RATING, USER, Layout, left_out_note
 from playground.workbenches.ratings.files.rows import (
+    SUMMARY,
     below_header,
     is_rating,
     names_of,
@@ -51,7 +54,7 @@ def as_rows(table: Table, choices: Choices, trusted: bool = False) -> Layout:
         has_names = named != [None] * 3 or any(isinstance(c, str) and not c.isdecimal() for c in typed)
         has_header = _has_header(table, user, item, rating, has_names)
     table = below_header(table) if has_header else table
-    if not table.packed[-1].split(JOINT)[item]:
+    if not table.packed[-1].split(JOINT)[item] or _ends_in_total(table, user, rating):
         table = without_summaries(table, user)
 
     guessed = [] if trusted else [column for column in (user, item) if column not in known]
@@ -65,6 +68,14 @@ def as_rows(table: Table, choices: Choices, trusted: bool = False) -> Layout:
             "You can choose other columns (--user, --item, --rating)."
         )
     return Layout("rows", table, user, item, (rating,), (note,), guessed=bool(guessed))
+
+
+def _ends_in_total(table: Table, user: int, rating: int) -> bool:
+    """A spreadsheet's row of totals adds up the items too, if they are numbers."""
+    if not SUMMARY.fullmatch(table.packed[-1].split(JOINT)[user]):
+        return False
+    values = bare_values(table.cells(rating))
+    return len(values) > 3 and math.isclose(values[-1], sum(values[:-1]), rel_tol=1e-4)
 
 
 def _find(table: Table, column: Column | None) -> int | None:
