@@ -13,6 +13,7 @@ class CanvasFocus(QObject):
     def __init__(self, window: QWidget, canvas: Callable[[], QWidget]) -> None:
         super().__init__(window)
         self._window, self._canvas = window, canvas
+        self._hidden_holder: QWidget | None = None  # a canvas that was given the focus while it was hidden
         window.installEventFilter(self)
         application = QApplication.instance()
         assert isinstance(application, QApplication)
@@ -22,8 +23,11 @@ class CanvasFocus(QObject):
         kind = event.type()
         if kind == QEvent.Type.Show and target is self._window:
             self._window.windowHandle().installEventFilter(self)  # it sees each click before any widget
+        elif kind == QEvent.Type.Show and target is self._hidden_holder:
+            self._hidden_holder = None
+            target.removeEventFilter(self)
         elif kind == QEvent.Type.MouseButtonPress and isinstance(event, QMouseEvent):
-            if target is not self._window and not self._takes_clicks(event):
+            if target is self._window.windowHandle() and not self._takes_clicks(event):
                 self._canvas().setFocus()
         elif kind == QEvent.Type.KeyPress and target is self._window and _is_escape(event):
             self._canvas().setFocus()  # no control wanted the key
@@ -39,6 +43,11 @@ class CanvasFocus(QObject):
         within = (
             left is not None and entered is not None and entered.window() is left.window() is self._window
         )
+        if entered is not None and entered.window() is self._window and not entered.isVisible():
+            self._hidden_holder = entered
+            entered.installEventFilter(self)
+        elif left is self._hidden_holder:
+            return  # it was hidden all along, so it is the user who has moved the focus
         if within and left is not None and not (left.isVisible() and left.isEnabled()):
             self._canvas().setFocus()
 

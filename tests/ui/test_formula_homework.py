@@ -1,9 +1,12 @@
 """A question that asks for a formula, from the editor to the marks."""
 
 import json
+from pathlib import Path
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from playground.cli import main
 from playground.lessons.formula_answers import how_to_answer
@@ -109,3 +112,17 @@ def test_no_page_of_a_lesson_with_a_coding_task_shows_the_rule(user):
         user.window.lessons.player.play(Lesson("Mixed", pages))
         user.rest()
         assert ("def perceptron" in user.find("rule_code").toPlainText()) == is_shown
+
+
+def test_the_answer_field_can_be_clicked_on_a_page_that_hides_the_canvas(user):
+    open_lesson(user, Path(__file__).parents[2] / "assets/lessons/67-set-kernel-regression.lesson")
+    user.rest()
+    for _ in range(2):
+        user.canvas.setFocus()
+        while user.canvas.isVisible():
+            user.press("next_page_button")
+        assert QApplication.focusWidget() is user.canvas  # so that Space presses no button
+        field = user.find("answer_formula")
+        field.setFocus(Qt.FocusReason.MouseFocusReason)
+        assert QApplication.focusWidget() is field
+        user.press("previous_page_button")
