@@ -28,7 +28,9 @@ PARTS = (
     "images_wide",
     "sequences_wide",
     "ratings_wide",
-    "files",
+    "files:largest",
+    "files:formats",
+    "files:others",
     "marking",
     "growth",
 )

@@ -1,6 +1,7 @@
 """Importing, saving, opening and exporting large data, on the command line and in the window.
 
-`python -m tests.benchmarks files:ratings.csv` times one case. The figures leave out the program's start.
+`python -m tests.benchmarks files:ratings.csv` times one case, or one of GROUPS.
+The figures leave out the program's start.
 """
 
 import io
@@ -108,6 +109,11 @@ CASES = {
 }
 WHOLE_SESSION = ("points.csv", "ratings.csv", "pictures.npz", "lines.txt")
 SAMPLES_ONLY = ("ucb", "q-learning", "descent")  # their workbenches import nothing
+GROUPS = {  # each takes about a minute
+    "largest": WHOLE_SESSION[:2],
+    "formats": tuple(name for name in CASES if name not in WHOLE_SESSION),
+    "others": (*WHOLE_SESSION[2:], *SAMPLES_ONLY),
+}
 
 
 def fit(*arguments):
@@ -189,7 +195,7 @@ def window_rows(folder, key, path, whole_session):
 def figures(*names):
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     fit("--sample", "moons", "--model", "lda")
-    for name in names or (*CASES, *SAMPLES_ONLY):
+    for name in (name for given in names or GROUPS for name in GROUPS.get(given, [given])):
         with tempfile.TemporaryDirectory() as folder:
             if name in SAMPLES_ONLY:
                 yield from window_rows(Path(folder), name, None, True)
