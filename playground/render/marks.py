@@ -174,4 +174,4 @@ def extent(marks: tuple[Mark, ...]) -> View:
     """A view that holds every line, dot, area and grid of cells."""
     outlines = [box(mark.view) for mark in marks if isinstance(mark, Cells)]
     places = np.vstack([BREAK, *outlines, *(m.xy for m in marks if isinstance(m, Line | Dots | Area))])
-    return View.around(places[(np.abs(places) < 1e150).all(axis=1)], padding=0.05)
+    return View.around(places[(np.abs(places) < 1e150).all(axis=1)], padding=0.05, flat=1e-7)

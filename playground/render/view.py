@@ -28,11 +28,12 @@ class View(NamedTuple):
         return np.asarray((self.left <= x) & (x <= self.right) & (self.bottom <= y) & (y <= self.top))
 
     @classmethod
-    def around(cls, xy: Array, padding: float = 0.08) -> "View":
+    def around(cls, xy: Array, padding: float = 0.08, flat: float = 1e-9) -> "View":
+        """Values whose range is below `flat` times their size count as constant."""
         if not len(xy):
             return cls()
         low, high = xy.min(axis=0), xy.max(axis=0)
         size = np.maximum(np.abs(low), np.abs(high))
-        room = np.where(high - low > 1e-9 * size, (high - low) * padding, np.maximum(size / 10, 1.0))
+        room = np.where(high - low > flat * size, (high - low) * padding, np.maximum(size / 10, 1.0))
         (left, bottom), (right, top) = (low - room).tolist(), (high + room).tolist()
         return cls(left, right, bottom, top)

@@ -4,7 +4,7 @@ import pytest
 
 from playground.render.axes import bottom_ticks, left_axis_width, left_ticks
 from playground.render.boxes import Box
-from playground.render.marks import Axes
+from playground.render.marks import Axes, Line, curve, extent
 from playground.render.theme import LIGHT
 from playground.render.ticks import round_ticks
 from playground.render.view import View
@@ -49,3 +49,8 @@ def test_the_left_axis_has_room_for_long_names():
     found = left_ticks(axes, view, box, LIGHT, MEASURER)
     assert [tick.label for tick in found] == [names[0], "W" * 11 + "…" + "W" * 10, "Sex"]
     assert min(tick.label_box.left for tick in found) >= 0
+
+
+def test_a_curve_that_is_flat_to_seven_digits_is_drawn_flat():
+    assert extent((Line(curve([0, 1], [3.75, 3.75000002])),)).height == pytest.approx(2)
+    assert extent((Line(curve([0, 1], [3.75, 3.7502])),)).height < 0.001
