@@ -43,13 +43,13 @@ def policy_evaluation(mdp: MDP, policy: Array, gamma: float) -> Iterator[Array]:
 class PolicyEvaluation(Sweeping):
     key = "policy-evaluation"
     title = "Policy evaluation"
-    summary = "Computes what a fixed policy earns from each cell: a random one, or the one that you draw."
+    summary = "Computes what a fixed policy earns from each state: a random one, or the one that you draw."
     rule = (policy_update,)
     fast_form = FastForm((policy_evaluation,), (policy_update,), "It stores only the chances that are not 0.")
     main_settings = ("discount", "policy", "horizon")
 
     policy: Literal["random", "drawn"] = setting(
-        "random", "Policy", "Any action with equal chance, or your own arrows; a cell without one is random."
+        "random", "Policy", "Any action with equal chance, or your own arrows; a state without one is random."
     )
 
     def steps(self, data: Problem, start: Step[Any] | None) -> Steps[Plan]:

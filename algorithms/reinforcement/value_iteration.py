@@ -42,7 +42,7 @@ class ValueIteration(Sweeping):
     key = "value-iteration"
     title = "Value iteration"
     summary = (
-        "Knows the world, and computes each cell's best value, looking one step further with each sweep."
+        "Knows the world, and computes each state's best value, looking one step further with each sweep."
     )
     rule = (bellman_update,)
     fast_form = FastForm((value_iteration,), (bellman_update,), "It stores only the chances that are not 0.")
