@@ -54,3 +54,15 @@ def test_leaving_a_lesson(user):
     user.find("leave_lesson_button").setFocus()
     user.act("leave_lesson")
     assert QApplication.focusWidget() is user.canvas
+
+
+def test_tab_leads_from_the_model_to_its_settings_in_their_order(user):
+    user.use("moons", "svm")
+    user.rest()
+    user.find("model_picker").setFocus(Qt.FocusReason.TabFocusReason)
+    reached = []
+    for _ in range(6):
+        user.key("Tab")
+        reached.append(QApplication.focusWidget().objectName())
+    fields = ["setting_kernel", "setting_C", "setting_gamma", "more_settings"]
+    assert [name for name in reached if name in fields] == fields

@@ -46,7 +46,7 @@ class ModelPanel(Card):
         self._own_start = control(QToolButton(), "forget_start", "Forget the starting weights", role="link")
         self._own_start.setText("Forget my starting weights")
         self._own_start.clicked.connect(self._forget_start)
-        self._form = SettingsForm(workspace, editors)
+        self._form = SettingsForm(workspace, editors, self._picker)
         self._name = label(role="strong", wrap=True)  # in place of a picker that may not be used
         self._header, self._choosing = (
             row(self._heading, STRETCH, self._compare),

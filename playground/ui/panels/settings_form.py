@@ -1,6 +1,7 @@
 """The active learner's settings, generated from their declarations."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QToolButton, QWidget
@@ -19,8 +20,10 @@ class SettingsForm(QWidget):
     A row is built when it is first shown. A setting that differs from its default is always shown.
     """
 
-    def __init__(self, workspace: Workspace, own_editors: Mapping[str, type[Editor]]) -> None:
+    def __init__(self, workspace: Workspace, own_editors: Mapping[str, type[Editor]], above: QWidget) -> None:
+        """The Tab key leads from the control `above` into the form."""
         super().__init__()
+        self._above = above
         self._own_editors = own_editors
         self._workspace = workspace
         self._kind: type[Learner] | None = None
@@ -66,9 +69,10 @@ class SettingsForm(QWidget):
         # is set back to its default.
         self._promoted |= {name for name in applicable if getattr(learner, name) != described[name].default}
         shown = [name for name in applicable if expanded or name in main or name in self._promoted]
-        for name in shown:
-            if name not in self._rows:
+        if new := [name for name in shown if name not in self._rows]:
+            for name in new:
                 self._add_row(name, described[name], self._main if name in main else self._rest, order)
+            self._order_tabs([name for name in order if name in self._rows])
         for name, (widget, editor) in self._rows.items():
             widget.setVisible(name in shown)
             if name in shown:
@@ -79,6 +83,21 @@ class SettingsForm(QWidget):
             self._workspace.appearance.set_icon(
                 self.more, "chevron-down" if expanded else "chevron-right", "accent"
             )
+
+    def _order_tabs(self, names: list[str]) -> None:
+        """Qt puts a new widget at the end of the whole window's order."""
+        main: list[QWidget] = []
+        rest: list[QWidget] = []
+        for name in names:
+            widget = self._rows[name][0]
+            (main if self._main.indexOf(widget) >= 0 else rest).extend(widget.findChildren(QWidget))
+        stops = [
+            widget
+            for widget in (self._above, *main, self.more, *rest)
+            if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.window() is self.window()
+        ]
+        for first, second in pairwise(stops):
+            self.setTabOrder(first, second)
 
     def _add_row(self, name: str, setting: Setting, layout: QBoxLayout, order: list[str]) -> None:
         kind = self._own_editors.get(name) or self._own_editors.get(setting.kind) or EDITORS[setting.kind]
