@@ -44,7 +44,7 @@ class Previewer:
         """The job's last step, or None if it cannot be found quickly."""
         assert self._ending is not None
         self.is_due, started, whole_run = False, busy_time(), self._ending.seconds
-        outcome = self._solution and self._solution.outcome
+        outcome = None if self._solution is None else self._solution.outcome
         is_warm = job.starts_from_last_solution and outcome is not None and outcome.status == "converged"
         try:
             with time_limit(min(whole_run, LONGEST_PREVIEW)):
