@@ -1,5 +1,6 @@
 """Label propagation: a few labels spread along the shape of the data."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -132,7 +133,7 @@ class LabelPropagation(WithCosts):
 
     def _sweeps(self, edges: Any, before: Array, labelled: Array) -> Iterator[tuple[Array, float]]:
         """The labels after each sweep, and their largest change. Labels only grow, since they start at 0."""
-        for F in islice(propagate(edges, before, labelled), self.max_steps):
+        for F in islice(propagate(edges, before, labelled), min(self.max_steps, sys.maxsize)):
             before, change = F, float((F - before).max())
             yield F, change
             if change < self.tolerance:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -125,7 +124,8 @@ class KMeans(Clustering):
     def _lloyd(self, data: Data, centres: Array) -> Steps:
         def halves() -> Iterator[tuple[Centres, Centres]]:
             model = first
-            for number, (moved, assignment) in enumerate(islice(lloyd(data.X, centres), self.max_steps), 1):
+            numbers = range(1, self.max_steps + 1)
+            for number, (moved, assignment) in zip(numbers, lloyd(data.X, centres), strict=False):
                 history = model.history if number % 2 else (*model.history, moved)
                 before, model = model, Centres(data.context, history, assignment)
                 yield before, model

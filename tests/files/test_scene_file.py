@@ -69,7 +69,8 @@ def test_a_scene_comes_back_exactly(scene):
 
 def test_every_field_and_every_setting_is_written():
     written = scene_to_json(PointsScene.empty())
-    assert written.keys() | written["data"].keys() | {"table", "attempt", "snapshots", "positive"} == {
+    only_if_set = {"table", "attempt", "snapshots", "positive", "groups"}
+    assert written.keys() | written["data"].keys() | only_if_set == {
         "format",
         "workbench",
         "data",

@@ -145,7 +145,7 @@ ANSWERS = {
     "sequences": Answers(
         lambda page: compared(page, lambda each: each.measure("train_loss")),
         lambda q=0.7, k1=1.2, k2=-0.4, v1=3.0, v2=1.0: np.average([v1, v2], weights=np.exp([q * k1, q * k2])),
-        {"order": 4, "smoothing": 0.01},
+        {"order": 4, "smoothing": 0.1},
     ),
     "recommenders": Answers(
         lambda page: compared(page, lambda each: each.measure("train_rmse")),

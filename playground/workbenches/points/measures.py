@@ -1,16 +1,17 @@
 """The measures of a model of points."""
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
 from algorithms.core.arrays import Array
 from algorithms.core.capabilities import HasClusterLabels, HasParticles, HasPenalisedWeights
+from algorithms.core.model import Model
 from algorithms.core.step import Step
 from algorithms.core.tabular import TabularLearner
 from algorithms.evaluation.cross_validation import cross_validate, summarise
-from algorithms.evaluation.metrics import prediction_error
+from algorithms.evaluation.metrics import errors_of
 from algorithms.features import FeatureSettings
 from playground.workbench.measures import STEP_COUNT, Measure, loss_measure
 from playground.workbenches.points.class_scores import class_measures
@@ -23,6 +24,12 @@ VALIDATION_FOLDS = 5
 
 def measures(scene: PointsScene, learner: TabularLearner) -> list[Measure]:
     scored = cache(partial(scored_points, scene))
+
+    @lru_cache(maxsize=2)  # several measures need the same predictions
+    def compared(model: Model, test: bool) -> tuple[Array, Array]:
+        X, y = scored(test)
+        return model.predict(X) if len(y) else y, y
+
     supervised, classifies = scene.task != "unsupervised", scene.task == "classification"
     kind = "MSE" if scene.task == "regression" else "error"
     error = "The mean squared error on" if scene.task == "regression" else "The share of mistakes on"
@@ -33,7 +40,7 @@ def measures(scene: PointsScene, learner: TabularLearner) -> list[Measure]:
             "train_error",
             f"Training {kind}",
             f"{error} the points that the model learns from.",
-            lambda step: _error(step, *scored(False)),
+            lambda step: _error(scene, *compared(step.model, False)),
             headline="Train" if supervised else "",
             is_share=classifies,
         ),
@@ -41,7 +48,7 @@ def measures(scene: PointsScene, learner: TabularLearner) -> list[Measure]:
             "test_error",
             f"Test {kind}",
             f"{error} the hollow points, which training never sees.",
-            lambda step: _error(step, *scored(True)),
+            lambda step: _error(scene, *compared(step.model, True)),
             validation_title=f"Validation {kind}",
             headline="Test" if supervised else "",
             is_share=classifies,
@@ -58,14 +65,14 @@ def measures(scene: PointsScene, learner: TabularLearner) -> list[Measure]:
             "false_negatives",
             f"Misses of {positive}",
             "The training points of the positive class that the model gives another class.",
-            lambda step: _confused(scene, step, *scored(False), missed=True),
+            lambda step: _confused(scene, *compared(step.model, False), missed=True),
             is_about_positive_class=True,
         ),
         Measure(
             "false_positives",
             f"False alarms for {positive}",
             "The training points of other classes that the model calls positive.",
-            lambda step: _confused(scene, step, *scored(False), missed=False),
+            lambda step: _confused(scene, *compared(step.model, False), missed=False),
             is_about_positive_class=True,
         ),
         *class_measures(scene, positive, test=False),
@@ -112,19 +119,19 @@ def scored_points(scene: PointsScene, test: bool) -> tuple[Array, Array]:
     return X, np.zeros(0) if y is None else np.ma.getdata(y)
 
 
-def _error(step: Step, X: Array, y: Array) -> float | None:
-    if not len(X):
+@np.errstate(all="ignore")
+def _error(scene: PointsScene, predicted: Array, y: Array) -> float | None:
+    if not len(y):
         return None
-    error = prediction_error(step.model, X, y)
+    error = float(errors_of(predicted, y, scene.task == "classification").mean())
     return 0.0 if error < (1e-13 * np.abs(y).max()) ** 2 else error  # a tiny error is only rounding
 
 
-def _confused(scene: PointsScene, step: Step, X: Array, y: Array, missed: bool) -> int | None:
-    if scene.task != "classification" or not len(X):
+def _confused(scene: PointsScene, predicted: Array, y: Array, missed: bool) -> int | None:
+    if scene.task != "classification" or not len(y):
         return None
-    positive = scene.positive_class
-    actual, predicted = y == positive, step.model.predict(X) == positive
-    return int((actual & ~predicted if missed else predicted & ~actual).sum())
+    is_positive, is_called = y == scene.positive_class, predicted == scene.positive_class
+    return int((is_positive & ~is_called if missed else is_called & ~is_positive).sum())
 
 
 def _validation_error(scene: PointsScene, learner: TabularLearner) -> float | None:
