@@ -57,7 +57,7 @@ NEXT_HEAD = Command[SequenceScene](
     "Show the Next Attention Head",
     tools.show_next_head,
     "View",
-    shortcuts=["H"],
+    shortcuts=["U"],
     enabled=lambda session: session.learner.key == "transformer",
 )
 PREFIX = TextBox(

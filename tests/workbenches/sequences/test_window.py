@@ -165,7 +165,7 @@ def test_the_keyboard_chooses_a_head_and_clicks_in_an_inspector(on):
     user.canvas.setFocus()
     number, heads = user.frame.number, []
     for _ in range(4):
-        user.key("H")
+        user.key("U")
         heads.append(user.scene.head)
     assert heads == [(1, 1), (0, 0), (0, 1), (1, 0)]
     user.page.drawer.open_page("gradients")
