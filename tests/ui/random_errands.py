@@ -56,6 +56,8 @@ class Errands:
 
     def type_a_formula(self):
         if not self._shown(FormulaField):
+            if self.someone.is_allowed("workbench_points"):
+                yield self._command("workbench_points")
             yield self._load_a_model(_with_a_formula)
             yield self._click("more_settings")
         if fields := self._shown(FormulaField):

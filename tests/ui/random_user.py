@@ -106,17 +106,17 @@ class RandomUser:
             self.leave_the_lesson: 3,
             self.resize: 0.4,
             errands.try_a_model: 2,
-            errands.write_code: 0.7,
+            errands.write_code: 1.5,
             errands.edit_a_diagram: 0.7,
             errands.publish: 0.2,
         }
         if roams:
             slow |= {
-                self.switch_workbench: 1.5,
+                self.switch_workbench: 1,
                 self.open_a_lesson: 0.5,
-                errands.do_a_task: 0.5,
+                errands.do_a_task: 0.8,
                 errands.use_the_gallery: 0.2,
-                errands.hand_in_and_mark: 0.5,
+                errands.hand_in_and_mark: 0.7,
             }
         self.habits = self._controls | {habit: weight / spacing for habit, weight in slow.items()}
         self.habits |= {
@@ -133,7 +133,7 @@ class RandomUser:
             self.use_a_chart: 6,
             self.draw_over_the_picture: 0.5,
             self.empty_the_disk: 1,
-            errands.type_a_formula: 1,
+            errands.type_a_formula: 1.5,
         }
 
     def act(self, count, faults, before_each=lambda: None):
@@ -200,7 +200,7 @@ class RandomUser:
             habit = self._any_of(self.habits)
             if not isinstance(outcome := habit(), Generator):
                 return habit.__name__, outcome
-            self._errand = outcome
+            self._errand = self._errand or outcome  # one job at a time
         name = self._errand.__name__
         try:
             return name, next(self._errand)
@@ -296,11 +296,11 @@ class RandomUser:
         return at.toTuple(), notches.y()
 
     def give_a_command(self):
-        return self._give(self._commands(self._is_allowed))
+        return self._give(self._commands(self.is_allowed))
 
     def press_a_shortcut(self):
         actions = self.user.workspace.commands.actions
-        return self._give(self._commands(lambda name: actions[name].shortcuts() and self._is_allowed(name)))
+        return self._give(self._commands(lambda name: actions[name].shortcuts() and self.is_allowed(name)))
 
     def paste(self):
         QApplication.clipboard().setText(text := self.random.choice(PASTED))
@@ -404,7 +404,7 @@ class RandomUser:
     def take_a_small_sample(self):
         return self.user.document.replace("Load", lambda scene: workbench_of(scene).sample_scene())
 
-    def _is_allowed(self, name):
+    def is_allowed(self, name):
         if name in NEVER or (name.startswith("workbench_") and not self.roams):
             return False
         return not SLOW.match(name) or self.random.random() < 1 / self._spacing
@@ -457,7 +457,7 @@ class RandomUser:
             widget
             and widget.isEnabled()
             and widget.window() is window
-            and self._is_allowed(widget.objectName())
+            and self.is_allowed(widget.objectName())
         ):
             return widget.objectName(), use(widget)
         return None
@@ -477,7 +477,7 @@ class RandomUser:
 
     def _choose_from(self, menu):
         actions = [
-            a for a in menu.actions() if a.isVisible() and a.text() and self._is_allowed(a.objectName())
+            a for a in menu.actions() if a.isVisible() and a.text() and self.is_allowed(a.objectName())
         ]
         if actions:
             text = (action := self.random.choice(actions)).text()
