@@ -41,7 +41,7 @@ from tests.ui.random_checks import faults_collected
 from tests.ui.random_user import RandomUser
 
 ROUND = 2_000  # actions, after which undo must lead back to the start
-SPACING = 8  # see RandomUser
+SPACING = 10  # see RandomUser
 HANG = 120  # seconds for twenty actions, with the checks that follow them
 JUMP = 40  # MB in one action, which is worth knowing the cause of
 MOST_MEGABYTES = 1_000
@@ -84,6 +84,7 @@ def random_use(actions=10_000, seed=0):
                 with suppress(UserError):
                     Path(f"seed-{seed}.playground").write_bytes(scene_bytes(user.scene))
                 raise
+            print(f"The window's thread took {time.thread_time():.0f} of {time.process_time():.0f} seconds")
             print(dict(+someone.done), dict(+someone.disk.written), flush=True)
         assert not faults, faults[0]
 

@@ -54,7 +54,7 @@ PASTED = [
 MOST_POINTS = 3_000  # beyond this the next action is a small sample, or a run would take hours
 NEVER = {"quit", "quit_anyway"}
 PATIENCE = [1.5] * 9 + [15]  # seconds of processor time
-PAUSES = [None] * 60 + [0] * 30 + [0.002] * 7 + [0.01, 0.01, 0.03]  # seconds after an action
+PAUSES = [None] * 80 + [0] * 13 + [0.002] * 4 + [0.01, 0.01, 0.03]  # seconds after an action
 # These restyle or rebuild the window, train many models, or write a file.
 SLOW = re.compile(
     r"workbench_|export_|publish_|theme_|text_size_|present$|stop_presenting|choose_lesson|lesson_invitation"
@@ -104,7 +104,7 @@ class RandomUser:
             self.paste: 0.5,
             self.fill_the_disk: 0.3,
             self.leave_the_lesson: 3,
-            self.resize: 0.4,
+            self.resize: 1,
             errands.try_a_model: 2,
             errands.write_code: 1.5,
             errands.edit_a_diagram: 0.7,
@@ -122,7 +122,7 @@ class RandomUser:
         self.habits |= {
             self.do_homework: 2,
             self.use_the_canvas: 20,
-            self.point: 12,
+            self.point: 16,
             self.take_a_tool: 3,
             self.press_a_key: 4,
             self.zoom: 2,
@@ -133,6 +133,7 @@ class RandomUser:
             self.use_a_chart: 6,
             self.draw_over_the_picture: 0.5,
             self.empty_the_disk: 1,
+            self.simplify: 2,
             errands.type_a_formula: 1.5,
         }
 
@@ -398,8 +399,17 @@ class RandomUser:
         return self._give(["leave_lesson"])
 
     def resize(self):
-        self.window.resize(*(size := self.random.choice([(1280, 720), (1000, 600)] * 2 + [(1920, 1080)])))
+        self.window.resize(*(size := self.random.choice([(1280, 720), (1000, 600), (1920, 1080)])))
         return size
+
+    def simplify(self):
+        """Leave a state in which every action is slow: many canvases, or a large window."""
+        if len(self.user.scene.models) > 1 and self.random.random() < 0.5:
+            return self._give(["only_this_model"])
+        if self.window.width() > 1280 or (self.window.height() > 600 and self.random.random() < 0.1):
+            self.window.resize(1000, 600)
+            return "a small window"
+        return None
 
     def take_a_small_sample(self):
         return self.user.document.replace("Load", lambda scene: workbench_of(scene).sample_scene())
@@ -459,6 +469,7 @@ class RandomUser:
             and widget.window() is window
             and self.is_allowed(widget.objectName())
         ):
+            self._log(f"Next: {type(widget).__name__} {widget.objectName()}")  # in case the process crashes
             return widget.objectName(), use(widget)
         return None
 
