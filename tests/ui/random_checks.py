@@ -183,7 +183,8 @@ def _check_saved(user):
 
 
 def _answers(work):
-    written = work_to_json(work)
+    """A loss curve is left out, since its growth alone is no reason to save."""
+    written = json.loads(json.dumps(work_to_json(work)), object_hook=lambda part: part | {"curve": None})
     models = written.get("scene", {}).get("models")
     return json.dumps([models, *(written.get(name) for name in ("choice", "number", "formula", "text"))])
 
