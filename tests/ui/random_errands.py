@@ -104,6 +104,8 @@ class Errands:
         keys = [each.key for each in built_in_lessons() if each.key.startswith(("set-", "write-"))]
         self.window.lessons.open(key := self.random.choice(keys))
         self._wait_for_the_disk()
+        self.someone.confirm_any_dialog()  # a personal lesson asks for a name
+        self._wait_for_the_disk()
         yield key
         player = self.window.lessons.player
         pages = player.lesson.pages if player.lesson else ()
@@ -148,7 +150,9 @@ class Errands:
         lessons = self.window.lessons
         if lessons.player.lesson is None:
             yield from self.do_a_task()
-        yield self._command("hand_in")
+        self.user.act("hand_in")
+        self.someone.confirm_any_dialog()
+        yield "hand_in"
         self.user.shell.writer.flush()
         with ZipFile(self.disk.folder / "1.zip", "w") as archive:
             for at, path in enumerate(sorted(self.disk.folder.glob("*.handin")), 1):
@@ -256,5 +260,6 @@ class Errands:
         return name
 
     def _wait_for_the_disk(self):
-        until(lambda: not self.user.shell.writer.busy)
-        pause(0)
+        for _ in range(2):  # a lesson is read, and then its progress
+            until(lambda: not self.user.shell.writer.busy)
+            pause(0)

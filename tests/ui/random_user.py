@@ -559,6 +559,12 @@ class RandomUser:
                 dialog.reject()
             pause(0)
 
+    def confirm_any_dialog(self):
+        if (dialog := self.open_dialog()) is not None:
+            is_open = [True]
+            dialog.finished.connect(lambda _: is_open.clear())
+            self._confirm(dialog, is_open)
+
     def _confirm(self, dialog, is_open):
         name = dialog.objectName()
         for _ in range(2):  # reading, and then converting
