@@ -71,6 +71,15 @@ def _move_mouse(widget, at, held=Qt.MouseButton.NoButton, modifier=PLAIN):
     )
 
 
+def _press(widget, key):
+    """A cell's editor commits by a queued call, which a real window handles before the next input."""
+    parent = widget.parentWidget()
+    is_in_a_cell = parent is not None and isinstance(parent.parentWidget(), QAbstractItemView)
+    QTest.keyClick(widget, key)
+    if is_in_a_cell:
+        pause(0)
+
+
 class RandomUser:
     def __init__(self, user, folder, seed, roams=True, spacing=1, log=lambda line: None):
         """One who does not roam stays on the workbench that is in view.
@@ -242,7 +251,7 @@ class RandomUser:
         focused = self.window.focusWidget()
         may_take_it = focused is not None and focused.isVisible() and not isinstance(focused, QAbstractButton)
         target = self.random.choice([self.user.canvas, focused if may_take_it else self.user.canvas])
-        QTest.keyClick(target, key := self.random.choice(KEYS))
+        _press(target, key := self.random.choice(KEYS))
         return key.name
 
     def draw_over_the_picture(self):
@@ -351,7 +360,7 @@ class RandomUser:
     def type(self, within=None):
         def type_into(field):
             field.setText(text := self.random.choice(TYPED))
-            QTest.keyClick(field, Qt.Key.Key_Return)
+            _press(field, Qt.Key.Key_Return)
             return text
 
         return self._with_any(QLineEdit, type_into, within)
@@ -377,9 +386,11 @@ class RandomUser:
                 and self.random.random() < 0.6
             ):
                 view.edit(cell)
-                for field in view.viewport().findChildren(QLineEdit):
+                for field in [each for each in view.viewport().findChildren(QLineEdit) if each.isVisible()][
+                    :1
+                ]:
                     field.setText(self.random.choice(TYPED))
-                    QTest.keyClick(field, Qt.Key.Key_Return)
+                    _press(field, Qt.Key.Key_Return)
 
         return self._with_any(QAbstractItemView, use, within)
 
