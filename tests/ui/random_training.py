@@ -82,6 +82,11 @@ def check_no_leak(user):
     for entry, frame in zip(scene.models, user.run_manager.current_frames, strict=True):
         if frame is not None and frame.step is not None and entry.learner.resumes_after_edit:
             leaked = TRAINED_ON.get(frame.step.model, set()) & examples(scene, True) - examples(scene, False)
+            if (
+                leaked and scene.workbench_key == "points"
+            ):  # a training point stays one if its label is hidden
+                rows = scene.points.xy if scene.table is None else scene.points.cells
+                leaked -= {row.tobytes() for row in rows[~scene.points.test]}
             assert not leaked, f"{entry.learner.title} is tested on {len(leaked)} examples that it trained on"
 
 
