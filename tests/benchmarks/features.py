@@ -125,5 +125,5 @@ FEATURES = (  # the name, what its size counts, the usual size, and the job
     ("A world of states", "states", 4, graph_world),
     ("A state machine", "states", 6, state_machine),
     ("A web page", "values", 5, web_page),
-    ("Feedback", "students", 10, feedback),
+    ("Feedback", "students", 3, feedback),
 )
