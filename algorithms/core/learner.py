@@ -58,7 +58,8 @@ class Learner(Settings):
     @property
     def user_code(self) -> UserCode | None:
         """The code that replaces its editable functions."""
-        return self._user_code
+        code: UserCode | None = (self.__pydantic_private__ or {})["_user_code"]  # pydantic's lookup is slow
+        return code
 
     def with_user_code(self, code: UserCode | None) -> Self:
         learner = self.model_copy()

@@ -56,7 +56,7 @@ class Trainer(WorkerThread):
         self._is_draft = self._is_interleaving = False
         self._told = self._obeyed = self._delivered_version = 0
         self._give_up_at = float("inf")
-        self._heard_at = self._shown_at = self._next_frame = 0.0
+        self._heard_at = self._shown_at = self._next_frame = self._next_sample = 0.0
         self._full_cost = float("inf")
         self._sent.connect(self._deliver)
         self._tidy = QTimer(self, singleShot=True, interval=round(1000 * PAINT_TIME))
@@ -116,6 +116,8 @@ class Trainer(WorkerThread):
             return None
         if run.solving and self._previewer.is_due:
             return self._preview(run.job)
+        if self._previewer.is_shown and (left := self._shown_at + 2 * PAINT_TIME - time.perf_counter()) > 0:
+            return left  # the window paints the edit and then the preview, which training would hold up
         was_solving = run.solving
         self._train()
         if run.solving and self._previewer.is_shown:
@@ -149,7 +151,8 @@ class Trainer(WorkerThread):
             return 0.0
         self._begin_turn()
         self._send(self._previewer.frame(self._run, step, self._painter.paint(step, EDIT_BUDGET)))
-        return PAINT_TIME
+        self._shown_at = time.perf_counter()
+        return 0.0
 
     def _train(self) -> None:
         run, clock = self._run, time.perf_counter
@@ -178,7 +181,7 @@ class Trainer(WorkerThread):
             hurrying=run.hurrying or run.pace.rate > schedule.UNRESTING_RATE,
             finished=run.finished,
             was_solving=was_solving,
-            curves_behind=run.curves.is_behind,
+            curves_behind=self._wants_samples(),
             changed=self._dirty,
             is_draft=self._is_draft,
             in_flight=self._in_flight,
@@ -213,10 +216,19 @@ class Trainer(WorkerThread):
         run = self._run
         return run.pace.speed == MAX_SPEED and run.playing and not (run.finished or run.solving)
 
+    def _wants_samples(self) -> bool:
+        """Slow losses get at most half of the time while the run moves, or they would hold up its frames."""
+        run, now = self._run, time.perf_counter()
+        due_in = run.wait(now)
+        is_moving = due_in is not None and due_in < schedule.SETTLE_TIME
+        return run.curves.is_behind and (now >= self._next_sample or not is_moving)
+
     def _catch_up_curves(self, deadline: float) -> None:
         with also_at_checkpoints(self._keep_moving):
-            while self._run.curves.is_behind and time.perf_counter() < deadline:
+            while self._wants_samples() and (started := time.perf_counter()) < deadline:
                 self._run.curves.sample_one()
+                if (cost := time.perf_counter() - started) > FRAME_INTERVAL:
+                    self._next_sample = started + 2 * cost
                 self._checkpoint()
 
     def _keep_moving(self) -> None:

@@ -208,7 +208,14 @@ def has_step(in_view: InView[Any]) -> bool:
 
 def model_is(*kinds: type) -> Callable[[InView[Any]], bool]:
     """An `applies` for an inspector of these kinds of model."""
-    return lambda in_view: isinstance(in_view.model, kinds)
+    known: dict[type, bool] = {}  # checking a protocol is slow
+
+    def applies(in_view: InView[Any]) -> bool:
+        if (kind := type(in_view.model)) not in known:
+            known[kind] = isinstance(in_view.model, kinds)
+        return known[kind]
+
+    return applies
 
 
 def step_facts(inspection: Inspection[S], explanation: Explanation | None = None) -> tuple[Fact, ...]:

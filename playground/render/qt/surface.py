@@ -143,8 +143,9 @@ class QtSurface(QtMeasurer):
 
     def image(self, box: Box, rgba: Array, smooth: bool) -> None:
         painter, rgba, (rows, columns, _) = self.painter, np.ascontiguousarray(rgba), rgba.shape
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+        # Between drawing calls, antialiasing is on and smooth scaling is off.
+        hint = QPainter.RenderHint.SmoothPixmapTransform if smooth else QPainter.RenderHint.Antialiasing
+        painter.setRenderHint(hint, smooth)
         if smooth or self.is_raster or rows * columns > MOST_VECTOR_CELLS:
             image = QImage(rgba.data, columns, rows, QImage.Format.Format_RGBA8888)
             if self.is_raster:  # or Qt converts every pixel after it has enlarged the image
@@ -154,8 +155,7 @@ class QtSurface(QtMeasurer):
             for row, column in np.argwhere(rgba[..., 3]).tolist():
                 cell = box.cells((rows, columns), row, column)
                 painter.fillRect(QRectF(*cell), QColor(*rgba[row, column].tolist()))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+        painter.setRenderHint(hint, not smooth)
 
     def text(self, box: Box, text: str, style: TextStyle) -> None:
         if style != self._text_style:

@@ -1,5 +1,6 @@
 """One canvas for each of the scene's models, all showing the same data and view."""
 
+from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.figures.losses import MODEL_TINTS
@@ -39,6 +40,7 @@ class CanvasArea(QWidget):
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        self._shows_trouble = False
         self._legend_throttle = Throttle(self, self._show_legend, 300)
         self._show_scene()
         self.canvases[0].viewport_changed.connect(self._viewport_changed)
@@ -134,7 +136,9 @@ class CanvasArea(QWidget):
             self._empty_hints[index] = shown
             x, y = canvas.shown.centre
             canvas.show_marks("banner", [Label(x, y, text, "muted", plate=True)] if text else [])
-        self._show_banner()
+        # Another model has something to say only once it has ended.
+        if index == self._document.active or frame is None or frame.finished or self._shows_trouble:
+            self._show_banner()
         self._legend_throttle.request_soon()
 
     def _show_banner(self) -> None:
@@ -150,6 +154,7 @@ class CanvasArea(QWidget):
             text = ""  # the hint is already on the canvas
         elif text and len(scene.models) > 1:
             text = f"{scene.models[at].learner.title} (model {at + 1}): {text}"
+        self._shows_trouble = is_trouble
         self.banner.lesson_button.setVisible(bool(self.hint))
         self.markers.bar.setVisible(not self.hint)  # a newcomer needs the hint more
         self.banner.say(text or self.hint, "trouble" if is_trouble else "note")
@@ -161,6 +166,8 @@ class CanvasArea(QWidget):
         entries = list({entry.name: entry for entry in found}.values())
         if self._workspace.options["key"]:
             self.legend_bar.show_entries(entries)
+        if self._workspace.run_manager.running and not QAccessible.isActive():
+            return  # nothing reads the descriptions now, and making them costs frames
         for index, canvas in enumerate(self.canvases):
             canvas.setAccessibleDescription(self._summary(index) + shown_sentence(entries))
 

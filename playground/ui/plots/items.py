@@ -67,11 +67,15 @@ class DrawnItem(QGraphicsRectItem):
 
 
 class CellsItem(DrawnItem):
-    def show_mark(self, cells: Cells, theme: Theme) -> None:
-        self._cells, self.theme = cells, theme
+    """All of a layer's cells. A diagram has many small blocks, and an item for each would be slow."""
+
+    def show_mark(self, blocks: Sequence[Cells], theme: Theme) -> None:
+        self._blocks, self.theme = blocks, theme
 
     def paint(self, painter: QPainter, *_: object) -> None:
-        self.drawer(QtSurface(painter)).draw_shape(self._cells)
+        drawer = self.drawer(QtSurface(painter))
+        for cells in self._blocks:
+            drawer.draw_shape(cells)
 
 
 class LineItem(DrawnItem):

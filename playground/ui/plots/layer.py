@@ -41,13 +41,15 @@ class LayerItems:
         for kind in ITEMS:
             for mark, item in self._items(kind):
                 item.show_mark(mark, theme)
-                item.setZValue(layer.depth(mark) + self._order)
+                item.setZValue(layer.depth(mark[0] if kind is Cells else mark) + self._order)
 
     def _items(self, kind: type) -> list[tuple[Any, Any]]:
         """Each mark of this kind that has anything to draw, with an item for it. Spare items are hidden."""
-        marks = [
+        marks: list[Any] = [
             m for m in self.marks if type(m) is kind and not (isinstance(m, Line | Area) and len(m.xy) < 2)
         ]
+        if kind is Cells and marks:
+            marks = [marks]
         pool = self._pools[kind]
         while len(pool) < len(marks):
             pool.append(item := ITEMS[kind]())
