@@ -169,12 +169,12 @@ def click_latencies():
     rng = np.random.default_rng(0)
     for key in ("knn", "naive-bayes", "svm", "tree"):
         with window(spirals(500, algorithms.create(key))) as user:
-            paints, ticks = paint_times(user.canvas), []
+            ticks = []
             for place in rng.uniform(-4, 4, (11, 2)):
                 user.rest()
                 clicked = time.perf_counter()
                 user.click(place)
-                ticks.append((_new_boundary_painted(user, paints) - clicked) / TICK)
+                ticks.append((_new_boundary_painted(user) - clicked) / TICK)
             yield f"Ticks from a click to the new boundary: {key}", statistics.median(ticks), "<=", 3
 
 
@@ -182,7 +182,7 @@ def drag_latency():
     """From a move of the mouse to the SVM's new boundary, while a point is held."""
     with window(spirals(500, algorithms.create("svm"))) as user:
         user.rest()
-        paints, ticks, viewport = paint_times(user.canvas), [], user.canvas.viewport()
+        ticks, viewport = [], user.canvas.viewport()
         places = [
             user.canvas.position_of((3 * np.cos(at / 9), 3 * np.sin(at / 9))).toPoint() for at in range(23)
         ]
@@ -191,23 +191,30 @@ def drag_latency():
             pause(0.15)
             moved = time.perf_counter()
             QTest.mouseMove(viewport, place)
-            ticks.append((_new_boundary_painted(user, paints) - moved) / TICK)
+            ticks.append((_new_boundary_painted(user) - moved) / TICK)
         QTest.mouseRelease(viewport, LEFT, PLAIN, places[-1])
         yield "Ticks from dragging a point to the new boundary: svm", statistics.median(ticks), "<=", 2
 
 
-def _new_boundary_painted(user, paints):
-    arrivals = []
+def _new_boundary_painted(user):
+    """When the first repaint ends that began after the result had arrived."""
+    arrivals, paints = [], []
+
+    def note_paint():
+        if arrivals:
+            QTimer.singleShot(0, lambda: paints.append(time.perf_counter()))
 
     def note_arrival():
         if (frame := user.run_manager.current_frame()) is not None and (frame.finished or frame.is_preview):
             arrivals.append(time.perf_counter())
 
+    watcher = PaintWatcher(user.canvas, note_paint)
     user.run_manager.framed.connect(note_arrival)
     pause(0.15)  # polling would take the GIL from the worker that is being timed
-    until(lambda: arrivals and paints[-1] > arrivals[0])
+    until(lambda: paints)
     user.run_manager.framed.disconnect(note_arrival)
-    return next(painted for painted in paints if painted > arrivals[0])
+    watcher.deleteLater()
+    return paints[0]
 
 
 def idleness():
