@@ -51,6 +51,7 @@ def _exit_status(argv: Sequence[str], has_console: bool) -> int:
 def _run(argv: Sequence[str]) -> int:
     # SciPy loads a BLAS of its own later, which `threadpool_limits` would miss.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # benchmark: no_plugins
     with _collector_paused():
         # The modules are imported only now, so that Ctrl-C during the imports is quiet.
         from playground.cli.arguments import parse

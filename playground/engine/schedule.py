@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-FRAME_INTERVAL = 1 / 64  # a little quicker than a 60 Hz screen, so that no refresh lacks a frame
+FRAME_INTERVAL = 1 / 72  # frames come unevenly, so a 60 Hz screen needs more than 60 of them a second
 FLAT_OUT_INTERVAL = 1 / 20  # at Max speed, since every frame is taken from training
 SETTLE_TIME = 0.07  # of quiet, before a draft is drawn again in full
 MOVING_BUDGET = 0.002  # for the picture of a run in motion

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Any, get_args
 
 import numpy as np
@@ -179,7 +180,8 @@ def add_compare_commands(workspace: Workspace) -> None:
             "Race the optimisers", lambda s: model_edits.optimiser_race(s, document.active), restart=True
         ),
     )
-    race.setVisible(any("optimizer" in each.describe() for each in workspace.workbench.learners.values()))
+    kinds = chain([type(document.learner)], workspace.workbench.learners.values())  # imported one by one
+    race.setVisible(any("optimizer" in each.model_fields for each in kinds))
     alone = add(
         "only_this_model",
         "Keep Only This Model",

@@ -29,6 +29,16 @@ if sys.argv[1] == "with":
 import playground.cli.window, playground.ui.app, playground.workbenches.points.ui.widgets
 print(time.process_time())
 """
+PLUGINS = """
+import os, sys, time
+import algorithms, importlib.metadata
+if sys.argv[1] == "with":
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
+algorithms.catalogue.CATALOGUE["mlp"]
+started = time.process_time()
+algorithms.create("mlp")
+print(time.process_time() - started)
+"""
 TRAINING = """
 import sys, time
 import algorithms, numpy, threadpoolctl
@@ -69,6 +79,10 @@ def paused_collector():
     return gain_in_a_new_process(COLLECTING, repeats=5)
 
 
+def no_plugins():
+    return gain_in_a_new_process(PLUGINS, repeats=5)
+
+
 def one_blas_thread():
     return gain_in_a_new_process(TRAINING, repeats=3)
 
@@ -103,6 +117,7 @@ def figures():
     application()
     yield "Gain in importing the window, from removing PySide6's import hook", import_hook(), ">=", 1.05
     yield "Gain in importing the window, from pausing the collector", paused_collector(), ">=", 1.05
+    yield "Gain in making the first learner, from not looking for plugins", no_plugins(), ">=", 1.2
     yield "Gain in training a 128-128 network, from one BLAS thread", one_blas_thread(), ">=", 1.2
     yield "Gain in growing a tree for five classes, from keeping freed memory", kept_memory(), ">=", 1.2
     yield "Gain in a full garbage collection, from freezing the modules", frozen_modules(), ">=", 5

@@ -41,6 +41,7 @@ class Toolbar(QWidget):
         self._tools = {}
         self._offered: dict[str, bool] = {}
         self._part_width = 0
+        self._measured: tuple[object, list[int]] = None, []
         for tool in interface.tools:
             tip, slot = f"{tool.title}. {tool.hint}", partial(self._take, tool)
             action = commands.add(
@@ -133,7 +134,7 @@ class Toolbar(QWidget):
 
     def _fit(self) -> None:
         """Move the workbench's controls to a second row if needed, so that they never widen the window."""
-        least = self._show_names(False)
+        least, with_names = self._widths()
         self.setMinimumWidth(least)
         if isinstance(self._part, ClassBar):
             self._part.fit_within(self.width())
@@ -141,14 +142,24 @@ class Toolbar(QWidget):
         fits = least + self._part_width <= self.width()
         px = self._workspace.appearance.theme.px
         is_wide = self.width() >= px(NAMES_WIDTH)
-        if is_wide and self._show_names(True) + (self._part_width if fits else 0) > self.width():
-            self._show_names(False)
+        self._show_names(is_wide and with_names + (self._part_width if fits else 0) <= self.width())
         for button in self._buttons:  # the height stays, so that the canvas does not move if the names go
             button.setMinimumHeight(px(NAMED_HEIGHT) if is_wide else 0)
         place, other = (self._first_row, self._second_row) if fits else (self._second_row, self._first_row)
         if other.indexOf(self._part) >= 0:
             other.removeWidget(self._part)
             place.insertWidget(1, self._part)
+
+    def _widths(self) -> list[int]:
+        """What the buttons need without and with their names. Measuring restyles them, which is slow."""
+        looks = (
+            self.isVisible(),
+            self._workspace.appearance.theme,
+            [each.isHidden() for each in self._buttons],
+        )
+        if looks != self._measured[0]:
+            self._measured = looks, [self._show_names(False), self._show_names(True)]
+        return self._measured[1]
 
     def _show_names(self, shown: bool) -> int:
         """Show or hide the names under the icons, and return the width that the buttons then need."""

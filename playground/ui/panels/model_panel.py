@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
@@ -14,7 +14,6 @@ from playground.ui.pages.inspector import InspectorPage
 from playground.ui.panels.editors import Editor
 from playground.ui.panels.model_picker import ModelPicker
 from playground.ui.panels.settings_form import SettingsForm
-from playground.ui.throttle import Throttle
 from playground.ui.widgets import STRETCH, Card, column, control, label, row, scrolling, set_role
 from playground.ui.workspace import Workspace
 from playground.workbench import model_edits
@@ -22,6 +21,7 @@ from playground.workbench.registry import workbench_of
 
 MARGIN = 10
 ROOMY = 18  # lines of text; a taller panel also shows its heading and the summary
+PREVIEW_DELAY = 60  # milliseconds; the canvas shows a new model first
 LEAST_PREVIEW = 7  # lines of text; in less room, the picture of the model is left out
 
 
@@ -65,7 +65,9 @@ class ModelPanel(Card):
         self._may_preview = self._can_preview = False
         self._shown_kind: type[Learner] | None = None
         self._form.more.toggled.connect(self.room_changed)
-        workspace.run_manager.framed.connect(Throttle(self, self._follow_frame).request_soon)
+        self._after_frame = QTimer(self, singleShot=True, interval=PREVIEW_DELAY)
+        self._after_frame.timeout.connect(self._follow_frame)
+        workspace.run_manager.framed.connect(self._note_frame)
         self._document.changed.connect(self._follow)
         self._document.active_changed.connect(self._refresh)
         workspace.controls_limited.connect(self._limit)
@@ -132,6 +134,10 @@ class ModelPanel(Card):
         else:
             self._settings.setMinimumHeight(40)
             self._settings.setMaximumHeight(self.maximumHeight())
+
+    def _note_frame(self) -> None:
+        if not self._after_frame.isActive():
+            self._after_frame.start()
 
     def _follow_frame(self) -> None:
         preview = self._workspace.interface.model_preview
