@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 
+import algorithms
 from playground.engine.interpreter import SWITCH_INTERVAL
 from playground.ui.application import application
 from tests.benchmarks.window import network, spirals, watch, window
@@ -104,10 +105,10 @@ def frozen_modules():
 
 
 def switch_interval():
-    """This gain is in repaints and not in processor time, because a repaint waits for the GIL."""
+    """This gain is in repaints, which wait for the GIL. The perceptron's plain Python seldom releases it."""
     repaints = {PYTHONS_INTERVAL: 0.0, SWITCH_INTERVAL: 0.0}
-    with window(spirals(500, network())) as user:
-        for interval in [*repaints] * 5:
+    with window(spirals(500, algorithms.create("perceptron", epochs=10**5)), speed=50_000) as user:
+        for interval in [*repaints] * 2:
             sys.setswitchinterval(interval)
             repaints[interval] += watch(user, 1.5)[0]
     return repaints[SWITCH_INTERVAL] / repaints[PYTHONS_INTERVAL]
