@@ -8,7 +8,7 @@ from algorithms.core.step import Outcome
 
 def number_text(value: float, digits: int = 4) -> str:
     """Whole numbers in full, and others to `digits` significant digits."""
-    if not math.isfinite(value):
+    if not math.isfinite(value := float(value)):  # it may be an array with no axes
         return "–" if math.isnan(value) else "∞" if value > 0 else "−∞"
     if (abs(value) < 1e9 and value == round(value)) or 10**digits <= abs(value) < 1e7:
         return f"{round(value):,}".replace("-", "−")

@@ -123,9 +123,9 @@ class MarkDrawer:
 
     def _draw_arrows(self, arrows: Arrows) -> None:
         # As complex numbers, a barb is the shaft multiplied by a rotation.
-        starts, tips = (self.pixels(xy.reshape(-1, 2)) @ [1, 1j] for xy in (arrows.starts, arrows.ends))
-        drawn = (np.abs(starts) < FAR) & (np.abs(tips) < FAR) & (starts != tips)
-        starts, tips, scale = starts[drawn], tips[drawn], self.theme.scale
+        pairs = np.array([self.pixels(xy.reshape(-1, 2)) for xy in (arrows.starts, arrows.ends)])
+        drawn = (np.abs(pairs) < FAR).all(axis=(0, 2)) & (pairs[0] != pairs[1]).any(axis=1)
+        (starts, tips), scale = pairs[:, drawn] @ [1, 1j], self.theme.scale
         length = np.abs(starts - tips)
         barb = (starts - tips) / length * np.minimum(0.5 * length, (5 + 2 * arrows.width) * scale)
         ends = np.concatenate([starts, tips + barb * np.exp(0.55j), tips + barb * np.exp(-0.55j)])

@@ -87,7 +87,7 @@ def _partial(walk: Walk, visit: Visit) -> str:
 
 def error_chart(ways: FourWays) -> Chart:
     """Both axes are logarithmic. An error of exactly 0 is drawn at the size of one rounding."""
-    rounding = 1e-16 * (abs(ways.reverse) or 1.0)
+    rounding = max(1e-16 * (abs(ways.reverse) or 1.0), 1e-300)
 
     def errors(estimates: np.ndarray) -> np.ndarray:
         sizes = np.log10(np.maximum(np.abs(estimates - ways.reverse), rounding))

@@ -10,7 +10,7 @@ from playground.figures.scene_figure import SceneFigures
 from playground.render.boxes import Box
 from playground.render.drawing import Layer, MarkDrawer
 from playground.render.figure import Style
-from playground.render.marks import Area, Dots, Line, Shade
+from playground.render.marks import Area, Arrows, Dots, Line, Shade
 from playground.render.qt.files import figure_pdf, figure_png, figure_svg
 from playground.render.qt.surface import MEASURER
 from playground.render.theme import LIGHT
@@ -53,3 +53,11 @@ def test_marks_are_stacked_by_kind_and_then_by_layer():
     MarkDrawer(surface, View(0, 2, 0, 2), Box(10, 20, 100, 100), LIGHT).draw_layers([data, model])
     assert [call[0] for call in surface.calls] == ["image", "polygons", "lines", "symbols", "lines"]
     assert surface.drawn("symbols")[0][0].tolist() == [[10, 120], [60, 70]]
+
+
+def test_an_arrow_that_is_too_far_away_is_left_out():
+    surface = RecordingSurface()
+    arrows = Arrows(np.zeros((3, 2)), np.array([[1, 1], [0, 1e308], [np.nan, 1]]))
+    with np.errstate(all="raise"):
+        MarkDrawer(surface, View(), Box(0, 0, 400, 400), LIGHT).draw_overlay(arrows)
+    assert len(surface.drawn("segments")[0][0]) == 3  # one shaft and its two barbs
