@@ -385,7 +385,8 @@ class RandomUser:
                 and view.editTriggers()
                 and self.random.random() < 0.6
             ):
-                view.edit(cell)
+                if view.state() != QAbstractItemView.State.EditingState:  # the click may have opened it
+                    view.edit(cell)
                 for field in [each for each in view.viewport().findChildren(QLineEdit) if each.isVisible()][
                     :1
                 ]:
