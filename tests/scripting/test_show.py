@@ -1,3 +1,4 @@
+import asyncio
 import gc
 import json
 import os
@@ -183,10 +184,20 @@ def test_a_file_from_the_finder_is_opened(qapp):
     assert opened == [Path("/class/one.lesson")]
 
 
+async def executed(notebook):
+    """Under `%gui qt`, ipykernel can leave a cell waiting until another message comes, so send some."""
+    client = NotebookClient(notebook, timeout=100)
+    running = asyncio.create_task(client.async_execute())
+    while not (await asyncio.wait([running], timeout=1))[0]:
+        if client.kc is not None and client.code_cells_executed:
+            client.kc.kernel_info()
+    return running.result()
+
+
 def test_the_example_notebook_runs_in_a_real_kernel(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]))
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
-    notebook = NotebookClient(nbformat.read(ROOT / "docs" / "example.ipynb", 4), timeout=100).execute()
+    notebook = asyncio.run(executed(nbformat.read(ROOT / "docs" / "example.ipynb", 4)))
     shown = [
         output["data"] for cell in notebook.cells for output in cell.get("outputs", ()) if "data" in output
     ]

@@ -68,11 +68,16 @@ def test_fit_draws_a_picture_without_a_display(tmp_path):
         assert (31, 131, 198) in {colour for _, colour in picture.getcolors(10**6)}
 
 
+def has_autosave(home):
+    """The scene and its note are written one after the other, in either order."""
+    return all(any(home.glob(f"recovery/autosave-*.{suffix}")) for suffix in ("playground", "note"))
+
+
 @on_linux
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_a_signal_in_mid_run_keeps_the_work(home, name, qtbot):
     with subprocess.Popen([*PROGRAM, *ENDLESS], stderr=subprocess.PIPE, encoding="utf-8") as process:
-        while not list(home.glob("recovery/autosave-*.note")) and process.poll() is None:
+        while not has_autosave(home) and process.poll() is None:
             time.sleep(0.05)
         process.send_signal(getattr(signal, name))
         errors = process.communicate(timeout=60)[1]
