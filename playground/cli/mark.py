@@ -8,9 +8,8 @@ from pathlib import Path
 
 from playground.files.atomic import write_atomically
 from playground.files.documents import json_bytes, one_line
-from playground.lessons import gradescope
+from playground.lessons import HAND_IN_SUFFIX, gradescope
 from playground.lessons.gradebook import Gradebook
-from playground.lessons.hand_in import HAND_IN_SUFFIX
 from playground.lessons.lesson import Lesson
 from playground.lessons.library import find_lesson
 from playground.lessons.mark_sheet import MarkSheet, passed_over

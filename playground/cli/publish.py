@@ -7,7 +7,7 @@ from pathlib import Path
 from playground.cli.choices import is_scene_file
 from playground.files.atomic import write_atomically
 from playground.files.scene_file import read_scene
-from playground.lessons.lesson_file import LESSON_SUFFIX
+from playground.lessons import LESSON_SUFFIX
 from playground.lessons.library import find_lesson
 from playground.limits import UserError
 from playground.ui.application import application

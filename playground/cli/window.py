@@ -9,6 +9,7 @@ from pathlib import Path
 from playground.cli import choices
 from playground.files.scene_file import read_scene
 from playground.launch import Launch
+from playground.lessons import HAND_IN_SUFFIX, LESSON_SUFFIX
 from playground.limits import UserError
 from playground.workbench.registry import workbench_for_file, workbench_of_model
 
@@ -28,7 +29,9 @@ def run(arguments: Namespace) -> int:
 def _request(arguments: Namespace) -> Launch:
     path, model, settings = arguments.file, arguments.model, dict(arguments.settings)
     chosen = bool(settings) or any(v is not None for v in (arguments.sample, arguments.points, model))
-    if arguments.lesson is not None or (path is not None and path.suffix.lower() in (".lesson", ".handin")):
+    if arguments.lesson is not None or (
+        path is not None and path.suffix.lower() in (LESSON_SUFFIX, HAND_IN_SUFFIX)
+    ):
         if chosen or (arguments.lesson is not None and path is not None):
             raise UserError("A lesson brings its own points and models, so give it alone.")
         return Launch(lesson=arguments.lesson if path is None else str(path))

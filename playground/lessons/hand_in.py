@@ -9,16 +9,16 @@ from typing import Annotated, Any, TypeVar
 from pydantic import ConfigDict, Field, ValidationError
 
 from playground.files.documents import Section, check_format, json_bytes, read_json, refusal
+from playground.lessons import HAND_IN_SUFFIX, LESSON_SUFFIX
 from playground.lessons.copies import plain_name
 from playground.lessons.faults import lesson_fault
 from playground.lessons.lesson import MAX_PAGES, Lesson, Line, PageContent
-from playground.lessons.lesson_file import LESSON_SUFFIX, LessonEncoder, lesson_from_json
+from playground.lessons.lesson_file import LessonEncoder, lesson_from_json
 from playground.lessons.library import built_in_lessons, find_lesson
 from playground.lessons.revisions import Likeness, likeness, paired
 from playground.lessons.work import Work, work_from_json, work_to_json
 from playground.limits import UserError
 
-HAND_IN_SUFFIX = ".handin"
 FORMAT = 2
 MAX_HAND_IN_BYTES = 30_000_000
 MAX_BYTES_WITH_LESSON = 5_000_000

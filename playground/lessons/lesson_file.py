@@ -24,7 +24,6 @@ from playground.limits import MAX_FILE_BYTES, MAX_POINTS, UserError
 from playground.scene.scene import Scene
 from playground.workbench.registry import workbench_of
 
-LESSON_SUFFIX = ".lesson"
 FORMAT = 3
 MAX_LESSON_POINTS = 5 * MAX_POINTS
 

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from algorithms.core.settings import suggestion
+from playground.lessons import LESSON_SUFFIX
 from playground.lessons.faults import lesson_fault
 from playground.lessons.lesson import Lesson
-from playground.lessons.lesson_file import LESSON_SUFFIX, read_lesson
+from playground.lessons.lesson_file import read_lesson
 from playground.limits import UserError
 from playground.resources import ASSETS
 

@@ -12,7 +12,8 @@ from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from algorithms.core.interruption import checkpoint
 from playground.files.documents import one_line
-from playground.lessons.hand_in import HAND_IN_SUFFIX, MAX_HAND_IN_BYTES
+from playground.lessons import HAND_IN_SUFFIX
+from playground.lessons.hand_in import MAX_HAND_IN_BYTES
 from playground.lessons.written_scores import SCORES_FILE
 from playground.limits import UserError
 

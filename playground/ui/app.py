@@ -12,7 +12,6 @@ from playground.engine.worker_thread import unexpected
 from playground.files.origins import opened
 from playground.files.preferences import load_preferences
 from playground.launch import Launch
-from playground.lessons.hand_in import find_work
 from playground.ui.application import (
     OpenedFiles,
     application,
@@ -38,6 +37,8 @@ def launch(
     Set `is_guest` when running inside another Python program, which is then left as it was found.
     """
     if request.lesson is not None:
+        from playground.lessons.hand_in import find_work  # few launches need it
+
         find_work(request.lesson)
     app, home, owner = application(), home_folder(), QObject()
     with ExitStack() as undo:
@@ -90,7 +91,7 @@ def open_window(request: Launch, home: Path) -> MainWindow:
     if request.lesson is not None:
         window.lessons.open(request.lesson)
     elif request.scene is None and request.table is None:
-        window.lessons.opener.reopen()
+        window.lessons.reopen()
     if request.table is not None:
         window.shell.page.widgets.open_file(request.table, request.model, request.settings)
     return window

@@ -39,7 +39,7 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(QIcon(asset_path("icon.svg")))
         self._running = False
         self.shell = shell = Shell(self, home, load_preferences(home), self._make_page)
-        frame = WindowFrame(shell)
+        self._frame = frame = WindowFrame(shell)
         unsaved = UnsavedBar(shell)
         self.guard = ClosingGuard(shell, unsaved)
         self.setCentralWidget(holder(column(unsaved, frame, spacing=4)))
@@ -86,9 +86,10 @@ class MainWindow(QMainWindow):
             self.closed.emit()
 
     def _make_page(self, key: str, scene: Scene | None) -> WorkbenchView:
+        make = partial(WorkbenchView, self._frame, self.shell)
         if scene is not None:
-            return WorkbenchView(self.shell, scene)
-        page, notice = restored_page(self.shell, key, partial(WorkbenchView, self.shell))
+            return make(scene)
+        page, notice = restored_page(self.shell, key, make)
         if notice:  # after the switch to that page, which clears the status line
             QTimer.singleShot(0, self, lambda: self.shell.warn(notice))
         return page

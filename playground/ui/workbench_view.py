@@ -31,8 +31,8 @@ from playground.ui.workspace import Workspace
 
 
 class WorkbenchView(QWidget):
-    def __init__(self, services: Services, scene: Scene) -> None:
-        super().__init__(services.window)
+    def __init__(self, parent: QWidget, services: Services, scene: Scene) -> None:
+        super().__init__(parent)  # its final parent, since a move would restyle every widget in it
         self.workspace: Workspace = Workspace(self, services, scene)
         workspace, commands, interface = self.workspace, self.workspace.commands, self.workspace.interface
         kind = resolve_name(interface.widgets) if interface.widgets else CustomWidgets

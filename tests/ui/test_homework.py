@@ -155,7 +155,7 @@ def test_the_lesson_that_was_open_comes_back_at_launch_unless_it_was_left(open_w
     open_lesson(user).turn_to(2)
     user.window.close()
     later = open_window()
-    later.window.lessons.opener.reopen()
+    later.window.lessons.reopen()
     assert later.shell.preferences.lesson == ""  # in case it is what brings the window down
     until(lambda: later.window.lessons.player.index == 2)
     later.act("leave_lesson")

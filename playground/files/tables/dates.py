@@ -3,7 +3,8 @@
 import re
 from datetime import date
 
-DATE_ORDERS = ("dmy", "mdy", "ymd")
+from .kind import DATE_ORDERS
+
 MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),

@@ -38,6 +38,7 @@ class TableKind:
 
 
 ANY_TABLE = TableKind()
+DATE_ORDERS = ("dmy", "mdy", "ymd")
 TABLE_SUFFIXES = (
     *(".csv", ".tsv", ".txt", ".dat", ".data", ".xlsx", ".xlsm", ".xls", ".ods"),
     *(".arff", ".tab", ".libsvm", ".svm", ".mat", ".npy", ".npz", ".json", ".jsonl"),

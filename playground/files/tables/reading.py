@@ -14,10 +14,9 @@ from playground.limits import UserError
 from .arff import is_arff, read_arff
 from .arrays import is_array_file, read_arrays
 from .cells import REMARK, quoted
-from .dates import DATE_ORDERS
 from .delimited import find_separator, split_blocks
 from .foreign import refuse_foreign
-from .kind import ANY_TABLE, TableKind
+from .kind import ANY_TABLE, DATE_ORDERS, TableKind
 from .layout import find_table
 from .libsvm import is_libsvm, read_libsvm
 from .notes import doubtful_encoding

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from playground.limits import MAX_COORDINATE, UserError
 
 from .cells import NO_LABEL, NO_NUMBER, name_in, quoted
-from .dates import DATE_ORDERS, readings
+from .dates import readings
+from .kind import DATE_ORDERS
 from .numerals import STORED, UNSAVED, Numeral, bare_value, parse, proven_marks, shortest
 from .packed import JOINT, encoded
 from .plain import plain_values

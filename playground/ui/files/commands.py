@@ -12,8 +12,7 @@ from playground.files.origins import is_saved, opened
 from playground.files.recovery import Recovered, Recovery
 from playground.files.scene_autosave import read_recovered
 from playground.files.scene_file import SCENE_SUFFIX
-from playground.lessons.hand_in import HAND_IN_SUFFIX
-from playground.lessons.lesson_file import LESSON_SUFFIX
+from playground.lessons import HAND_IN_SUFFIX, LESSON_SUFFIX
 from playground.scene.history import Origin
 from playground.scene.scene import Scene
 from playground.ui.files.autosaver import recovery_folder

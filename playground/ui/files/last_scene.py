@@ -30,7 +30,7 @@ def restored_page(
     recovery = Recovery(recovery_folder(services.home, key))
     if (last := recovery.last()) is None:
         return make(find_workbench(key).first_scene()), ""
-    others = services.window.children()
+    others = services.window.findChildren(WorkbenchView)
     try:
         if last.stopped_a_launch:
             raise UserError("The program stopped while it was opening it.")
@@ -39,7 +39,7 @@ def restored_page(
             raise UserError("It is of another workbench.")
         page = make(scene)
     except Exception as error:
-        for half_made in [child for child in services.window.children() if child not in others]:
+        for half_made in [page for page in services.window.findChildren(WorkbenchView) if page not in others]:
             stop_threads(half_made)
             shiboken6.delete(half_made)  # at once, or it would save that scene as the newest
         kept = " It is still under File > Recover." if last.precious else ""

@@ -12,10 +12,11 @@ from playground.files.atomic import write_atomically
 from playground.files.recovery import Recovered, Recovery
 from playground.files.scene_file import left_out
 from playground.files.versions import FileVersion, present_bytes
+from playground.lessons import LESSON_SUFFIX
 from playground.lessons.copies import lacks_answers
 from playground.lessons.faults import lesson_fault
 from playground.lessons.lesson import Lesson
-from playground.lessons.lesson_file import LESSON_SUFFIX, LessonEncoder, read_lesson
+from playground.lessons.lesson_file import LessonEncoder, read_lesson
 from playground.limits import UserError
 from playground.ui.files.writer import AUTOSAVE_MILLISECONDS, Save
 from playground.ui.shell import Shell

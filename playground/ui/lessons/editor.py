@@ -6,10 +6,11 @@ from pathlib import Path
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QListWidget, QMenu, QToolButton, QWidget
 
+from playground.lessons import LESSON_SUFFIX
 from playground.lessons.copies import students_copy, with_pictures
 from playground.lessons.faults import lesson_fault
 from playground.lessons.lesson import MAX_LINE, MAX_PAGES, MAX_PICTURES, Page, PageContent
-from playground.lessons.lesson_file import LESSON_SUFFIX, check_measures, lesson_bytes
+from playground.lessons.lesson_file import check_measures, lesson_bytes
 from playground.limits import UserError
 from playground.scene.positive_class import keeping_positive
 from playground.scene.scene import Scene

@@ -1,4 +1,4 @@
-"""The Lessons menu."""
+"""The Lessons menu. What lies behind it is imported on first use, which keeps the launch short."""
 
 from functools import partial
 from pathlib import Path
@@ -7,21 +7,23 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog
 
-from playground.lessons.copies import lacks_answers
-from playground.lessons.lesson import Lesson
-from playground.lessons.lesson_file import LESSON_SUFFIX
-from playground.lessons.library import find_lesson
+from algorithms.core.caching import cached_property
+from playground.lessons import LESSON_SUFFIX
 from playground.ui.files.save_dialog import ask_where_to_save, starting_folder
-from playground.ui.lessons.notes import SpeakerNotes
-from playground.ui.lessons.opening import Opener
-from playground.ui.lessons.player import Player
 from playground.ui.lessons.presenter import Presenter
 from playground.ui.shell import Shell
 from playground.ui.window_frame import WindowFrame
 
 if TYPE_CHECKING:
+    from playground.lessons.lesson import Lesson
     from playground.ui.lessons.editor import Editor
     from playground.ui.lessons.marks_panel import MarksPanel
+    from playground.ui.lessons.notes import SpeakerNotes
+    from playground.ui.lessons.opening import Opener
+    from playground.ui.lessons.player import Player
+
+NEED_A_LESSON = ("next_page", "previous_page", "leave_lesson", "speaker_notes")
+NEED_OWN_WORK = ("reset_page", "lesson_summary", "hand_in")
 
 
 class Lessons(QObject):
@@ -31,31 +33,62 @@ class Lessons(QObject):
         self.editor: Editor | None = None
         self.marks: MarksPanel | None = None
         self._notes: SpeakerNotes | None = None
-        commands = shell.commands
-        choose = commands.add(
-            "Lessons", "choose_lesson", "Start a Lesson…", self._choose, icon="school-outline"
-        )
+        commands, add = shell.commands, partial(shell.commands.add, "Lessons")
+        choose = add("choose_lesson", "Start a Lesson…", self._choose, icon="school-outline")
         choose.setIconText("Lessons")
-        frame.rail.add_at_foot(commands.actions["choose_lesson"])
-        commands.add("Lessons", "write_lesson", "Write a Lesson…", self._write)
-        commands.add("Lessons", "mark_hand_ins", "Mark Hand-Ins…", partial(self._mark, False))
-        commands.add("Lessons", "mark_zip", "Mark a Zip File of Hand-Ins…", partial(self._mark, True))
+        frame.rail.add_at_foot(choose)
+        add("write_lesson", "Write a Lesson…", self._write)
+        add("mark_hand_ins", "Mark Hand-Ins…", partial(self._mark, False))
+        add("mark_zip", "Mark a Zip File of Hand-Ins…", partial(self._mark, True))
         commands.separate("Lessons")
-        self.player = Player(shell, frame)
-        self.opener = Opener(shell, self.player)
+        add("next_page", "Next Page", lambda: self.player.forward(), ["PgDown"])
+        add("previous_page", "Previous Page", lambda: self.player.turn_to(self.player.index - 1), ["PgUp"])
+        leaving = "Leave the lesson and go back to your own scene"
+        add("leave_lesson", "Leave the Lesson", lambda: self.player.leave(), icon="close", tip=leaving)
+        add("reset_page", "Reset This Page", lambda: self.player.reset_page(), icon="backup-restore")
+        add("lesson_summary", "Summary…", lambda: self.player.summarise(False))
+        add("hand_in", "Hand In…", lambda: self.player.summarise(True), icon="tray-arrow-up")
         commands.separate("Lessons")
         handouts = commands.menus["Lessons"].addMenu("Handout as PDF")
         for name, text in (("handout", "Without the Answers…"), ("handout_answers", "With the Answers…")):
             commands.add(handouts, f"export_{name}", text, partial(self._hand_out, name != "handout"))
-        commands.add("Lessons", "publish_lesson", "Lesson as a Web Page…", self._publish)
-        notes = commands.add("Lessons", "speaker_notes", "Speaker Notes", self._show_notes)
-        notes.setEnabled(False)
-        self.player.page_shown.connect(lambda: notes.setEnabled(self.player.lesson is not None))
-        Presenter(shell, self.player, frame)
+        add("publish_lesson", "Lesson as a Web Page…", self._publish)
+        add("speaker_notes", "Speaker Notes", self._show_notes)
+        self._enable(in_lesson=False, is_reviewing=False)
+        self._presenter = Presenter(shell, frame)
+        self._last_lesson, shell.preferences.lesson = shell.preferences.lesson, ""
+
+    @cached_property
+    def player(self) -> "Player":
+        from playground.ui.lessons.player import Player
+
+        player = Player(self._shell, self._frame)
+        player.page_shown.connect(lambda: self._enable(player.lesson is not None, player.is_reviewing))
+        self._presenter.follow(player)
+        return player
+
+    @cached_property
+    def _opener(self) -> "Opener":
+        from playground.ui.lessons.opening import Opener
+
+        return Opener(self._shell, self.player)
+
+    def _enable(self, in_lesson: bool, is_reviewing: bool) -> None:
+        actions = self._shell.commands.actions
+        for name in NEED_A_LESSON:
+            actions[name].setEnabled(in_lesson)
+        for name in NEED_OWN_WORK:
+            actions[name].setEnabled(in_lesson and not is_reviewing)
+
+    def reopen(self) -> None:
+        """Open the lesson that was open when the program last closed."""
+        if self._last_lesson:
+            self._shell.store_preferences()  # without the lesson, in case it crashes the window
+            self.open(self._last_lesson)
 
     def open(self, name: str) -> None:
         """Open a built-in lesson by its key, or a lesson or a hand-in by its path."""
-        self.opener.open(name)
+        self._opener.open(name)
 
     def save_if_writing(self) -> bool:
         """Save the lesson if the keyboard focus is in its editor. Returns whether the focus was there."""
@@ -78,6 +111,9 @@ class Lessons(QObject):
 
         Otherwise ask for the lesson's file.
         """
+        from playground.lessons.copies import lacks_answers
+        from playground.lessons.library import find_lesson
+
         window, start, progress = (
             self._shell.window,
             str(starting_folder(self._shell.workspace)),
@@ -91,7 +127,7 @@ class Lessons(QObject):
             then = partial(self._ask_for_hand_ins, start=str(Path(file).parent), is_zip=is_zip)
             self._shell.writer.submit(lambda: find_lesson(file), then)
 
-    def _ask_for_hand_ins(self, lesson: Lesson, start: str, is_zip: bool) -> None:
+    def _ask_for_hand_ins(self, lesson: "Lesson", start: str, is_zip: bool) -> None:
         from playground.ui.lessons.marks_panel import MarksPanel
 
         asking = self._shell.window, f"The Hand-Ins for {lesson.title}", start
@@ -117,6 +153,7 @@ class Lessons(QObject):
             PublishDialog(self._shell.workspace, progress.source, "lesson").open()
 
     def _hand_out(self, with_answers: bool) -> None:
+        from playground.lessons.copies import lacks_answers
         from playground.ui.files.handout import handout_pdf
 
         if (lesson := self.player.lesson) is None:
@@ -133,11 +170,13 @@ class Lessons(QObject):
             )
 
     def _show_notes(self) -> None:
+        from playground.ui.lessons.notes import SpeakerNotes
+
         self._notes = self._notes or SpeakerNotes(self._shell, self.player)
         self._notes.show()
 
     def _write(self) -> None:
-        from playground.ui.lessons.editor import Editor  # few launches need it
+        from playground.ui.lessons.editor import Editor
 
         self.player.leave()
         if self.marks is not None:

@@ -42,12 +42,6 @@ class Opener(QObject):
 
         self._shell.background_task.run("Opening", lambda _: find_work(name), lambda found: begin(*found))
 
-    def reopen(self) -> None:
-        """Open the lesson that was open when the program last closed."""
-        if name := self._shell.preferences.lesson:
-            self._note()
-            self.open(name)
-
     def _check_name(self, name: str, lesson: Lesson, student: str) -> None:
         """Offer a similar name that has work.
 

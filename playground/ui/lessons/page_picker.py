@@ -7,9 +7,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QComboBox, QFileDialog, QListWidget
 from shiboken6 import isValid
 
+from playground.lessons import LESSON_SUFFIX
 from playground.lessons.copies import lacks_answers
 from playground.lessons.lesson import Lesson, Page
-from playground.lessons.lesson_file import LESSON_SUFFIX, read_lesson
+from playground.lessons.lesson_file import read_lesson
 from playground.lessons.library import built_in_lessons
 from playground.ui.dialog import Dialog
 from playground.ui.files.save_dialog import starting_folder

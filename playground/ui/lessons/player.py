@@ -34,18 +34,6 @@ class Player(QObject):
         self._state: PageWork | None = None  # of the page that is on the canvas
         self._own_work: OwnWork | None = None
         self._panel: LessonPanel | None = None
-        add, leaving = shell.commands.add, "Leave the lesson and go back to your own scene"
-        self._actions = [
-            add("Lessons", "next_page", "Next Page", self._forward, ["PgDown"]),
-            add("Lessons", "previous_page", "Previous Page", lambda: self.turn_to(self.index - 1), ["PgUp"]),
-            add("Lessons", "leave_lesson", "Leave the Lesson", self.leave, icon="close", tip=leaving),
-        ]
-        self._student_actions = [
-            add("Lessons", "reset_page", "Reset This Page", self._reset, icon="backup-restore"),
-            add("Lessons", "lesson_summary", "Summary…", lambda: self._summarise(False)),
-            add("Lessons", "hand_in", "Hand In…", lambda: self._summarise(True), icon="tray-arrow-up"),
-        ]
-        self._enable()
         self.judge = Judge(self, shell)
         self.judge.judged.connect(self._refresh)
         shell.run_changed.connect(self._follow_run)
@@ -158,7 +146,6 @@ class Player(QObject):
         self._pages = {}
         self.judge.forget()
         self._panel.hide()
-        self._enable()
         own_work.end()
         self.page_shown.emit()
 
@@ -196,11 +183,11 @@ class Player(QObject):
 
     def go_on(self) -> None:
         if not self._at_end:
-            self._forward()
+            self.forward()
         elif self.is_reviewing:
             self.leave()
         else:
-            self._summarise(False)
+            self.summarise(False)
 
     def _begin(self, progress: Progress, index: int, is_reviewing: bool) -> None:
         self._own_work = self._own_work or OwnWork(self._shell)
@@ -211,7 +198,6 @@ class Player(QObject):
             self._frame.add_left_panel(self._panel)
         self.progress, self.is_reviewing, self._pages = progress, is_reviewing, {}
         self._panel.show_notice("")
-        self._enable()
         self.turn_to(index)
         self._panel.show()
 
@@ -223,7 +209,7 @@ class Player(QObject):
     def _reveals(self) -> bool:
         return self.hidden and self.page is not None and self.page.content.may_be_revealed
 
-    def _forward(self) -> None:
+    def forward(self) -> None:
         if self._reveals:
             self.reveal()
         elif self._at_end:  # one click too many on a clicker must not close the lesson
@@ -231,13 +217,13 @@ class Player(QObject):
         else:
             self.turn_to(self.index + 1)
 
-    def _reset(self) -> None:
+    def reset_page(self) -> None:
         if self._state is not None:
             self._state.reset(self._shell.document)
             self.turn_to(self.index)
             self._shell.say("The page has been reset. Undo brings your work back.")
 
-    def _summarise(self, to_hand_in: bool) -> None:
+    def summarise(self, to_hand_in: bool) -> None:
         if self.progress is not None:
             from playground.ui.lessons.summary import Summary
 
@@ -312,9 +298,3 @@ class Player(QObject):
                 self.progress, [*self.judge.checks, *self.judge.code_checks], self.is_reviewing
             )
             self.saver.save_soon(self.progress)
-
-    def _enable(self) -> None:
-        for action in self._actions:
-            action.setEnabled(self.progress is not None)
-        for action in self._student_actions:
-            action.setEnabled(self.progress is not None and not self.is_reviewing)

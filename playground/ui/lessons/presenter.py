@@ -1,13 +1,17 @@
 """Presenter mode: full screen, large text and hidden panels. It also decides which controls are visible."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from playground.ui.lessons.player import Player
 from playground.ui.shell import Shell
 from playground.ui.widgets import named
 from playground.ui.window_frame import WindowFrame
+
+if TYPE_CHECKING:
+    from playground.ui.lessons.player import Player
 
 FULL_WIDTH, FULL_HEIGHT = 1200, 680  # pixels that a lesson or the panels need at ordinary size
 LEAST_SCALE = 1.1
@@ -40,9 +44,10 @@ class Blank(QWidget):
 
 
 class Presenter(QObject):
-    def __init__(self, shell: Shell, player: Player, frame: WindowFrame) -> None:
+    def __init__(self, shell: Shell, frame: WindowFrame) -> None:
         super().__init__(shell)
-        self._shell, self._player, self._frame = shell, player, frame
+        self._shell, self._frame = shell, frame
+        self._player: Player | None = None
         self._state_before = shell.window.windowState()
         add = shell.commands.add
         self._presenting = add(
@@ -57,8 +62,11 @@ class Presenter(QObject):
         self._blank = add("Lessons", "blank_screen", "Blank the Screen", lambda: Blank(shell.window), ["B"])
         for action in (self._panels, self._leave, self._blank):
             action.setEnabled(False)
-        player.page_shown.connect(self._arrange)
         shell.switched.connect(self._arrange)
+
+    def follow(self, player: "Player") -> None:
+        self._player = player
+        player.page_shown.connect(self._arrange)
 
     def _switch(self) -> None:
         window, presenting = self._shell.window, self._presenting.isChecked()
@@ -73,7 +81,8 @@ class Presenter(QObject):
             window.setWindowState(self._state_before)
 
     def _arrange(self) -> None:
-        shell, controls, scale = self._shell, self._player.controls, self._shell.appearance.text_size / 100
+        shell, player, scale = self._shell, self._player, self._shell.appearance.text_size / 100
+        controls = None if player is None else player.controls
         presenting, with_panels = self._presenting.isChecked(), self._panels.isChecked()
         if presenting:
             screen = shell.window.screen().size()
@@ -90,7 +99,7 @@ class Presenter(QObject):
                     ]
                 )
             elif controls is not None and with_panels:
-                controls |= PANELS - {"inspectors"} if self._player.hidden else PANELS
+                controls |= PANELS - {"inspectors"} if player is not None and player.hidden else PANELS
         shell.window.menuBar().setVisible(with_panels or not presenting)
         self._frame.rail.setVisible(controls is None)
         shell.workspace.controls_limited.emit(controls)
@@ -103,7 +112,8 @@ class Presenter(QObject):
 
     def _leaves_the_mouse_free(self, controls: frozenset[str] | None) -> bool:
         """Whether a page asks for no clicks or drags, so that the presenter can circle things at once."""
-        page, interface = self._player.page, self._shell.workspace.interface
+        page = None if self._player is None else self._player.page
+        interface = self._shell.workspace.interface
         if page is None or controls is None or "tools" in controls or page.content.challenge:
             return False
         has_own_tool = interface.lesson_tool and interface.lesson_tool(self._shell.workspace.in_view)

@@ -6,8 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from playground.files.atomic import write_atomically
+from playground.lessons import HAND_IN_SUFFIX
 from playground.lessons.copies import plain_name
-from playground.lessons.hand_in import HAND_IN_SUFFIX, hand_in_bytes
+from playground.lessons.hand_in import hand_in_bytes
 from playground.lessons.lesson import Lesson
 from playground.lessons.progress import Progress
 from playground.ui.files.writer import AUTOSAVE_MILLISECONDS, Save

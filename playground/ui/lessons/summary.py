@@ -6,7 +6,7 @@ from typing import Protocol
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QPushButton, QWidget
 
-from playground.lessons.hand_in import HAND_IN_SUFFIX
+from playground.lessons import HAND_IN_SUFFIX
 from playground.lessons.lesson import MAX_LINE, PageContent
 from playground.lessons.progress import Progress, SetAside
 from playground.lessons.work import Work

@@ -18,7 +18,7 @@ from algorithms.evaluation.folds import k_fold
 from algorithms.features import FeatureSettings
 from playground.files.array_shapes import holds_stack
 from playground.files.tables import TABLE_SUFFIXES
-from playground.files.tables.dates import DATE_ORDERS
+from playground.files.tables.kind import DATE_ORDERS
 from playground.limits import UserError
 from playground.render.marks import Axes, LegendEntry, Mark
 from playground.render.view import View
