@@ -37,7 +37,8 @@ class SceneAutosave:
         if (written := self._written) is None:
             return False
         if whole:
-            return scene == written and scene.snapshots == written.snapshots
+            # Equal snapshots are not enough, since their loss curves may differ.
+            return scene == written and written.with_snapshots(scene.snapshots) is written
         return type(scene) is type(written) and scene.stored_data == written.stored_data
 
 

@@ -1,15 +1,18 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import algorithms
+from algorithms.core.learner import last
 from playground.files import recovery, scene_autosave
 from playground.files.documents import json_bytes
 from playground.files.recovery import Recovery
 from playground.files.scene_autosave import SceneAutosave, read_recovered
 from playground.files.scene_file import read_scene, scene_bytes
 from playground.render.view import View
+from playground.scene.trained import Snapshot, TrainedState
 from playground.workbench import model_edits
 from playground.workbench.registry import REGISTERED, find_workbench
 from playground.workbenches.points import edits, sources
@@ -48,6 +51,15 @@ def test_a_setting_does_not_write_the_data_again(tmp_path):
 
 def test_closing_leaves_an_ordinary_scene(tmp_path):
     assert read_scene(saved(tmp_path, MOONS, with_k(MOONS, 7), whole=True)) == with_k(MOONS, 7)
+
+
+def test_closing_puts_the_newest_loss_curve_in_that_scene(tmp_path):
+    scene = model_edits.with_models(MOONS, [learner := algorithms.create("mlp", epochs=2)])
+    state = TrainedState.of(learner, 2, last(find_workbench("points").train(scene, scene.models[0])))
+    shorter, longer = (
+        scene.with_snapshots([Snapshot.of(replace(state, curve=np.ones((rows, 2))))]) for rows in (1, 2)
+    )
+    assert saved(tmp_path, shorter, longer, whole=True).read_bytes() == scene_bytes(longer)
 
 
 @pytest.mark.parametrize("key", [entry.key for entry in REGISTERED])
