@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from algorithms.core.arrays import Array, rows_for
+from algorithms.core.arrays import Array, parts_of, rows_for
 from algorithms.core.caching import cached_property
 from algorithms.core.data import LARGEST_VALUE, Scaler
 from algorithms.core.interruption import checkpoint
@@ -170,9 +170,8 @@ class FeatureMap:
         """
         design = np.empty((len(X), len(self.terms) + 1), order="F" if by_column else "C")
         design[:, -1], size = 1, rows_for(len(self.terms))
-        for first in range(0, len(X), size):
-            checkpoint()
-            design[first : first + size, :-1] = self(X[first : first + size])
+        for part in parts_of(len(X), size):
+            design[part, :-1] = self(X[part])
         return design
 
     @cached_property

@@ -91,11 +91,7 @@ def in_chunks(function: Callable[[Array], Array], rows: Array, size: int) -> Arr
     """Apply `function` to `size` rows at a time, which bounds memory and lets a caller interrupt."""
     if len(rows) <= size:
         return function(rows)
-    parts = []
-    for first in range(0, len(rows), size):
-        checkpoint()
-        parts.append(function(rows[first : first + size]))
-    return np.concatenate(parts)
+    return np.concatenate([function(rows[part]) for part in parts_of(len(rows), size)])
 
 
 def parts_of(count: int, size: int) -> Iterator[slice]:

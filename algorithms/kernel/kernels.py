@@ -8,8 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from algorithms.core.arrays import Array, in_chunks, rows_for, squared_distances
-from algorithms.core.interruption import checkpoint
+from algorithms.core.arrays import Array, in_chunks, parts_of, rows_for, squared_distances
 
 POINTS_AT_ONCE = 512
 FEW_INPUTS = 4
@@ -121,9 +120,8 @@ class Kernel:
             return np.asarray(sum((math.comb(self.degree, j) * h * weights[rows]) @ g for j, (g, h) in terms))
 
         surface = np.zeros((len(ys), len(xs)))
-        for first in range(0, len(points), POINTS_AT_ONCE):
-            checkpoint()
-            surface += partial_sum(slice(first, first + POINTS_AT_ONCE))
+        for part in parts_of(len(points), POINTS_AT_ONCE):
+            surface += partial_sum(part)
         return surface
 
     def _bell(self, differences: Array) -> Array:

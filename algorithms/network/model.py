@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from algorithms.core.arrays import Array, in_chunks, one_hot, rows_for, softmax
+from algorithms.core.arrays import Array, in_chunks, one_hot, parts_of, rows_for, softmax
 from algorithms.core.caching import cached_property
 from algorithms.core.interruption import checkpoint
 from algorithms.core.model import Model
@@ -44,9 +44,8 @@ class Network(Model):
         self.features.check(Z)
         if (formula := self.typed_activation) is None or not np.isfinite(self.vector).all():
             return
-        for first in range(0, len(Z), self.rows_at_once):
-            checkpoint()
-            for trace in self.trace(Z[first : first + self.rows_at_once])[:-1]:
+        for part in parts_of(len(Z), self.rows_at_once):
+            for trace in self.trace(Z[part])[:-1]:
                 if trouble := formula.why_not_finite(z=trace.z):
                     raise ValueError(trouble)
 

@@ -6,10 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from algorithms.core.arrays import ALL, Array, Rows, rows_for, take
+from algorithms.core.arrays import ALL, Array, Rows, parts_of, rows_for, take
 from algorithms.core.data import Data
 from algorithms.core.editable import agrees, runs_user_code
-from algorithms.core.interruption import checkpoint
 from algorithms.core.model import Model
 from algorithms.descent.losses import LossFunction
 from algorithms.descent.objective import Penalty, term_scale
@@ -83,9 +82,7 @@ class NetworkObjective(TabularObjective):
             loss, gradient = self._back_propagate(vector, inputs, targets, rng)
             return loss / n, gradient / n
         loss, gradient = 0.0, np.zeros_like(vector)
-        for first in range(0, n, self.rows_at_once):
-            checkpoint()
-            part = slice(first, first + self.rows_at_once)
+        for part in parts_of(n, self.rows_at_once):
             part_loss, part_gradient = self._back_propagate(vector, inputs[part], targets[part], rng)
             loss, gradient = loss + part_loss, gradient + part_gradient
         return loss / n, gradient / n

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, parts_of
 from algorithms.core.interruption import checkpoint
 from algorithms.core.learner import FastForm
 from algorithms.core.settings import setting
@@ -49,9 +49,7 @@ class Neighbourhood(Recommender):
     def similarities(self, users: Array) -> Array:
         """(len(users), all users). Nobody is their own neighbour."""
         cosines = np.empty((len(users), len(self.means)))
-        for first in range(0, len(users), CHUNK_USERS):
-            checkpoint()
-            some = slice(first, first + CHUNK_USERS)
+        for some in parts_of(len(users), CHUNK_USERS):
             cosines[some] = (self.unit[users[some]] @ self.unit_by_item).toarray()
         cosines[np.arange(len(users)), users] = 0
         # so that rounding errors neither break ties nor turn 0 into a small number

@@ -4,8 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
-from algorithms.core.arrays import Array
-from algorithms.core.interruption import checkpoint
+from algorithms.core.arrays import Array, parts_of
 from algorithms.core.settings import Limit, inherited, setting
 from algorithms.reinforcement.agent import Agent, Move
 from algorithms.reinforcement.q_learning import UPDATE
@@ -103,9 +102,8 @@ class DynaQ(TemporalDifference):
         mdp, past = agent.mdp, agent.experience
         model = Memory(self.outcomes or (1 if mdp.outcomes.chances.shape[2] == 1 else OUTCOMES_UNDER_CHANCE))
         past = past[mdp.allowed[past["s"], past["a"]] & ~mdp.ends[past["s"]]]  # an exit may have been painted
-        for first in range(0, len(past), 2000):
-            checkpoint()
-            for move in past[first : first + 2000].tolist():
+        for part in parts_of(len(past), 2000):
+            for move in past[part].tolist():
                 model.add(Move(*move))
         count, gamma = self.planning, self.discount
 

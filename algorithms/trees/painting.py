@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from algorithms.core.arrays import Array
-from algorithms.core.interruption import checkpoint
+from algorithms.core.arrays import Array, parts_of
 
 Boxes = tuple[Array, Array, Array]  # lower corners (boxes, 2), upper corners (boxes, 2), values (boxes, m)
 BOXES_AT_ONCE = 4096
@@ -22,9 +21,8 @@ def paint_mean(trees: Sequence[Boxes], xs: Array, ys: Array, shares: bool) -> Ar
     tables = np.zeros((trees[0][2].shape[1], len(ys) + 1, len(xs) + 1))
     painted = slice(1 if shares else 0, None)
     group = max(1, BOXES_AT_ONCE // (len(trees[0][2]) + 1))
-    for first in range(0, len(trees), group):
-        checkpoint()
-        lower, upper, values = map(np.concatenate, zip(*trees[first : first + group], strict=True))
+    for part in parts_of(len(trees), group):
+        lower, upper, values = map(np.concatenate, zip(*trees[part], strict=True))
         edges = np.concatenate([lower, upper])
         left, right = _cells_up_to(xs, edges[:, 0].copy()).reshape(2, len(values))
         bottom, top = _cells_up_to(ys, edges[:, 1].copy()).reshape(2, len(values)) * (len(xs) + 1)

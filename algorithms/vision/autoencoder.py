@@ -7,10 +7,9 @@ from typing import Annotated, Any, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from algorithms.core.arrays import ALL, Array, Rows, in_chunks
+from algorithms.core.arrays import ALL, Array, Rows, in_chunks, parts_of
 from algorithms.core.data import as_numbers
 from algorithms.core.editable import editable
-from algorithms.core.interruption import checkpoint
 from algorithms.core.learner import Code
 from algorithms.core.settings import Listed, inherited, setting
 from algorithms.core.step import Step, Steps
@@ -165,9 +164,8 @@ class Reconstruction(Objective[Coder]):
     def data_gradient(self, vector: Array, rows: Rows, rng: np.random.Generator) -> tuple[float, Array]:
         model, pixels, settings = self.model(vector), self.pixels[rows], self.settings
         loss, gradient = 0.0, np.zeros_like(vector)
-        for first in range(0, len(pixels), AT_ONCE):
-            checkpoint()
-            X = model.inputs(pixels[first : first + AT_ONCE])
+        for part in parts_of(len(pixels), AT_ONCE):
+            X = model.inputs(pixels[part])
             noise = rng.standard_normal((len(X), settings.code), np.float32) if settings.variational else None
             more, layers = autoencoder_gradient(*model.layers, model.encoder.f, X, noise, settings.kl_weight)
             loss += more

@@ -219,9 +219,7 @@ class Trainer(WorkerThread):
     def _wants_samples(self) -> bool:
         """Slow losses get at most half of the time while the run moves, or they would hold up its frames."""
         run, now = self._run, time.perf_counter()
-        due_in = run.wait(now)
-        is_moving = due_in is not None and due_in < schedule.SETTLE_TIME
-        return run.curves.is_behind and (now >= self._next_sample or not is_moving)
+        return run.curves.is_behind and (now >= self._next_sample or not Situation(now, run.wait(now)).moving)
 
     def _catch_up_curves(self, deadline: float) -> None:
         with also_at_checkpoints(self._keep_moving):

@@ -4,6 +4,7 @@ from typing import Any, Protocol
 
 from algorithms.core.learner import Learner
 from algorithms.core.step import Step
+from playground.engine.frame import Frame
 from playground.scene.scene import Scene
 from playground.wording import outcome_text
 from playground.workbench.registry import workbench_of
@@ -17,8 +18,6 @@ CODE_HINTS = (STOPPED_FOR_TYPING, WAITS_FOR_CODE)
 class RunState(Protocol):
     @property
     def number(self) -> int: ...
-    @property
-    def last_number(self) -> int: ...
     @property
     def problem(self) -> str: ...
     @property
@@ -42,7 +41,7 @@ def banner(scene: Scene, run: RunState) -> tuple[str, bool]:
 def status_text(
     scene: Scene,
     learner: Learner,
-    run: RunState,
+    run: Frame,
     playing: bool,
     others_unfinished: bool = False,
     resumes: bool = True,
@@ -56,6 +55,8 @@ def status_text(
     if step is None:
         return workbench_of(scene).empty_hint(scene).partition("\n")[0] or run.problem
     data = workbench_of(scene).describe(scene)
+    if run.is_preview:  # its number of steps is not known yet
+        return f"Training on {data}."
     if step.outcome is not None and run.number == run.last_number:
         if not run.number and step.note:
             return step.note

@@ -1,4 +1,5 @@
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -328,3 +329,13 @@ def test_every_control_is_named_and_no_key_is_bound_twice(user):
 @pytest.mark.parametrize(("number", "text"), [(10**9, "1e9"), (25 * 10**6, "2.5e7"), (1_000_001, "1000001")])
 def test_a_long_number_fits_its_field_and_reads_back(number, text):
     assert field_text(number) == text and parse_number(text, whole=True) == number
+
+
+def test_a_preview_does_not_claim_the_earlier_runs_number_of_steps(user, monkeypatch):
+    user.use("moons", "svm")
+    user.rest()
+    assert f"at step {user.frame.number:,}" in user.status
+    preview = replace(user.frame, is_preview=True, finished=False)
+    monkeypatch.setattr(user.run_manager._tracks[0], "frame", preview)
+    user.run_manager.framed.emit(0)
+    until(lambda: user.status.startswith("Training on") and user.find("step_label").text() == "step …")

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.core.interruption import checkpoint
+from algorithms.core.arrays import parts_of
 
 from .cells import GUARD, SUMMARY, needs_guard
 from .numerals import bare_value, shortest
@@ -66,9 +66,8 @@ def columns_csv(header: Sequence[str], columns: Sequence[NDArray[Any] | Named]) 
     spellers, parts = list(map(speller, columns)), [csv_text(header, ())]
     count = len(columns[0].places if isinstance(columns[0], Named) else columns[0])
     step = max(_LEAST_ROWS_AT_ONCE, _CELLS_AT_ONCE // len(columns))
-    for first in range(0, count, step):
-        checkpoint()
-        cells = (spell(slice(first, first + step)) for spell in spellers)
+    for rows in parts_of(count, step):
+        cells = (spell(rows) for spell in spellers)
         parts.append("\r\n".join(map(",".join, zip(*cells, strict=True))) + "\r\n")
     return "".join(parts)
 

@@ -144,7 +144,8 @@ class PlaybackControls(QWidget):
         if frame is not run_manager.frame():  # the active model has ended, and this one went further
             epoch = next(f"of model {at}" for at, own in enumerate(run_manager.frames, 1) if own is frame)
         room = self.width() / theme.scale
-        self._position.setText(f"step {0 if frame is None else frame.number:,}")
+        number = "0" if frame is None else "…" if frame.is_preview else f"{frame.number:,}"
+        self._position.setText(f"step {number}")
         self._epoch.setText(epoch)
         self._epoch.setVisible(bool(epoch))
         self._speed_title.setVisible(room > 620)
