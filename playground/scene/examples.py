@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from algorithms.core.arrays import Array
+from algorithms.core.arrays import Array, in_chunks
 from playground.scene.contents import ComparedByContents
 
 
@@ -24,7 +24,11 @@ def fingerprints_of_texts(texts: Iterable[str]) -> Array:
 
 def fingerprints_of_rows(rows: Array) -> Array:
     """Return a fingerprint for each row of an (n, columns) array. NaN equals NaN, and −0 equals 0."""
-    return combined(np.where(np.isnan(rows), np.inf, rows + 0.0).astype(np.float64).view(np.uint64).T)
+
+    def of_part(part: Array) -> Array:
+        return combined(np.where(np.isnan(part), np.inf, part + 0.0).astype(np.float64).view(np.uint64).T)
+
+    return in_chunks(of_part, rows, 4096)  # few enough to stay in the processor's cache
 
 
 def combined(columns: Iterable[Array]) -> Array:

@@ -56,9 +56,16 @@ def doubtful_encoding(text: str, encoding: str | None) -> list[str]:
     ]
 
 
+def _may_be_code(value: float, values: NDArray[np.float64]) -> bool:
+    return bool(_NINES.fullmatch(shortest(float(value)))) or np.count_nonzero(values == value) > 1
+
+
 def missing_codes(name: str, values: NDArray[np.float64]) -> list[str]:
     """Notes on a value such as −999 that is far from the rest of its column, and so may mean "missing"."""
-    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    known = values[~np.isnan(values)]
+    if not len(known) or not any(_may_be_code(end, known) for end in (known.min(), known.max())):
+        return []  # which saves sorting the column
+    distinct, counts = np.unique(known, return_counts=True)
     if len(distinct) < 3:
         return []
     notes = []

@@ -158,7 +158,7 @@ def _with_rows_for(scene: PointsScene, roles: Roles) -> PointsScene:
     if same_label:
         unlabelled = needs_label and ((points.labels == UNLABELLED) & ~points.drawn).any()
         leaves = unlabelled or np.isnan(points.cells)[:, roles.used].any()
-        if not leaves and np.isnan(table.left_out.cells[:, needed]).any(axis=1).all():
+        if not leaves and np.isnan(table.left_out.cells)[:, needed].any(axis=1).all():
             return scene
 
     whole, rows = every_row(scene)
