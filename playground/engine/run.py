@@ -70,6 +70,7 @@ class Run:
         self.solving = False
         self.seconds = 0.0  # spent on training
         self._steps: Iterator[AnyStep] | None = None
+        self.is_mid_step = False  # it stays true if the step is interrupted
         self._goal: Callable[[Moment], bool] | None = None
 
     @property
@@ -88,6 +89,7 @@ class Run:
     def load(self, job: Job, now: float) -> None:
         self._finish_restoring(job, now)
         self.job, self.problem, self._steps, self._goal = job, "", None, None
+        self.is_mid_step = True
         origin = self.current if job.approach is Approach.RESUME else None
         if (
             origin is not None
@@ -139,7 +141,7 @@ class Run:
 
     def fail(self, problem: str) -> None:
         self._forget_steps()
-        self.problem, self._steps = problem, None
+        self.problem, self._steps, self.is_mid_step = problem, None, False
 
     def play(self, playing: bool, now: float) -> None:
         self.playing, self._goal = playing, None
@@ -227,13 +229,14 @@ class Run:
             return self.current.number - number
         steps, self._steps = self._steps, None  # if it raises, it cannot be asked again
         assert steps is not None
+        self.is_mid_step = True
         self.timeline.append(next(steps), hurried=self.pace.speed == MAX_SPEED and self._goal is None)
         self._arrive(steps)
         return 1
 
     def _arrive(self, steps: Iterator[AnyStep]) -> None:
         assert self.job is not None
-        self.current = self.timeline.moments[-1]
+        self.current, self.is_mid_step = self.timeline.moments[-1], False
         self._steps = steps if self.current.step.outcome is None else None
         self.curves.offer(self.current.number, self.current.step, self.job.sampler, self.job.sparseness)
         self.curves.limit_backlog(self.current.stretch.step_bytes)

@@ -45,6 +45,7 @@ class Trainer(WorkerThread):
 
     framed = Signal(object)
     _sent = Signal(object)
+    grace = 0.05  # a run that stops between two steps can go on later as if it had never stopped
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -87,6 +88,11 @@ class Trainer(WorkerThread):
         """Reduce the memory used by the run's history. Call this only while the thread is stopped."""
         self._run.timeline.shrink_to(history_bytes)
 
+    @property
+    def was_interrupted(self) -> bool:
+        """Whether `stop` came in the middle of a step. Ask this only while the thread is stopped."""
+        return self._run.is_mid_step
+
     def has_answered(self, frame: Frame | None) -> bool:
         """Whether `frame` is the final picture after every command so far."""
         return frame is not None and frame.settled and frame.commands_obeyed == self._told
@@ -120,6 +126,8 @@ class Trainer(WorkerThread):
             return left  # the window paints the edit and then the preview, which training would hold up
         was_solving = run.solving
         self._train()
+        if self._stopping:
+            return None
         if run.solving and self._previewer.is_shown:
             return 0.0  # the unfinished steps must not replace it
         if left := schedule.time_left_for_painting(self._situation()):
@@ -170,7 +178,7 @@ class Trainer(WorkerThread):
         """Train until the deadline. A new command stops it early, unless the run is solving."""
         run, clock, shown = self._run, time.perf_counter, self._run.current
         commands = () if run.solving else self._commands
-        run.advance(clock(), lambda: clock() > deadline or bool(commands))
+        run.advance(clock(), lambda: clock() > deadline or bool(commands) or self._stopping)
         self._dirty |= run.current is not shown
 
     def _situation(self, was_solving: bool = False) -> Situation:

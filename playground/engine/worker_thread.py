@@ -29,13 +29,15 @@ class WorkerThread(QThread):
     A subclass implements `work`, which is called repeatedly until `stop`.
     """
 
+    grace = 0.0  # seconds that `work` gets to return by itself after `stop`, before it is interrupted
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.setStackSize(STACK_BYTES)
         self._wake_up = threading.Event()
         self._stopping = self._retired = False
         self._ticket = threading.Event()
-        self._turn_ends = 0.0
+        self._turn_ends = self._interrupt_at = 0.0
 
     def work(self) -> float | None:
         """Do the pending work. Return the seconds to sleep, or None to sleep until `wake`."""
@@ -50,6 +52,7 @@ class WorkerThread(QThread):
         self._wake_up.set()
 
     def ask_to_stop(self) -> None:
+        self._interrupt_at = time.perf_counter() + self.grace
         self._stopping = True
         self._wake_up.set()
 
@@ -94,7 +97,7 @@ class WorkerThread(QThread):
         self._turn_ends = time.perf_counter() + TURN
 
     def _checkpoint(self) -> None:
-        if self._stopping or self.is_superseded():
+        if (self._stopping and time.perf_counter() >= self._interrupt_at) or self.is_superseded():
             raise Interrupted
         if TURN_LOCK.is_wanted and time.perf_counter() > self._turn_ends:
             TURN_LOCK.give(self._ticket)

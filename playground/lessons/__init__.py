@@ -2,3 +2,4 @@
 
 LESSON_SUFFIX = ".lesson"
 HAND_IN_SUFFIX = ".handin"
+PROGRESS_FOLDER = "progress"  # in the user's home folder

@@ -53,8 +53,10 @@ def _outcome(prediction: Prediction, work: Work, is_reviewed: bool) -> Block:
     if is_reviewed:
         correction = "" if is_right else f"\nThe answer is: {right}"
         return "Right" if is_right else "Not right", f"{prediction.question}\n{picked}{correction}"
-    heading = "The answer" if work.choice is None else "Right" if is_right else "Not quite"
-    return heading, f"{prediction.question} {right}\n\n{prediction.explanation}"
+    if work.choice is not None and not is_right:
+        answers = f"You chose: {picked}\nThe answer is: {right}"
+        return "Not quite", f"{prediction.question}\n{answers}\n\n{prediction.explanation}"
+    return "Right" if is_right else "The answer", f"{prediction.question} {right}\n\n{prediction.explanation}"
 
 
 def _option(prediction: Prediction, at: int) -> str:

@@ -46,9 +46,10 @@ def check(
     value = measure.read(None) if ending is None else measure.read(ending.step, ending.number)
     title, text = measure.title, measure.text
     low, high = condition.at_least, condition.at_most
+    highest = 1 if measure.is_share else None  # nothing lies beyond 0 or 100%, so these stand alone
     bounds = [
-        f"{words} {text(bound)}" if bound or words == "at least" else text(bound)
-        for words, bound in (("at least", low), ("at most", high))
+        text(bound) if bound == extreme else f"{words} {text(bound)}"
+        for words, bound, extreme in (("at least", low, highest), ("at most", high, 0))
         if bound is not None
     ]
     goal = f"(goal: {text(low) if low is not None and low == high else ' and '.join(bounds)})"

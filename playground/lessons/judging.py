@@ -3,7 +3,7 @@
 from contextlib import suppress
 from statistics import fmean
 
-from playground.lessons.challenges import ROUNDING, Check, check, measure_of
+from playground.lessons.challenges import ROUNDING, Check, check, is_solved, measure_of
 from playground.lessons.lesson import SEALED_PREFIX, Condition, Page
 from playground.lessons.rules import objections
 from playground.lessons.work import Work
@@ -15,6 +15,7 @@ from playground.workbench.measures import Measure
 from playground.workbench.registry import workbench_of
 
 MARKING_SECONDS = 30.0  # of processor time for one page
+TRY_AGAIN = "Not solved. Make a change, and commit again."
 STUDENT_SECONDS = MARKING_SECONDS / 2  # the lecturer's machine may be slower
 
 
@@ -66,10 +67,10 @@ def student_checks(page: Page, scene: Scene, model: int, at_rest: bool, committe
     ending = None
     try:
         if at_rest and not is_sealed and not (found and page.content.is_sealed):
-            return (
-                _without_giveaways(page, scene, entry, final_checks(page, scene, model, STUDENT_SECONDS))
-                + found
-            )
+            lines = final_checks(page, scene, model, STUDENT_SECONDS)
+            lines = _without_giveaways(page, scene, entry, lines) + found
+            has_failed = page.content.is_sealed and not is_solved(lines)
+            return [*lines, Check(TRY_AGAIN, None)] if has_failed else lines
         if at_rest and not all(each.is_on_test_data for each in conditions):
             with time_limit(STUDENT_SECONDS):
                 ending = ending_of(scene, model)

@@ -15,6 +15,7 @@ from pydantic import ConfigDict, Field
 from playground.files.atomic import make_folder, write_atomically
 from playground.files.documents import Section, json_bytes, plain, read_json
 from playground.files.former_defaults import unusual_settings
+from playground.lessons import PROGRESS_FOLDER
 from playground.lessons.copies import are_alike, for_student, name_words, plain_name
 from playground.lessons.hand_in import HandIn
 from playground.lessons.lesson import Lesson, Page
@@ -25,7 +26,7 @@ from playground.limits import MAX_FILE_BYTES, UserError
 from playground.wording import counted
 from playground.workbench.registry import workbench_of
 
-FOLDER, FORMAT = "progress", 2
+FORMAT = 2
 REPLACED = "replaced-"  # begins the key of another window's work that a save has replaced
 _MADE = ("scene", "choice", "number", "formula", "text")  # the fields of a record that hold a student's work
 Records = dict[str, Record]  # by the page's fingerprint
@@ -232,7 +233,7 @@ class Progress:
 
 
 def progress_path(home: Path, title: str, name: str = "") -> Path:
-    return home / FOLDER / f"{digest([plain_name(title), plain_name(name)])}.progress"
+    return home / PROGRESS_FOLDER / f"{digest([plain_name(title), plain_name(name)])}.progress"
 
 
 def pages_done(home: Path, title: str) -> tuple[int, int] | None:
@@ -251,7 +252,9 @@ def similar_names(home: Path, title: str, name: str, last_name: str = "") -> lis
     """
     with_work: dict[Path, str] = {}
     with suppress(OSError):
-        for path in sorted((home / FOLDER).glob("*.progress"), key=lambda path: -path.stat().st_mtime):
+        for path in sorted(
+            (home / PROGRESS_FOLDER).glob("*.progress"), key=lambda path: -path.stat().st_mtime
+        ):
             with suppress(ValueError):
                 stored = _ProgressFile.model_validate(read_json(path, "progress", FORMAT))
                 if any(part in record for record in stored.work.values() for part in _MADE):

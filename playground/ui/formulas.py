@@ -15,7 +15,7 @@ from playground.render.theme import Theme
 # Formulas come from lesson files too. These limits keep typesetting quick and its picture small.
 MAX_LETTERS, MAX_NESTING, MAX_PIXELS = 500, 6, 3_000
 _MACROS = re.compile(r"\\(newcommand|renewcommand|newenvironment|def|let|DeclareMathOperator)(?![a-zA-Z])")
-_TEXT_OR_SIGN = re.compile(r"(\\text\w*\{[^}]*\})|(?<=[(\[,=<>])\s*-")
+_TEXT_OR_SIGN = re.compile(r"(\\text\w*\{[^}]*\})|(?<=[(\[,=<>])\s*([-+]|\\(?:pm|mp)(?![a-zA-Z]))")
 MATH_AXIS = 0.27  # the height of a minus sign above the baseline, in ems
 _TYPESETTER = threading.Lock()
 
@@ -60,7 +60,7 @@ def _svg(latex: str, colour: str, size: float, inline: bool) -> str:
     import ziamath
 
     # ziamath puts the spaces of a subtraction around a sign, as in exp(−x), unless it is in braces.
-    latex = _TEXT_OR_SIGN.sub(lambda found: found[1] or "{-}", latex)
+    latex = _TEXT_OR_SIGN.sub(lambda found: found[1] or f"{{{found[2]}}}", latex)
     with _TYPESETTER:
         ziamath.config.svg2 = False  # or Qt draws a blank
         try:

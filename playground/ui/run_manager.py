@@ -159,8 +159,7 @@ class RunManager(QObject):
     def note_stopped(self) -> None:
         """Record that the threads were stopped from outside, perhaps in the middle of a step."""
         for track in self._tracks:
-            at_rest = track.trainer.has_answered(track.frame) and (track.has_ended or not self.playing)
-            track.cut_short = not at_rest
+            track.cut_short = track.trainer.was_interrupted
             track.trainer.shrink_history(HISTORY_BYTES // 4 // len(self._tracks))
 
     def hide_results(self, hidden: bool) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox
 
+from playground.lessons import PROGRESS_FOLDER
 from playground.lessons.judging import student_checks
 from playground.lessons.lesson import Lesson, Page, PageContent
 from playground.lessons.library import find_lesson
@@ -95,3 +96,19 @@ def test_the_first_bandit_page_does_not_give_the_best_arm_away():
         return student_checks(page, replace(page.scene, pulled=pulls), 0, True, False)[1].sentence
 
     assert regret_line((2,)) == regret_line((0,)) and "11" in regret_line((0,) * 10 + (2,) * 20)
+
+
+def test_enter_opens_the_lesson_with_that_title(open_window):
+    user = open_window("worlds")
+    user.act("choose_lesson")
+    (search := user.find("lesson_search")).setText("state machines")
+    assert user.find("lesson_gallery").shown[0].lesson.title != "State machines"
+    search.returnPressed.emit()
+    until(lambda: user.window.lessons.player.lesson is not None)
+    assert user.window.lessons.player.lesson.title == "State machines"
+
+
+def test_only_someone_who_has_taken_no_lesson_is_invited_to_one(open_window, home):
+    assert open_window().find("lesson_invitation").isVisible()
+    (home / PROGRESS_FOLDER).mkdir(parents=True)
+    assert not open_window().find("lesson_invitation").isVisible()

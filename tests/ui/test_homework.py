@@ -87,7 +87,7 @@ def test_homework_is_written_taken_by_three_students_and_marked(user, pick, tmp_
         QTest.keyClicks(user.find("answer_text"), "All vote alike." * (name == "Right"))
         file, still_open = hand_in_as(user, pick, f"class/{name}.handin")
         assert still_open.startswith(
-            {"Right": "Nothing", "Wrong": "Still open: page 1, 2"}.get(name, "Still")
+            {"Right": "Nothing", "Wrong": "Still open: pages 1, 2"}.get(name, "Still")
         )
     sly = json.loads(file.read_text(encoding="utf-8"))
     sly["pages"][0]["scene"]["data"]["points"]["label"][0] ^= 1
@@ -137,6 +137,7 @@ def test_a_page_keeps_its_work_through_turns_a_crash_and_a_reset(open_window, ho
     user.type("setting_k", "3")
     user.press("commit_challenge")
     shows(user, "Solved")
+    assert not user.find("open_hint").isVisible()
     user.act("next_page")
     user.act("previous_page")
     shows(user, "Solved")
@@ -362,3 +363,13 @@ def test_commit_shows_the_end_of_the_run_that_the_verdict_is_about(user):
     user.press("commit_challenge")
     shows(user, "Solved")
     until(lambda: (frame := user.shell.run_manager.current_frame()) is not None and frame.finished)
+
+
+def test_a_commit_that_fails_says_so_and_keeps_its_button_in_place(user):
+    open_lesson(user).turn_to(2)
+    user.press("commit_challenge")
+    until(lambda: "Not solved" in user.find("challenge_checks").text())
+    assert user.find("commit_challenge").isVisible() and not user.find("commit_challenge").isEnabled()
+    user.type("setting_k", "3")
+    until(lambda: "Not solved" not in user.find("challenge_checks").text())
+    assert user.find("commit_challenge").isEnabled()

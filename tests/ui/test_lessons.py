@@ -94,13 +94,14 @@ def test_every_formula_can_be_typeset(qapp, monkeypatch):
     assert len(found) > 100 and not failed
 
 
-def test_a_minus_sign_is_set_closer_than_a_subtraction(qapp):
-    def added(with_minus, without):
+@pytest.mark.parametrize("sign", ["-", "+", r"\pm "])
+def test_a_sign_is_set_closer_than_an_operator(qapp, sign):
+    def added(with_sign, without):
         return (
-            formulas.formula_image(with_minus, LIGHT).width() - formulas.formula_image(without, LIGHT).width()
+            formulas.formula_image(with_sign, LIGHT).width() - formulas.formula_image(without, LIGHT).width()
         )
 
-    assert 0 < added("f(-ab)", "f(ab)") < 0.7 * added("f(a-b)", "f(ab)")
+    assert 0 < added(f"f({sign}ab)", "f(ab)") < 0.7 * added(f"f(a{sign}b)", "f(ab)")
 
 
 def test_a_lesson_starts_from_the_menu_and_shows_only_its_controls(user):

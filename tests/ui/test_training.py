@@ -11,6 +11,8 @@ from algorithms.catalogue import CATALOGUE
 from algorithms.core.learner import last
 from algorithms.core.tabular import TASKS
 from algorithms.kernel.svm import SupportVectorMachine
+from playground.engine.pace import MAX_SPEED
+from playground.engine.trainer import Trainer
 from playground.limits import UserError
 from playground.render.marks import Label, Line
 from playground.typed_numbers import field_text, parse_number
@@ -339,3 +341,16 @@ def test_a_preview_does_not_claim_the_earlier_runs_number_of_steps(user, monkeyp
     monkeypatch.setattr(user.run_manager._tracks[0], "frame", preview)
     user.run_manager.framed.emit(0)
     until(lambda: user.status.startswith("Training on") and user.find("step_label").text() == "step …")
+
+
+def test_a_run_that_is_left_for_another_workbench_ends_as_if_it_had_not_been(user, monkeypatch):
+    monkeypatch.setattr(Trainer, "grace", 60)  # however busy the machine is
+    user.run_manager.set_speed(30)
+    user.use("moons", "mlp", epochs=20, tolerance=0)
+    until(lambda: (frame := user.run_manager.current_frame()) and frame.number > 3)
+    user.act("workbench_bandits")
+    user.act("workbench_points")
+    user.run_manager.set_speed(MAX_SPEED)
+    user.rest()
+    assert np.array_equal(vector(user), last(train(user.scene, user.scene.models[0])).model.vector)
+    assert not user.frame.ancestry.is_resumed

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from playground.figures.losses import MODEL_TINTS
 from playground.figures.status import banner
+from playground.lessons import PROGRESS_FOLDER
 from playground.render.accessible import shown_sentence
 from playground.render.legend import legend_entries
 from playground.render.marks import Label
@@ -31,6 +32,7 @@ class CanvasArea(QWidget):
         self.hint = next(
             (tool for tool in workspace.interface.tools if tool.applies(workspace.in_view)), workspace.tool
         ).hint_for(workspace.in_view)  # until the first edit
+        self._is_new_to_lessons = not (workspace.home / PROGRESS_FOLDER).is_dir()
         self.markers = Markers(workspace, lambda: self.canvases)
         self.legend_bar, self.banner = LegendBar(workspace.appearance), Banner(workspace)
         self._grid = CanvasGrid(workspace, self.markers.state)
@@ -155,7 +157,7 @@ class CanvasArea(QWidget):
         elif text and len(scene.models) > 1:
             text = f"{scene.models[at].learner.title} (model {at + 1}): {text}"
         self._shows_trouble = is_trouble
-        self.banner.lesson_button.setVisible(bool(self.hint))
+        self.banner.lesson_button.setVisible(bool(self.hint) and self._is_new_to_lessons)
         self.markers.bar.setVisible(not self.hint)  # a newcomer needs the hint more
         self.banner.say(text or self.hint, "trouble" if is_trouble else "note")
 

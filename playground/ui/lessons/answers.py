@@ -127,8 +127,11 @@ class Answers(QWidget):
             self._text.blockSignals(blocked)
         self._checks.setText("\n".join(f"{SIGNS[check.met]}  {check.sentence}" for check in checks))
         set_role(self._checks, "strong" if work.solved or work.code_passes else "")
-        has_hints = may_answer and work.hints < len(content.hints)
-        may_commit = may_answer and content.is_sealed and not (hidden or work.committed)
+        has_hints = (
+            may_answer and work.hints < len(content.hints) and not (work.solved and content.parts == 1)
+        )
+        may_commit = may_answer and content.is_sealed and not hidden
+        self._commit.setEnabled(not work.committed)  # it stays, so that the settings below do not move
         self._hint.setText(f"Hint {work.hints + 1} of {len(content.hints)}")
         for part, is_shown in (
             (self._number_row, content.number is not None and not hidden),

@@ -58,7 +58,7 @@ class Gallery(Dialog):
         self._search = named(QLineEdit(clearButtonEnabled=True), "lesson_search", "Search the lessons")
         self._search.setPlaceholderText("Search for a subject, such as margin or attention")
         self._search.textChanged.connect(self._filter)
-        self._search.returnPressed.connect(lambda: self.shown[0].click() if self.shown else None)
+        self._search.returnPressed.connect(self._choose_best_match)
         self._nothing = notice("no_lessons")
         self._nothing.setText("No lesson has all of those words.")
         chapters = [list(group) for _, group in groupby(built_in_lessons(), lambda lesson: lesson.chapter)]
@@ -84,6 +84,13 @@ class Gallery(Dialog):
     def _choose(self, key: str) -> None:
         self.accept()
         self._start(key)
+
+    def _choose_best_match(self) -> None:
+        """A lesson with the text in its title comes before one that only mentions it."""
+        text = " ".join(self._search.text().casefold().split())
+        titles = {card: card.lesson.title.casefold() for card in self.shown}
+        if titles:
+            max(titles, key=lambda card: (text == titles[card], text in titles[card])).click()
 
     def _filter(self) -> None:
         words, self.shown = self._search.text().casefold().split(), []

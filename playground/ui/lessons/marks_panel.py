@@ -19,6 +19,7 @@ from playground.ui.lessons.marks_table import FIRST_PAGE, MarksTable
 from playground.ui.lessons.page_review import PageReview
 from playground.ui.lessons.player import Player
 from playground.ui.lessons.returning_marks import ReturningMarks
+from playground.ui.lessons.rich_text import RichText
 from playground.ui.lessons.score_saver import ScoreSaver
 from playground.ui.lessons.written_score import WrittenScore
 from playground.ui.shell import Shell
@@ -67,14 +68,14 @@ class MarksPanel(Card):
         for signal in (self._table.clicked, self._table.activated):
             signal.connect(lambda cell: self.open(cell.row(), cell.column() - FIRST_PAGE))
         self._remark = named(label(role="warning", wrap=True), "marks_remark", "Remark")
-        self._guide = named(label(wrap=True), "marks_guide", "What a good answer says")
+        self._guide = RichText(shell.appearance, "marks_guide")
+        self._guide.setAccessibleName("The marking guide")
         self._scoring = WrittenScore(self._give, shell.warn)
         self._scoring.entered.connect(self._open_unread)
         self._hardest = named(label(wrap=True), "marks_summary", "How the class did on each page")
         self._others = named(label(role="muted", wrap=True), "marks_others", "Files that are not hand-ins")
         notes = column(
             self._remark,
-            self._guide,
             label("HARDEST PAGES FIRST", "heading"),
             self._hardest,
             self._others,
@@ -97,6 +98,7 @@ class MarksPanel(Card):
             self._state,
             self._running,
             self._table,
+            self._guide,
             self._scoring,
             self._review,
             area,
@@ -105,7 +107,7 @@ class MarksPanel(Card):
             margin=12,
         )
         layout.setStretch(3, 2)
-        layout.setStretch(6, 1)
+        layout.setStretch(7, 1)
         self.setLayout(layout)
         for signal in (player.page_shown, shell.opening, shell.switched):
             signal.connect(lambda *_: self._fill_window(False))
@@ -135,7 +137,7 @@ class MarksPanel(Card):
         self._title.setText(lesson.title or "Marks")
         self._model.show_sheet(sheet)
         for at in range(self._model.columnCount() - 1):
-            self._table.setColumnWidth(at, (104, 48, 38)[min(at, FIRST_PAGE)])
+            self._table.setColumnWidth(at, (104, 48, 35)[min(at, FIRST_PAGE)])
             self._table.setColumnHidden(
                 at, at >= FIRST_PAGE and not lesson.pages[at - FIRST_PAGE].content.out_of
             )
@@ -244,11 +246,12 @@ class MarksPanel(Card):
         self._review.show_page(self.sheet, marked, self._player.index)
         page = self._player.page
         guide = page.content.writing.guide if self._scoring.key and page and page.content.writing else ""
-        self._guide.setText(f"A good answer: {guide}")
+        self._guide.show_blocks([("Marking guide", guide)] if guide else [])
         self._guide.setVisible(bool(guide))
 
     def _give(self, key: str, share: float | None) -> None:
         self._saver.give(key, share)
+        self._review.show_score()
         self._model.refresh()
         if self._open is not None:
             self._show_remark(self._open[0])

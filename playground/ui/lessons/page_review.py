@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
@@ -21,6 +22,7 @@ class PageReview(QWidget):
     def __init__(self, store: Store, warn: Callable[[str], object]) -> None:
         super().__init__()
         self._store, self._key, self._worth = store, "", 0.0
+        self._score: Callable[[], float] = float
         self._mark = TextField("page_mark", "Your own mark for this page", self._take_mark, warn)
         self._mark.setFixedWidth(56)
         self._mark.setToolTip("It replaces the page's automatic mark. Leave it empty to keep that.")
@@ -47,7 +49,8 @@ class PageReview(QWidget):
             return
         self._worth, override = sheet.lesson.pages[at].content.out_of, sheet.override(marked, at)
         self._mark.setEnabled(bool(self._worth))
-        self._mark.setPlaceholderText(number_text(sheet.score(marked, at), 3) if override is None else "")
+        self._score = partial(sheet.score, marked, at)
+        self.show_score()
         self._mark.show_text("" if override is None else field_text(round(override * self._worth, 3)))
         self._out_of.setText(f"of {number_text(self._worth, 3)}")
         self._comment.setPlainText(sheet.comment(marked, at))
@@ -61,12 +64,17 @@ class PageReview(QWidget):
         self._earlier.setCurrentIndex(-1)
         self._earlier.setEnabled(bool(offered))
 
+    def show_score(self) -> None:
+        """The page's mark shows in grey while the field is empty."""
+        self._mark.setPlaceholderText(number_text(self._score(), 3))
+
     def _take_mark(self, text: str) -> bool:
         mark = parse_number(text) if text.strip() else None
         if mark is not None and not 0 <= mark <= self._worth:
             raise UserError(f"Give a mark from 0 to {number_text(self._worth, 3)}.")
         self._store("overrides", self._key, None if mark is None else mark / self._worth)
         self._mark.show_text(text.strip())
+        self.show_score()
         return True
 
     def _take_comment(self) -> None:

@@ -43,7 +43,8 @@ class Summary(Dialog):
         pages.addItems([_line(at, *pair) for at, pair in enumerate(done, 1)])
         pages.itemActivated.connect(lambda item: self._go_to(pages.row(item)))
         still_open = [str(at) for at, (content, work) in enumerate(done, 1) if work.open_parts(content)]
-        standing = f"Still open: page {', '.join(still_open)}. You can still hand in."
+        listed = f"{'pages' if len(still_open) > 1 else 'page'} {', '.join(still_open)}"
+        standing = f"Still open: {listed}. You can still hand in."
         self._standing = named(label(wrap=True), "summary_open", "What is still open")
         self._standing.setText(standing if still_open else "Nothing is left open.")
         self._name = named(
@@ -140,9 +141,12 @@ class Summary(Dialog):
 def _line(number: int, content: PageContent, work: Work) -> str:
     facts = work.open_parts(content)
     if content.prediction is not None and None not in (work.choice, content.prediction.answer):
-        facts.append("predicted " + ("rightly" if work.choice == content.prediction.answer else "wrongly"))
+        was_right = work.choice == content.prediction.answer
+        facts.append(f"the prediction was {'right' if was_right else 'not right'}")
     if work.solved:
         facts.append("solved")
+    if work.code_passes:
+        facts.append("the code passes its checks")
     if not work.seen and not content.parts:
         facts.append("not seen yet")
     for answer, is_right in (("number", work.number_is_right), ("formula", work.formula_is_right)):
@@ -151,7 +155,7 @@ def _line(number: int, content: PageContent, work: Work) -> str:
     worth = f" (worth {number_text(content.out_of)})" if content.out_of not in (0, 1) else ""
     sign = "✓" if work.is_done(content) else "○"
     return f"{sign}  {number}. {content.title or 'Untitled'}{worth}" + (
-        f": {'; '.join(facts)}" if facts else ""
+        f" – {'; '.join(facts)}" if facts else ""
     )
 
 

@@ -48,7 +48,7 @@ def machine_marks(
                 diagram.label_place(path, state == following),
                 shortened(", ".join(map(shown, own)), 14),
             )
-            marks.append(diagram.label(at, text, "ink" if used_by is None else used_by))
+            marks.append(diagram.label(at, text))
     marks += diagram.arrows([*unused, diagram.entry(machine.start)], "muted", 1.4, "transition")
     for state, output in machine.g.items():
         marks += [diagram.title(state, state), diagram.subtitle(state, f"y = {output or '–'}")]
