@@ -148,7 +148,8 @@ class ModelPanel(Card):
     def _fit_preview(self) -> None:
         """Give the picture of the model the room that the settings do not need."""
         needed = max(self._form.heightForWidth(self._form.width()), self._form.minimumSizeHint().height())
-        spare = self._column.contentsRect().bottom() - self._settings.y() - needed - self._column.spacing()
+        bottom = self.contentsRect().bottom() - MARGIN  # the layout forgets its own size after any change
+        spare = bottom - self._settings.y() - needed - self._column.spacing()
         has_room = spare >= LEAST_PREVIEW * self.fontMetrics().height()
         shown = self._may_preview and self._can_preview and has_room and not self._embedded
         if shown and self._preview is None and (inspector := self._workspace.interface.model_preview):

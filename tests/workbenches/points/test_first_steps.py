@@ -9,6 +9,7 @@ from playground.ui.pages.inspector import InspectorPage
 from playground.workbench.default_settings import can_be_made_again
 from playground.workbenches.points.workbench import WORKBENCH
 from tests.ui.driver import SHIFT, until
+from tests.ui.lesson_actions import start
 
 
 def click_two_classes(user, first=((-2, 0), (-3, 2)), second=((2, 0), (3, -2))):
@@ -27,6 +28,10 @@ def test_the_first_window_shows_a_whole_network_that_has_learned(open_window):
     until(lambda: preview.detail and preview.detail.network is user.frame.step.model)
     assert not preview.detail.layout.is_cut and preview.detail.layout.tile >= 26
     assert user.find("sample_moons").isVisible()
+    start(user, "neighbours", 3)
+    user.act("leave_lesson")
+    user.rest()
+    until(lambda: preview.isVisible() and preview.detail.network is user.frame.step.model)
     user.click((5, 5), plot=preview.charts[0].plot)
     assert user.page.drawer.current_key == "network" and not preview.isVisible()
 
