@@ -13,18 +13,18 @@ def parse_number(text: str, whole: bool = False) -> float:
 
     If `whole`, 10,000 is ten thousand.
     """
-    cleaned = "".join(text.split()).replace("−", "-")
+    cleaned, shown = "".join(text.split()).replace("−", "-"), " ".join(text.split())[:30]
     if whole and _GROUPED.fullmatch(cleaned):
         cleaned = cleaned.replace(",", "").replace(".", "")
     elif "," in cleaned and _GROUPED.fullmatch(cleaned):
         either = cleaned.replace(",", ""), cleaned.replace(",", ".", 1).rstrip("0").rstrip(".")
-        raise UserError(f"{text.strip()} could mean {either[0]} or {either[1]}. Type one of those.")
+        raise UserError(f"{shown} could mean {either[0]} or {either[1]}. Type one of those.")
     try:
         number = float(cleaned.replace(",", "."))
     except ValueError:
         number = math.nan
     if not math.isfinite(number) or (whole and number != int(number)):
-        raise UserError(f"“{text.strip()[:30]}” is not a {'whole ' if whole else ''}number.")
+        raise UserError(f"“{shown}” is not a {'whole ' if whole else ''}number.")
     return int(number) if whole else number
 
 

@@ -161,7 +161,8 @@ def _evaluated(formula: Formula, point: dict[str, Array]) -> _Values:
     # Each operation rounds its result, and the derivative says how much that changes the whole formula.
     for node, derivative in reverse_mode(formula.nodes, values).items():
         size = 1.0 if node.kind == "sigmoid" else np.abs(values[node]) + 1e-300
-        error += 1e-14 * np.abs(derivative) * size
+        # (−2)^k has no derivative by k, but it has a value for a whole k, which must still be compared.
+        error += 1e-14 * np.where(np.isnan(derivative), 0.0, np.abs(derivative)) * size
     if not formula.variables:  # so that sin(pi) is 0
         error += 1e-15 * max(abs(value) for value in values.values())
     for node in formula.nodes:

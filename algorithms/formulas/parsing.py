@@ -225,4 +225,4 @@ class _Parser:
             hint = f"the functions are {', '.join(FUNCTIONS)}"
         else:
             hint = f"you can use {', '.join(self.variables)}" if self.variables else "use numbers only"
-        return self.error(f'the name "{token.text}" is unknown; {hint}', token)
+        return self.error(f"the name {quoted(token.text)} is unknown; {hint}", token)

@@ -23,9 +23,10 @@ from algorithms.linear.solvers import lasso, least_absolute, least_squares
 
 @editable(lambda X: X[0])
 def ridge(X: Array, y: Array, l2: float) -> Array:
-    """The θ that minimises (1/n) ‖Xθ − y‖² + λ‖θ‖², which solves (XᵀX + nλI) θ = Xᵀy.
+    """The θ that minimises (1/n) ‖Xθ − y‖² + λ‖θ‖², which solves (XᵀX + nλD) θ = Xᵀy.
 
-    X: (n, d + 1), ending in 1s. y: (n,). Returns θ: (d + 1,). Its last entry is θ₀, which is not penalised.
+    X: (n, d + 1), ending in 1s. y: (n,). Returns θ: (d + 1,). Its last entry is θ₀, which is not penalised,
+    so D is the identity matrix with its last 1 replaced by 0.
     """
     n, d = len(X), X.shape[1] - 1
     # Forming XᵀX would lose half of the digits, so the penalty is d more rows, each asking a weight to be 0.

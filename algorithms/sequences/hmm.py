@@ -22,7 +22,8 @@ SUM_TOLERANCE = 1e-6
 def forward(start: Array, transitions: Array, fits: Array) -> tuple[Array, Array]:
     """α[t] = P(state at t | symbols up to t), and c[t] = P(symbol t | the symbols before it).
 
-    start: (K,). transitions: (K, K). fits[t] = P(symbol t | state), and α: (T, lines, K). c: (T, lines, 1).
+    start: (K,). transitions[i, j] = P(next state j | state i): (K, K).
+    fits[t] = P(symbol t | state), and α: (T, lines, K). c: (T, lines, 1).
     """
     alpha, c, prior = np.zeros(fits.shape), np.zeros((*fits.shape[:2], 1)), start
     for t in range(len(fits)):

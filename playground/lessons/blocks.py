@@ -6,6 +6,9 @@ from playground.lessons.markup import has_formula
 from playground.lessons.work import Work
 
 Block = tuple[str, str]  # a heading (if any, the text is shown in a box) and the lesson's text
+RESULT_WITHHELD = (
+    "This answer earns marks, so the result stays hidden. To change it, reset the page."
+)
 
 
 def page_blocks(content: PageContent, work: Work, is_reviewed: bool = False) -> list[Block]:
@@ -13,6 +16,8 @@ def page_blocks(content: PageContent, work: Work, is_reviewed: bool = False) -> 
     blocks = [("", content.text)]
     if content.prediction is not None and work.revealed:
         blocks.append(_outcome(content.prediction, work, is_reviewed))
+        if content.withholds_result:
+            blocks.append(("", RESULT_WITHHELD))
     if (challenge := content.challenge) is not None and (work.revealed or not content.asks):
         blocks.append(
             ("Solved", challenge.success or challenge.task) if work.solved else ("Challenge", challenge.task)

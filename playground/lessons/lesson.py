@@ -146,6 +146,15 @@ class PageContent(Section):
         return self.prediction is not None and (self.prediction.answer is not None or not self.has_options)
 
     @property
+    def withholds_result(self) -> bool:
+        """Whether the result stays hidden even after an option is picked.
+
+        In a student's copy, the student could otherwise watch the run, start over and pick the right option.
+        Any other task on the page may need the result, though.
+        """
+        return self.has_options and not self.may_be_revealed and self.parts == 1 and self.worth > 0
+
+    @property
     def options(self) -> list[str]:
         return self.prediction.options if self.prediction else []
 

@@ -1,6 +1,7 @@
 import csv
 import json
 
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
@@ -13,6 +14,7 @@ from playground.lessons.lesson import Lesson, Page, PageContent
 from playground.lessons.lesson_file import lesson_bytes, read_lesson
 from playground.lessons.progress import Progress
 from tests.lessons.homework import LESSON, PATH, hand_in, revised, scene
+from tests.lessons.playing import LESSONS
 from tests.ui.driver import LEFT, until
 from tests.ui.lesson_actions import page_text
 from tests.ui.test_unsaved import full, warning  # noqa: F401
@@ -373,3 +375,19 @@ def test_a_commit_that_fails_says_so_and_keeps_its_button_in_place(user):
     user.type("setting_k", "3")
     until(lambda: "Not solved" not in user.find("challenge_checks").text())
     assert user.find("commit_challenge").isEnabled()
+
+
+@pytest.mark.parametrize(("worth", "shows_the_run"), [(1, False), (0, True)])
+def test_a_prediction_for_marks_cannot_be_made_after_watching_the_run(user, worth, shows_the_run):
+    lesson = LESSONS["set-perceptron"]
+    page = lesson.pages[0]._replace(content=lesson.pages[0].content.model_copy(update={"worth": worth}))
+    (player := user.window.lessons.player).play(students_copy(lesson._replace(pages=(page,))))
+    user.rest()
+    user.press("option_1")
+    shows(user, "Your answer")
+    user.rest()
+    assert bool(user.marks("model")) == ("step 5" in user.status) == shows_the_run
+    user.act("reset_page")
+    user.rest()
+    user.press("option_2")
+    assert player.progress.work[0].choice == 1 and player.progress.work[0].is_done(page.content)

@@ -54,6 +54,11 @@ class PageWork:
         """The student's scene with its trained models. It never includes sealed test data."""
         return (self.work.scene or self._opening).with_snapshots(self._snapshots)
 
+    @property
+    def hides_result(self) -> bool:
+        content = self.page.content
+        return content.withholds_result or (content.asks and not self.work.revealed)
+
     def update(self, **fields: object) -> None:
         self._progress.put(self._index, self.work._replace(**fields))  # type: ignore[arg-type]
 

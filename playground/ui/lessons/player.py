@@ -118,7 +118,7 @@ class Player(QObject):
         shell, self._state, self.progress.index = self._shell, None, index
         state = self._pages[index] = self._pages.get(index) or PageWork(self.progress, index)
         content = state.page.content
-        self.hidden = content.asks and not state.work.revealed
+        self.hidden = state.hides_result
         self._own_work.take_canvas(state.page.scene.workbench_key)
         shell.page.drawer.reset()
         shell.run_manager.set_speed(content.speed)
@@ -150,7 +150,7 @@ class Player(QObject):
         self.page_shown.emit()
 
     def reveal(self, chosen: int | None = None) -> None:
-        if self._state is not None and self.hidden:
+        if self._state is not None and self.hidden and not self._state.work.revealed:
             self._state.update(revealed=True, choice=chosen)
             document = self._shell.document
             if workbench_of(document.scene).homework.waiting_message(document.scene):
@@ -260,7 +260,7 @@ class Player(QObject):
 
     def _follow_hiding(self) -> None:
         assert self._state is not None
-        if (hidden := self._state.page.content.asks and not self._state.work.revealed) != self.hidden:
+        if (hidden := self._state.hides_result) != self.hidden:
             self.hidden = hidden
             self._hide_or_play()
             self._shell.run_manager.restart()

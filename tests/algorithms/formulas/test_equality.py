@@ -27,6 +27,7 @@ def compare(variables, right, given, tolerance=0.0):
         ("x", "(x^2 - 1) / (x - 1)", "x + 1"),
         ("x", "abs(x)", "sqrt(x^2)"),
         ("x > 0", "x", "sqrt(x^2)"),
+        ("a > 0, k in {1, 2, 3}", "(1 - a)^k", "(-1)^k (a - 1)^k"),
         ("p", "log(p / (1 - p))", "log(p) - log(1 - p)"),
         ("x, y > 0", "x log(y)", "log(y^x)"),
         ("y in {-1, 1}, f", "(y - f)^2", "(1 - y f)^2"),
@@ -44,6 +45,8 @@ def test_equal_forms_are_equal_both_ways(variables, one, other):
 @pytest.mark.parametrize(
     ("variables", "right", "given"),
     [
+        ("a > 0, k in {1, 2, 3}", "(1 - a)^k", "abs(1 - a)^k"),
+        ("a > 0, k in {1, 2, 3}", "(1 - a)^k", "max(0, 1 - a)^k"),
         ("x", "x", "sqrt(x^2)"),
         ("x", "max(x, 20)", "20"),
         ("x", "x / 3", "0.33333 x"),
