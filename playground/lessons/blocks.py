@@ -6,9 +6,7 @@ from playground.lessons.markup import has_formula
 from playground.lessons.work import Work
 
 Block = tuple[str, str]  # a heading (if any, the text is shown in a box) and the lesson's text
-RESULT_WITHHELD = (
-    "This answer earns marks, so the result stays hidden. To change it, reset the page."
-)
+RESULT_WITHHELD = "This answer earns marks, so the result stays hidden. To change it, reset the page."
 
 
 def page_blocks(content: PageContent, work: Work, is_reviewed: bool = False) -> list[Block]:

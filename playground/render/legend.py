@@ -102,6 +102,8 @@ def _entry(mark: Line | Dots | Area | Shade | Cells | Arrows) -> LegendEntry | N
 
 def _ramp(mark: Shade | Cells) -> tuple[tuple[int, ...], ...]:
     """The image's palest and deepest colours, as RGBA."""
+    if isinstance(mark, Shade) and mark.ramp:
+        return mark.ramp
     rows, columns, _ = mark.rgba.shape
     pixels = mark.rgba[:: rows // 24 + 1, :: columns // 24 + 1].reshape(-1, 4).astype(int)
     if not len(pixels):

@@ -57,6 +57,7 @@ class Shade:
     covers: bool = False  # it hides the shades and lines of earlier layers
     name: str = ""
     front: bool = False  # over the points
+    ramp: tuple[tuple[int, ...], ...] = ()  # RGBA for the legend; by default its palest and deepest colours
 
 
 @dataclass(frozen=True, eq=False)

@@ -146,7 +146,7 @@ SAMPLES = {
         discount=0.95,
     ),
     "machine-care": Sample(
-        "States: a machine that wears out",
+        "States: a machine",
         "Running it pays, and a repair costs. Nothing repairs a wreck.",
         GraphWorld(
             ["good", "worn", "wreck"],

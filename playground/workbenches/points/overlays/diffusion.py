@@ -1,8 +1,10 @@
 """Overlays for a model that generates points."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from algorithms.core.arrays import mesh
+from algorithms.core.arrays import Array, mesh
 from algorithms.core.capabilities import HasDiscriminator, HasParticles
 from playground.render.colours import signed_image
 from playground.render.contours import shade
@@ -50,14 +52,13 @@ def _discriminator(model_view: ModelView) -> list[Mark]:
     """Blue where a point looks real, and orange where it looks new. The orange is paler than the points."""
     model = model_view.model
     assert isinstance(model, HasDiscriminator)
-    real = model_view.on_mesh(model.realness)[..., 0]
-    return [
-        shade(
-            signed_image(np.where(real > 0.5, 0.5, 0.22) * np.tanh(2 - 4 * real)),
-            *model_view.mesh,
-            name="looks real … looks new",
-        )
-    ]
+
+    def colours(real: Array) -> Array:
+        return signed_image(np.where(real > 0.5, 0.5, 0.22) * np.tanh(2 - 4 * real))
+
+    image = colours(model_view.on_mesh(model.realness)[..., 0])
+    ramp = tuple(map(tuple, colours(np.array([1.0, 0.0])).tolist()))
+    return [replace(shade(image, *model_view.mesh, name="looks real … looks new"), ramp=ramp)]
 
 
 def _has_particles(model_view: ModelView) -> bool:

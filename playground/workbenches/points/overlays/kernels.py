@@ -10,7 +10,7 @@ from playground.workbenches.points.overlays.overlay import Overlay
 from playground.workbenches.points.pictures.model_view import ModelView
 from playground.workbenches.points.scene import PointsScene
 
-MOST_BUMPS = 80
+FEW_BUMPS, MOST_BUMPS = 15, 80
 MOST_RINGS = 300
 LARGEST_RING, SMALLEST_RING = 34, 8  # pixels
 
@@ -60,7 +60,8 @@ def _bumps(model_view: ModelView) -> list[Mark]:
     across = np.linspace(*viewport.view[:2], 240)
     largest, latest = model_view.model.bumps(model_view.scene.inputs_at(curve(across, across)), MOST_BUMPS)
     curves = viewport.clipped(joined([curve(across, heights) for heights in largest]))
-    marks: list[Mark] = [Line(curves, "muted", 1, opacity=0.55, name="one point's bump")]
+    width, opacity = (1.6, 0.9) if len(largest) <= FEW_BUMPS else (1, 0.55)
+    marks: list[Mark] = [Line(curves, "muted", width, opacity=opacity, name="one point's bump")]
     if latest is not None:
         marks.append(Line(viewport.clipped(curve(across, latest)), 1, 2.4, True, name="latest bump"))
     return marks

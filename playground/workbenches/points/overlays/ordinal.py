@@ -17,7 +17,7 @@ def _thresholds(model_view: ModelView) -> list[Mark]:
     marks: list[Mark] = []
     for at in range(heights.shape[-1]):
         line = contour(*model_view.mesh, heights[..., at], 0.0)
-        marks.append(Line(line, "accent", 1.6, dashed=True, name="threshold t"))
+        marks.append(Line(line, "accent", 3.2, dashed=True, front=True, name="threshold t"))
         if len(places := line[np.isfinite(line[:, 0])]):
             # Each label is near one end of its line, where there are fewer points.
             along = places[:, np.ptp(places / viewport.pixel, axis=0).argmax()]

@@ -294,6 +294,7 @@ def _about_cell(model: HMM, reading: Reading, state: int, t: int) -> str:
         f" = {_text(alpha[t, state])}",
         f"With those that follow: P({name}) = α β ÷ Σ α β = {_text(alpha[t, state])} × {_text(beta[state])}"
         f" ÷ {_text(alpha[t] @ beta)} = {_text(reading.posteriors[t, state])}",
+        "α is scaled so that it sums to 1 over the states, and β so that its largest value is 1",
         f"The best path to here has ln P = {number_text(float(best))}",
     ]
     return "\n".join(lines)
