@@ -38,19 +38,18 @@ def themed_icon(name: str, tint: str, theme: Theme, density: float) -> QIcon:
     icon, font = QIcon(), QFont(family)
     font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
     enabled = Qt.GlobalColor.white if tint == "white" else qcolour(theme, tint)
-    for side in (round(theme.px(side) * density) for side in SIDES):
+    looks = [(QIcon.Mode.Normal, enabled, side) for side in SIDES]
+    looks.append((QIcon.Mode.Disabled, qcolour(theme, "muted", 0.45), SIDES[-1]))  # it need not be as sharp
+    for mode, colour, size in looks:
+        side = round(theme.px(size) * density)
         font.setPixelSize(round(0.875 * side))
-        for mode, colour in (
-            (QIcon.Mode.Normal, enabled),
-            (QIcon.Mode.Disabled, qcolour(theme, "muted", 0.45)),
-        ):
-            pixmap = QPixmap(side, side)
-            pixmap.fill(Qt.GlobalColor.transparent)
-            with QPainter(pixmap) as painter:
-                painter.setFont(font)
-                painter.setPen(colour)
-                painter.drawText(pixmap.rect(), Qt.AlignmentFlag.AlignCenter, chr(int(codes[name], 16)))
-            icon.addPixmap(pixmap, mode)
+        pixmap = QPixmap(side, side)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            painter.setFont(font)
+            painter.setPen(colour)
+            painter.drawText(pixmap.rect(), Qt.AlignmentFlag.AlignCenter, chr(int(codes[name], 16)))
+        icon.addPixmap(pixmap, mode)
     return icon
 
 

@@ -57,7 +57,7 @@ def doubtful_encoding(text: str, encoding: str | None) -> list[str]:
 
 
 def _may_be_code(value: float, values: NDArray[np.float64]) -> bool:
-    return bool(_NINES.fullmatch(shortest(float(value)))) or np.count_nonzero(values == value) > 1
+    return bool(_NINES.fullmatch(shortest(float(value))) or np.count_nonzero(values == value) > 1)
 
 
 def missing_codes(name: str, values: NDArray[np.float64]) -> list[str]:

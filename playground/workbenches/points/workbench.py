@@ -9,6 +9,7 @@ import numpy as np
 
 from algorithms.catalogue import CATALOGUE
 from algorithms.core.arrays import Array
+from algorithms.core.caching import cached_property
 from algorithms.core.data import UNLABELLED
 from algorithms.core.learner import Learner
 from algorithms.core.step import Step
@@ -41,6 +42,7 @@ from playground.workbench.importing import (
 )
 from playground.workbench.measures import Measure
 from playground.workbench.painter import Painter
+from playground.workbench.scene_data import SceneData
 from playground.workbench.switches import Switch
 from playground.workbenches.points import homework, model_settings, sources, training
 from playground.workbenches.points.by_hand.answer import answer_in
@@ -49,7 +51,6 @@ from playground.workbenches.points.by_hand.marks import hand_marks
 from playground.workbenches.points.by_hand.measures import is_hiding_models, with_hand_measures
 from playground.workbenches.points.by_hand.painter import ByHandPainter
 from playground.workbenches.points.files import exports
-from playground.workbenches.points.files.scene_data import PointsData
 from playground.workbenches.points.files.script import script_for
 from playground.workbenches.points.measures import measures
 from playground.workbenches.points.model_settings import street_machine
@@ -216,7 +217,6 @@ class PointsHomework(Homework[PointsScene]):
 class PointsWorkbench(Workbench[PointsScene]):
     key = "points"
     learners = CATALOGUE
-    stored = PointsData
     samples = SAMPLES
     terms = TERMS
     guests: Mapping[str, type[TabularLearner]] = {}  # users' own learners, while a script shows them
@@ -232,6 +232,12 @@ class PointsWorkbench(Workbench[PointsScene]):
     importer = PointsImporter()
     held_out = PointsHeldOut()
     homework = PointsHomework()
+
+    @cached_property
+    def stored(self) -> type[SceneData[PointsScene]]:  # type: ignore[override]
+        from playground.workbenches.points.files.scene_data import PointsData
+
+        return PointsData
 
     def sample_scene(
         self, key: str | None = None, learner: TabularLearner | None = None, size: int | None = None

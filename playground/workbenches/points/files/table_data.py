@@ -43,7 +43,7 @@ class LeftOutSection(Section):
 
 class TableSection(Section):
     columns: Annotated[list[ColumnSection], Field(min_length=1, max_length=MAX_COLUMNS)]
-    left_out: LeftOutSection = LeftOutSection()
+    left_out: LeftOutSection = Field(default_factory=LeftOutSection)
     principal_axes: Annotated[list[Many[float]], Field(min_length=4, max_length=4)] | None = None
 
 
