@@ -16,11 +16,9 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QDialog,
-    QLabel,
     QLineEdit,
     QMenu,
     QPlainTextEdit,
-    QProgressBar,
     QPushButton,
     QSlider,
     QToolButton,
@@ -442,17 +440,14 @@ class RandomUser:
         return None
 
     def _wait_for_files(self):
-        """An animation of several networks is slow, but it hangs only if its bar stands still."""
+        """An export may train for two minutes before its bar moves, so this user may give up here too."""
         task = self.user.shell.background_task
-        title, bar = task.findChild(QLabel), task.findChild(QProgressBar)
-        while task.isVisible():
+
+        def has_ended():
             self._cancel_a_long_task()
-            stage = title.text(), bar.value()
-            try:
-                until(lambda stage=stage: not task.isVisible() or (title.text(), bar.value()) != stage)
-            except AssertionError as error:
-                error.add_note(f"{stage[0]} stands still at {stage[1]}%")
-                raise
+            return not task.isVisible()
+
+        until(has_ended)
 
     def open_dialog(self):
         if sum(window.isVisible() for window in QApplication.topLevelWindows()) == 1:
