@@ -383,8 +383,8 @@ class RandomUser:
                 and view.editTriggers()
                 and self.random.random() < 0.6
             ):
-                if view.state() != QAbstractItemView.State.EditingState:  # the click may have opened it
-                    view.edit(cell)
+                # This form refuses quietly if the click has opened the editor, or will after a short delay.
+                view.edit(cell, QAbstractItemView.EditTrigger.AllEditTriggers, None)
                 for field in [each for each in view.viewport().findChildren(QLineEdit) if each.isVisible()][
                     :1
                 ]:
